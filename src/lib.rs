@@ -1,0 +1,1 @@
+//! Starling: a Logo for crowds of turtles on a grid of patches.

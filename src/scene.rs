@@ -1,0 +1,76 @@
+//! What there is to draw: a copy of the world as plain data, shared by the window, PNG and GIF.
+//!
+//! Lengths are in patches, x grows to the right and y upward, and headings are degrees clockwise from up.
+
+use std::sync::Arc;
+
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
+
+/// One moment of a world, in drawing order: patches, strokes, sprites, marks.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub width: u32,
+    pub height: u32,
+    /// The left edge of the leftmost patch.
+    pub left: f64,
+    /// The top edge of the top row of patches.
+    pub top: f64,
+    /// Whether what crosses an edge shows again at the opposite one.
+    pub wraps: bool,
+    /// The colour of the plane beyond the patches.
+    pub background: Rgb,
+    /// Rows from the top, left to right.
+    pub patches: Vec<Rgb>,
+    /// Pen lines, oldest first, already cut at wrapped edges. A batch that two scenes share is unchanged.
+    pub strokes: Vec<Arc<Vec<Stroke>>>,
+    /// The turtles that show, in who order.
+    pub sprites: Vec<Sprite>,
+    pub marks: Vec<Mark>,
+    pub shapes: Arc<[Shape]>,
+}
+
+/// A turtle as it is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Sprite {
+    pub x: f32,
+    pub y: f32,
+    pub heading: f32,
+    pub size: f32,
+    pub color: Rgb,
+    /// A place in [`Scene::shapes`].
+    pub shape: u16,
+}
+
+/// Filled polygons, which may be concave, for a turtle of size 1 with its nose up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub name: String,
+    pub polygons: Vec<Vec<[f32; 2]>>,
+}
+
+/// A line left by a pen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stroke {
+    pub from: [f32; 2],
+    pub to: [f32; 2],
+    pub color: Rgb,
+}
+
+/// What a drawing word made. It may reach over a wrapped edge.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub at: [f32; 2],
+    pub color: Rgb,
+    pub figure: Figure,
+}
+
+/// The outline or text of a [`Mark`].
+#[derive(Clone, Debug)]
+pub enum Figure {
+    Circle { radius: f32 },
+    /// `angle` is the full opening, about `heading`.
+    Cone { radius: f32, angle: f32, heading: f32 },
+    Line { to: [f32; 2] },
+    Text(String),
+}
