@@ -68,9 +68,17 @@ pub struct Mark {
 /// The outline or text of a [`Mark`].
 #[derive(Clone, Debug)]
 pub enum Figure {
-    Circle { radius: f32 },
+    Circle {
+        radius: f32,
+    },
     /// `angle` is the full opening, about `heading`.
-    Cone { radius: f32, angle: f32, heading: f32 },
-    Line { to: [f32; 2] },
+    Cone {
+        radius: f32,
+        angle: f32,
+        heading: f32,
+    },
+    Line {
+        to: [f32; 2],
+    },
     Text(String),
 }

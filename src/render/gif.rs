@@ -1,0 +1,70 @@
+//! An animated GIF, written a frame at a time. Only the frame before is remembered, and a frame holds
+//! only the pixels that changed.
+
+use std::io::{self, Write};
+
+use super::palette::{self, ByColor};
+use super::{Painter, Picture, View};
+use crate::scene::Scene;
+
+/// The place in each frame's palette that means "as before".
+const UNCHANGED: u8 = 0;
+
+pub(crate) struct Gif<W: Write> {
+    encoder: gif::Encoder<W>,
+    painter: Painter,
+    view: View,
+    shown: Picture,
+    /// Hundredths of a second for each frame.
+    delay: u16,
+}
+
+fn failed(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(error) => error,
+        other => io::Error::other(other),
+    }
+}
+
+impl<W: Write> Gif<W> {
+    /// An empty recording of the world of `scene`, to be given one frame in every `every` steps.
+    pub(crate) fn new(file: W, scene: &Scene, longest_side: Option<u32>, every: u64) -> io::Result<Gif<W>> {
+        let view = View::whole(scene, longest_side.unwrap_or_else(|| View::natural_side(scene, 500)));
+        let side = |pixels: u32| u16::try_from(pixels).map_err(io::Error::other);
+        let mut encoder =
+            gif::Encoder::new(file, side(view.width)?, side(view.height)?, &[]).map_err(failed)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+        // The window's pace of 60 steps a second, within what browsers honour and eyes take for motion.
+        let delay = (every as f64 * 100.0 / 60.0).round().clamp(2.0, 10.0) as u16;
+        let shown = Picture::clear(view.width, view.height);
+        Ok(Gif { encoder, painter: Painter::default(), view, shown, delay })
+    }
+
+    pub(crate) fn add(&mut self, scene: &Scene) -> io::Result<()> {
+        let picture = self.painter.paint(scene, &self.view);
+        let changes = || {
+            let pairs = picture.pixels.iter().zip(&self.shown.pixels);
+            pairs.map(|(new, old)| (new != old).then_some([new[0], new[1], new[2]]))
+        };
+        let mut counts = ByColor::default();
+        changes().flatten().for_each(|color| *counts.entry(color).or_insert(0) += 1);
+        let (colors, places) = palette::choose(counts, 255);
+        let frame = gif::Frame {
+            width: self.view.width as u16,
+            height: self.view.height as u16,
+            delay: self.delay,
+            dispose: gif::DisposalMethod::Keep,
+            transparent: Some(UNCHANGED),
+            palette: Some([&[0; 3], colors.as_flattened()].concat()),
+            buffer: changes().map(|change| change.map_or(UNCHANGED, |color| places[&color] + 1)).collect(),
+            ..gif::Frame::default()
+        };
+        self.shown = picture;
+        self.encoder.write_frame(&frame).map_err(failed)
+    }
+
+    /// Ends the file, and gives it back.
+    pub(crate) fn finish(self) -> io::Result<W> {
+        self.encoder.into_inner().map_err(failed)
+    }
+}
