@@ -1,3 +1,5 @@
 //! The `starling` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    starling::main()
+}

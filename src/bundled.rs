@@ -1,0 +1,25 @@
+//! The models under `programs/`, built into the binary.
+
+pub struct Model {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! models {
+    ($($name:literal),* $(,)?) => {
+        &[$(Model { name: $name, text: include_str!(concat!("../programs/", $name, ".logo")) }),*]
+    };
+}
+
+pub const MODELS: &[Model] = models!["boid"];
+
+pub fn find(name: &str) -> Option<&'static Model> {
+    MODELS.iter().find(|model| model.name.eq_ignore_ascii_case(name))
+}
+
+impl Model {
+    /// The first line of the head comment.
+    pub fn summary(&self) -> &'static str {
+        self.text.lines().next().unwrap_or_default().trim_start_matches([';', ' '])
+    }
+}

@@ -1,0 +1,29 @@
+//! `starling check`.
+
+use super::{Failure, console, model};
+use crate::simulation::{Options, Simulation};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Program files, or the name of a bundled model, checked as one program
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Also say, by line, what takes turns and what uses the index
+    #[arg(long)]
+    explain: bool,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let sources = args.files.iter().map(|path| model::find_source(path)).collect::<Result<Vec<_>, _>>()?;
+    let simulation = Simulation::load(&sources, Options::default())?;
+    for warning in simulation.warnings() {
+        console::tell(&format!("{}\n", warning.render(console::has_colors())));
+    }
+    if args.explain {
+        for (span, remark) in simulation.review().remarks {
+            console::print(&format!("{}: {}\n", simulation.sources().place(span), remark.text));
+        }
+    }
+    Ok(())
+}

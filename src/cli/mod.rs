@@ -1,0 +1,81 @@
+//! The command line.
+
+mod check;
+pub(crate) mod console;
+mod doc;
+pub(crate) mod model;
+mod models;
+mod profile;
+mod recording;
+mod run;
+
+use crate::diagnostic::Error;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+
+/// A Logo for crowds of turtles on a grid of patches
+#[derive(Parser)]
+#[command(name = "starling", version, after_help = "Try: starling run boid")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program, in a window or without one
+    Run(run::Args),
+    /// Find a program's errors and warnings without running it
+    Check(check::Args),
+    /// Explain a word, or print the whole reference
+    Doc(doc::Args),
+    /// List the bundled models, or write one out to edit
+    Models(models::Args),
+    /// Print a script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command did not succeed.
+pub(crate) enum Failure {
+    /// In the program or a file, or a halt.
+    Error(Error),
+    /// The command was called wrongly.
+    Usage(String),
+    /// The user has already been told.
+    Reported,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Error(error)
+    }
+}
+
+/// The whole of the `starling` command. It is no part of the library's interface.
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Run(args) => run::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Doc(args) => doc::run(args),
+        Command::Models(args) => models::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "starling", &mut script);
+            console::print(&String::from_utf8_lossy(&script));
+            Ok(())
+        }
+    };
+    let (status, error) = match (console::finish(), result) {
+        (console::Ending::Failed(error), _) => (1, Some(error)),
+        (_, Ok(())) => (0, None),
+        (console::Ending::Closed, Err(Failure::Error(error))) if error.is_halt() => (0, None),
+        (_, Err(Failure::Error(error))) if error.is_halt() => (130, None),
+        (_, Err(Failure::Error(error))) => (1, Some(error)),
+        (_, Err(Failure::Usage(message))) => (2, Some(Error::plain(message))),
+        (_, Err(Failure::Reported)) => (1, None),
+    };
+    if let Some(error) = error {
+        console::tell(&error.render(console::has_colors()));
+    }
+    ExitCode::from(status)
+}

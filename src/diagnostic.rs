@@ -1,0 +1,186 @@
+//! Errors and warnings as plain data.
+//!
+//! A [`Problem`] is a cause with no place. The part that knows the place makes it a [`Fault`], and the
+//! source map makes that a [`Diagnostic`], which holds all that is needed to show it.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::{fmt, ops::Range};
+
+/// A stretch of one source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub source: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A cause, and perhaps a way out. Boxed, so that results on hot paths stay small.
+#[derive(Clone, Debug)]
+pub struct Problem(Box<(String, Option<String>)>);
+
+impl Problem {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Problem {
+        Problem(Box::new((message.into(), None)))
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Problem {
+        self.0.1 = Some(hint.into());
+        self
+    }
+
+    #[cold]
+    pub fn at(self, span: Span) -> Fault {
+        let (message, hint) = *self.0;
+        Fault { span, message, hint, notes: Vec::new() }
+    }
+}
+
+/// A problem at a place in the program.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub span: Span,
+    pub message: String,
+    pub hint: Option<String>,
+    /// Each is shown with its place after it, if it has one.
+    pub notes: Vec<(String, Option<Span>)>,
+}
+
+impl Fault {
+    pub fn new(span: Span, message: impl Into<String>) -> Fault {
+        Problem::new(message).at(span)
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Fault {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn note(mut self, text: impl Into<String>, span: Span) -> Fault {
+        self.notes.push((text.into(), Some(span)));
+        self
+    }
+}
+
+/// A span with its source looked up.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub line_text: String,
+    /// The bytes of `line_text` to mark.
+    pub marked: Range<usize>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostic {
+    pub is_warning: bool,
+    pub message: String,
+    pub place: Option<Place>,
+    pub notes: Vec<String>,
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn render(&self, color: bool) -> String {
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(&self.message));
+        if let Some(place) = &self.place {
+            let mark = AnnotationKind::Primary.span(place.marked.clone());
+            let snippet = Snippet::source(&place.line_text).line_start(place.line).path(&place.file);
+            group = group.element(snippet.annotation(mark));
+        }
+        group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(note)));
+        group = group.elements(self.hint.iter().map(|hint| Level::HELP.with_name("hint").message(hint)));
+        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    }
+}
+
+/// What went wrong in loading or running a program. It displays as a full report, with source lines.
+#[derive(Clone)]
+pub struct Error {
+    /// Never empty.
+    diagnostics: Vec<Diagnostic>,
+    turtle: Option<f64>,
+    halt: bool,
+}
+
+impl Error {
+    pub(crate) fn new(diagnostics: Vec<Diagnostic>, turtle: Option<f64>) -> Error {
+        Error { diagnostics, turtle, halt: false }
+    }
+
+    pub(crate) fn plain(message: impl Into<String>) -> Error {
+        Error::new(vec![Diagnostic { message: message.into(), ..Diagnostic::default() }], None)
+    }
+
+    pub(crate) fn halted() -> Error {
+        Error { halt: true, ..Error::plain("the program was stopped") }
+    }
+
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Error {
+        self.diagnostics[0].hint = Some(hint.into());
+        self
+    }
+
+    /// Whether the code was stopped through a [`Halt`](crate::Halt), with no mistake of its own.
+    pub fn is_halt(&self) -> bool {
+        self.halt
+    }
+
+    /// The first cause on one line, as `file:line:column: message`.
+    pub fn summary(&self) -> String {
+        match &self.diagnostics[0] {
+            Diagnostic { place: Some(place), message, .. } => format!("{place}: {message}"),
+            Diagnostic { message, .. } => message.clone(),
+        }
+    }
+
+    pub(crate) fn render(&self, color: bool) -> String {
+        self.diagnostics.iter().map(|each| each.render(color)).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// The who number of the turtle that failed.
+    pub(crate) fn turtle(&self) -> Option<f64> {
+        self.turtle
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Error {
+        let (message, hint) = *problem.0;
+        Error::new(vec![Diagnostic { message, hint, ..Diagnostic::default() }], None)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.render(false))
+    }
+}
+
+// An error returned from `main` is shown through `Debug`, and should read as well there.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}

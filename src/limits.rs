@@ -1,0 +1,74 @@
+//! Every limit, with its reason. `docs/limits.md` lists them for users.
+
+/// Bytes in one program file. The longest models that people write are a hundredth of this.
+pub const FILE_BYTES: usize = 10_000_000;
+
+/// Brackets inside brackets. Every pass over a program recurses this deep.
+pub const NESTING: usize = 100;
+
+/// Words and operators stacked up in one expression, as in `1 + 1 + 1 …`, whose tree is as deep.
+pub const CHAIN: usize = 500;
+
+/// Declared variables. Each is a column, and a member of the sets that rule 2 is worked out from.
+pub const VARIABLES: usize = 1_000;
+
+/// Inputs and locals in sight at one place. Every call and `ask` sets up a column for each.
+pub const LOCALS: usize = 1_000;
+
+/// Breeds. A turtle's breed is kept in a byte.
+pub const BREEDS: usize = 250;
+
+/// Declared shapes. A scene names a shape in 16 bits.
+pub const SHAPES: usize = 1_000;
+
+/// Calls that have begun and not ended. Tail calls do not count.
+pub const CALL_DEPTH: usize = 10_000;
+
+/// Inputs and locals of all unfinished calls, counted once for each agent: about 1.6 GB.
+pub const CALL_CELLS: usize = 200_000_000;
+
+/// Living turtles: about 2 GB of boids.
+pub const TURTLES: usize = 10_000_000;
+
+/// Patches. A million boids at their usual density need 50 million.
+pub const PATCHES: usize = 100_000_000;
+
+/// Items in a list, those of inner lists included, so that a `values-of` over all turtles fits.
+pub const LIST_ITEMS: usize = 10_000_000;
+
+/// Lists inside lists. Printing, comparing and freeing a list recurse this deep.
+pub const LIST_DEPTH: usize = 200;
+
+/// Bytes in a string.
+pub const TEXT_BYTES: usize = 10_000_000;
+
+/// Bytes of all lists and strings together, since each of a million turtles may hold a long one.
+pub const HELD_BYTES: usize = 2_000_000_000;
+
+/// Pen lines kept. Beyond this the oldest go, so that an endless run has bounded memory.
+pub const STROKES: usize = 1_000_000;
+
+/// Circles, cones, lines and texts drawn in one step.
+pub const MARKS: usize = 1_000_000;
+
+/// Pens of the built-in plot.
+pub const PLOT_PENS: usize = 100;
+
+/// Points kept for each pen of the built-in plot. Beyond this the oldest go.
+pub const PLOT_POINTS: usize = 100_000;
+
+/// Buttons, keys and typed lines running at once. A key held down starts one for every repeat.
+pub const JOBS: usize = 1_000;
+
+/// How far from the origin a turtle can be in an open world, so that squared distances stay finite.
+pub const FARTHEST: f64 = 1e100;
+
+/// Errors reported for one program. More than a screenful helps nobody.
+pub const ERRORS: usize = 20;
+
+/// A limit as messages show it: `10,000,000`.
+pub fn spelled(number: usize) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}

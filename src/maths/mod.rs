@@ -1,0 +1,127 @@
+//! Arithmetic that gives the same bits on every machine, with or without vector instructions.
+
+mod angles;
+mod vector;
+
+pub use angles::{bearing, sin_cos, turn_between};
+pub use vector::{all_finite, finite_carry, map, set_vector_instructions, wide, zip};
+
+/// The remainder with the divisor's sign. Not a number for a divisor of 0.
+#[inline]
+pub fn modulo(value: f64, divisor: f64) -> f64 {
+    if is_small_whole(divisor) && value.abs() < EXACT {
+        return modulo_by_whole(value, divisor);
+    }
+    let rest = value % divisor;
+    let rest = if rest != 0.0 && (rest < 0.0) != (divisor < 0.0) { rest + divisor } else { rest };
+    if rest == divisor { 0.0 } else { rest }
+}
+
+/// Below this, sums and products of whole numbers are exact with room to spare.
+pub const EXACT: f64 = 1e15;
+
+#[inline]
+pub fn is_small_whole(number: f64) -> bool {
+    (1.0..EXACT).contains(&number) && number == number as i64 as f64
+}
+
+/// [`modulo`] without a branch, for a value below [`EXACT`] and a positive whole divisor.
+#[inline(always)]
+pub fn modulo_by_whole(value: f64, divisor: f64) -> f64 {
+    Cycle { low: 0.0, period: divisor }.fold(value - divisor * (value / divisor).floor())
+}
+
+/// Adding this rounds to a whole number, and leaves that number in the low bits.
+const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
+/// The number if it is whole and from 0 below `limit`, and else `u32::MAX`. A cast would not become vector code.
+#[inline(always)]
+pub fn whole_below(number: f64, limit: f64) -> u32 {
+    let rounded = number + ROUNDER;
+    if (rounded - ROUNDER == number) & (number >= 0.0) & (number < limit) {
+        rounded.to_bits() as u32
+    } else {
+        u32::MAX
+    }
+}
+
+/// Takes halves up, as `f64::round` does not below zero.
+#[inline(always)]
+pub fn round(number: f64) -> f64 {
+    let below = number.floor();
+    if number - below >= 0.5 { below + 1.0 } else { below }
+}
+
+/// A range that wraps round: `low` is in it, and `low + period` is not.
+#[derive(Clone, Copy, Debug)]
+pub struct Cycle {
+    pub low: f64,
+    pub period: f64,
+}
+
+pub const HEADINGS: Cycle = Cycle { low: 0.0, period: 360.0 };
+
+impl Cycle {
+    /// Brings back a value less than one period out. The sum can round up to the top, hence the order.
+    #[inline(always)]
+    fn fold(self, value: f64) -> f64 {
+        let value = if value < self.low { value + self.period } else { value };
+        if value >= self.low + self.period { value - self.period } else { value }
+    }
+
+    #[inline(always)]
+    fn holds(self, value: f64) -> bool {
+        (value >= self.low) & (value < self.low + self.period)
+    }
+
+    #[inline]
+    pub fn wrap(self, value: f64) -> f64 {
+        self.finish(self.fold(value))
+    }
+
+    #[inline]
+    fn finish(self, folded: f64) -> f64 {
+        if self.holds(folded) { folded } else { self.fold(folded % self.period) }
+    }
+
+    pub fn wrap_all(self, values: &mut [f64]) {
+        let all_in = wide(
+            #[inline(always)]
+            || {
+                let mut outside = 0u64;
+                for value in values.iter_mut() {
+                    *value = self.fold(*value);
+                    outside |= u64::from(!self.holds(*value));
+                }
+                outside == 0
+            },
+        );
+        if !all_in {
+            values.iter_mut().for_each(|value| *value = self.finish(*value));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn the_quick_remainder_is_the_exact_one(value in -1e14..1e14, scale in 0..40, divisor in 1..100_000) {
+            let (value, divisor) = (value / 3f64.powi(scale), f64::from(divisor));
+            let exact = f64::rem_euclid(value, divisor);
+            prop_assert_eq!(modulo(value, divisor), if exact == divisor { 0.0 } else { exact });
+        }
+
+        #[test]
+        fn wrapping_ends_in_range(value in proptest::num::f64::NORMAL, width in 1..1000u32) {
+            let cycle = Cycle { low: -f64::from(width / 2) - 0.5, period: width.into() };
+            let mut column = [value];
+            cycle.wrap_all(&mut column);
+            prop_assert!(cycle.holds(column[0]) && HEADINGS.holds(HEADINGS.wrap(value)));
+            prop_assert_eq!(column[0], cycle.wrap(value));
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! One pass over a tree's effects. It marks what takes turns under rule 2, and finds wrong callers, blocks
+//! that change what they may not, and pauses where none can be.
+
+use super::effects::{Effects, Site, shared_change};
+use super::plan;
+use crate::diagnostic::{Fault, Span};
+use crate::program::{
+    Access, Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query, Slot,
+};
+use crate::syntax::SourceMap;
+use crate::words::families::{Place, Set, Suffix, Verb};
+use crate::words::{Callers, Effect, MOVES_X, MOVES_Y, READS_HEADING, READS_X, READS_Y, State};
+use crate::world::variables::{ALIVE, BREED};
+use crate::world::{EVERY_BREED, Kind, Variable};
+use std::{collections::HashMap, sync::Arc};
+
+/// Why an `if` or a `case` runs whole, one agent at a time.
+#[derive(Clone, Copy)]
+pub struct Conflict {
+    pub read: Site,
+    pub write: Site,
+    /// A move, query or loop inside, which taking turns may give another meaning.
+    pub bystander: Option<Site>,
+}
+
+pub struct Analysis<'a> {
+    pub sources: &'a SourceMap,
+    /// The effects of each procedure, as far as they are known.
+    pub summaries: &'a [Effects],
+    pub faults: Vec<Fault>,
+    pub conflicts: HashMap<(Span, usize), Conflict>,
+    /// The slots below this are the asker's.
+    pub shared: Slot,
+}
+
+/// What is left of an effect outside the frame that it happens in, when other agents run that frame.
+fn beyond_agents(effect: Effect) -> Option<Effect> {
+    match effect {
+        Effect::ChangesOwn(variable) => Some(Effect::ChangesShared(State::Variable(variable))),
+        Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::Waits | Effect::AsksToWait => None,
+        other => Some(other),
+    }
+}
+
+pub fn is_of_local(effect: Effect) -> bool {
+    matches!(effect, Effect::Reads(State::Local(_)) | Effect::ChangesShared(State::Local(_)))
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(sources: &'a SourceMap, summaries: &'a [Effects]) -> Analysis<'a> {
+        Analysis { sources, summaries, faults: Vec::new(), conflicts: HashMap::new(), shared: 0 }
+    }
+
+    pub fn block(&mut self, commands: &mut [Command]) -> Effects {
+        let mut effects = Effects::default();
+        commands.iter_mut().for_each(|command| self.command(command, &mut effects));
+        effects
+    }
+
+    pub fn command(&mut self, command: &mut Command, all: &mut Effects) {
+        let span = command.span;
+        // The effects of its inputs, of the command itself, and of the code that it leads to.
+        let [mut inputs, mut own, mut inner] = std::array::from_fn(|_| Effects::default());
+        own.add(Effect::OnlyFor(command.callers), span);
+        match &mut command.kind {
+            CommandKind::Act { word, inputs: exprs, .. } => {
+                self.exprs(exprs, &mut inputs);
+                word.effects.iter().for_each(|effect| own.add(*effect, span));
+            }
+            CommandKind::Set { access, value } => {
+                self.access(access, true, span, &mut inputs);
+                self.expr(value, &mut inputs);
+                let is_own = access.suffix == Suffix::Own && !matches!(access.variable, Variable::Global(_));
+                own.add(
+                    if is_own {
+                        Effect::ChangesOwn(access.variable)
+                    } else {
+                        Effect::ChangesShared(State::Variable(access.variable))
+                    },
+                    span,
+                );
+            }
+            CommandKind::SetLocal { slot, value } => {
+                self.expr(value, &mut inputs);
+                if *slot < self.shared {
+                    own.add(Effect::ChangesShared(State::Local(*slot)), span);
+                }
+            }
+            CommandKind::Call(Call { procedure, inputs: exprs })
+            | CommandKind::TailCall(Call { procedure, inputs: exprs }) => {
+                self.exprs(exprs, &mut inputs);
+                inner.absorb_call(&self.summaries[*procedure], span);
+            }
+            CommandKind::If { test: input, .. }
+            | CommandKind::Case { value: input, .. }
+            | CommandKind::Output(input)
+            | CommandKind::Ignore(input) => {
+                self.expr(input, &mut inputs);
+            }
+            CommandKind::Count { input, .. } => {
+                self.expr(input, &mut inputs);
+                own.add(Effect::Loops, span);
+            }
+            CommandKind::Loop { test, .. } => {
+                self.exprs(test.as_mut_slice(), &mut inputs);
+                own.add(Effect::Loops, span);
+            }
+            CommandKind::Wait(input) | CommandKind::WaitUntil(input) => {
+                self.expr(input, &mut inputs);
+                own.add(Effect::Waits, span);
+            }
+            CommandKind::OneByOne(_) => inputs.add(Effect::Draws, span),
+            CommandKind::Grab { partner, .. } => {
+                self.expr(partner, &mut inputs);
+                own.add(Effect::ChangesShared(State::Grabs), span);
+            }
+            CommandKind::Stop => {}
+            CommandKind::StopAll => own.add(Effect::ChangesShared(State::Other), span),
+            CommandKind::Ask { asked, body } => {
+                self.asked(asked, span, &mut inputs);
+                own.add(Effect::ChangesShared(State::Other), span);
+                self.ask_body(asked.kind(), Arc::make_mut(body), &mut inner);
+            }
+            CommandKind::Birth(body) => {
+                own.add(Effect::BirthOrDeath, span);
+                if command.callers == Callers::PATCHES {
+                    // A sprout's heading is drawn.
+                    inputs.add(Effect::Draws, span);
+                }
+                let child = self.body_run_by(Kind::Turtle, Arc::make_mut(body), 0);
+                let is_childs_own =
+                    |effect| matches!(effect, Effect::ChangesOwn(Variable::Turtle(_))) || is_of_local(effect);
+                inner.absorb_as(&child, |effect| beyond_agents(effect).filter(|_| !is_childs_own(effect)));
+            }
+        }
+        for block in command.kind.blocks_mut() {
+            inner.absorb(&self.block(block));
+        }
+        command.draws = inputs.has(Effect::Draws);
+        for kind in [Kind::Turtle, Kind::Patch] {
+            let is_branch = matches!(command.kind, CommandKind::If { .. } | CommandKind::Case { .. });
+            let takes_turns = inputs.first_change().is_some()
+                || own.iter().any(|(effect, _)| shared_change(effect, kind).is_some())
+                || (is_branch && self.has_conflict(span, kind, &inputs, &inner));
+            command.pace[kind as usize] = if takes_turns { Pace::InTurns } else { Pace::Together };
+        }
+        [own, inputs, inner].iter().for_each(|effects| all.absorb(effects));
+    }
+
+    fn has_conflict(&mut self, span: Span, kind: Kind, test: &Effects, blocks: &Effects) -> bool {
+        let Some([read, write]) = blocks.conflict_with(test, kind) else { return false };
+        let bystander =
+            blocks.first(|effect| matches!(effect, MOVES_X | MOVES_Y | Effect::Queries | Effect::Loops));
+        self.conflicts.insert(
+            (span, kind as usize),
+            Conflict { read, write, bystander: bystander.map(|first| first.1) },
+        );
+        true
+    }
+
+    fn asked(&mut self, asked: &mut Asked, span: Span, effects: &mut Effects) {
+        match asked {
+            Asked::Members(query) => self.query(query, span, effects),
+            Asked::Turtle(input) | Asked::List(input) => self.expr(input, effects),
+            Asked::New { count, .. } => {
+                self.expr(count, effects);
+                effects.add(Effect::OnlyFor(Callers::OBSERVER), span);
+            }
+        }
+    }
+
+    fn ask_body(&mut self, kind: Kind, body: &mut Body, effects: &mut Effects) {
+        let asked = self.body_run_by(kind, body, body.given);
+        let shared = self.shared;
+        effects.absorb_as(&asked, |effect| match effect {
+            Effect::Waits => Some(Effect::AsksToWait),
+            Effect::Reads(State::Local(slot)) | Effect::ChangesShared(State::Local(slot))
+                if slot >= shared =>
+            {
+                None
+            }
+            other => beyond_agents(other),
+        });
+    }
+
+    pub fn body_run_by(&mut self, kind: Kind, body: &mut Body, shared: Slot) -> Effects {
+        let outer = std::mem::replace(&mut self.shared, shared);
+        let effects = self.block(&mut body.commands);
+        self.shared = outer;
+        self.require_caller(kind, &effects);
+        effects
+    }
+
+    fn exprs(&mut self, exprs: &mut [Expr], effects: &mut Effects) {
+        exprs.iter_mut().for_each(|expr| self.expr(expr, effects));
+    }
+
+    pub fn expr(&mut self, expr: &mut Expr, effects: &mut Effects) {
+        let span = expr.span;
+        match &mut expr.kind {
+            ExprKind::Constant(_) => {}
+            ExprKind::Local(slot) => effects.add(Effect::Reads(State::Local(*slot)), span),
+            ExprKind::Get(access) => self.access(access, false, span, effects),
+            ExprKind::Report { word, inputs, .. } => {
+                word.effects
+                    .iter()
+                    .chain([&Effect::OnlyFor(word.callers)])
+                    .for_each(|effect| effects.add(*effect, span));
+                self.exprs(inputs, effects);
+            }
+            ExprKind::Logic { sides, .. } => self.exprs(sides, effects),
+            ExprKind::Asker(AskerPart::Who) => effects.add(Effect::UsesAsker, span),
+            ExprKind::Asker(_) => {
+                [Effect::UsesAsker, READS_X, READS_Y, Effect::OnlyFor(Callers::TURTLES_AND_PATCHES)]
+                    .into_iter()
+                    .for_each(|effect| effects.add(effect, span));
+            }
+            ExprKind::Call(call) => {
+                effects.absorb_call(&self.summaries[call.procedure], span);
+                self.exprs(&mut call.inputs, effects);
+            }
+            ExprKind::Query(query) => self.query(query, span, effects),
+        }
+    }
+
+    fn access(&mut self, access: &mut Access, sets: bool, span: Span, effects: &mut Effects) {
+        effects
+            .add(Effect::OnlyFor(access.suffix.callers(access.variable, sets).unwrap_or(Callers::ANY)), span);
+        if !sets {
+            let state = if access.variable == Variable::Turtle(ALIVE) {
+                State::Population
+            } else {
+                State::Variable(access.variable)
+            };
+            effects.add(Effect::Reads(state), span);
+        }
+        if matches!((access.variable, access.suffix), (Variable::Turtle(_), Suffix::At | Suffix::Towards)) {
+            [Effect::Reads(State::Population), READS_X, READS_Y]
+                .into_iter()
+                .for_each(|effect| effects.add(effect, span));
+        }
+        self.exprs(&mut access.inputs, effects);
+    }
+
+    fn query(&mut self, query: &mut Query, span: Span, effects: &mut Effects) {
+        self.exprs(&mut query.place_inputs, effects);
+        let [test, value] = [&mut query.test, &mut query.value].map(|block| {
+            let mut found = Effects::default();
+            self.exprs(block.as_mut_slice(), &mut found);
+            found
+        });
+        for block in [&test, &value] {
+            self.require_caller(query.member_kind(), block);
+            self.require_no_change("a query's block", block);
+            effects.absorb_as(block, |effect| {
+                matches!(effect, Effect::Reads(_) | Effect::Draws).then_some(effect)
+            });
+        }
+        query.draws = test.has(Effect::Draws) || value.has(Effect::Draws);
+        query.uses_asker = test.has(Effect::UsesAsker) || value.has(Effect::UsesAsker);
+        query.plan = plan::plan(query, &test);
+
+        let name = query.name;
+        let implied = [
+            (true, Effect::Queries),
+            (name.verb == Verb::OneOf, Effect::Draws),
+            (name.set != Set::Patches, Effect::Reads(State::Population)),
+            (
+                matches!(name.set, Set::Turtles(breed) if breed != EVERY_BREED),
+                Effect::Reads(State::Variable(Variable::Turtle(BREED))),
+            ),
+            (name.place != Place::Anywhere, READS_X),
+            (name.place != Place::Anywhere, READS_Y),
+            (matches!(name.place, Place::Towards | Place::Cone), READS_HEADING),
+        ];
+        implied.into_iter().filter(|(holds, _)| *holds).for_each(|(_, effect)| effects.add(effect, span));
+    }
+}

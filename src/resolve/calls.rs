@@ -1,0 +1,114 @@
+//! What follows from which procedures call which: their effects, and recursive tail calls.
+
+use super::analysis::{Analysis, Conflict, is_of_local};
+use super::effects::Effects;
+use crate::diagnostic::{Fault, Span};
+use crate::program::{Call, Command, CommandKind, Expr, ExprKind, Procedure};
+use crate::syntax::SourceMap;
+use crate::words::Effect;
+use petgraph::{algo::kosaraju_scc, graph::DiGraph};
+use std::collections::HashMap;
+
+/// The sets of procedures that all lead to each other. A set comes after those that it leads to.
+fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut graph = DiGraph::<(), ()>::new();
+    let nodes: Vec<_> = callees.iter().map(|_| graph.add_node(())).collect();
+    graph.extend_with_edges(
+        nodes
+            .iter()
+            .zip(callees)
+            .flat_map(|(caller, callees)| callees.iter().map(|callee| (*caller, nodes[*callee]))),
+    );
+    kosaraju_scc(&graph)
+        .into_iter()
+        .map(|cycle| cycle.into_iter().map(|node| node.index()).collect())
+        .collect()
+}
+
+/// Works out each procedure's effects and marks its tree. `callees` lists those that each names.
+pub fn summarise(
+    procedures: &mut [Procedure],
+    callees: &[Vec<usize>],
+    sources: &SourceMap,
+    faults: &mut Vec<Fault>,
+    conflicts: &mut HashMap<(Span, usize), Conflict>,
+) -> Vec<Effects> {
+    let mut summaries = vec![Effects::default(); procedures.len()];
+    for cycle in cycles(callees) {
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            let mut found = Vec::new();
+            for &number in &cycle {
+                let (procedure, mut analysis) = (&mut procedures[number], Analysis::new(sources, &summaries));
+                let effects = analysis.block(&mut procedure.body.commands);
+                analysis.check_procedure(procedure.reports, &effects);
+                (procedure.draws, procedure.uses_asker) =
+                    (effects.has(Effect::Draws), effects.has(Effect::UsesAsker));
+                found.append(&mut analysis.faults);
+                conflicts.extend(analysis.conflicts);
+
+                let before = summaries[number].len();
+                let is_refused =
+                    |effect| procedure.reports && matches!(effect, Effect::Waits | Effect::AsksToWait);
+                summaries[number].absorb_as(&effects, |effect| {
+                    (!is_of_local(effect) && !is_refused(effect)).then_some(effect)
+                });
+                has_grown |= summaries[number].len() > before
+                    && (cycle.len() > 1 || callees[number].contains(&number));
+            }
+            // Another pass could lose an error, since calls of a broken procedure are not blamed.
+            has_grown &= found.is_empty();
+            faults.append(&mut found);
+        }
+    }
+    summaries
+}
+
+/// Visits the commands that are a procedure's last act, or its last before `stop`.
+fn visit_tails(block: &mut [Command], ends_procedure: bool, visit: &mut impl FnMut(&mut Command)) {
+    for place in 0..block.len() {
+        let is_last =
+            block.get(place + 1).map_or(ends_procedure, |next| matches!(next.kind, CommandKind::Stop));
+        let command = &mut block[place];
+        let is_branch = matches!(command.kind, CommandKind::If { .. } | CommandKind::Case { .. });
+        match command.kind {
+            CommandKind::Output(_) => visit(command),
+            CommandKind::Call(_) if is_last => visit(command),
+            // A partner has to be let go after the block.
+            CommandKind::Grab { .. } => {}
+            _ => command
+                .kind
+                .blocks_mut()
+                .iter_mut()
+                .for_each(|inner| visit_tails(inner, is_last && is_branch, visit)),
+        }
+    }
+}
+
+fn call_in(command: &Command) -> Option<&Call> {
+    match &command.kind {
+        CommandKind::Call(call) | CommandKind::Output(Expr { kind: ExprKind::Call(call), .. }) => Some(call),
+        _ => None,
+    }
+}
+
+/// Marks the tail calls that lead, through tail calls, back to their own procedure.
+pub fn mark_tail_calls(procedures: &mut [Procedure]) {
+    let mut callees = vec![Vec::new(); procedures.len()];
+    for (procedure, callees) in procedures.iter_mut().zip(&mut callees) {
+        visit_tails(&mut procedure.body.commands, true, &mut |command| {
+            callees.extend(call_in(command).map(|call| call.procedure))
+        });
+    }
+    let mut cycle_of = vec![0; procedures.len()];
+    for (number, cycle) in cycles(&callees).into_iter().enumerate() {
+        cycle.into_iter().for_each(|procedure| cycle_of[procedure] = number);
+    }
+    for (number, procedure) in procedures.iter_mut().enumerate() {
+        visit_tails(&mut procedure.body.commands, true, &mut |command| {
+            if let Some(call) = call_in(command).filter(|call| cycle_of[call.procedure] == cycle_of[number]) {
+                command.kind = CommandKind::TailCall(call.clone());
+            }
+        });
+    }
+}

@@ -1,0 +1,109 @@
+//! The errors that follow from effects.
+
+use super::analysis::Analysis;
+use super::effects::{Effects, Site};
+use crate::diagnostic::{Fault, Span};
+use crate::syntax::SourceMap;
+use crate::words::{Callers, Effect};
+use crate::world::Kind;
+
+/// The word that a command or a reporter's span starts with.
+pub fn word_at(sources: &SourceMap, span: Span) -> &str {
+    let text = sources.text(span).trim_start_matches(|each: char| each == '(' || each.is_whitespace());
+    text.split(|each: char| each.is_whitespace() || "[]();".contains(each)).next().unwrap_or(text)
+}
+
+impl Analysis<'_> {
+    /// An error at a site. If that is a call, a note leads to the word inside that has the effect.
+    fn refuse(&mut self, site: Site, message: String, hint: String) {
+        let mut fault = Fault::new(site.here, message).hint(hint);
+        if site.origin != site.here {
+            fault = fault
+                .note(format!("that is because of `{}`", word_at(self.sources, site.origin)), site.origin);
+        }
+        self.faults.push(fault);
+    }
+
+    pub fn require_caller(&mut self, kind: Kind, effects: &Effects) {
+        if let Some((Effect::OnlyFor(callers), site)) =
+            effects.first(|effect| matches!(effect, Effect::OnlyFor(callers) if !callers.allow(kind)))
+        {
+            let word = word_at(self.sources, site.here);
+            let runner = ["the observer", "a turtle", "a patch"][kind as usize];
+            let hint = match callers {
+                Callers::OBSERVER if word.starts_with("cr") => {
+                    "a turtle makes another with `hatch [ … ]`, and a patch with `sprout [ … ]`".into()
+                }
+                Callers::OBSERVER => {
+                    "move it out of the `ask`, into a procedure that only the observer runs".into()
+                }
+                Callers::TURTLES => format!("have the turtles run it: `ask-turtles [{word} …]`"),
+                Callers::PATCHES => format!("have the patches run it: `ask-patches [{word} …]`"),
+                _ => format!("have them run it: `ask-turtles [{word} …]` or `ask-patches [{word} …]`"),
+            };
+            self.refuse(
+                site,
+                format!("`{word}` is for {}, but {runner} runs this", callers.described()),
+                hint,
+            );
+        }
+        if kind != Kind::Observer {
+            self.forbid(effects, Effect::AsksToWait, "a block that a turtle or patch asks for");
+        }
+    }
+
+    /// Checks a procedure by itself, whether or not anything calls it.
+    pub fn check_procedure(&mut self, reports: bool, effects: &Effects) {
+        if effects.callers().are_none() {
+            let kind = match effects
+                .first(|effect| matches!(effect, Effect::OnlyFor(Callers::TURTLES | Callers::PATCHES)))
+            {
+                _ if effects.has(Effect::OnlyFor(Callers::OBSERVER)) => Kind::Observer,
+                Some((Effect::OnlyFor(Callers::PATCHES), _)) => Kind::Patch,
+                _ => Kind::Turtle,
+            };
+            let before = self.faults.len();
+            self.require_caller(kind, effects);
+            let reason = effects.site(Effect::OnlyFor(
+                [Callers::OBSERVER, Callers::TURTLES, Callers::PATCHES][kind as usize],
+            ));
+            if let Some((fault, reason)) = self.faults.get_mut(before).zip(reason) {
+                fault.notes.push((
+                    format!("who runs this procedure follows from `{}`", word_at(self.sources, reason.here)),
+                    Some(reason.here),
+                ));
+            }
+        }
+        if reports {
+            [Effect::Waits, Effect::AsksToWait]
+                .into_iter()
+                .for_each(|effect| self.forbid(effects, effect, "a reporter"));
+        }
+    }
+
+    fn forbid(&mut self, effects: &Effects, pause: Effect, place: &str) {
+        if let Some(site) = effects.site(pause) {
+            let message = format!(
+                "`{}` pauses, but {place} runs to its end within one round",
+                word_at(self.sources, site.here)
+            );
+            self.refuse(
+                site,
+                message,
+                "pause in a command procedure, or in a block that the observer asks for".into(),
+            );
+        }
+    }
+
+    pub fn require_no_change(&mut self, what: &str, effects: &Effects) {
+        if let Some(site) = effects.first_change() {
+            let message =
+                format!("{what} may not change anything, but `{}` does", word_at(self.sources, site.here));
+            self.refuse(
+                site,
+                message,
+                "make the change in a command of its own, and only read the result here".into(),
+            );
+        }
+    }
+}

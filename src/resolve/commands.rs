@@ -1,0 +1,284 @@
+//! Reading commands.
+
+use super::expressions::Reach;
+use super::reader::{Cursor, Read, Reader, Use};
+use super::scope::Meaning;
+use crate::diagnostic::Fault;
+use crate::program::{Asked, Body, Command, CommandKind as Kind, Counting, Expr, ExprKind, Slot};
+use crate::syntax::Token;
+use crate::value::Value;
+use crate::words::families::{Place, QueryName, Set, Suffix, Verb};
+use crate::words::{self, Callers, Code, Form, Input, Word};
+use crate::world::{Breed, EVERY_BREED, Variable, variables::PC};
+use std::sync::Arc;
+
+impl Reader<'_> {
+    /// Reads commands that run in a frame of their own, given the locals now in sight.
+    pub fn body(&mut self, tokens: &[Token]) -> Body {
+        let given = self.locals.len() as Slot;
+        let outer_slots = std::mem::replace(&mut self.slots, given);
+        let commands = self.commands(tokens);
+        Body { commands, given, slots: std::mem::replace(&mut self.slots, outer_slots) }
+    }
+
+    /// Reads a block. After a mistake it goes on at the next line that starts with a command.
+    fn commands(&mut self, tokens: &[Token]) -> Vec<Command> {
+        let (mut cursor, mut commands, in_sight) = (Cursor(tokens), Vec::new(), self.locals.len());
+        let mut previous = None;
+        while let Some(token) = cursor.next() {
+            self.sites = 0;
+            let read = match self.word_use(token).filter(|word| !self.scope.reports(word.meaning)) {
+                Some(word) => self.command(*previous.insert(word), &mut cursor, &mut commands),
+                None => Err(self.not_a_command(token, previous).into()),
+            };
+            if let Err(fault) = read {
+                self.faults.push(*fault);
+                while cursor
+                    .peek()
+                    .is_some_and(|next| !(self.is_command(next) && self.sources.starts_line(next.span)))
+                {
+                    cursor.next();
+                }
+            }
+        }
+        self.locals.truncate(in_sight);
+        commands
+    }
+
+    fn block(&mut self, cursor: &mut Cursor, word: Use) -> Read<Vec<Command>> {
+        let (tokens, _) = self.brackets(cursor, word)?;
+        Ok(self.commands(tokens))
+    }
+
+    fn block_for_others(&mut self, cursor: &mut Cursor, word: Use) -> Read<Arc<Body>> {
+        let (tokens, _) = self.brackets(cursor, word)?;
+        Ok(Arc::new(self.for_others(|reader| reader.body(tokens))))
+    }
+
+    fn value(&mut self, cursor: &mut Cursor, word: Use, input: Input) -> Read<Expr> {
+        self.input(cursor, word, input, Reach::COMMAND)
+    }
+
+    fn command(&mut self, word: Use, cursor: &mut Cursor, commands: &mut Vec<Command>) -> Read<()> {
+        let kind = match word.meaning {
+            Meaning::Procedure(procedure) => {
+                Kind::Call(self.call(cursor, word, procedure, Reach::COMMAND)?)
+            }
+            Meaning::Variable { variable, suffix, .. } => self.assignment(cursor, word, variable, suffix)?,
+            Meaning::Query(name) => self.ask(cursor, word, name)?,
+            Meaning::Create { breed, and_do } => self.create(cursor, word, breed, and_do)?,
+            Meaning::Word(Word { code: Code::Form(Form::Let), .. }) => {
+                return self.locals(cursor, word, commands);
+            }
+            Meaning::Word(entry @ Word { code: Code::Form(form), .. }) => {
+                self.form(cursor, word, *form, entry.inputs)?
+            }
+            Meaning::Word(entry @ Word { code: Code::Action(action), .. }) => Kind::Act {
+                word: entry,
+                action: *action,
+                inputs: self.inputs(cursor, word, entry.inputs, Reach::COMMAND)?,
+            },
+            Meaning::Word(_) | Meaning::Breed(_) | Meaning::Shape(_) => {
+                unreachable!("`{}` is a reporter", word.name)
+            }
+        };
+        let callers = if let Meaning::Word(entry) = word.meaning { entry.callers } else { Callers::ANY };
+        commands.push(Command { callers, ..Command::new(word.span, kind) });
+        Ok(())
+    }
+
+    fn form(&mut self, cursor: &mut Cursor, word: Use, form: Form, inputs: &[Input]) -> Read<Kind> {
+        Ok(match form {
+            Form::If | Form::IfElse => {
+                let (test, first) = (self.value(cursor, word, inputs[0])?, self.block(cursor, word)?);
+                let second = if form == Form::IfElse { self.block(cursor, word)? } else { Vec::new() };
+                Kind::If { test, blocks: [first, second] }
+            }
+            Form::Case => self.case(cursor, word)?,
+            Form::Repeat | Form::DoTimes | Form::DoList => {
+                let in_sight = self.locals.len();
+                let counted = self.counted(cursor, word, form);
+                self.locals.truncate(in_sight);
+                counted?
+            }
+            Form::Loop => Kind::Loop { test: None, block: self.block(cursor, word)? },
+            Form::While => Kind::Loop {
+                test: Some(self.block_expression(cursor, word, words::truth("test"))?),
+                block: self.block(cursor, word)?,
+            },
+            Form::Every => {
+                let (seconds, mut block) = (self.value(cursor, word, inputs[0])?, self.block(cursor, word)?);
+                block.push(Command::new(word.span, Kind::Wait(seconds)));
+                Kind::Loop { test: None, block }
+            }
+            Form::Wait => Kind::Wait(self.value(cursor, word, inputs[0])?),
+            Form::WaitUntil => Kind::WaitUntil(self.block_expression(cursor, word, words::truth("test"))?),
+            Form::OneByOne => Kind::OneByOne(self.block(cursor, word)?),
+            Form::Stop => Kind::Stop,
+            Form::StopAll => Kind::StopAll,
+            Form::Output if !self.may_output => {
+                let fault = Fault::new(word.span, "`output` can only stand among a procedure's own commands");
+                return Err(fault.hint("to leave a block that an agent was asked to run, use `stop`").into());
+            }
+            Form::Output => Kind::Output(self.value(cursor, word, inputs[0])?),
+            Form::Ignore => Kind::Ignore(self.value(cursor, word, inputs[0])?),
+            Form::Set => self.set(cursor, word)?,
+            Form::Stamp(suffix) => self.assignment(cursor, word, Variable::Patch(PC), suffix)?,
+            Form::Hatch | Form::Sprout => Kind::Birth(self.block_for_others(cursor, word)?),
+            Form::AskTurtle => Kind::Ask {
+                asked: Asked::Turtle(self.value(cursor, word, inputs[0])?),
+                body: self.block_for_others(cursor, word)?,
+            },
+            Form::AskList => Kind::Ask {
+                asked: Asked::List(self.value(cursor, word, inputs[0])?),
+                body: self.block_for_others(cursor, word)?,
+            },
+            Form::AskPatchAt => self.ask(
+                cursor,
+                word,
+                QueryName { verb: Verb::Ask, set: Set::Patches, place: Place::At, has_test: false },
+            )?,
+            Form::Grab => {
+                Kind::Grab { partner: self.value(cursor, word, inputs[0])?, block: self.block(cursor, word)? }
+            }
+            Form::Create | Form::CreateAndDo => {
+                self.create(cursor, word, EVERY_BREED, form == Form::CreateAndDo)?
+            }
+            _ => unreachable!("`{}` is read elsewhere", word.name),
+        })
+    }
+
+    fn assignment(
+        &mut self,
+        cursor: &mut Cursor,
+        word: Use,
+        variable: Variable,
+        suffix: Suffix,
+    ) -> Read<Kind> {
+        let access = self.access(cursor, word, variable, suffix, Reach::COMMAND)?;
+        let is_numeric = variable.is_built_in() && !variable.holds_truth();
+        Ok(Kind::Set {
+            access,
+            value: self.value(
+                cursor,
+                word,
+                if is_numeric { words::number("value") } else { words::any("value") },
+            )?,
+        })
+    }
+
+    fn set(&mut self, cursor: &mut Cursor, word: Use) -> Read<Kind> {
+        let target = cursor.next().ok_or_else(|| self.too_few_inputs(word))?;
+        match (target.word(), target.word().and_then(|name| self.scope.variables.get(name))) {
+            (Some(name), _) if name.starts_with(':') => Ok(Kind::SetLocal {
+                slot: self.local(name, target.span)?,
+                value: self.value(cursor, word, words::any("value"))?,
+            }),
+            (_, Some(&variable)) if Suffix::Own.callers(variable, true).is_some() => {
+                self.assignment(cursor, word, variable, Suffix::Own)
+            }
+            _ => Err(self.not_settable(target).into()),
+        }
+    }
+
+    fn locals(&mut self, cursor: &mut Cursor, word: Use, commands: &mut Vec<Command>) -> Read<()> {
+        if let Some(next) = cursor.peek()
+            && let Some(name) = next.word().map(|name| name.trim_start_matches(':'))
+        {
+            // Knowing the name spares a second error at each use of it.
+            self.add_local(&format!(":{name}"), next.span)?;
+            return Err(Fault::new(word.span.to(next.span), "`let` takes its names and values in brackets")
+                .hint(format!("write `let [:{name} 1]`, and then `:{name}` for its value"))
+                .into());
+        }
+        let mut pairs = Cursor(self.brackets(cursor, word)?.0);
+        while let Some(token) = pairs.next() {
+            let name = self.local_name(token)?;
+            self.sites = 0;
+            let missing = || {
+                Err(Fault::new(token.span, format!("`{name}` needs a value"))
+                    .hint(format!("write `let [{name} 1]`"))
+                    .into())
+            };
+            let value = if pairs.peek().is_some() {
+                self.value(&mut pairs, word, words::any("value"))
+            } else {
+                missing()
+            };
+            let slot = self.add_local(name, token.span)?;
+            if value.is_err() {
+                for later in pairs.0.iter().filter_map(Token::word).filter(|later| later.starts_with(':')) {
+                    self.add_local(later, token.span)?;
+                }
+            }
+            commands.push(Command::new(token.span, Kind::SetLocal { slot, value: value? }));
+        }
+        Ok(())
+    }
+
+    fn counted(&mut self, cursor: &mut Cursor, word: Use, form: Form) -> Read<Kind> {
+        let (input, name) = if form == Form::Repeat {
+            (self.value(cursor, word, words::number("times"))?, None)
+        } else {
+            let (tokens, span) = self.brackets(cursor, word)?;
+            let mut header = Cursor(tokens);
+            let name = self.local_name(header.next().ok_or_else(|| {
+                Fault::new(span, "a local and a value are needed in here").hint(self.form_hint(word))
+            })?)?;
+            let input = self.value(
+                &mut header,
+                word,
+                if form == Form::DoList { words::list("list") } else { words::number("times") },
+            )?;
+            if let Some(extra) = header.peek() {
+                return Err(self
+                    .leftover(extra, "only a local and one value belong in these brackets")
+                    .into());
+            }
+            (input, Some(name))
+        };
+        let state = self.add_local("", word.span)?;
+        self.add_local("", word.span)?;
+        let counting = match name {
+            None => Counting::Repeat,
+            Some(name) if form == Form::DoList => Counting::Items(self.add_local(name, word.span)?),
+            Some(name) => Counting::Times(self.add_local(name, word.span)?),
+        };
+        Ok(Kind::Count { counting, input, state, block: self.block(cursor, word)? })
+    }
+
+    fn case(&mut self, cursor: &mut Cursor, word: Use) -> Read<Kind> {
+        let value = self.value(cursor, word, words::any("value"))?;
+        let mut pairs = Cursor(self.brackets(cursor, word)?.0);
+        let (mut choices, mut blocks) = (Vec::new(), Vec::new());
+        while let Some(token) = pairs.next() {
+            choices.push(self.choice(token)?);
+            blocks.push(self.block(&mut pairs, word)?);
+        }
+        Ok(Kind::Case { value, choices, blocks })
+    }
+
+    fn choice(&mut self, token: &Token) -> Read<Value> {
+        match self.whole_expression(std::slice::from_ref(token), token.span)?.kind {
+            ExprKind::Constant(value) => Ok(value),
+            _ => Err(Fault::new(token.span, "a choice of `case` cannot be worked out; it must be fixed")
+                .hint("use a number, a string, or a name such as `red`; for anything else use `ifelse`")
+                .into()),
+        }
+    }
+
+    fn ask(&mut self, cursor: &mut Cursor, word: Use, name: QueryName) -> Read<Kind> {
+        Ok(Kind::Ask {
+            asked: Asked::Members(self.query(cursor, word, name)?),
+            body: self.block_for_others(cursor, word)?,
+        })
+    }
+
+    fn create(&mut self, cursor: &mut Cursor, word: Use, breed: Breed, and_do: bool) -> Read<Kind> {
+        let asked = Asked::New { breed, count: self.value(cursor, word, words::number("count"))? };
+        Ok(Kind::Ask {
+            asked,
+            body: if and_do { self.block_for_others(cursor, word)? } else { Arc::default() },
+        })
+    }
+}

@@ -1,0 +1,189 @@
+//! From the definitions in force to a program's names and the schema of its world.
+
+use super::listing::Current;
+use super::scope::{Scope, Signature};
+use crate::diagnostic::Fault;
+use crate::limits::{BREEDS, SHAPES, VARIABLES, spelled};
+use crate::scene::Shape;
+use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, Token, TokenKind};
+use crate::value::Value;
+use crate::words::{self, Type, families::SUFFIXES};
+use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
+use crate::world::{Edges, Schema, Topology, Variable, shapes};
+
+const DEFAULT_SIDE: f64 = 51.0;
+
+pub struct Declared {
+    pub scope: Scope,
+    pub schema: Schema,
+    pub warnings: Vec<Fault>,
+    shapes: Vec<Shape>,
+    built_in: Scope,
+}
+
+/// `earlier` is the schema of the living world, whose breeds and shapes keep their numbers.
+pub fn declare(current: &[Current], earlier: Option<&Schema>, faults: &mut Vec<Fault>) -> Declared {
+    let schema = Schema {
+        topology: Topology::new(DEFAULT_SIDE, DEFAULT_SIDE, Edges::Wrap).expect("the default world is small"),
+        globals: Vec::new(),
+        settings: Vec::new(),
+        turtle_variables: TURTLE_VARIABLES.map(String::from).into(),
+        patch_variables: PATCH_VARIABLES.map(String::from).into(),
+        breeds: earlier.map_or(Vec::new(), |earlier| earlier.breeds.clone()),
+        shapes: Default::default(),
+    };
+    let mut shapes = shapes::built_in();
+    shapes.extend(
+        earlier.iter().flat_map(|earlier| &earlier.shapes[shapes.len()..]).cloned().collect::<Vec<_>>(),
+    );
+    let mut declared = Declared {
+        scope: Scope::default(),
+        schema,
+        warnings: Vec::new(),
+        shapes,
+        built_in: Scope::default(),
+    };
+    for Current { definition, pane, .. } in current {
+        faults.extend(declared.add(definition, *pane).err());
+    }
+    declared.schema.shapes = std::mem::take(&mut declared.shapes).into();
+    declared
+}
+
+impl Declared {
+    fn add(&mut self, definition: &Definition, pane: Pane) -> Result<(), Fault> {
+        let (name, span) = (&definition.name, definition.name_span);
+        let too_many = |most: usize, what: &str| {
+            Fault::new(span, format!("a program may declare at most {} {what}", spelled(most)))
+        };
+        match &definition.kind {
+            Kind::Procedure { inputs, body, .. } => {
+                let number = self.scope.signatures.len();
+                let inputs = inputs.iter().filter_map(Token::word).map(String::from).collect();
+                self.scope.signatures.push(Signature { name_span: span, inputs, reports: has_output(body) });
+                self.claim(definition)?;
+                self.scope.procedures.entry(name.clone()).or_insert([number; 2])
+                    [usize::from(pane == Pane::Turtle)] = number;
+            }
+            Kind::Listed(Family::Breeds) => {
+                self.claim(definition)?;
+                if name == "turtles" || name == "patches" {
+                    return Err(Fault::new(
+                        span,
+                        format!("`{name}` cannot be a breed, since it already names a set of agents"),
+                    ));
+                }
+                let breeds = &mut self.schema.breeds;
+                let place = breeds.iter().position(|breed| breed == name).unwrap_or(breeds.len());
+                if place == BREEDS {
+                    return Err(too_many(BREEDS, "breeds"));
+                } else if place == breeds.len() {
+                    breeds.push(name.clone());
+                }
+                self.scope.breeds.insert(name.clone(), place as u8 + 1);
+            }
+            Kind::Listed(_) | Kind::Slider { .. } | Kind::Switch { .. } => {
+                self.claim(definition)?;
+                if self.scope.variables.len() - self.built_in.variables.len() == VARIABLES {
+                    return Err(too_many(VARIABLES, "variables"));
+                }
+                self.add_variable(definition);
+            }
+            Kind::Shape(block) => {
+                self.claim(definition)?;
+                let place =
+                    self.shapes.iter().position(|shape| shape.name == *name).unwrap_or(self.shapes.len());
+                if place == self.built_in.shapes.len() + SHAPES {
+                    return Err(too_many(SHAPES, "shapes"));
+                }
+                self.scope.shapes.insert(name.clone(), place as u16);
+                let shape = Shape { name: name.clone(), polygons: polygons(block)? };
+                if place == self.shapes.len() { self.shapes.push(shape) } else { self.shapes[place] = shape }
+            }
+            Kind::World { width, height, edges } => {
+                self.schema.topology =
+                    Topology::new(*width, *height, *edges).map_err(|problem| problem.at(span))?;
+            }
+            Kind::Button { .. } | Kind::Key(_) | Kind::Monitor(_) | Kind::Chart(_) => {}
+        }
+        Ok(())
+    }
+
+    fn claim(&self, Definition { name, name_span, .. }: &Definition) -> Result<(), Fault> {
+        let what = if self.built_in.variables.contains_key(name) {
+            "a built-in variable"
+        } else if words::find(name).is_some_and(words::Word::is_reserved) || name == "to" || name == "end" {
+            "part of the language's structure"
+        } else {
+            return Ok(());
+        };
+        Err(Fault::new(*name_span, format!("`{name}` is {what}, and cannot be defined again"))
+            .hint("choose another name"))
+    }
+
+    fn add_variable(&mut self, Definition { name, name_span, kind, .. }: &Definition) {
+        let (names, make): (_, fn(u16) -> Variable) = match kind {
+            Kind::Listed(Family::TurtlesOwn) => (&mut self.schema.turtle_variables, Variable::Turtle),
+            Kind::Listed(Family::PatchesOwn) => (&mut self.schema.patch_variables, Variable::Patch),
+            _ => (&mut self.schema.globals, Variable::Global),
+        };
+        let number = names.len() as u16;
+        names.push(name.clone());
+        match kind {
+            Kind::Slider { first, .. } => self.schema.settings.push((number, Value::Number(*first))),
+            Kind::Switch { first } => self.schema.settings.push((number, Value::Bool(*first))),
+            _ => {}
+        }
+        self.scope.variables.insert(name.clone(), make(number));
+
+        let made = SUFFIXES.iter().filter(|suffix| suffix.id.callers(make(number), false).is_some());
+        let mut made =
+            made.flat_map(|suffix| ["", "set"].map(|set| format!("{set}{name}{}", suffix.spelling)));
+        if let Some(hidden) = made.find(|word| self.built_in.meaning(word, false).is_some()) {
+            let warning =
+                Fault::new(*name_span, format!("the variable `{name}` hides the built-in word `{hidden}`"));
+            self.warnings
+                .push(warning.hint("if the program needs that word, give the variable another name"));
+        }
+    }
+}
+
+/// Whether `output` stands among commands, and not just in a list such as `print [no output]`.
+fn has_output(tokens: &[Token]) -> bool {
+    let takes_list = |token: &Token| {
+        let first_input = token.word().and_then(words::find).and_then(|word| word.inputs.first());
+        first_input.is_some_and(|input| input.kind != Type::Block)
+    };
+    tokens.iter().enumerate().any(|(place, token)| match &token.kind {
+        TokenKind::Word(word) => word == "output",
+        TokenKind::Block(inner) => !tokens[..place].last().is_some_and(takes_list) && has_output(inner),
+        _ => false,
+    })
+}
+
+/// Reads one polygon, `[[x y] …]`, or several inside one more pair of brackets.
+fn polygons(block: &Token) -> Result<Vec<Vec<[f32; 2]>>, Fault> {
+    let fault = |token: &Token, message: &str| {
+        Fault::new(token.span, message).hint("write `shape wedge [[0 0.5] [0.4 -0.5] [-0.4 -0.5]]`")
+    };
+    let corner = |token: &Token| match token
+        .block()
+        .map(|pair| pair.iter().map(Token::number).collect::<Vec<_>>())
+        .as_deref()
+    {
+        Some(&[Some(x), Some(y)]) if x.abs().max(y.abs()) <= 1e6 => Ok([x as f32, y as f32]),
+        _ => Err(fault(token, "a corner of a shape is two numbers in brackets")),
+    };
+    let polygon = |token: &Token| match token.block() {
+        Some(corners) if corners.len() >= 3 => corners.iter().map(corner).collect(),
+        _ => Err(fault(token, "a polygon needs at least three corners")),
+    };
+    let first = |token: &'_ Token| token.block().and_then(|inner| inner.first().cloned());
+    let is_several =
+        first(block).and_then(|outer| first(&outer)).is_some_and(|inner| inner.block().is_some());
+    if is_several {
+        block.block().unwrap_or_default().iter().map(polygon).collect()
+    } else {
+        Ok(vec![polygon(block)?])
+    }
+}

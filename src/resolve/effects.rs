@@ -1,0 +1,102 @@
+//! Sets of effects, each with the place that it comes from.
+
+use crate::diagnostic::Span;
+use crate::words::{Callers, Effect, State};
+use crate::world::{Kind, Variable};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    /// The word in the code at hand.
+    pub here: Span,
+    /// The word that has the effect: the same, or one in a procedure that `here` calls.
+    pub origin: Span,
+}
+
+/// Only the first site of each effect is kept.
+#[derive(Clone, Default)]
+pub struct Effects(BTreeMap<Effect, Site>);
+
+/// What an effect changes that other agents of a kind can see.
+pub fn shared_change(effect: Effect, kind: Kind) -> Option<State> {
+    match effect {
+        Effect::ChangesShared(state) => Some(state),
+        Effect::ChangesOwn(variable @ Variable::Patch(_)) if kind == Kind::Turtle => {
+            Some(State::Variable(variable))
+        }
+        _ => None,
+    }
+}
+
+impl Effects {
+    pub fn add(&mut self, effect: Effect, span: Span) {
+        if effect != Effect::OnlyFor(Callers::ANY) {
+            self.0.entry(effect).or_insert(Site { here: span, origin: span });
+        }
+    }
+
+    /// Takes in the effects that `convert` lets through.
+    pub fn absorb_as(&mut self, other: &Effects, convert: impl Fn(Effect) -> Option<Effect>) {
+        for (effect, site) in other.iter().filter_map(|(effect, site)| Some((convert(effect)?, site))) {
+            self.0.entry(effect).or_insert(site);
+        }
+    }
+
+    pub fn absorb(&mut self, other: &Effects) {
+        self.absorb_as(other, Some);
+    }
+
+    /// Takes in the effects of a procedure that is called at `here`.
+    pub fn absorb_call(&mut self, callee: &Effects, here: Span) {
+        // A procedure that nobody can run has its own error, which its callers need not repeat.
+        let is_broken = callee.callers().are_none();
+        for (effect, site) in
+            callee.iter().filter(|(effect, _)| !(is_broken && matches!(effect, Effect::OnlyFor(_))))
+        {
+            self.0.entry(effect).or_insert(Site { here, ..site });
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Effect, Site)> {
+        self.0.iter().map(|(effect, site)| (*effect, *site))
+    }
+
+    pub fn site(&self, effect: Effect) -> Option<Site> {
+        self.0.get(&effect).copied()
+    }
+
+    pub fn has(&self, effect: Effect) -> bool {
+        self.0.contains_key(&effect)
+    }
+
+    /// The effect that passes a test and stands first in the text.
+    pub fn first(&self, test: impl Fn(Effect) -> bool) -> Option<(Effect, Site)> {
+        self.iter().filter(|(effect, _)| test(*effect)).min_by_key(|(_, site)| site.here)
+    }
+
+    pub fn first_change(&self) -> Option<Site> {
+        self.first(|effect| {
+            matches!(effect, Effect::ChangesOwn(_) | Effect::ChangesShared(_) | Effect::BirthOrDeath)
+        })
+        .map(|first| first.1)
+    }
+
+    pub fn callers(&self) -> Callers {
+        self.iter().fold(Callers::ANY, |all, (effect, _)| {
+            if let Effect::OnlyFor(some) = effect { all.shared_with(some) } else { all }
+        })
+    }
+
+    /// A read in a test and a shared change of the same thing in these, its blocks.
+    pub fn conflict_with(&self, test: &Effects, kind: Kind) -> Option<[Site; 2]> {
+        self.iter().find_map(|(effect, write)| {
+            let state =
+                if effect == Effect::BirthOrDeath { State::Population } else { shared_change(effect, kind)? };
+            Some([test.site(Effect::Reads(state))?, write])
+        })
+    }
+}

@@ -1,0 +1,368 @@
+//! Reading expressions.
+
+use super::reader::{Cursor, Read, Reader, Use};
+use super::scope::Meaning;
+use crate::diagnostic::{Fault, Span};
+use crate::limits::CHAIN;
+use crate::program::{Access, AskerPart, Call, Expr, ExprKind, Plan, Query};
+use crate::syntax::{Token, TokenKind};
+use crate::value::{List, Value};
+use crate::words::families::{QueryName, Suffix, Verb};
+use crate::words::{self, Code, Effect, Form, Input, NEGATE, Precedence, Type, Word};
+use crate::world::Variable;
+use unicode_normalization::UnicodeNormalization;
+
+/// The loosest operator that an expression takes in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    From(Precedence),
+    Above(Precedence),
+}
+
+impl Reach {
+    pub const COMMAND: Reach = Reach::From(Precedence::Or);
+    const REPORTER: Reach = Reach::From(Precedence::Sum);
+
+    fn takes(self, operator: Precedence) -> bool {
+        match self {
+            Reach::From(loosest) => operator >= loosest,
+            Reach::Above(excluded) => operator > excluded,
+        }
+    }
+}
+
+fn too_long(span: Span) -> Box<Fault> {
+    let fault = Fault::new(span, format!("an expression may stack up at most {CHAIN} words and operators"));
+    fault.hint("work out a part of it first, with `let`").into()
+}
+
+impl Reader<'_> {
+    pub fn node(&mut self, span: Span, kind: ExprKind) -> Read<Expr> {
+        let blocks = if let ExprKind::Query(query) = &kind {
+            [query.test.as_ref(), query.value.as_ref()]
+        } else {
+            [None; 2]
+        };
+        let height = 1 + kind
+            .inputs()
+            .iter()
+            .chain(blocks.into_iter().flatten())
+            .map(|part| part.height)
+            .max()
+            .unwrap_or(0);
+        if usize::from(height) > CHAIN {
+            return Err(too_long(span));
+        }
+        let is_leap = matches!(kind, ExprKind::Call(_) | ExprKind::Query(_));
+        let is_plain = !is_leap && kind.inputs().iter().all(|input| input.is_plain);
+        let site = self.sites;
+        self.sites += u32::from(
+            is_leap || matches!(kind, ExprKind::Report { word, .. } if word.effects.contains(&Effect::Draws)),
+        );
+        Ok(Expr { span, kind, site, height, is_plain })
+    }
+
+    /// Reads a word's next input.
+    pub fn input(&mut self, cursor: &mut Cursor, word: Use, input: Input, reach: Reach) -> Read<Expr> {
+        let Some(token) = cursor.peek().filter(|token| !self.is_command(token)) else {
+            let mut fault = self.too_few_inputs(word);
+            if let Some(next) = cursor.peek() {
+                fault.notes.push((
+                    format!(
+                        "what follows is the command `{}`, which reports nothing",
+                        self.sources.text(next.span)
+                    ),
+                    None,
+                ));
+            }
+            return Err(fault.into());
+        };
+        if input.kind == Type::PatchVariable {
+            cursor.next();
+            let Some(Variable::Patch(number)) = token.word().and_then(|name| self.scope.variables.get(name))
+            else {
+                let fault = Fault::new(
+                    token.span,
+                    format!("`{}` needs the name of a patch variable here", word.name),
+                );
+                return Err(fault.hint("declare one with `patches-own [heat]`").into());
+            };
+            return self.node(token.span, ExprKind::Constant(f64::from(*number).into()));
+        }
+        let expr = self.expression(token, cursor, reach)?;
+        check_constant(word.name, input, &expr)?;
+        Ok(expr)
+    }
+
+    pub fn inputs(
+        &mut self,
+        cursor: &mut Cursor,
+        word: Use,
+        inputs: &[Input],
+        reach: Reach,
+    ) -> Read<Vec<Expr>> {
+        inputs.iter().map(|input| self.input(cursor, word, *input, reach)).collect()
+    }
+
+    /// Reads all that stands in a pair of brackets as one expression.
+    pub fn whole_expression(&mut self, tokens: &[Token], span: Span) -> Read<Expr> {
+        let mut cursor = Cursor(tokens);
+        let first = cursor.peek().ok_or_else(|| Fault::new(span, "a value is needed in here"))?;
+        let expr = self.expression(first, &mut cursor, Reach::COMMAND)?;
+        cursor.peek().map_or(Ok(expr), |extra| {
+            Err(self.leftover(extra, "only one value belongs in these brackets").into())
+        })
+    }
+
+    /// Reads a block that holds a test or a value.
+    pub fn block_expression(&mut self, cursor: &mut Cursor, word: Use, input: Input) -> Read<Expr> {
+        let (tokens, span) = self.brackets(cursor, word)?;
+        let expr = self.whole_expression(tokens, span)?;
+        check_constant(word.name, input, &expr)?;
+        Ok(expr)
+    }
+
+    /// `first` is the token that the cursor is at.
+    fn expression(&mut self, first: &Token, cursor: &mut Cursor, reach: Reach) -> Read<Expr> {
+        if self.depth > CHAIN {
+            return Err(too_long(first.span));
+        }
+        cursor.next();
+        self.depth += 1;
+        let expr = self.operand(first, cursor, false).and_then(|left| self.operators(left, cursor, reach));
+        self.depth -= 1;
+        expr
+    }
+
+    fn operators(&mut self, mut left: Expr, cursor: &mut Cursor, reach: Reach) -> Read<Expr> {
+        while let Some(token) = cursor.peek()
+            && let Some(word) = token.word().and_then(words::find)
+            && let Some(precedence) = word.infix.filter(|precedence| reach.takes(*precedence))
+        {
+            cursor.next();
+            let operator = Use {
+                name: token.word().unwrap_or_default(),
+                span: token.span,
+                meaning: Meaning::Word(word),
+            };
+            check_constant(operator.name, word.inputs[0], &left)?;
+            let right_reach = if precedence == Precedence::Power {
+                Reach::From(precedence)
+            } else {
+                Reach::Above(precedence)
+            };
+            let right = self.input(cursor, operator, word.inputs[1], right_reach)?;
+            left = self.node(left.span.to(right.span), built_in(word, vec![left, right]))?;
+        }
+        Ok(left)
+    }
+
+    /// `fills_group` tells that the token opens a pair of parentheses.
+    fn operand(&mut self, token: &Token, cursor: &mut Cursor, fills_group: bool) -> Read<Expr> {
+        let kind = match &token.kind {
+            TokenKind::Group(tokens) => return self.group(tokens, token.span),
+            TokenKind::Word(name) if name.starts_with(':') => {
+                let slot = self.local(name, token.span)?;
+                self.used.push(slot);
+                ExprKind::Local(slot)
+            }
+            TokenKind::Word(_) => {
+                let word = self.word_use(token).ok_or_else(|| self.unknown_word(token))?;
+                let before = cursor.0;
+                let kind = self.reporter(word, cursor, fills_group)?;
+                let span = before[..before.len() - cursor.0.len()]
+                    .last()
+                    .map_or(token.span, |last| token.span.to(last.span));
+                self.warn_of_reach(word, &kind, span);
+                return self.node(span, kind);
+            }
+            _ => ExprKind::Constant(self.literal(token)?),
+        };
+        self.node(token.span, kind)
+    }
+
+    fn group(&mut self, tokens: &[Token], span: Span) -> Read<Expr> {
+        let is_variadic = |token: &&Token| matches!(self.word_use(token), Some(Use { meaning: Meaning::Word(word), .. }) if word.is_variadic);
+        let inner = match tokens.first().filter(is_variadic) {
+            Some(first) => {
+                let mut cursor = Cursor(&tokens[1..]);
+                let list = self.operand(first, &mut cursor, true)?;
+                let expr = self.operators(list, &mut cursor, Reach::COMMAND)?;
+                cursor.peek().map_or(Ok(expr), |extra| {
+                    Err(self.leftover(extra, "only one value belongs in these brackets"))
+                })?
+            }
+            None => self.whole_expression(tokens, span)?,
+        };
+        Ok(Expr { span, ..inner })
+    }
+
+    /// A token as it stands in a list, where nothing is worked out.
+    pub fn literal(&self, token: &Token) -> Read<Value> {
+        Ok(match &token.kind {
+            TokenKind::Number(number) => Value::Number(*number),
+            TokenKind::Text(text) => text.as_str().into(),
+            TokenKind::Word(_) => self.sources.text(token.span).nfc().collect::<String>().as_str().into(),
+            TokenKind::Block(tokens) => {
+                let items = tokens.iter().map(|token| self.literal(token)).collect::<Read<_>>()?;
+                Value::List(List::new(items).map_err(|problem| problem.at(token.span))?)
+            }
+            TokenKind::Group(_) => {
+                let fault = Fault::new(
+                    token.span,
+                    "a list in `[ … ]` is not worked out, so it cannot hold parentheses",
+                );
+                return Err(fault
+                    .hint("for a list of values write `(list a b c)`, and for text use \"quotes\"")
+                    .into());
+            }
+        })
+    }
+
+    fn reporter(&mut self, word: Use, cursor: &mut Cursor, fills_group: bool) -> Read<ExprKind> {
+        if !self.scope.reports(word.meaning) {
+            let fault = Fault::new(
+                word.span,
+                format!("a value is needed here, but `{}` is a command and reports nothing", word.name),
+            );
+            return Err(fault.into());
+        }
+        Ok(match word.meaning {
+            Meaning::Procedure(procedure) => {
+                ExprKind::Call(self.call(cursor, word, procedure, Reach::REPORTER)?)
+            }
+            Meaning::Variable { variable, suffix, .. } => {
+                ExprKind::Get(self.access(cursor, word, variable, suffix, Reach::REPORTER)?)
+            }
+            Meaning::Breed(breed) => ExprKind::Constant(f64::from(breed).into()),
+            Meaning::Shape(shape) => ExprKind::Constant(f64::from(shape).into()),
+            Meaning::Query(name) => ExprKind::Query(self.query(cursor, word, name)?),
+            Meaning::Word(_) if word.name == "-" => {
+                built_in(&NEGATE, self.inputs(cursor, word, NEGATE.inputs, Reach::From(Precedence::Power))?)
+            }
+            Meaning::Word(entry) if entry.infix.is_some() => {
+                return Err(Fault::new(word.span, format!("`{}` needs a value before it", word.name))
+                    .hint(self.form_hint(word))
+                    .into());
+            }
+            Meaning::Word(entry) if fills_group => {
+                let mut inputs = Vec::new();
+                while let Some(next) = cursor.peek() {
+                    // `(list 1 2 = :pair)` compares the list, as it would without the parentheses.
+                    let is_operator =
+                        next.word().and_then(words::find).is_some_and(|next| next.infix.is_some());
+                    if is_operator && !inputs.is_empty() {
+                        break;
+                    }
+                    inputs.push(self.input(cursor, word, entry.input(inputs.len()), Reach::REPORTER)?);
+                }
+                built_in(entry, inputs)
+            }
+            Meaning::Word(entry) => {
+                let reach =
+                    if entry.name() == "not" { Reach::Above(Precedence::Not) } else { Reach::REPORTER };
+                built_in(entry, self.inputs(cursor, word, entry.inputs, reach)?)
+            }
+            Meaning::Create { .. } => unreachable!("creating reports nothing"),
+        })
+    }
+
+    pub fn call(&mut self, cursor: &mut Cursor, word: Use, procedure: usize, reach: Reach) -> Read<Call> {
+        let inputs = vec![words::any("input"); self.scope.signatures[procedure].inputs.len()];
+        self.callees.push(procedure);
+        Ok(Call { procedure, inputs: self.inputs(cursor, word, &inputs, reach)? })
+    }
+
+    pub fn access(
+        &mut self,
+        cursor: &mut Cursor,
+        word: Use,
+        variable: Variable,
+        suffix: Suffix,
+        reach: Reach,
+    ) -> Read<Access> {
+        Ok(Access { variable, suffix, inputs: self.inputs(cursor, word, suffix.part().inputs, reach)? })
+    }
+
+    /// Reads all the inputs of a query, except the commands of an `ask`.
+    pub fn query(&mut self, cursor: &mut Cursor, word: Use, name: QueryName) -> Read<Box<Query>> {
+        let place_inputs = self.inputs(cursor, word, name.place.part().inputs, Reach::REPORTER)?;
+        let first_used = self.used.len();
+        let wanted = match name.verb {
+            Verb::Count | Verb::OneOf | Verb::ListOf | Verb::Ask => None,
+            Verb::Values => Some(words::any("value")),
+            _ => Some(words::number("value")),
+        };
+        let mut block = |input: Option<Input>| {
+            input
+                .map(|input| self.for_others(|reader| reader.block_expression(cursor, word, input)))
+                .transpose()
+        };
+        let (test, value) = (block(name.has_test.then_some(words::truth("test")))?, block(wanted)?);
+        let mut captures = self.used[first_used..].to_vec();
+        captures.sort_unstable();
+        captures.dedup();
+        Ok(Box::new(Query {
+            name,
+            place_inputs,
+            test,
+            value,
+            captures,
+            draws: false,
+            uses_asker: false,
+            plan: Plan::None,
+        }))
+    }
+
+    /// Warns of `random 10 + 5` and `xcor-of :a - 1`, which people mostly mean the other way.
+    fn warn_of_reach(&mut self, word: Use, kind: &ExprKind, span: Span) {
+        let surprises = match kind {
+            ExprKind::Get(access) => access.suffix == Suffix::Of,
+            ExprKind::Report { word, .. } => word.name().starts_with("random"),
+            _ => false,
+        };
+        if surprises
+            && let [input] = kind.inputs()
+            && let ExprKind::Report { word: operator, inputs, .. } = &input.kind
+            && operator.infix.is_some()
+            && inputs[0].span.start == input.span.start
+        {
+            let text = |span| self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
+            let (reading, rest) = (
+                format!("{} ({})", word.name, text(input.span)),
+                text(Span { start: inputs[0].span.end, ..input.span }),
+            );
+            let hint = format!(
+                "write that if you mean it, or else `({} {}) {rest}`",
+                word.name,
+                text(inputs[0].span)
+            );
+            self.warnings.push(Fault::new(span, format!("this reads as `{reading}`")).hint(hint));
+        }
+    }
+}
+
+fn check_constant(word: &str, input: Input, expr: &Expr) -> Read<()> {
+    match &expr.kind {
+        ExprKind::Constant(value) if !input.kind.admits(value) => {
+            Err(input.refusal(word, value).at(expr.span).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn built_in(word: &'static Word, inputs: Vec<Expr>) -> ExprKind {
+    match word.code {
+        Code::Number(number) => ExprKind::Constant(number.into()),
+        Code::Truth(truth) => ExprKind::Constant(truth.into()),
+        Code::Reporter(reporter) => ExprKind::Report { word, reporter, inputs },
+        Code::Form(form @ (Form::And | Form::Or)) => {
+            ExprKind::Logic { goes_on_if: form == Form::And, sides: inputs }
+        }
+        Code::Form(Form::Myself) => ExprKind::Asker(AskerPart::Who),
+        Code::Form(Form::OffsetX) => ExprKind::Asker(AskerPart::Offset(0)),
+        Code::Form(Form::OffsetY) => ExprKind::Asker(AskerPart::Offset(1)),
+        Code::Form(Form::OffsetLength) => ExprKind::Asker(AskerPart::Distance),
+        Code::Form(_) | Code::Action(_) => unreachable!("`{}` reports nothing", word.name()),
+    }
+}

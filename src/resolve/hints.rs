@@ -1,0 +1,326 @@
+//! Explaining a word that does not belong where it stands.
+
+use super::reader::{Reader, Use};
+use super::scope::Meaning;
+use super::vocabulary::DECLARATIONS;
+use crate::diagnostic::{Fault, Span};
+use crate::limits::ERRORS;
+use crate::syntax::{Token, TokenKind};
+use crate::words::families::{SUFFIXES, Suffix, VERBS};
+use crate::world::Variable;
+
+/// Words of NetLogo and other Logos, with our way of saying each.
+const HABITS: &[(&[&str], &str)] = &[
+    (
+        &["ask"],
+        "join it to those who are asked: `ask-turtles [ … ]`, `ask-patches [ … ]`, `ask-turtle 0 [ … ]`",
+    ),
+    (&["to-report"], "write `to NAME :input … output VALUE end`"),
+    (&["report", "return", "op"], "a reporter ends with `output VALUE`"),
+    (&["make", "local", "localmake"], "make a local with `let [:name 1]`, and change it with `set :name 2`"),
+    (&["count"], "join it to what is counted: `count-turtles`, `count-patches-with [test]`"),
+    (&["any?"], "write `count-turtles > 0`, or `count-turtles-here > 1`"),
+    (&["one-of"], "write `one-of-turtles` for a turtle, or `pick` for an item of a list"),
+    (
+        &["turtles", "patches"],
+        "a set is part of a word: `ask-turtles [ … ]`, `count-patches`, `list-of-turtles`",
+    ),
+    (&["turtles-here"], "write `count-turtles-here`, `one-of-turtles-here` or `ask-turtles-here [ … ]`"),
+    (&["turtle"], "a turtle is named by its who number: `ask-turtle 0 [ … ]`, `xcor-of 0`"),
+    (
+        &["patch", "patch-at", "patch-ahead", "patch-here"],
+        "write `pc-at dx dy`, `pc-ahead` or `ask-patch-at dx dy [ … ]`",
+    ),
+    (&["with"], "join it to the query: `count-turtles-with [test]`"),
+    (&["of"], "write `xcor-of WHO` for one turtle, or `values-of-turtles [xcor]` for all"),
+    (&["other", "in-radius"], "write `count-turtles-within 3`, which leaves out the caller"),
+    (&["in-cone"], "write `count-turtles-in-cone radius angle`"),
+    (&["neighbors", "neighbors4"], "use `nsum` or `nsum4`, or a query such as `count-patches-within 1.5`"),
+    (
+        &["min-one-of", "max-one-of"],
+        "write `first who-min-of-turtles [value]`, or the same with `who-max-of`",
+    ),
+    (
+        &["sum", "mean", "median"],
+        "write `sum-of-turtles [value]` or `average-of-turtles [value]`; for a list, `sum-of-list`",
+    ),
+    (&["self"], "a turtle is named by its number, `who`"),
+    (&["pcolor"], "a patch's colour is `pc`, and `setpc red` sets it"),
+    (&["pxcor", "pycor"], "a patch's coordinates are `xcor` and `ycor`"),
+    (&["random-xcor", "random-pxcor"], "write `(random-float screen-width) - screen-width / 2`"),
+    (&["random-ycor", "random-pycor"], "write `(random-float screen-height) - screen-height / 2`"),
+    (&["max-pxcor", "min-pxcor", "world-width"], "see `screen-half-width` and `screen-width`"),
+    (&["max-pycor", "min-pycor", "world-height"], "see `screen-half-height` and `screen-height`"),
+    (&["tick", "reset-ticks"], "leave it out: `ticks` counts the steps by itself, and `ca` sets it to 0"),
+    (&["face", "facexy"], "write `seth towards x y`"),
+    (&["distancexy", "towardsxy"], "`distance x y` and `towards x y` take coordinates"),
+    (&["foreach", "for"], "write `dolist [:item list] [ … ]` or `dotimes [:i 10] [ … ]`"),
+    (&["repcount"], "`dotimes [:i 10] [ … ]` counts its passes in `:i`"),
+    (&["forever"], "write `loop [ … ]`, or `button \"go\" forever [go]`"),
+    (&["else"], "write `ifelse test [ … ] [ … ]`, with nothing between the blocks"),
+    (&["cs", "clearscreen"], "`cg` wipes the drawing, and `ca` clears everything"),
+    (&["random-normal"], "write `mean + random-gaussian deviation`"),
+    (&["random-seed"], "write `set-random-seed`"),
+    (&["==", "<>", "%", "&&", "||"], "the operators are `=`, `!=`, `mod`, `and` and `or`"),
+    (&["end"], "an `end` belongs to a `to`, outside all brackets; look for a `]` that is missing before it"),
+    (&["to"], "a procedure cannot start inside brackets; look for a `]` that is missing before it"),
+];
+
+/// The candidate that is the fewest slips of the hand away, if that is few enough to be a slip.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let most = (name.chars().count() / 3).clamp(1, 3);
+    let close = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 3 * most && name.len() < 200);
+    let slips =
+        close.filter(|candidate| candidate.starts_with(|first: char| first.is_alphabetic() || first == ':'));
+    let slips = slips.map(|candidate| (strsim::osa_distance(name, candidate), candidate));
+    slips
+        .filter(|(slips, _)| *slips <= most && *slips < name.chars().count())
+        .min_by_key(|(slips, _)| *slips)
+        .map(|(_, candidate)| candidate)
+}
+
+impl Reader<'_> {
+    pub fn unknown_word(&self, token: &Token) -> Fault {
+        let name = token.word().unwrap_or_default();
+        let shown = crate::value::Value::from(self.sources.text(token.span)).shortened(60);
+        if let Some(declaration) =
+            DECLARATIONS.iter().find(|declaration| declaration.name == name && name != "to")
+        {
+            let fault = Fault::new(
+                token.span,
+                format!(
+                    "this `{shown}` is not a whole declaration, or stands inside a procedure or brackets"
+                ),
+            );
+            return fault.hint(format!("write, for instance, `{}`", declaration.example));
+        }
+        let mut fault = Fault::new(token.span, format!("I don't know the word `{shown}`"));
+        // Looking for a near word takes a while, and only the first errors are shown.
+        fault.hint = (self.earlier_faults + self.faults.len() < ERRORS).then(|| self.advice(name));
+        fault
+    }
+
+    fn advice(&self, name: &str) -> String {
+        let habit = HABITS.iter().find(|habit| habit.0.contains(&name)).map(|habit| habit.1.to_owned());
+        let colon = || {
+            self.locals
+                .iter()
+                .find(|local| local.strip_prefix(':') == Some(name))
+                .map(|local| format!("an input or local has a colon: `{local}`"))
+        };
+        let near = || {
+            nearest(
+                name,
+                self.scope
+                    .names()
+                    .iter()
+                    .map(String::as_str)
+                    .chain(DECLARATIONS.iter().map(|each| each.name)),
+            )
+            .map(|near| format!("did you mean `{near}`?"))
+        };
+        let new = || match name.strip_prefix("set").filter(|variable| !variable.is_empty()) {
+            Some(variable) => declaring(variable),
+            None => format!(
+                "define it with `to {name} … end`, or declare it with `globals`, `turtles-own` or `patches-own`"
+            ),
+        };
+        (colon()
+            .or(habit)
+            .or_else(|| punctuation(name))
+            .or_else(|| self.spaced(name))
+            .or_else(|| self.family(name))
+            .or_else(near))
+        .unwrap_or_else(new)
+    }
+
+    fn is_known(&self, name: &str) -> bool {
+        let is_number = name.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+            && name.parse::<f64>().is_ok();
+        is_number
+            || self.locals.iter().any(|local| local == name)
+            || self.scope.meaning(name, self.on_turtle_side).is_some()
+    }
+
+    /// For `x-1`, `a+b` or `fd10`, the same with spaces.
+    fn spaced(&self, name: &str) -> Option<String> {
+        let is_operator = |letter: char| "+-*/^<>=".contains(letter);
+        let (mut parts, mut rest) = (Vec::new(), name);
+        while !rest.is_empty() && name.len() < 200 {
+            let ends = (1..=rest.len()).rev().filter(|&end| rest.is_char_boundary(end));
+            let is_border = |end: &usize| {
+                let (before, after) = rest.split_at(*end);
+                let digits_follow = parts.is_empty()
+                    && after.parse::<u32>().is_ok()
+                    && !before.ends_with(|last: char| last.is_ascii_digit());
+                after.is_empty()
+                    || before.ends_with(is_operator)
+                    || after.starts_with(is_operator)
+                    || after.starts_with("!=")
+                    || digits_follow
+            };
+            let end = ends.filter(is_border).find(|&end| self.is_known(&rest[..end]))?;
+            parts.push(&rest[..end]);
+            rest = &rest[end..];
+        }
+        // Two words with a hyphen between them are more often a misspelt name, as `pen-down` is.
+        let is_value =
+            |part: &&str| self.scope.meaning(part, false).is_none_or(|meaning| self.scope.reports(meaning));
+        let reads_well = parts.len() == 2 || parts.iter().all(is_value);
+        (parts.len() > 1 && reads_well)
+            .then(|| format!("put spaces between the parts: `{}`", parts.join(" ")))
+    }
+
+    /// For a name that is spelled like a member of a family that it cannot be in, the reason.
+    fn family(&self, name: &str) -> Option<String> {
+        if VERBS.iter().any(|verb| {
+            verb.id.reports_whos()
+                && name.strip_prefix(verb.spelling).is_some_and(|rest| rest.starts_with("patches"))
+        }) {
+            return Some(
+                "patches have no who numbers; `values-of-patches [list xcor ycor]` lists their places".into(),
+            );
+        }
+        let stem = name.strip_prefix("set").unwrap_or(name);
+        let (stem, suffix) = SUFFIXES
+            .iter()
+            .rev()
+            .find_map(|suffix| Some((stem.strip_suffix(suffix.spelling)?, suffix.id)))?;
+        Some(match (self.scope.variables.get(stem)?, suffix) {
+            (Variable::Global(_), _) => {
+                format!("`{stem}` is a global, the same for all, so it takes no suffix")
+            }
+            (Variable::Patch(_), Suffix::Of) => {
+                format!("`{stem}` belongs to patches, which have no who numbers; write `{stem}-at dx dy`")
+            }
+            _ => format!("`{stem}` cannot be set"),
+        })
+    }
+
+    pub fn unknown_local(&self, name: &str, span: Span) -> Fault {
+        let bare = &name[1..];
+        let hint =
+            (self.scope.variables.contains_key(bare).then(|| format!("a variable has no colon: `{bare}`")))
+                .or_else(|| punctuation(name))
+                .or_else(|| self.spaced(name))
+                .or_else(|| {
+                    nearest(name, self.locals.iter().map(String::as_str))
+                        .filter(|_| bare.len() > 1)
+                        .map(|near| format!("did you mean `{near}`?"))
+                })
+                .unwrap_or_else(|| {
+                    format!(
+                        "`let [{name} 0]` makes one, which lasts to the end of the block that the `let` is in"
+                    )
+                });
+        Fault::new(span, format!("there is no input or local `{name}` here")).hint(hint)
+    }
+
+    pub fn not_settable(&self, target: &Token) -> Fault {
+        let Some(name) = target.word() else {
+            return Fault::new(target.span, "`set` needs the bare name of a variable here")
+                .hint("write `set energy 5` or `set :a 5`");
+        };
+        if self.scope.variables.contains_key(name) {
+            return Fault::new(target.span, format!("`{name}` cannot be set"));
+        }
+        let hint = match nearest(name, self.scope.variables.keys().map(String::as_str)) {
+            _ if self.locals.contains(&format!(":{name}")) => {
+                format!("an input or local has a colon: `:{name}`")
+            }
+            _ if name == "pcolor" => self.advice(name),
+            Some(near) => format!("did you mean `{near}`?"),
+            None => declaring(name),
+        };
+        Fault::new(target.span, format!("there is no variable `{name}`")).hint(hint)
+    }
+
+    /// For a token that is one too many. If it is no word at all, that is the better thing to say.
+    pub fn leftover(&self, token: &Token, message: &str) -> Fault {
+        match token.word() {
+            Some(name) if name.starts_with(':') && self.local(name, token.span).is_err() => {
+                self.unknown_local(name, token.span)
+            }
+            Some(name) if !self.is_known(name) => self.unknown_word(token),
+            _ => {
+                let mut fault = Fault::new(token.span, message);
+                if token.number().is_some_and(f64::is_sign_negative) {
+                    let digits: String = self.sources.text(token.span).chars().skip(1).collect();
+                    fault.hint =
+                        Some(format!("`-{digits}` is a negative number; to subtract, write `- {digits}`"));
+                }
+                fault
+            }
+        }
+    }
+
+    pub fn not_a_command(&self, token: &Token, previous: Option<Use>) -> Fault {
+        let what = match &token.kind {
+            TokenKind::Block(_) => "this block".to_owned(),
+            TokenKind::Group(_) => "what is in these parentheses".to_owned(),
+            _ => format!("`{}`", crate::value::Value::from(self.sources.text(token.span)).shortened(60)),
+        };
+        let mut fault = self.leftover(token, &format!("you don't say what to do with {what}"));
+        let previous = previous.filter(|_| token.block().is_some() || !self.sources.starts_line(token.span));
+        let hint = match (previous, &token.kind, self.word_use(token).map(|word| word.meaning)) {
+            (.., Some(Meaning::Variable { suffix: Suffix::Own, .. })) if token.word() == Some("breed") => {
+                "breeds are declared as `breeds [wolves sheep]`".into()
+            }
+            (None, TokenKind::Word(name), Some(Meaning::Variable { .. })) => {
+                format!("to change it, write `set{name} VALUE`; to see it, `print {name}`")
+            }
+            (Some(Use { name: "if", .. }), TokenKind::Block(_), _) => {
+                "`if` takes one block; for two, write `ifelse`".into()
+            }
+            (Some(Use { name: "crt" | "create-turtles", .. }), TokenKind::Block(_), _) => {
+                "to have new turtles run it, write `create-and-do 10 [ … ]`".into()
+            }
+            (
+                Some(Use { name, meaning: Meaning::Create { and_do: false, .. }, .. }),
+                TokenKind::Block(_),
+                _,
+            ) => format!("to have the new turtles run it, write `{name}-and-do`"),
+            (Some(word), ..) => {
+                format!("`{}` already has all its inputs: {}", word.name, self.form_hint(word))
+            }
+            (None, TokenKind::Block(inner), _)
+                if inner.iter().all(|each| each.word().is_some()) && self.may_output =>
+            {
+                "a procedure's inputs follow its name, with colons: `to square :side`".into()
+            }
+            (None, ..) => "a command is needed here, such as `print` or `ignore`".into(),
+        };
+        fault.hint.get_or_insert(hint);
+        fault
+    }
+}
+
+fn declaring(variable: &str) -> String {
+    format!(
+        "declare it first, with `globals [{variable}]`, `turtles-own [{variable}]` or `patches-own [{variable}]`; for a local, write `let [:{variable} 1]`"
+    )
+}
+
+fn punctuation(name: &str) -> Option<String> {
+    let is_decimal = name.matches(',').count() == 1
+        && !name.ends_with(',')
+        && name.replace(',', ".").parse::<f64>().is_ok();
+    Some(match name {
+        _ if is_decimal => format!(
+            "a comma is ambiguous here: write `{}` for one number, or `{}` for two",
+            name.replace(',', "."),
+            name.replace(',', " ")
+        ),
+        _ if name.contains(',') => "leave out the comma: only spaces stand between inputs".into(),
+        _ if name.starts_with('#') || name.starts_with("//") => "a comment starts with `;`".into(),
+        _ if name.contains(['{', '}']) => "blocks are written with `[` and `]`".into(),
+        _ if name.starts_with(['\'', '‘', '’']) => "a string has double quotes: \"hello\"".into(),
+        _ if name.contains(['×', '÷']) => "write `*` to multiply and `/` to divide".into(),
+        _ if name.contains('\u{fffd}') => {
+            "the file has bytes here that are no letters; save it again as UTF-8".into()
+        }
+        _ => return None,
+    })
+}

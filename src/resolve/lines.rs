@@ -1,0 +1,178 @@
+//! Code outside procedures: buttons, typed lines, a file's own commands, and monitors.
+
+use super::analysis::Analysis;
+use super::effects::Effects;
+use super::reader::Reader;
+use super::{Compiled, Findings};
+use crate::diagnostic::Span;
+use crate::program::{Asked, Body, Command, CommandKind, Line, Plan, Probe, Query, Repetition, Slot};
+use crate::syntax::{SourceMap, Token};
+use crate::words::families::{Place, QueryName, Set, Verb};
+use crate::words::{self, Callers, Code, Effect};
+use crate::world::{EVERY_BREED, Kind};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    /// A file's own commands, which are not one piece of code, so each goes to whoever can run it.
+    File,
+    Button {
+        forever: bool,
+        turtles: bool,
+    },
+    /// Commands, or one expression whose value becomes the job's result.
+    Typed,
+}
+
+pub const PLAIN_BUTTON: Setting = Setting::Button { forever: false, turtles: false };
+
+/// `ask-turtles` round some commands.
+fn for_all_turtles(span: Span, body: Body) -> Command {
+    let name = QueryName {
+        verb: Verb::Ask,
+        set: Set::Turtles(EVERY_BREED),
+        place: Place::Anywhere,
+        has_test: false,
+    };
+    let query = Query {
+        name,
+        place_inputs: Vec::new(),
+        test: None,
+        value: None,
+        captures: Vec::new(),
+        draws: false,
+        uses_asker: false,
+        plan: Plan::None,
+    };
+    Command::new(span, CommandKind::Ask { asked: Asked::Members(Box::new(query)), body: Arc::new(body) })
+}
+
+fn only_turtles_can(callers: Callers) -> bool {
+    !callers.allow(Kind::Observer) && callers.allow(Kind::Turtle)
+}
+
+/// Hands each stretch of commands that the observer cannot run to all turtles.
+fn hand_over(body: &mut Body, callers: &[Callers]) {
+    let (mut in_sight, mut has_turtles_local): (Slot, bool) = (0, false);
+    let mut stretch: Option<Body> = None;
+    let close =
+        |stretch: &mut Option<Body>| stretch.take().map(|body| for_all_turtles(body.commands[0].span, body));
+    for (command, callers) in std::mem::take(&mut body.commands).into_iter().zip(callers) {
+        let is_let = matches!(command.kind, CommandKind::SetLocal { slot, .. } if slot == in_sight);
+        // A local that turtles make is theirs alone, so all that can see it must be theirs too.
+        if has_turtles_local || only_turtles_can(*callers) {
+            has_turtles_local |= is_let;
+            stretch
+                .get_or_insert(Body { commands: Vec::new(), given: in_sight, slots: body.slots })
+                .commands
+                .push(command);
+        } else {
+            body.commands.extend(close(&mut stretch).into_iter().chain([command]));
+        }
+        in_sight += Slot::from(is_let);
+    }
+    body.commands.extend(close(&mut stretch));
+}
+
+impl Compiled {
+    pub fn line(
+        &self,
+        tokens: &[Token],
+        setting: Setting,
+        sources: &SourceMap,
+        findings: &mut Findings,
+    ) -> Line {
+        let (forever, turtles) = if let Setting::Button { forever, turtles } = setting {
+            (forever, turtles)
+        } else {
+            (false, false)
+        };
+        let mut reader = Reader::new(&self.scope, sources, turtles);
+        let mut body = match tokens {
+            [first, ..] if setting == Setting::Typed && !reader.is_command(first) => {
+                self.reporting(tokens, &mut reader)
+            }
+            _ => reader.body(tokens),
+        };
+        findings.take_from(reader);
+
+        let mut trial = Analysis::new(sources, &self.summaries);
+        let callers: Vec<_> = body
+            .commands
+            .iter_mut()
+            .map(|command| trial.block(std::slice::from_mut(command)).callers())
+            .collect();
+        let is_turtles = turtles
+            || (setting != Setting::File
+                && only_turtles_can(callers.iter().fold(Callers::ANY, |all, one| all.shared_with(*one))));
+        let repetition = match (forever, is_turtles) {
+            (false, _) => Repetition::Once,
+            (true, false) => Repetition::ObserverForever,
+            (true, true) => Repetition::TurtlesForever,
+        };
+        if !is_turtles {
+            hand_over(&mut body, &callers);
+        } else if let (false, Some(first)) = (forever, tokens.first()) {
+            body = Body { commands: vec![for_all_turtles(first.span, body)], given: 0, slots: 0 };
+        }
+
+        let mut analysis = Analysis::new(sources, &self.summaries);
+        let effects = analysis.body_run_by(
+            if repetition == Repetition::TurtlesForever { Kind::Turtle } else { Kind::Observer },
+            &mut body,
+            0,
+        );
+        findings.faults.append(&mut analysis.faults);
+        findings.conflicts.extend(analysis.conflicts);
+        Line { body: Arc::new(body), repetition, has_births: effects.has(Effect::BirthOrDeath) }
+    }
+
+    /// A typed expression. If it is the turtles', each prints its own value.
+    fn reporting(&self, tokens: &[Token], reader: &mut Reader) -> Body {
+        let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+        let mut expr = match reader.whole_expression(tokens, span) {
+            Ok(expr) => expr,
+            Err(fault) => {
+                reader.faults.push(*fault);
+                return Body::default();
+            }
+        };
+        let mut effects = Effects::default();
+        Analysis::new(reader.sources, &self.summaries).expr(&mut expr, &mut effects);
+        let kind = match words::find("print").map(|word| (word, word.code)) {
+            Some((word, Code::Action(action))) if only_turtles_can(effects.callers()) => {
+                CommandKind::Act { word, action, inputs: vec![expr] }
+            }
+            _ => CommandKind::Output(expr),
+        };
+        Body { commands: vec![Command::new(span, kind)], given: 0, slots: 0 }
+    }
+
+    /// Reads an expression of the observer's that may not change anything. `what` names it in errors.
+    pub fn probe(
+        &self,
+        tokens: &[Token],
+        span: Span,
+        what: &str,
+        sources: &SourceMap,
+        findings: &mut Findings,
+    ) -> Option<Probe> {
+        let mut reader = Reader::new(&self.scope, sources, false);
+        let read = reader.whole_expression(tokens, span);
+        findings.take_from(reader);
+        let mut expr = read.map_err(|fault| findings.faults.push(*fault)).ok()?;
+        let (mut analysis, mut effects) = (Analysis::new(sources, &self.summaries), Effects::default());
+        analysis.expr(&mut expr, &mut effects);
+        let before = analysis.faults.len();
+        analysis.require_caller(Kind::Observer, &effects);
+        if let Some(fault) = analysis.faults.get_mut(before).filter(|_| !effects.callers().are_none()) {
+            fault.hint = Some(
+                "ask about one turtle, as in `xcor-of 0`, or about all, as in `average-of-turtles [xcor]`"
+                    .into(),
+            );
+        }
+        analysis.require_no_change(what, &effects);
+        findings.faults.append(&mut analysis.faults);
+        Some(Probe(Arc::new(expr)))
+    }
+}

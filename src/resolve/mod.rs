@@ -1,0 +1,166 @@
+//! From tokens to a checked program: names, inputs, slots, callers, effects and query plans.
+
+mod analysis;
+mod calls;
+mod checks;
+mod commands;
+mod controls;
+mod declarations;
+mod effects;
+mod expressions;
+mod hints;
+mod lines;
+mod listing;
+mod plan;
+mod reader;
+mod review;
+mod scope;
+mod vocabulary;
+
+pub use hints::nearest;
+pub use lines::Setting;
+pub use listing::{Listing, Part};
+pub use review::Review;
+pub use vocabulary::{Help, Vocabulary};
+
+use crate::diagnostic::{Fault, Span};
+use crate::program::{Control, Line, Procedure, Program};
+use crate::syntax::{Definition, DefinitionKind, Pane, SourceMap};
+use crate::world::{Schema, Topology, Variable};
+use analysis::Conflict;
+use reader::Reader;
+use scope::Scope;
+use std::{collections::HashMap, sync::Arc};
+
+/// A program with no errors, and what is needed to read more lines against it.
+pub struct Compiled {
+    pub program: Program,
+    pub schema: Arc<Schema>,
+    pub controls: Vec<Control>,
+    pub run_button: Option<usize>,
+    /// The commands outside procedures, by source.
+    pub commands: Vec<(u32, Line)>,
+    /// `startup` and `setup`, where they exist.
+    pub opening: Vec<Line>,
+    scope: Arc<Scope>,
+    summaries: Vec<effects::Effects>,
+    conflicts: HashMap<(Span, usize), Conflict>,
+    warnings: Vec<Fault>,
+}
+
+/// What reading and analysing code turns up beside the code itself.
+#[derive(Default)]
+pub struct Findings {
+    pub faults: Vec<Fault>,
+    warnings: Vec<Fault>,
+    conflicts: HashMap<(Span, usize), Conflict>,
+}
+
+impl Findings {
+    fn take_from(&mut self, mut reader: Reader) {
+        self.faults.append(&mut reader.faults);
+        self.warnings.append(&mut reader.warnings);
+    }
+}
+
+impl Compiled {
+    /// `earlier` is the schema of the living world, if there is one. `size` replaces the declared size.
+    pub fn new(
+        listing: &Listing,
+        sources: &SourceMap,
+        earlier: Option<&Schema>,
+        size: Option<Topology>,
+    ) -> Result<Compiled, Vec<Fault>> {
+        let mut findings = Findings::default();
+        let current = listing.current(&mut findings.faults);
+        let mut declared = declarations::declare(&current, earlier, &mut findings.faults);
+        findings.warnings.append(&mut declared.warnings);
+        if let Some(size) = size {
+            declared.schema.topology = size.with_edges(declared.schema.topology.edges);
+        }
+
+        let (mut procedures, mut callees) = (Vec::new(), Vec::new());
+        for each in &current {
+            if matches!(each.definition.kind, DefinitionKind::Procedure { .. }) {
+                let mut reader = Reader::new(&declared.scope, sources, each.pane == Pane::Turtle);
+                reader.earlier_faults = findings.faults.len();
+                procedures.push(read_procedure(
+                    each.definition,
+                    declared.scope.signatures[procedures.len()].reports,
+                    &mut reader,
+                ));
+                callees.push(std::mem::take(&mut reader.callees));
+                findings.take_from(reader);
+            }
+        }
+        let summaries = calls::summarise(
+            &mut procedures,
+            &callees,
+            sources,
+            &mut findings.faults,
+            &mut findings.conflicts,
+        );
+        calls::mark_tail_calls(&mut procedures);
+
+        let mut compiled = Compiled {
+            program: Program { procedures },
+            schema: Arc::new(declared.schema),
+            controls: Vec::new(),
+            run_button: None,
+            commands: Vec::new(),
+            opening: Vec::new(),
+            scope: Arc::new(declared.scope),
+            summaries,
+            conflicts: HashMap::new(),
+            warnings: Vec::new(),
+        };
+        compiled.add_controls(&current, sources, &mut findings);
+        for Part { file, .. } in
+            listing.parts.iter().filter(|part| !part.is_typed && !part.file.commands.is_empty())
+        {
+            let line = compiled.line(&file.commands, Setting::File, sources, &mut findings);
+            compiled.commands.push((file.source, line));
+        }
+        if !findings.faults.is_empty() {
+            return Err(findings.faults);
+        }
+        Ok(Compiled { conflicts: findings.conflicts, warnings: findings.warnings, ..compiled })
+    }
+
+    pub fn vocabulary(&self) -> Vocabulary {
+        Vocabulary(self.scope.clone())
+    }
+
+    pub fn variable(&self, name: &str) -> Option<Variable> {
+        self.scope.variables.get(name).copied()
+    }
+}
+
+fn read_procedure(definition: &Definition, reports: bool, reader: &mut Reader) -> Procedure {
+    let DefinitionKind::Procedure { inputs, body, .. } = &definition.kind else {
+        unreachable!("only procedures have bodies")
+    };
+    for input in inputs {
+        let added = reader.local_name(input).and_then(|name| {
+            match reader.locals.iter().any(|earlier| earlier == name) {
+                true => {
+                    Err(Fault::new(input.span, format!("this procedure already has an input `{name}`"))
+                        .into())
+                }
+                false => reader.add_local(name, input.span),
+            }
+        });
+        reader.faults.extend(added.err().map(|fault| *fault));
+    }
+    reader.may_output = true;
+    let Definition { name, name_span, span, .. } = definition;
+    Procedure {
+        name: name.clone(),
+        name_span: *name_span,
+        span: *span,
+        reports,
+        body: reader.body(body),
+        draws: false,
+        uses_asker: false,
+    }
+}

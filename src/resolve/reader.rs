@@ -1,0 +1,156 @@
+//! The state of reading tokens into a tree: where we are, and which locals are in sight.
+//!
+//! Logo has no punctuation between commands, so only the number of inputs that each word takes tells
+//! where one ends. `commands` and `expressions` do that reading.
+
+use super::scope::{Meaning, Scope};
+use crate::diagnostic::{Fault, Span};
+use crate::limits::{LOCALS, spelled};
+use crate::program::Slot;
+use crate::syntax::{SourceMap, Token};
+
+pub type Read<T> = Result<T, Box<Fault>>;
+
+/// The tokens that are left in one pair of brackets.
+pub struct Cursor<'t>(pub &'t [Token]);
+
+impl<'t> Cursor<'t> {
+    pub fn peek(&self) -> Option<&'t Token> {
+        self.0.first()
+    }
+
+    pub fn next(&mut self) -> Option<&'t Token> {
+        self.0.split_off_first()
+    }
+}
+
+/// A word whose inputs are being read.
+#[derive(Clone, Copy)]
+pub struct Use<'t> {
+    pub name: &'t str,
+    pub span: Span,
+    pub meaning: Meaning,
+}
+
+pub struct Reader<'a> {
+    pub scope: &'a Scope,
+    pub sources: &'a SourceMap,
+    pub faults: Vec<Fault>,
+    /// How many other readers have found.
+    pub earlier_faults: usize,
+    pub warnings: Vec<Fault>,
+    /// The locals in sight, by slot. One that the walker keeps for itself has no name.
+    pub locals: Vec<String>,
+    /// The most slots that the present frame has needed.
+    pub slots: Slot,
+    /// The locals that expressions have read, so that a query can tell which its blocks need.
+    pub used: Vec<Slot>,
+    /// The procedures that have been named.
+    pub callees: Vec<usize>,
+    /// Draws so far in the present command.
+    pub sites: u32,
+    /// Inputs that have begun and not ended.
+    pub depth: usize,
+    pub on_turtle_side: bool,
+    pub may_output: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(scope: &'a Scope, sources: &'a SourceMap, on_turtle_side: bool) -> Reader<'a> {
+        let (faults, warnings, locals, used, callees) = Default::default();
+        Reader {
+            scope,
+            sources,
+            faults,
+            earlier_faults: 0,
+            warnings,
+            locals,
+            slots: 0,
+            used,
+            callees,
+            sites: 0,
+            depth: 0,
+            on_turtle_side,
+            may_output: false,
+        }
+    }
+
+    pub fn word_use<'t>(&self, token: &'t Token) -> Option<Use<'t>> {
+        let name = token.word()?;
+        Some(Use { name, span: token.span, meaning: self.scope.meaning(name, self.on_turtle_side)? })
+    }
+
+    pub fn is_command(&self, token: &Token) -> bool {
+        self.word_use(token).is_some_and(|word| !self.scope.reports(word.meaning))
+    }
+
+    pub fn add_local(&mut self, name: &str, span: Span) -> Read<Slot> {
+        if self.locals.len() == LOCALS {
+            return Err(Fault::new(
+                span,
+                format!("at most {} inputs and locals may be in use at once", spelled(LOCALS)),
+            )
+            .into());
+        }
+        self.locals.push(name.to_owned());
+        self.slots = self.slots.max(self.locals.len() as Slot);
+        Ok(self.locals.len() as Slot - 1)
+    }
+
+    pub fn local(&self, name: &str, span: Span) -> Read<Slot> {
+        let slot = self.locals.iter().rposition(|local| local == name);
+        slot.map(|slot| slot as Slot).ok_or_else(|| self.unknown_local(name, span).into())
+    }
+
+    /// The name that a token gives to a new input or local.
+    pub fn local_name<'t>(&self, token: &'t Token) -> Read<&'t str> {
+        let is_name =
+            |name: &str| !name.is_empty() && !name.contains([':', ',', '+', '*', '/', '=', '<', '>', '^']);
+        let name = token.word().filter(|word| word.strip_prefix(':').is_some_and(is_name));
+        name.ok_or_else(|| {
+            let hint = token
+                .word()
+                .filter(|word| is_name(word))
+                .map_or("such a name is `:speed`".into(), |word| format!("write `:{word}`"));
+            Fault::new(token.span, "the name of a local is needed here, with its colon").hint(hint).into()
+        })
+    }
+
+    pub fn form_hint(&self, word: Use) -> String {
+        format!("its form is `{}`", self.scope.form(word.name, word.meaning))
+    }
+
+    pub fn too_few_inputs(&self, word: Use) -> Fault {
+        let count = self.scope.inputs(word.meaning).len();
+        let inputs = if count == 1 { "an input".to_owned() } else { format!("{count} inputs") };
+        Fault::new(word.span, format!("`{}` needs {inputs}", word.name)).hint(self.form_hint(word))
+    }
+
+    /// The brackets that a word needs next.
+    pub fn brackets<'t>(&self, cursor: &mut Cursor<'t>, word: Use) -> Read<(&'t [Token], Span)> {
+        let token = cursor.peek().ok_or_else(|| self.too_few_inputs(word))?;
+        let Some(tokens) = token.block() else {
+            if self.word_use(token).is_none()
+                && token.word().is_some_and(|name| !name.starts_with(':'))
+                && word.name != "let"
+            {
+                return Err(self.unknown_word(token).into());
+            }
+            let span = if self.sources.starts_line(token.span) { word.span } else { token.span };
+            return Err(Fault::new(span, format!("`{}` needs a block in `[ … ]` here", word.name))
+                .hint(self.form_hint(word))
+                .into());
+        };
+        cursor.next();
+        Ok((tokens, token.span))
+    }
+
+    /// Reads as the turtles' side, for a block that other agents run.
+    pub fn for_others<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = (self.on_turtle_side, self.may_output);
+        (self.on_turtle_side, self.may_output) = (true, false);
+        let result = read(self);
+        (self.on_turtle_side, self.may_output) = outside;
+        result
+    }
+}

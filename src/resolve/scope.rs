@@ -1,0 +1,171 @@
+//! What a name means in a program.
+
+use crate::diagnostic::Span;
+use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Suffix, VERBS};
+use crate::words::{self, Word};
+use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
+use crate::world::{Breed, EVERY_BREED, Variable, shapes};
+use std::collections::BTreeMap;
+
+#[derive(Clone)]
+pub struct Scope {
+    /// The procedure for the observer's side and for the turtles'. They differ where both panes have one.
+    pub procedures: BTreeMap<String, [usize; 2]>,
+    pub signatures: Vec<Signature>,
+    /// Built-in ones too, and so for shapes.
+    pub variables: BTreeMap<String, Variable>,
+    pub breeds: BTreeMap<String, Breed>,
+    pub shapes: BTreeMap<String, u16>,
+}
+
+#[derive(Clone)]
+pub struct Signature {
+    pub name_span: Span,
+    pub inputs: Vec<String>,
+    pub reports: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Procedure(usize),
+    Word(&'static Word),
+    Variable { variable: Variable, suffix: Suffix, sets: bool },
+    Breed(Breed),
+    Shape(u16),
+    Query(QueryName),
+    Create { breed: Breed, and_do: bool },
+}
+
+impl Default for Scope {
+    /// The scope of an empty program.
+    fn default() -> Scope {
+        let turtles =
+            (0..).zip(TURTLE_VARIABLES).map(|(number, name)| (name.to_owned(), Variable::Turtle(number)));
+        let patches =
+            (0..).zip(PATCH_VARIABLES).map(|(number, name)| (name.to_owned(), Variable::Patch(number)));
+        Scope {
+            procedures: BTreeMap::new(),
+            signatures: Vec::new(),
+            variables: turtles.chain(patches).collect(),
+            breeds: BTreeMap::new(),
+            shapes: shapes::built_in().into_iter().map(|shape| shape.name).zip(0..).collect(),
+        }
+    }
+}
+
+impl Scope {
+    /// A program's own names come first, then the words made from its variables, then all that is built in.
+    pub fn meaning(&self, name: &str, on_turtle_side: bool) -> Option<Meaning> {
+        if let Some(sides) = self.procedures.get(name) {
+            return Some(Meaning::Procedure(sides[usize::from(on_turtle_side)]));
+        }
+        (self.breeds.get(name).copied().map(Meaning::Breed))
+            .or_else(|| self.variable_word(name, |name, _| self.variables.get(name).copied()))
+            .or_else(|| self.shapes.get(name).copied().map(Meaning::Shape))
+            .or_else(|| words::find(name).map(Meaning::Word))
+            .or_else(|| self.variable_word(name, short_setter))
+            .or_else(|| QueryName::read(name, |set| self.set(set)).map(Meaning::Query))
+            .or_else(|| self.creation(name))
+    }
+
+    fn variable_word(&self, name: &str, find: impl Fn(&str, bool) -> Option<Variable>) -> Option<Meaning> {
+        [(Some(name), false), (name.strip_prefix("set"), true)].into_iter().find_map(|(rest, sets)| {
+            SUFFIXES.iter().find_map(|suffix| {
+                let variable = find(rest?.strip_suffix(suffix.spelling)?, sets)?;
+                suffix.id.callers(variable, sets).map(|_| Meaning::Variable {
+                    variable,
+                    suffix: suffix.id,
+                    sets,
+                })
+            })
+        })
+    }
+
+    fn set(&self, name: &str) -> Option<Set> {
+        match name {
+            "turtles" => Some(Set::Turtles(EVERY_BREED)),
+            "patches" => Some(Set::Patches),
+            breed => self.breeds.get(breed).copied().map(Set::Turtles),
+        }
+    }
+
+    fn creation(&self, name: &str) -> Option<Meaning> {
+        let rest = name.strip_prefix("create-")?;
+        let breed = rest.strip_suffix("-and-do").unwrap_or(rest);
+        Some(Meaning::Create { breed: *self.breeds.get(breed)?, and_do: breed != rest })
+    }
+
+    /// Whether a word with this meaning gives a value, and is not a command.
+    pub fn reports(&self, meaning: Meaning) -> bool {
+        match meaning {
+            Meaning::Procedure(procedure) => self.signatures[procedure].reports,
+            Meaning::Word(word) => word.reports(),
+            Meaning::Variable { sets, .. } => !sets,
+            Meaning::Breed(_) | Meaning::Shape(_) => true,
+            Meaning::Query(query) => query.verb != words::families::Verb::Ask,
+            Meaning::Create { .. } => false,
+        }
+    }
+
+    /// The inputs of a word with this meaning, as its form shows them.
+    pub fn inputs(&self, meaning: Meaning) -> Vec<String> {
+        let inputs = match meaning {
+            Meaning::Procedure(procedure) => return self.signatures[procedure].inputs.clone(),
+            Meaning::Word(word) => word.inputs.to_vec(),
+            Meaning::Variable { suffix, sets, .. } => {
+                suffix.part().inputs.iter().copied().chain(sets.then_some(words::any("value"))).collect()
+            }
+            Meaning::Breed(_) | Meaning::Shape(_) => Vec::new(),
+            Meaning::Query(query) => query.inputs(),
+            Meaning::Create { and_do, .. } => [words::number("count")]
+                .into_iter()
+                .chain(and_do.then_some(words::block("commands")))
+                .collect(),
+        };
+        let shown = |input: &words::Input| {
+            if input.kind == words::Type::Block { format!("[{}]", input.name) } else { input.name.to_owned() }
+        };
+        inputs.iter().map(shown).collect()
+    }
+
+    /// How a word is written with its inputs: `setxy x y`.
+    pub fn form(&self, name: &str, meaning: Meaning) -> String {
+        let mut parts = self.inputs(meaning);
+        parts.insert(
+            usize::from(matches!(meaning, Meaning::Word(word) if word.infix.is_some())),
+            name.to_owned(),
+        );
+        parts.join(" ")
+    }
+
+    /// Every name that has a meaning, the program's own first. Some come twice.
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> =
+            self.procedures.keys().chain(self.breeds.keys()).chain(self.variables.keys()).cloned().collect();
+        names.extend(
+            words::all()
+                .flat_map(|word| word.names)
+                .map(|name| (*name).to_owned())
+                .chain(self.shapes.keys().cloned()),
+        );
+        for variable in self.variables.keys().map(String::as_str).chain(SHORT_SETTERS.map(|short| short.0)) {
+            names.extend(["", "set"].iter().flat_map(|set| {
+                SUFFIXES.iter().map(move |suffix| format!("{set}{variable}{}", suffix.spelling))
+            }));
+        }
+        for set in ["turtles", "patches"].into_iter().chain(self.breeds.keys().map(String::as_str)) {
+            names.extend([format!("create-{set}"), format!("create-{set}-and-do")]);
+            for (verb, place) in VERBS.iter().flat_map(|verb| PLACES.iter().map(move |place| (verb, place))) {
+                names.extend(
+                    ["", "-with"].map(|with| format!("{}{set}{}{with}", verb.spelling, place.spelling)),
+                );
+            }
+        }
+        names.retain(|name| self.meaning(name, false).is_some());
+        names
+    }
+}
+
+pub fn short_setter(name: &str, sets: bool) -> Option<Variable> {
+    SHORT_SETTERS.iter().find(|short| sets && short.0 == name).map(|short| Variable::Turtle(short.1))
+}

@@ -1,0 +1,319 @@
+//! The face of the core: load a program, run it, and look at its world.
+
+mod editing;
+mod inspecting;
+mod rounds;
+
+pub(crate) use editing::Submitted;
+pub(crate) use inspecting::{Field, Subject};
+pub(crate) use rounds::JobId;
+
+pub(crate) use crate::program::{Control, Probe};
+pub(crate) use crate::resolve::{Help, Vocabulary};
+
+use crate::diagnostic::{Diagnostic, Error, Span};
+use crate::host::{Halt, Host, Silent};
+use crate::resolve::{self, Compiled, Findings, Listing, Part, Review};
+use crate::scene::Scene;
+use crate::syntax::{self, Source, SourceMap};
+use crate::value::Value;
+use crate::walk::{self, Break, Context, with_room};
+use crate::world::{Edges, Topology, World, plot::Plot};
+use std::sync::{Arc, atomic::AtomicU64};
+
+/// How to run a program. Start from [`Options::default`] and change what you need.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// The same seed gives the same run. The default is 0.
+    pub seed: u64,
+    /// A width and height in place of those that the program declares.
+    pub world: Option<(u32, u32)>,
+    /// Values for sliders and switches, by name, in place of their first values.
+    pub settings: Vec<(String, Value)>,
+    /// Whether queries use the spatial index, as by default, or scan everyone. Results are the same.
+    pub index: bool,
+    /// Whether a step may use the threads of rayon's pool, as by default. Results are the same.
+    pub parallel: bool,
+    /// Takes what the program prints. By default that is dropped.
+    pub host: Arc<dyn Host>,
+    /// Stops running code when raised.
+    pub halt: Halt,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            seed: 0,
+            world: None,
+            settings: Vec::new(),
+            index: true,
+            parallel: true,
+            host: Arc::new(Silent),
+            halt: Halt::default(),
+        }
+    }
+}
+
+/// A program and its living world. A clone goes on from the same moment, by itself.
+#[derive(Clone)]
+pub struct Simulation {
+    options: Options,
+    sources: SourceMap,
+    listing: Listing,
+    compiled: Arc<Compiled>,
+    world: World,
+    schedule: rounds::Schedule,
+    edition: u64,
+    cursor: Option<Arc<AtomicU64>>,
+}
+
+fn size(options: &Options) -> Result<Option<Topology>, Error> {
+    Ok(options
+        .world
+        .map(|(width, height)| Topology::new(width.into(), height.into(), Edges::Wrap))
+        .transpose()?)
+}
+
+impl Simulation {
+    /// Reads and checks a program, and runs none of it. A later source's definitions replace an earlier one's.
+    ///
+    /// # Errors
+    ///
+    /// With every mistake that can be found without running, or if a setting names no slider or switch.
+    pub fn load(sources: &[Source], options: Options) -> Result<Simulation, Error> {
+        let (mut map, mut listing, mut faults) = (SourceMap::default(), Listing::default(), Vec::new());
+        for source in sources {
+            match with_room(|| syntax::parse(map.add(source.clone()), source.text())) {
+                Ok(file) => listing.parts.push(Part { file: Arc::new(file), is_typed: false }),
+                Err(found) => faults.extend(found),
+            }
+        }
+        let size = size(&options)?;
+        let compiled = if faults.is_empty() {
+            with_room(|| Compiled::new(&listing, &map, None, size))
+        } else {
+            Err(faults)
+        };
+        let compiled = Arc::new(compiled.map_err(|faults| map.error(faults))?);
+        Simulation::new(map, listing, compiled, options)
+    }
+
+    fn new(
+        sources: SourceMap,
+        listing: Listing,
+        compiled: Arc<Compiled>,
+        options: Options,
+    ) -> Result<Simulation, Error> {
+        let mut world = World::new(compiled.schema.clone(), options.seed, options.index);
+        world.timer_start = options.host.seconds();
+        let settings = options.settings.clone();
+        let mut simulation = Simulation {
+            options,
+            sources,
+            listing,
+            compiled,
+            world,
+            schedule: Default::default(),
+            edition: 0,
+            cursor: None,
+        };
+        settings.into_iter().try_for_each(|(name, value)| simulation.set(&name, value))?;
+        Ok(simulation)
+    }
+
+    /// The same program as just loaded, with no new reading of it.
+    pub(crate) fn fresh(&self, options: Options) -> Result<Simulation, Error> {
+        let mut compiled = self.compiled.clone();
+        if options.world != self.options.world {
+            let size = size(&options)?;
+            let resized =
+                with_room(|| Compiled::new(&self.listing, &self.sources, Some(&compiled.schema), size));
+            compiled = Arc::new(resized.map_err(|faults| self.sources.error(faults))?);
+        }
+        Simulation::new(self.sources.clone(), self.listing.clone(), compiled, options)
+    }
+
+    /// Sets a slider, also beyond its range, or a switch.
+    ///
+    /// # Errors
+    ///
+    /// If there is none of that name, or the value is of the wrong kind.
+    pub fn set(&mut self, name: &str, value: Value) -> Result<(), Error> {
+        let (name, schema) = (syntax::normal_name(name), &self.compiled.schema);
+        let Some((number, first)) = schema.setting(&name) else {
+            let names: Vec<_> = schema
+                .settings
+                .iter()
+                .map(|(number, _)| schema.globals[usize::from(*number)].as_str())
+                .collect();
+            let hint = match resolve::nearest(&name, names.iter().copied()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None if names.is_empty() => "this program declares none".into(),
+                None => format!("this program has: {}", names.join(", ")),
+            };
+            return Err(Error::plain(format!("there is no slider or switch `{name}`")).with_hint(hint));
+        };
+        match (first, &value) {
+            (Value::Bool(_), Value::Bool(_)) => {}
+            (Value::Number(_), Value::Number(number)) if number.is_finite() => {}
+            (Value::Bool(_), _) => {
+                return Err(Error::plain(format!(
+                    "the switch `{name}` is true or false, not {}",
+                    value.described()
+                )));
+            }
+            _ => {
+                return Err(Error::plain(format!(
+                    "the slider `{name}` needs a finite number, not {}",
+                    value.described()
+                )));
+            }
+        }
+        self.world.globals[usize::from(*number)] = value;
+        Ok(())
+    }
+
+    pub(crate) fn setting(&self, name: &str) -> Option<Value> {
+        let (number, _) = self.compiled.schema.setting(&syntax::normal_name(name))?;
+        Some(self.world.globals[usize::from(*number)].clone())
+    }
+
+    /// Works out an expression as the observer, without disturbing the run.
+    ///
+    /// # Errors
+    ///
+    /// If the expression has a mistake, would change anything, or fails.
+    pub fn evaluate(&self, code: &str) -> Result<Value, Error> {
+        let mut sources = self.sources.clone();
+        let probe = self.probe_in(&mut sources, "expression", code)?;
+        walk::read(self.context(), &self.world, &probe).map_err(|stop| failure(&sources, *stop))
+    }
+
+    /// Checks an expression once, for [`Simulation::read`]. `name` stands for the file in errors.
+    pub(crate) fn probe(&mut self, name: &str, code: &str) -> Result<Probe, Error> {
+        let mut sources = self.sources.clone();
+        let probe = self.probe_in(&mut sources, name, code)?;
+        self.sources = sources;
+        Ok(probe)
+    }
+
+    fn probe_in(&self, sources: &mut SourceMap, name: &str, code: &str) -> Result<Probe, Error> {
+        let source = Source::new(name, code);
+        let number = sources.add(source.clone());
+        with_room(|| {
+            let file = syntax::parse(number, source.text()).map_err(|faults| sources.error(faults))?;
+            let (mut findings, whole) =
+                (Findings::default(), Span { source: number, start: 0, end: source.text().len() as u32 });
+            findings.faults.extend(file.definitions.iter().map(|each| {
+                crate::diagnostic::Fault::new(each.span, "a value is needed here, not a definition")
+            }));
+            let probe = self.compiled.probe(
+                &file.commands,
+                whole,
+                "a value that is only looked at",
+                sources,
+                &mut findings,
+            );
+            probe.filter(|_| findings.faults.is_empty()).ok_or_else(|| sources.error(findings.faults))
+        })
+    }
+
+    pub(crate) fn read(&self, probe: &Probe) -> Result<Value, Error> {
+        walk::read(self.context(), &self.world, probe).map_err(|stop| failure(&self.sources, *stop))
+    }
+
+    /// The label and present value of each monitor, in the order declared.
+    ///
+    /// # Errors
+    ///
+    /// If one of them fails.
+    pub fn monitors(&self) -> Result<Vec<(String, Value)>, Error> {
+        let monitors = self.controls().iter().filter_map(|control| match control {
+            Control::Monitor { label, probe } => Some(self.read(probe).map(|value| (label.clone(), value))),
+            _ => None,
+        });
+        monitors.collect()
+    }
+
+    /// The steps that the run button has made since `ca`.
+    pub fn ticks(&self) -> u64 {
+        self.world.ticks
+    }
+
+    fn context(&self) -> Context<'_> {
+        context(&self.compiled, &self.options, &self.cursor)
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub(crate) fn controls(&self) -> &[Control] {
+        &self.compiled.controls
+    }
+
+    pub(crate) fn scene(&self) -> Scene {
+        self.world.scene()
+    }
+
+    pub(crate) fn shows_display(&self) -> bool {
+        self.world.displayed
+    }
+
+    pub(crate) fn plot(&self) -> &Plot {
+        &self.world.plot
+    }
+
+    /// How often `ca` has run, so that charts can start again.
+    pub(crate) fn clearings(&self) -> u64 {
+        self.world.clearings
+    }
+
+    pub(crate) fn vocabulary(&self) -> Vocabulary {
+        self.compiled.vocabulary()
+    }
+
+    pub(crate) fn review(&self) -> Review {
+        with_room(|| self.compiled.review(&self.sources))
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        self.review().warnings.iter().map(|warning| self.sources.diagnostic(warning, true)).collect()
+    }
+
+    pub(crate) fn sources(&self) -> &SourceMap {
+        &self.sources
+    }
+
+    /// The name and text of each procedure.
+    pub(crate) fn procedures(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.compiled.program.procedures.iter().map(|procedure| (procedure.name.as_str(), procedure.span))
+    }
+
+    /// From now on, the source and first byte of the running command are kept in the two halves of this.
+    pub(crate) fn trace_in(&mut self, cursor: Arc<AtomicU64>) {
+        self.cursor = Some(cursor);
+    }
+}
+
+fn context<'a>(
+    compiled: &'a Compiled,
+    options: &'a Options,
+    cursor: &'a Option<Arc<AtomicU64>>,
+) -> Context<'a> {
+    Context {
+        program: &compiled.program,
+        host: &*options.host,
+        halt: &options.halt,
+        parallel: options.parallel,
+        cursor: cursor.as_deref(),
+    }
+}
+
+fn failure(sources: &SourceMap, stop: Break) -> Error {
+    match stop {
+        Break::Fault { fault, turtle } => Error::new(vec![sources.diagnostic(&fault, false)], turtle),
+        _ => Error::halted(),
+    }
+}

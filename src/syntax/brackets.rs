@@ -1,0 +1,77 @@
+//! Checking that brackets and quotes pair up, and finding the one to blame when they do not.
+
+use super::parse::{Grammar, Rule, span_of};
+use crate::diagnostic::{Fault, Span};
+use crate::limits::NESTING;
+use pest::Parser;
+
+pub struct Unbalanced {
+    pub fault: Fault,
+    /// Whether more text could mend it.
+    pub is_open: bool,
+}
+
+struct Opener {
+    span: Span,
+    is_block: bool,
+    indent: usize,
+    /// A bracket inside this one whose closer stands too far left to be its own.
+    suspect: Option<Span>,
+}
+
+impl Opener {
+    fn unclosed(&self, is_open: bool) -> Unbalanced {
+        let (opener, closer) = if self.is_block { ("[", "]") } else { ("(", ")") };
+        let fault = Fault::new(self.suspect.unwrap_or(self.span), format!("this `{opener}` is never closed"))
+            .hint(format!("add a `{closer}` after the last thing that belongs inside it"));
+        Unbalanced { fault, is_open }
+    }
+}
+
+pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
+    let closed = |fault| Err(Box::new(Unbalanced { fault, is_open: false }));
+    let lexemes = Grammar::parse(Rule::lexemes, text).expect("every text is a row of lexemes");
+    let mut open: Vec<Opener> = Vec::new();
+    let (mut indent, mut last_end) = (0, 0);
+    for lexeme in lexemes.flat_map(|all| all.into_inner()) {
+        let (rule, span) = (lexeme.as_rule(), span_of(source, &lexeme));
+        let margin =
+            text[last_end..span.start as usize].rsplit_once('\n').map(|(_, margin)| margin.chars().count());
+        (indent, last_end) = (margin.unwrap_or(indent), span.end as usize);
+        let is_block = matches!(rule, Rule::open_block | Rule::close_block);
+        match rule {
+            Rule::open_string => {
+                let hint = "a string has a `\"` at both ends, on one line: \"hello\"";
+                return closed(Fault::new(span, "this string is never closed").hint(hint));
+            }
+            Rule::open_block | Rule::open_group if open.len() == NESTING => {
+                let fault =
+                    Fault::new(span, format!("brackets may lie at most {NESTING} deep inside each other"));
+                return closed(fault.hint("move the inner part into a procedure"));
+            }
+            Rule::open_block | Rule::open_group => {
+                open.push(Opener { span, is_block, indent, suspect: None })
+            }
+            Rule::close_block | Rule::close_group => match open.pop() {
+                Some(opener) if opener.is_block == is_block => {
+                    let misplaced = (margin.is_some() && indent < opener.indent).then_some(opener.span);
+                    if let Some(outer) = open.last_mut().filter(|outer| outer.is_block == is_block) {
+                        outer.suspect = outer.suspect.or(opener.suspect).or(misplaced);
+                    }
+                }
+                Some(opener) if open.iter().any(|outer| outer.is_block == is_block) => {
+                    return Err(Box::new(opener.unclosed(false)));
+                }
+                _ => {
+                    let (opener, closer) = if is_block { ("[", "]") } else { ("(", ")") };
+                    let fault = Fault::new(span, format!("this `{closer}` closes nothing"));
+                    return closed(
+                        fault.hint(format!("remove it, or add the `{opener}` that it belongs to")),
+                    );
+                }
+            },
+            _ => {}
+        }
+    }
+    open.last().map_or(Ok(()), |opener| Err(Box::new(opener.unclosed(true))))
+}

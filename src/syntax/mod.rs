@@ -1,0 +1,96 @@
+//! From bytes to a tree of tokens and definitions, each with its span.
+
+mod brackets;
+mod decode;
+mod parse;
+mod source;
+
+pub use parse::{is_unfinished, normal_name, parse};
+pub use source::Source;
+pub(crate) use source::SourceMap;
+
+use crate::diagnostic::Span;
+use crate::world::Edges;
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub span: Span,
+    pub kind: TokenKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum TokenKind {
+    /// In its normal form: see [`normal_name`].
+    Word(String),
+    Number(f64),
+    Text(String),
+    Block(Vec<Token>),
+    Group(Vec<Token>),
+}
+
+impl Token {
+    pub fn word(&self) -> Option<&str> {
+        if let TokenKind::Word(word) = &self.kind { Some(word) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let TokenKind::Number(number) = self.kind { Some(number) } else { None }
+    }
+
+    pub fn block(&self) -> Option<&[Token]> {
+        if let TokenKind::Block(tokens) = &self.kind { Some(tokens) } else { None }
+    }
+}
+
+/// One parsed source.
+#[derive(Debug, Default)]
+pub struct File {
+    pub source: u32,
+    pub definitions: Vec<Definition>,
+    /// All that stands outside definitions.
+    pub commands: Vec<Token>,
+    /// The section that is open at the end.
+    pub last_pane: Pane,
+}
+
+/// The section that a procedure stands in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Pane {
+    #[default]
+    Neither,
+    Observer,
+    Turtle,
+}
+
+/// Something with a name or label, which a later namesake can replace.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: String,
+    pub name_span: Span,
+    /// The text that replacing it would remove.
+    pub span: Span,
+    pub kind: DefinitionKind,
+}
+
+#[derive(Debug)]
+pub enum DefinitionKind {
+    Procedure { inputs: Vec<Token>, body: Vec<Token>, pane: Pane },
+    Listed(Family),
+    World { width: f64, height: f64, edges: Edges },
+    Slider { first: f64, range: Token },
+    Switch { first: bool },
+    Button { forever: bool, turtles: bool, block: Token },
+    Key(Token),
+    Monitor(Token),
+    Chart(Token),
+    Shape(Token),
+}
+
+/// The declarations that list names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Family {
+    Globals,
+    TurtlesOwn,
+    PatchesOwn,
+    Breeds,
+}

@@ -1,0 +1,219 @@
+//! From pest's pairs to tokens and definitions.
+
+use super::{Definition, DefinitionKind, Family, File, Pane, Token, TokenKind, brackets};
+use crate::diagnostic::{Fault, Span};
+use crate::limits::{FILE_BYTES, spelled};
+use crate::world::Edges;
+use pest::{Parser, iterators::Pair};
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/logo.pest"]
+pub struct Grammar;
+
+pub fn span_of(source: u32, pair: &Pair<Rule>) -> Span {
+    Span { source, start: pair.as_span().start() as u32, end: pair.as_span().end() as u32 }
+}
+
+/// The one spelling of all that look like the same word: in lower case, with accents composed and with
+/// plain digits and minus signs.
+pub fn normal_name(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    let plain = |each| if matches!(each, '−' | '‐'..='—') { '-' } else { each };
+    word.nfkc().filter(|&each| each != '\u{ad}').map(plain).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether a bracket or a `to` is still open, so that a prompt should ask for more.
+pub fn is_unfinished(text: &str) -> bool {
+    if let Err(unbalanced) = brackets::check(0, text) {
+        return unbalanced.is_open;
+    }
+    let last = items(text).filter(|item| item.as_rule() != Rule::EOI).last();
+    last.is_some_and(|last| {
+        last.as_rule() == Rule::procedure && last.into_inner().all(|part| part.as_rule() != Rule::end)
+    })
+}
+
+fn items(text: &str) -> impl Iterator<Item = Pair<'_, Rule>> {
+    Grammar::parse(Rule::file, text).expect("every balanced text is a file").flat_map(Pair::into_inner)
+}
+
+pub fn parse(source: u32, text: &str) -> Result<File, Vec<Fault>> {
+    if text.len() > FILE_BYTES {
+        let message = format!("a program may have at most {} bytes in one file", spelled(FILE_BYTES));
+        return Err(vec![Fault::new(Span { source, start: 0, end: 0 }, message)]);
+    }
+    brackets::check(source, text).map_err(|unbalanced| vec![unbalanced.fault])?;
+    let mut reader = Reader { file: File { source, ..File::default() }, faults: Vec::new() };
+    items(text).for_each(|item| reader.item(item));
+    if reader.faults.is_empty() { Ok(reader.file) } else { Err(reader.faults) }
+}
+
+struct Reader {
+    file: File,
+    faults: Vec<Fault>,
+}
+
+fn unescape(quoted: &str) -> String {
+    let mut inside = quoted.chars();
+    inside.next();
+    inside.next_back();
+    let mut inside = inside.nfc().peekable();
+    let mut text = String::new();
+    while let Some(each) = inside.next() {
+        let escaped = inside.next_if(|next| each == '\\' && "\\n\"“”„＂".contains(*next));
+        text.push(if escaped == Some('n') { '\n' } else { escaped.unwrap_or(each) });
+    }
+    text
+}
+
+impl Reader {
+    fn token(&mut self, pair: Pair<Rule>) -> Token {
+        let span = span_of(self.file.source, &pair);
+        let kind = match pair.as_rule() {
+            Rule::block => TokenKind::Block(self.inside(pair)),
+            Rule::group => TokenKind::Group(self.inside(pair)),
+            Rule::string => TokenKind::Text(unescape(pair.as_str())),
+            Rule::number => {
+                let number =
+                    normal_name(pair.as_str()).parse().ok().filter(|number: &f64| number.is_finite());
+                if number.is_none() {
+                    self.faults
+                        .push(Fault::new(span, "this number is too large").hint("`maxnum` is about 1.8e308"));
+                }
+                TokenKind::Number(number.unwrap_or_default())
+            }
+            _ => TokenKind::Word(normal_name(pair.as_str())),
+        };
+        Token { span, kind }
+    }
+
+    fn inside(&mut self, brackets: Pair<Rule>) -> Vec<Token> {
+        let mut inner = brackets.into_inner();
+        inner.next();
+        inner.next_back();
+        inner.map(|pair| self.token(pair)).collect()
+    }
+
+    fn item(&mut self, item: Pair<Rule>) {
+        match item.as_rule() {
+            Rule::EOI => {}
+            Rule::pane if normal_name(item.as_str()).starts_with("turtle") => {
+                self.file.last_pane = Pane::Turtle
+            }
+            Rule::pane => self.file.last_pane = Pane::Observer,
+            Rule::block | Rule::group | Rule::string | Rule::number | Rule::word => {
+                let token = self.token(item);
+                self.file.commands.push(token);
+            }
+            rule => {
+                let span = span_of(self.file.source, &item);
+                let parts = item.into_inner().map(|part| self.token(part)).collect();
+                match rule {
+                    Rule::procedure => self.procedure(span, parts),
+                    Rule::names => self.names(parts),
+                    _ => self.declaration(rule, span, parts),
+                }
+            }
+        }
+    }
+
+    /// The name that a token gives to something new.
+    fn new_name(&mut self, token: &Token) -> Option<String> {
+        let allowed = |each: char| {
+            each.is_alphanumeric()
+                || "-_?!.".contains(each)
+                || unicode_normalization::char::is_combining_mark(each)
+        };
+        let fault = match token.word().map(|word| (word, word.chars().find(|&each| !allowed(each)))) {
+            Some((word, None)) if word != "-" => return Some(word.to_owned()),
+            Some((_, Some(','))) => {
+                Fault::new(token.span, "a name cannot hold a comma").hint("only spaces stand between names")
+            }
+            Some((_, Some(':'))) => Fault::new(token.span, "this name cannot hold a colon")
+                .hint("only inputs and locals start with a colon"),
+            Some((_, Some(odd))) => Fault::new(token.span, format!("a name cannot hold {odd:?}"))
+                .hint("names are made of letters, digits and - _ ? ! ."),
+            _ => Fault::new(token.span, "a name is needed here"),
+        };
+        self.faults.push(fault);
+        None
+    }
+
+    fn procedure(&mut self, span: Span, mut parts: Vec<Token>) {
+        if parts.pop_if(|last| last.word() == Some("end")).is_none() {
+            let opening = parts[0].span.to(parts.get(1).unwrap_or(&parts[0]).span);
+            let fault = Fault::new(opening, "this procedure has no `end`");
+            return self.faults.push(fault.hint("write `end` after its last command"));
+        }
+        if parts.len() == 1 {
+            return self
+                .faults
+                .push(Fault::new(span, "this procedure has no name").hint("write `to NAME … end`"));
+        }
+        let mut inputs = parts.split_off(2);
+        let count =
+            inputs.iter().take_while(|token| token.word().is_some_and(|word| word.starts_with(':'))).count();
+        let body = inputs.split_off(count);
+        if let Some(name) = self.new_name(&parts[1]) {
+            let kind = DefinitionKind::Procedure { inputs, body, pane: self.file.last_pane };
+            self.file.definitions.push(Definition { name, name_span: parts[1].span, span, kind });
+        }
+    }
+
+    fn names(&mut self, parts: Vec<Token>) {
+        let family = match parts[0].word() {
+            Some("globals") => Family::Globals,
+            Some("turtles-own") => Family::TurtlesOwn,
+            Some("patches-own") => Family::PatchesOwn,
+            _ => Family::Breeds,
+        };
+        for token in parts[1].block().unwrap_or_default() {
+            if let Some(name) = self.new_name(token) {
+                let kind = DefinitionKind::Listed(family);
+                self.file.definitions.push(Definition {
+                    name,
+                    name_span: token.span,
+                    span: token.span,
+                    kind,
+                });
+            }
+        }
+    }
+
+    /// The grammar has made sure of the parts and their order.
+    fn declaration(&mut self, rule: Rule, span: Span, parts: Vec<Token>) {
+        let number = |place: usize| parts[place].number().unwrap_or_default();
+        let has = |word: &str| parts[2..].iter().any(|part| part.word() == Some(word));
+        let last = parts[parts.len() - 1].clone();
+        let kind = match rule {
+            Rule::world => {
+                let edges = if has("walls") {
+                    Edges::Walls
+                } else if has("open") {
+                    Edges::Open
+                } else {
+                    Edges::Wrap
+                };
+                DefinitionKind::World { width: number(1), height: number(2), edges }
+            }
+            Rule::slider => DefinitionKind::Slider { first: number(2), range: last },
+            Rule::switch => DefinitionKind::Switch { first: has("true") },
+            Rule::button => {
+                DefinitionKind::Button { forever: has("forever"), turtles: has("turtles"), block: last }
+            }
+            Rule::key => DefinitionKind::Key(last),
+            Rule::monitor => DefinitionKind::Monitor(last),
+            Rule::chart => DefinitionKind::Chart(last),
+            _ => DefinitionKind::Shape(last),
+        };
+        let (name, name_span) = match &parts[1].kind {
+            TokenKind::Text(label) => (Some(label.clone()), parts[1].span),
+            TokenKind::Number(_) => (Some("world".to_owned()), span),
+            _ => (self.new_name(&parts[1]), parts[1].span),
+        };
+        self.file.definitions.extend(name.map(|name| Definition { name, name_span, span, kind }));
+    }
+}

@@ -1,0 +1,115 @@
+//! Program texts, and finding a span's line and column in them.
+
+use crate::diagnostic::{Diagnostic, Error, Fault, Place, Span};
+use crate::limits::ERRORS;
+use std::sync::Arc;
+
+/// The text of a program, with the name that errors will give for it.
+#[derive(Clone, Debug)]
+pub struct Source(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    name: String,
+    text: String,
+    line_starts: Vec<u32>,
+}
+
+impl Source {
+    /// Takes text with any kind of line break.
+    pub fn new(name: &str, text: &str) -> Source {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.trim_end_matches('\u{1a}').replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        Source(Arc::new(Contents { name: name.to_owned(), text, line_starts }))
+    }
+
+    /// Takes the bytes of a file in UTF-8, UTF-16, Shift_JIS, EUC-JP or Windows-1252.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not text, or are a project file of another Logo.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
+        Ok(Source::new(name, &super::decode::decode(name, bytes)?))
+    }
+
+    /// The name that errors give.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The text, with `\n` for every line break.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The number of the line that holds a byte, from 1, and where that line starts.
+    pub(crate) fn line_of(&self, byte: u32) -> (usize, usize) {
+        let line = self.0.line_starts.partition_point(|&start| start <= byte);
+        (line, self.0.line_starts[line - 1] as usize)
+    }
+}
+
+/// Every source that a span may point into.
+#[derive(Clone, Debug, Default)]
+pub struct SourceMap(imbl::Vector<Source>);
+
+impl SourceMap {
+    pub fn add(&mut self, source: Source) -> u32 {
+        self.0.push_back(source);
+        self.0.len() as u32 - 1
+    }
+
+    pub fn get(&self, source: u32) -> &Source {
+        &self.0[source as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.get(span.source).text()[span.range()]
+    }
+
+    pub fn starts_line(&self, span: Span) -> bool {
+        let before = &self.get(span.source).text()[..span.start as usize];
+        before
+            .chars()
+            .rev()
+            .find(|&each| each == '\n' || !each.is_whitespace())
+            .is_none_or(|each| each == '\n')
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let source = self.get(span.source);
+        let (line, start) = source.line_of(span.start);
+        let line_text = source.text()[start..].lines().next().unwrap_or_default();
+        let marked = span.start as usize - start..(span.end as usize - start).min(line_text.len());
+        let column = line_text[..marked.start].chars().count() + 1;
+        Place { file: source.name().to_owned(), line, column, line_text: line_text.to_owned(), marked }
+    }
+
+    pub fn diagnostic(&self, fault: &Fault, is_warning: bool) -> Diagnostic {
+        let note = |(text, span): &(String, Option<Span>)| match span {
+            Some(span) => format!("{text} at {}", self.place(*span)),
+            None => text.clone(),
+        };
+        Diagnostic {
+            is_warning,
+            message: fault.message.clone(),
+            place: Some(self.place(fault.span)),
+            notes: fault.notes.iter().map(note).collect(),
+            hint: fault.hint.clone(),
+        }
+    }
+
+    /// One error from at least one fault.
+    pub fn error(&self, mut faults: Vec<Fault>) -> Error {
+        faults.sort_by_key(|fault| fault.span);
+        faults.dedup_by_key(|fault| fault.span);
+        let mut shown: Vec<_> =
+            faults.iter().take(ERRORS).map(|fault| self.diagnostic(fault, false)).collect();
+        if faults.len() > ERRORS {
+            shown[ERRORS - 1].notes.push("there are more errors after this one".into());
+        }
+        Error::new(shown, None)
+    }
+}

@@ -1,0 +1,195 @@
+//! A value for each of many agents: what an expression gives a group, and how a variable is stored.
+
+use super::{List, Selection, Value};
+use std::borrow::Cow;
+
+/// A column does not always know its length, so the methods that may need it are told.
+#[derive(Clone, Debug, Default)]
+pub enum Column {
+    /// A local that no row has made yet. It takes the form of whatever is first stored in it.
+    #[default]
+    Unset,
+    /// The same value in every row.
+    One(Value),
+    Numbers(Vec<f64>),
+    Bools(Vec<bool>),
+    /// Lists of two numbers, such as `who-min-of` reports, without an allocation for each.
+    Pairs(Vec<[f64; 2]>),
+    Values(Vec<Value>),
+}
+
+/// A column that is known to hold numbers.
+#[derive(Clone, Copy)]
+pub enum Numbers<'a> {
+    Same(f64),
+    Each(&'a [f64]),
+}
+
+impl<'a> Numbers<'a> {
+    #[inline]
+    pub fn get(self, row: usize) -> f64 {
+        match self {
+            Numbers::Same(number) => number,
+            Numbers::Each(numbers) => numbers[row],
+        }
+    }
+
+    pub fn spread(self, len: usize) -> Cow<'a, [f64]> {
+        match self {
+            Numbers::Same(number) => Cow::Owned(vec![number; len]),
+            Numbers::Each(numbers) => Cow::Borrowed(numbers),
+        }
+    }
+}
+
+fn fill<T: Clone>(into: &mut [T], rows: Selection, value: &T) {
+    match rows {
+        Selection::Run(start, end) => into[start as usize..end as usize].fill(value.clone()),
+        Selection::List(rows) => rows.iter().for_each(|&row| into[row as usize] = value.clone()),
+    }
+}
+
+impl Column {
+    pub const ZERO: Column = Column::One(Value::ZERO);
+
+    /// The narrowest column that holds these values.
+    pub fn of(values: Vec<Value>) -> Column {
+        if values.iter().all(|value| matches!(value, Value::Number(_))) {
+            Column::Numbers(values.iter().filter_map(Value::as_number).collect())
+        } else if values.iter().all(|value| matches!(value, Value::Bool(_))) {
+            Column::Bools(values.iter().filter_map(Value::as_bool).collect())
+        } else {
+            Column::Values(values)
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> Value {
+        match self {
+            Column::One(Value::Number(number)) => Value::Number(*number),
+            Column::Numbers(numbers) => Value::Number(numbers[row]),
+            Column::Bools(truths) => Value::Bool(truths[row]),
+            _ => self.get_rare(row),
+        }
+    }
+
+    fn get_rare(&self, row: usize) -> Value {
+        match self {
+            Column::Unset => Value::ZERO,
+            Column::One(value) => value.clone(),
+            Column::Pairs(pairs) => Value::List(List::pair(pairs[row])),
+            Column::Values(values) => values[row].clone(),
+            Column::Numbers(_) | Column::Bools(_) => self.get(row),
+        }
+    }
+
+    #[inline]
+    pub fn numbers(&self) -> Option<Numbers<'_>> {
+        match self {
+            Column::One(Value::Number(number)) => Some(Numbers::Same(*number)),
+            Column::Numbers(numbers) => Some(Numbers::Each(numbers)),
+            _ => None,
+        }
+    }
+
+    pub fn gather(&self, rows: Selection) -> Column {
+        match self {
+            Column::Unset | Column::One(_) => self.clone(),
+            Column::Numbers(numbers) => Column::Numbers(rows.gather(numbers)),
+            Column::Bools(truths) => Column::Bools(rows.gather(truths)),
+            Column::Pairs(pairs) => Column::Pairs(rows.gather(pairs)),
+            Column::Values(values) => Column::of(rows.gather(values)),
+        }
+    }
+
+    /// Like [`Column::gather`], but one row comes as a single value.
+    pub fn pick(&self, rows: Selection) -> Column {
+        match self {
+            Column::Unset => Column::Unset,
+            _ if rows.len() == 1 => Column::One(self.get(rows.get(0) as usize)),
+            _ => self.gather(rows),
+        }
+    }
+
+    /// One column from pieces, each given with its length.
+    pub fn joined(pieces: Vec<(usize, Column)>) -> Column {
+        let total: usize = pieces.iter().map(|piece| piece.0).sum();
+        let (mut whole, mut len) = (Column::Unset, 0);
+        for (count, piece) in pieces {
+            whole.append(len, count, piece);
+            len += count;
+            match &mut whole {
+                Column::Numbers(numbers) => numbers.reserve_exact(total - len),
+                Column::Bools(truths) => truths.reserve_exact(total - len),
+                _ => {}
+            }
+        }
+        whole
+    }
+
+    /// Stores one value in a column of `len` rows.
+    #[inline(always)]
+    pub fn set(&mut self, len: usize, row: u32, value: Value) {
+        match (&mut *self, value) {
+            (Column::Numbers(numbers), Value::Number(number)) => numbers[row as usize] = number,
+            (Column::One(Value::Number(only)), Value::Number(number)) if len == 1 => *only = number,
+            (Column::Bools(truths), Value::Bool(truth)) => truths[row as usize] = truth,
+            (Column::Unset, value) => *self = Column::One(value),
+            (_, value) => self.scatter(len, Selection::one(row), Column::One(value)),
+        }
+    }
+
+    /// Stores `values` in the given rows, all different, of a column of `len` rows.
+    pub fn scatter(&mut self, len: usize, rows: Selection, values: Column) {
+        if rows.is_empty() {
+            return;
+        } else if rows.len() == len && matches!(rows, Selection::Run(..)) {
+            *self = values;
+            return;
+        }
+        match (&mut *self, &values) {
+            (_, Column::Unset) => {}
+            (Column::Numbers(into), Column::Numbers(from)) => rows.scatter(from, into),
+            (Column::Numbers(into), Column::One(Value::Number(from))) => fill(into, rows, from),
+            (Column::Bools(into), Column::Bools(from)) => rows.scatter(from, into),
+            (Column::Bools(into), Column::One(Value::Bool(from))) => fill(into, rows, from),
+            (Column::Pairs(into), Column::Pairs(from)) => rows.scatter(from, into),
+            (Column::Values(into), _) => {
+                rows.iter().enumerate().for_each(|(from, row)| into[row as usize] = values.get(from));
+            }
+            (Column::One(old), Column::One(new)) if old == new => {}
+            (Column::Unset, Column::One(_)) => *self = values,
+            _ => {
+                self.widen(len, &values);
+                self.scatter(len, rows, values);
+            }
+        }
+    }
+
+    /// Takes the next wider form on the way to one that can hold `values`.
+    #[cold]
+    fn widen(&mut self, len: usize, values: &Column) {
+        *self = match (&*self, values) {
+            (Column::Unset, Column::Pairs(_)) => Column::Pairs(vec![[0.0; 2]; len]),
+            (Column::Unset, _) => Column::One(values.get(0)),
+            (Column::One(Value::Number(number)), _) => Column::Numbers(vec![*number; len]),
+            (Column::One(Value::Bool(truth)), _) => Column::Bools(vec![*truth; len]),
+            _ => Column::Values((0..len).map(|row| self.get(row)).collect()),
+        };
+    }
+
+    /// Adds `count` rows to a column of `len` rows.
+    pub fn append(&mut self, len: usize, count: usize, values: Column) {
+        match (&mut *self, &values) {
+            _ if len == 0 => return *self = values,
+            (Column::Numbers(into), Column::Numbers(from)) => return into.extend_from_slice(from),
+            (Column::Bools(into), Column::Bools(from)) => return into.extend_from_slice(from),
+            (Column::Numbers(into), _) => into.resize(len + count, 0.0),
+            (Column::Bools(into), _) => into.resize(len + count, false),
+            (Column::Pairs(into), _) => into.resize(len + count, [0.0; 2]),
+            (Column::Values(into), _) => into.resize(len + count, Value::ZERO),
+            (Column::Unset | Column::One(_), _) => {}
+        }
+        self.scatter(len + count, Selection::Run(len as u32, (len + count) as u32), values);
+    }
+}

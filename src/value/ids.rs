@@ -1,0 +1,195 @@
+//! Selections of rows or slots. A whole group is usually one run, which costs nothing to keep or read.
+
+use crate::maths::wide;
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ids {
+    Run(u32, u32),
+    List(Vec<u32>),
+}
+
+/// Borrowed [`Ids`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Selection<'a> {
+    Run(u32, u32),
+    List(&'a [u32]),
+}
+
+impl Ids {
+    pub const NONE: Ids = Ids::Run(0, 0);
+
+    #[inline]
+    pub fn one(id: u32) -> Ids {
+        Ids::Run(id, id + 1)
+    }
+
+    /// From ascending ids, as a run if they have no gap.
+    pub fn ascending(ids: Vec<u32>) -> Ids {
+        match ids[..] {
+            [] => Ids::NONE,
+            [first, .., last] if (last - first) as usize + 1 != ids.len() => Ids::List(ids),
+            [first, ..] => Ids::Run(first, first + ids.len() as u32),
+        }
+    }
+
+    #[inline]
+    pub fn all(&self) -> Selection<'_> {
+        match self {
+            Ids::Run(start, end) => Selection::Run(*start, *end),
+            Ids::List(ids) => Selection::List(ids),
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.all().len()
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+/// For each pattern of eight bits, the places of its ones.
+static PLACES: [[u32; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut pattern = 0;
+    while pattern < 256 {
+        let (mut bit, mut found) = (0, 0);
+        while bit < 8 {
+            table[pattern][found] = bit;
+            found += (pattern >> bit) & 1;
+            bit += 1;
+        }
+        pattern += 1;
+    }
+    table
+};
+
+impl<'a> Selection<'a> {
+    #[inline]
+    pub fn one(id: u32) -> Selection<'a> {
+        Selection::Run(id, id + 1)
+    }
+
+    #[inline]
+    pub fn first_n(count: usize) -> Selection<'a> {
+        Selection::Run(0, count as u32)
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        match self {
+            Selection::Run(start, end) => (end - start) as usize,
+            Selection::List(ids) => ids.len(),
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn get(self, place: usize) -> u32 {
+        match self {
+            Selection::Run(start, _) => start + place as u32,
+            Selection::List(ids) => ids[place],
+        }
+    }
+
+    pub fn iter(self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + 'a {
+        (0..self.len()).map(move |place| self.get(place))
+    }
+
+    pub fn part(self, places: Range<usize>) -> Selection<'a> {
+        match self {
+            Selection::Run(start, _) => {
+                Selection::Run(start + places.start as u32, start + places.end as u32)
+            }
+            Selection::List(ids) => Selection::List(&ids[places]),
+        }
+    }
+
+    pub fn to_ids(self) -> Ids {
+        match self {
+            Selection::Run(start, end) => Ids::Run(start, end),
+            Selection::List(ids) => Ids::List(ids.to_vec()),
+        }
+    }
+
+    /// The items of `from` at these places.
+    #[inline]
+    pub fn gather<T: Clone>(self, from: &[T]) -> Vec<T> {
+        match self {
+            Selection::Run(start, end) => from[start as usize..end as usize].to_vec(),
+            Selection::List(ids) => ids.iter().map(|&id| from[id as usize].clone()).collect(),
+        }
+    }
+
+    /// Puts the items of `from` at these places of `into`.
+    #[inline]
+    pub fn scatter<T: Copy>(self, from: &[T], into: &mut [T]) {
+        match self {
+            Selection::Run(start, end) => into[start as usize..end as usize].copy_from_slice(from),
+            Selection::List(ids) => ids.iter().zip(from).for_each(|(&id, &item)| into[id as usize] = item),
+        }
+    }
+
+    /// The ids at the given places of this selection.
+    pub fn at(self, places: Selection) -> Ids {
+        match (self, places) {
+            (_, Selection::Run(start, end)) => self.part(start as usize..end as usize).to_ids(),
+            (Selection::Run(start, _), Selection::List(places)) => {
+                Ids::List(places.iter().map(|place| start + place).collect())
+            }
+            (Selection::List(ids), places) => Ids::List(places.gather(ids)),
+        }
+    }
+
+    pub fn filter(self, mut keep: impl FnMut(u32) -> bool) -> Ids {
+        let marks: Vec<bool> = self.iter().map(&mut keep).collect();
+        self.where_is(&marks, true)
+    }
+
+    /// The ids whose mark is `wanted`. No branch depends on a mark, since marks are hard to predict.
+    pub fn where_is(self, marks: &[bool], wanted: bool) -> Ids {
+        wide(
+            #[inline(always)]
+            || {
+                let count = marks
+                    .chunks(255)
+                    .map(|marks| marks.iter().map(|&mark| u8::from(mark == wanted)).sum::<u8>());
+                let count: usize = count.map(usize::from).sum();
+                if count == 0 {
+                    return Ids::NONE;
+                } else if count == marks.len() {
+                    return self.to_ids();
+                }
+                let mut kept = vec![0; count + 8];
+                let (eights, rest) = marks.as_chunks::<8>();
+                let (mut filled, mut base) = (0, if let Selection::Run(start, _) = self { start } else { 0 });
+                for eight in eights {
+                    let bytes = u64::from_le_bytes(eight.map(u8::from));
+                    let pattern = (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+                    let pattern = if wanted { pattern } else { !pattern };
+                    kept[filled..filled + 8]
+                        .copy_from_slice(&PLACES[pattern as usize].map(|place| base + place));
+                    filled += pattern.count_ones() as usize;
+                    base += 8;
+                }
+                for (place, &mark) in (base..).zip(rest) {
+                    kept[filled] = place;
+                    filled += usize::from(mark == wanted);
+                }
+                kept.truncate(count);
+                if let Selection::List(ids) = self {
+                    kept.iter_mut().for_each(|place| *place = ids[*place as usize]);
+                }
+                Ids::List(kept)
+            },
+        )
+    }
+}

@@ -1,0 +1,213 @@
+//! The kinds of code that a word can have, and the macros that lift a closure over columns.
+
+use crate::diagnostic::Problem;
+use crate::host::{Halt, Host};
+use crate::value::{Column, Numbers, Selection, Value};
+use crate::world::{Agent, Kind, Stream, World};
+
+#[derive(Clone, Copy)]
+pub enum Code {
+    Number(f64),
+    Truth(bool),
+    Reporter(Reporter),
+    Action(Action),
+    /// The resolver and the walker know it by name.
+    Form(Form),
+}
+
+/// What a reporter may look at.
+pub struct Sight<'a> {
+    pub world: &'a World,
+    pub host: &'a dyn Host,
+    pub agent: Agent,
+    /// Meant only for a word that declares that it draws.
+    pub stream: Stream,
+}
+
+/// What an action may change.
+pub struct Stage<'a> {
+    pub world: &'a mut World,
+    pub halt: &'a Halt,
+    pub host: &'a dyn Host,
+    pub agent: Agent,
+}
+
+pub type Report = Result<Value, Problem>;
+
+/// A quicker way to the same result for a number of rows, which may decline.
+type Shortcut = fn(usize, &[Column]) -> Option<Column>;
+type AgentShortcut = fn(&World, Kind, Selection, &[Column]) -> Option<Column>;
+
+/// The walker checks inputs against the table before, and that a number is finite after.
+#[derive(Clone, Copy)]
+pub enum Reporter {
+    Unary {
+        one: fn(f64) -> f64,
+        many: fn(&[f64]) -> Vec<f64>,
+    },
+    Binary {
+        one: fn(f64, f64) -> f64,
+        many: fn(usize, Numbers, Numbers) -> Vec<f64>,
+    },
+    /// `when_equal` is given for the two that compare any values.
+    Compare {
+        one: fn(f64, f64) -> bool,
+        many: fn(usize, Numbers, Numbers) -> Vec<bool>,
+        when_equal: Option<bool>,
+    },
+    Random {
+        one: fn(Stream, f64) -> f64,
+        many: fn(&[Stream], Numbers) -> Vec<f64>,
+    },
+    /// Depends on its inputs alone.
+    Pure {
+        one: fn(&[Value]) -> Report,
+        many: Option<Shortcut>,
+    },
+    /// Depends on the world but not on who asks.
+    Global(fn(&Sight, &[Value]) -> Report),
+    Personal {
+        one: fn(&Sight, &[Value]) -> Report,
+        many: Option<AgentShortcut>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    /// Takes numbers and cannot fail, so that a group can do it together.
+    Together { one: Option<fn(&mut World, u32, &[f64])>, many: fn(&mut World, Kind, Selection, &[Numbers]) },
+    /// The word must declare a shared change, or be the observer's.
+    Alone(fn(&mut Stage, &[Value]) -> Result<(), Problem>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    If,
+    IfElse,
+    Case,
+    Repeat,
+    DoTimes,
+    DoList,
+    Loop,
+    While,
+    Every,
+    Wait,
+    WaitUntil,
+    OneByOne,
+    Stop,
+    StopAll,
+    Output,
+    Ignore,
+    Let,
+    Set,
+    Stamp(super::families::Suffix),
+    Hatch,
+    Sprout,
+    AskTurtle,
+    AskList,
+    AskPatchAt,
+    Grab,
+    Create,
+    CreateAndDo,
+    And,
+    Or,
+    Myself,
+    OffsetX,
+    OffsetY,
+    OffsetLength,
+}
+
+impl Form {
+    pub fn reports(self) -> bool {
+        matches!(
+            self,
+            Form::And | Form::Or | Form::Myself | Form::OffsetX | Form::OffsetY | Form::OffsetLength
+        )
+    }
+}
+
+pub const fn pure(one: fn(&[Value]) -> Report) -> Code {
+    Code::Reporter(Reporter::Pure { one, many: None })
+}
+
+pub const fn quick(one: fn(&[Value]) -> Report, many: Shortcut) -> Code {
+    Code::Reporter(Reporter::Pure { one, many: Some(many) })
+}
+
+pub const fn global(one: fn(&Sight, &[Value]) -> Report) -> Code {
+    Code::Reporter(Reporter::Global(one))
+}
+
+pub const fn personal(one: fn(&Sight, &[Value]) -> Report, many: Option<AgentShortcut>) -> Code {
+    Code::Reporter(Reporter::Personal { one, many })
+}
+
+pub const fn together(many: fn(&mut World, Kind, Selection, &[Numbers])) -> Code {
+    Code::Action(Action::Together { one: None, many })
+}
+
+pub const fn alone(one: fn(&mut Stage, &[Value]) -> Result<(), Problem>) -> Code {
+    Code::Action(Action::Alone(one))
+}
+
+macro_rules! unary {
+    ($code:expr) => {
+        Code::Reporter(Reporter::Unary {
+            one: $code,
+            many: |numbers| {
+                crate::maths::map(
+                    numbers,
+                    #[inline(always)]
+                    $code,
+                )
+            },
+        })
+    };
+}
+
+macro_rules! binary {
+    ($code:expr) => {
+        Code::Reporter(Reporter::Binary {
+            one: $code,
+            many: |len, a, b| {
+                crate::maths::zip(
+                    len,
+                    a,
+                    b,
+                    #[inline(always)]
+                    $code,
+                )
+            },
+        })
+    };
+}
+
+macro_rules! compare {
+    ($code:expr, $when_equal:expr) => {
+        Code::Reporter(Reporter::Compare {
+            one: $code,
+            many: |len, a, b| crate::maths::zip(len, a, b, $code),
+            when_equal: $when_equal,
+        })
+    };
+}
+
+macro_rules! random {
+    ($code:expr) => {
+        Code::Reporter(Reporter::Random {
+            one: $code,
+            many: |streams, input| match input {
+                crate::value::Numbers::Same(input) => crate::maths::map(
+                    streams,
+                    #[inline(always)]
+                    move |stream| ($code)(stream, input),
+                ),
+                crate::value::Numbers::Each(inputs) => {
+                    streams.iter().zip(inputs).map(|(&stream, &input)| ($code)(stream, input)).collect()
+                }
+            },
+        })
+    };
+}
+
+pub(super) use {binary, compare, random, unary};

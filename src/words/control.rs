@@ -1,0 +1,66 @@
+//! Branches, loops, pauses and locals.
+
+use super::{Code, Form, Input, Word, any, block, number, truth, word};
+
+const fn form(names: &'static [&'static str], inputs: &'static [Input], form: Form) -> Word {
+    word(names, inputs, Code::Form(form))
+}
+
+pub const WORDS: &[Word] = &[
+    form(&["if"], &[truth("test"), block("commands")], Form::If)
+        .help("Runs the commands if the test is true.")
+        .example("if 2 > 1 [print \"yes\"]", "yes"),
+    form(&["ifelse"], &[truth("test"), block("commands"), block("otherwise")], Form::IfElse)
+        .help("Runs the first block if the test is true, and else the second. In a group, those that take the first block go first.")
+        .example("ifelse 1 > 2 [print \"yes\"] [print \"no\"]", "no"),
+    form(&["case"], &[any("value"), block("choice [commands] …")], Form::Case)
+        .help("Runs the block after the first choice that equals the value, if any does. A choice is a number, a string, a list, or a name such as `red`.")
+        .example("case 15 [blue [print \"cold\"] red [print \"hot\"]]", "hot"),
+    form(&["repeat"], &[number("times"), block("commands")], Form::Repeat)
+        .help("Runs the commands a number of times, without pausing. A fraction is dropped.")
+        .example("repeat 2 [print \"again\"]", "again\nagain"),
+    form(&["dotimes"], &[block(":name times"), block("commands")], Form::DoTimes)
+        .help("Like `repeat`, with a local that counts from 0.")
+        .example("dotimes [:i 2] [print :i]", "0\n1"),
+    form(&["dolist"], &[block(":name list"), block("commands")], Form::DoList)
+        .help("Runs the commands with the local set to each item of the list in turn.")
+        .example("dolist [:x [3 5]] [print :x * 2]", "6\n10"),
+    form(&["loop"], &[block("commands")], Form::Loop)
+        .help("Runs the commands for ever, one pass in each round. `stop` leaves it.")
+        .example("let [:n 0]\nloop [set :n :n + 1 if :n = 3 [print :n stop]]", "3"),
+    form(&["while"], &[block("test"), block("commands")], Form::While)
+        .ours()
+        .help("Runs the commands as long as the test is true, one pass in each round. In a reporter it does not pause.")
+        .example("let [:n 1]\nwhile [:n < 100] [set :n :n * 2]\nprint :n", "128"),
+    form(&["every"], &[number("seconds"), block("commands")], Form::Every)
+        .help("Runs the commands and then waits, for ever. A second is 60 rounds.")
+        .example("let [:n 0]\nevery 0.5 [set :n :n + 1 print :n if :n = 2 [stop]]", "1\n2"),
+    form(&["wait"], &[number("seconds")], Form::Wait)
+        .help("Pauses for 60 rounds a second, rounded up, and for at least one. The rest of the group goes on.")
+        .example("crt 2\nask-turtles [if who = 0 [wait 0.1] print who]", "1\n0"),
+    form(&["wait-until"], &[block("test")], Form::WaitUntil)
+        .help("Pauses as long as the test is false, trying it once in each round.")
+        .example("crt 2\nask-turtles [ifelse who = 0 [wait-until [count-turtles = 1] print \"alone\"] [wait 1 die]]", "alone"),
+    form(&["one-by-one"], &[block("commands")], Form::OneByOne)
+        .ours()
+        .help("Runs the commands one agent at a time, in a fresh random order, so that each sees what those before it did.")
+        .example("crt 3\nask-turtles [one-by-one [setx 1 + max-of-turtles [xcor]]]\nprint sort values-of-turtles [xcor]", "[1 2 3]"),
+    form(&["stop"], &[], Form::Stop)
+        .help("Leaves the procedure, or the block that the agent was asked to run. In the procedure that an observer's forever button calls, it also ends the button.")
+        .example("to greet print 1 stop print 2 end\ngreet", "1"),
+    form(&["stopall"], &[], Form::StopAll)
+        .help("Ends every running button and line.")
+        .example("print 1 stopall print 2", "1"),
+    form(&["output"], &[any("value")], Form::Output)
+        .help("Leaves the procedure and reports the value. A procedure that uses `output` is a reporter.")
+        .example("to twice :n output 2 * :n end\nprint twice 21", "42"),
+    form(&["ignore"], &[any("value")], Form::Ignore)
+        .help("Works out a value and drops it.")
+        .example("to noisy print \"called\" output 1 end\nignore noisy", "called"),
+    form(&["let"], &[block(":name value …")], Form::Let)
+        .help("Makes locals, left to right, for the rest of the enclosing block.")
+        .example("let [:a 2 :b :a + 1]\nprint :b", "3"),
+    form(&["set"], &[any("name"), any("value")], Form::Set)
+        .help("Changes a local or a variable. `set energy 5` is the same as `setenergy 5`.")
+        .example("let [:a 1]\nset :a :a + 4\nprint :a", "5"),
+];

@@ -1,0 +1,53 @@
+//! Marks that last until the next step.
+
+use super::code::alone;
+use super::*;
+use crate::scene::{Figure, Mark};
+use crate::world::{color, drawing::narrow};
+
+/// Longer labels would cover the world.
+const LABEL_BYTES: usize = 200;
+
+const fn drawing(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+    word(names, inputs, code).effects(ACTS_OUTSIDE).ours()
+}
+
+fn mark(stage: &mut Stage, figure: Figure) -> Result<(), Problem> {
+    let (world, agent) = (&mut *stage.world, stage.agent);
+    let color = match agent.kind {
+        Kind::Turtle => world.color_of(agent.slot),
+        Kind::Patch => color::rgb(n(&world.get(Variable::Patch(variables::PC), agent.slot))),
+        Kind::Observer => color::rgb(color::WHITE),
+    };
+    world.drawing.mark(Mark { at: narrow(world.point(agent)), color, figure })
+}
+
+fn radius(value: &Value) -> f32 {
+    n(value).clamp(0.0, 1e12) as f32
+}
+
+fn cone(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
+    let (angle, heading) = (n(&inputs[1]).clamp(0.0, 360.0) as f32, stage.world.heading(stage.agent) as f32);
+    mark(stage, Figure::Cone { radius: radius(&inputs[0]), angle, heading })
+}
+
+fn line(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
+    let (topology, from) = (stage.world.topology, stage.world.point(stage.agent));
+    let [dx, dy] = topology.offset(from, topology.wrap([n(&inputs[0]), n(&inputs[1])]));
+    mark(stage, Figure::Line { to: narrow([from[0] + dx, from[1] + dy]) })
+}
+
+pub const WORDS: &[Word] = &[
+    drawing(&["draw-circle"], &[number("radius")], alone(|stage, inputs| mark(stage, Figure::Circle { radius: radius(&inputs[0]) })))
+        .help("Draws a circle round the agent, in its colour, until the next step. The observer draws in white at the origin.")
+        .example("create-and-do 1 [draw-circle 10]", ""),
+    drawing(&["draw-cone"], &[number("radius"), number("angle")], alone(cone))
+        .help("Draws what `in-cone` with the same inputs takes in, until the next step.")
+        .example("create-and-do 1 [draw-cone 10 90]", ""),
+    drawing(&["draw-line"], &[number("x"), number("y")], alone(line))
+        .help("Draws a line from the agent to a point, by the shortest way, until the next step.")
+        .example("create-and-do 1 [draw-line 10 5]", ""),
+    drawing(&["draw-text"], &[any("value")], alone(|stage, inputs| mark(stage, Figure::Text(inputs[0].shortened(LABEL_BYTES)))))
+        .help("Writes a value beside the agent, until the next step.")
+        .example("create-and-do 3 [fd 10 draw-text who]", ""),
+];

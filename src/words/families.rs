@@ -1,0 +1,244 @@
+//! The words that are spelled from parts: those of a variable, and queries.
+
+use super::{Callers, Input, block, number};
+use crate::world::{Breed, Variable, variables::*};
+
+/// Whose variable a word reaches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Suffix {
+    Own,
+    Of,
+    At,
+    Towards,
+}
+
+/// One part of a name, with the inputs that it adds and its part of the help.
+pub struct Part<T> {
+    pub id: T,
+    pub spelling: &'static str,
+    pub inputs: &'static [Input],
+    pub help: &'static str,
+}
+
+const fn part<T>(id: T, spelling: &'static str, inputs: &'static [Input], help: &'static str) -> Part<T> {
+    Part { id, spelling, inputs, help }
+}
+
+const OFFSET: &[Input] = &[number("dx"), number("dy")];
+const POLAR: &[Input] = &[number("angle"), number("distance")];
+
+pub static SUFFIXES: [Part<Suffix>; 4] = [
+    part(Suffix::Own, "", &[], ""),
+    part(Suffix::Of, "-of", &[number("who")], " of the turtle with that who number"),
+    part(Suffix::At, "-at", OFFSET, " on the patch at an offset from the caller"),
+    part(
+        Suffix::Towards,
+        "-towards",
+        POLAR,
+        " on the patch at an angle from the caller's heading and a distance",
+    ),
+];
+
+impl Suffix {
+    pub fn part(self) -> &'static Part<Suffix> {
+        &SUFFIXES[self as usize]
+    }
+
+    /// Who may use a variable with this suffix, if anyone.
+    pub fn callers(self, variable: Variable, sets: bool) -> Option<Callers> {
+        match (variable, self) {
+            (Variable::Turtle(WHO | ALIVE), _) if sets => None,
+            (Variable::Global(_), Suffix::Own) => Some(Callers::ANY),
+            (Variable::Global(_), _) | (Variable::Patch(_), Suffix::Of) => None,
+            (Variable::Turtle(XCOR | YCOR), Suffix::Own) if !sets => Some(Callers::TURTLES_AND_PATCHES),
+            (Variable::Turtle(_), Suffix::Own) => Some(Callers::TURTLES),
+            (Variable::Patch(_), Suffix::Own) => Some(Callers::TURTLES_AND_PATCHES),
+            _ => Some(Callers::ANY),
+        }
+    }
+}
+
+/// What may follow `set` in place of a built-in variable's whole name.
+pub const SHORT_SETTERS: [(&str, u16); 4] = [("x", XCOR), ("y", YCOR), ("h", HEADING), ("c", COLOR)];
+
+/// What each built-in variable is, and a value for its example. In the order of the turtles' variables, then `pc`.
+pub const VARIABLE_HELP: [(&str, &str); 12] = [
+    ("The number that names a turtle. They count from 0, and none is used twice until `ca` or `ct`.", "0"),
+    ("How far a turtle or patch is to the right of the origin.", "3"),
+    ("How far a turtle or patch is above the origin.", "3"),
+    ("The way a turtle faces: 0 is up and 90 is right. It is always at least 0 and below 360.", "90"),
+    ("A turtle's colour. Colours wrap at 140, and each band of ten runs from dark to light.", "15"),
+    ("A turtle's breed: a name declared in `breeds`, which stands for a number from 1, or 0 for none.", "0"),
+    (
+        "A turtle's shape: a name such as `arrow-shape`, or one declared with `shape`, which stands for a number.",
+        "1",
+    ),
+    ("How large a turtle is drawn, in patches. It starts at 1.", "2"),
+    ("Whether a turtle is drawn.", "false"),
+    ("Whether a turtle draws a line as it moves.", "true"),
+    ("Whether a turtle is alive. `alive?-of` is false for the dead and for `nobody`.", "true"),
+    ("A patch's colour.", "15"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verb {
+    Count,
+    OneOf,
+    ListOf,
+    Ask,
+    Sum,
+    Average,
+    Min,
+    Max,
+    Median,
+    Deviation,
+    Variance,
+    WhoMin,
+    WhoMax,
+    Values,
+}
+
+const VALUE: &[Input] = &[block("value")];
+
+/// In the help, `{}` stands for the members.
+pub static VERBS: [Part<Verb>; 14] = [
+    part(Verb::Count, "count-", &[], "The number of {}."),
+    part(
+        Verb::OneOf,
+        "one-of-",
+        &[],
+        "The who number of one of {}, at random. It is never the caller, and `nobody` if there is no other.",
+    ),
+    part(Verb::ListOf, "list-of-", &[], "The who numbers of {}, in order."),
+    part(Verb::Ask, "ask-", &[block("commands")], "Has {} run the commands, as one group."),
+    part(Verb::Sum, "sum-of-", VALUE, "The sum of the value over {}; 0 if there are none."),
+    part(Verb::Average, "average-of-", VALUE, "The mean of the value over {}; an error if there are none."),
+    part(Verb::Min, "min-of-", VALUE, "The least value among {}; an error if there are none."),
+    part(Verb::Max, "max-of-", VALUE, "The greatest value among {}; an error if there are none."),
+    part(Verb::Median, "median-of-", VALUE, "The middle value among {}; an error if there are none."),
+    part(
+        Verb::Deviation,
+        "sdev-of-",
+        VALUE,
+        "The standard deviation, with n - 1, of the value over {}; an error if there are fewer than two.",
+    ),
+    part(
+        Verb::Variance,
+        "variance-of-",
+        VALUE,
+        "The variance, with n - 1, of the value over {}; an error if there are fewer than two.",
+    ),
+    part(
+        Verb::WhoMin,
+        "who-min-of-",
+        VALUE,
+        "`[who value]` for the one with the least value among {}, leaving out the caller. A tie goes to the lowest who, and with nobody to choose it is `[-1 maxnum]`.",
+    ),
+    part(
+        Verb::WhoMax,
+        "who-max-of-",
+        VALUE,
+        "`[who value]` for the one with the greatest value among {}, leaving out the caller. A tie goes to the lowest who, and with nobody to choose it is `[-1 minnum]`.",
+    ),
+    part(Verb::Values, "values-of-", VALUE, "A list of the value for each of {}, in order."),
+];
+
+impl Verb {
+    pub fn part(self) -> &'static Part<Verb> {
+        &VERBS[self as usize]
+    }
+
+    /// The verb as a message names it.
+    pub fn word(self) -> &'static str {
+        self.part().spelling.trim_end_matches('-')
+    }
+
+    /// Patches have no who numbers.
+    pub fn reports_whos(self) -> bool {
+        matches!(self, Verb::OneOf | Verb::ListOf | Verb::WhoMin | Verb::WhoMax)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Anywhere,
+    Here,
+    At,
+    Towards,
+    Within,
+    Cone,
+}
+
+pub static PLACES: [Part<Place>; 6] = [
+    part(Place::Anywhere, "", &[], ""),
+    part(Place::Here, "-here", &[], " at the caller's patch"),
+    part(Place::At, "-at", OFFSET, " at the patch that lies at an offset from the caller"),
+    part(
+        Place::Towards,
+        "-towards",
+        POLAR,
+        " at the patch that lies at an angle from the caller's heading and a distance",
+    ),
+    part(
+        Place::Within,
+        "-within",
+        &[number("radius")],
+        " within a radius of the caller (its edge included, the caller not)",
+    ),
+    part(
+        Place::Cone,
+        "-in-cone",
+        &[number("radius"), number("angle")],
+        " within a radius and within half the angle to either side of the caller's heading (its edges included, the caller not)",
+    ),
+];
+
+impl Place {
+    pub fn part(self) -> &'static Part<Place> {
+        &PLACES[self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Set {
+    Turtles(Breed),
+    Patches,
+}
+
+/// `VERB-SET[-PLACE][-with]`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct QueryName {
+    pub verb: Verb,
+    pub set: Set,
+    pub place: Place,
+    pub has_test: bool,
+}
+
+impl QueryName {
+    /// Reads a name, given the meaning of the names of sets.
+    pub fn read(name: &str, set_named: impl Fn(&str) -> Option<Set>) -> Option<QueryName> {
+        let (verb, rest) =
+            VERBS.iter().find_map(|verb| Some((verb.id, name.strip_prefix(verb.spelling)?)))?;
+        let mut readings = [(Some(rest), false), (rest.strip_suffix("-with"), true)].into_iter().flat_map(
+            |(rest, has_test)| {
+                PLACES
+                    .iter()
+                    .filter_map(move |place| Some((rest?.strip_suffix(place.spelling)?, place.id, has_test)))
+            },
+        );
+        let query = readings.find_map(|(set, place, has_test)| {
+            Some(QueryName { verb, set: set_named(set)?, place, has_test })
+        })?;
+        (query.set != Set::Patches || !verb.reports_whos()).then_some(query)
+    }
+
+    pub fn inputs(self) -> Vec<Input> {
+        let test: &[Input] = if self.has_test { &[block("test")] } else { &[] };
+        [self.place.part().inputs, test, self.verb.part().inputs].concat()
+    }
+
+    pub fn leaves_out_caller(self) -> bool {
+        matches!(self.verb, Verb::OneOf | Verb::WhoMin | Verb::WhoMax)
+            || matches!(self.place, Place::Within | Place::Cone)
+    }
+}

@@ -1,0 +1,241 @@
+//! Lists and strings. A word that takes either treats a string as a list of its letters.
+
+use super::code::{Report, personal, pure, quick};
+use super::*;
+use crate::limits::{LIST_ITEMS, TEXT_BYTES};
+use crate::value::{Column, List, Text};
+
+const SEQUENCE: Input = Input { name: "list", kind: Type::Sequence };
+
+fn items(value: &Value) -> &List {
+    let Value::List(list) = value else { unreachable!("the table has checked that this is a list") };
+    list
+}
+
+fn listed(items: impl Iterator<Item = Value>) -> Report {
+    List::new(items.collect()).map(Value::List)
+}
+
+fn text(text: String) -> Report {
+    Text::new(text).map(Value::Text)
+}
+
+fn length(sequence: &Value) -> usize {
+    if let Value::Text(text) = sequence { text.chars().count() } else { items(sequence).len() }
+}
+
+fn item_at(sequence: &Value, place: usize) -> Option<Value> {
+    match sequence {
+        Value::Text(text) => text.chars().nth(place).map(|letter| letter.encode_utf8(&mut [0; 4])[..].into()),
+        list => items(list).get(place).cloned(),
+    }
+}
+
+fn empty(word: &str) -> Problem {
+    Problem::new(format!("`{word}` needs something that is not empty")).hint("test it with `empty?` first")
+}
+
+fn item(inputs: &[Value]) -> Report {
+    let (place, sequence) = (n(&inputs[0]), &inputs[1]);
+    let found = (place >= 1.0 && place.fract() == 0.0).then(|| item_at(sequence, place as usize - 1));
+    found.flatten().ok_or_else(|| {
+        Problem::new(format!("there is no item {} in {}", inputs[0], sequence.described()))
+            .hint(format!("items count from 1, and here there are {}", length(sequence)))
+    })
+}
+
+fn part_of_pairs(pairs: &Column, part: usize) -> Option<Column> {
+    let Column::Pairs(pairs) = pairs else { return None };
+    Some(Column::Numbers(pairs.iter().map(|pair| pair[part]).collect()))
+}
+
+fn shortened(word: &str, sequence: &Value, from_front: bool) -> Report {
+    match sequence {
+        Value::Text(letters) => {
+            let mut letters = letters.chars();
+            if from_front { letters.next() } else { letters.next_back() }.ok_or_else(|| empty(word))?;
+            text(letters.as_str().to_owned())
+        }
+        list if items(list).is_empty() => Err(empty(word)),
+        list => items(list).without(if from_front { List::FRONT } else { List::BACK }).map(Value::List),
+    }
+}
+
+fn sentence(inputs: &[Value]) -> Report {
+    let add = |whole: List, part: &Value| match part {
+        Value::List(list) => whole.joined(list),
+        item => whole.with(List::BACK, item.clone()),
+    };
+    inputs.iter().try_fold(List::new(Vec::new())?, add).map(Value::List)
+}
+
+fn glued(inputs: &[Value]) -> Report {
+    text(inputs.iter().fold(String::new(), |whole, part| {
+        let room = (TEXT_BYTES + 1).saturating_sub(whole.len());
+        whole + &part.shortened(room)
+    }))
+}
+
+fn position(inputs: &[Value]) -> usize {
+    let found = match &inputs[1] {
+        Value::Text(text) => {
+            text.find(&inputs[0].shortened(TEXT_BYTES)).map(|byte| text[..byte].chars().count())
+        }
+        list => items(list).iter().position(|item| *item == inputs[0]),
+    };
+    found.map_or(0, |place| place + 1)
+}
+
+fn make_list(inputs: &[Value]) -> Report {
+    let count = n(&inputs[0]);
+    if count < 0.0 {
+        return Err(Problem::new(format!("a list cannot have {} items", inputs[0])));
+    }
+    List::check((count as usize).min(LIST_ITEMS + 1), 1)?;
+    listed(std::iter::repeat_n(inputs[1].clone(), count as usize))
+}
+
+/// Numbers come before truth values, then strings, then lists, which compare item by item.
+fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
+    let rank = |value: &Value| match value {
+        Value::Number(_) => 0,
+        Value::Bool(truth) => 1 + u8::from(*truth),
+        Value::Text(_) => 3,
+        Value::List(_) => 4,
+    };
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+        (Value::Text(a), Value::Text(b)) => str::cmp(a, b),
+        (Value::List(a), Value::List(b)) => a
+            .iter()
+            .zip(b.iter())
+            .map(|(a, b)| order(a, b))
+            .find(|order| order.is_ne())
+            .unwrap_or(a.len().cmp(&b.len())),
+        _ => rank(a).cmp(&rank(b)),
+    }
+}
+
+fn sort(inputs: &[Value]) -> Report {
+    let mut sorted: Vec<_> = items(&inputs[0]).iter().cloned().collect();
+    sorted.sort_by(order);
+    listed(sorted.into_iter())
+}
+
+fn reverse(inputs: &[Value]) -> Report {
+    match &inputs[0] {
+        Value::Text(letters) => text(letters.chars().rev().collect()),
+        list => listed(items(list).iter().rev().cloned()),
+    }
+}
+
+/// Combines the numbers of a list from left to right. An empty list gives nothing.
+fn combined(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<Option<f64>, Problem> {
+    items(list).iter().try_fold(None, |so_far, item| match item {
+        Value::Number(number) => Ok(Some(so_far.map_or(*number, |so_far| combine(so_far, *number)))),
+        other => Err(Problem::new(format!(
+            "`{word}` needs a list of numbers, but this one holds {}",
+            other.described()
+        ))),
+    })
+}
+
+fn summary(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<f64, Problem> {
+    combined(word, list, combine)?.ok_or_else(|| empty(word))
+}
+
+const fn variadic(word: Word) -> Word {
+    Word { is_variadic: true, ..word }
+}
+
+pub const WORDS: &[Word] = &[
+    word(&["first"], &[SEQUENCE], quick(|inputs| item_at(&inputs[0], 0).ok_or_else(|| empty("first")), |_, inputs| part_of_pairs(&inputs[0], 0)))
+        .help("The first item of a list, or letter of a string.")
+        .example("print first [a b c]", "a"),
+    word(&["last"], &[SEQUENCE], quick(
+        |inputs| item_at(&inputs[0], length(&inputs[0]).saturating_sub(1)).ok_or_else(|| empty("last")),
+        |_, inputs| part_of_pairs(&inputs[0], 1),
+    ))
+    .help("The last item of a list, or letter of a string.")
+    .example("print last [a b c]", "c"),
+    word(&["bf", "butfirst"], &[SEQUENCE], pure(|inputs| shortened("bf", &inputs[0], true)))
+        .help("The list or string without its first item.")
+        .example("print bf [a b c]", "[b c]"),
+    word(&["bl", "butlast"], &[SEQUENCE], pure(|inputs| shortened("bl", &inputs[0], false)))
+        .help("The list or string without its last item.")
+        .example("print bl \"boids\"", "boid"),
+    word(&["item"], &[number("place"), SEQUENCE], quick(item, |_, inputs| match inputs[0] {
+        Column::One(Value::Number(place @ (1.0 | 2.0))) => part_of_pairs(&inputs[1], place as usize - 1),
+        _ => None,
+    }))
+    .help("The item at a place, counted from 1.")
+    .example("print item 2 [a b c]", "b"),
+    word(&["pick"], &[SEQUENCE], personal(|sight, inputs| item_at(&inputs[0], sight.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick")), None))
+        .effects(&[Effect::Draws])
+        .help("One of the items, at random.")
+        .example("print abs pick [-1 1]", "1"),
+    word(&["length"], &[SEQUENCE], pure(|inputs| Ok((length(&inputs[0]) as f64).into())))
+        .help("The number of items or letters.")
+        .example("print length [a [b c]]", "2"),
+    word(&["empty?"], &[SEQUENCE], pure(|inputs| Ok(item_at(&inputs[0], 0).is_none().into())))
+        .help("Whether a list or string has nothing in it.")
+        .example("print empty? []", "true"),
+    word(&["list?"], &[any("value")], pure(|inputs| Ok(matches!(inputs[0], Value::List(_)).into())))
+        .help("Whether the value is a list.")
+        .example("print list? [1]", "true"),
+    word(&["number?"], &[any("value")], pure(|inputs| Ok(matches!(inputs[0], Value::Number(_)).into())))
+        .help("Whether the value is a number.")
+        .example("print number? \"3\"", "false"),
+    word(&["word?"], &[any("value")], pure(|inputs| Ok(matches!(inputs[0], Value::Text(_)).into())))
+        .help("Whether the value is a string.")
+        .example("print word? first [a b]", "true"),
+    word(&["to-string"], &[any("value")], pure(glued))
+        .help("The value as `print` would write it, as a string.")
+        .example("print length to-string 3.25", "4"),
+    word(&["fput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(List::FRONT, inputs[0].clone()).map(Value::List)))
+        .help("The list with one more item at the front.")
+        .example("print fput 0 [1 2]", "[0 1 2]"),
+    word(&["lput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(List::BACK, inputs[0].clone()).map(Value::List)))
+        .help("The list with one more item at the end.")
+        .example("print lput 3 [1 2]", "[1 2 3]"),
+    variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| listed(inputs.iter().cloned()), |len, inputs| {
+        let [a, b] = inputs else { return None };
+        let (a, b) = (a.numbers()?, b.numbers()?);
+        Some(Column::Pairs((0..len).map(|row| [a.get(row), b.get(row)]).collect()))
+    })))
+    .help("A list of two values, or inside parentheses of any number.")
+    .example("print list 1 [2]\nprint (list red blue 2 * 3)", "[1 [2]]\n[15 105 6]"),
+    variadic(word(&["se", "sentence"], &[any("a"), any("b")], pure(sentence)))
+        .help("One list of the items of two lists, or inside parentheses of any number. A value that is no list counts as one item.")
+        .example("print se [1 2] 3", "[1 2 3]"),
+    variadic(word(&["word"], &[any("a"), any("b")], pure(glued)))
+        .ours()
+        .help("Two values glued into one string, or inside parentheses any number.")
+        .example("print (word \"step \" 2 \"!\")", "step 2!"),
+    word(&["member?"], &[any("item"), SEQUENCE], pure(|inputs| Ok((position(inputs) > 0).into())))
+        .help("Whether the list holds the item, or the string holds it as a part.")
+        .example("print member? 2 [1 2 3]", "true"),
+    word(&["position"], &[any("item"), SEQUENCE], pure(|inputs| Ok((position(inputs) as f64).into())))
+        .help("The first place of the item in the list or string, counted from 1, or 0 if it is not there.")
+        .example("print position 3 [5 3]", "2"),
+    word(&["make-list"], &[number("count"), any("item")], pure(make_list))
+        .help("A list that holds the item a number of times.")
+        .example("print make-list 3 0", "[0 0 0]"),
+    word(&["sort"], &[list("list")], pure(sort))
+        .ours()
+        .help("The list in rising order: numbers, truth values, strings, and then lists, compared item by item.")
+        .example("print sort [3 10 2]", "[2 3 10]"),
+    word(&["reverse"], &[SEQUENCE], pure(reverse)).ours().help("The list or string back to front.").example("print reverse [1 2 3]", "[3 2 1]"),
+    word(&["sum-of-list"], &[list("numbers")], pure(|inputs| Ok(combined("sum-of-list", &inputs[0], |a, b| a + b)?.unwrap_or(0.0).into())))
+        .help("The sum of a list of numbers.")
+        .example("print sum-of-list [1 2 3]", "6"),
+    word(&["average-of-list"], &[list("numbers")], pure(|inputs| Ok((summary("average-of-list", &inputs[0], |a, b| a + b)? / length(&inputs[0]) as f64).into())))
+        .help("The mean of a list of numbers.")
+        .example("print average-of-list [1 2 6]", "3"),
+    word(&["min-of-list"], &[list("numbers")], pure(|inputs| summary("min-of-list", &inputs[0], f64::min).map(Value::Number)))
+        .help("The smallest of a list of numbers.")
+        .example("print min-of-list [4 2 6]", "2"),
+    word(&["max-of-list"], &[list("numbers")], pure(|inputs| summary("max-of-list", &inputs[0], f64::max).map(Value::Number)))
+        .help("The largest of a list of numbers.")
+        .example("print max-of-list [4 2 6]", "6"),
+];

@@ -1,0 +1,92 @@
+//! Functions of numbers, and random numbers.
+
+use super::code::{binary, random, unary};
+use super::{Code, Effect, Input, Reporter, Word, number, word};
+use crate::maths::{self, EXACT, bearing};
+use crate::world::Stream;
+use rand::RngExt;
+
+const NUMBER: &[Input] = &[number("number")];
+const ANGLE: &[Input] = &[number("degrees")];
+const TWO: &[Input] = &[number("a"), number("b")];
+
+fn sin_cos(degrees: f64) -> (f64, f64) {
+    maths::sin_cos(if degrees.abs() < EXACT { degrees } else { degrees % 360.0 })
+}
+
+/// A sine or cosine, with vector code for the usual column that has no huge angle.
+macro_rules! circular {
+    ($part:tt) => {
+        Code::Reporter(Reporter::Unary {
+            one: |degrees| sin_cos(degrees).$part,
+            many: |angles| match angles.iter().fold(true, |all, angle| all & (angle.abs() < EXACT)) {
+                true => maths::map(
+                    angles,
+                    #[inline(always)]
+                    |degrees| maths::sin_cos(degrees).$part,
+                ),
+                false => angles.iter().map(|&degrees| sin_cos(degrees).$part).collect(),
+            },
+        })
+    };
+}
+
+/// Whole degrees come out whole, as `asin 0.5` should, though the radians on the way are inexact.
+fn inverse(radians: f64, value: f64, forward: fn(f64) -> f64) -> f64 {
+    let degrees = radians.to_degrees();
+    if forward(degrees.round()) == value { degrees.round() } else { degrees }
+}
+
+/// The method of Box and Muller.
+fn gaussian(stream: Stream, deviation: f64) -> f64 {
+    let (length, turn): (f64, f64) = stream.generator().random();
+    deviation * (-2.0 * libm::log(1.0 - length)).sqrt() * maths::sin_cos(360.0 * turn).1
+}
+
+pub const WORDS: &[Word] = &[
+    word(&["abs"], NUMBER, unary!(|a| a.abs())).help("The number without its sign.").example("print abs -3", "3"),
+    word(&["sqrt"], NUMBER, unary!(|a| a.sqrt())).help("The square root.").example("print sqrt 9 + 7", "4"),
+    word(&["exp"], NUMBER, unary!(|a| libm::exp(a))).help("`e` to the power of the number.").example("print exp 0", "1"),
+    word(&["ln"], NUMBER, unary!(|a| libm::log(a))).help("The natural logarithm.").example("print ln e", "1"),
+    word(&["sin"], ANGLE, circular!(0)).help("The sine of an angle in degrees.").example("print sin 30", "0.5"),
+    word(&["cos"], ANGLE, circular!(1)).help("The cosine of an angle in degrees.").example("print cos 180", "-1"),
+    word(&["tan"], ANGLE, unary!(|a| sin_cos(a).0 / sin_cos(90.0 - a % 360.0).0))
+        .help("The tangent of an angle in degrees.")
+        .example("print tan 45", "1"),
+    word(&["asin"], NUMBER, unary!(|a| inverse(libm::asin(a), a, |degrees| sin_cos(degrees).0)))
+        .help("The angle from -90 to 90 that has this sine.")
+        .example("print asin 0.5", "30"),
+    word(&["acos"], NUMBER, unary!(|a| inverse(libm::acos(a), a, |degrees| sin_cos(degrees).1)))
+        .help("The angle from 0 to 180 that has this cosine.")
+        .example("print acos 0.5", "60"),
+    word(&["atan"], &[number("x"), number("y")], binary!(|x, y| bearing(x, y)))
+        .help("The heading that leads x to the right and y up. `atan 0 0` is 0.")
+        .example("print atan 1 -1", "135"),
+    word(&["int"], NUMBER, unary!(|a| a.trunc())).help("The number without its fraction.").example("print int -3.7", "-3"),
+    word(&["round"], NUMBER, unary!(|a| maths::round(a)))
+        .help("The nearest whole number. Halves go up.")
+        .example("print round -1.5", "-1"),
+    word(&["floor"], NUMBER, unary!(|a| a.floor())).ours().help("The next whole number down.").example("print floor -3.2", "-4"),
+    word(&["ceiling"], NUMBER, unary!(|a| a.ceil())).ours().help("The next whole number up.").example("print ceiling 3.2", "4"),
+    word(&["min"], TWO, binary!(|a, b| if b < a { b } else { a })).help("The smaller of two numbers.").example("print min 3 5", "3"),
+    word(&["max"], TWO, binary!(|a, b| if b > a { b } else { a })).help("The larger of two numbers.").example("print max 3 5", "5"),
+    word(&["random"], &[number("limit")], random!(|stream: Stream, limit: f64| (stream.fraction() * limit.abs().ceil()).floor().copysign(limit)))
+        .effects(&[Effect::Draws])
+        .help("A whole number from 0 up to but not including the limit; down, if the limit is negative. `random 10 + 5` is `random 15`.")
+        .example("print member? (random 3) [0 1 2]", "true"),
+    word(&["random-float"], &[number("limit")], random!(|stream: Stream, limit: f64| stream.fraction() * limit))
+        .ours()
+        .effects(&[Effect::Draws])
+        .help("Any number from 0 up to but not including the limit.")
+        .example("print (random-float 0.5) < 0.5", "true"),
+    word(&["random-gaussian"], &[number("deviation")], random!(gaussian))
+        .effects(&[Effect::Draws])
+        .help("A number from the normal distribution round 0 with this standard deviation.")
+        .example("crt 10000\nprint round sdev-of-turtles [random-gaussian 3]", "3"),
+    word(&["pi"], &[], Code::Number(std::f64::consts::PI))
+        .help("A circle's circumference over its diameter.")
+        .example("print pi", "3.141592653589793"),
+    word(&["e"], &[], Code::Number(std::f64::consts::E)).help("The base of natural logarithms.").example("print e", "2.718281828459045"),
+    word(&["maxnum"], &[], Code::Number(f64::MAX)).help("The largest number.").example("print maxnum", "1.7976931348623157e308"),
+    word(&["minnum"], &[], Code::Number(f64::MIN)).help("The most negative number.").example("print minnum = - maxnum", "true"),
+];

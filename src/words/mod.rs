@@ -1,0 +1,306 @@
+//! The built-in words. One entry holds all that there is to know of a word: names, inputs, callers,
+//! effects, help, example and code. Checks, completion, `starling doc` and the reference all read it.
+//!
+//! A word's code is written for one agent. Where speed matters it also has a form for columns, made from
+//! the same closure by the macros here. Nothing in this module calls the walker.
+
+mod code;
+mod colors;
+mod control;
+mod drawing;
+pub mod families;
+mod lists;
+mod maths;
+mod observer;
+mod operators;
+mod others;
+mod output;
+mod outside;
+mod space;
+mod turtle;
+
+pub use code::{Action, Code, Form, Reporter, Sight, Stage};
+pub use operators::{NEGATE, Precedence};
+
+use crate::diagnostic::Problem;
+use crate::value::Value;
+use crate::world::{Kind, Variable, variables};
+use std::{collections::HashMap, sync::LazyLock};
+
+/// The table, by area.
+pub static AREAS: [(&str, &[Word]); 12] = [
+    ("Control", control::WORDS),
+    ("Turtles", turtle::WORDS),
+    ("Other agents", others::WORDS),
+    ("The observer", observer::WORDS),
+    ("Space", space::WORDS),
+    ("Colours", colors::WORDS),
+    ("Operators", operators::WORDS),
+    ("Maths", maths::WORDS),
+    ("Lists and strings", lists::WORDS),
+    ("Output", output::WORDS),
+    ("Drawing", drawing::WORDS),
+    ("The outside", outside::WORDS),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Word> {
+    AREAS.iter().flat_map(|(_, words)| *words)
+}
+
+pub fn find(name: &str) -> Option<&'static Word> {
+    static BY_NAME: LazyLock<HashMap<&str, &Word>> =
+        LazyLock::new(|| all().flat_map(|word| word.names.iter().map(move |name| (*name, word))).collect());
+    BY_NAME.get(name).copied()
+}
+
+pub struct Word {
+    pub names: &'static [&'static str],
+    pub inputs: &'static [Input],
+    pub code: Code,
+    pub callers: Callers,
+    pub effects: &'static [Effect],
+    pub help: &'static str,
+    /// A whole program, and what it prints.
+    pub example: (&'static str, &'static str),
+    /// Whether Starling adds this word to StarLogo's.
+    pub is_ours: bool,
+    /// Whether it takes any number of inputs inside parentheses.
+    pub is_variadic: bool,
+    /// How tightly it binds, if it stands between its inputs.
+    pub infix: Option<Precedence>,
+}
+
+const fn word(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+    let callers = Callers::ANY;
+    Word {
+        names,
+        inputs,
+        code,
+        callers,
+        effects: &[],
+        help: "",
+        example: ("", ""),
+        is_ours: false,
+        is_variadic: false,
+        infix: None,
+    }
+}
+
+impl Word {
+    const fn by(self, callers: Callers) -> Word {
+        Word { callers, ..self }
+    }
+
+    const fn effects(self, effects: &'static [Effect]) -> Word {
+        Word { effects, ..self }
+    }
+
+    const fn help(self, help: &'static str) -> Word {
+        Word { help, ..self }
+    }
+
+    const fn example(self, program: &'static str, output: &'static str) -> Word {
+        Word { example: (program, output), ..self }
+    }
+
+    const fn ours(self) -> Word {
+        Word { is_ours: true, ..self }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
+    /// Control words, operators and truth values give programs their shape, so none may be redefined.
+    pub fn is_reserved(&self) -> bool {
+        control::WORDS.iter().chain(operators::WORDS).any(|word| word.name() == self.name())
+    }
+
+    pub fn reports(&self) -> bool {
+        match self.code {
+            Code::Number(_) | Code::Truth(_) | Code::Reporter(_) => true,
+            Code::Action(_) => false,
+            Code::Form(form) => form.reports(),
+        }
+    }
+
+    pub fn input(&self, place: usize) -> Input {
+        self.inputs[place.min(self.inputs.len() - 1)]
+    }
+
+    /// Checks inputs against the table.
+    #[inline]
+    pub fn check(&self, inputs: &[Value]) -> Result<(), (usize, Problem)> {
+        match self.inputs.iter().zip(inputs).position(|(input, value)| !input.kind.admits(value)) {
+            None => Ok(()),
+            Some(place) => Err((place, self.inputs[place].refusal(self.name(), &inputs[place]))),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub name: &'static str,
+    pub kind: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Any,
+    Number,
+    Truth,
+    List,
+    /// A list or a string.
+    Sequence,
+    /// The bare name of a patch variable. The word's code is given its number.
+    PatchVariable,
+    /// Brackets, whose contents the resolver reads according to the word's form.
+    Block,
+}
+
+impl Type {
+    #[inline]
+    pub fn admits(self, value: &Value) -> bool {
+        match self {
+            Type::Number => matches!(value, Value::Number(_)),
+            Type::Truth => matches!(value, Value::Bool(_)),
+            Type::List => matches!(value, Value::List(_)),
+            Type::Sequence => matches!(value, Value::List(_) | Value::Text(_)),
+            Type::Any | Type::PatchVariable | Type::Block => true,
+        }
+    }
+}
+
+impl Input {
+    /// The problem with giving a word a value that this input does not admit.
+    #[cold]
+    pub fn refusal(self, word: &str, value: &Value) -> Problem {
+        let wanted = match self.kind {
+            Type::Truth => "true or false",
+            Type::List => "a list",
+            Type::Sequence => "a list or a string",
+            _ => "a number",
+        };
+        let problem = Problem::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
+        match (self.kind, value) {
+            (Type::Truth, Value::Number(0.0)) => {
+                problem.hint("variables start at 0, so set this one to `true` or `false` first")
+            }
+            (Type::Truth, Value::Number(_)) => {
+                problem.hint("compare the number with something, as in `energy > 0`")
+            }
+            (Type::List | Type::Sequence, Value::Number(0.0)) => {
+                problem.hint("variables start at 0, so set this one to `[]` first")
+            }
+            (Type::Number, Value::Text(text)) if find(text).is_some() => problem.hint(
+                "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",
+            ),
+            (Type::Number, Value::List(list)) if list.len() == 2 => {
+                problem.hint("take one of the two with `first` or `last`")
+            }
+            _ => problem,
+        }
+    }
+}
+
+pub const fn number(name: &'static str) -> Input {
+    Input { name, kind: Type::Number }
+}
+
+pub const fn any(name: &'static str) -> Input {
+    Input { name, kind: Type::Any }
+}
+
+pub const fn truth(name: &'static str) -> Input {
+    Input { name, kind: Type::Truth }
+}
+
+pub const fn list(name: &'static str) -> Input {
+    Input { name, kind: Type::List }
+}
+
+pub const fn block(name: &'static str) -> Input {
+    Input { name, kind: Type::Block }
+}
+
+/// The kinds of agent that may run something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Callers(u8);
+
+impl Callers {
+    pub const ANY: Callers = Callers(7);
+    pub const OBSERVER: Callers = Callers(1 << Kind::Observer as u8);
+    pub const TURTLES: Callers = Callers(1 << Kind::Turtle as u8);
+    pub const PATCHES: Callers = Callers(1 << Kind::Patch as u8);
+    pub const TURTLES_AND_PATCHES: Callers = Callers(Callers::TURTLES.0 | Callers::PATCHES.0);
+
+    pub fn allow(self, kind: Kind) -> bool {
+        self.0 & (1 << kind as u8) != 0
+    }
+
+    pub fn shared_with(self, other: Callers) -> Callers {
+        Callers(self.0 & other.0)
+    }
+
+    pub fn are_none(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn described(self) -> &'static str {
+        match self {
+            Callers::OBSERVER => "the observer",
+            Callers::TURTLES => "turtles",
+            Callers::PATCHES => "patches",
+            Callers::TURTLES_AND_PATCHES => "turtles and patches",
+            _ => "any agent",
+        }
+    }
+}
+
+/// Something that code can read or change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    Variable(Variable),
+    Local(u16),
+    /// Which turtles are alive.
+    Population,
+    Grabs,
+    /// What no test can read back: output, drawings, and the world as a whole.
+    Other,
+}
+
+/// What running some code may do. Rule 2 and the checks on callers and query blocks follow from these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Reads(State),
+    /// Changes the agent's own variable, or that of the patch it stands on.
+    ChangesOwn(Variable),
+    ChangesShared(State),
+    /// Changes the population without taking turns.
+    BirthOrDeath,
+    OnlyFor(Callers),
+    Draws,
+    UsesAsker,
+    Waits,
+    /// Asks other agents to run a block that waits, which only the observer can wait for.
+    AsksToWait,
+    Queries,
+    Loops,
+}
+
+const fn turtle_state(variable: u16) -> State {
+    State::Variable(Variable::Turtle(variable))
+}
+
+pub const READS_X: Effect = Effect::Reads(turtle_state(variables::XCOR));
+pub const READS_Y: Effect = Effect::Reads(turtle_state(variables::YCOR));
+pub const READS_HEADING: Effect = Effect::Reads(turtle_state(variables::HEADING));
+pub const MOVES_X: Effect = Effect::ChangesOwn(Variable::Turtle(variables::XCOR));
+pub const MOVES_Y: Effect = Effect::ChangesOwn(Variable::Turtle(variables::YCOR));
+const ACTS_OUTSIDE: &[Effect] = &[Effect::ChangesShared(State::Other)];
+
+/// A number that the table has already checked.
+#[inline]
+fn n(value: &Value) -> f64 {
+    value.as_number().unwrap_or_default()
+}

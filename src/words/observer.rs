@@ -1,0 +1,150 @@
+//! What only the observer does: clearing, creating, and working on all patches at once.
+
+use super::code::alone;
+use super::*;
+use crate::value::Column;
+use crate::world::World;
+use crate::world::color::COLORS;
+use crate::world::neighbours::{self, Neighbours};
+
+const fn observer(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+    word(names, inputs, code).by(Callers::OBSERVER).effects(ACTS_OUTSIDE)
+}
+
+/// An action that cannot fail.
+macro_rules! always {
+    (|$world:ident, $inputs:pat_param| $work:expr) => {
+        alone(|Stage { world: $world, .. }, $inputs| {
+            $work;
+            Ok(())
+        })
+    };
+}
+pub(super) use always;
+
+const fn patch_variable(name: &'static str) -> Input {
+    Input { name, kind: Type::PatchVariable }
+}
+
+const SPREAD: &[Input] = &[patch_variable("variable"), number("share")];
+const SUM: &[Input] = &[patch_variable("variable"), patch_variable("sum")];
+
+/// Takes a patch variable out of the world as numbers. The caller puts it back.
+fn take_numbers(world: &mut World, variable: usize) -> Result<Vec<f64>, Problem> {
+    let (count, column) = (world.topology.patch_count(), &mut world.patches[variable]);
+    if let Column::Numbers(numbers) = column {
+        return Ok(std::mem::take(numbers));
+    }
+    let name = &world.schema.patch_variables[variable];
+    let refuse = |value: Value| {
+        Problem::new(format!("`{name}` must be a number on every patch, but one holds {}", value.described()))
+    };
+    (0..count)
+        .map(|patch| column.get(patch))
+        .map(|value| value.as_number().ok_or_else(|| refuse(value)))
+        .collect()
+}
+
+fn put_back(
+    world: &mut World,
+    variable: usize,
+    mut numbers: Vec<f64>,
+    all_finite: bool,
+) -> Result<(), Problem> {
+    if !all_finite {
+        numbers.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = f64::MAX);
+    }
+    if variable == usize::from(variables::PC) {
+        COLORS.wrap_all(&mut numbers);
+    }
+    world.patches[variable] = Column::Numbers(numbers);
+    if all_finite {
+        Ok(())
+    } else {
+        Err(Problem::new("the sum over a patch's neighbours is too large to be a number"))
+    }
+}
+
+fn diffuse(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(), Problem> {
+    let (variable, share) = (n(&inputs[0]) as usize, n(&inputs[1]));
+    if !(0.0..=1.0).contains(&share) {
+        return Err(Problem::new(format!("the share to diffuse must be from 0 to 1, not {}", inputs[1]))
+            .hint("for a percentage, divide by 100"));
+    }
+    let mut numbers = take_numbers(world, variable)?;
+    let all_finite = neighbours::diffuse(&world.topology, neighbours, &mut numbers, share);
+    put_back(world, variable, numbers, all_finite)
+}
+
+fn nsum(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(), Problem> {
+    let (from, into) = (n(&inputs[0]) as usize, n(&inputs[1]) as usize);
+    let mut sums = take_numbers(world, from)?;
+    let mut source = None;
+    if from != into {
+        let room = if let Column::Numbers(old) = &mut world.patches[into] {
+            std::mem::take(old)
+        } else {
+            vec![0.0; sums.len()]
+        };
+        source = Some(std::mem::replace(&mut sums, room));
+    }
+    let all_finite = neighbours::sum(&world.topology, neighbours, source.as_deref(), &mut sums);
+    if let Some(source) = source {
+        world.patches[from] = Column::Numbers(source);
+    }
+    put_back(world, into, sums, all_finite)
+}
+
+/// A whole number means the same as it does after `--seed`.
+fn seed(number: f64) -> u64 {
+    if number >= 0.0 && number.fract() == 0.0 && number < u64::MAX as f64 {
+        number as u64
+    } else {
+        number.to_bits()
+    }
+}
+
+pub const WORDS: &[Word] = &[
+    observer(&["ca", "clear-all"], &[], always!(|world, _| world.clear_all()))
+        .help("Removes all turtles and drawings, and sets patches, globals, the plot and `ticks` to 0. Sliders and switches stay.")
+        .example("crt 5\nca\nprint count-turtles", "0"),
+    observer(&["ct", "clear-turtles"], &[], always!(|world, _| world.clear_turtles()))
+        .help("Removes all turtles. Who numbers start again from 0.")
+        .example("crt 5\nct\ncrt 1\nprint list-of-turtles", "[0]"),
+    observer(&["cp", "clear-patches"], &[], always!(|world, _| world.clear_patches()))
+        .help("Sets every patch variable to 0, and does what `cg` does.")
+        .example("patches-own [food]\nask-patches [setfood 1]\ncp\nprint sum-of-patches [food]", "0"),
+    observer(&["cg", "clear-graphics"], &[], always!(|world, _| world.clear_graphics()))
+        .help("Gives every patch the background colour, and wipes all drawings.")
+        .example("ask-patches [setpc red]\ncg\nprint pc-at 0 0", "0"),
+    observer(&["crt", "create-turtles"], &[number("count")], Code::Form(Form::Create))
+        .help("Makes turtles at the origin, with headings spread evenly from 0 and colours in turn. `create-BREED` makes them of a breed.")
+        .example("crt 4\nprint values-of-turtles [heading]", "[0 90 180 270]"),
+    observer(&["create-and-do", "create-turtles-and-do"], &[number("count"), block("commands")], Code::Form(Form::CreateAndDo))
+        .help("Makes turtles as `crt` does, and has the new ones run the commands. `create-BREED-and-do` makes them of a breed.")
+        .example("create-and-do 2 [fd 3]\nprint values-of-turtles [ycor]", "[3 -3]"),
+    observer(&["diffuse"], SPREAD, alone(|stage, inputs| diffuse(stage.world, inputs, Neighbours::Eight)))
+        .help("Has every patch give a share, from 0 to 1, of a variable to its 8 neighbours, all at once. What would leave the world stays.")
+        .example("patches-own [heat]\nsetheat-at 0 0 16\ndiffuse heat 0.5\nprint list heat-at 0 0 heat-at 1 1", "[8 1]"),
+    observer(&["diffuse4"], SPREAD, alone(|stage, inputs| diffuse(stage.world, inputs, Neighbours::Four)))
+        .help("Like `diffuse`, with the 4 neighbours that share a side.")
+        .example("patches-own [heat]\nsetheat-at 0 0 16\ndiffuse4 heat 0.5\nprint list heat-at 1 0 heat-at 1 1", "[2 0]"),
+    observer(&["nsum"], SUM, alone(|stage, inputs| nsum(stage.world, inputs, Neighbours::Eight)))
+        .help("Sets the second variable of every patch to the sum of the first over its 8 neighbours.")
+        .example("patches-own [live around]\nask-patches [setlive 1]\nnsum live around\nprint around-at 0 0", "8"),
+    observer(&["nsum4"], SUM, alone(|stage, inputs| nsum(stage.world, inputs, Neighbours::Four)))
+        .help("Like `nsum`, with the 4 neighbours that share a side.")
+        .example("patches-own [live around]\nask-patches [setlive 1]\nnsum4 live around\nprint around-at 0 0", "4"),
+    observer(&["setbg"], &[number("colour")], always!(|world, inputs| world.set_background(n(&inputs[0]))))
+        .help("Sets the background colour, until `ca`. Patches that had the old one take the new.")
+        .example("setbg white\nprint pc-at 0 0", "9"),
+    observer(&["display"], &[], always!(|world, _| world.displayed = true))
+        .help("Lets the window follow the world again after `no-display`.")
+        .example("no-display\ncrt 100\ndisplay\nprint count-turtles", "100"),
+    observer(&["no-display"], &[], always!(|world, _| world.displayed = false))
+        .help("Freezes the picture in the window until `display`. The run goes on.")
+        .example("no-display\ncrt 100\nprint count-turtles", "100"),
+    observer(&["set-random-seed"], &[number("seed")], always!(|world, inputs| world.reseed(seed(n(&inputs[0])))))
+        .help("Restarts the random streams of all agents, so that what follows can be repeated.")
+        .example("set-random-seed 7\nlet [:a random 1000]\nset-random-seed 7\nprint :a = random 1000", "true"),
+];

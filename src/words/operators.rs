@@ -1,0 +1,134 @@
+//! The words that stand between their inputs, with `not` and the truth values.
+
+use super::code::{binary, compare, quick, unary};
+use super::{Code, Form, Input, Reporter, Word, any, number, truth, word};
+use crate::maths::{self, EXACT};
+use crate::value::{Column, Numbers, Value};
+
+/// From the loosest to the tightest.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Precedence {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Negation,
+    Power,
+}
+
+const NUMBERS: &[Input] = &[number("a"), number("b")];
+const VALUES: &[Input] = &[any("a"), any("b")];
+const TRUTHS: &[Input] = &[truth("a"), truth("b")];
+
+const fn infix(
+    names: &'static [&'static str],
+    precedence: Precedence,
+    inputs: &'static [Input],
+    code: Code,
+) -> Word {
+    Word { infix: Some(precedence), ..word(names, inputs, code) }
+}
+
+/// A `-` where a value is due.
+pub static NEGATE: Word = word(&["-"], &[number("a")], unary!(|a| -a));
+
+fn power(base: f64, exponent: f64) -> f64 {
+    if exponent == 2.0 { base * base } else { libm::pow(base, exponent) }
+}
+
+fn remainders(len: usize, values: Numbers, divisors: Numbers) -> Vec<f64> {
+    match (values, divisors) {
+        (Numbers::Each(values), Numbers::Same(divisor))
+            if maths::is_small_whole(divisor)
+                && values.iter().fold(true, |all, value| all & (value.abs() < EXACT)) =>
+        {
+            maths::map(values, move |value| maths::modulo_by_whole(value, divisor))
+        }
+        _ => maths::zip(len, values, divisors, maths::modulo),
+    }
+}
+
+fn negations(_: usize, inputs: &[Column]) -> Option<Column> {
+    let Column::Bools(truths) = &inputs[0] else { return None };
+    Some(Column::Bools(maths::map(truths, |truth| !truth)))
+}
+
+pub const WORDS: &[Word] = &[
+    infix(&["+"], Precedence::Sum, NUMBERS, binary!(|a, b| a + b))
+        .help("Adds. Like every operator, it needs a space on both sides.")
+        .example("print 1 + 2", "3"),
+    infix(&["-"], Precedence::Sum, NUMBERS, binary!(|a, b| a - b))
+        .help("Subtracts. Where a value is due, it negates. Glued to digits, it is part of the number.")
+        .example("print 5 - 2\nprint - pi", "3\n-3.141592653589793"),
+    infix(&["*"], Precedence::Product, NUMBERS, binary!(|a, b| a * b))
+        .help("Multiplies.")
+        .example("print 1 + 2 * 3", "7"),
+    infix(&["/"], Precedence::Product, NUMBERS, binary!(|a, b| a / b))
+        .help("Divides. Dividing by 0 is an error.")
+        .example("print 7 / 2", "3.5"),
+    infix(
+        &["mod"],
+        Precedence::Product,
+        NUMBERS,
+        Code::Reporter(Reporter::Binary { one: maths::modulo, many: remainders }),
+    )
+    .help("The remainder of a divided by b, with the sign of b.")
+    .example("print -8 mod 3", "1"),
+    infix(&["div"], Precedence::Product, NUMBERS, binary!(|a, b| (a / b).floor()))
+        .help("Divides and rounds down.")
+        .example("print -7 div 2", "-4"),
+    infix(&["^"], Precedence::Power, NUMBERS, binary!(|a, b| power(a, b)))
+        .help("Raises a to the power b. It binds tightest, and from the right.")
+        .example("print 2 ^ 3 ^ 2", "512"),
+    infix(&["="], Precedence::Comparison, VALUES, compare!(|a, b| a == b, Some(true)))
+        .help(
+            "Whether two values are the same. Lists are compared item by item, and strings letter by letter.",
+        )
+        .example("print [1 2] = list 1 2", "true"),
+    infix(&["!=", "not="], Precedence::Comparison, VALUES, compare!(|a, b| a != b, Some(false)))
+        .help("Whether two values differ.")
+        .example("print 1 != 2", "true"),
+    infix(&["<"], Precedence::Comparison, NUMBERS, compare!(|a, b| a < b, None))
+        .help("Whether a is less than b.")
+        .example("print 1 < 1", "false"),
+    infix(&[">"], Precedence::Comparison, NUMBERS, compare!(|a, b| a > b, None))
+        .help("Whether a is greater than b.")
+        .example("print 2 > 1", "true"),
+    infix(&["<="], Precedence::Comparison, NUMBERS, compare!(|a, b| a <= b, None))
+        .help("Whether a is at most b.")
+        .example("print 1 <= 1", "true"),
+    infix(&[">="], Precedence::Comparison, NUMBERS, compare!(|a, b| a >= b, None))
+        .help("Whether a is at least b.")
+        .example("print 1 >= 2", "false"),
+    word(&["not"], &[truth("test")], quick(|inputs| Ok((inputs[0] == Value::Bool(false)).into()), negations))
+        .help("The opposite of a test. It takes in a comparison, but not `and` or `or`.")
+        .example("print not 1 = 2", "true"),
+    infix(&["and"], Precedence::And, TRUTHS, Code::Form(Form::And))
+        .help("Whether both are true. If a is false, b is not worked out.")
+        .example("print 1 > 2 and 1 / 0 = 1", "false"),
+    infix(&["or"], Precedence::Or, TRUTHS, Code::Form(Form::Or))
+        .help("Whether either is true. If a is true, b is not worked out.")
+        .example("print 1 > 2 or 2 > 1", "true"),
+    infix(
+        &["xor"],
+        Precedence::Or,
+        TRUTHS,
+        quick(
+            |inputs| Ok((inputs[0] != inputs[1]).into()),
+            |_, inputs| {
+                let [Column::Bools(a), Column::Bools(b)] = inputs else { return None };
+                Some(Column::Bools(a.iter().zip(b).map(|(a, b)| a != b).collect()))
+            },
+        ),
+    )
+    .help("Whether exactly one of the two is true.")
+    .example("print true xor true", "false"),
+    word(&["true"], &[], Code::Truth(true))
+        .help("What a test that holds reports.")
+        .example("print (1 < 2) = true", "true"),
+    word(&["false"], &[], Code::Truth(false))
+        .help("What a test that fails reports.")
+        .example("print not false", "true"),
+];

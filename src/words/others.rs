@@ -1,0 +1,70 @@
+//! Dealing with other agents. Queries and `ask-turtles` are families of words: see `families`.
+
+use super::code::{alone, personal};
+use super::*;
+use crate::value::{NOBODY, Selection};
+
+fn kill(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
+    if let Some(slot) = stage.world.turtles.slot_of(n(&inputs[0])) {
+        stage.world.kill(Selection::one(slot));
+    }
+    Ok(())
+}
+
+fn who(sight: &Sight) -> f64 {
+    sight.world.turtles.whos[sight.agent.slot as usize]
+}
+
+pub const WORDS: &[Word] = &[
+    word(&["ask-turtle"], &[number("who"), block("commands")], Code::Form(Form::AskTurtle))
+        .help("Has one turtle run the commands, if it is alive.")
+        .example("crt 3\nask-turtle 2 [print who]", "2"),
+    word(&["ask-list-of-turtles"], &[list("whos"), block("commands")], Code::Form(Form::AskList))
+        .help("Has the living turtles in the list run the commands, as one group in who order.")
+        .example("crt 3\nask-list-of-turtles [2 0 7] [print who]", "0\n2"),
+    word(&["ask-patch-at"], &[number("dx"), number("dy"), block("commands")], Code::Form(Form::AskPatchAt))
+        .help("Has the patch at an offset from the caller run the commands.")
+        .example("ask-patch-at 2 3 [print list xcor ycor]", "[2 3]"),
+    word(&["kill"], &[number("who")], alone(kill))
+        .effects(&[Effect::ChangesShared(State::Population)])
+        .help("Removes a turtle. Killing the dead or `nobody` does nothing.")
+        .example("crt 3\nkill 1\nprint list-of-turtles", "[0 2]"),
+    word(&["sprout"], &[block("commands")], Code::Form(Form::Sprout))
+        .by(Callers::PATCHES)
+        .help("Makes a turtle on the patch, with a random heading, which runs the commands.")
+        .example("ask-patch-at 2 3 [sprout [print list xcor ycor]]", "[2 3]"),
+    word(&["grab"], &[number("who"), block("commands")], Code::Form(Form::Grab))
+        .by(Callers::TURTLES)
+        .help("Takes another living turtle as `partner` and runs the commands. If that one is grabbed or grabbing, they are skipped.")
+        .example("crt 2\nask-turtle 0 [grab 1 [print partner]]", "1"),
+    word(&["partner"], &[], personal(|sight, _| Ok(sight.world.grabs.partner(who(sight)).into()), None))
+        .by(Callers::TURTLES)
+        .help("The turtle that this one has grabbed, or `nobody`.")
+        .example("crt 1\nask-turtles [print partner = nobody]", "true"),
+    word(&["grabbed?"], &[], personal(|sight, _| Ok(sight.world.grabs.is_grabbed(who(sight)).into()), None))
+        .by(Callers::TURTLES)
+        .effects(&[Effect::Reads(State::Grabs)])
+        .help("Whether another turtle has grabbed this one.")
+        .example("crt 2\nask-turtle 0 [grab 1 [print values-of-turtles [grabbed?]]]", "[false true]"),
+    word(&["myself"], &[], Code::Form(Form::Myself))
+        .help("In a query's block or an asked block, the who number of the turtle that asks; `nobody` if no turtle does.")
+        .example("crt 3\nask-turtle 1 [print list-of-turtles-with [who > myself]]", "[2]"),
+    word(&["nobody"], &[], Code::Number(NOBODY))
+        .help("The who number of no turtle, -1.")
+        .example("print one-of-turtles = nobody", "true"),
+    word(&["offset-x"], &[], Code::Form(Form::OffsetX))
+        .ours()
+        .by(Callers::TURTLES_AND_PATCHES)
+        .help("In a query's block or an asked block, how far this agent is to the right of the asker, by the shortest way.")
+        .example("crt 2\nsetx-of 1 3\nask-turtle 0 [print sum-of-turtles-within 5 [offset-x]]", "3"),
+    word(&["offset-y"], &[], Code::Form(Form::OffsetY))
+        .ours()
+        .by(Callers::TURTLES_AND_PATCHES)
+        .help("In a query's block or an asked block, how far this agent is above the asker, by the shortest way.")
+        .example("crt 2\nsety-of 0 3\nask-turtle 0 [print sum-of-turtles-within 5 [offset-y]]", "-3"),
+    word(&["offset-length"], &[], Code::Form(Form::OffsetLength))
+        .ours()
+        .by(Callers::TURTLES_AND_PATCHES)
+        .help("In a query's block or an asked block, this agent's distance from the asker.")
+        .example("crt 2\nask-turtle 1 [setxy 3 4]\nask-turtle 0 [print who-min-of-turtles [offset-length]]", "[1 5]"),
+];

@@ -1,0 +1,66 @@
+//! Colours: fourteen bands of ten, each from dark to light.
+
+use crate::maths::Cycle;
+use crate::scene::Rgb;
+use std::sync::LazyLock;
+
+pub const COLORS: Cycle = Cycle { low: 0.0, period: 140.0 };
+pub const WHITE: f64 = 9.0;
+
+/// The middle of each band after the grays.
+const HUES: [Rgb; 13] = [
+    [222, 48, 44],
+    [244, 122, 28],
+    [158, 108, 66],
+    [242, 226, 48],
+    [76, 174, 62],
+    [60, 216, 64],
+    [30, 168, 128],
+    [72, 200, 208],
+    [52, 148, 216],
+    [48, 100, 226],
+    [130, 80, 190],
+    [196, 40, 140],
+    [236, 130, 160],
+];
+
+/// Shades told apart within one unit of colour.
+const FINENESS: f64 = 32.0;
+
+fn shade(color: f64) -> Rgb {
+    let (band, level) = ((color / 10.0) as usize, color % 10.0);
+    let Some(hue) = band.checked_sub(1).map(|band| HUES[band]) else {
+        return [(level / WHITE * 255.0).round() as u8; 3];
+    };
+    hue.map(|full| {
+        let full = f64::from(full);
+        let value = if level < 5.0 {
+            full * (0.1 + 0.9 * libm::pow(level / 5.0, 0.75))
+        } else {
+            full + (255.0 - full) * (level - 5.0) / 5.2
+        };
+        value.round() as u8
+    })
+}
+
+/// The red, green and blue of a wrapped colour.
+#[inline]
+pub fn rgb(color: f64) -> Rgb {
+    static SHADES: LazyLock<Vec<Rgb>> = LazyLock::new(|| {
+        (0..(COLORS.period * FINENESS) as u32).map(|step| shade(f64::from(step) / FINENESS)).collect()
+    });
+    SHADES[(color * FINENESS) as usize]
+}
+
+/// The shade of a colour's band that shows where `value` lies between `low` and `high`.
+#[inline]
+pub fn scale(color: f64, value: f64, low: f64, high: f64) -> f64 {
+    let level = (value - low) * 10.0 / (high - low);
+    let level = if level >= 0.0 { level.min(9.9) } else { 0.0 };
+    (COLORS.wrap(color) / 10.0).floor() * 10.0 + level
+}
+
+/// The colour of the nth turtle of a batch: the middle of each band in turn.
+pub fn in_turn(place: usize) -> f64 {
+    ((place + 1) % 14 * 10 + 5) as f64
+}

@@ -1,0 +1,158 @@
+//! The nearest turtle to a point.
+
+use super::grid::{CROWD, Visitor};
+use super::{Index, NONE, Point};
+use crate::value::NOBODY;
+use rayon::prelude::*;
+use std::ops::Range;
+
+/// Squares this close together may have the same root, and then the lower slot wins.
+const TIE: f64 = 1.0 + 1e-14;
+
+struct Search<'a> {
+    index: &'a Index,
+    point: Point,
+    skipped: u32,
+    reach: f64,
+    slot: u32,
+    distance: f64,
+    square: f64,
+}
+
+impl Visitor for Search<'_> {
+    #[inline(always)]
+    fn reach(&self) -> f64 {
+        let reach = if self.distance < self.reach { self.distance } else { self.reach };
+        reach + Index::slack(self.point, reach)
+    }
+
+    #[inline(always)]
+    fn run(&mut self, run: Range<usize>) {
+        let entries = &self.index.entries;
+        for ((&x, &y), &slot) in
+            entries.xs[run.clone()].iter().zip(&entries.ys[run.clone()]).zip(&entries.slots[run])
+        {
+            let square = self.index.topology.square(self.point, [x, y]);
+            if square <= self.square * TIE
+                && slot != self.skipped
+                && (square.sqrt(), slot) < (self.distance, self.slot)
+            {
+                (self.slot, self.distance, self.square) = (slot, square.sqrt(), square);
+            }
+        }
+    }
+
+    fn pile(&mut self, mut pile: Range<usize>) {
+        let entries = &self.index.entries;
+        if let Some(first) =
+            pile.find(|&entry| !entries.xs[entry].is_nan() && entries.slots[entry] != self.skipped)
+        {
+            self.run(first..first + 1);
+        }
+    }
+}
+
+impl Index {
+    /// The slot nearest to a wrapped point, other than `skipped`, and its distance. A tie goes to the lowest.
+    pub fn nearest(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
+        self.nearest_in_block(point, skipped).or_else(|| self.nearest_anywhere(point, skipped))
+    }
+
+    /// The answer of [`Index::nearest`] for every turtle of the index, from its own place, as a slot and a
+    /// distance, or `[NOBODY, f64::MAX]`. Asking in cell order keeps the memory that is read in the cache.
+    pub fn nearest_to_each(&self, slots: usize, parallel: bool) -> Vec<[f64; 2]> {
+        let entries = &self.entries;
+        let answer = |entry: usize| {
+            let point = [entries.xs[entry], entries.ys[entry]];
+            let found = if point[0].is_nan() { None } else { self.nearest(point, entries.slots[entry]) };
+            found.map_or([NOBODY, f64::MAX], |(slot, distance)| [f64::from(slot), distance])
+        };
+        let all = 0..entries.xs.len();
+        let found: Vec<_> = if parallel {
+            all.into_par_iter().with_min_len(512).map(answer).collect()
+        } else {
+            all.map(answer).collect()
+        };
+        let mut by_slot = vec![[0.0; 2]; slots];
+        for ((&slot, x), found) in entries.slots.iter().zip(&entries.xs).zip(found) {
+            if !x.is_nan() {
+                by_slot[slot as usize] = found;
+            }
+        }
+        by_slot
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// The usual case: a clear winner in the nine cells round the point.
+    #[inline(always)]
+    fn nearest_in_block(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
+        let grid = self.grid.finest(point);
+        let (column, row) = (grid.x.cell(point[0]), grid.y.cell(point[1]));
+        if self.changes.is_some()
+            || column == 0
+            || row == 0
+            || column + 1 == grid.x.cells
+            || row + 1 == grid.y.cells
+        {
+            return None;
+        }
+        let (mut winner, mut least, mut second) = (NONE, f64::MAX, f64::MAX);
+        for row in row - 1..row + 2 {
+            let cell = row * grid.x.cells + column;
+            let run = grid.starts[cell - 1] as usize..grid.starts[cell + 2] as usize;
+            if run.len() > CROWD {
+                return None;
+            }
+            let entries = &self.entries;
+            for ((x, y), &slot) in
+                entries.xs[run.clone()].iter().zip(&entries.ys[run.clone()]).zip(&entries.slots[run])
+            {
+                let square = (x - point[0]) * (x - point[0]) + (y - point[1]) * (y - point[1]);
+                let square = std::hint::select_unpredictable(slot == skipped, f64::MAX, square);
+                winner = std::hint::select_unpredictable(square < least, slot, winner);
+                let loser = if square < least { least } else { square };
+                second = if loser < second { loser } else { second };
+                least = if square < least { square } else { least };
+            }
+        }
+        let (distance, side) = (least.sqrt(), grid.x.step.min(grid.y.step));
+        (second > least * TIE && distance + Index::slack(point, side) < side * 0.999)
+            .then_some((winner, distance))
+    }
+
+    #[inline(never)]
+    fn nearest_anywhere(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
+        let reach = self.grid.finest(point).likely_reach(point);
+        let mut search = Search {
+            index: self,
+            point,
+            skipped,
+            reach,
+            slot: NONE,
+            distance: f64::INFINITY,
+            square: f64::INFINITY,
+        };
+        if self.count <= PLAIN_SCAN && self.changes.is_none() {
+            search.run(0..self.count);
+            search.reach = f64::INFINITY;
+        }
+        while search.reach < f64::INFINITY {
+            self.visit(point, &mut search);
+            if search.distance <= search.reach {
+                break;
+            }
+            // With nothing seen yet, look three times as far, and in the end everywhere.
+            let farther =
+                if search.reach > 1e4 * reach { f64::MAX } else { 3.0 * search.reach + f64::MIN_POSITIVE };
+            search.reach =
+                if search.reach == f64::MAX { f64::INFINITY } else { search.distance.min(farther) };
+        }
+        (search.slot != NONE).then_some((search.slot, search.distance))
+    }
+}
+
+/// With no more turtles than this, looking at all is quicker than working out which to look at.
+const PLAIN_SCAN: usize = 16;

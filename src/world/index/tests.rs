@@ -1,0 +1,70 @@
+//! The index against a plain scan, over crowds of every awkward kind.
+
+use super::*;
+use crate::world::{Edges, square_limit};
+use proptest::prelude::*;
+
+/// Scales a point of the unit square into a lattice full of ties, a clump, a pile, a line or the whole world.
+fn arrange(topology: &Topology, style: u8, [u, v]: Point) -> Point {
+    let spread = [(u - 0.5) * topology.x.length * 1.2, (v - 0.5) * topology.y.length * 1.2];
+    topology.confine(match style {
+        0 => spread,
+        1 => spread.map(f64::round),
+        2 => [topology.x.low + u * 0.01 - 0.005, v * 0.01],
+        3 => [0.25, -0.25],
+        4 => [spread[0], 0.0],
+        5 => [u * 1e-13, 0.3 + v * 1e-15],
+        _ => [u * 1e9, v * 1e30],
+    })
+}
+
+fn spot() -> impl Strategy<Value = (usize, Point)> {
+    (0..20usize, [0.0..1.0, 0.0..1.0])
+}
+
+proptest! {
+    #[test]
+    fn answers_equal_a_plain_scan(
+        edges in prop::sample::select(vec![Edges::Wrap, Edges::Walls, Edges::Open]),
+        sides in [prop_oneof![1..4u32, 4..80u32], prop_oneof![1..4u32, 4..80u32]],
+        styles in [0..7u8, 0..7u8, 0..7u8],
+        spots in prop::collection::vec(spot(), 0..400),
+        events in prop::collection::vec((0..450usize, prop::option::weighted(0.7, spot())), 0..40),
+        radius in prop_oneof![Just(0.0), Just(1.0), Just(5.0), 0.0..60.0],
+    ) {
+        let topology = Topology::new(sides[0].into(), sides[1].into(), edges).unwrap();
+        let place = |(mix, unit): (usize, Point)| arrange(&topology, styles[usize::from(mix > 13) + usize::from(mix > 18)], unit);
+        let mut points: Vec<_> = spots.into_iter().map(|spot| Some(place(spot))).collect();
+        let (xs, ys): (Vec<_>, Vec<_>) = points.iter().flatten().map(|&[x, y]| (x, y)).unzip();
+        let mut index = Index::new(&topology, &xs, &ys, Selection::first_n(xs.len()));
+        let mut occupancy = Occupancy::new(points.iter().map(|point| topology.patch_at(point.unwrap())));
+
+        let check = |index: &Index, occupancy: &Occupancy, points: &[Option<Point>], from: Point, skipped: u32| {
+            let living = || (0u32..).zip(points).filter_map(|(slot, point)| Some((slot, (*point)?)));
+            let others = || living().filter(|other| other.0 != skipped).map(|(slot, to)| (slot, topology.square(from, to).sqrt()));
+            let nearest = others().min_by(|a, b| a.1.total_cmp(&b.1));
+            assert_eq!(index.nearest(from, skipped), nearest);
+            let mut found = Vec::new();
+            index.within(from, square_limit(radius), skipped, &mut found);
+            assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
+            if let Some(patch) = topology.patch_at(from) {
+                let here = living().filter(|other| topology.patch_at(other.1) == Some(patch)).map(|other| other.0);
+                assert_eq!(occupancy.on(patch).collect::<Vec<_>>(), here.collect::<Vec<_>>());
+            }
+            nearest.map_or([-1.0, f64::MAX], |(slot, distance)| [slot.into(), distance])
+        };
+        let each = index.nearest_to_each(points.len(), false);
+        for (slot, point) in (0..).zip(&points) {
+            assert_eq!(each[slot as usize], check(&index, &occupancy, &points, point.unwrap(), slot));
+        }
+        for (slot, spot) in events {
+            let (slot, point) = (slot.min(points.len()), spot.map(place));
+            points.resize(points.len().max(slot + 1), None);
+            points[slot] = point;
+            index.update(slot as u32, point);
+            occupancy.update(slot as u32, point.and_then(|point| topology.patch_at(point)));
+            check(&index, &occupancy, &points, point.unwrap_or([0.0; 2]), slot as u32);
+            check(&index, &occupancy, &points, topology.wrap([slot as f64 - 99.5, 3.0]), NONE);
+        }
+    }
+}

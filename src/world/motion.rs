@@ -1,0 +1,122 @@
+//! Moving and turning turtles, one at a time or as columns. Both ways give the same bits.
+
+use super::variables::{COLOR, PEN_DOWN};
+use super::{Point, World, color};
+use crate::maths::{HEADINGS, sin_cos, wide};
+use crate::scene::Rgb;
+use crate::value::{Column, Numbers, Selection, Value};
+
+/// The point at a distance along a heading.
+#[inline(always)]
+pub fn ahead([x, y]: Point, heading: f64, distance: f64) -> Point {
+    let (across, up) = sin_cos(heading);
+    [x + distance * across, y + distance * up]
+}
+
+impl World {
+    pub fn color_of(&self, slot: u32) -> Rgb {
+        color::rgb(
+            self.turtles.columns[usize::from(COLOR)].get(slot as usize).as_number().unwrap_or_default(),
+        )
+    }
+
+    #[inline]
+    fn is_pen_down(&self, slot: u32) -> bool {
+        match &self.turtles.columns[usize::from(PEN_DOWN)] {
+            Column::One(Value::Bool(down)) => *down,
+            pens => pens.get(slot as usize) == Value::Bool(true),
+        }
+    }
+
+    fn is_any_pen_down(&self, slots: Selection) -> bool {
+        !matches!(self.turtles.columns[usize::from(PEN_DOWN)], Column::One(Value::Bool(false)))
+            && slots.iter().any(|slot| self.is_pen_down(slot))
+    }
+
+    #[inline]
+    pub fn face(&mut self, slot: u32, heading: f64) {
+        self.turtles.headings[slot as usize] = HEADINGS.wrap(heading);
+        self.turtles.turns += 1;
+    }
+
+    /// Turns each turtle right by its angle times `sign`.
+    pub fn turn_all(&mut self, slots: Selection, angles: Numbers, sign: f64) {
+        let old = slots.gather(&self.turtles.headings);
+        let mut headings =
+            crate::maths::zip(old.len(), Numbers::Each(&old), angles, move |old, angle| old + sign * angle);
+        HEADINGS.wrap_all(&mut headings);
+        slots.scatter(&headings, &mut self.turtles.headings);
+        self.turtles.turns += 1;
+    }
+
+    #[inline]
+    fn arrive(&mut self, slot: u32, [x, y]: Point) {
+        (self.turtles.xs[slot as usize], self.turtles.ys[slot as usize]) = (x, y);
+        self.turtles.changed(Selection::one(slot));
+    }
+
+    /// Sends a turtle to a point. Its pen takes the shortest way there.
+    pub fn place(&mut self, slot: u32, to: Point) {
+        let (from, to) = (self.turtles.point(slot), self.topology.confine(to));
+        if self.is_pen_down(slot) {
+            self.trace(slot, self.topology.offset(from, to), to);
+        }
+        self.arrive(slot, to);
+    }
+
+    pub fn forward(&mut self, slot: u32, distance: f64) {
+        let (from, heading) = (self.turtles.point(slot), self.turtles.headings[slot as usize]);
+        let to = self.topology.confine(ahead(from, heading, distance));
+        if self.is_pen_down(slot) {
+            self.trace(slot, ahead([0.0; 2], heading, distance), to);
+        }
+        self.arrive(slot, to);
+    }
+
+    fn trace(&mut self, slot: u32, way: Point, to: Point) {
+        let (from, color) = (self.turtles.point(slot), self.color_of(slot));
+        if self.topology.wraps() {
+            self.drawing.path(&self.topology, from, way, color);
+        } else {
+            self.drawing.line(from, to, color);
+        }
+    }
+
+    pub fn place_all(&mut self, slots: Selection, xs: Vec<f64>, ys: Vec<f64>) {
+        if self.is_any_pen_down(slots) {
+            return slots.iter().enumerate().for_each(|(row, slot)| self.place(slot, [xs[row], ys[row]]));
+        }
+        self.arrive_all(slots, xs, ys);
+    }
+
+    fn arrive_all(&mut self, slots: Selection, mut xs: Vec<f64>, mut ys: Vec<f64>) {
+        self.topology.x.confine_all(&mut xs);
+        self.topology.y.confine_all(&mut ys);
+        slots.scatter(&xs, &mut self.turtles.xs);
+        slots.scatter(&ys, &mut self.turtles.ys);
+        self.turtles.changed(slots);
+    }
+
+    /// Moves each turtle forward by its distance times `sign`.
+    pub fn forward_all(&mut self, slots: Selection, distances: Numbers, sign: f64) {
+        if self.is_any_pen_down(slots) {
+            return slots
+                .iter()
+                .enumerate()
+                .for_each(|(row, slot)| self.forward(slot, sign * distances.get(row)));
+        }
+        let (mut xs, mut ys) = (slots.gather(&self.turtles.xs), slots.gather(&self.turtles.ys));
+        let (headings, distances) = (slots.gather(&self.turtles.headings), distances.spread(slots.len()));
+        wide(
+            #[inline(always)]
+            || {
+                for (((x, y), &heading), &distance) in
+                    xs.iter_mut().zip(&mut ys).zip(&headings).zip(&*distances)
+                {
+                    [*x, *y] = ahead([*x, *y], heading, sign * distance);
+                }
+            },
+        );
+        self.arrive_all(slots, xs, ys);
+    }
+}

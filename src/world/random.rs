@@ -1,0 +1,103 @@
+//! Random streams. A draw is a hash of where it happens, so draws need no order and no shared state.
+//!
+//! Each agent has a stream, which moves on once for every command that draws. Within a command, each
+//! word that draws has a number of its own, its site.
+
+use rand::{RngExt, TryRng};
+use std::convert::Infallible;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stream(u64);
+
+// Odd constants with no simple relation, so that steps of one kind never add up to steps of another.
+const COMMAND_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+const SITE_STEP: u64 = 0xd1b5_4a32_d192_ed03;
+const AGENT_STEP: u64 = 0x8cb9_2ba7_2f3d_8dd7;
+
+/// The output function of SplitMix64.
+#[inline(always)]
+fn mix(bits: u64) -> u64 {
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+impl Stream {
+    pub fn from_seed(seed: u64) -> Stream {
+        Stream(mix(seed.wrapping_add(COMMAND_STEP)))
+    }
+
+    /// An unrelated stream for each name.
+    #[inline]
+    pub fn branch(self, name: u64) -> Stream {
+        Stream(mix(self.0.wrapping_add(name.wrapping_add(1).wrapping_mul(AGENT_STEP))))
+    }
+
+    #[inline]
+    pub fn at_site(self, site: u32) -> Stream {
+        Stream(self.0.wrapping_add(u64::from(site).wrapping_mul(SITE_STEP)))
+    }
+
+    #[inline]
+    pub fn advance(&mut self) {
+        self.0 = self.0.wrapping_add(COMMAND_STEP);
+    }
+
+    /// A number from 0 up to but not including 1.
+    #[inline]
+    pub fn fraction(self) -> f64 {
+        self.generator().random()
+    }
+
+    /// A whole number below `count`, which is far below 2^53.
+    #[inline]
+    pub fn below(self, count: usize) -> usize {
+        (self.fraction() * count as f64) as usize
+    }
+
+    /// A generator for a word that needs several draws.
+    #[inline]
+    pub fn generator(self) -> Generator {
+        Generator(self.0)
+    }
+}
+
+pub struct Generator(u64);
+
+impl TryRng for Generator {
+    type Error = Infallible;
+
+    #[inline]
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        let drawn = mix(self.0);
+        self.0 = drawn.wrapping_add(COMMAND_STEP);
+        Ok(drawn)
+    }
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.try_next_u64().map(|bits| (bits >> 32) as u32)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand::rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_is_splitmix64() {
+        // The first output of SplitMix64 from the seed 0.
+        assert_eq!(Stream::from_seed(0).0, 0xe220_a839_7b1d_cdaf);
+    }
+
+    #[test]
+    fn a_fraction_is_the_top_53_bits() {
+        assert_eq!(
+            Stream(COMMAND_STEP).fraction(),
+            (0xe220_a839_7b1d_cdafu64 >> 11) as f64 / (1u64 << 53) as f64
+        );
+    }
+}

@@ -1,0 +1,82 @@
+//! What a program declares about its world, and how a living world takes on a new declaration.
+
+use super::{Topology, Variable, World, variables::PC};
+use crate::scene::Shape;
+use crate::value::{Column, Selection, Value};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Schema {
+    pub topology: Topology,
+    pub globals: Vec<String>,
+    /// The globals that are sliders and switches, with their first values. `ca` leaves them alone.
+    pub settings: Vec<(u16, Value)>,
+    /// The built-in variables first, and so for patches.
+    pub turtle_variables: Vec<String>,
+    pub patch_variables: Vec<String>,
+    /// Breeds and shapes are numbers that variables may hold, so a later schema only adds to these two.
+    pub breeds: Vec<String>,
+    pub shapes: Arc<[Shape]>,
+}
+
+impl Schema {
+    pub fn name(&self, variable: Variable) -> &str {
+        match variable {
+            Variable::Global(number) => &self.globals[usize::from(number)],
+            Variable::Turtle(number) => &self.turtle_variables[usize::from(number)],
+            Variable::Patch(number) => &self.patch_variables[usize::from(number)],
+        }
+    }
+
+    /// The global that a slider or switch of this name is, and its first value.
+    pub fn setting(&self, name: &str) -> Option<&(u16, Value)> {
+        self.settings.iter().find(|(number, _)| self.globals[usize::from(*number)] == name)
+    }
+}
+
+/// Puts what was stored under the old names in the order of the new, with `blank` for each new name.
+fn rearrange<T: Clone>(stored: &mut Vec<T>, old: &[String], new: &[String], blank: T) {
+    let take = |name| {
+        old.iter()
+            .position(|old| old == name)
+            .map_or(blank.clone(), |at| std::mem::replace(&mut stored[at], blank.clone()))
+    };
+    *stored = new.iter().map(take).collect();
+}
+
+impl World {
+    /// Keeps every value by the name of its variable, and every patch by its coordinates. A setting keeps
+    /// its value too, unless its declared first value has changed.
+    pub fn adopt(&mut self, schema: Arc<Schema>) {
+        let old = std::mem::replace(&mut self.schema, schema.clone());
+        rearrange(&mut self.globals, &old.globals, &schema.globals, Value::ZERO);
+        rearrange(&mut self.turtles.columns, &old.turtle_variables, &schema.turtle_variables, Column::ZERO);
+        rearrange(&mut self.patches, &old.patch_variables, &schema.patch_variables, Column::ZERO);
+        for (number, first) in &schema.settings {
+            if old.setting(&schema.globals[usize::from(*number)]).is_none_or(|before| before.1 != *first) {
+                self.globals[usize::from(*number)] = first.clone();
+            }
+        }
+        self.topology = schema.topology;
+        self.turtles.reshape(schema.topology, schema.breeds.len());
+        if old.topology != schema.topology {
+            self.move_patches(&old.topology);
+        }
+    }
+
+    fn move_patches(&mut self, old: &Topology) {
+        let count = self.topology.patch_count();
+        let both = (0..old.patch_count() as u32)
+            .filter_map(|from| Some((from, self.topology.patch_at(old.centre(from))?)));
+        let (from, to): (Vec<u32>, Vec<u32>) = both.unzip();
+        for (variable, column) in (0..).zip(&mut self.patches) {
+            let kept = column.gather(Selection::List(&from));
+            *column = Column::One(Value::Number(if variable == PC { self.background } else { 0.0 }));
+            column.scatter(count, Selection::List(&to), kept);
+        }
+        if !self.patch_streams.is_empty() {
+            self.patch_streams =
+                (0..count as u32).map(|patch| self.observer_stream.branch(patch.into())).collect();
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The size of the world and what happens at its edges.
+
+use crate::diagnostic::Problem;
+use crate::limits::{FARTHEST, PATCHES, spelled};
+use crate::maths::Cycle;
+
+pub type Point = [f64; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edges {
+    Wrap,
+    Walls,
+    Open,
+}
+
+/// One direction of the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axis {
+    pub patches: u32,
+    /// The outer edge of the patch with the lowest coordinate.
+    pub low: f64,
+    pub length: f64,
+    /// The longest offset: half the length where the world wraps, and else infinite.
+    longest: f64,
+    edges: Edges,
+}
+
+impl Axis {
+    fn new(patches: u32, edges: Edges) -> Axis {
+        let length = f64::from(patches);
+        let longest = if edges == Edges::Wrap { length / 2.0 } else { f64::INFINITY };
+        Axis { patches, low: -f64::from(patches / 2) - 0.5, length, longest, edges }
+    }
+
+    pub fn first_patch(self) -> f64 {
+        self.low + 0.5
+    }
+
+    pub fn last_patch(self) -> f64 {
+        self.low + self.length - 0.5
+    }
+
+    fn cycle(self) -> Cycle {
+        Cycle { low: self.low, period: self.length }
+    }
+
+    /// The coordinate inside the world that means the same as this one.
+    #[inline]
+    pub fn wrap(self, coordinate: f64) -> f64 {
+        if self.edges == Edges::Wrap { self.cycle().wrap(coordinate) } else { coordinate }
+    }
+
+    pub fn wrap_all(self, coordinates: &mut [f64]) {
+        if self.edges == Edges::Wrap {
+            self.cycle().wrap_all(coordinates);
+        }
+    }
+
+    /// Where a turtle ends that is sent to this coordinate.
+    #[inline]
+    pub fn confine(self, coordinate: f64) -> f64 {
+        match self.edges {
+            Edges::Wrap => self.cycle().wrap(coordinate),
+            Edges::Walls => coordinate.clamp(self.first_patch(), self.last_patch()),
+            Edges::Open => coordinate.clamp(-FARTHEST, FARTHEST),
+        }
+    }
+
+    pub fn confine_all(self, coordinates: &mut [f64]) {
+        match self.edges {
+            Edges::Wrap => self.cycle().wrap_all(coordinates),
+            _ => coordinates.iter_mut().for_each(|coordinate| *coordinate = self.confine(*coordinate)),
+        }
+    }
+
+    /// The shortest way between two wrapped coordinates. Swapping them changes only the sign.
+    #[inline(always)]
+    pub fn offset(self, from: f64, to: f64) -> f64 {
+        let offset = to - from;
+        let lap = if offset.abs() > self.longest { self.length.copysign(offset) } else { 0.0 };
+        offset - lap
+    }
+
+    /// How many patches lie wholly below a wrapped coordinate, if it is on a patch.
+    #[inline(always)]
+    fn patch(self, coordinate: f64) -> Option<u32> {
+        // The subtraction can round up across a border, which the comparison puts right.
+        let guess = (coordinate - self.low) as i32;
+        let patch = guess.wrapping_sub(i32::from(f64::from(guess) + self.low > coordinate)) as u32;
+        (patch < self.patches).then_some(patch)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Topology {
+    pub x: Axis,
+    pub y: Axis,
+    pub edges: Edges,
+}
+
+impl Topology {
+    pub fn new(width: f64, height: f64, edges: Edges) -> Result<Topology, Problem> {
+        if [width, height].iter().any(|side| *side < 1.0 || side.fract() != 0.0) {
+            return Err(Problem::new("the width and height of a world are whole numbers, 1 or more"));
+        }
+        if width * height > PATCHES as f64 {
+            return Err(Problem::new(format!("a world may have at most {} patches", spelled(PATCHES)))
+                .hint("in an `open` world, turtles can go far beyond the patches"));
+        }
+        Ok(Topology { x: Axis::new(width as u32, edges), y: Axis::new(height as u32, edges), edges })
+    }
+
+    pub fn with_edges(self, edges: Edges) -> Topology {
+        Topology { x: Axis::new(self.x.patches, edges), y: Axis::new(self.y.patches, edges), edges }
+    }
+
+    pub fn wraps(&self) -> bool {
+        self.edges == Edges::Wrap
+    }
+
+    #[inline]
+    pub fn patch_count(&self) -> usize {
+        self.x.patches as usize * self.y.patches as usize
+    }
+
+    #[inline]
+    pub fn wrap(&self, [x, y]: Point) -> Point {
+        [self.x.wrap(x), self.y.wrap(y)]
+    }
+
+    #[inline]
+    pub fn confine(&self, [x, y]: Point) -> Point {
+        [self.x.confine(x), self.y.confine(y)]
+    }
+
+    /// The shortest way between two wrapped points.
+    #[inline(always)]
+    pub fn offset(&self, from: Point, to: Point) -> Point {
+        [self.x.offset(from[0], to[0]), self.y.offset(from[1], to[1])]
+    }
+
+    /// The square of the distance between two wrapped points.
+    #[inline(always)]
+    pub fn square(&self, from: Point, to: Point) -> f64 {
+        let [x, y] = self.offset(from, to);
+        x * x + y * y
+    }
+
+    /// The patch under a wrapped point. Patches are numbered in rows from the top.
+    #[inline(always)]
+    pub fn patch_at(&self, [x, y]: Point) -> Option<u32> {
+        Some((self.y.patches - 1 - self.y.patch(y)?) * self.x.patches + self.x.patch(x)?)
+    }
+
+    #[inline]
+    pub fn centre(&self, patch: u32) -> Point {
+        let (row, column) = (patch / self.x.patches, patch % self.x.patches);
+        [self.x.first_patch() + f64::from(column), self.y.last_patch() - f64::from(row)]
+    }
+
+    /// Adds, in order, the patches whose centres lie within `radius` of a wrapped point.
+    pub fn patches_within(&self, point: Point, radius: f64, found: &mut Vec<u32>) {
+        // The lines of patches in reach: one stretch, and a second where it comes round the seam.
+        let lines = |axis: Axis, coordinate: f64| {
+            let count = i64::from(axis.patches);
+            let line = |coordinate: f64| (coordinate - axis.low).floor().clamp(-1e12, 1e12) as i64;
+            let (from, to) = (line(coordinate - radius), line(coordinate + radius) + 1);
+            match self.wraps() {
+                false => (0..0).chain(from.max(0)..to.min(count)),
+                true if to - from >= count => (0..0).chain(0..count),
+                true if from < 0 => (0..to).chain(from + count..count),
+                true => (0..to - count).chain(from..to.min(count)),
+            }
+        };
+        let (columns, limit) = (lines(self.x, point[0]), square_limit(radius));
+        for line in lines(self.y, point[1]).rev() {
+            let row = (self.y.patches - 1 - line as u32) * self.x.patches;
+            for column in columns.clone() {
+                let centre = [self.x.first_patch() + column as f64, self.y.first_patch() + line as f64];
+                if self.square(point, centre) <= limit {
+                    found.push(row + column as u32);
+                }
+            }
+        }
+    }
+}
+
+/// The largest square whose root is at most `radius`, so that comparing squares agrees with `distance`.
+pub fn square_limit(radius: f64) -> f64 {
+    if radius < 0.0 {
+        return -1.0;
+    }
+    let mut square = (radius * radius).min(f64::MAX);
+    while square.sqrt() > radius {
+        square = square.next_down();
+    }
+    while square.next_up().sqrt() <= radius {
+        square = square.next_up();
+    }
+    square
+}

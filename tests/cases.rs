@@ -1,0 +1,67 @@
+//! Runs every program in `tests/cases`, and in the folder that `STARLING_CASES` names, with and without the
+//! index. A case holds what it expects in comments:
+//!
+//! - `; run: ARGS` on the first line gives what follows `starling run FILE`; `; check: ARGS` runs `check`.
+//! - The `;> text` lines are the whole of standard output, and the exit status is 0.
+//! - `;! N` instead means exit status 1, with a first error on line N.
+//! - Each `;~ text` is a part of standard error. A `check` without any must be silent there.
+
+mod common;
+
+use common::{Ran, starling};
+use libtest_mimic::{Arguments, Trial};
+use std::path::Path;
+
+fn check(path: &Path, extra: &[&str]) {
+    let text = std::fs::read_to_string(path).unwrap();
+    let marked = |mark: &'static str| {
+        text.lines()
+            .filter_map(move |line| line.strip_prefix(mark))
+            .map(|rest| rest.strip_prefix(' ').unwrap_or(rest))
+    };
+    let (command, args) =
+        text.lines().next().and_then(|line| line.strip_prefix("; ")?.split_once(':')).expect("a first line");
+    let (name, mut args) = (path.file_name().unwrap().to_str().unwrap(), shlex::split(args).unwrap());
+    if command == "run" {
+        args.extend(extra.iter().map(|arg| arg.to_string()));
+        if !args.contains(&"--seed".into()) {
+            args.push("--seed=1".into());
+        }
+    }
+    let ran: Ran = starling()
+        .current_dir(path.parent().unwrap())
+        .args([command, name])
+        .args(args)
+        .output()
+        .unwrap()
+        .into();
+    if let Some(line) = marked(";!").next() {
+        assert_eq!(ran.status, Some(1), "{}", ran.err);
+        let place = ran.err.lines().find_map(|each| each.trim().strip_prefix("--> ")).unwrap_or_default();
+        assert!(place.starts_with(&format!("{name}:{line}:")), "{}", ran.err);
+    } else {
+        assert_eq!(ran.status, Some(0), "{}", ran.err);
+        assert_eq!(ran.out.lines().collect::<Vec<_>>(), marked(";>").collect::<Vec<_>>());
+        assert!(marked(";~").next().is_some() || ran.err.is_empty(), "{}", ran.err);
+    }
+    for part in marked(";~") {
+        assert!(ran.err.contains(part), "no `{part}` in:\n{}", ran.err);
+    }
+}
+
+fn main() {
+    let folder =
+        std::env::var("STARLING_CASES").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases").into());
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "logo")).collect();
+    paths.sort();
+    let trial = |path: std::path::PathBuf| {
+        Trial::test(path.file_stem().unwrap().to_string_lossy().into_owned(), move || {
+            check(&path, &[]);
+            check(&path, &["--no-index"]);
+            Ok(())
+        })
+    };
+    libtest_mimic::run(&Arguments::from_args(), paths.into_iter().map(trial).collect()).exit();
+}
