@@ -11,7 +11,7 @@ macro_rules! models {
     };
 }
 
-pub const MODELS: &[Model] = models!["boid"];
+pub const MODELS: &[Model] = models!["boid", "fish", "fire", "vicsek"];
 
 pub fn find(name: &str) -> Option<&'static Model> {
     MODELS.iter().find(|model| model.name.eq_ignore_ascii_case(name))
