@@ -62,6 +62,12 @@ fn place_all(world: &mut World, slots: Selection, xs: Numbers, ys: Numbers) {
     world.place_all(slots, xs.spread(slots.len()).into_owned(), ys.spread(slots.len()).into_owned());
 }
 
+fn turn_to(world: &mut World, slot: u32, goal: f64, most: f64) {
+    let (heading, most) = (world.turtles.headings[slot as usize], most.max(0.0));
+    let turn = maths::turn_between(goal, heading);
+    world.face(slot, if turn.abs() <= most { goal } else { heading + most.copysign(turn) });
+}
+
 fn leap(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
     let (world, slot, distance) = (&mut *stage.world, stage.agent.slot, n(&inputs[0]));
     let landing =
@@ -101,6 +107,16 @@ pub const WORDS: &[Word] = &[
         .effects(TURNS)
         .help("Turns left.")
         .example("crt 1\nask-turtles [lt 90 print heading]", "270"),
+    turtle(&["turn-to"], &[number("heading"), number("most")], Code::Action(Action::Together {
+        one: Some(|world, slot, inputs| turn_to(world, slot, inputs[0], inputs[1])),
+        many: |world, _, slots, inputs| {
+            slots.iter().enumerate().for_each(|(row, slot)| turn_to(world, slot, inputs[0].get(row), inputs[1].get(row)));
+        },
+    }))
+        .ours()
+        .effects(TURNS)
+        .help("Turns the shorter way toward a heading, but by no more than `most` degrees. A negative `most` counts as 0.")
+        .example("crt 1\nask-turtles [turn-to 270 20 print heading turn-to 350 20 print heading]", "340\n350"),
     turtle(&["home"], &[], together(|world, _, slots, _| place_all(world, slots, Numbers::Same(0.0), Numbers::Same(0.0))))
         .effects(MOVES)
         .help("Moves to the origin, keeping its heading.")
