@@ -11,7 +11,22 @@ macro_rules! models {
     };
 }
 
-pub const MODELS: &[Model] = models!["boid", "fish", "fire", "vicsek"];
+pub const MODELS: &[Model] = models![
+    "boid",
+    "vision-boids",
+    "fish",
+    "solar",
+    "spirals",
+    "termites",
+    "slime",
+    "ants",
+    "rabbits",
+    "fire",
+    "life",
+    "langton",
+    "vicsek",
+    "schelling"
+];
 
 pub fn find(name: &str) -> Option<&'static Model> {
     MODELS.iter().find(|model| model.name.eq_ignore_ascii_case(name))
