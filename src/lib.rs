@@ -30,6 +30,7 @@ mod render;
 mod resolve;
 mod scene;
 mod simulation;
+mod sweep;
 mod syntax;
 mod value;
 mod walk;

@@ -63,6 +63,18 @@ pub const JOBS: usize = 1_000;
 /// How far from the origin a turtle can be in an open world, so that squared distances stay finite.
 pub const FARTHEST: f64 = 1e100;
 
+/// Runs in one sweep. Each has a seed of its own, of 31 bits.
+pub const SWEEP_RUNS: u64 = 1_000_000_000;
+
+/// Bytes of the rows of one run of a sweep, which wait in memory for its end: about a million rows.
+pub const SWEEP_RUN_BYTES: usize = 64 << 20;
+
+/// Settings in a sweep's plot: a heat map of 100 by 100, whose cells are three pixels high.
+pub const SWEEP_PLOT_SETTINGS: usize = 10_000;
+
+/// Lines in a sweep's plot, each with a pair of colour and marker of its own.
+pub const SWEEP_PLOT_LINES: u64 = 12;
+
 /// Errors reported for one program. More than a screenful helps nobody.
 pub const ERRORS: usize = 20;
 

@@ -3,11 +3,13 @@
 mod check;
 pub(crate) mod console;
 mod doc;
+mod merge;
 pub(crate) mod model;
 mod models;
 mod profile;
 mod recording;
 mod run;
+mod sweep;
 
 use crate::diagnostic::Error;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -27,6 +29,12 @@ enum Command {
     Run(run::Args),
     /// Find a program's errors and warnings without running it
     Check(check::Args),
+    /// Run a program many times over crossed settings, into one CSV file
+    Sweep(Box<sweep::Args>),
+    /// Gather the runs of a sweep's shards, or draw a finished sweep again
+    Merge(merge::Args),
+    #[command(hide = true)]
+    SweepTask(sweep::TaskArgs),
     /// Explain a word, or print the whole reference
     Doc(doc::Args),
     /// List the bundled models, or write one out to edit
@@ -56,6 +64,9 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
+        Command::Sweep(args) => sweep::run(*args),
+        Command::Merge(args) => merge::run(args),
+        Command::SweepTask(args) => sweep::run_task(args),
         Command::Doc(args) => doc::run(args),
         Command::Models(args) => models::run(args),
         Command::Completions { shell } => {

@@ -1,0 +1,265 @@
+//! What one `--vary` names: a slider or switch, and its values.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Value;
+use crate::cli::model::setting_value;
+use crate::syntax::normal_name;
+
+/// A value of a slider or a switch.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Level {
+    Number(f64),
+    Switch(bool),
+}
+
+impl Level {
+    pub fn of(value: &Value) -> Option<Level> {
+        // Adding zero turns -0 into 0.
+        value.as_number().map(|number| Level::Number(number + 0.0)).or(value.as_bool().map(Level::Switch))
+    }
+
+    pub fn value(self) -> Value {
+        match self {
+            Level::Number(number) => number.into(),
+            Level::Switch(on) => on.into(),
+        }
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.value().fmt(f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Level, String> {
+        if text.trim().is_empty() {
+            return Err("a value is missing".to_owned());
+        }
+        Ok(Level::of(&setting_value(text)?).expect("a setting is a number or a truth value"))
+    }
+}
+
+/// A varied name and its values, in order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Axis {
+    pub name: String,
+    values: Values,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Values {
+    List(Vec<Level>),
+    /// Whole multiples of a power of ten, so that no rounding builds up along the range.
+    Range {
+        from: i64,
+        step: i64,
+        count: u64,
+        exponent: i32,
+    },
+}
+
+impl Axis {
+    pub fn count(&self) -> u64 {
+        match &self.values {
+            Values::List(levels) => levels.len() as u64,
+            Values::Range { count, .. } => *count,
+        }
+    }
+
+    pub fn level(&self, index: u64) -> Level {
+        match self.values {
+            Values::List(ref levels) => levels[index as usize],
+            Values::Range { from, step, exponent, .. } => {
+                Level::Number(Decimal { digits: from + step * index as i64, exponent }.nearest())
+            }
+        }
+    }
+
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
+        (0..self.count()).map(|index| self.level(index))
+    }
+
+    pub fn is_switch(&self) -> bool {
+        matches!(self.level(0), Level::Switch(_))
+    }
+}
+
+impl FromStr for Axis {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Axis, String> {
+        let Some((name, values)) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()) else {
+            return Err("write NAME=a,b,c or NAME=FROM:TO:STEP".to_owned());
+        };
+        let values = if values.contains(':') { range(values)? } else { list(values)? };
+        Ok(Axis { name: normal_name(name.trim()), values })
+    }
+}
+
+impl fmt::Display for Axis {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.values {
+            Values::List(ref levels) => {
+                let levels: Vec<String> = levels.iter().map(Level::to_string).collect();
+                write!(f, "{}={}", self.name, levels.join(","))
+            }
+            Values::Range { step, count, exponent, .. } => {
+                let step = Level::Number(Decimal { digits: step, exponent }.nearest());
+                write!(f, "{}={}:{}:{step}", self.name, self.level(0), self.level(count - 1))
+            }
+        }
+    }
+}
+
+impl TryFrom<String> for Axis {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Axis, String> {
+        text.parse()
+    }
+}
+
+impl From<Axis> for String {
+    fn from(axis: Axis) -> String {
+        axis.to_string()
+    }
+}
+
+fn list(text: &str) -> Result<Values, String> {
+    let mut levels: Vec<Level> = Vec::new();
+    for word in text.split(',') {
+        let level = word.parse()?;
+        if levels.contains(&level) {
+            return Err(format!("{level} is there twice; --repeats runs a setting more than once"));
+        }
+        if levels.first().is_some_and(|first| std::mem::discriminant(first) != std::mem::discriminant(&level))
+        {
+            return Err(
+                "a slider takes numbers and a switch `true` or `false`, but none takes both".to_owned()
+            );
+        }
+        levels.push(level);
+    }
+    Ok(Values::List(levels))
+}
+
+fn range(text: &str) -> Result<Values, String> {
+    if text.contains(',') {
+        return Err("a range holds no comma: write decimals with a point, as in 0.2:0.3:0.025".to_owned());
+    }
+    let parts = text.split(':').map(Decimal::read).collect::<Result<Vec<_>, _>>()?;
+    let [from, to, step] = parts[..] else {
+        return Err("a range has three parts, FROM:TO:STEP".to_owned());
+    };
+    if step.digits == 0 {
+        return Err("the step is zero, so the range would never end".to_owned());
+    }
+    let exponent = parts.iter().filter(|part| part.digits != 0).map(|part| part.exponent).min().unwrap_or(0);
+    let (from, to, step) = (from.in_units(exponent)?, to.in_units(exponent)?, step.in_units(exponent)?);
+    if (to - from).signum() == -step.signum() {
+        return Err("the step leads away from the end: the order is FROM:TO:STEP".to_owned());
+    }
+    Ok(Values::Range { from, step, count: ((to - from) / step) as u64 + 1, exponent })
+}
+
+/// `digits` times ten to the power of `exponent`.
+#[derive(Clone, Copy)]
+struct Decimal {
+    digits: i64,
+    exponent: i32,
+}
+
+impl Decimal {
+    fn read(text: &str) -> Result<Decimal, String> {
+        let Level::Number(number) = text.parse()? else {
+            return Err(format!("a range is made of numbers, not of `{text}`"));
+        };
+        // The shortest digits that read back as this number are those that were typed.
+        let scientific = format!("{number:e}");
+        let (mantissa, exponent) = scientific.split_once('e').expect("`{:e}` writes an exponent");
+        let decimals = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
+        Ok(Decimal {
+            digits: mantissa.replace('.', "").parse().expect("a number has at most 17 digits"),
+            exponent: exponent.parse::<i32>().expect("an exponent is whole") - decimals,
+        })
+    }
+
+    /// Counts in units of ten to the power of `exponent`, within the digits that a number tells apart.
+    fn in_units(self, exponent: i32) -> Result<i64, String> {
+        if self.digits == 0 {
+            return Ok(0);
+        }
+        10_i64
+            .checked_pow(self.exponent.abs_diff(exponent))
+            .and_then(|scale| self.digits.checked_mul(scale))
+            .filter(|units| units.unsigned_abs() < 10_u64.pow(f64::DIGITS))
+            .ok_or_else(|| format!("the range needs more than {} digits", f64::DIGITS))
+    }
+
+    fn nearest(self) -> f64 {
+        format!("{}e{}", self.digits, self.exponent).parse().expect("digits and an exponent are a number")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn levels(axis: &Axis) -> String {
+        axis.levels().map(|level| level.to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn values_are_exact_and_survive_storing() {
+        for (text, expected) in [
+            ("a=0.2:0.3:0.025", "0.2 0.225 0.25 0.275 0.3"),
+            ("a=0:0.3:0.1", "0 0.1 0.2 0.3"),
+            ("a=-0.3:0.1:0.1", "-0.3 -0.2 -0.1 0 0.1"),
+            ("a=1:0:-.5", "1 0.5 0"),
+            ("a=0:10:4", "0 4 8"),
+            ("a=100:300:1e2", "100 200 300"),
+            ("a=5:5:1", "5"),
+            ("a= 3, -0 ,1e2", "3 0 100"),
+            ("a=TRUE,false", "true false"),
+        ] {
+            let axis: Axis = text.parse().unwrap();
+            assert_eq!(levels(&axis), expected);
+            assert_eq!(levels(&axis.to_string().parse().unwrap()), expected);
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (text, cause) in [
+            ("a", "NAME=a,b,c"),
+            ("=1", "NAME=a,b,c"),
+            ("a=", "missing"),
+            ("a=1,,2", "missing"),
+            ("a=1,two", "`two` is not a number"),
+            ("a=nan", "not a number"),
+            ("a=1e999", "not a number"),
+            ("a=1,1.0", "twice"),
+            ("a=1,true", "none takes both"),
+            ("a=1:2", "three parts"),
+            ("a=1:2:0", "step is zero"),
+            ("a=2:1:1", "leads away"),
+            ("a=0:1:0,5", "with a point"),
+            ("a=true:false:1", "made of numbers"),
+            ("a=0:1:1e-20", "15 digits"),
+            ("a=1e-300:1e300:1", "15 digits"),
+        ] {
+            let message = text.parse::<Axis>().unwrap_err();
+            assert!(message.contains(cause), "{text}: {message}");
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The mean and interval of each measure in each setting, read from the CSV and laid out as tables.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::statistics::{Estimate, Tally};
+use super::store::cannot;
+use super::{Design, Level};
+use crate::Error;
+
+/// What the last rows of one setting's runs say.
+pub(super) struct Setting {
+    pub levels: Vec<Level>,
+    /// One for each of the design's labels.
+    pub estimates: Vec<Option<Estimate>>,
+}
+
+/// Reads a sweep's CSV, a setting at a time.
+pub(super) struct Settings<'a> {
+    design: &'a Design,
+    path: &'a Path,
+    reader: csv::Reader<File>,
+    /// The next row, and its run.
+    row: csv::StringRecord,
+    run: Option<u64>,
+}
+
+impl<'a> Settings<'a> {
+    pub fn open(design: &'a Design, path: &'a Path) -> Result<Settings<'a>, Error> {
+        let reader = csv::Reader::from_reader(File::open(path).map_err(cannot("read", path))?);
+        let mut settings = Settings { design, path, reader, row: csv::StringRecord::new(), run: None };
+        settings.advance()?;
+        Ok(settings)
+    }
+
+    /// The next settings, at most so many.
+    pub fn read(&mut self, most: usize) -> Result<Vec<Setting>, Error> {
+        let mut settings = Vec::new();
+        while let Some(run) = self.run.filter(|_| settings.len() < most) {
+            settings.push(self.read_setting(self.design.setting_of(run))?);
+        }
+        Ok(settings)
+    }
+
+    fn read_setting(&mut self, setting: u64) -> Result<Setting, Error> {
+        let mut tallies = vec![Tally::default(); self.design.labels().len()];
+        let mut earlier = csv::StringRecord::new();
+        while let Some(run) = self.run.filter(|run| self.design.setting_of(*run) == setting) {
+            std::mem::swap(&mut earlier, &mut self.row);
+            self.advance()?;
+            if self.run != Some(run) {
+                let cells = earlier.iter().skip(self.design.step_column() + 1);
+                tallies.iter_mut().zip(cells).for_each(|(tally, cell)| tally.add(cell));
+            }
+        }
+        Ok(Setting {
+            levels: self.design.levels(setting),
+            estimates: tallies.iter().map(Tally::estimate).collect(),
+        })
+    }
+
+    fn advance(&mut self) -> Result<(), Error> {
+        let found = self
+            .reader
+            .read_record(&mut self.row)
+            .map_err(|error| cannot("read", self.path)(error.into()))?;
+        self.run = self.row.get(0).and_then(|run| run.parse().ok()).filter(|run| found && *run > 0);
+        Ok(())
+    }
+}
+
+/// The estimates of one measure, in the settings that have one.
+pub(super) fn estimates(settings: &[Setting], measure: usize) -> impl Iterator<Item = Estimate> + Clone {
+    settings.iter().filter_map(move |setting| setting.estimates[measure])
+}
+
+/// Writes the numbers of one measure alike, with no more digits than its intervals justify.
+#[derive(Clone, Copy)]
+pub(super) enum Notation {
+    Decimals(usize),
+    Scientific,
+}
+
+impl Notation {
+    pub fn fitting(estimates: impl Iterator<Item = Estimate> + Clone) -> Notation {
+        let largest = estimates.clone().map(|estimate| estimate.mean.abs()).fold(0.0, f64::max);
+        let mut halves: Vec<f64> = estimates
+            .clone()
+            .filter_map(|estimate| estimate.interval)
+            .map(|[low, high]| (high - low) / 2.0)
+            .collect();
+        // Anything narrower is the noise of rounding.
+        halves.retain(|half| *half > largest * 1e-9);
+        halves.sort_by(f64::total_cmp);
+        let decimals = match halves.get(halves.len() / 2) {
+            Some(typical) => 1.0 - libm::log10(*typical).floor(),
+            None if estimates.clone().all(|estimate| estimate.mean.fract() == 0.0) => 0.0,
+            None => 3.0 - libm::log10(largest).floor(),
+        };
+        if decimals > 9.0 || largest >= 1e12 {
+            Notation::Scientific
+        } else {
+            Notation::Decimals(decimals as usize)
+        }
+    }
+
+    pub fn write(self, number: f64) -> String {
+        let text = match self {
+            Notation::Decimals(decimals) => format!("{number:.decimals$}"),
+            Notation::Scientific => format!("{number:.3e}"),
+        };
+        if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
+    }
+}
+
+/// A table for each measure that gave numbers, each with an empty line before it.
+pub(super) fn tables(design: &Design, settings: &[Setting]) -> String {
+    let mut text = String::new();
+    for (measure, label) in design.labels().into_iter().enumerate() {
+        if estimates(settings, measure).next().is_none() {
+            continue;
+        }
+        let notation = Notation::fitting(estimates(settings, measure));
+        let varied = design.vary.iter().map(|axis| axis.name.as_str());
+        let mut rows: Vec<Vec<String>> =
+            vec![varied.chain(["runs", "mean", "95 % interval"]).map(str::to_owned).collect()];
+        for setting in settings {
+            let estimate = setting.estimates[measure];
+            let interval = estimate.and_then(|estimate| estimate.interval);
+            let mut row: Vec<String> = setting.levels.iter().map(Level::to_string).collect();
+            row.push(estimate.map_or(0, |estimate| estimate.count).to_string());
+            row.push(estimate.map_or("-".to_owned(), |estimate| notation.write(estimate.mean)));
+            row.push(
+                interval.map_or("-".to_owned(), |ends| ends.map(|end| notation.write(end)).join(" to ")),
+            );
+            rows.push(row);
+        }
+        text += &format!("\n{label}\n{}", aligned(&rows));
+    }
+    text
+}
+
+fn aligned(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:>width$}")).collect::<String>() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
