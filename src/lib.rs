@@ -24,9 +24,11 @@ mod diagnostic;
 mod files;
 mod host;
 mod limits;
+mod live;
 mod maths;
 mod program;
 mod render;
+mod repl;
 mod resolve;
 mod scene;
 mod simulation;
@@ -34,6 +36,8 @@ mod sweep;
 mod syntax;
 mod value;
 mod walk;
+#[cfg(feature = "window")]
+mod window;
 mod words;
 mod world;
 

@@ -57,6 +57,18 @@ pub const PLOT_PENS: usize = 100;
 /// Points kept for each pen of the built-in plot. Beyond this the oldest go.
 pub const PLOT_POINTS: usize = 100_000;
 
+/// Points kept for each series of a chart, a few to a pixel. Beyond this they are thinned, peaks kept.
+pub const CHART_POINTS: usize = 1_024;
+
+/// Lines of output that the window keeps. It lays them all out in every frame.
+pub const TRANSCRIPT_LINES: usize = 500;
+
+/// Bytes that the window shows of one line of output. The terminal gets all of it.
+pub const TRANSCRIPT_LINE_BYTES: usize = 1_000;
+
+/// Pixels along the longer side of a PNG or GIF: a poster, in about 500 MB.
+pub const PICTURE_SIDE: usize = 8_192;
+
 /// Buttons, keys and typed lines running at once. A key held down starts one for every repeat.
 pub const JOBS: usize = 1_000;
 

@@ -60,12 +60,36 @@ pub struct Probe(pub Arc<Expr>);
 /// A part of a program's interface.
 #[derive(Clone)]
 pub enum Control {
-    Slider { name: String, first: f64, least: f64, most: f64, step: f64 },
-    Switch { name: String, first: bool },
-    Button { label: String, forever: bool, line: Line },
-    Key { key: String, line: Line },
-    Monitor { label: String, probe: Probe },
-    Chart { label: String, series: Vec<(String, Probe)> },
+    Slider {
+        name: String,
+        first: f64,
+        least: f64,
+        most: f64,
+        step: f64,
+    },
+    Switch {
+        name: String,
+        first: bool,
+    },
+    Button {
+        label: String,
+        forever: bool,
+        line: Line,
+    },
+    /// `code` is the text of its block, which is all that tells a user what the key does.
+    Key {
+        code: String,
+        key: String,
+        line: Line,
+    },
+    Monitor {
+        label: String,
+        probe: Probe,
+    },
+    Chart {
+        label: String,
+        series: Vec<(String, Probe)>,
+    },
 }
 
 #[derive(Clone)]

@@ -8,6 +8,7 @@ pub(crate) mod model;
 mod models;
 mod profile;
 mod recording;
+mod repl;
 mod run;
 mod sweep;
 
@@ -20,13 +21,15 @@ use std::process::ExitCode;
 #[command(name = "starling", version, after_help = "Try: starling run boid")]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run a program, in a window or without one
     Run(run::Args),
+    /// Type Logo at a prompt, with a window where there is a display. This is the default
+    Repl(repl::Args),
     /// Find a program's errors and warnings without running it
     Check(check::Args),
     /// Run a program many times over crossed settings, into one CSV file
@@ -61,8 +64,10 @@ impl From<Error> for Failure {
 
 /// The whole of the `starling` command. It is no part of the library's interface.
 pub fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let prompt = || Command::Repl(repl::Args::parse_from(["starling"]));
+    let result = match Arguments::parse().command.unwrap_or_else(prompt) {
         Command::Run(args) => run::run(args),
+        Command::Repl(args) => repl::run(args),
         Command::Check(args) => check::run(args),
         Command::Sweep(args) => sweep::run(*args),
         Command::Merge(args) => merge::run(args),

@@ -82,6 +82,11 @@ pub fn find_source(path: &Path) -> Result<Source, Error> {
     files::read_source(path).map_err(|error| error.with_hint(hint))
 }
 
+/// A seed that is short enough to type again.
+pub fn draw_seed() -> u64 {
+    rand::random_range(0..1_000_000_000)
+}
+
 impl ModelArgs {
     pub fn sources(&self) -> Result<Vec<Source>, Error> {
         self.files.iter().map(|path| find_source(path)).collect()
@@ -95,8 +100,7 @@ impl ModelArgs {
             let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
         }
         let seed = self.seed.unwrap_or_else(|| {
-            // Short enough to type again.
-            let seed = rand::random_range(0..1_000_000_000);
+            let seed = draw_seed();
             console::tell(&format!("seed: {seed}"));
             seed
         });

@@ -3,7 +3,8 @@
 use super::Failure;
 use crate::diagnostic::Error;
 use crate::files::{self, Draft};
-use crate::render;
+use crate::limits::PICTURE_SIDE;
+use crate::render::{self, Gif};
 use crate::simulation::{Control, Simulation};
 use std::path::{Path, PathBuf};
 
@@ -12,14 +13,32 @@ pub struct RecordingArgs {
     /// Save a picture of the world at the end
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
+    /// Record the run as an animated picture
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Record one frame for every N steps
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "gif", value_parser = clap::value_parser!(u32).range(1..))]
+    gif_every: u32,
+    /// The longer side of the PNG and the GIF
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=PICTURE_SIDE as i64))]
+    size: Option<u32>,
     /// Save the monitors at every step, from step 0
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 }
 
 impl RecordingArgs {
+    pub fn is_wanted(&self) -> bool {
+        self.png.is_some() || self.gif.is_some() || self.csv.is_some()
+    }
+
     pub fn check(&self, programs: &[PathBuf]) -> Result<(), Failure> {
-        let outputs: Vec<_> = [&self.png, &self.csv].into_iter().flatten().collect();
+        if self.size.is_some() && self.png.is_none() && self.gif.is_none() {
+            return Err(Failure::Usage(
+                "--size is for --png or --gif; --world sets the size of the world".into(),
+            ));
+        }
+        let outputs: Vec<_> = [&self.png, &self.gif, &self.csv].into_iter().flatten().collect();
         for (place, path) in outputs.iter().enumerate() {
             files::check_output(path, programs)?;
             if outputs[..place].iter().any(|other| files::is_same_file(other, path)) {
@@ -33,17 +52,31 @@ impl RecordingArgs {
 pub struct Recording<'a> {
     args: &'a RecordingArgs,
     table: Option<Table<'a>>,
+    /// None before the first frame and after a failure, so that neither replaces an older file.
+    film: Option<Gif<Draft>>,
 }
 
 impl<'a> Recording<'a> {
     pub fn new(args: &'a RecordingArgs, simulation: &Simulation) -> Result<Recording<'a>, Error> {
         Ok(Recording {
             args,
+            film: None,
             table: args.csv.as_deref().map(|path| Table::new(path, simulation)).transpose()?,
         })
     }
 
     pub fn take(&mut self, simulation: &Simulation, step: u64) -> Result<(), Error> {
+        if let Some(path) = self.args.gif.as_ref().filter(|_| step.is_multiple_of(self.args.gif_every.into()))
+        {
+            let (scene, failed) = (simulation.scene(), |error| files::cannot_write(path, &error));
+            let mut film = match self.film.take() {
+                Some(film) => film,
+                None => Gif::new(Draft::create(path)?, &scene, self.args.size, self.args.gif_every)
+                    .map_err(failed)?,
+            };
+            film.add(&scene).map_err(failed)?;
+            self.film = Some(film);
+        }
         if let Some(table) = &mut self.table {
             let values = simulation.monitors()?;
             table.add(
@@ -56,9 +89,12 @@ impl<'a> Recording<'a> {
     /// `is_sound` tells whether the run came to no error, so that its world is worth a picture.
     pub fn finish(self, simulation: &Simulation, is_sound: bool) -> Result<(), Error> {
         self.table.map_or(Ok(()), Table::keep)?;
+        if let (Some(film), Some(path)) = (self.film, &self.args.gif) {
+            film.finish().map_err(|error| files::cannot_write(path, &error))?.keep()?;
+        }
         match &self.args.png {
             Some(path) if is_sound => {
-                files::write_whole(path, &render::png(&simulation.scene(), None).map_err(Error::plain)?)
+                files::write_whole(path, &render::png(&simulation.scene(), self.args.size)?)
             }
             _ => Ok(()),
         }

@@ -44,24 +44,55 @@ pub fn run(args: Args) -> Result<(), Failure> {
     args.recording.check(&args.model.files)?;
     let sources = args.model.sources()?;
     let options = args.model.options()?;
+    let mut simulation = model::load(&sources, options)?;
     let steps = match args.steps {
         Some(steps) => Some(steps),
         None if !args.code.is_empty() => Some(0),
         None if args.headless => None,
-        None => {
+        None if args.recording.is_wanted() || args.profile => {
             console::tell(&format!(
-                "There is no display for a window, so this runs {STEPS_WITHOUT_DISPLAY} steps without one."
+                "This runs {STEPS_WITHOUT_DISPLAY} steps without a window; --steps N changes that."
             ));
             Some(STEPS_WITHOUT_DISPLAY)
         }
+        None => {
+            #[cfg(feature = "window")]
+            if run_in_window(&simulation, &sources)? {
+                return Ok(());
+            }
+            let lack = if cfg!(feature = "window") {
+                "There is no display for a window"
+            } else {
+                "This build has no window"
+            };
+            console::tell(&format!("{lack}, so this runs {STEPS_WITHOUT_DISPLAY} steps without one."));
+            Some(STEPS_WITHOUT_DISPLAY)
+        }
     };
-    let mut simulation = model::load(&sources, options)?;
     let profiler = args.profile.then(|| Profiler::start(&mut simulation));
     let result = run_headless(&mut simulation, &args, steps);
     if let Some(profiler) = profiler {
         console::tell(&profiler.report(&simulation));
     }
     Ok(result?)
+}
+
+/// Reports false, with nothing run, if there is no display.
+#[cfg(feature = "window")]
+fn run_in_window(program: &Simulation, sources: &[crate::Source]) -> Result<bool, Error> {
+    use crate::live::{Audience, Live};
+    use crate::window::{self, Outcome};
+
+    let ctrl_c = program.options().halt.clone();
+    let (program, files) = (program.clone(), sources.to_vec());
+    let output =
+        std::sync::Arc::new(crate::repl::Output::new(std::io::IsTerminal::is_terminal(&std::io::stdout())));
+    match window::show(sources, ctrl_c.clone(), move || {
+        Live::start(&program, &files, Audience::Window, output)
+    })? {
+        Outcome::Closed if ctrl_c.is_raised() => Err(Error::halted()),
+        outcome => Ok(matches!(outcome, Outcome::Closed)),
+    }
 }
 
 fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) -> Result<(), Error> {

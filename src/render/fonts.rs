@@ -18,6 +18,8 @@ static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
 /// A font of the system, read once and kept for the life of the process.
 pub(crate) struct Fallback {
     pub font: FontRef<'static>,
+    #[cfg(feature = "window")]
+    pub data: &'static [u8],
     /// Its place in a file that holds several.
     #[cfg(feature = "window")]
     pub index: u32,
@@ -62,8 +64,11 @@ impl System {
         let read = |data: &[u8], index: u32| {
             let font = FontRef::try_from_slice_and_index(data, index).ok()?;
             (has(&font, character) && font.outline(font.glyph_id(character)).is_some()).then_some(())?;
+            let data = data.to_vec().leak();
             Some(Fallback {
-                font: FontRef::try_from_slice_and_index(data.to_vec().leak(), index).ok()?,
+                font: FontRef::try_from_slice_and_index(data, index).ok()?,
+                #[cfg(feature = "window")]
+                data,
                 #[cfg(feature = "window")]
                 index,
             })

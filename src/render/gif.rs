@@ -28,14 +28,14 @@ fn failed(error: gif::EncodingError) -> io::Error {
 
 impl<W: Write> Gif<W> {
     /// An empty recording of the world of `scene`, to be given one frame in every `every` steps.
-    pub(crate) fn new(file: W, scene: &Scene, longest_side: Option<u32>, every: u64) -> io::Result<Gif<W>> {
+    pub(crate) fn new(file: W, scene: &Scene, longest_side: Option<u32>, every: u32) -> io::Result<Gif<W>> {
         let view = View::whole(scene, longest_side.unwrap_or_else(|| View::natural_side(scene, 500)));
         let side = |pixels: u32| u16::try_from(pixels).map_err(io::Error::other);
         let mut encoder =
             gif::Encoder::new(file, side(view.width)?, side(view.height)?, &[]).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         // The window's pace of 60 steps a second, within what browsers honour and eyes take for motion.
-        let delay = (every as f64 * 100.0 / 60.0).round().clamp(2.0, 10.0) as u16;
+        let delay = (f64::from(every) * 100.0 / 60.0).round().clamp(2.0, 10.0) as u16;
         let shown = Picture::clear(view.width, view.height);
         Ok(Gif { encoder, painter: Painter::default(), view, shown, delay })
     }

@@ -1,8 +1,6 @@
 //! Turns a [`Scene`] into pixels. The window, PNG and GIF all show what one [`Painter`] made, so they
 //! look alike.
 
-#![allow(dead_code, unused_imports, reason = "the window and the recorder are its other callers")]
-
 pub(crate) mod fonts;
 mod gif;
 mod ink;
@@ -21,6 +19,7 @@ pub(crate) use gif::Gif;
 pub(crate) use picture::Picture;
 pub(crate) use view::View;
 
+use crate::diagnostic::Error;
 use crate::scene::Scene;
 
 /// Draws scenes, and keeps what the next one is likely to share: turtles' outlines and pen lines.
@@ -42,7 +41,7 @@ impl Painter {
 }
 
 /// The whole world as a PNG file. Without `longest_side` the size suits the world.
-pub(crate) fn png(scene: &Scene, longest_side: Option<u32>) -> Result<Vec<u8>, String> {
+pub(crate) fn png(scene: &Scene, longest_side: Option<u32>) -> Result<Vec<u8>, Error> {
     let view = View::whole(scene, longest_side.unwrap_or_else(|| View::natural_side(scene, 800)));
     Painter::default().paint(scene, &view).png()
 }

@@ -1,5 +1,6 @@
 //! Pixels, and the two ways of marking them: through a stencil and along a line.
 
+use crate::diagnostic::Error;
 use crate::scene::Rgb;
 
 /// Rows of red, green, blue and alpha from the top. The colours are already multiplied by alpha.
@@ -36,8 +37,8 @@ impl Picture {
         Picture { width, height, pixels: vec![[0; 4]; width as usize * height as usize] }
     }
 
-    pub(crate) fn png(&self) -> Result<Vec<u8>, String> {
-        let failed = |error: png::EncodingError| format!("cannot make the picture: {error}");
+    pub(crate) fn png(&self) -> Result<Vec<u8>, Error> {
+        let failed = |error: png::EncodingError| Error::plain(format!("cannot make the picture: {error}"));
         let colors: Vec<Rgb> = self.pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.width, self.height);

@@ -71,7 +71,10 @@ impl Compiled {
                 forever: *forever,
                 line: line(block, Setting::Button { forever: *forever, turtles: *turtles }),
             },
-            Kind::Key(block) => Control::Key { key: name, line: line(block, PLAIN_BUTTON) },
+            Kind::Key(block) => {
+                let words: Vec<_> = sources.text(block.span).split_whitespace().collect();
+                Control::Key { key: name, code: words.join(" "), line: line(block, PLAIN_BUTTON) }
+            }
             Kind::Monitor(block) => Control::Monitor {
                 label: name,
                 probe: self.probe(block.block()?, block.span, "a monitor", sources, findings)?,

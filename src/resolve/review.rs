@@ -154,8 +154,10 @@ impl Tour<'_> {
                 }
             }
             CommandKind::Birth(body) => {
-                return self
-                    .block(&body.commands, Runner { is_alone: runner.is_alone, ..Runner::new(Kind::Turtle) });
+                return self.block(
+                    &body.commands,
+                    Runner { is_alone: runner.is_alone, ..Runner::new(Kind::Turtle) },
+                );
             }
             CommandKind::OneByOne(_) | CommandKind::Stop | CommandKind::StopAll => Vec::new(),
         };

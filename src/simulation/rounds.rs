@@ -105,6 +105,19 @@ impl Simulation {
         !self.schedule.jobs.is_empty() || self.is_opening()
     }
 
+    /// Whether the jobs, if there are any, are only working through a `while`, which is not worth slowing
+    /// down to watch.
+    pub(crate) fn is_computing(&self) -> bool {
+        let is_run = |entry: &&Entry| entry.button.is_some() && entry.button == self.run_button();
+        self.schedule.jobs.iter().filter(|entry| !is_run(entry)).all(|entry| entry.job.is_in_while)
+    }
+
+    /// Whether the run button's job is in a `wait`, which should take its time.
+    pub(crate) fn is_run_waiting(&self) -> bool {
+        let is_run = |entry: &Entry| entry.button.is_some() && entry.button == self.run_button();
+        self.schedule.jobs.iter().any(|entry| is_run(entry) && entry.job.is_waiting())
+    }
+
     pub(crate) fn run_button(&self) -> Option<usize> {
         self.compiled.run_button
     }
@@ -213,6 +226,11 @@ impl Simulation {
         let result = self.place_of(job).map(|place| self.advance_at(place, false)).transpose()?;
         self.print_result(result.and_then(|(_, result)| result));
         Ok(())
+    }
+
+    /// As [`Simulation::advance`], but to the job's end, with no idle rounds.
+    pub(crate) fn complete(&mut self, job: JobId) -> Result<(), Error> {
+        self.finish(job).map(|result| self.print_result(result))
     }
 
     /// Runs one job to its end, while the others stand still.

@@ -24,6 +24,8 @@ pub struct Job {
     sleepers: BTreeMap<u64, Vec<Sleeper>>,
     /// The value of a line that is an expression.
     pub result: Option<Value>,
+    /// Whether its last round ended between the passes of a `while`.
+    pub is_in_while: bool,
 }
 
 #[derive(Clone)]
@@ -48,11 +50,28 @@ impl Job {
     pub fn new(id: u64, line: Line) -> Job {
         let observer =
             if line.repetition == Repetition::TurtlesForever { Observer::Done } else { Observer::AtStart };
-        Job { id, line, round: 0, is_mid_round: false, observer, sleepers: BTreeMap::new(), result: None }
+        Job {
+            id,
+            line,
+            round: 0,
+            is_mid_round: false,
+            observer,
+            sleepers: BTreeMap::new(),
+            result: None,
+            is_in_while: false,
+        }
     }
 
     pub fn repetition(&self) -> Repetition {
         self.line.repetition
+    }
+
+    /// Whether anyone sleeps through the next round, in a `wait`.
+    pub fn is_waiting(&self) -> bool {
+        let later = self.round + 1..UNTIL_DONE;
+        let sleeps = |round: &u64| later.contains(round) && *round != later.start;
+        matches!(&self.observer, Observer::Paused(round, _) if sleeps(round))
+            || self.sleepers.keys().any(sleeps)
     }
 
     /// Runs the job's share of a round. `is_alone` promises that nothing else happens until the job is over.
@@ -78,6 +97,7 @@ impl Job {
             let is_idle =
                 matches!(self.observer, Observer::Done) && !self.any_sleeper(walker.world(), |_| true);
             progress.is_over |= is_idle && self.line.repetition == Repetition::Once;
+            self.is_in_while = walker.paused_in_while;
             Ok(progress)
         })
     }

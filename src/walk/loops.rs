@@ -132,6 +132,7 @@ impl Walker<'_> {
                 let mark = self.paused.len();
                 self.pause(frame, active, 1);
                 self.add_step(mark, BETWEEN_PASSES);
+                self.paused_in_while |= test.is_some();
                 break;
             }
         }

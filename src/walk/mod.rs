@@ -71,6 +71,8 @@ struct Walker<'a> {
     observer_is_alone: bool,
     /// The least depth at which the observer has run `stop`.
     stopped_at: Option<usize>,
+    /// Whether anyone has paused between the passes of a `while`.
+    paused_in_while: bool,
     /// Groups that have paused, while the constructs round them are still adding to their positions.
     paused: Vec<pauses::Paused>,
     sleepers: Vec<pauses::Sleeper>,
@@ -104,6 +106,7 @@ impl<'a> Walker<'a> {
             may_pause: false,
             observer_is_alone: false,
             stopped_at: None,
+            paused_in_while: false,
             paused: Vec::new(),
             sleepers: Vec::new(),
             neighbourhoods: Default::default(),

@@ -1,0 +1,132 @@
+//! Reads the program's monitors and charts, and keeps what they showed.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::board::{Reading, Widget};
+use super::chart::{Chart, Curve, History};
+use crate::program::Control;
+use crate::simulation::{Probe, Simulation};
+
+/// A reading that had taken this long when the user stopped it is taken to be endless.
+const STUCK: Duration = Duration::from_secs(1);
+
+/// All is kept by label, so that it outlasts a reload.
+#[derive(Default)]
+pub(super) struct Gauges {
+    readings: HashMap<String, Reading>,
+    histories: HashMap<(String, String), History>,
+    plot: Option<Arc<Chart>>,
+    /// The labels not to be read again until the program changes.
+    stuck: Vec<String>,
+    edition: u64,
+    clearings: u64,
+    sampled_at: Option<u64>,
+}
+
+impl Gauges {
+    /// Adds the present values to the charts, once for each step.
+    pub(super) fn sample(&mut self, simulation: &Simulation) {
+        self.keep_up(simulation);
+        let step = simulation.ticks();
+        if self.sampled_at.replace(step) == Some(step) {
+            return;
+        }
+        for control in simulation.controls() {
+            let Control::Chart { label, series } = control else { continue };
+            for (name, probe) in series {
+                let value = self.read(simulation, label, probe).ok();
+                if let Some(y) = value.and_then(|value| value.as_number().or(value.as_bool().map(f64::from)))
+                {
+                    self.histories.entry((label.clone(), name.clone())).or_default().add([step as f64, y]);
+                }
+            }
+        }
+    }
+
+    pub(super) fn read_monitors(&mut self, simulation: &Simulation) {
+        self.keep_up(simulation);
+        for control in simulation.controls() {
+            if let Control::Monitor { label, probe } = control {
+                let reading = self.read(simulation, label, probe);
+                self.readings.insert(label.clone(), reading);
+            }
+        }
+        self.plot = Chart::of_plot(simulation.plot()).map(Arc::new);
+    }
+
+    fn keep_up(&mut self, simulation: &Simulation) {
+        if std::mem::replace(&mut self.edition, simulation.edition()) != self.edition {
+            self.stuck.clear();
+        }
+        if std::mem::replace(&mut self.clearings, simulation.clearings()) != self.clearings {
+            self.histories.clear();
+            self.sampled_at = None;
+        }
+    }
+
+    fn read(&mut self, simulation: &Simulation, label: &str, probe: &Probe) -> Reading {
+        if self.stuck.iter().any(|stuck| stuck == label) {
+            return Err("Stopped because it took too long. It is read again when the program changes.".into());
+        }
+        let began = Instant::now();
+        simulation.read(probe).map_err(|error| {
+            if error.is_halt() && began.elapsed() > STUCK {
+                self.stuck.push(label.to_owned());
+            }
+            error.summary()
+        })
+    }
+
+    pub(super) fn widgets(&self, simulation: &Simulation) -> Vec<Widget> {
+        let widget = |(place, control): (usize, &Control)| match control {
+            &Control::Slider { ref name, first, least, most, step } => {
+                let value = simulation.setting(name).and_then(|value| value.as_number()).unwrap_or(first);
+                Widget::Slider { name: name.clone(), value, least, most, step }
+            }
+            Control::Switch { name, first } => {
+                let on = simulation.setting(name).and_then(|value| value.as_bool()).unwrap_or(*first);
+                Widget::Switch { name: name.clone(), on }
+            }
+            Control::Button { label, forever, .. } => Widget::Button {
+                label: label.clone(),
+                forever: *forever,
+                running: simulation.is_pressed(place),
+            },
+            Control::Key { key, code, .. } => Widget::Key {
+                key: key.clone(),
+                action: code
+                    .strip_prefix('[')
+                    .and_then(|code| code.strip_suffix(']'))
+                    .unwrap_or(code)
+                    .trim()
+                    .to_owned(),
+            },
+            Control::Monitor { label, .. } => {
+                let reading = self.readings.get(label).cloned().unwrap_or(Err("Not read yet.".into()));
+                Widget::Monitor { label: label.clone(), reading }
+            }
+            Control::Chart { label, series } => Widget::Chart(Arc::new(self.chart(label, series))),
+        };
+        let declared = simulation.controls().iter().enumerate().map(widget);
+        declared.chain(self.plot.clone().map(Widget::Chart)).collect()
+    }
+
+    fn chart(&self, label: &str, series: &[(String, Probe)]) -> Chart {
+        let curve = |(name, _): &(String, Probe)| {
+            let history = self.histories.get(&(label.to_owned(), name.clone()));
+            Curve {
+                name: name.clone(),
+                color: None,
+                points: history.map(History::points).unwrap_or_default(),
+            }
+        };
+        Chart {
+            title: label.to_owned(),
+            x_range: None,
+            y_range: None,
+            curves: series.iter().map(curve).collect(),
+        }
+    }
+}

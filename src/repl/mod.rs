@@ -1,0 +1,35 @@
+//! The prompt: lines from a terminal or a pipe, given to a [`Live`] simulation one at a time.
+
+#[cfg(feature = "window")]
+mod beside;
+mod editor;
+mod output;
+mod pipe;
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+#[cfg(feature = "window")]
+pub(crate) use beside::converse_beside_window;
+pub(crate) use editor::converse;
+pub(crate) use output::Output;
+pub(crate) use pipe::read_pipe;
+
+use crate::host::Halt;
+use crate::live::{Live, Request};
+
+/// How often a wait looks for Ctrl-C.
+const GLANCE: Duration = Duration::from_millis(20);
+
+/// Waits for some work to end, and stops it at Ctrl-C. Reports whether it came to that.
+fn wait(live: &Live, work: &Receiver<()>, ctrl_c: &Halt) -> bool {
+    let mut interrupted = false;
+    while work.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+        if ctrl_c.is_raised() {
+            ctrl_c.lower();
+            live.send(Request::Interrupt);
+            interrupted = true;
+        }
+    }
+    interrupted
+}

@@ -1,0 +1,101 @@
+//! Lays out the panels.
+
+use super::console::Console;
+use super::controls::Controls;
+use super::egui::{self, Context, Margin, Vec2};
+use super::fonts::Fonts;
+use super::inspector::Inspector;
+use super::keys::Keys;
+use super::stage::Stage;
+use super::toolbar::Toolbar;
+use super::{banner, theme};
+use crate::live::Live;
+use crate::live::board::Board;
+
+/// The console's size, in points, beside the world and below it.
+const CONSOLE: Vec2 = Vec2::new(290.0, 140.0);
+
+pub(super) struct App {
+    pub live: Live,
+    pub toolbar: Toolbar,
+    pub stage: Stage,
+    pub console: Console,
+    pub keys: Keys,
+    controls: Controls,
+    inspector: Inspector,
+    fonts: Fonts,
+}
+
+impl App {
+    pub(super) fn new(live: Live, name: String) -> App {
+        App {
+            toolbar: Toolbar::default(),
+            stage: Stage::new(&live, name),
+            console: Console::default(),
+            keys: Keys::default(),
+            controls: Controls::default(),
+            inspector: Inspector::default(),
+            fonts: Fonts::default(),
+            live,
+        }
+    }
+
+    /// Draws one frame, and reports whether the world moved.
+    pub(super) fn show(&mut self, context: &Context) -> bool {
+        let board = self.live.board();
+        theme::fit_to_screen(context, self.keys.magnification);
+        let moved = self.stage.receive(context);
+        self.take_keys(context, &board);
+
+        egui::TopBottomPanel::top("toolbar")
+            .frame(theme::panel().inner_margin(Margin::symmetric(12, 8)))
+            .show(context, |ui| self.show_toolbar(ui, &board));
+        if !board.widgets.is_empty() {
+            let window = context.screen_rect().width();
+            let panel = egui::SidePanel::left("controls").frame(theme::panel().inner_margin(0));
+            let panel = panel.default_width(290.0).width_range(200.0..=(window * 0.3).max(200.0));
+            panel.show(context, |ui| self.controls.show(ui, &board, &self.live));
+        }
+        self.show_console_and_inspector(context, &board);
+        let stage = egui::CentralPanel::default()
+            .frame(egui::Frame::new().fill(theme::BACKDROP))
+            .show(context, |ui| self.stage.show(ui, &board, &self.live));
+        banner::show(context, stage.response.rect, &board, &self.live);
+        self.keys.show_help(context);
+        self.fonts.cover_what_is_shown(context);
+        moved
+    }
+
+    /// The console goes beside the world or below it, whichever leaves the world larger.
+    fn show_console_and_inspector(&mut self, context: &Context, board: &Board) {
+        let (room, world) = (context.available_rect(), self.stage.world_size());
+        let scale = |taken: Vec2| ((room.size() - taken) / world).min_elem();
+        let mut inspect = |ui: &mut egui::Ui, height: f32| {
+            self.inspector.show(ui, board, &self.live, &mut self.stage.camera, height);
+        };
+        if scale(CONSOLE * Vec2::X) >= scale(CONSOLE * Vec2::Y) {
+            let panel = egui::SidePanel::right("console beside").frame(theme::panel());
+            panel.default_width(CONSOLE.x).width_range(220.0..=room.width() * 0.6).show(context, |ui| {
+                if board.inspection.is_some() {
+                    inspect(ui, room.height() * 0.55);
+                    ui.separator();
+                }
+                self.console.show(ui, &self.live);
+            });
+            return;
+        }
+        let panel = egui::TopBottomPanel::bottom("console below").frame(theme::panel()).resizable(true);
+        let panel = panel.default_height(CONSOLE.y).height_range(90.0..=(room.height() * 0.7).max(90.0));
+        panel.show(context, |ui| self.console.show(ui, &self.live));
+        if board.inspection.is_some() {
+            let room = context.available_rect();
+            let card = egui::Area::new("inspector".into()).pivot(egui::Align2::RIGHT_TOP);
+            card.fixed_pos(room.right_top() + Vec2::new(-10.0, 10.0)).show(context, |ui| {
+                theme::card().show(ui, |ui| {
+                    ui.set_width(230.0);
+                    inspect(ui, room.height() - 90.0);
+                });
+            });
+        }
+    }
+}

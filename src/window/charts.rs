@@ -1,0 +1,72 @@
+//! A live chart, with its legend above it.
+
+use egui_plot::{Line, Plot, PlotPoints, Points};
+
+use super::egui::{Color32, Label, Sense, Ui, vec2};
+use super::theme;
+use crate::live::chart::{Chart, Curve};
+
+fn color(place: usize, curve: &Curve) -> Color32 {
+    match curve.color {
+        // A black pen, as on StarLogo's white plot, would not show here.
+        Some(rgb) if rgb.iter().all(|&part| part < 70) => theme::TEXT,
+        Some([red, green, blue]) => Color32::from_rgb(red, green, blue),
+        None => theme::SERIES[place % theme::SERIES.len()],
+    }
+}
+
+/// An axis's number, as short as can be.
+fn tick(value: f64) -> String {
+    let rounded: f64 = format!("{value:.9e}").parse().unwrap_or(value);
+    match rounded.abs() {
+        0.0 => "0".to_owned(),
+        size if !(1e-4..1e9).contains(&size) => format!("{rounded:e}"),
+        size if size >= 1e6 && size % 1e5 == 0.0 => format!("{}M", rounded / 1e6),
+        size if size >= 1e4 && size % 1e3 == 0.0 => format!("{}k", rounded / 1e3),
+        _ => rounded.to_string(),
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, chart: &Chart) {
+    theme::well().show(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
+        ui.spacing_mut().interact_size.y = 18.0;
+        ui.add(Label::new(&chart.title).truncate());
+        ui.horizontal_wrapped(|ui| {
+            for (place, curve) in chart.curves.iter().enumerate() {
+                let name = ui.painter().layout_no_wrap(curve.name.clone(), theme::small(), theme::QUIET);
+                let (entry, _) = ui.allocate_exact_size(name.size() + vec2(19.0, 0.0), Sense::hover());
+                ui.painter().circle_filled(entry.left_center() + vec2(4.0, 0.0), 4.0, color(place, curve));
+                ui.painter().galley(entry.min + vec2(13.0, 0.0), name, theme::QUIET);
+            }
+        });
+        ui.add_space(4.0);
+        ui.style_mut().text_styles.insert(super::egui::TextStyle::Body, theme::small());
+        ui.visuals_mut().override_text_color = Some(theme::QUIET);
+        let mut plot = Plot::new("plot")
+            .height((ui.available_width() * 0.5).clamp(110.0, 260.0))
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .show_background(false)
+            .grid_spacing(18.0..=400.0)
+            .x_axis_formatter(|mark, _| tick(mark.value))
+            .y_axis_formatter(|mark, _| tick(mark.value))
+            .label_formatter(|name, point| {
+                format!("{name}\n{} at {}", theme::short_number(point.y), theme::short_number(point.x))
+            });
+        plot = chart.x_range.into_iter().flatten().fold(plot, Plot::include_x);
+        plot = chart.y_range.into_iter().flatten().fold(plot, Plot::include_y);
+        plot.show(ui, |plot| {
+            for (place, curve) in chart.curves.iter().enumerate() {
+                let (points, color) = (PlotPoints::new(curve.points.clone()), color(place, curve));
+                if curve.points.len() == 1 {
+                    plot.points(Points::new(points).color(color).radius(2.0));
+                } else {
+                    plot.line(Line::new(points).name(&curve.name).color(color).width(1.5));
+                }
+            }
+        });
+    });
+}

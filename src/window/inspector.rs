@@ -1,0 +1,84 @@
+//! The variables of one turtle or patch, to be read and changed.
+
+use super::camera::Camera;
+use super::egui::{self, Align, Button, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use super::theme;
+use crate::live::board::Board;
+use crate::live::{Live, Request};
+use crate::simulation::{Field, Subject};
+
+/// A value with more characters is shown cut short, and cannot be edited here.
+const LONGEST: usize = 300;
+
+#[derive(Default)]
+pub(super) struct Inspector {
+    /// The variable being edited and its text, which the run must not write over.
+    draft: Option<(String, String)>,
+}
+
+impl Inspector {
+    pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live, camera: &mut Camera, height: f32) {
+        let Some(inspection) = &board.inspection else { return };
+        ui.horizontal(|ui| {
+            ui.heading(match inspection.subject {
+                Subject::Turtle(who) => format!("turtle {who}"),
+                Subject::Patch(x, y) => format!("patch {x} {y}"),
+            });
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui.button("×").on_hover_text("Close (Esc)").clicked() {
+                    live.send(Request::Inspect(None));
+                }
+                if matches!(inspection.subject, Subject::Turtle(_)) && inspection.fields.is_some() {
+                    let follow = Button::new("Follow");
+                    let follow = if camera.follows { follow.fill(theme::ACCENT) } else { follow };
+                    camera.follows ^= ui.add(follow).on_hover_text("Keep it in the middle").clicked();
+                }
+            });
+        });
+        if let Some(refusal) = &inspection.refusal {
+            ui.label(RichText::new(refusal).small().color(theme::FAULT));
+        }
+        let Some(fields) = &inspection.fields else {
+            ui.label(theme::quiet("It is no longer there."));
+            return;
+        };
+        ScrollArea::vertical().id_salt("fields").max_height(height).min_scrolled_height(height).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().item_spacing.y = 3.0;
+                for field in fields {
+                    ui.columns(2, |columns| {
+                        columns[0].horizontal(|ui| ui.add(Label::new(theme::quiet(&field.name)).truncate()));
+                        self.show_value(&mut columns[1], field, live);
+                    });
+                }
+            },
+        );
+    }
+
+    fn show_value(&mut self, ui: &mut Ui, field: &Field, live: &Live) {
+        let shown =
+            field.text.parse().ok().filter(|number: &f64| number.is_finite()).map(theme::short_number);
+        let shown = shown.unwrap_or_else(|| field.text.chars().take(LONGEST).collect());
+        let draft = self.draft.take_if(|(name, _)| *name == field.name);
+        let mut text = draft.map_or(shown, |(_, text)| text);
+        let is_editable = field.editable && field.text.len() <= LONGEST;
+        let id = egui::Id::new(("field", &field.name));
+        let edit =
+            TextEdit::singleline(&mut text).id(id).font(egui::TextStyle::Monospace).margin(vec2(6.0, 4.0));
+        let mut output =
+            edit.desired_width(f32::INFINITY).interactive(is_editable).frame(is_editable).show(ui);
+        if output.response.gained_focus() {
+            // All of its digits, selected, so that typing replaces them and Enter alone changes nothing.
+            text.clone_from(&field.text);
+            let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+            output.state.store(ui.ctx(), id);
+        }
+        if output.response.has_focus() {
+            self.draft = Some((field.name.clone(), text));
+        } else if output.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            live.send(Request::Edit { variable: field.name.clone(), code: text });
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The keyboard. Letters are left to the program's own keys.
+
+use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
+
+use super::app::App;
+use super::egui::{self, Context, Event, Key};
+use super::theme;
+use crate::live::Request;
+use crate::live::board::{Board, Widget};
+
+const HELP: [(&str, &str); 15] = [
+    ("Space", "pause or resume"),
+    ("F10", "make one step"),
+    ("F8", "stop every job"),
+    ("F5", "run this seed again"),
+    ("Enter", "go to the command line"),
+    ("Esc", "close what is open"),
+    ("Click", "inspect the nearest turtle"),
+    ("Shift-click", "inspect the patch"),
+    ("Drag, wheel", "pan, zoom"),
+    ("Right button", "click and drag, while the program reads the mouse"),
+    ("Home", "show the whole world"),
+    ("F12", "save the view as a PNG"),
+    ("F11", "fill the screen"),
+    ("Ctrl +  Ctrl -", "larger or smaller type"),
+    ("Ctrl Q", "quit"),
+];
+
+pub(super) struct Keys {
+    pub shows_help: bool,
+    pub magnification: f32,
+    fills_screen: bool,
+    /// Esc takes the focus from a field before this module hears of it.
+    was_typing: bool,
+}
+
+impl Default for Keys {
+    fn default() -> Keys {
+        Keys { shows_help: false, magnification: 1.0, fills_screen: false, was_typing: false }
+    }
+}
+
+impl Keys {
+    pub(super) fn show_help(&mut self, context: &Context) {
+        self.was_typing = context.wants_keyboard_input();
+        let window =
+            egui::Window::new("Keys and mouse").frame(theme::card()).collapsible(false).resizable(false);
+        window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).open(&mut self.shows_help).show(context, |ui| {
+            egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
+                for (key, purpose) in HELP {
+                    ui.label(key);
+                    ui.label(theme::quiet(purpose));
+                    ui.end_row();
+                }
+            });
+            ui.separator();
+            ui.label("Save the program's file in any editor, and its rules change here.");
+        });
+    }
+}
+
+/// The name by which a program would declare the key of an event.
+fn key_name(event: &Event) -> Option<&str> {
+    match event {
+        Event::Text(text) if text == " " => Some("space"),
+        Event::Text(text) => Some(text),
+        Event::Key { key: Key::ArrowUp, pressed: true, .. } => Some("up"),
+        Event::Key { key: Key::ArrowDown, pressed: true, .. } => Some("down"),
+        Event::Key { key: Key::ArrowLeft, pressed: true, .. } => Some("left"),
+        Event::Key { key: Key::ArrowRight, pressed: true, .. } => Some("right"),
+        _ => None,
+    }
+}
+
+fn declared<'a>(board: &'a Board, name: &str) -> Option<&'a String> {
+    let keys = board.widgets.iter().filter_map(|widget| match widget {
+        Widget::Key { key, .. } => Some(key),
+        _ => None,
+    });
+    let is_alike =
+        |key: &&String| key.to_lowercase() == name.to_lowercase() || (*key == " " && name == "space");
+    keys.clone().find(|key| *key == name).or_else(|| keys.clone().find(is_alike))
+}
+
+impl App {
+    pub(super) fn take_keys(&mut self, context: &Context, board: &Board) {
+        self.take_shortcuts(board);
+        if self.keys.was_typing {
+            return;
+        }
+        for event in context.input(|input| input.events.clone()) {
+            if let Some(key) = key_name(&event).and_then(|name| declared(board, name)) {
+                self.live.send(Request::Key(key.clone()));
+            } else if key_name(&event) == Some("space") {
+                self.toolbar.toggle_pause(board, &self.live);
+            } else if let Event::Key { key, pressed: true, .. } = event {
+                match key {
+                    Key::Enter => self.console.wants_focus = true,
+                    Key::Home => self.stage.camera.fit(),
+                    Key::Escape if self.keys.shows_help => self.keys.shows_help = false,
+                    Key::Escape if board.trouble.is_some() => drop(self.live.send(Request::DismissTrouble)),
+                    Key::Escape => drop(self.live.send(Request::Inspect(None))),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// The keys that also work while typing. egui is not told of function keys.
+    fn take_shortcuts(&mut self, board: &Board) {
+        use KeyCode::*;
+        let control = [LeftControl, RightControl, LeftSuper, RightSuper];
+        let control = control.into_iter().any(|key| is_key_down(key) || is_key_pressed(key));
+        for key in macroquad::input::get_keys_pressed() {
+            match key {
+                F1 => self.keys.shows_help ^= true,
+                F5 => drop(self.live.send(Request::Restart(board.seed))),
+                F8 => drop(self.live.send(Request::StopAll)),
+                F10 => drop(self.live.send(Request::Step)),
+                F11 => {
+                    self.keys.fills_screen ^= true;
+                    macroquad::window::set_fullscreen(self.keys.fills_screen);
+                }
+                F12 => self.stage.save_picture(),
+                Q if control => drop(self.live.send(Request::Quit)),
+                Equal | KpAdd if control => {
+                    self.keys.magnification = (self.keys.magnification + 0.125).min(2.5)
+                }
+                Minus | KpSubtract if control => {
+                    self.keys.magnification = (self.keys.magnification - 0.125).max(0.625);
+                }
+                _ => {}
+            }
+        }
+        // macroquad queues typed characters until someone takes them.
+        macroquad::input::clear_input_queue();
+    }
+}

@@ -1,0 +1,133 @@
+//! The window: macroquad opens it, egui draws its panels, and the world in it is a picture from
+//! [`crate::render`], made on another thread. This thread only ever shows what is ready, so it keeps its
+//! pace however slow the model is.
+//!
+//! macroquad keeps global state that is sound only on one thread: no other module may call it.
+
+mod app;
+mod banner;
+mod camera;
+mod charts;
+mod console;
+mod controls;
+mod fonts;
+mod inspector;
+mod keys;
+mod stage;
+mod studio;
+mod theme;
+mod toolbar;
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use egui_macroquad::egui;
+use macroquad::miniquad::conf::{Conf, Icon};
+
+use crate::diagnostic::Error;
+use crate::host::Halt;
+use crate::live::Live;
+use crate::render::{Painter, View};
+use crate::scene::{Scene, Shape, Sprite};
+use crate::syntax::Source;
+use app::App;
+
+/// The least time for a frame, where the screen does not set the pace; and the same with nothing going on.
+const FRAME: Duration = Duration::from_millis(14);
+const IDLE_FRAME: Duration = Duration::from_millis(40);
+
+/// How a window's life ended.
+pub(crate) enum Outcome {
+    Closed,
+    /// It never opened, and nothing was run.
+    NoDisplay,
+}
+
+/// Opens the window on the main thread, calls `start`, and shows that simulation until the window is
+/// closed, the simulation ends or `close` is raised.
+pub(crate) fn show(
+    sources: &[Source],
+    close: Halt,
+    start: impl FnOnce() -> Result<Live, Error> + 'static,
+) -> Result<Outcome, Error> {
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
+        return Ok(Outcome::NoDisplay);
+    }
+    let stem = sources.first().and_then(|source| Path::new(source.name()).file_stem()?.to_str());
+    let name = stem.unwrap_or("untitled").to_owned();
+    let conf = Conf {
+        window_title: format!("{name} - Starling"),
+        window_width: 1280,
+        window_height: 760,
+        high_dpi: true,
+        sample_count: 0,
+        icon: icon(),
+        ..Conf::default()
+    };
+    // macroquad tells of a display that it cannot use only by a panic, so panics are quiet until it is open.
+    let usual_hook = Rc::new(Cell::new(Some(panic::take_hook())));
+    panic::set_hook(Box::new(|_| {}));
+    let failure = Rc::new(Cell::new(None));
+    let life = {
+        let (usual_hook, failure) = (Rc::clone(&usual_hook), Rc::clone(&failure));
+        async move {
+            usual_hook.take().into_iter().for_each(panic::set_hook);
+            match start() {
+                Ok(live) => live_in(App::new(live, name), &close).await,
+                Err(error) => failure.set(Some(error)),
+            }
+        }
+    };
+    let ended = panic::catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, life)));
+    if let Some(hook) = usual_hook.take() {
+        panic::set_hook(hook);
+        return Ok(Outcome::NoDisplay);
+    }
+    match ended {
+        Ok(()) => failure.take().map_or(Ok(Outcome::Closed), Err),
+        Err(_) => Err(Error::plain("the window failed")),
+    }
+}
+
+async fn live_in(mut app: App, close: &Halt) {
+    egui_macroquad::cfg(theme::install);
+    egui_macroquad::cfg(fonts::install);
+    let mut stirred_at = Instant::now();
+    let mut began = Instant::now();
+    while !close.is_raised() && !app.live.has_ended() {
+        egui_macroquad::ui(|context| {
+            if app.show(context) || context.input(|input| !input.events.is_empty()) {
+                stirred_at = Instant::now();
+            }
+        });
+        egui_macroquad::draw();
+        macroquad::window::next_frame().await;
+        let frame = if stirred_at.elapsed() < Duration::from_secs(1) { FRAME } else { IDLE_FRAME };
+        std::thread::sleep(frame.saturating_sub(began.elapsed()));
+        began = Instant::now();
+    }
+}
+
+/// A white dart on a blue sky.
+fn icon() -> Option<Icon> {
+    let dart = vec![[0.0, 0.5], [0.4, -0.4], [0.0, -0.2], [-0.4, -0.4]];
+    let scene = Scene {
+        width: 1,
+        height: 1,
+        left: -0.5,
+        top: 0.5,
+        patches: vec![[44, 104, 200]],
+        sprites: vec![Sprite { x: 0.03, y: 0.03, heading: 45.0, size: 0.75, color: [255; 3], shape: 0 }],
+        shapes: [Shape { name: String::new(), polygons: vec![dart] }].into(),
+        ..Scene::default()
+    };
+    let pixels = |side| Painter::default().paint(&scene, &View::whole(&scene, side)).pixels.into_flattened();
+    Some(Icon {
+        small: pixels(16).try_into().ok()?,
+        medium: pixels(32).try_into().ok()?,
+        big: pixels(64).try_into().ok()?,
+    })
+}

@@ -1,0 +1,158 @@
+//! The world in the middle of the window, and what the mouse does to it.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
+
+use super::camera::{Camera, on_patches};
+use super::egui::emath::GuiRounding;
+use super::egui::{
+    self, Color32, Context, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
+    TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
+};
+use super::studio::{self, Framing, Order, Painting};
+use super::theme;
+use crate::host::Mouse;
+use crate::live::board::{Board, Cause, Frame};
+use crate::live::{Live, Request};
+use crate::render::View;
+use crate::simulation::Subject;
+
+/// A click this many points from a turtle picks it.
+const REACH: f64 = 28.0;
+
+pub(super) struct Stage {
+    pub camera: Camera,
+    orders: Sender<Order>,
+    paintings: Receiver<Painting>,
+    ordered: Option<Framing>,
+    shown: Option<Shown>,
+}
+
+struct Shown {
+    texture: TextureHandle,
+    view: View,
+    frame: Arc<Frame>,
+}
+
+impl Stage {
+    pub(super) fn new(live: &Live, name: String) -> Stage {
+        let (orders, paintings) = studio::open(live.clone(), name);
+        Stage { camera: Camera::default(), orders, paintings, ordered: None, shown: None }
+    }
+
+    pub(super) fn save_picture(&self) {
+        self.orders.send(Order::Save).ok();
+    }
+
+    /// In patches.
+    pub(super) fn world_size(&self) -> Vec2 {
+        let size = |shown: &Shown| vec2(shown.frame.scene.width as f32, shown.frame.scene.height as f32);
+        self.shown.as_ref().map_or(Vec2::splat(1.0), size)
+    }
+
+    /// Takes a new painting, if one is ready.
+    pub(super) fn receive(&mut self, context: &Context) -> bool {
+        let Ok(Painting { image, view, frame }) = self.paintings.try_recv() else { return false };
+        let texture = match self.shown.take() {
+            Some(Shown { mut texture, .. }) if texture.size() == image.size => {
+                texture.set_partial([0, 0], image, TextureOptions::NEAREST);
+                texture
+            }
+            _ => context.load_texture("world", image, TextureOptions::NEAREST),
+        };
+        self.camera.keep_up(&view);
+        self.shown = Some(Shown { texture, view, frame });
+        true
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live) {
+        let density = ui.pixels_per_point();
+        let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        if let Some(shown) = &self.shown {
+            let size = shown.texture.size_vec2() / density;
+            let picture = Rect::from_min_size((room.center() - size / 2.0).round_to_pixels(density), size);
+            let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+            ui.painter().image(shown.texture.id(), picture, whole, Color32::WHITE);
+            ui.painter().rect_stroke(picture, 0.0, (1.0, theme::RULE), StrokeKind::Outside);
+            shown.mark(&ui.painter_at(picture), picture, board);
+            shown.take_mouse(&response, picture, &mut self.camera, live);
+        }
+        if board.inspection.is_none() {
+            self.camera.follows = false;
+        }
+        let pixels = (room.shrink(10.0).size() * density).max(Vec2::splat(1.0));
+        let framing = Framing { camera: self.camera, room: [pixels.x as u32, pixels.y as u32], density };
+        if self.ordered.replace(framing) != Some(framing) {
+            self.orders.send(Order::Frame(framing)).ok();
+        }
+    }
+}
+
+impl Shown {
+    /// Draws the edge of the patches and the ring round what is inspected, which are no part of the scene.
+    fn mark(&self, painter: &Painter, picture: Rect, board: &Board) {
+        let (scene, view) = (&self.frame.scene, &self.view);
+        let point = |[x, y]: [f64; 2]| picture.min + vec2(x as f32, y as f32) / view.density;
+        let patch = view.scale as f32 / view.density;
+        if !scene.wraps {
+            let size = vec2(scene.width as f32, scene.height as f32) * patch;
+            let patches = Rect::from_min_size(point(view.pixel([scene.left, scene.top])), size);
+            painter.rect_stroke(patches, 0.0, (1.0, Color32::from_white_alpha(40)), StrokeKind::Outside);
+        }
+        let (Some(inspection), Some((place, size))) = (&board.inspection, self.frame.subject) else { return };
+        let is_blamed =
+            |who| board.trouble.as_ref().is_some_and(|t| t.cause == Cause::Run { turtle: Some(who) });
+        let color = match inspection.subject {
+            Subject::Turtle(who) if is_blamed(who) => theme::FAULT,
+            _ => theme::CHOSEN,
+        };
+        let radius = (size as f32 * patch * 0.75 + 4.0).max(11.0);
+        view.each_copy(scene, place.map(|part| part as f32), f64::from(radius * view.density), |pixel| {
+            for stroke in [Stroke::new(5.0, Color32::from_black_alpha(150)), Stroke::new(2.5, color)] {
+                if let Subject::Turtle(_) = inspection.subject {
+                    painter.circle_stroke(point(pixel), radius - stroke.width / 2.0, stroke);
+                } else {
+                    let square = Rect::from_center_size(point(pixel), Vec2::splat(patch.max(7.0) + 3.0));
+                    painter.rect_stroke(square, 1.0, stroke, StrokeKind::Middle);
+                }
+            }
+        });
+    }
+
+    /// The left button is the program's while it reads the mouse; the others always pick and pan.
+    fn take_mouse(&self, response: &Response, picture: Rect, camera: &mut Camera, live: &Live) {
+        let (scene, view) = (&self.frame.scene, &self.view);
+        let pixels = |points: Vec2| [points.x, points.y].map(|part| f64::from(part * view.density));
+        let input = response.ctx.input(|input| input.clone());
+        let pointer = response.interact_pointer_pos().or(response.hover_pos());
+        let Some(pointer) = pointer else { return live.move_mouse(None) };
+        let place = view.place(pixels(picture.clamp(pointer) - picture.min));
+        let [x, y] = on_patches(scene, place);
+        let is_inside = picture.contains(pointer);
+        let is_held = response.is_pointer_button_down_on() && input.pointer.primary_down();
+        live.move_mouse(is_inside.then_some(Mouse { x, y, down: is_held || response.clicked() }));
+
+        let is_ours = |button| button != PointerButton::Primary || !live.reads_mouse();
+        let buttons = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
+        for button in buttons.into_iter().filter(|&button| is_ours(button)) {
+            if response.clicked_by(button) {
+                // No turtle is within a negative reach, so Shift picks the patch.
+                let reach = (REACH * f64::from(view.density) / view.scale).max(0.7);
+                let reach = if input.modifiers.shift { -1.0 } else { reach };
+                live.send(if is_inside {
+                    Request::Pick { at: [x, y], reach }
+                } else {
+                    Request::Inspect(None)
+                });
+            } else if response.dragged_by(button) && response.drag_delta() != Vec2::ZERO {
+                camera.pan(pixels(response.drag_delta()), view);
+                response.ctx.set_cursor_icon(egui::CursorIcon::Move);
+            }
+        }
+        let factor =
+            libm::exp(f64::from(input.smooth_scroll_delta.y) / 220.0) * f64::from(input.zoom_delta());
+        if factor != 1.0 {
+            camera.zoom(factor, place, scene, view);
+        }
+    }
+}
