@@ -16,6 +16,8 @@ mod reader;
 mod review;
 mod scope;
 mod vocabulary;
+#[cfg(test)]
+mod vocabulary_tests;
 
 pub use hints::nearest;
 pub use lines::Setting;

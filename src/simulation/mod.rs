@@ -3,6 +3,8 @@
 mod editing;
 mod inspecting;
 mod rounds;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use editing::Submitted;
 pub(crate) use inspecting::{Field, Subject};

@@ -1,0 +1,38 @@
+"""Running Starling for the benchmarks. `STARLING` names a binary; without it a release build is made."""
+
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+BENCHES = Path(__file__).resolve().parent
+PATCHES_EACH = {"boid": 50, "flock": 10, "life": 1, "termites": 25}
+
+
+@functools.cache
+def binary() -> str:
+    if "STARLING" in os.environ:
+        return os.environ["STARLING"]
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=BENCHES.parent, check=True)
+    return str(BENCHES.parent / "target/release/starling")
+
+
+def run(*args: str, threads: int = 1) -> tuple[list[float], int]:
+    """The numbers that a run prints, and its peak memory in bytes."""
+    command = [binary(), "run", "--seed=1", f"--threads={threads}", *args]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        printed = child.stdout.read() if child.stdout else ""
+        _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        raise SystemExit(f"failed: {command}")
+    return [float(word) for word in printed.split()], usage.ru_maxrss * 1024
+
+
+def workload(name: str, agents: int, steps: int, threads: int = 1) -> tuple[float, float]:
+    """Nanoseconds for an agent-step, and the check. Each program resets the timer at the end of its setup."""
+    side = round((agents * PATCHES_EACH[name]) ** 0.5)
+    agents = side * side if name == "life" else agents
+    program = str(BENCHES / f"programs/{name}.logo")
+    sizes = [f"--world={side}x{side}", f"--set=agents={agents}", f"--steps={steps}"]
+    (seconds, check), _ = run(program, *sizes, "-e", "print timer print check", threads=threads)
+    return seconds * 1e9 / (agents * steps), check

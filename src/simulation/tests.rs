@@ -1,0 +1,132 @@
+//! Living use: jobs side by side, edits, and the bounds that keep an endless run small.
+
+use super::*;
+use crate::limits::{JOBS, PLOT_POINTS, STROKES};
+
+fn started(program: &str) -> Simulation {
+    let mut simulation = Simulation::load(&[Source::new("m.logo", program)], Options::default()).unwrap();
+    simulation.start().unwrap();
+    simulation
+}
+
+fn shown(simulation: &Simulation, code: &str) -> String {
+    simulation.evaluate(code).unwrap().to_string()
+}
+
+const COUNTER: &str =
+    "; head\nglobals [n]\nslider rate 1 [0 9 1]\n; counts\nto go setn n + rate end ; tail\n";
+
+#[test]
+fn a_definition_changes_the_run_and_a_broken_one_does_not() {
+    let mut simulation = started(COUNTER);
+    simulation.step().unwrap();
+    simulation.run("to go setn n + 10 end").unwrap();
+    simulation.step().unwrap();
+    simulation.run("to go setn nonsense end").unwrap_err();
+    simulation.run("to go setn 0 end nonsense").unwrap_err();
+    simulation.step().unwrap();
+    assert_eq!(shown(&simulation, "list n ticks"), "[21 3]");
+}
+
+#[test]
+fn a_reload_keeps_values_and_wins_over_what_was_typed() {
+    let mut simulation = started(COUNTER);
+    simulation.set("rate", 5.0.into()).unwrap();
+    simulation.run("setn 100").unwrap();
+    simulation.run("to go end").unwrap();
+    simulation.reload(Source::new("m.logo", &format!("globals [first-one] {COUNTER}")), false).unwrap();
+    simulation.step().unwrap();
+    assert_eq!(shown(&simulation, "list first-one n"), "[0 105]");
+    simulation.reload(Source::new("m.logo", &COUNTER.replace("rate 1", "rate 2")), false).unwrap();
+    assert_eq!(shown(&simulation, "rate"), "2");
+}
+
+#[test]
+fn a_new_world_keeps_patches_by_their_coordinates() {
+    let mut simulation = started("crt 1 setx 20 setpc-at 2 1 red");
+    simulation.run("world 11 5 walls").unwrap();
+    assert_eq!(shown(&simulation, "(list pc-at 2 1 count-patches-with [pc = red] xcor-of 0)"), "[15 1 5]");
+}
+
+#[test]
+fn the_saved_program_keeps_comments_and_order() {
+    let mut simulation = started(COUNTER);
+    for line in
+        ["to go setn 1 end", "print n", "to go setn 2 end", "to more ; new\nend ca", "slider rate 3 [0 9 1]"]
+    {
+        simulation.run(line).unwrap();
+    }
+    assert_eq!(
+        simulation.program_text(),
+        "; head\nglobals [n]\nslider rate 3 [0 9 1]\n; counts\nto go setn 2 end ; tail\n\nto more ; new\nend\n"
+    );
+}
+
+#[test]
+fn a_saved_program_keeps_its_panes_apart() {
+    let mut simulation = started(
+        "observer-procedures to go ask-turtles [go] end turtle-procedures to go fd 1 end to hop fd 1 end",
+    );
+    simulation.run("to hop fd 2 end to setup crt 1 end").unwrap();
+    let mut again = started(&simulation.program_text());
+    again.step().unwrap();
+    again.run("hop").unwrap();
+    assert_eq!(shown(&again, "ycor-of 0"), "3");
+}
+
+#[test]
+fn jobs_run_in_the_order_they_began() {
+    let mut simulation = started("globals [n]");
+    for digit in [1, 2] {
+        simulation.submit("line", &format!("loop [setn n * 10 + {digit}]")).unwrap();
+    }
+    for _ in 0..2 {
+        simulation.round().unwrap();
+    }
+    assert_eq!(shown(&simulation, "n"), "1212");
+}
+
+#[test]
+fn a_command_that_fails_together_changes_nothing() {
+    let mut simulation = started("crt 3");
+    let error = simulation.run("setx 6 / (2 - who)").unwrap_err();
+    assert_eq!(
+        (error.turtle(), shown(&simulation, "values-of-turtles [xcor]").as_str()),
+        (Some(2.0), "[0 0 0]")
+    );
+}
+
+#[test]
+fn ending_a_job_lets_go_of_its_partners() {
+    let mut simulation = started("crt 2");
+    let job = simulation.submit("line", "ask-turtle 0 [grab 1 [wait 9]]").unwrap().job.unwrap();
+    simulation.round().unwrap();
+    assert_eq!(shown(&simulation, "count-turtles-with [grabbed?]"), "1");
+    simulation.end(job);
+    assert_eq!(shown(&simulation, "count-turtles-with [grabbed?]"), "0");
+}
+
+#[test]
+fn jobs_are_limited() {
+    let mut simulation = started("");
+    (0..JOBS).for_each(|_| drop(simulation.submit("line", "loop []").unwrap()));
+    assert!(simulation.submit("line", "loop []").err().unwrap().summary().contains("at most 1,000"));
+}
+
+#[test]
+fn the_oldest_pen_lines_and_plot_points_make_room() {
+    let mut simulation = started(&format!(
+        "crt 1 ask-turtles [pd repeat {STROKES} [fd 1 rt 180]] repeat {PLOT_POINTS} [plot 0]"
+    ));
+    let kept = |simulation: &Simulation| {
+        let points = &simulation.plot().pens[0].points;
+        (
+            simulation.scene().strokes.iter().map(|batch| batch.len()).sum::<usize>(),
+            points.len(),
+            points[0][0],
+        )
+    };
+    assert_eq!(kept(&simulation), (STROKES, PLOT_POINTS, 0.0));
+    simulation.run("ask-turtles [fd 1] plot 0").unwrap();
+    assert!(matches!(kept(&simulation), (990_000..STROKES, PLOT_POINTS, 1.0)));
+}

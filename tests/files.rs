@@ -1,0 +1,77 @@
+//! Programs as people save them, and files that are no programs.
+
+mod common;
+
+use common::{Ran, output_of, run};
+use encoding_rs::{EUC_JP, Encoding, SHIFT_JIS, WINDOWS_1252};
+use starling::Source;
+
+const JAPANESE: &str = "globals [鳥の数] ; 表を能くする\nset 鳥の数　3\nprint word \"とり\" 鳥の数\n";
+const FRENCH: &str =
+    "; Des tortues qui rôdent à côté\nglobals [vélocité]\nsetvélocité 3\nprint word \"été\" vélocité\n";
+
+fn output_of_bytes(bytes: &[u8]) -> String {
+    output_of(Source::decode("saved.logo", bytes).unwrap().text()).unwrap()
+}
+
+fn legacy(encoding: &'static Encoding, text: &str) -> Vec<u8> {
+    let (bytes, _, has_losses) = encoding.encode(text);
+    assert!(!has_losses);
+    bytes.into_owned()
+}
+
+#[test]
+fn every_encoding_and_line_ending_reads_the_same() {
+    for (program, expected, encodings) in
+        [(JAPANESE, "とり3\n", vec![SHIFT_JIS, EUC_JP]), (FRENCH, "été3\n", vec![WINDOWS_1252])]
+    {
+        for ending in ["\n", "\r\n", "\r"] {
+            let text = program.trim_end().replace('\n', ending);
+            let mut forms: Vec<_> = encodings.iter().map(|encoding| legacy(encoding, &text)).collect();
+            for text in [text.clone(), format!("\u{feff}{text}")] {
+                forms.extend(
+                    [u16::to_le_bytes, u16::to_be_bytes]
+                        .map(|order| text.encode_utf16().flat_map(order).collect()),
+                );
+                forms.push(text.into_bytes());
+            }
+            forms.iter().for_each(|bytes| assert_eq!(output_of_bytes(bytes), expected));
+        }
+    }
+}
+
+#[test]
+fn pasted_and_typed_forms_read_as_plain_ones() {
+    let forms = [
+        "globals [é] set é 5 repeat 1 [print (word \"é \" é - -2.5)]",
+        "GLOBALS\t[É] SET é 5 Repeat 1 [Print (word \"é \" É - -2.5)]",
+        "globals [e\u{301}] set é 5 repeat 1 [print (word \"e\u{301} \" e\u{301} - -2.5)]",
+        "globals\u{a0}[é]\u{200b}set\u{3000}é\u{202f}5 repeat 1 [print (word \"é \" é - -2.5)]",
+        "globals ［é］ set é ５ repeat １ ［print （word \"é \" é － －２．５）］ ；注",
+        "globals [é] set é 5 repeat 1 [print (word “é ” é – −2.5)]",
+    ];
+    forms.iter().for_each(|form| assert_eq!(output_of(form).unwrap(), "é 7.5\n", "{form}"));
+    assert_eq!(output_of_bytes(&legacy(WINDOWS_1252, "print\u{a0}“done” print 5 – 2")), "done\n3\n");
+}
+
+#[test]
+fn other_files_are_named_as_what_they_are() {
+    let folder = tempfile::tempdir().unwrap();
+    let files: [(&[u8], &str); 5] = [
+        (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0", "a binary file"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (b"{\\rtf1\\ansi fd 1}", "a rich text document"),
+        (b"to go end\n@#$#@#$#@\nGRAPHICS-WINDOW\n", "a NetLogo model"),
+        (b"Java StarLogo 2.0\n`turtle`\nto go end\n`observer`\n", "a StarLogo project"),
+    ];
+    let refused = |path: &std::path::Path, what: &str| {
+        let Ran { status, err, .. } = run(&["check", path.to_str().unwrap()]);
+        assert!(status == Some(1) && err.contains(what), "{err}");
+    };
+    refused(folder.path(), "is a folder");
+    refused(&folder.path().join("boids.logo"), "write just `boid`");
+    for (bytes, what) in files {
+        std::fs::write(folder.path().join("model"), bytes).unwrap();
+        refused(&folder.path().join("model"), what);
+    }
+}

@@ -1,0 +1,224 @@
+//! Turns any bytes into a valid program, for the property tests and the fuzzer.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Who {
+    Observer,
+    Turtle,
+    Patch,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    who: Who,
+    depth: u32,
+    locals: usize,
+    may_wait: bool,
+    /// Procedures below this number may be called, so that only tail calls recurse.
+    callable: usize,
+}
+
+pub struct Generator<'a> {
+    choices: std::slice::Iter<'a, u8>,
+    pub draws: bool,
+    /// Whether a step is one round, so that code which never ends cannot hold it up.
+    may_go_on_for_ever: bool,
+}
+
+const PROCEDURES: usize = 2;
+
+impl Place {
+    pub fn new(who: Who, depth: u32) -> Place {
+        Place { who, depth, locals: 0, may_wait: true, callable: PROCEDURES }
+    }
+
+    fn deeper(self) -> Place {
+        Place { depth: self.depth.saturating_sub(1), ..self }
+    }
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(bytes: &'a [u8]) -> Generator<'a> {
+        Generator { choices: bytes.iter(), draws: true, may_go_on_for_ever: false }
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        self.choices.next().map_or(0, |byte| usize::from(*byte) % count)
+    }
+
+    fn pick(&mut self, choices: &str) -> String {
+        let choices: Vec<_> = choices.split('|').collect();
+        choices[self.below(choices.len())].to_owned()
+    }
+
+    /// Picks one of some templates, and fills its holes: `N` a number, `T` a test, `B` a block, `L` a list.
+    fn fill(&mut self, templates: &str, at: Place) -> String {
+        let hole = |generator: &mut Self, letter: char| match letter {
+            'N' => generator.number(at.deeper()),
+            'T' => generator.test(at.deeper()),
+            'L' => generator.list(at.deeper()),
+            'B' => format!("[{}]", generator.block(at.deeper())),
+            other => other.to_string(),
+        };
+        self.pick(templates).chars().map(|letter| hole(self, letter)).collect()
+    }
+
+    pub fn number(&mut self, at: Place) -> String {
+        let text = match self.below(if at.depth == 0 { 4 } else { 10 }) {
+            0 => return self.pick("1|0|2|3|-1|0.5|-2.5|7|90|180|0.1|45|5|1e-9|1000"),
+            1 if at.locals > 0 => return format!(":v{}", self.below(at.locals)),
+            1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner"),
+            1 | 2 if at.who == Who::Patch => return self.pick("xcor|ycor|p|q|pc"),
+            3 if at.who != Who::Observer => return self.pick("myself|offset-x|offset-y|offset-length|g"),
+            1..=3 => return self.pick("g|count-turtles|count-cats|ticks|screen-width"),
+            4 if self.draws => self.fill("random N|random-float N|random-gaussian N|pick [1 2 3]", at),
+            4 | 5 => self.fill("N + N|N - N|N * N|N / (1 + abs N)|N mod 7|N mod 2.5|N div 3|min N N|max N N|- N|N / N", at),
+            6 => self.fill("sin N|cos N|atan N N|round N|int N|sqrt abs N|distance N N|towards N N|p-at N N|q-towards N N|length L|sum-of-list L|subtract-headings N N", at),
+            7 if at.callable > 0 => format!("f{} {}", self.below(at.callable), self.number(at.deeper())),
+            7 | 8 => self.summary(at),
+            _ => {
+                let inner = Place { who: Who::Turtle, ..at.deeper() };
+                let distance = self.fill("offset-length|offset-length|distance N N|distance 1 g|distance (safe-x myself) 0|distance myself 2", inner);
+                let test = self.fill("||-with [who != myself]|-with [a > 1]|-with [T]", inner);
+                format!("{} who-min-of-{}{test} [{distance}]", self.pick("first|last"), self.pick("turtles|cats"))
+            }
+        };
+        format!("({text})")
+    }
+
+    /// `SET-PLACE-with` and its inputs, and where its blocks run.
+    fn members(&mut self, at: Place, sets: &str) -> (String, Place) {
+        let set = self.pick(sets);
+        let inner = Place { who: if set == "patches" { Who::Patch } else { Who::Turtle }, ..at.deeper() };
+        let place = self.fill(
+            "|-here|-at N N|-towards N N|-within 2|-within 2|-within N|-in-cone 3 120|-in-cone N N",
+            at,
+        );
+        let (ending, inputs) = place.split_once(' ').unwrap_or((&place, ""));
+        let test = self.fill("||T|offset-length < N|offset-length <= 2 and T|(distance 1 g) < 3", inner);
+        let (with, test) = if test.is_empty() { ("", test) } else { ("-with", format!("[{test}]")) };
+        (format!("{set}{ending}{with} {inputs} {test}"), inner)
+    }
+
+    fn summary(&mut self, at: Place) -> String {
+        let verb = self.pick(if self.draws {
+            "count|sum-of|first who-max-of|one-of|sum-of|count|average-of|median-of"
+        } else {
+            "count|sum-of|first who-max-of"
+        });
+        let (members, inner) = self.members(
+            at,
+            if verb.contains("who") || verb == "one-of" {
+                "turtles|cats"
+            } else {
+                "turtles|cats|turtles|patches"
+            },
+        );
+        let value = if verb == "count" || verb == "one-of" {
+            String::new()
+        } else {
+            format!("[{}]", self.number(inner))
+        };
+        format!("{verb}-{members} {value}")
+    }
+
+    fn list(&mut self, at: Place) -> String {
+        if at.depth > 0 && self.below(3) == 1 {
+            let (members, inner) = self.members(at, "turtles|cats");
+            return format!("(values-of-{members} [{}])", self.number(inner));
+        }
+        format!(
+            "({})",
+            self.fill(
+                if at.depth == 0 {
+                    "[1 2]|[]"
+                } else {
+                    "list N N|lput N L|se L L|sort L|bf fput N L|reverse L"
+                },
+                at
+            )
+        )
+    }
+
+    fn test(&mut self, at: Place) -> String {
+        let templates = if at.depth == 0 {
+            "N < N|N = N|true|N > 1"
+        } else {
+            "N < N|N >= N|N != N|T and T|T or T|not T|T xor T|alive?-of N|L = L"
+        };
+        format!("({})", self.fill(templates, at))
+    }
+
+    fn block(&mut self, mut at: Place) -> String {
+        (0..=self.below(4)).map(|_| self.command(&mut at) + "\n").collect()
+    }
+
+    fn command(&mut self, here: &mut Place) -> String {
+        let at = *here;
+        match (self.below(if at.depth == 0 { 5 } else { 12 }), at.who) {
+            (0 | 1, Who::Turtle) => self.fill("fd N|rt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N", at),
+            (0 | 1, Who::Patch) => self.fill("setp N|setq N|setpc N|setp-at N N N|scale-pc red N N N", at),
+            (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]", at),
+            (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N", at),
+            (3, _) if at.locals > 0 => format!("set :v{} {}", self.below(at.locals), self.number(at.deeper())),
+            (4, _) if at.may_wait => self.fill("wait 0.01|wait (N mod 3) / 60", at),
+            (3..=5, _) => {
+                here.locals += 1;
+                format!("let [:v{} {}]", at.locals, self.number(at))
+            }
+            (6 | 7, _) => self.fill("if T B|ifelse T B B|ifelse T B B|case N mod 3 [0 B 1 B]|repeat N mod 3 B|one-by-one B", at),
+            (8, _) if at.may_wait && self.may_go_on_for_ever && self.below(4) > 0 => self.fill("loop B|while [T] B|every 0.03 B|wait-until [T]", at),
+            (8, _) => {
+                let header = self.fill("dotimes [:v# N mod 3]|dolist [:v# list N N]", at).replace('#', &at.locals.to_string());
+                format!("{header} [{}]", self.block(Place { locals: at.locals + 1, ..at.deeper() }))
+            }
+            (9, Who::Turtle) if at.callable > 0 && at.may_wait => format!("c{} {}", self.below(at.callable), self.number(at.deeper())),
+            (9 | 10, Who::Turtle) => self.fill("if count-turtles < 60 [hatch B]|if T [die]|grab N B|if p > N [setp N seta N]|ifelse pc = 0 [stamp N rt N] [setb N]", at),
+            (9 | 10, Who::Patch) => format!("if count-turtles < 60 [sprout [{}]]", self.block(Place { who: Who::Turtle, ..at.deeper() })),
+            _ => {
+                let (members, inner) = self.members(at, "turtles|turtles|cats|patches");
+                format!("ask-{members} [{}]", self.block(Place { may_wait: at.may_wait && at.who == Who::Observer, ..inner }))
+            }
+        }
+    }
+
+    /// Declarations, procedures and a `setup` that makes a crowd.
+    pub fn world(&mut self, turtles: usize) -> String {
+        let mut text =
+            format!("world {} {}\n", self.pick("9 9|1 1|2 3|20 7|12 12"), self.pick("wrap|walls|open"));
+        text += "globals [g] turtles-own [a b] patches-own [p q] breeds [cats]\n";
+        text += "to noisy :n setg g + 1 output :n end\n";
+        text += "to safe-x :who ifelse alive?-of :who [output xcor-of :who] [output 0] end\n";
+        let spot = self.pick("random-float 20|random 5|random-float 0.01|0");
+        text += &format!(
+            "to setup ca create-cats 3 crt {turtles} ask-turtles [setxy {spot} {spot} seta who mod 4] ask-patches [setp random 3] end\n"
+        );
+        for number in 0..PROCEDURES {
+            let at = Place { locals: 1, callable: number, ..Place::new(Who::Observer, 2) };
+            // A reporter is for any agent, so it is made of the observer's expressions.
+            let ending = self.fill("output N|if T [output N] output N|repeat N mod 3 [set :v0 :v0 + N] output :v0|while [:v0 > 0 and :v0 < 5] [set :v0 :v0 - 1] output N", at);
+            text +=
+                &format!("to f{number} :v0 if :v0 > 1 and :v0 < 4 [output f{number} :v0 - 1] {ending} end\n");
+            let body = self.block(Place { who: Who::Turtle, ..at });
+            text += &format!(
+                "to c{number} :v0 {body} {} end\n",
+                self.pick(&format!("|if a < 3 [seta a + 1 c{number} a]"))
+            );
+        }
+        text
+    }
+
+    pub fn program(&mut self) -> String {
+        let turtles = [12, 0, 1, 45][self.below(4)];
+        let (style, observer) = (self.below(4), Place::new(Who::Observer, 3));
+        self.may_go_on_for_ever = style == 1 || style == 2;
+        let (turtle, by_observer) =
+            (self.block(Place { who: Who::Turtle, ..observer }), self.block(observer));
+        let button = match style {
+            0 => format!("button \"go\" forever [ask-turtles [{turtle}] {by_observer}]"),
+            1 => format!("button \"go\" forever turtles [{turtle}]"),
+            2 => format!("button \"start\" [let [:v0 1] {by_observer} ask-turtles [loop [{turtle}]]]"),
+            _ => format!("button \"go\" forever [{by_observer} ask-turtles [{turtle}]]"),
+        };
+        format!("{}monitor \"m\" [{}]\n{button}\n", self.world(turtles), self.number(observer))
+    }
+}
