@@ -24,7 +24,7 @@ pub const SHAPES: usize = 1_000;
 /// Calls that have begun and not ended. Tail calls do not count.
 pub const CALL_DEPTH: usize = 10_000;
 
-/// Inputs and locals of all unfinished calls, counted once for each agent: about 1.6 GB.
+/// Inputs and locals of all unfinished calls and blocks, counted once for each agent: about 1.6 GB.
 pub const CALL_CELLS: usize = 200_000_000;
 
 /// Living turtles: about 2 GB of boids.
@@ -32,6 +32,9 @@ pub const TURTLES: usize = 10_000_000;
 
 /// Patches. A million boids at their usual density need 50 million.
 pub const PATCHES: usize = 100_000_000;
+
+/// Patches times their variables, and the same for turtles: about 2.4 GB each, if all are used.
+pub const VARIABLE_CELLS: usize = 300_000_000;
 
 /// Items in a list, those of inner lists included, so that a `values-of` over all turtles fits.
 pub const LIST_ITEMS: usize = 10_000_000;

@@ -111,6 +111,8 @@ pub enum Pace {
     Together,
     /// Rule 2.
     InTurns,
+    /// Rule 2, for turtles that touch nothing but themselves and the patch under them.
+    InWaves,
 }
 
 impl Command {
@@ -120,6 +122,7 @@ impl Command {
 }
 
 #[derive(Clone)]
+#[repr(u8)]
 pub enum CommandKind {
     Act {
         word: &'static Word,
@@ -142,6 +145,8 @@ pub enum CommandKind {
     If {
         test: Expr,
         blocks: [Vec<Command>; 2],
+        /// By [`Kind`], whether the blocks hold nothing but plain tests and settings under rule 1.
+        only_sets: [bool; 3],
     },
     Case {
         value: Expr,
@@ -256,6 +261,7 @@ pub struct Expr {
 }
 
 #[derive(Clone)]
+#[repr(u8)] // A tag of its own is quicker to test than one folded into a field, and so for commands.
 pub enum ExprKind {
     Constant(Value),
     Local(Slot),

@@ -168,5 +168,8 @@ fn memory_of_variables() {
             numbered(count, |n| format!("setv{n}-at 0 0 1"))
         )
     };
-    holds(49, "at most 500,000,000 values", filled);
+    holds(29, "at most 300,000,000 values", filled);
+    holds(1_000_000, "at most 300,000,000 values", |count| {
+        format!("turtles-own [{}] crt {count}", numbered(289, |n| format!("v{n}")))
+    });
 }

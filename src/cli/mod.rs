@@ -64,6 +64,9 @@ impl From<Error> for Failure {
 
 /// The whole of the `starling` command. It is no part of the library's interface.
 pub fn main() -> ExitCode {
+    // glibc keeps freed blocks up to the largest that it has seen freed. Without this it gives every column
+    // back to the system, and page faults take a sixth of a run.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     let prompt = || Command::Repl(repl::Args::parse_from(["starling"]));
     let result = match Arguments::parse().command.unwrap_or_else(prompt) {
         Command::Run(args) => run::run(args),

@@ -4,7 +4,10 @@ mod angles;
 mod vector;
 
 pub use angles::{bearing, sin_cos, turn_between};
-pub use vector::{all_finite, finite_carry, map, set_vector_instructions, wide, zip};
+pub use vector::{
+    all_finite, count_true, fill_where, finite_carry, has_vector_instructions, map, set_vector_instructions,
+    wide, zip,
+};
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.
 #[inline]

@@ -10,6 +10,11 @@ pub fn set_vector_instructions(allowed: bool) {
     ALLOWED.store(allowed, Relaxed);
 }
 
+#[inline(always)]
+pub fn has_vector_instructions() -> bool {
+    ALLOWED.load(Relaxed)
+}
+
 /// Runs `work` with AVX2 where the processor has it. The closure must be `#[inline(always)]` to gain.
 #[inline(always)]
 pub fn wide<T>(work: impl FnOnce() -> T) -> T {
@@ -17,22 +22,43 @@ pub fn wide<T>(work: impl FnOnce() -> T) -> T {
     fn widest<T, Work: FnOnce() -> T>(work: Work) -> T {
         work()
     }
-    if ALLOWED.load(Relaxed) { widest(work) } else { work() }
+    if has_vector_instructions() { widest(work) } else { work() }
+}
+
+/// Collects in blocks of a fixed size. `collect` itself would be left outside the vector code, and
+/// filling a zeroed column writes everything twice.
+#[inline(always)]
+fn collect<U: Copy + Default>(len: usize, fill: impl Fn(usize, &mut [U])) -> Vec<U> {
+    const BLOCK: usize = 32;
+    wide(
+        #[inline(always)]
+        move || {
+            let mut outputs = Vec::with_capacity(len);
+            for start in (0..len / BLOCK).map(|block| block * BLOCK) {
+                let mut block = [U::default(); BLOCK];
+                fill(start, &mut block);
+                outputs.extend_from_slice(&block);
+            }
+            let start = outputs.len();
+            outputs.resize(len, U::default());
+            fill(start, &mut outputs[start..]);
+            outputs
+        },
+    )
 }
 
 #[inline(always)]
 pub fn map<T: Copy, U: Copy + Default>(inputs: &[T], code: impl Fn(T) -> U) -> Vec<U> {
-    let mut outputs = vec![U::default(); inputs.len()];
-    let into = &mut outputs[..];
-    wide(
+    collect(
+        inputs.len(),
         #[inline(always)]
-        move || {
-            for (output, &input) in into.iter_mut().zip(inputs) {
-                *output = code(input);
+        move |start, outputs: &mut [U]| {
+            let inputs = &inputs[start..][..outputs.len()];
+            for place in 0..outputs.len() {
+                outputs[place] = code(inputs[place]);
             }
         },
-    );
-    outputs
+    )
 }
 
 #[inline(always)]
@@ -44,22 +70,45 @@ pub fn zip<U: Copy + Default>(
 ) -> Vec<U> {
     match (a, b) {
         (Numbers::Same(a), Numbers::Same(b)) => vec![code(a, b); len],
-        (Numbers::Same(a), Numbers::Each(b)) => map(b, move |b| code(a, b)),
-        (Numbers::Each(a), Numbers::Same(b)) => map(a, move |a| code(a, b)),
-        (Numbers::Each(a), Numbers::Each(b)) => {
-            let mut outputs = vec![U::default(); len];
-            let into = &mut outputs[..];
-            wide(
-                #[inline(always)]
-                move || {
-                    for ((output, &a), &b) in into.iter_mut().zip(a).zip(b) {
-                        *output = code(a, b);
-                    }
-                },
-            );
-            outputs
-        }
+        (Numbers::Same(a), Numbers::Each(b)) => map(
+            b,
+            #[inline(always)]
+            move |b| code(a, b),
+        ),
+        (Numbers::Each(a), Numbers::Same(b)) => map(
+            a,
+            #[inline(always)]
+            move |a| code(a, b),
+        ),
+        (Numbers::Each(a), Numbers::Each(b)) => collect(
+            len,
+            #[inline(always)]
+            move |start, outputs: &mut [U]| {
+                let (a, b) = (&a[start..][..outputs.len()], &b[start..][..outputs.len()]);
+                for place in 0..outputs.len() {
+                    outputs[place] = code(a[place], b[place]);
+                }
+            },
+        ),
     }
+}
+
+#[inline(always)]
+pub fn count_true(marks: &[bool]) -> usize {
+    // Counting in bytes takes the most marks at a time, and 224 of them cannot overflow one.
+    marks.chunks(224).map(|marks| usize::from(marks.iter().map(|&mark| u8::from(mark)).sum::<u8>())).sum()
+}
+
+pub fn fill_where(numbers: &mut [f64], marks: &[bool], number: f64) {
+    wide(
+        #[inline(always)]
+        move || {
+            for (old, &mark) in numbers.iter_mut().zip(marks) {
+                let change = (old.to_bits() ^ number.to_bits()) & u64::from(mark).wrapping_neg();
+                *old = f64::from_bits(old.to_bits() ^ change);
+            }
+        },
+    );
 }
 
 /// A word whose top bit is set only if the number is not finite, for gathering with `|` in a vector loop.

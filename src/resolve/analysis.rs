@@ -42,6 +42,15 @@ fn beyond_agents(effect: Effect) -> Option<Effect> {
     }
 }
 
+fn is_plain_setting(command: &Command, kind: Kind) -> bool {
+    let is_setting = match &command.kind {
+        CommandKind::Set { .. } => true,
+        CommandKind::If { test, only_sets, .. } => test.is_plain && only_sets[kind as usize],
+        _ => false,
+    };
+    is_setting && !command.draws && command.pace[kind as usize] == Pace::Together
+}
+
 pub fn is_of_local(effect: Effect) -> bool {
     matches!(effect, Effect::Reads(State::Local(_)) | Effect::ChangesShared(State::Local(_)))
 }
@@ -142,7 +151,16 @@ impl<'a> Analysis<'a> {
             let takes_turns = inputs.first_change().is_some()
                 || own.iter().any(|(effect, _)| shared_change(effect, kind).is_some())
                 || (is_branch && self.has_conflict(span, kind, &inputs, &inner));
-            command.pace[kind as usize] = if takes_turns { Pace::InTurns } else { Pace::Together };
+            let stays_on_patch = inputs.first_change().is_none()
+                && [&own, &inputs, &inner].into_iter().all(Effects::stay_on_patch);
+            command.pace[kind as usize] = match takes_turns {
+                true if stays_on_patch && kind == Kind::Turtle => Pace::InWaves,
+                true => Pace::InTurns,
+                false => Pace::Together,
+            };
+            if let CommandKind::If { blocks, only_sets, .. } = &mut command.kind {
+                only_sets[kind as usize] = blocks.iter().flatten().all(|inner| is_plain_setting(inner, kind));
+            }
         }
         [own, inputs, inner].iter().for_each(|effects| all.absorb(effects));
     }
@@ -238,6 +256,9 @@ impl<'a> Analysis<'a> {
             [Effect::Reads(State::Population), READS_X, READS_Y]
                 .into_iter()
                 .for_each(|effect| effects.add(effect, span));
+        }
+        if access.suffix != Suffix::Own {
+            effects.add(Effect::LooksAround, span);
         }
         self.exprs(&mut access.inputs, effects);
     }

@@ -92,7 +92,7 @@ impl Reader<'_> {
             Form::If | Form::IfElse => {
                 let (test, first) = (self.value(cursor, word, inputs[0])?, self.block(cursor, word)?);
                 let second = if form == Form::IfElse { self.block(cursor, word)? } else { Vec::new() };
-                Kind::If { test, blocks: [first, second] }
+                Kind::If { test, blocks: [first, second], only_sets: [false; 3] }
             }
             Form::Case => self.case(cursor, word)?,
             Form::Repeat | Form::DoTimes | Form::DoList => {

@@ -8,7 +8,7 @@ use crate::scene::Shape;
 use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, Token, TokenKind};
 use crate::value::Value;
 use crate::words::{self, Type, families::SUFFIXES};
-use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
+use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES, check_cells};
 use crate::world::{Edges, Schema, Topology, Variable, shapes};
 
 const DEFAULT_SIDE: f64 = 51.0;
@@ -22,7 +22,12 @@ pub struct Declared {
 }
 
 /// `earlier` is the schema of the living world, whose breeds and shapes keep their numbers.
-pub fn declare(current: &[Current], earlier: Option<&Schema>, faults: &mut Vec<Fault>) -> Declared {
+pub fn declare(
+    current: &[Current],
+    earlier: Option<&Schema>,
+    size: Option<Topology>,
+    faults: &mut Vec<Fault>,
+) -> Declared {
     let schema = Schema {
         topology: Topology::new(DEFAULT_SIDE, DEFAULT_SIDE, Edges::Wrap).expect("the default world is small"),
         globals: Vec::new(),
@@ -45,6 +50,14 @@ pub fn declare(current: &[Current], earlier: Option<&Schema>, faults: &mut Vec<F
     };
     for Current { definition, pane, .. } in current {
         faults.extend(declared.add(definition, *pane).err());
+    }
+    let schema = &mut declared.schema;
+    schema.topology = size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges));
+    if let Some(last) =
+        current.iter().rfind(|each| matches!(each.definition.kind, Kind::Listed(Family::PatchesOwn)))
+    {
+        let room = check_cells(schema.topology.patch_count(), schema.patch_variables.len(), "patches");
+        faults.extend(room.err().map(|problem| problem.at(last.definition.span)));
     }
     declared.schema.shapes = std::mem::take(&mut declared.shapes).into();
     declared

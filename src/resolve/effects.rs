@@ -1,7 +1,7 @@
 //! Sets of effects, each with the place that it comes from.
 
 use crate::diagnostic::Span;
-use crate::words::{Callers, Effect, State};
+use crate::words::{Callers, Effect, MOVES_X, MOVES_Y, State};
 use crate::world::{Kind, Variable};
 use std::collections::BTreeMap;
 
@@ -83,6 +83,22 @@ impl Effects {
             matches!(effect, Effect::ChangesOwn(_) | Effect::ChangesShared(_) | Effect::BirthOrDeath)
         })
         .map(|first| first.1)
+    }
+
+    /// Whether a turtle with these effects touches nothing but itself and the one patch under it.
+    pub fn stay_on_patch(&self) -> bool {
+        let reaches_out = |effect| {
+            matches!(
+                effect,
+                MOVES_X
+                    | MOVES_Y
+                    | Effect::ChangesShared(_)
+                    | Effect::BirthOrDeath
+                    | Effect::Queries
+                    | Effect::LooksAround
+            )
+        };
+        !self.0.keys().copied().any(reaches_out)
     }
 
     pub fn callers(&self) -> Callers {

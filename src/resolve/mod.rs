@@ -75,11 +75,8 @@ impl Compiled {
     ) -> Result<Compiled, Vec<Fault>> {
         let mut findings = Findings::default();
         let current = listing.current(&mut findings.faults);
-        let mut declared = declarations::declare(&current, earlier, &mut findings.faults);
+        let mut declared = declarations::declare(&current, earlier, size, &mut findings.faults);
         findings.warnings.append(&mut declared.warnings);
-        if let Some(size) = size {
-            declared.schema.topology = size.with_edges(declared.schema.topology.edges);
-        }
 
         let (mut procedures, mut callees) = (Vec::new(), Vec::new());
         for each in &current {

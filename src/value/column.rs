@@ -1,10 +1,11 @@
 //! A value for each of many agents: what an expression gives a group, and how a variable is stored.
 
-use super::{List, Selection, Value};
+use super::{List, Selection, Short, Value};
 use std::borrow::Cow;
 
 /// A column does not always know its length, so the methods that may need it are told.
 #[derive(Clone, Debug, Default)]
+#[repr(u64)] // A tag of its own is quicker to test than one folded into a vector's capacity.
 pub enum Column {
     /// A local that no row has made yet. It takes the form of whatever is first stored in it.
     #[default]
@@ -34,6 +35,17 @@ impl<'a> Numbers<'a> {
         }
     }
 
+    #[inline]
+    pub fn part(self, rows: Selection) -> Option<Numbers<'a>> {
+        match (self, rows) {
+            (Numbers::Same(_), _) => Some(self),
+            (Numbers::Each(numbers), Selection::Run(start, end)) => {
+                Some(Numbers::Each(&numbers[start as usize..end as usize]))
+            }
+            _ => None,
+        }
+    }
+
     pub fn spread(self, len: usize) -> Cow<'a, [f64]> {
         match self {
             Numbers::Same(number) => Cow::Owned(vec![number; len]),
@@ -42,10 +54,10 @@ impl<'a> Numbers<'a> {
     }
 }
 
-fn fill<T: Clone>(into: &mut [T], rows: Selection, value: &T) {
+fn fill<T: Copy>(into: &mut [T], rows: Selection, &value: &T) {
     match rows {
-        Selection::Run(start, end) => into[start as usize..end as usize].fill(value.clone()),
-        Selection::List(rows) => rows.iter().for_each(|&row| into[row as usize] = value.clone()),
+        Selection::Run(start, end) => into[start as usize..end as usize].fill(value),
+        Selection::List(rows) => rows.iter().for_each(|&row| into[row as usize] = value),
     }
 }
 
@@ -71,6 +83,22 @@ impl Column {
             Column::Bools(truths) => Value::Bool(truths[row]),
             _ => self.get_rare(row),
         }
+    }
+
+    #[inline(always)]
+    pub fn short(&self, row: usize) -> Short {
+        match self {
+            Column::One(value) => value.into(),
+            Column::Numbers(numbers) => numbers[row].into(),
+            Column::Bools(truths) => truths[row].into(),
+            Column::Values(values) => (&values[row]).into(),
+            _ => Short::LONG,
+        }
+    }
+
+    #[inline(always)]
+    pub fn number(&self, row: usize) -> Option<f64> {
+        self.numbers().map(|numbers| numbers.get(row))
     }
 
     fn get_rare(&self, row: usize) -> Value {
@@ -131,11 +159,20 @@ impl Column {
     #[inline(always)]
     pub fn set(&mut self, len: usize, row: u32, value: Value) {
         match (&mut *self, value) {
-            (Column::Numbers(numbers), Value::Number(number)) => numbers[row as usize] = number,
-            (Column::One(Value::Number(only)), Value::Number(number)) if len == 1 => *only = number,
+            (_, Value::Number(number)) => self.set_number(len, row, number),
             (Column::Bools(truths), Value::Bool(truth)) => truths[row as usize] = truth,
-            (Column::Unset, value) => *self = Column::One(value),
             (_, value) => self.scatter(len, Selection::one(row), Column::One(value)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_number(&mut self, len: usize, row: u32, number: f64) {
+        match self {
+            Column::One(Value::Number(only)) if len == 1 => *only = number,
+            // The old column holds nothing, and not dropping it spares a call.
+            Column::Unset => std::mem::forget(std::mem::replace(self, Column::One(Value::Number(number)))),
+            Column::Numbers(numbers) => numbers[row as usize] = number,
+            _ => self.scatter(len, Selection::one(row), Column::One(Value::Number(number))),
         }
     }
 

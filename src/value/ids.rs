@@ -1,6 +1,6 @@
 //! Selections of rows or slots. A whole group is usually one run, which costs nothing to keep or read.
 
-use crate::maths::wide;
+use crate::maths::{count_true, wide};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +67,11 @@ static PLACES: [[u32; 8]; 256] = {
     }
     table
 };
+
+#[inline(always)]
+pub fn places_of_ones(pattern: u8) -> [u32; 8] {
+    PLACES[usize::from(pattern)]
+}
 
 impl<'a> Selection<'a> {
     #[inline]
@@ -159,10 +164,7 @@ impl<'a> Selection<'a> {
         wide(
             #[inline(always)]
             || {
-                let count = marks
-                    .chunks(255)
-                    .map(|marks| marks.iter().map(|&mark| u8::from(mark == wanted)).sum::<u8>());
-                let count: usize = count.map(usize::from).sum();
+                let count = if wanted { count_true(marks) } else { marks.len() - count_true(marks) };
                 if count == 0 {
                     return Ids::NONE;
                 } else if count == marks.len() {
@@ -176,7 +178,7 @@ impl<'a> Selection<'a> {
                     let pattern = (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
                     let pattern = if wanted { pattern } else { !pattern };
                     kept[filled..filled + 8]
-                        .copy_from_slice(&PLACES[pattern as usize].map(|place| base + place));
+                        .copy_from_slice(&places_of_ones(pattern).map(|place| base + place));
                     filled += pattern.count_ones() as usize;
                     base += 8;
                 }

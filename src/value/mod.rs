@@ -4,11 +4,13 @@ mod column;
 mod held;
 mod ids;
 mod list;
+mod short;
 mod text;
 
 pub(crate) use column::{Column, Numbers};
-pub(crate) use ids::{Ids, Selection};
+pub(crate) use ids::{Ids, Selection, places_of_ones};
 pub use list::List;
+pub(crate) use short::Short;
 pub use text::Text;
 
 use std::fmt::{self, Write};

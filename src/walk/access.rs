@@ -3,7 +3,7 @@
 use super::{Flow, Frame, Walker};
 use crate::diagnostic::{Problem, Span};
 use crate::program::{Access, Command, Expr};
-use crate::value::{Column, NOBODY, Selection, Value};
+use crate::value::{Column, NOBODY, Selection, Short, Value};
 use crate::words::{self, families::Suffix};
 use crate::world::variables::{ALIVE, XCOR};
 use crate::world::{Agent, EVERY_BREED, Kind, Variable};
@@ -17,6 +17,17 @@ impl Walker<'_> {
             // The only turtle variables that a patch has are its coordinates.
             (Variable::Turtle(number), Kind::Patch) => world.point(agent)[usize::from(number != XCOR)].into(),
             _ => world.get(variable, agent.slot),
+        }
+    }
+
+    /// The same, but [`Short::LONG`] for all that is not quick to read.
+    #[inline(always)]
+    pub fn own_short(&self, variable: Variable, agent: Agent) -> Short {
+        let world = self.world();
+        match (variable, agent.kind) {
+            (Variable::Patch(_), _) => world.short(variable, world.patch_under(agent)),
+            (Variable::Turtle(_), Kind::Patch) => Short::LONG,
+            _ => world.short(variable, agent.slot),
         }
     }
 
@@ -118,7 +129,7 @@ impl Walker<'_> {
         Ok(world.get(access.variable, slot.map_err(|problem| self.fail(problem, span, frame, row))?))
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn set_own(
         &mut self,
         command: &Command,
@@ -164,7 +175,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Sets a variable that each agent of the group has for itself.
+    /// Sets a variable that each agent of the group has for itself, or that of patches under one turtle each.
     pub fn set_together(
         &mut self,
         command: &Command,
@@ -181,7 +192,16 @@ impl Walker<'_> {
             values = Column::of(mixed);
         }
         self.after_inputs(command, frame, rows);
-        self.world_mut().scatter(variable, frame.slots(rows).all(), values);
+        let (world, slots) = (self.world_mut(), frame.slots(rows));
+        if frame.kind == Kind::Turtle && matches!(variable, Variable::Patch(_)) {
+            let patches = world.patches_under(slots.all());
+            patches
+                .iter()
+                .enumerate()
+                .for_each(|(place, &patch)| world.set(variable, patch, values.get(place)));
+        } else {
+            world.scatter(variable, slots.all(), values);
+        }
         Ok(())
     }
 }

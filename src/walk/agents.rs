@@ -4,6 +4,7 @@ use super::frame::{Askers, Locals};
 use super::pauses::UNTIL_DONE;
 use super::{Flow, Frame, Walker, with_room};
 use crate::diagnostic::Problem;
+use crate::limits::CALL_CELLS;
 use crate::program::{Asked, Body, Command, Expr};
 use crate::value::{Column, Ids, Selection, Value};
 use crate::words;
@@ -42,7 +43,7 @@ impl Walker<'_> {
         inner.askers =
             (!is_observer).then(|| Box::new(Askers::of(self.world(), frame.kind, frame.slots(asker).all())));
         let mark = self.sleepers.len();
-        self.run_others(body, true, self.may_pause && is_observer, &mut inner)?;
+        self.run_others(command, body, true, self.may_pause && is_observer, &mut inner)?;
         if inner.has_changed_shared {
             for (slot, local) in
                 (0..body.given).zip(&inner.locals).filter(|(_, local)| !matches!(local, Column::Unset))
@@ -56,11 +57,23 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn run_others(&mut self, body: &Arc<Body>, is_awaited: bool, may_pause: bool, frame: &mut Frame) -> Flow {
+    fn run_others(
+        &mut self,
+        command: &Command,
+        body: &Arc<Body>,
+        is_awaited: bool,
+        may_pause: bool,
+        frame: &mut Frame,
+    ) -> Flow {
         self.check_halt()?;
+        let cells = frame.len() * usize::from(body.slots - frame.shared);
+        if self.cells + cells > CALL_CELLS {
+            return Err(self.too_deep(command.span, frame));
+        }
+        self.cells += cells;
         let could_pause = std::mem::replace(&mut self.may_pause, may_pause);
         let result = with_room(|| self.run_root(body, is_awaited, frame, None));
-        self.may_pause = could_pause;
+        (self.may_pause, self.cells) = (could_pause, self.cells - cells);
         result
     }
 
@@ -136,7 +149,7 @@ impl Walker<'_> {
         self.after_inputs(command, frame, rows);
         let mut inner = Frame::new(Kind::Turtle, children, inherited(body, frame, rows));
         inner.askers = Some(Box::new(askers));
-        self.run_others(body, false, true, &mut inner)
+        self.run_others(command, body, false, true, &mut inner)
     }
 
     pub fn grab(

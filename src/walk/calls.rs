@@ -2,11 +2,11 @@
 
 use super::frame::{Locals, unset};
 use super::pauses::{AT_START, Paused, Position, Saved};
-use super::{Break, Flow, Frame, Walker, with_room};
+use super::{Break, Flow, Frame, Walker, has_room, with_room};
 use crate::diagnostic::{Problem, Span};
 use crate::limits::{CALL_CELLS, CALL_DEPTH, spelled};
 use crate::program::{Call, Command, Expr, Procedure};
-use crate::value::{Column, Ids, Selection};
+use crate::value::{Column, Ids, Selection, Short};
 use crate::world::Kind;
 
 /// Calls that an error lists, from the innermost.
@@ -26,35 +26,61 @@ impl<'a> Walker<'a> {
         &self.context.program.procedures[number]
     }
 
-    /// Works out a call's inputs as the callee's first locals.
+    /// A frame for a call, with no locals yet.
     #[inline(always)]
-    fn callee_frame(&mut self, call: &Call, frame: &Frame, rows: Selection) -> Flow<Frame> {
-        let procedure = self.procedure(call.procedure);
-        let mut locals = Locals::new();
-        for input in &call.inputs {
-            locals.push(if rows.len() == 1 {
-                Column::One(self.value(input, frame, rows.get(0))?)
-            } else {
-                self.column(input, frame, rows)?
-            });
-        }
-        (procedure.body.given..procedure.body.slots).for_each(|_| locals.push(Column::Unset));
+    fn callee_frame(&self, frame: &Frame, rows: Selection) -> Frame {
         let agents = if rows.len() == 1 {
             Ids::one(frame.agent(rows.get(0)).slot)
         } else {
             frame.agents.all().at(rows)
         };
-        let mut callee = Frame::new(frame.kind, agents, locals);
-        if procedure.uses_asker {
+        Frame::new(frame.kind, agents, Locals::new())
+    }
+
+    /// Works out a call's inputs as the callee's first locals. The frame is filled in place, as it is large.
+    #[inline(always)]
+    fn pass_inputs(&mut self, call: &Call, callee: &mut Frame, frame: &Frame, rows: Selection) -> Flow {
+        (0..self.procedure(call.procedure).body.slots).for_each(|_| callee.locals.push(Column::Unset));
+        for (local, input) in callee.locals.iter_mut().zip(&call.inputs) {
+            if rows.len() > 1 {
+                *local = self.column(input, frame, rows)?;
+                continue;
+            }
+            let value = self.short(input, frame, rows.get(0));
+            match value.number() {
+                Some(number) => local.set_number(1, 0, number),
+                None => *local = Column::One(self.lengthen(value)?),
+            }
+        }
+        if self.procedure(call.procedure).uses_asker {
             callee.askers = frame.askers_of(rows);
         }
-        Ok(callee)
+        Ok(())
     }
 
     fn lend_streams(&self, callee: &mut Frame, frame: &Frame, rows: Selection, site: u32) {
         callee.streams = Some(
             frame.streams_of(self.world(), rows, site).into_iter().map(|stream| stream.branch(0)).collect(),
         );
+    }
+
+    #[inline(always)]
+    fn run_reporter(
+        &mut self,
+        expr: &Expr,
+        call: &Call,
+        callee: &mut Frame,
+        frame: &Frame,
+        rows: Selection,
+    ) -> Flow {
+        self.pass_inputs(call, callee, frame, rows)?;
+        if self.procedure(call.procedure).draws {
+            self.lend_streams(callee, frame, rows, expr.site);
+        }
+        let could_pause = std::mem::replace(&mut self.may_pause, false);
+        let result = self.run_procedure(call.procedure, expr.span, callee, None);
+        self.may_pause = could_pause;
+        result
     }
 
     pub fn call_reporter(
@@ -64,14 +90,17 @@ impl<'a> Walker<'a> {
         frame: &Frame,
         rows: Selection,
     ) -> Flow<Column> {
-        let mut callee = self.callee_frame(call, frame, rows)?;
-        if self.procedure(call.procedure).draws {
-            self.lend_streams(&mut callee, frame, rows, expr.site);
+        let mut callee = self.callee_frame(frame, rows);
+        self.run_reporter(expr, call, &mut callee, frame, rows).map(|()| callee.outputs)
+    }
+
+    #[inline(never)]
+    pub fn call_alone(&mut self, expr: &Expr, call: &Call, frame: &Frame, row: u32) -> Short {
+        let mut callee = self.callee_frame(frame, Selection::one(row));
+        match self.run_reporter(expr, call, &mut callee, frame, Selection::one(row)) {
+            Ok(()) if let Some(number) = callee.outputs.number(0) => number.into(),
+            result => self.shorten(result.map(|()| callee.outputs.get(0))),
         }
-        let could_pause = std::mem::replace(&mut self.may_pause, false);
-        let result = self.run_procedure(call.procedure, expr.span, &mut callee, None);
-        self.may_pause = could_pause;
-        result.map(|()| std::mem::take(&mut callee.outputs))
     }
 
     pub fn call_command(
@@ -81,7 +110,8 @@ impl<'a> Walker<'a> {
         frame: &mut Frame,
         rows: Selection,
     ) -> Flow {
-        let mut callee = self.callee_frame(call, frame, rows)?;
+        let mut callee = self.callee_frame(frame, rows);
+        self.pass_inputs(call, &mut callee, frame, rows)?;
         self.after_inputs(command, frame, rows);
         if frame.streams.is_some() && self.procedure(call.procedure).draws {
             self.lend_streams(&mut callee, frame, rows, 0);
@@ -142,10 +172,11 @@ impl<'a> Walker<'a> {
         }
         self.check_halt()?;
         (self.depth, self.cells) = (self.depth + 1, self.cells + cells);
-        let result = with_room(|| match from {
-            None => self.run_block(&procedure.body.commands, callee, rows),
-            Some(position) => self.resume_block(&procedure.body.commands, position, callee),
-        });
+        let result = match from {
+            None if has_room() => self.run_block(&procedure.body.commands, callee, rows),
+            None => self.run_on_more_stack(procedure, callee),
+            Some(position) => with_room(|| self.resume_block(&procedure.body.commands, position, callee)),
+        };
         (self.depth, self.cells) = (self.depth - 1, self.cells - cells);
         result.map_err(|stop| in_call(stop, procedure, span))?;
         for paused in &mut self.paused[mark..] {
@@ -170,11 +201,16 @@ impl<'a> Walker<'a> {
     }
 
     #[cold]
-    fn too_deep(&self, span: Span, callee: &Frame) -> Box<Break> {
+    fn run_on_more_stack(&mut self, procedure: &Procedure, callee: &mut Frame) -> Flow {
+        with_room(|| self.run_block(&procedure.body.commands, callee, callee.rows()))
+    }
+
+    #[cold]
+    pub fn too_deep(&self, span: Span, callee: &Frame) -> Box<Break> {
         let message = match self.depth {
             CALL_DEPTH => format!("calls may lie at most {} deep inside each other", spelled(CALL_DEPTH)),
             _ => format!(
-                "unfinished calls may hold at most {} values, counted for each agent",
+                "the locals of unfinished calls may hold at most {} values, counted for each agent",
                 spelled(CALL_CELLS)
             ),
         };

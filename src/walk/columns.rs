@@ -6,9 +6,13 @@
 use super::values::Inputs;
 use super::{Flow, Frame, Walker};
 use crate::maths::{self, all_finite};
-use crate::program::{AskerPart, Expr, ExprKind};
+use crate::program::{Access, AskerPart, Expr, ExprKind};
 use crate::value::{Column, Numbers, Selection, Value};
 use crate::words::{self, Input, Reporter, Word};
+use crate::{
+    words::families::Suffix,
+    world::{Kind, Variable},
+};
 use smallvec::SmallVec;
 
 /// Rows worked out at a time, so that the columns between one node and the next stay in the fastest cache.
@@ -22,12 +26,19 @@ const SHALLOW: u16 = 5;
 
 pub type Columns = SmallVec<[Column; 2]>;
 
+fn finite(numbers: Vec<f64>) -> Option<Column> {
+    all_finite(&numbers).then_some(Column::Numbers(numbers))
+}
+
 impl Walker<'_> {
     pub fn column(&mut self, expr: &Expr, frame: &Frame, rows: Selection) -> Flow<Column> {
         if rows.len() == 1 {
             return self.value(expr, frame, rows.get(0)).map(Column::One);
         }
-        if rows.len() > 2 * CHUNK && expr.is_plain && expr.height > 1 {
+        let is_one_pass = |walker: &Self| {
+            expr.kind.inputs().iter().all(|input| walker.stored(input, frame, rows).is_some())
+        };
+        if rows.len() > 2 * CHUNK && expr.is_plain && !is_one_pass(self) {
             let is_heavy = rows.len() * usize::from(expr.height) > HEAVY;
             // After an error the whole group goes again, so that the first operation to fail is the one named.
             let pieces = self.in_pieces(rows.len(), CHUNK, is_heavy, |walker, range| {
@@ -54,6 +65,42 @@ impl Walker<'_> {
             ExprKind::Constant(value) => Ok(Column::One(value.clone())),
             ExprKind::Local(slot) => Ok(frame.locals[usize::from(*slot)].gather(rows)),
             ExprKind::Get(access) => self.read_column(access, expr.span, frame, rows),
+            ExprKind::Report {
+                word,
+                reporter: reporter @ (Reporter::Binary { .. } | Reporter::Compare { .. }),
+                inputs,
+            } => {
+                // An input that is stored as numbers is read where it lies.
+                let mut made = [None, None];
+                for (made, input) in made.iter_mut().zip(inputs) {
+                    if self.stored(input, frame, rows).is_none() {
+                        *made = Some(self.column(input, frame, rows)?);
+                    }
+                }
+                let numbers = |side: usize| {
+                    made[side]
+                        .as_ref()
+                        .map_or_else(|| self.stored(&inputs[side], frame, rows), Column::numbers)
+                };
+                match (reporter, numbers(0), numbers(1)) {
+                    (_, Some(Numbers::Same(_)), Some(Numbers::Same(_))) => {}
+                    (Reporter::Compare { many, .. }, Some(a), Some(b)) => {
+                        return Ok(Column::Bools(many(rows.len(), a, b)));
+                    }
+                    (Reporter::Binary { many, .. }, Some(a), Some(b))
+                        if let Some(results) = finite(many(rows.len(), a, b)) =>
+                    {
+                        return Ok(results);
+                    }
+                    _ => {}
+                }
+                let inputs = made
+                    .into_iter()
+                    .zip(inputs)
+                    .map(|(made, input)| made.map_or_else(|| self.node(input, frame, rows), Ok));
+                let inputs = inputs.collect::<Flow<Columns>>()?;
+                self.report_column(expr, word, reporter, &inputs, frame, rows)
+            }
             ExprKind::Report { word, reporter, inputs } => {
                 let inputs = self.columns(inputs, frame, rows)?;
                 self.report_column(expr, word, reporter, &inputs, frame, rows)
@@ -69,6 +116,23 @@ impl Walker<'_> {
             }
             ExprKind::Call(call) => self.call_reporter(expr, call, frame, rows),
             ExprKind::Query(query) => self.query(expr, query, frame, rows),
+        }
+    }
+
+    #[inline]
+    fn stored<'a>(&'a self, expr: &Expr, frame: &'a Frame, rows: Selection) -> Option<Numbers<'a>> {
+        match &expr.kind {
+            ExprKind::Constant(value) => value.as_number().map(Numbers::Same),
+            ExprKind::Local(slot) => frame.locals[usize::from(*slot)].numbers()?.part(rows),
+            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => match (variable, frame.kind, rows)
+            {
+                (Variable::Turtle(_), Kind::Turtle, Selection::Run(..))
+                | (Variable::Patch(_), Kind::Patch, Selection::Run(..)) => {
+                    self.world().stored_numbers(*variable)?.part(frame.slots(rows).all())
+                }
+                _ => None,
+            },
+            _ => None,
         }
     }
 
@@ -114,18 +178,14 @@ impl Walker<'_> {
         let (len, numbers) = (rows.len(), |place: usize| inputs[place].numbers());
         let results = match reporter {
             Reporter::Unary { many, .. } => many(&numbers(0)?.spread(len)),
-            Reporter::Binary { many, .. } => many(len, numbers(0)?, numbers(1)?),
             Reporter::Random { many, .. } => many(&frame.streams_of(self.world(), rows, site), numbers(0)?),
-            Reporter::Compare { many, .. } => {
-                return Some(Column::Bools(many(len, numbers(0)?, numbers(1)?)));
-            }
             Reporter::Pure { many, .. } => return (*many)?(len, inputs),
             Reporter::Personal { many, .. } => {
                 return (*many)?(self.world(), frame.kind, frame.slots(rows).all(), inputs);
             }
-            Reporter::Global(_) => return None,
+            Reporter::Binary { .. } | Reporter::Compare { .. } | Reporter::Global(_) => return None,
         };
-        all_finite(&results).then_some(Column::Numbers(results))
+        finite(results)
     }
 
     pub fn row_by_row(

@@ -20,10 +20,18 @@ impl Walker<'_> {
     }
 
     /// The rows are all present, and there is at least one.
+    #[inline(always)]
     pub fn run_from(&mut self, block: &[Command], first: usize, frame: &mut Frame, rows: Selection) -> Flow {
-        let mut rows = rows;
+        if rows.len() == 1 {
+            self.run_alone(block, first, frame, rows.get(0))
+        } else {
+            self.run_group(block, first, frame, rows)
+        }
+    }
+
+    fn run_group(&mut self, block: &[Command], first: usize, frame: &mut Frame, rows: Selection) -> Flow {
+        let (mut rows, mut losses) = (rows, frame.losses(self.world()));
         let mut left;
-        let mut losses = frame.losses(self.world());
         for (place, command) in block.iter().enumerate().skip(first) {
             let mark = self.paused.len();
             self.run_command(command, frame, rows)?;
@@ -41,16 +49,25 @@ impl Walker<'_> {
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn run_command(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
-        if self.context.cursor.is_none() && command.pace[frame.kind as usize] == Pace::Together {
-            self.execute(command, frame, rows)
-        } else {
-            self.run_with_care(command, frame, rows)
+    /// The same for one row, with no selection to keep.
+    pub fn run_alone(&mut self, block: &[Command], first: usize, frame: &mut Frame, row: u32) -> Flow {
+        let (losses, mark) = (frame.losses(self.world()), self.paused.len());
+        for (place, command) in (first..).zip(&block[first..]) {
+            if self.context.cursor.is_none() && command.pace[frame.kind as usize] == Pace::Together {
+                self.execute_alone(command, frame, row)?;
+            } else {
+                self.run_command(command, frame, Selection::one(row))?;
+            }
+            if frame.losses(self.world()) != losses && !frame.is_present(self.world(), row) {
+                self.add_step(mark, place);
+                break;
+            }
         }
+        Ok(())
     }
 
-    fn run_with_care(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
+    #[inline(never)]
+    pub fn run_command(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
         let Span { source, start, .. } = command.span;
         let outer = self.context.cursor.map(|cursor| {
             let outer = cursor.load(Relaxed);
@@ -58,33 +75,12 @@ impl Walker<'_> {
             (cursor, outer)
         });
         let result = match command.pace[frame.kind as usize] {
-            Pace::Together => self.execute(command, frame, rows),
-            Pace::InTurns => {
-                self.in_turns(rows.iter(), frame, |walker, frame, row| walker.execute(command, frame, row))
-            }
+            Pace::Together if rows.len() > 1 => self.execute(command, frame, rows),
+            Pace::Together | Pace::InTurns => self.take_turns(command, frame, rows),
+            Pace::InWaves => self.in_waves(command, frame, rows),
         };
         outer.inspect(|(cursor, outer)| cursor.store(*outer, Relaxed));
         result
-    }
-
-    #[inline(always)]
-    fn in_turns(
-        &mut self,
-        order: impl Iterator<Item = u32>,
-        frame: &mut Frame,
-        turn: impl Fn(&mut Self, &mut Frame, Selection) -> Flow,
-    ) -> Flow {
-        let deaths = self.world().deaths;
-        for row in order {
-            self.check_halt()?;
-            if self.world().deaths == deaths || frame.is_present(self.world(), row) {
-                match turn(self, frame, Selection::one(row)) {
-                    Err(stop) if !matches!(*stop, Break::Died) => return Err(stop),
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Moves on the random streams of a command that has worked out its inputs.
@@ -108,30 +104,33 @@ impl Walker<'_> {
         }
     }
 
-    /// The commands that one agent runs most, kept apart from the rest so that this function stays light.
-    fn execute(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
-        if rows.len() > 1 {
-            return self.execute_any(command, frame, rows);
-        }
-        let row = rows.get(0);
+    /// Runs a command for one agent. The commonest have a shorter way than a group's.
+    #[inline(always)]
+    pub fn execute_alone(&mut self, command: &Command, frame: &mut Frame, row: u32) -> Flow {
         match &command.kind {
-            CommandKind::If { test, blocks } => {
+            CommandKind::If { test, blocks, .. } => {
                 let branch = usize::from(!self.truth("if", test, frame, row)?);
-                self.after_inputs(command, frame, rows);
-                self.run_branch(blocks, branch, frame, rows)
+                self.after_inputs(command, frame, Selection::one(row));
+                self.run_branch(blocks, branch, frame, Selection::one(row))
             }
             CommandKind::SetLocal { slot, value } => {
-                let value = self.value(value, frame, row)?;
-                self.after_inputs(command, frame, rows);
-                frame.set_local(*slot, row, value);
+                let value = self.short(value, frame, row);
+                match value.number() {
+                    Some(number) => frame.set_local(*slot, row, number.into()),
+                    None => frame.set_local(*slot, row, self.lengthen(value)?),
+                }
+                self.after_inputs(command, frame, Selection::one(row));
                 Ok(())
             }
             CommandKind::Output(value) => {
-                let (value, len) = (self.value(value, frame, row)?, frame.len());
-                self.after_inputs(command, frame, rows);
-                frame.outputs.set(len, row, value);
+                let (value, len) = (self.short(value, frame, row), frame.len());
+                match value.number() {
+                    Some(number) => frame.outputs.set_number(len, row, number),
+                    None => frame.outputs.set(len, row, self.lengthen(value)?),
+                }
+                self.after_inputs(command, frame, Selection::one(row));
                 frame.answered += 1;
-                frame.depart(rows);
+                frame.depart(Selection::one(row));
                 Ok(())
             }
             CommandKind::Set { access, value } if access.suffix == Suffix::Own => {
@@ -141,12 +140,12 @@ impl Walker<'_> {
             CommandKind::Act { word, action, inputs } => {
                 self.act_alone(command, word, action, inputs, frame, row)
             }
-            _ => self.execute_any(command, frame, rows),
+            _ => self.execute(command, frame, Selection::one(row)),
         }
     }
 
     #[inline(never)]
-    fn execute_any(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
+    pub fn execute(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
         match &command.kind {
             CommandKind::Act { word, action, inputs } => {
                 return self.act_together(command, word, action, inputs, frame, rows);
@@ -168,9 +167,12 @@ impl Walker<'_> {
                 let values = self.column(value, frame, rows)?;
                 frame.set_locals(*slot, rows, values);
             }
-            CommandKind::If { test, blocks } => {
+            CommandKind::If { test, blocks, only_sets } => {
                 let marks = self.truths("if", test, frame, rows)?;
                 self.after_inputs(command, frame, rows);
+                if only_sets[frame.kind as usize] && matches!(rows, Selection::Run(..)) {
+                    return self.run_masked(blocks, &marks, None, frame, rows);
+                }
                 return self.run_branches(blocks, frame, |branch| rows.where_is(&marks, branch == 0));
             }
             CommandKind::Case { value, choices, blocks } => {
@@ -204,7 +206,7 @@ impl Walker<'_> {
                 order.sort_by(|a, b| a.0.total_cmp(&b.0));
                 self.after_inputs(command, frame, rows);
                 return self.in_turns(order.into_iter().map(|turn| turn.1), frame, |walker, frame, row| {
-                    walker.run_block(block, frame, row)
+                    walker.run_alone(block, 0, frame, row)
                 });
             }
             CommandKind::Stop => {
@@ -261,6 +263,7 @@ impl Walker<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn act_alone(
         &mut self,
         command: &Command,

@@ -7,7 +7,10 @@ use crate::value::{Column, Ids, NOBODY, Selection, Value};
 use crate::world::{Agent, Kind, Stream, World};
 use smallvec::SmallVec;
 
-pub type Locals = SmallVec<[Column; 2]>;
+/// A call with no more locals than this needs no allocation.
+const INLINE_LOCALS: usize = 3;
+
+pub type Locals = SmallVec<[Column; INLINE_LOCALS]>;
 
 pub struct Frame {
     pub kind: Kind,
@@ -181,9 +184,14 @@ impl Frame {
     pub fn depart(&mut self, rows: Selection) {
         self.departures += rows.len() as u32;
         if (self.departures as usize) < self.len() {
-            self.departed.resize(self.len(), false);
-            rows.iter().for_each(|row| self.departed[row as usize] = true);
+            self.mark_departed(rows);
         }
+    }
+
+    #[inline(never)]
+    fn mark_departed(&mut self, rows: Selection) {
+        self.departed.resize(self.len(), false);
+        rows.iter().for_each(|row| self.departed[row as usize] = true);
     }
 
     /// A number that changes whenever a row of this frame may have left or died.
@@ -210,9 +218,6 @@ impl Frame {
     }
 }
 
-#[inline(always)]
 pub fn unset(slots: Slot) -> Locals {
-    let mut locals = Locals::new();
-    (0..slots).for_each(|_| locals.push(Column::Unset));
-    locals
+    Locals::from_elem(Column::Unset, slots.into())
 }

@@ -107,19 +107,22 @@ impl Walker<'_> {
         let mut active = rows.to_ids();
         while !active.is_empty() {
             self.check_halt()?;
-            if let Some(test) = test {
-                let rows = active.all();
-                let passing = match rows.len() {
-                    1 => self
-                        .truth("while", test, frame, rows.get(0))?
-                        .then(|| Ids::one(rows.get(0)))
-                        .unwrap_or(Ids::NONE),
-                    _ => rows.where_is(&self.truths("while", test, frame, rows)?, true),
-                };
-                self.after_inputs(command, frame, rows);
-                active = passing;
-                if active.is_empty() {
-                    break;
+            match (test, active.all()) {
+                (None, _) => {}
+                (Some(test), rows) if rows.len() == 1 => {
+                    let passes = self.truth("while", test, frame, rows.get(0))?;
+                    self.after_inputs(command, frame, rows);
+                    if !passes {
+                        break;
+                    }
+                }
+                (Some(test), rows) => {
+                    let marks = self.truths("while", test, frame, rows)?;
+                    self.after_inputs(command, frame, rows);
+                    active = rows.where_is(&marks, true);
+                    if active.is_empty() {
+                        break;
+                    }
                 }
             }
             let (mark, losses) = (self.paused.len(), frame.losses(self.world()));

@@ -12,8 +12,10 @@ mod commands;
 mod frame;
 mod jobs;
 mod loops;
+mod masks;
 mod pauses;
 mod query;
+mod turns;
 mod values;
 
 pub use jobs::{Job, Progress};
@@ -63,6 +65,8 @@ struct Walker<'a> {
     context: Context<'a>,
     hold: Hold<'a>,
     job: u64,
+    /// The answer that the last [`Short`](crate::value::Short) could not hold.
+    long: Option<Flow<Value>>,
     /// Calls on the stack, and the cells of their frames.
     depth: usize,
     cells: usize,
@@ -83,6 +87,11 @@ struct Walker<'a> {
 const STACK_MARGIN: usize = 1 << 20;
 const STACK_STEP: usize = 16 << 20;
 
+#[inline(always)]
+fn has_room() -> bool {
+    stacker::remaining_stack().is_some_and(|room| room >= STACK_MARGIN)
+}
+
 #[inline]
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_MARGIN, STACK_STEP, work)
@@ -101,6 +110,7 @@ impl<'a> Walker<'a> {
             context,
             hold,
             job: 0,
+            long: None,
             depth: 0,
             cells: 0,
             may_pause: false,

@@ -1,62 +1,126 @@
 //! Working out an expression for one agent.
 
-use super::{Flow, Frame, Walker};
+use super::{Break, Flow, Frame, Walker};
 use crate::diagnostic::Problem;
 use crate::program::{AskerPart, Expr, ExprKind};
-use crate::value::{Selection, Value};
+use crate::value::{Selection, Short, Value};
 use crate::words::families::Suffix;
-use crate::words::{self, Reporter, Sight, Word};
+use crate::words::{self, Input, Reporter, Sight, Word};
 use smallvec::SmallVec;
 
 pub type Inputs = SmallVec<[Value; 4]>;
 
 impl Walker<'_> {
+    /// The value of an expression. For a string, a list or an error, [`Walker::lengthen`] must come next.
     #[inline(always)]
-    pub fn value(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Flow<Value> {
+    pub fn short(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Short {
         match &expr.kind {
-            ExprKind::Constant(Value::Number(number)) => Ok(Value::Number(*number)),
-            ExprKind::Local(slot) => Ok(frame.locals[usize::from(*slot)].get(row as usize)),
-            _ => self.compound_value(expr, frame, row),
-        }
-    }
-
-    fn compound_value(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Flow<Value> {
-        match &expr.kind {
-            ExprKind::Report {
-                word,
-                reporter: reporter @ (Reporter::Binary { .. } | Reporter::Compare { .. }),
-                inputs,
-            } => {
-                let (a, b) = (self.value(&inputs[0], frame, row)?, self.value(&inputs[1], frame, row)?);
-                if let (&Value::Number(a), &Value::Number(b)) = (&a, &b) {
-                    match reporter {
-                        Reporter::Compare { one, .. } => return Ok(one(a, b).into()),
-                        Reporter::Binary { one, .. }
-                            if let result = one(a, b)
-                                && result.is_finite() =>
-                        {
-                            return Ok(result.into());
-                        }
-                        _ => {}
-                    }
-                }
-                self.report(expr, word, reporter, &[a, b], frame, row)
+            ExprKind::Constant(Value::Number(number)) => (*number).into(),
+            ExprKind::Local(slot)
+                if let Some(number) = frame.locals[usize::from(*slot)].number(row as usize) =>
+            {
+                number.into()
             }
-            ExprKind::Get(access) if access.suffix == Suffix::Own => {
-                Ok(self.own_value(access.variable, frame.agent(row)))
+            ExprKind::Report { reporter: Reporter::Binary { one, .. }, inputs, .. } => {
+                self.on_two(expr, *one, inputs, frame, row)
             }
-            ExprKind::Call(call) => Ok(self.call_reporter(expr, call, frame, Selection::one(row))?.get(0)),
-            _ => self.rare_value(expr, frame, row),
+            ExprKind::Report { reporter: Reporter::Compare { one, .. }, inputs, .. } => {
+                self.on_two(expr, *one, inputs, frame, row)
+            }
+            _ => self.other_short(expr, frame, row),
         }
     }
 
     #[inline(never)]
+    fn on_two<T: Into<Short>>(
+        &mut self,
+        expr: &Expr,
+        code: fn(f64, f64) -> T,
+        inputs: &[Expr],
+        frame: &Frame,
+        row: u32,
+    ) -> Short {
+        let first = self.short(&inputs[0], frame, row);
+        let Some(a) = first.number() else { return self.on_two_with_care(expr, first, None, frame, row) };
+        let second = self.short(&inputs[1], frame, row);
+        match second.number().map(|b| code(a, b).into()) {
+            Some(result)
+                if size_of::<T>() == size_of::<bool>() || result.number().is_some_and(f64::is_finite) =>
+            {
+                result
+            }
+            _ => self.on_two_with_care(expr, first, Some(second), frame, row),
+        }
+    }
+
+    #[cold]
+    fn on_two_with_care(
+        &mut self,
+        expr: &Expr,
+        first: Short,
+        second: Option<Short>,
+        frame: &Frame,
+        row: u32,
+    ) -> Short {
+        let ExprKind::Report { word, reporter, inputs } = &expr.kind else { unreachable!() };
+        let result = self.lengthen(first).and_then(|first| {
+            let second = second.unwrap_or_else(|| self.short(&inputs[1], frame, row));
+            let inputs = [first, self.lengthen(second)?];
+            self.report(expr, word, reporter, &inputs, frame, row)
+        });
+        self.shorten(result)
+    }
+
+    #[inline(never)]
+    fn other_short(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Short {
+        let short = match &expr.kind {
+            ExprKind::Call(call) => return self.call_alone(expr, call, frame, row),
+            ExprKind::Get(access) if access.suffix == Suffix::Own => {
+                self.own_short(access.variable, frame.agent(row))
+            }
+            ExprKind::Constant(value) => value.into(),
+            _ => Short::LONG,
+        };
+        if short.is_long() { self.rare_short(expr, frame, row) } else { short }
+    }
+
+    #[inline(never)]
+    fn rare_short(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Short {
+        let result = self.rare_value(expr, frame, row);
+        self.shorten(result)
+    }
+
+    #[inline(always)]
+    pub fn shorten(&mut self, result: Flow<Value>) -> Short {
+        let short = result.as_ref().map_or(Short::FAILED, Short::from);
+        if short.value().is_none() {
+            self.long = Some(result);
+        }
+        short
+    }
+
+    #[inline(always)]
+    pub fn lengthen(&mut self, short: Short) -> Flow<Value> {
+        short.value().map_or_else(|| self.long.take().expect("what is too long has been put aside"), Ok)
+    }
+
+    #[inline(always)]
+    pub fn value(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Flow<Value> {
+        let short = self.short(expr, frame, row);
+        self.lengthen(short)
+    }
+
+    #[inline(always)]
     fn rare_value(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Flow<Value> {
         match &expr.kind {
             ExprKind::Constant(value) => Ok(value.clone()),
             ExprKind::Report { word, reporter, inputs } => {
                 let inputs = self.values(inputs, frame, row)?;
                 self.report(expr, word, reporter, &inputs, frame, row)
+            }
+            ExprKind::Local(slot) => Ok(frame.locals[usize::from(*slot)].get(row as usize)),
+            ExprKind::Get(access) if access.suffix == Suffix::Own => {
+                Ok(self.own_value(access.variable, frame.agent(row)))
             }
             ExprKind::Get(access) => {
                 let inputs = self.values(&access.inputs, frame, row)?;
@@ -82,7 +146,7 @@ impl Walker<'_> {
                 .into())
             }
             ExprKind::Query(query) => Ok(self.query(expr, query, frame, Selection::one(row))?.get(0)),
-            ExprKind::Local(_) | ExprKind::Call(_) => self.value(expr, frame, row),
+            ExprKind::Call(_) => self.value(expr, frame, row),
         }
     }
 
@@ -98,18 +162,28 @@ impl Walker<'_> {
     /// `word` is the one that wants the value, for errors.
     #[inline(always)]
     pub fn truth(&mut self, word: &str, expr: &Expr, frame: &Frame, row: u32) -> Flow<bool> {
-        match self.value(expr, frame, row)? {
-            Value::Bool(truth) => Ok(truth),
-            other => Err(self.fail(words::truth("").refusal(word, &other), expr.span, frame, row)),
-        }
+        let short = self.short(expr, frame, row);
+        short.truth().ok_or_else(|| self.refuse(short, words::truth(""), word, expr, frame, row))
     }
 
     #[inline(always)]
     pub fn number(&mut self, word: &str, expr: &Expr, frame: &Frame, row: u32) -> Flow<f64> {
-        match self.value(expr, frame, row)? {
-            Value::Number(number) => Ok(number),
-            other => Err(self.fail(words::number("").refusal(word, &other), expr.span, frame, row)),
-        }
+        let short = self.short(expr, frame, row);
+        short.number().ok_or_else(|| self.refuse(short, words::number(""), word, expr, frame, row))
+    }
+
+    #[cold]
+    fn refuse(
+        &mut self,
+        short: Short,
+        input: Input,
+        word: &str,
+        expr: &Expr,
+        frame: &Frame,
+        row: u32,
+    ) -> Box<Break> {
+        self.lengthen(short)
+            .map_or_else(|stop| stop, |value| self.fail(input.refusal(word, &value), expr.span, frame, row))
     }
 
     /// Applies a built-in reporter to one agent's inputs, with every check.

@@ -285,6 +285,8 @@ pub enum Effect {
     /// Asks other agents to run a block that waits, which only the observer can wait for.
     AsksToWait,
     Queries,
+    /// Reads a variable of another agent than itself and the patch under it.
+    LooksAround,
     Loops,
 }
 

@@ -169,7 +169,7 @@ pub const WORDS: &[Word] = &[
         .help("How far up one step would lead: the cosine of the heading.")
         .example("crt 1\nask-turtles [seth 180 print dy]", "-1"),
     turtle(&["pc-ahead"], &[], personal(|sight, _| Ok(sight.world.get(Variable::Patch(PC), sight.world.patch_towards(sight.agent, 0.0, 1.0))), None))
-        .effects(&[Effect::Reads(State::Variable(Variable::Patch(PC)))])
+        .effects(&[Effect::Reads(State::Variable(Variable::Patch(PC))), Effect::LooksAround])
         .help("The colour of the patch one step ahead.")
         .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead]", "15"),
 ];

@@ -211,9 +211,13 @@ impl World {
     pub fn patches_under(&self, slots: Selection) -> Vec<u32> {
         let ([xs, ys], topology) =
             ([0, 1].map(|axis| self.coordinates(Kind::Turtle, slots, axis)), self.topology);
-        crate::maths::zip(slots.len(), Numbers::Each(&xs), Numbers::Each(&ys), move |x, y| {
-            topology.patch_at([x, y]).unwrap_or(NONE)
-        })
+        crate::maths::zip(
+            slots.len(),
+            Numbers::Each(&xs),
+            Numbers::Each(&ys),
+            #[inline(always)]
+            move |x, y| topology.patch_or_none([x, y]),
+        )
     }
 
     /// The patch at an offset from an agent, or [`NONE`].

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Problem;
 use crate::limits::{FARTHEST, PATCHES, spelled};
-use crate::maths::Cycle;
+use crate::maths::{Cycle, round, whole_below};
 
 pub type Point = [f64; 2];
 
@@ -150,6 +150,15 @@ impl Topology {
     #[inline(always)]
     pub fn patch_at(&self, [x, y]: Point) -> Option<u32> {
         Some((self.y.patches - 1 - self.y.patch(y)?) * self.x.patches + self.x.patch(x)?)
+    }
+
+    /// The same as [`Topology::patch_at`], with `u32::MAX` for none, in a form that becomes vector code.
+    #[inline(always)]
+    pub fn patch_or_none(&self, [x, y]: Point) -> u32 {
+        let (column, row) = (round(x) - self.x.first_patch(), self.y.last_patch() - round(y));
+        let patch =
+            if (column >= 0.0) & (column < self.x.length) { row * self.x.length + column } else { -1.0 };
+        whole_below(patch, self.x.length * self.y.length)
     }
 
     #[inline]

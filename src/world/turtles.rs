@@ -229,6 +229,7 @@ impl Turtles {
         if self.count(EVERY_BREED) as f64 + more > TURTLES as f64 {
             return Err(Problem::new(format!("there may be at most {} turtles", spelled(TURTLES))));
         }
+        check_cells(self.count(EVERY_BREED) + more as usize, self.columns.len(), "turtles")?;
         if self.slots() as f64 + more > 2.0 * TURTLES as f64 {
             return Err(Problem::new("too many turtles have been born and have died within one `ask`").hint(
                 "put the loop outside the `ask`, so that the dead can be cleared away between passes",

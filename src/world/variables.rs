@@ -3,8 +3,9 @@
 use super::color::COLORS;
 use super::{NONE, World};
 use crate::diagnostic::Problem;
+use crate::limits::{VARIABLE_CELLS, spelled};
 use crate::maths::HEADINGS;
-use crate::value::{Column, Selection, Value};
+use crate::value::{Column, Numbers, Selection, Short, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variable {
@@ -24,12 +25,28 @@ pub const SIZE: u16 = 7;
 pub const SHOWN: u16 = 8;
 pub const PEN_DOWN: u16 = 9;
 pub const ALIVE: u16 = 10;
+const DECLARED: u16 = ALIVE + 1;
 /// The names of the variables above, in their order. Declared variables are numbered after them.
-pub const TURTLE_VARIABLES: [&str; 11] =
+pub const TURTLE_VARIABLES: [&str; DECLARED as usize] =
     ["who", "xcor", "ycor", "heading", "color", "breed", "shape", "size", "shown?", "pendown?", "alive?"];
 
 pub const PC: u16 = 0;
 pub const PATCH_VARIABLES: [&str; 1] = ["pc"];
+
+/// Whether so many agents can each have so many variables.
+pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Problem> {
+    if agents.saturating_mul(variables) <= VARIABLE_CELLS {
+        return Ok(());
+    }
+    Err(Problem::new(format!(
+        "the variables of all {kind} may hold at most {} values",
+        spelled(VARIABLE_CELLS)
+    ))
+    .hint(format!(
+        "that would be {} {kind} with {variables} variables each, the built-in ones included",
+        spelled(agents)
+    )))
+}
 
 impl Variable {
     pub fn holds_truth(self) -> bool {
@@ -65,6 +82,49 @@ impl World {
         }
     }
 
+    /// Like [`World::get`], but [`Short::LONG`] for all that is not quick to read.
+    #[inline(always)]
+    pub fn short(&self, variable: Variable, slot: u32) -> Short {
+        let (turtles, row) = (&self.turtles, slot as usize);
+        match variable {
+            Variable::Global(number) => (&self.globals[usize::from(number)]).into(),
+            Variable::Patch(number) if slot != NONE => self.patches[usize::from(number)].short(row),
+            Variable::Turtle(number @ (COLOR | SHAPE..=PEN_DOWN | DECLARED..)) => {
+                turtles.columns[usize::from(number)].short(row)
+            }
+            _ => (&self.get(variable, slot)).into(),
+        }
+    }
+
+    /// A variable of all turtles or patches where it lies, if it is kept as numbers.
+    #[inline]
+    pub fn stored_numbers(&self, variable: Variable) -> Option<Numbers<'_>> {
+        let turtles = &self.turtles;
+        match variable {
+            Variable::Global(number) => self.globals[usize::from(number)].as_number().map(Numbers::Same),
+            Variable::Patch(number) => self.patches[usize::from(number)].numbers(),
+            Variable::Turtle(WHO) => Some(Numbers::Each(&turtles.whos)),
+            Variable::Turtle(XCOR) => Some(Numbers::Each(&turtles.xs)),
+            Variable::Turtle(YCOR) => Some(Numbers::Each(&turtles.ys)),
+            Variable::Turtle(HEADING) => Some(Numbers::Each(&turtles.headings)),
+            Variable::Turtle(BREED | ALIVE) => None,
+            Variable::Turtle(number) => turtles.columns[usize::from(number)].numbers(),
+        }
+    }
+
+    /// A declared variable of a run of agents, to be changed in place, if it is kept as numbers.
+    pub fn declared_numbers(&mut self, variable: Variable, slots: Selection) -> Option<&mut [f64]> {
+        let column = match variable {
+            Variable::Turtle(number) if !variable.is_built_in() => {
+                &mut self.turtles.columns[usize::from(number)]
+            }
+            Variable::Patch(number) if !variable.is_built_in() => &mut self.patches[usize::from(number)],
+            _ => return None,
+        };
+        let (Column::Numbers(numbers), Selection::Run(start, end)) = (column, slots) else { return None };
+        Some(&mut numbers[start as usize..end as usize])
+    }
+
     pub fn gather(&self, variable: Variable, slots: Selection) -> Column {
         let turtles = &self.turtles;
         let one_by_one = || Column::of(slots.iter().map(|slot| self.get(variable, slot)).collect());
@@ -74,10 +134,9 @@ impl World {
                 one_by_one()
             }
             Variable::Patch(number) => self.patches[usize::from(number)].gather(slots),
-            Variable::Turtle(WHO) => Column::Numbers(slots.gather(&turtles.whos)),
-            Variable::Turtle(XCOR) => Column::Numbers(slots.gather(&turtles.xs)),
-            Variable::Turtle(YCOR) => Column::Numbers(slots.gather(&turtles.ys)),
-            Variable::Turtle(HEADING) => Column::Numbers(slots.gather(&turtles.headings)),
+            Variable::Turtle(_) if let Some(Numbers::Each(numbers)) = self.stored_numbers(variable) => {
+                Column::Numbers(slots.gather(numbers))
+            }
             Variable::Turtle(BREED) => {
                 Column::Numbers(slots.iter().map(|slot| turtles.breeds[slot as usize].into()).collect())
             }

@@ -76,13 +76,17 @@ impl Batch {
 
     /// For each pair, which of the batch's askers it belongs to.
     fn owners(&self) -> Vec<u32> {
-        let mut owners = vec![0; self.members.len() + 1];
-        self.ends.iter().for_each(|&end| owners[end as usize] += 1);
-        owners.pop();
-        owners.iter_mut().fold(0, |owner, starts| {
-            *starts += owner;
-            *starts
-        });
+        // Each asker writes a fixed stretch, and the next writes over what was too much.
+        const STRETCH: usize = 16;
+        let (mut owners, mut start) = (vec![0; self.members.len() + STRETCH], 0);
+        for (owner, &end) in (0..).zip(&self.ends) {
+            owners[start..][..STRETCH].fill(owner);
+            if start + STRETCH < end as usize {
+                owners[start + STRETCH..end as usize].fill(owner);
+            }
+            start = end as usize;
+        }
+        owners.truncate(start);
         owners
     }
 }

@@ -3,7 +3,7 @@
 //! A grid alone fails on flocks, which pack many points into a few cells. So a crowded cell has a grid of
 //! its own over just its points, and so on down.
 
-use crate::world::Point;
+use crate::{maths, value::Numbers, world::Point};
 use std::ops::Range;
 
 /// Points in a cell, on average.
@@ -45,18 +45,22 @@ pub struct Ruler {
     /// The length of a cell.
     pub step: f64,
     pub cells: usize,
+    last_cell: f64,
 }
 
 impl Ruler {
     fn new([low, high]: [f64; 2], side: f64, most: usize) -> Ruler {
         let cells = (((high - low) / side) as usize).clamp(1, most);
         let scale = if cells == 1 { 0.0 } else { cells as f64 / (high - low) };
-        Ruler { low, high, scale, step: (high - low) / cells as f64, cells }
+        Ruler { low, high, scale, step: (high - low) / cells as f64, cells, last_cell: cells as f64 - 1.0 }
     }
 
     #[inline(always)]
     pub fn cell(&self, coordinate: f64) -> usize {
-        (((coordinate - self.low) * self.scale) as i32).clamp(0, self.cells as i32 - 1) as usize
+        // Adding 2^52 leaves the nearest whole number in the low bits, for a fraction of the cost of a cast.
+        let (cells, last) = ((coordinate - self.low) * self.scale - 0.5, self.last_cell);
+        let cells = if cells > 0.0 { cells } else { 0.0 };
+        (if cells < last { cells } else { last } + (1u64 << 52) as f64).to_bits() as u32 as usize
     }
 
     #[inline(always)]
@@ -115,8 +119,13 @@ impl Grid {
         let side = (width * height / most as f64).sqrt().max(width.max(height) / most as f64).max(1e-140);
         let (x, y) = (Ruler::new(across, side, most), Ruler::new(up, side, most));
 
-        let cells: Vec<u32> =
-            xs.iter().zip(ys).map(|(&px, &py)| (y.cell(py) * x.cells + x.cell(px)) as u32).collect();
+        let cells: Vec<u32> = maths::zip(
+            xs.len(),
+            Numbers::Each(xs),
+            Numbers::Each(ys),
+            #[inline(always)]
+            move |px, py| y.cell(py) as u32 * x.cells as u32 + x.cell(px) as u32,
+        );
         let mut starts = vec![0u32; x.cells * y.cells + 2];
         cells.iter().for_each(|&cell| starts[cell as usize + 2] += 1);
         let (mut total, mut crowded) = (first as u32, Vec::new());

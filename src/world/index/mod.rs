@@ -3,6 +3,8 @@
 //! The grid only proposes entries, with a little slack. The topology's own distance decides among them,
 //! so answers equal those of a plain scan to the last bit.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod grid;
 mod nearest;
 mod occupancy;

@@ -4,7 +4,7 @@ use super::grid::{CROWD, Visitor};
 use super::{Index, NONE, Point};
 use crate::value::NOBODY;
 use rayon::prelude::*;
-use std::ops::Range;
+use std::{hint::select_unpredictable, ops::Range};
 
 /// Squares this close together may have the same root, and then the lower slot wins.
 const TIE: f64 = 1.0 + 1e-14;
@@ -54,6 +54,7 @@ impl Visitor for Search<'_> {
 
 impl Index {
     /// The slot nearest to a wrapped point, other than `skipped`, and its distance. A tie goes to the lowest.
+    #[inline(always)]
     pub fn nearest(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
         self.nearest_in_block(point, skipped).or_else(|| self.nearest_anywhere(point, skipped))
     }
@@ -99,28 +100,36 @@ impl Index {
         {
             return None;
         }
-        let (mut winner, mut least, mut second) = (NONE, f64::MAX, f64::MAX);
-        for row in row - 1..row + 2 {
-            let cell = row * grid.x.cells + column;
-            let run = grid.starts[cell - 1] as usize..grid.starts[cell + 2] as usize;
-            if run.len() > CROWD {
-                return None;
-            }
-            let entries = &self.entries;
-            for ((x, y), &slot) in
-                entries.xs[run.clone()].iter().zip(&entries.ys[run.clone()]).zip(&entries.slots[run])
-            {
-                let square = (x - point[0]) * (x - point[0]) + (y - point[1]) * (y - point[1]);
-                let square = std::hint::select_unpredictable(slot == skipped, f64::MAX, square);
-                winner = std::hint::select_unpredictable(square < least, slot, winner);
-                let loser = if square < least { least } else { square };
-                second = if loser < second { loser } else { second };
-                least = if square < least { square } else { least };
+        let run = |row: usize| {
+            [grid.starts[row * grid.x.cells + column - 1], grid.starts[row * grid.x.cells + column + 2]]
+        };
+        let entry = self.clear_winner([run(row - 1), run(row), run(row + 1)], point, skipped)?;
+        let (dx, dy) = (self.entries.xs[entry] - point[0], self.entries.ys[entry] - point[1]);
+        let (distance, side) = ((dx * dx + dy * dy).sqrt(), grid.x.step.min(grid.y.step));
+        (distance + Index::slack(point, side) < side * 0.999).then_some((self.entries.slots[entry], distance))
+    }
+
+    #[inline(always)]
+    fn clear_winner(&self, runs: [[u32; 2]; 3], [x, y]: Point, skipped: u32) -> Option<usize> {
+        if runs.iter().any(|[start, end]| (end - start) as usize > CROWD) {
+            return None;
+        }
+        let entries = &self.entries;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = super::avx2::Avx2::find() {
+            return avx2.least(entries, runs, [x, y], skipped);
+        }
+        let (mut winner, mut least, mut second) = (0, f64::MAX, f64::MAX);
+        for [start, end] in runs {
+            for entry in start as usize..end as usize {
+                let (dx, dy) = (entries.xs[entry] - x, entries.ys[entry] - y);
+                let square =
+                    select_unpredictable(entries.slots[entry] == skipped, f64::MAX, dx * dx + dy * dy);
+                winner = select_unpredictable(square < least, entry, winner);
+                (least, second) = (least.min(square), second.min(least.max(square)));
             }
         }
-        let (distance, side) = (least.sqrt(), grid.x.step.min(grid.y.step));
-        (second > least * TIE && distance + Index::slack(point, side) < side * 0.999)
-            .then_some((winner, distance))
+        (second > least * TIE).then_some(winner)
     }
 
     #[inline(never)]
