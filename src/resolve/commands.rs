@@ -21,7 +21,7 @@ impl Reader<'_> {
         Body { commands, given, slots: std::mem::replace(&mut self.slots, outer_slots) }
     }
 
-    /// Reads a block. After a mistake it goes on at the next line that starts with a command.
+    /// Reads a block. After a mistake it goes on at the next line that may start a command.
     fn commands(&mut self, tokens: &[Token]) -> Vec<Command> {
         let (mut cursor, mut commands, in_sight) = (Cursor(tokens), Vec::new(), self.locals.len());
         let mut previous = None;
@@ -33,16 +33,20 @@ impl Reader<'_> {
             };
             if let Err(fault) = read {
                 self.faults.push(*fault);
-                while cursor
-                    .peek()
-                    .is_some_and(|next| !(self.is_command(next) && self.sources.starts_line(next.span)))
-                {
+                while cursor.peek().is_some_and(|next| !self.may_start_command(next)) {
                     cursor.next();
                 }
             }
         }
         self.locals.truncate(in_sight);
         commands
+    }
+
+    fn may_start_command(&self, token: &Token) -> bool {
+        let is_unknown =
+            |name: &str| !name.starts_with(':') && name != "end" && self.word_use(token).is_none();
+        (self.is_command(token) || token.word().is_some_and(is_unknown))
+            && self.sources.starts_line(token.span)
     }
 
     fn block(&mut self, cursor: &mut Cursor, word: Use) -> Read<Vec<Command>> {
