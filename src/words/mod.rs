@@ -4,6 +4,9 @@
 //! A word's code is written for one agent. Where speed matters it also has a form for columns, made from
 //! the same closure by the macros here. Nothing in this module calls the walker.
 
+// Only a closure can be marked for inlining into vector code where it is passed.
+#![allow(clippy::redundant_closure)]
+
 mod code;
 mod colors;
 mod control;

@@ -20,8 +20,8 @@ const fn turtle(names: &'static [&'static str], inputs: &'static [Input], code: 
 macro_rules! moving {
     ($sign:expr) => {
         Code::Action(Action::Together {
-            one: Some(|world, slot, inputs| world.forward(slot, $sign * inputs[0])),
-            many: |world, _, slots, inputs| world.forward_all(slots, inputs[0], $sign),
+            one: Some(|world, slot, inputs| world.forward(slot, f64::from($sign) * inputs[0])),
+            many: |world, _, slots, inputs| world.forward_all(slots, inputs[0], f64::from($sign)),
         })
     };
 }
@@ -30,9 +30,9 @@ macro_rules! turning {
     ($sign:expr) => {
         Code::Action(Action::Together {
             one: Some(|world, slot, inputs| {
-                world.face(slot, world.turtles.headings[slot as usize] + $sign * inputs[0])
+                world.face(slot, world.turtles.headings[slot as usize] + f64::from($sign) * inputs[0])
             }),
-            many: |world, _, slots, inputs| world.turn_all(slots, inputs[0], $sign),
+            many: |world, _, slots, inputs| world.turn_all(slots, inputs[0], f64::from($sign)),
         })
     };
 }
@@ -83,11 +83,11 @@ fn leap(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
 }
 
 pub const WORDS: &[Word] = &[
-    turtle(&["fd", "forward", "jump"], &[number("distance")], moving!(1.0))
+    turtle(&["fd", "forward", "jump"], &[number("distance")], moving!(1))
         .effects(MOVES)
         .help("Moves forward, all the way at once.")
         .example("crt 1\nask-turtles [fd 3 print ycor]", "3"),
-    turtle(&["bk", "back"], &[number("distance")], moving!(-1.0))
+    turtle(&["bk", "back"], &[number("distance")], moving!(-1))
         .effects(MOVES)
         .help("Moves backward without turning.")
         .example("crt 1\nask-turtles [bk 3 print ycor]", "-3"),
@@ -99,11 +99,11 @@ pub const WORDS: &[Word] = &[
         .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
         .help("Moves forward only if no other turtle is on the patch where it would land. Turtles leap one at a time.")
         .example("crt 2\nask-turtles [seth 0 leap 2]\nprint values-of-turtles [ycor]", "[2 0]"),
-    turtle(&["rt", "right"], &[number("degrees")], turning!(1.0))
+    turtle(&["rt", "right"], &[number("degrees")], turning!(1))
         .effects(TURNS)
         .help("Turns right.")
         .example("crt 1\nask-turtles [rt 90 print heading]", "90"),
-    turtle(&["lt", "left"], &[number("degrees")], turning!(-1.0))
+    turtle(&["lt", "left"], &[number("degrees")], turning!(-1))
         .effects(TURNS)
         .help("Turns left.")
         .example("crt 1\nask-turtles [lt 90 print heading]", "270"),
