@@ -1,0 +1,82 @@
+//! Same seed, same run. The checksums say nothing about the science: they pin today's runs, so that a change
+//! to a model or to the language cannot alter one unnoticed, and so that builds and machines can be compared.
+
+use crate::common::run;
+use crate::{names, programs};
+
+/// A model, its arguments, and the checksum of its world at the end.
+type Pinned = (&'static str, &'static str, u64);
+
+const AS_BUNDLED: &[Pinned] = &[
+    ("ants", "--steps 150", 0x39d33668c1181a86),
+    ("boid", "--steps 200", 0x3bc771221a2afe5a),
+    ("fire", "--steps 60", 0xed78dffb94b3319c),
+    ("fish", "--steps 400", 0x14a436ea2ec71766),
+    ("langton", "--steps 500", 0x39e3c912150b4144),
+    ("life", "--steps 50", 0xa38ede7498021e97),
+    ("rabbits", "--steps 100", 0x276a7cc778cd4314),
+    ("schelling", "--steps 10 --world 25x25", 0xd9515a0cc4be40ba),
+    ("slime", "--steps 50", 0xa1c22497a6c0bd6a),
+    ("solar", "--steps 300", 0x4ee0fb3d67e07f51),
+    ("spirals", "--steps 20", 0xf92b35331e967497),
+    ("termites", "--steps 40", 0x0d5580905c0bd297),
+    ("vicsek", "--steps 20", 0x13c3fab16a22b37c),
+    ("vision-boids", "--steps 50", 0xf50cb03bde3afdf9),
+];
+
+/// Large enough for the work to be shared among threads.
+const CROWDED: &[Pinned] = &[
+    ("boid", "--steps 4 --set numbirds=3000 --world 301x301", 0xac9ffea6579364b9),
+    ("fish", "--steps 2 --set number=1500 --world 501x401", 0x12f4de7cd75b0351),
+    ("life", "--steps 3 --world 401x401", 0xfc93bc548984757e),
+    ("schelling", "--steps 2", 0xfe5625c03e22128a),
+    ("slime", "--steps 4 --set number=40000 --world 401x401", 0xd5d562fef9335eb7),
+    ("solar", "--steps 1 --set planets=1100", 0xc42f88a19d4ad09b),
+    ("vicsek", "--steps 2 --set number=3000 --world 27x27", 0xda174f6ef040ccb6),
+    ("vision-boids", "--steps 2 --set number=1500 --world 301x301", 0x22b640c6f10de27c),
+];
+
+const WAYS: &[&str] =
+    &["--threads 1", "--threads 2", "--threads 7", "--threads 2 --no-index", "--threads 2 --no-simd"];
+
+/// Numbers print so that they read back the same, so this text holds every bit.
+const WORLD: &str = "print values-of-turtles [(list who xcor ycor heading color size shape)]
+    let [:centre pc-at 0 0]
+    print :centre
+    print values-of-patches-with [pc != :centre] [pc + 140 * (xcor + screen-width * ycor)]";
+
+/// FNV-1a, which unlike the standard library's hash is the same in every release.
+fn checksum(text: &str) -> u64 {
+    text.bytes().fold(0xcbf29ce484222325, |sum, byte| (sum ^ u64::from(byte)).wrapping_mul(0x100000001b3))
+}
+
+fn compare(table: &[Pinned]) {
+    let mut changed = Vec::new();
+    for &(name, arguments, pinned) in table {
+        let file = programs().join(format!("{name}.logo"));
+        let sum = |way: &&str| {
+            let mut all = vec!["run", file.to_str().unwrap(), "--seed", "1", "-e", WORLD];
+            all.extend(arguments.split(' ').chain(way.split(' ')));
+            let ran = run(&all);
+            assert_eq!(ran.status, Some(0), "{name} {way}: {}", ran.err);
+            checksum(&ran.out)
+        };
+        let sums: Vec<_> = WAYS.iter().map(sum).collect();
+        assert!(sums.iter().all(|sum| *sum == sums[0]), "{name} {arguments}: {WAYS:?} give {sums:x?}");
+        if sums[0] != pinned {
+            changed.push(format!("({name:?}, {arguments:?}, {:#018x}),", sums[0]));
+        }
+    }
+    assert!(changed.is_empty(), "These runs changed. If that is meant, pin:\n{}", changed.join("\n"));
+}
+
+#[test]
+fn every_model_gives_its_pinned_run() {
+    assert_eq!(AS_BUNDLED.iter().map(|row| row.0).collect::<Vec<_>>(), names());
+    compare(AS_BUNDLED);
+}
+
+#[test]
+fn crowds_give_their_pinned_runs() {
+    compare(CROWDED);
+}
