@@ -111,7 +111,7 @@ pub const WORDS: &[Word] = &[
         .ours()
         .help("The smaller right turn that leads from the second heading to the first: above -180, and at most 180.")
         .example("print subtract-headings 10 350", "20"),
-    word(&["magnitude"], POINT, binary!(|x, y| length(x, y)))
+    word(&["magnitude"], POINT, binary!(|x, y| (x * x + y * y).sqrt()))
         .ours()
         .help("The length of an arrow that leads x to the right and y up, such as a velocity. `atan` gives its heading.")
         .example("print magnitude 3 -4", "5"),
