@@ -22,8 +22,9 @@ impl Scale {
             low = 0.0;
         }
         let step = round_step(low, high);
-        // The slack keeps an end that is round but for rounding from gaining a tick.
-        (low, high) = ((low / step + 1e-9).floor() * step, (high / step - 1e-9).ceil() * step);
+        // An interval that barely passes a tick, as those of shares pass 0, fits in the padding.
+        const SLACK: f64 = 0.05;
+        (low, high) = ((low / step + SLACK).floor() * step, (high / step - SLACK).ceil() * step);
         Scale { ends: [low, high], is_logarithmic: false, ticks: round_ticks(low, high, step) }
     }
 
@@ -192,6 +193,7 @@ mod tests {
     #[test]
     fn ticks_are_round() {
         assert_eq!(labels(&Scale::round([0.07, 0.95].into_iter())), "0.0 0.2 0.4 0.6 0.8 1.0");
+        assert_eq!(labels(&Scale::round([-0.002, 0.86].into_iter())), "0.0 0.2 0.4 0.6 0.8 1.0");
         assert_eq!(labels(&Scale::round([-12.0, 31.0].into_iter())), "−20 −10 0 10 20 30 40");
         assert_eq!(labels(&Scale::round([50.0].into_iter())), "44 46 48 50 52 54 56");
     }
