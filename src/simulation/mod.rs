@@ -108,6 +108,7 @@ impl Simulation {
         options: Options,
     ) -> Result<Simulation, Error> {
         let mut world = World::new(compiled.schema.clone(), options.seed, options.index);
+        world.parallel = options.parallel;
         world.timer_start = options.host.seconds();
         let settings = options.settings.clone();
         let mut simulation = Simulation {

@@ -44,6 +44,10 @@ pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
                 let hint = "a string has a `\"` at both ends, on one line: \"hello\"";
                 return closed(Fault::new(span, "this string is never closed").hint(hint));
             }
+            Rule::word if lexeme.as_str().contains('\u{1b}') => {
+                let fault = Fault::new(span, "this is a terminal's colour code, not part of a program");
+                return closed(fault.hint("copy the text again, as plain text"));
+            }
             Rule::open_block | Rule::open_group if open.len() == NESTING => {
                 let fault =
                     Fault::new(span, format!("brackets may lie at most {NESTING} deep inside each other"));

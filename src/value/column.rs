@@ -169,11 +169,14 @@ impl Column {
     pub fn set_number(&mut self, len: usize, row: u32, number: f64) {
         match self {
             Column::One(Value::Number(only)) if len == 1 => *only = number,
-            // The old column holds nothing, and not dropping it spares a call.
-            Column::Unset => std::mem::forget(std::mem::replace(self, Column::One(Value::Number(number)))),
             Column::Numbers(numbers) => numbers[row as usize] = number,
-            _ => self.scatter(len, Selection::one(row), Column::One(Value::Number(number))),
+            _ => self.set_in_new_form(len, row, number),
         }
+    }
+
+    #[inline(never)]
+    fn set_in_new_form(&mut self, len: usize, row: u32, number: f64) {
+        self.scatter(len, Selection::one(row), Column::One(number.into()));
     }
 
     /// Stores `values` in the given rows, all different, of a column of `len` rows.

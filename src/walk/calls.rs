@@ -26,36 +26,16 @@ impl<'a> Walker<'a> {
         &self.context.program.procedures[number]
     }
 
-    /// A frame for a call, with no locals yet.
-    #[inline(always)]
-    fn callee_frame(&self, frame: &Frame, rows: Selection) -> Frame {
-        let agents = if rows.len() == 1 {
-            Ids::one(frame.agent(rows.get(0)).slot)
-        } else {
-            frame.agents.all().at(rows)
-        };
-        Frame::new(frame.kind, agents, Locals::new())
-    }
-
-    /// Works out a call's inputs as the callee's first locals. The frame is filled in place, as it is large.
-    #[inline(always)]
-    fn pass_inputs(&mut self, call: &Call, callee: &mut Frame, frame: &Frame, rows: Selection) -> Flow {
-        (0..self.procedure(call.procedure).body.slots).for_each(|_| callee.locals.push(Column::Unset));
-        for (local, input) in callee.locals.iter_mut().zip(&call.inputs) {
-            if rows.len() > 1 {
-                *local = self.column(input, frame, rows)?;
-                continue;
-            }
-            let value = self.short(input, frame, rows.get(0));
-            match value.number() {
-                Some(number) => local.set_number(1, 0, number),
-                None => *local = Column::One(self.lengthen(value)?),
-            }
+    /// A frame for a call, with its inputs as the first locals.
+    fn callee_frame(&mut self, call: &Call, frame: &Frame, rows: Selection) -> Flow<Frame> {
+        let procedure = self.procedure(call.procedure);
+        let mut locals = unset(procedure.body.slots);
+        for (local, input) in locals.iter_mut().zip(&call.inputs) {
+            *local = self.column(input, frame, rows)?;
         }
-        if self.procedure(call.procedure).uses_asker {
-            callee.askers = frame.askers_of(rows);
-        }
-        Ok(())
+        let mut callee = Frame::new(frame.kind, frame.agents.all().at(rows), locals);
+        callee.askers = procedure.uses_asker.then(|| frame.askers_of(rows)).flatten();
+        Ok(callee)
     }
 
     fn lend_streams(&self, callee: &mut Frame, frame: &Frame, rows: Selection, site: u32) {
@@ -65,18 +45,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    fn run_reporter(
-        &mut self,
-        expr: &Expr,
-        call: &Call,
-        callee: &mut Frame,
-        frame: &Frame,
-        rows: Selection,
-    ) -> Flow {
-        self.pass_inputs(call, callee, frame, rows)?;
-        if self.procedure(call.procedure).draws {
-            self.lend_streams(callee, frame, rows, expr.site);
-        }
+    fn run_reporter(&mut self, expr: &Expr, call: &Call, callee: &mut Frame) -> Flow {
         let could_pause = std::mem::replace(&mut self.may_pause, false);
         let result = self.run_procedure(call.procedure, expr.span, callee, None);
         self.may_pause = could_pause;
@@ -90,17 +59,42 @@ impl<'a> Walker<'a> {
         frame: &Frame,
         rows: Selection,
     ) -> Flow<Column> {
-        let mut callee = self.callee_frame(frame, rows);
-        self.run_reporter(expr, call, &mut callee, frame, rows).map(|()| callee.outputs)
+        let mut callee = self.callee_frame(call, frame, rows)?;
+        if self.procedure(call.procedure).draws {
+            self.lend_streams(&mut callee, frame, rows, expr.site);
+        }
+        self.run_reporter(expr, call, &mut callee).map(|()| callee.outputs)
     }
 
+    /// Setting up and dropping a frame would be half the cost of a small reporter, so frames are used again.
     #[inline(never)]
     pub fn call_alone(&mut self, expr: &Expr, call: &Call, frame: &Frame, row: u32) -> Short {
-        let mut callee = self.callee_frame(frame, Selection::one(row));
-        match self.run_reporter(expr, call, &mut callee, frame, Selection::one(row)) {
-            Ok(()) if let Some(number) = callee.outputs.number(0) => number.into(),
-            result => self.shorten(result.map(|()| callee.outputs.get(0))),
+        let procedure = self.procedure(call.procedure);
+        let mut callee = self.spare_frames.pop().unwrap_or_else(|| Box::new(Frame::observer(0)));
+        callee.reuse_for(frame.agent(row), procedure.body.slots);
+        for (local, input) in callee.locals.iter_mut().zip(&call.inputs) {
+            let value = self.short(input, frame, row);
+            match value.number() {
+                Some(number) => local.set_number(1, 0, number),
+                None => match self.lengthen(value) {
+                    Ok(value) => *local = Column::One(value),
+                    failure => return self.shorten(failure),
+                },
+            }
         }
+        if procedure.uses_asker {
+            callee.askers = frame.askers_of(Selection::one(row));
+        }
+        if procedure.draws {
+            self.lend_streams(&mut callee, frame, Selection::one(row), expr.site);
+        }
+        let short = match self.run_reporter(expr, call, &mut callee) {
+            Ok(()) if let Some(number) = callee.outputs.number(0) => number.into(),
+            Ok(()) => self.shorten(Ok(std::mem::take(&mut callee.outputs).get(0))),
+            Err(stop) => return self.shorten(Err(stop)),
+        };
+        self.spare_frames.push(callee);
+        short
     }
 
     pub fn call_command(
@@ -110,8 +104,7 @@ impl<'a> Walker<'a> {
         frame: &mut Frame,
         rows: Selection,
     ) -> Flow {
-        let mut callee = self.callee_frame(frame, rows);
-        self.pass_inputs(call, &mut callee, frame, rows)?;
+        let mut callee = self.callee_frame(call, frame, rows)?;
         self.after_inputs(command, frame, rows);
         if frame.streams.is_some() && self.procedure(call.procedure).draws {
             self.lend_streams(&mut callee, frame, rows, 0);
@@ -165,25 +158,28 @@ impl<'a> Walker<'a> {
         callee: &mut Frame,
         from: Option<&mut Position>,
     ) -> Flow {
-        let (procedure, mark, rows) = (self.procedure(number), self.paused.len(), callee.rows());
-        let cells = callee.len() * (callee.locals.len() + 1);
+        let (procedure, mark) = (self.procedure(number), self.paused.len());
+        let cells = callee.len() * (usize::from(procedure.body.slots) + 1);
         if self.depth == CALL_DEPTH || self.cells + cells > CALL_CELLS {
             return Err(self.too_deep(span, callee));
         }
         self.check_halt()?;
         (self.depth, self.cells) = (self.depth + 1, self.cells + cells);
         let result = match from {
-            None if has_room() => self.run_block(&procedure.body.commands, callee, rows),
-            None => self.run_on_more_stack(procedure, callee),
+            None if callee.len() == 1 && has_room() => self.run_alone(&procedure.body.commands, 0, callee, 0),
+            None => with_room(|| self.run_block(&procedure.body.commands, callee, callee.rows())),
             Some(position) => with_room(|| self.resume_block(&procedure.body.commands, position, callee)),
         };
         (self.depth, self.cells) = (self.depth - 1, self.cells - cells);
         result.map_err(|stop| in_call(stop, procedure, span))?;
+        if procedure.reports {
+            return self.check_answers(procedure, span, callee);
+        }
         for paused in &mut self.paused[mark..] {
             paused.position.frames.push(Saved::new(callee, paused.rows.all()));
             paused.position.steps.push(number as u32);
         }
-        if procedure.reports { self.check_answers(procedure, span, callee) } else { Ok(()) }
+        Ok(())
     }
 
     #[inline(always)]
@@ -192,17 +188,18 @@ impl<'a> Walker<'a> {
             return Err(Break::Died.into());
         }
         if callee.answered as usize == callee.len() {
-            return Ok(());
+            Ok(())
+        } else {
+            Err(self.no_answer(procedure, span, callee))
         }
-        let row = callee.rows().iter().find(|&row| callee.is_present(self.world(), row)).unwrap_or(0);
-        let problem = Problem::new(format!("`{}` came to its end without `output`", procedure.name))
-            .hint("every way through a reporter must end in `output`");
-        Err(self.fail(problem, span, callee, row))
     }
 
     #[cold]
-    fn run_on_more_stack(&mut self, procedure: &Procedure, callee: &mut Frame) -> Flow {
-        with_room(|| self.run_block(&procedure.body.commands, callee, callee.rows()))
+    fn no_answer(&self, procedure: &Procedure, span: Span, callee: &Frame) -> Box<Break> {
+        let row = callee.rows().iter().find(|&row| callee.is_present(self.world(), row)).unwrap_or(0);
+        let problem = Problem::new(format!("`{}` came to its end without `output`", procedure.name))
+            .hint("every way through a reporter must end in `output`");
+        self.fail(problem, span, callee, row)
     }
 
     #[cold]

@@ -111,7 +111,7 @@ impl Walker<'_> {
             CommandKind::If { test, blocks, .. } => {
                 let branch = usize::from(!self.truth("if", test, frame, row)?);
                 self.after_inputs(command, frame, Selection::one(row));
-                self.run_branch(blocks, branch, frame, Selection::one(row))
+                self.run_branch(blocks, branch, |walker, block| walker.run_alone(block, 0, frame, row))
             }
             CommandKind::SetLocal { slot, value } => {
                 let value = self.short(value, frame, row);
@@ -130,7 +130,7 @@ impl Walker<'_> {
                 }
                 self.after_inputs(command, frame, Selection::one(row));
                 frame.answered += 1;
-                frame.depart(Selection::one(row));
+                frame.depart_alone(row);
                 Ok(())
             }
             CommandKind::Set { access, value } if access.suffix == Suffix::Own => {
@@ -232,12 +232,11 @@ impl Walker<'_> {
         &mut self,
         blocks: &[Vec<Command>],
         branch: usize,
-        frame: &mut Frame,
-        rows: Selection,
+        run: impl FnOnce(&mut Self, &[Command]) -> Flow,
     ) -> Flow {
         if !blocks[branch].is_empty() {
             let mark = self.paused.len();
-            self.run_block(&blocks[branch], frame, rows)?;
+            run(self, &blocks[branch])?;
             self.add_step(mark, branch);
         }
         Ok(())
@@ -257,7 +256,7 @@ impl Walker<'_> {
                 rows = frame.present(self.world(), rows.all());
             }
             if !rows.is_empty() {
-                self.run_branch(blocks, branch, frame, rows.all())?;
+                self.run_branch(blocks, branch, |walker, block| walker.run_block(block, frame, rows.all()))?;
             }
         }
         Ok(())

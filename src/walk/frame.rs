@@ -5,12 +5,8 @@ use super::calls::Tail;
 use crate::program::Slot;
 use crate::value::{Column, Ids, NOBODY, Selection, Value};
 use crate::world::{Agent, Kind, Stream, World};
-use smallvec::SmallVec;
 
-/// A call with no more locals than this needs no allocation.
-const INLINE_LOCALS: usize = 3;
-
-pub type Locals = SmallVec<[Column; INLINE_LOCALS]>;
+pub type Locals = Vec<Column>;
 
 pub struct Frame {
     pub kind: Kind,
@@ -101,6 +97,16 @@ impl Frame {
         }
     }
 
+    /// Makes a frame of one row ready for another call. Old locals stay, since none is read before it is set.
+    #[inline(always)]
+    pub fn reuse_for(&mut self, agent: Agent, slots: Slot) {
+        if self.locals.len() < slots.into() {
+            self.locals = unset(slots);
+        }
+        (self.kind, self.agents, self.departures, self.answered) = (agent.kind, Ids::one(agent.slot), 0, 0);
+        (self.askers, self.streams) = (None, None);
+    }
+
     pub fn observer(slots: Slot) -> Frame {
         Frame::new(Kind::Observer, Ids::one(0), unset(slots))
     }
@@ -170,9 +176,12 @@ impl Frame {
 
     #[inline(always)]
     pub fn set_local(&mut self, slot: Slot, row: u32, value: Value) {
-        let len = if slot < self.shared { 1 } else { self.len() };
-        self.has_changed_shared |= slot < self.shared;
-        self.locals[usize::from(slot)].set(len, if len == 1 { 0 } else { row }, value);
+        if slot < self.shared {
+            self.has_changed_shared = true;
+            return self.locals[usize::from(slot)].set(1, 0, value);
+        }
+        let len = self.len();
+        self.locals[usize::from(slot)].set(len, row, value);
     }
 
     pub fn set_locals(&mut self, slot: Slot, rows: Selection, values: Column) {
@@ -181,17 +190,17 @@ impl Frame {
     }
 
     #[inline]
-    pub fn depart(&mut self, rows: Selection) {
-        self.departures += rows.len() as u32;
-        if (self.departures as usize) < self.len() {
-            self.mark_departed(rows);
-        }
+    pub fn depart_alone(&mut self, row: u32) {
+        if self.len() == 1 { self.departures = 1 } else { self.depart(Selection::one(row)) }
     }
 
     #[inline(never)]
-    fn mark_departed(&mut self, rows: Selection) {
-        self.departed.resize(self.len(), false);
-        rows.iter().for_each(|row| self.departed[row as usize] = true);
+    pub fn depart(&mut self, rows: Selection) {
+        self.departures += rows.len() as u32;
+        if (self.departures as usize) < self.len() {
+            self.departed.resize(self.len(), false);
+            rows.iter().for_each(|row| self.departed[row as usize] = true);
+        }
     }
 
     /// A number that changes whenever a row of this frame may have left or died.
@@ -219,5 +228,5 @@ impl Frame {
 }
 
 pub fn unset(slots: Slot) -> Locals {
-    Locals::from_elem(Column::Unset, slots.into())
+    vec![Column::Unset; slots.into()]
 }

@@ -81,6 +81,8 @@ struct Walker<'a> {
     paused: Vec<pauses::Paused>,
     sleepers: Vec<pauses::Sleeper>,
     neighbourhoods: query::Neighbourhoods,
+    #[expect(clippy::vec_box, reason = "a frame is too large to move at every call")]
+    spare_frames: Vec<Box<Frame>>,
 }
 
 /// The stack that the deepest nesting within one procedure can need, and how much to add when it runs short.
@@ -120,6 +122,7 @@ impl<'a> Walker<'a> {
             paused: Vec::new(),
             sleepers: Vec::new(),
             neighbourhoods: Default::default(),
+            spare_frames: Vec::new(),
         }
     }
 

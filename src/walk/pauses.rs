@@ -4,7 +4,7 @@
 //! out: a block the command's place, an `if` the branch, a call the procedure and its locals. Resuming walks
 //! the same steps back in. Positions are plain data, so groups at equal positions can be merged.
 
-use super::frame::{Askers, Locals};
+use super::frame::Askers;
 use super::loops::IN_A_PASS;
 use super::{Flow, Frame, Walker};
 use crate::program::{Body, Command, CommandKind};
@@ -90,7 +90,7 @@ impl Position {
         let Saved { mut columns, has_askers } =
             self.frames.pop().expect("a position has a frame for each call");
         let askers = has_askers.then(|| columns.split_off(columns.len() - 3).try_into().ok()).flatten();
-        let mut frame = Frame::new(kind, agents, columns.into_iter().collect::<Locals>());
+        let mut frame = Frame::new(kind, agents, columns);
         frame.askers = askers.map(|columns| Box::new(Askers { columns, of_row: None }));
         frame
     }

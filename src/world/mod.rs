@@ -64,6 +64,8 @@ pub struct World {
     pub grabs: grabs::Grabs,
     /// Whether queries use the spatial index, or scan everyone.
     pub indexed: bool,
+    /// Whether work on many agents may use all threads.
+    pub parallel: bool,
     pub displayed: bool,
     pub ticks: u64,
     pub timer_start: f64,
@@ -101,6 +103,7 @@ impl World {
             plot: Default::default(),
             grabs: Default::default(),
             indexed,
+            parallel: false,
             displayed: true,
             ticks: 0,
             timer_start: 0.0,

@@ -5,6 +5,11 @@ use super::{Point, World, color};
 use crate::maths::{HEADINGS, sin_cos, wide};
 use crate::scene::Rgb;
 use crate::value::{Column, Numbers, Selection, Value};
+use rayon::prelude::*;
+
+/// Turtles moved at a time, so that they stay in the cache, and how many are worth more than one thread.
+const PIECE: usize = 512;
+const HEAVY: usize = 20_000;
 
 /// The point at a distance along a heading.
 #[inline(always)]
@@ -82,14 +87,10 @@ impl World {
         }
     }
 
-    pub fn place_all(&mut self, slots: Selection, xs: Vec<f64>, ys: Vec<f64>) {
+    pub fn place_all(&mut self, slots: Selection, mut xs: Vec<f64>, mut ys: Vec<f64>) {
         if self.is_any_pen_down(slots) {
             return slots.iter().enumerate().for_each(|(row, slot)| self.place(slot, [xs[row], ys[row]]));
         }
-        self.arrive_all(slots, xs, ys);
-    }
-
-    fn arrive_all(&mut self, slots: Selection, mut xs: Vec<f64>, mut ys: Vec<f64>) {
         self.topology.x.confine_all(&mut xs);
         self.topology.y.confine_all(&mut ys);
         slots.scatter(&xs, &mut self.turtles.xs);
@@ -105,18 +106,48 @@ impl World {
                 .enumerate()
                 .for_each(|(row, slot)| self.forward(slot, sign * distances.get(row)));
         }
-        let (mut xs, mut ys) = (slots.gather(&self.turtles.xs), slots.gather(&self.turtles.ys));
-        let (headings, distances) = (slots.gather(&self.turtles.headings), distances.spread(slots.len()));
-        wide(
-            #[inline(always)]
-            || {
-                for (((x, y), &heading), &distance) in
-                    xs.iter_mut().zip(&mut ys).zip(&headings).zip(&*distances)
-                {
-                    [*x, *y] = ahead([*x, *y], heading, sign * distance);
-                }
-            },
-        );
-        self.arrive_all(slots, xs, ys);
+        let (topology, turtles) = (self.topology, &mut self.turtles);
+        let advance = |xs: &mut [f64], ys: &mut [f64], headings: &[f64]| {
+            let piece = |(number, ((xs, ys), headings)): (usize, ((&mut [f64], &mut [f64]), &[f64]))| {
+                let rows = Selection::Run((number * PIECE) as u32, (number * PIECE + xs.len()) as u32);
+                step_all(xs, ys, headings, &distances.part(rows).unwrap_or(distances).spread(xs.len()), sign);
+                topology.x.confine_all(xs);
+                topology.y.confine_all(ys);
+            };
+            if self.parallel && xs.len() >= HEAVY {
+                xs.par_chunks_mut(PIECE)
+                    .zip(ys.par_chunks_mut(PIECE))
+                    .zip(headings.par_chunks(PIECE))
+                    .enumerate()
+                    .for_each(piece);
+            } else {
+                xs.chunks_mut(PIECE)
+                    .zip(ys.chunks_mut(PIECE))
+                    .zip(headings.chunks(PIECE))
+                    .enumerate()
+                    .for_each(piece);
+            }
+        };
+        if let Selection::Run(start, end) = slots {
+            let run = start as usize..end as usize;
+            advance(&mut turtles.xs[run.clone()], &mut turtles.ys[run.clone()], &turtles.headings[run]);
+        } else {
+            let (mut xs, mut ys) = (slots.gather(&turtles.xs), slots.gather(&turtles.ys));
+            advance(&mut xs, &mut ys, &slots.gather(&turtles.headings));
+            slots.scatter(&xs, &mut turtles.xs);
+            slots.scatter(&ys, &mut turtles.ys);
+        }
+        turtles.changed(slots);
     }
+}
+
+fn step_all(xs: &mut [f64], ys: &mut [f64], headings: &[f64], distances: &[f64], sign: f64) {
+    wide(
+        #[inline(always)]
+        move || {
+            for (((x, y), &heading), &distance) in xs.iter_mut().zip(ys).zip(headings).zip(distances) {
+                [*x, *y] = ahead([*x, *y], heading, sign * distance);
+            }
+        },
+    );
 }

@@ -13,7 +13,7 @@ use crate::world::{Agent, Kind, NONE, Point, World, square_limit};
 use std::{ops::Range, sync::Arc};
 
 /// A batch ends with the asker that takes it past this many pairs, so that its columns stay in the cache.
-pub const PAIRS: usize = 2000;
+pub const PAIRS: usize = 1900;
 
 pub enum Region {
     Everywhere(Ids),
@@ -138,9 +138,13 @@ impl Region {
     }
 }
 
+fn room_for(askers: usize) -> Vec<u32> {
+    Vec::with_capacity((32 * askers).min(PAIRS + 256))
+}
+
 fn fill(places: Range<usize>, mut find: impl FnMut(usize, &mut Vec<u32>)) -> Batch {
     let (first, mut ends) = (places.start, Vec::with_capacity(places.len()));
-    let mut members = Vec::with_capacity((16 * places.len()).min(PAIRS + 64));
+    let mut members = room_for(places.len());
     for place in places {
         find(place, &mut members);
         ends.push(members.len() as u32);
@@ -152,13 +156,37 @@ fn fill(places: Range<usize>, mut find: impl FnMut(usize, &mut Vec<u32>)) -> Bat
 }
 
 impl Circle {
+    #[inline(always)]
+    fn centre(&self, world: &World, asking: &Asking, place: usize) -> Point {
+        let own = || world.point(Agent { kind: asking.frame.kind, slot: asking.slots.get(place) });
+        self.centres.as_ref().map_or_else(own, |centres| centres[place])
+    }
+
     pub(super) fn batch(&self, world: &World, asking: &Asking, places: Range<usize>) -> Batch {
         let (topology, radii, kind) = (&world.topology, numbers(&self.radii), asking.query.member_kind());
+        if let (Set::Turtles(breed), Numbers::Same(radius), None, true) =
+            (asking.query.name.set, radii, &self.angles, world.indexed)
+        {
+            let points: Vec<_> = places.clone().map(|place| self.centre(world, asking, place)).collect();
+            let skipped: Vec<_> = places.clone().map(|place| asking.skipped(place)).collect();
+            let (mut ends, mut members) = (Vec::with_capacity(places.len()), room_for(places.len()));
+            world.turtles.index(breed).within_each(
+                &points,
+                &skipped,
+                square_limit(radius),
+                &mut members,
+                |count| {
+                    ends.push(count as u32);
+                    count < PAIRS
+                },
+            );
+            return Batch { first: places.start, ends, members: Ids::List(members) };
+        }
         let mut last = (f64::NAN, 0.0);
         fill(places, |place, found| {
             let (asker, start) =
                 (Agent { kind: asking.frame.kind, slot: asking.slots.get(place) }, found.len());
-            let centre = self.centres.as_ref().map_or_else(|| world.point(asker), |centres| centres[place]);
+            let centre = self.centre(world, asking, place);
             let (radius, skipped) = (radii.get(place), asking.skipped(place));
             if radius != last.0 {
                 last = (radius, square_limit(radius));

@@ -2,8 +2,8 @@
 //!
 //! Both read entries eight at a time, past the end of a run, which the index's padding allows.
 
-use super::Point;
 use super::grid::{CROWD, Entries};
+use super::{Index, Point};
 use crate::value::places_of_ones;
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -15,8 +15,8 @@ pub struct Avx2(());
 /// The first entry of a run and the one after its last.
 pub type Run = [u32; 2];
 
-/// The most entries that [`Avx2::within`] takes.
-pub const MOST_ENTRIES: usize = 120;
+/// The most that [`Avx2::within`] finds.
+const MOST_FOUND: usize = 120;
 
 /// The most in one run of [`Avx2::least`]. Three runs have to be told apart in seven bits.
 const LONGEST_RUN: u32 = CROWD as u32;
@@ -32,19 +32,20 @@ impl Avx2 {
         .then_some(Avx2(()))
     }
 
-    /// Adds, in order, the slots of the runs that lie within a squared distance of a point, without wrapping.
+    /// Adds, in order, the slots in some columns and rows of cells that lie within a squared distance of a
+    /// point, without wrapping. If they hold too many entries, it adds none and tells so.
     #[inline(always)]
     pub fn within(
         self,
-        entries: &Entries,
-        runs: &[Run],
+        index: &Index,
+        spans: [[u32; 2]; 2],
         point: Point,
         limit: f64,
         skipped: u32,
         found: &mut Vec<u32>,
-    ) {
+    ) -> bool {
         // SAFETY: the function is safe but for its instructions, which `find` has seen that the processor has.
-        unsafe { within(entries, runs, point, limit, skipped, found) }
+        unsafe { within(index, spans, point, limit, skipped, found) }
     }
 
     /// The entry nearest to a point among three runs and some entries after each, if it clearly is.
@@ -74,9 +75,22 @@ fn squares(entries: &Entries, start: usize, [x, y]: Point) -> ([__m256d; 2], __m
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-fn within(entries: &Entries, runs: &[Run], point: Point, limit: f64, skipped: u32, found: &mut Vec<u32>) {
-    let (mut near, mut count) = ([0u32; MOST_ENTRIES + 8], 0);
-    for &[mut start, end] in runs {
+fn within(
+    index: &Index,
+    spans: [[u32; 2]; 2],
+    point: Point,
+    limit: f64,
+    skipped: u32,
+    found: &mut Vec<u32>,
+) -> bool {
+    let (Index { entries, grid, .. }, [[left, right], [bottom, top]]) =
+        (index, spans.map(|span| span.map(|cell| cell as usize)));
+    let (mut near, mut count) = ([0u32; MOST_FOUND + 8], 0);
+    for row in (bottom..top + 1).map(|row| row * grid.x.cells) {
+        let (mut start, end) = (grid.starts[row + left], grid.starts[row + right + 1]);
+        if count + (end - start) as usize > MOST_FOUND {
+            return false;
+        }
         loop {
             let (squares, slots) = squares(entries, start as usize, point);
             let is_near = |half: usize| {
@@ -107,6 +121,7 @@ fn within(entries: &Entries, runs: &[Run], point: Point, limit: f64, skipped: u3
         33..=64 => add_by_rank::<8>(&near, count, found),
         _ => add_by_rank::<16>(&near, count, found),
     }
+    true
 }
 
 /// Adds different slots in order, by counting for each how many are smaller. No branch depends on them.
