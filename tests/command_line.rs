@@ -78,6 +78,16 @@ fn a_table_has_every_step_and_no_formulas() {
 }
 
 #[test]
+fn a_monitor_that_fails_does_not_end_the_run() {
+    let folder = Folder::with("monitor \"a\" [2 / (1 - ticks)] monitor \"b\" [ticks] to go end");
+    let ran = folder.run("run m.logo --steps 2 --csv t.csv");
+    assert!(ran.status == Some(0) && ran.err.contains("\"a\" has empty cells, from step 1"), "{ran:?}");
+    assert_eq!(folder.read("t.csv"), "step,a,b\n0,2,0\n1,,1\n2,-2,2\n");
+    let ran = folder.run("run m.logo --steps 1");
+    assert_eq!((ran.status, ran.out.as_str()), (Some(1), "b: 1\n"));
+}
+
+#[test]
 fn outputs_are_checked_before_the_run() {
     let folder = Folder::with("print 1");
     for (flags, cause) in [

@@ -14,12 +14,16 @@ pub struct Args {
     explain: bool,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
-    let sources = args.files.iter().map(|path| model::find_source(path)).collect::<Result<Vec<_>, _>>()?;
-    let simulation = Simulation::load(&sources, Options::default())?;
+pub fn tell_warnings(simulation: &Simulation) {
     for warning in simulation.warnings() {
         console::tell(&format!("{}\n", warning.render(console::has_colors())));
     }
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let sources = args.files.iter().map(|path| model::find_source(path)).collect::<Result<Vec<_>, _>>()?;
+    let simulation = Simulation::load(&sources, Options::default())?;
+    tell_warnings(&simulation);
     if args.explain {
         for (span, remark) in simulation.review().remarks {
             console::print(&format!("{}: {}\n", simulation.sources().place(span), remark.text));

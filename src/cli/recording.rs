@@ -1,11 +1,12 @@
 //! The files that a run without a window writes.
 
-use super::Failure;
+use super::{Failure, console};
 use crate::diagnostic::Error;
 use crate::files::{self, Draft};
 use crate::limits::PICTURE_SIDE;
 use crate::render::{self, Gif};
 use crate::simulation::{Control, Simulation};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -52,6 +53,8 @@ impl RecordingArgs {
 pub struct Recording<'a> {
     args: &'a RecordingArgs,
     table: Option<Table<'a>>,
+    /// The monitors whose failure has been told.
+    failed: BTreeSet<String>,
     /// None before the first frame and after a failure, so that neither replaces an older file.
     film: Option<Gif<Draft>>,
 }
@@ -61,6 +64,7 @@ impl<'a> Recording<'a> {
         Ok(Recording {
             args,
             film: None,
+            failed: BTreeSet::new(),
             table: args.csv.as_deref().map(|path| Table::new(path, simulation)).transpose()?,
         })
     }
@@ -78,10 +82,22 @@ impl<'a> Recording<'a> {
             self.film = Some(film);
         }
         if let Some(table) = &mut self.table {
-            let values = simulation.monitors()?;
-            table.add(
-                [step.to_string()].into_iter().chain(values.iter().map(|(_, value)| files::csv_cell(value))),
-            )?;
+            let mut cells = vec![step.to_string()];
+            // Recording must not change a run, so a monitor that fails leaves only its cell empty.
+            for (label, value) in simulation.readings() {
+                match &value {
+                    Err(error) if error.is_halt() => return value.map(drop),
+                    Err(error) if self.failed.insert(label.to_owned()) => {
+                        console::tell(&format!(
+                            "The monitor \"{label}\" has empty cells, from step {step}: {}",
+                            error.summary()
+                        ));
+                    }
+                    _ => {}
+                }
+                cells.push(value.as_ref().map(files::csv_cell).unwrap_or_default());
+            }
+            table.add(cells.into_iter())?;
         }
         Ok(())
     }

@@ -97,6 +97,12 @@ fn run_in_window(program: &Simulation, sources: &[crate::Source]) -> Result<bool
 
 fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) -> Result<(), Error> {
     let mut recording = Recording::new(&args.recording, simulation)?;
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        super::check::tell_warnings(simulation);
+    }
+    if args.steps.is_some_and(|steps| steps > 0) && simulation.run_button().is_none() {
+        console::tell("No steps are made: there is no procedure `go`, and no button \"go\" or \"start\".");
+    }
     simulation.start()?;
     let mut result = make_steps(simulation, steps, &mut recording);
     simulation.stop();
@@ -113,10 +119,16 @@ fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) ->
         Err(error) if !error.is_halt() => return Err(error),
         _ => kept.and(result)?,
     }
+    let mut failure = None;
     if args.code.is_empty() {
-        simulation.monitors()?.iter().for_each(|(label, value)| print_line(&format!("{label}: "), value));
+        for (label, value) in simulation.readings() {
+            match value {
+                Ok(value) => print_line(&format!("{label}: "), &value),
+                Err(error) => drop(failure.get_or_insert(error)),
+            }
+        }
     }
-    Ok(())
+    failure.map_or(Ok(()), Err)
 }
 
 fn print_line(label: &str, value: &crate::Value) {

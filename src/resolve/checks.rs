@@ -37,6 +37,9 @@ impl Analysis<'_> {
                 Callers::OBSERVER => {
                     "move it out of the `ask`, into a procedure that only the observer runs".into()
                 }
+                _ if kind == Kind::Patch && word.ends_with("color") | (word == "setc") => {
+                    "a patch's colour is `pc`, and `setpc` sets it".into()
+                }
                 Callers::TURTLES => format!("have the turtles run it: `ask-turtles [{word} …]`"),
                 Callers::PATCHES => format!("have the patches run it: `ask-patches [{word} …]`"),
                 _ => format!("have them run it: `ask-turtles [{word} …]` or `ask-patches [{word} …]`"),

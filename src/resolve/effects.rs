@@ -101,6 +101,13 @@ impl Effects {
         !self.0.keys().copied().any(reaches_out)
     }
 
+    /// Whether these may include a death or `stopall`.
+    pub fn may_end_agents(&self) -> bool {
+        [Effect::BirthOrDeath, Effect::ChangesShared(State::Population), Effect::ChangesShared(State::Other)]
+            .iter()
+            .any(|effect| self.has(*effect))
+    }
+
     pub fn callers(&self) -> Callers {
         self.iter().fold(Callers::ANY, |all, (effect, _)| {
             if let Effect::OnlyFor(some) = effect { all.shared_with(some) } else { all }

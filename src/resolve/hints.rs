@@ -47,8 +47,8 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["self"], "a turtle is named by its number, `who`"),
     (&["pcolor"], "a patch's colour is `pc`, and `setpc red` sets it"),
     (&["pxcor", "pycor"], "a patch's coordinates are `xcor` and `ycor`"),
-    (&["random-xcor", "random-pxcor"], "write `(random-float screen-width) - screen-width / 2`"),
-    (&["random-ycor", "random-pycor"], "write `(random-float screen-height) - screen-height / 2`"),
+    (&["random-pxcor", "random-pycor"], "write `round random-xcor` or `round random-ycor`"),
+    (&["setitem"], "lists are values, so write `set :list replace-item 1 :list VALUE`"),
     (&["max-pxcor", "min-pxcor", "world-width"], "see `screen-half-width` and `screen-width`"),
     (&["max-pycor", "min-pycor", "world-height"], "see `screen-half-height` and `screen-height`"),
     (&["tick", "reset-ticks"], "leave it out: `ticks` counts the steps by itself, and `ca` sets it to 0"),
@@ -69,9 +69,9 @@ const HABITS: &[(&[&str], &str)] = &[
 /// The candidate that is the fewest slips of the hand away, if that is few enough to be a slip.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let most = (name.chars().count() / 3).clamp(1, 3);
-    let close = candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= 3 * most && name.len() < 200);
+    let close = candidates.into_iter().filter(|candidate| {
+        name.len() < 200 && candidate.chars().count().abs_diff(name.chars().count()) <= most
+    });
     let slips =
         close.filter(|candidate| candidate.starts_with(|first: char| first.is_alphabetic() || first == ':'));
     let slips = slips.map(|candidate| (strsim::osa_distance(name, candidate), candidate));

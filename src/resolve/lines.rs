@@ -47,7 +47,7 @@ fn for_all_turtles(span: Span, body: Body) -> Command {
     Command::new(span, CommandKind::Ask { asked: Asked::Members(Box::new(query)), body: Arc::new(body) })
 }
 
-fn only_turtles_can(callers: Callers) -> bool {
+pub fn only_turtles_can(callers: Callers) -> bool {
     !callers.allow(Kind::Observer) && callers.allow(Kind::Turtle)
 }
 
@@ -88,6 +88,7 @@ impl Compiled {
             (false, false)
         };
         let mut reader = Reader::new(&self.scope, sources, turtles);
+        reader.earlier_faults = findings.faults.len();
         let mut body = match tokens {
             [first, ..] if setting == Setting::Typed && !reader.is_command(first) => {
                 self.reporting(tokens, &mut reader)
@@ -158,6 +159,7 @@ impl Compiled {
         findings: &mut Findings,
     ) -> Option<Probe> {
         let mut reader = Reader::new(&self.scope, sources, false);
+        reader.earlier_faults = findings.faults.len();
         let read = reader.whole_expression(tokens, span);
         findings.take_from(reader);
         let mut expr = read.map_err(|fault| findings.faults.push(*fault)).ok()?;

@@ -7,6 +7,8 @@ use std::{collections::HashMap, sync::Arc};
 #[derive(Clone, Default)]
 pub struct Listing {
     pub parts: Vec<Part>,
+    /// Procedures outside any section that belong with the turtles', by their names' places.
+    pub for_turtles: Vec<Span>,
 }
 
 #[derive(Clone)]
@@ -68,7 +70,9 @@ impl Listing {
             for definition in &file.definitions {
                 let namesakes =
                     places.entry((namespace(&definition.kind), definition.name.as_str())).or_default();
-                let pane = pane_of(definition).unwrap_or_default();
+                let is_for_turtles = self.for_turtles.contains(&definition.name_span);
+                let pane =
+                    if is_for_turtles { Pane::Turtle } else { pane_of(definition).unwrap_or_default() };
                 let same_side =
                     |place: &usize| (current[*place].pane == Pane::Turtle) == (pane == Pane::Turtle);
                 // The two panes may each have a procedure of one name, unless one of them is outside both.

@@ -68,7 +68,7 @@ impl Findings {
 impl Compiled {
     /// `earlier` is the schema of the living world, if there is one. `size` replaces the declared size.
     pub fn new(
-        listing: &Listing,
+        listing: &mut Listing,
         sources: &SourceMap,
         earlier: Option<&Schema>,
         size: Option<Topology>,
@@ -99,6 +99,19 @@ impl Compiled {
             &mut findings.faults,
             &mut findings.conflicts,
         );
+        // Where both panes have a name, a later procedure outside them replaces the one that it can stand for.
+        let is_misplaced = |(procedure, effects): (&Procedure, &effects::Effects)| {
+            let [observers, turtles] = *declared.scope.procedures.get(&procedure.name)?;
+            let is_later = observers != turtles
+                && procedures[observers].span == procedure.span
+                && procedure.span.source > procedures[turtles].span.source;
+            (is_later && lines::only_turtles_can(effects.callers())).then_some(procedure.name_span)
+        };
+        let misplaced: Vec<_> = procedures.iter().zip(&summaries).filter_map(is_misplaced).collect();
+        if !misplaced.is_empty() {
+            listing.for_turtles.extend(misplaced);
+            return Compiled::new(listing, sources, earlier, size);
+        }
         calls::mark_tail_calls(&mut procedures);
 
         let mut compiled = Compiled {

@@ -31,11 +31,13 @@ struct Runner {
     is_alone: bool,
     /// Whether a whole group has passed a test to come here.
     is_tested: bool,
+    /// Whether `setup`, or a step, ends only when this does.
+    is_awaited: bool,
 }
 
 impl Runner {
     fn new(kind: Kind) -> Runner {
-        Runner { kind: kind as usize, is_alone: kind == Kind::Observer, is_tested: false }
+        Runner { kind: kind as usize, is_alone: kind == Kind::Observer, is_tested: false, is_awaited: false }
     }
 }
 
@@ -54,11 +56,16 @@ impl Compiled {
         let reached = vec![false; self.program.procedures.len()];
         let mut tour =
             Tour { compiled: self, sources, review, seen: HashSet::new(), due: Vec::new(), reached };
-        let mut lines: Vec<_> =
-            self.opening.iter().chain(self.commands.iter().map(|commands| &commands.1)).collect();
-        for control in &self.controls {
+        let mut lines: Vec<_> = self.opening.iter().map(|line| (line, true)).collect();
+        lines.extend(self.commands.iter().map(|commands| (&commands.1, false)));
+        for (place, control) in self.controls.iter().enumerate() {
             match control {
-                Control::Button { line, .. } | Control::Key { line, .. } => lines.push(line),
+                Control::Button { line, .. } | Control::Key { line, .. } => {
+                    lines.push((
+                        line,
+                        Some(place) == self.run_button && line.repetition == Repetition::ObserverForever,
+                    ));
+                }
                 Control::Monitor { probe, .. } => tour.expr(&probe.0, Runner::new(Kind::Observer)),
                 Control::Chart { series, .. } => {
                     series.iter().for_each(|(_, probe)| tour.expr(&probe.0, Runner::new(Kind::Observer)))
@@ -66,15 +73,10 @@ impl Compiled {
                 Control::Slider { .. } | Control::Switch { .. } => {}
             }
         }
-        for line in lines {
-            tour.block(
-                &line.body.commands,
-                Runner::new(if line.repetition == Repetition::TurtlesForever {
-                    Kind::Turtle
-                } else {
-                    Kind::Observer
-                }),
-            );
+        for (line, is_awaited) in lines {
+            let kind =
+                if line.repetition == Repetition::TurtlesForever { Kind::Turtle } else { Kind::Observer };
+            tour.block(&line.body.commands, Runner { is_awaited, ..Runner::new(kind) });
         }
         tour.follow_calls();
         // What nothing calls may still be typed at the prompt.
@@ -102,7 +104,13 @@ impl Tour<'_> {
 
     fn follow_calls(&mut self) {
         while let Some((procedure, runner)) = self.due.pop() {
-            self.block(&self.compiled.program.procedures[procedure].body.commands, runner);
+            let commands = &self.compiled.program.procedures[procedure].body.commands;
+            if let Some(Command { span, kind: CommandKind::TailCall(call), .. }) = commands.last()
+                && call.procedure == procedure
+            {
+                self.warn_of_no_end(*span, commands, runner);
+            }
+            self.block(commands, runner);
         }
     }
 
@@ -117,6 +125,10 @@ impl Tour<'_> {
     }
 
     fn command(&mut self, command: &Command, mut runner: Runner) {
+        self.warn_of_crossed_asks(command, runner);
+        if let CommandKind::Loop { test: None, block } = &command.kind {
+            self.warn_of_no_end(command.span, block, runner);
+        }
         if !runner.is_alone
             && (command.pace[runner.kind] != Pace::Together
                 || matches!(command.kind, CommandKind::OneByOne(_)))
@@ -144,7 +156,11 @@ impl Tour<'_> {
             CommandKind::Ask { asked, body } => {
                 self.block(
                     &body.commands,
-                    Runner { is_alone: matches!(asked, Asked::Turtle(_)), ..Runner::new(asked.kind()) },
+                    Runner {
+                        is_alone: matches!(asked, Asked::Turtle(_)),
+                        is_awaited: runner.is_awaited,
+                        ..Runner::new(asked.kind())
+                    },
                 );
                 match asked {
                     Asked::Members(query) => return self.query(query, command.span, runner),
@@ -164,6 +180,44 @@ impl Tour<'_> {
         inputs.into_iter().for_each(|input| self.expr(input, runner));
         runner.is_tested |= matches!(command.kind, CommandKind::If { .. } | CommandKind::Case { .. });
         command.kind.blocks().iter().for_each(|block| self.block(block, runner));
+    }
+
+    /// One turtle word outside the `ask` of a `go` makes every turtle run all of it.
+    fn warn_of_crossed_asks(&mut self, command: &Command, runner: Runner) {
+        if let CommandKind::Ask { asked: Asked::Members(query), .. } = &command.kind
+            && (query.name.place, query.name.has_test) == (Place::Anywhere, false)
+            && !(runner.is_alone || runner.is_tested)
+        {
+            let (word, asker) = (
+                word_at(self.sources, command.span),
+                if runner.kind == Kind::Turtle as usize { "turtle" } else { "patch" },
+            );
+            let warning = Fault::new(
+                command.span,
+                format!("every {asker} runs this `{word}`, so its block runs once for each of them"),
+            );
+            self.review.warnings.push(warning.hint("if the observer should run it, look for a turtle's word beside it that belongs inside an `ask`"));
+        }
+    }
+
+    fn warn_of_no_end(&mut self, span: Span, block: &[Command], runner: Runner) {
+        if runner.is_awaited && !self.may_be_left(block) {
+            let warning = Fault::new(
+                span,
+                "this goes on for ever, so the `setup` or the step that it is in never ends",
+            );
+            self.review.warnings.push(warning.hint("`go` is repeated by itself; to loop by hand, use `button \"start\" [ … ]`, without `forever`"));
+        }
+    }
+
+    fn may_be_left(&self, block: &[Command]) -> bool {
+        block.iter().any(|command| match &command.kind {
+            CommandKind::Stop | CommandKind::StopAll | CommandKind::Output(_) => true,
+            CommandKind::Act { word, .. } => matches!(word.name(), "die" | "kill"),
+            CommandKind::Ask { body, .. } => self.may_be_left(&body.commands),
+            CommandKind::Call(call) => self.compiled.summaries[call.procedure].may_end_agents(),
+            other => other.blocks().iter().any(|inner| self.may_be_left(inner)),
+        })
     }
 
     fn turns(&mut self, command: &Command, runner: Runner) {

@@ -5,7 +5,7 @@ use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Su
 use crate::words::{self, Word};
 use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
 use crate::world::{Breed, EVERY_BREED, Variable, shapes};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 #[derive(Clone)]
 pub struct Scope {
@@ -16,6 +16,8 @@ pub struct Scope {
     pub variables: BTreeMap<String, Variable>,
     pub breeds: BTreeMap<String, Breed>,
     pub shapes: BTreeMap<String, u16>,
+    /// Listed when first wanted, which is after all declarations.
+    names: OnceLock<Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -48,6 +50,7 @@ impl Default for Scope {
             signatures: Vec::new(),
             variables: turtles.chain(patches).collect(),
             breeds: BTreeMap::new(),
+            names: OnceLock::new(),
             shapes: shapes::built_in().into_iter().map(|shape| shape.name).zip(0..).collect(),
         }
     }
@@ -139,7 +142,11 @@ impl Scope {
     }
 
     /// Every name that has a meaning, the program's own first. Some come twice.
-    pub fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> &[String] {
+        self.names.get_or_init(|| self.list_names())
+    }
+
+    fn list_names(&self) -> Vec<String> {
         let mut names: Vec<String> =
             self.procedures.keys().chain(self.breeds.keys()).chain(self.variables.keys()).cloned().collect();
         names.extend(

@@ -104,7 +104,7 @@ impl Vocabulary {
     /// The words that begin with a prefix, in order.
     pub fn completions(&self, prefix: &str) -> Vec<String> {
         let prefix = normal_name(prefix);
-        let mut names = self.0.names();
+        let mut names = self.0.names().to_vec();
         names
             .extend(DECLARATIONS.iter().map(|declaration| declaration.name).chain(["end"]).map(String::from));
         names.retain(|name| name.starts_with(&prefix));

@@ -36,7 +36,7 @@ impl Simulation {
         if !file.definitions.is_empty() {
             let mut listing = self.listing.clone();
             listing.parts.push(Part { file: file.clone(), is_typed: true });
-            edition = Some((self.checked(&listing, &sources)?, listing));
+            edition = Some((self.checked(&mut listing, &sources)?, listing));
         }
         let (compiled, mut findings) =
             (edition.as_ref().map_or(&*self.compiled, |edition| &edition.0), Findings::default());
@@ -57,7 +57,7 @@ impl Simulation {
     pub(crate) fn reload(&mut self, source: Source, run_commands: bool) -> Result<Option<JobId>, Error> {
         let ((sources, file), mut listing) = (self.parsed(source)?, self.listing.clone());
         listing.put_file(file.clone(), &sources);
-        let compiled = self.checked(&listing, &sources)?;
+        let compiled = self.checked(&mut listing, &sources)?;
         self.sources = sources;
         self.adopt(compiled, listing);
         let commands =
@@ -72,7 +72,7 @@ impl Simulation {
         Ok((sources, Arc::new(file)))
     }
 
-    fn checked(&self, listing: &Listing, sources: &SourceMap) -> Result<Compiled, Error> {
+    fn checked(&self, listing: &mut Listing, sources: &SourceMap) -> Result<Compiled, Error> {
         let size = size(&self.options)?;
         with_room(|| Compiled::new(listing, sources, Some(&self.compiled.schema), size))
             .map_err(|faults| sources.error(faults))

@@ -93,7 +93,7 @@ impl Simulation {
         }
         let size = size(&options)?;
         let compiled = if faults.is_empty() {
-            with_room(|| Compiled::new(&listing, &map, None, size))
+            with_room(|| Compiled::new(&mut listing, &map, None, size))
         } else {
             Err(faults)
         };
@@ -130,8 +130,9 @@ impl Simulation {
         let mut compiled = self.compiled.clone();
         if options.world != self.options.world {
             let size = size(&options)?;
-            let resized =
-                with_room(|| Compiled::new(&self.listing, &self.sources, Some(&compiled.schema), size));
+            let resized = with_room(|| {
+                Compiled::new(&mut self.listing.clone(), &self.sources, Some(&compiled.schema), size)
+            });
             compiled = Arc::new(resized.map_err(|faults| self.sources.error(faults))?);
         }
         Simulation::new(self.sources.clone(), self.listing.clone(), compiled, options)
@@ -232,11 +233,15 @@ impl Simulation {
     ///
     /// If one of them fails.
     pub fn monitors(&self) -> Result<Vec<(String, Value)>, Error> {
-        let monitors = self.controls().iter().filter_map(|control| match control {
-            Control::Monitor { label, probe } => Some(self.read(probe).map(|value| (label.clone(), value))),
+        self.readings().map(|(label, value)| Ok((label.to_owned(), value?))).collect()
+    }
+
+    /// The same, where each monitor may fail by itself.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = (&str, Result<Value, Error>)> {
+        self.controls().iter().filter_map(|control| match control {
+            Control::Monitor { label, probe } => Some((label.as_str(), self.read(probe))),
             _ => None,
-        });
-        monitors.collect()
+        })
     }
 
     /// The steps that the run button has made since `ca`.

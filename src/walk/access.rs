@@ -91,11 +91,11 @@ impl Walker<'_> {
         let turtles = &self.world().turtles;
         turtles.slot_of(who).ok_or_else(|| match who {
             NOBODY => Problem::new("this is `nobody`, who has no variables")
-                .hint("a query that finds no turtle reports `nobody`; test with `alive?-of` first"),
+                .hint("a query that finds no turtle gives `nobody`, as does `myself` when no turtle asks; test with `alive?-of`"),
             _ if turtles.was_born(who) => Problem::new(format!("turtle {who} is dead, and has no variables"))
                 .hint("test with `alive?-of` first"),
             _ => Problem::new(format!("there is no turtle {}", Value::from(who)))
-                .hint("turtles are numbered from 0"),
+                .hint("turtles count from 0; and an input takes in arithmetic, so write `(xcor-of 1) + 5`"),
         })
     }
 

@@ -122,6 +122,20 @@ fn sort(inputs: &[Value]) -> Report {
     listed(sorted.into_iter())
 }
 
+fn spliced(inputs: &[Value], new: Option<&Value>) -> Report {
+    item(inputs)?;
+    let (old, place) = (items(&inputs[1]), n(&inputs[0]) as usize);
+    listed(old.iter().take(place - 1).chain(new).chain(old.iter().skip(place)).cloned())
+}
+
+fn shuffle(sight: &Sight, inputs: &[Value]) -> Report {
+    let mut shuffled: Vec<_> = items(&inputs[0]).iter().cloned().collect();
+    for last in 1..shuffled.len() {
+        shuffled.swap(last, sight.stream.branch(last as u64).below(last + 1));
+    }
+    listed(shuffled.into_iter())
+}
+
 fn reverse(inputs: &[Value]) -> Report {
     match &inputs[0] {
         Value::Text(letters) => text(letters.chars().rev().collect()),
@@ -221,6 +235,19 @@ pub const WORDS: &[Word] = &[
     word(&["make-list"], &[number("count"), any("item")], pure(make_list))
         .help("A list that holds the item a number of times.")
         .example("print make-list 3 0", "[0 0 0]"),
+    word(&["replace-item"], &[number("place"), list("list"), any("item")], pure(|inputs| spliced(inputs, Some(&inputs[2]))))
+        .ours()
+        .help("The list with another item at a place, counted from 1.")
+        .example("print replace-item 2 [a b c] 0", "[a 0 c]"),
+    word(&["remove-item"], &[number("place"), list("list")], pure(|inputs| spliced(inputs, None)))
+        .ours()
+        .help("The list without the item at a place, counted from 1.")
+        .example("print remove-item 2 [a b c]", "[a c]"),
+    word(&["shuffle"], &[list("list")], personal(shuffle, None))
+        .ours()
+        .effects(&[Effect::Draws])
+        .help("The list in a random order.")
+        .example("print sort shuffle [3 1 2]", "[1 2 3]"),
     word(&["sort"], &[list("list")], pure(sort))
         .ours()
         .help("The list in rising order: numbers, truth values, strings, and then lists, compared item by item.")

@@ -37,6 +37,15 @@ fn inverse(radians: f64, value: f64, forward: fn(f64) -> f64) -> f64 {
     if forward(degrees.round()) == value { degrees.round() } else { degrees }
 }
 
+fn to_places(number: f64, places: f64) -> f64 {
+    let scale = libm::exp10(places.abs().trunc().min(308.0));
+    match places < 0.0 {
+        true => maths::round(number / scale) * scale,
+        false if (number * scale).abs() < EXACT => maths::round(number * scale) / scale,
+        false => number,
+    }
+}
+
 /// The method of Box and Muller.
 fn gaussian(stream: Stream, deviation: f64) -> f64 {
     let (length, turn): (f64, f64) = stream.generator().random();
@@ -66,6 +75,10 @@ pub const WORDS: &[Word] = &[
     word(&["round"], NUMBER, unary!(|a| maths::round(a)))
         .help("The nearest whole number. Halves go up.")
         .example("print round -1.5", "-1"),
+    word(&["precision"], &[number("number"), number("places")], binary!(|a, places| to_places(a, places)))
+        .ours()
+        .help("The number rounded to so many places after the point, or before it if that is negative.")
+        .example("print precision pi 2\nprint precision 1250 -2", "3.14\n1300"),
     word(&["floor"], NUMBER, unary!(|a| a.floor())).ours().help("The next whole number down.").example("print floor -3.2", "-4"),
     word(&["ceiling"], NUMBER, unary!(|a| a.ceil())).ours().help("The next whole number up.").example("print ceiling 3.2", "4"),
     word(&["min"], TWO, binary!(|a, b| if b < a { b } else { a })).help("The smaller of two numbers.").example("print min 3 5", "3"),

@@ -198,6 +198,10 @@ impl Input {
             (Type::Number, Value::Text(text)) if find(text).is_some() => problem.hint(
                 "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",
             ),
+            (Type::Number, Value::List(_)) if find(word).is_some_and(|word| word.infix.is_some()) => {
+                problem.hint("a reporter's input takes in arithmetic, so write `(first :list) + 1` with its parentheses")
+            }
+            (Type::Truth, Value::List(_)) => problem.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
             (Type::Number, Value::List(list)) if list.len() == 2 => {
                 problem.hint("take one of the two with `first` or `last`")
             }

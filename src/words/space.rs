@@ -67,6 +67,10 @@ fn bearings(world: &World, kind: Kind, slots: Selection, [xs, ys]: [Vec<f64>; 2]
     maths::all_finite(&bearings).then_some(Column::Numbers(bearings))
 }
 
+fn anywhere(sight: &Sight, axis: crate::world::Axis) -> Value {
+    (axis.low + sight.stream.fraction() * axis.length).into()
+}
+
 macro_rules! distance {
     ($wraps:expr) => {
         personal(
@@ -115,6 +119,16 @@ pub const WORDS: &[Word] = &[
         .ours()
         .help("The length of an arrow that leads x to the right and y up, such as a velocity. `atan` gives its heading.")
         .example("print magnitude 3 -4", "5"),
+    word(&["random-xcor"], &[], personal(|sight, _| Ok(anywhere(sight, sight.world.topology.x)), None))
+        .ours()
+        .effects(&[Effect::Draws])
+        .help("Any x in the world, at random, whatever its edges.")
+        .example("create-and-do 2000 [setx random-xcor]\nprint round max-of-turtles [xcor]", "25"),
+    word(&["random-ycor"], &[], personal(|sight, _| Ok(anywhere(sight, sight.world.topology.y)), None))
+        .ours()
+        .effects(&[Effect::Draws])
+        .help("Any y in the world, at random, whatever its edges.")
+        .example("create-and-do 2000 [sety random-ycor]\nprint round min-of-turtles [ycor]", "-25"),
     word(&["screen-width"], &[], global(|sight, _| Ok(sight.world.topology.x.length.into())))
         .help("The number of patches across.")
         .example("world 21 11\nprint screen-width", "21"),

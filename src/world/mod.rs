@@ -8,6 +8,7 @@ mod motion;
 pub mod neighbours;
 pub mod plot;
 mod random;
+mod ranks;
 mod schema;
 pub mod shapes;
 mod snapshot;

@@ -4,6 +4,7 @@
 //! [`Turtles::compact`], so that a group can name its turtles by slot while some of them die.
 
 use super::index::{Index, Occupancy};
+use super::ranks::Ranks;
 use super::{Point, Stream, Topology, color, variables::*};
 use crate::diagnostic::Problem;
 use crate::limits::{BREEDS, TURTLES, spelled};
@@ -37,6 +38,7 @@ pub struct Turtles {
     source: Stream,
     /// By [`Breed`], each built when first needed.
     indexes: Vec<OnceLock<Index>>,
+    ranks: Vec<OnceLock<Ranks>>,
     occupancy: OnceLock<Occupancy>,
     /// Grows at every move, birth, death and change of breed.
     pub layout: u64,
@@ -62,6 +64,7 @@ impl Turtles {
             gapless_from: 0,
             source,
             indexes: vec![OnceLock::new(); breeds + 1],
+            ranks: vec![OnceLock::new(); breeds + 1],
             occupancy: OnceLock::new(),
             layout: 0,
             turns: 0,
@@ -107,19 +110,12 @@ impl Turtles {
     }
 
     /// The slot of the nth of [`Turtles::members`], without listing them.
-    pub fn nth_member(&self, breed: Breed, mut place: usize) -> u32 {
+    pub fn nth_member(&self, breed: Breed, place: usize) -> u32 {
         if self.count(breed) == self.slots() {
             return place as u32;
         }
-        let mut first = 0;
-        for block in self.breeds.chunks(224) {
-            let count = usize::from(block.iter().map(|&its| u8::from(is_of(its, breed))).sum::<u8>());
-            if place < count {
-                break;
-            }
-            (place, first) = (place - count, first + block.len() as u32);
-        }
-        (first..).filter(|&slot| self.is_of(slot, breed)).nth(place).expect("the place is below the count")
+        let ranks = || Ranks::new(self.breeds.iter().map(|&its| is_of(its, breed)));
+        self.ranks[usize::from(breed)].get_or_init(ranks).slot(place as u32)
     }
 
     /// The slot of a living turtle.
@@ -205,18 +201,22 @@ impl Turtles {
 
     pub(super) fn set_breed(&mut self, slot: u32, breed: u8) {
         let old = std::mem::replace(&mut self.breeds[slot as usize], breed);
-        self.tally(old, -1);
-        self.tally(breed, 1);
+        self.tally(slot, old, -1);
+        self.tally(slot, breed, 1);
     }
 
-    fn tally(&mut self, breed: u8, change: isize) {
-        for counted in [EVERY_BREED, breed].into_iter().take(if breed == DEAD {
-            0
-        } else {
-            1 + usize::from(breed != EVERY_BREED)
-        }) {
-            let count = &mut self.counts[usize::from(counted)];
-            *count = count.wrapping_add_signed(change);
+    /// Counts a slot in (1) or out (-1) of all turtles, and of its breed if it has one.
+    fn tally(&mut self, slot: u32, breed: u8, change: i32) {
+        let sets = match breed {
+            DEAD => &[][..],
+            EVERY_BREED => &[EVERY_BREED],
+            _ => &[EVERY_BREED, breed],
+        };
+        for set in sets.iter().map(|&set| usize::from(set)) {
+            self.counts[set] = self.counts[set].wrapping_add_signed(change as isize);
+            if self.ranks[set].get_mut().is_some_and(|ranks| !ranks.change(slot, change)) {
+                self.ranks[set].take();
+            }
         }
     }
 
@@ -245,7 +245,7 @@ impl Turtles {
             self.whos.push(self.next_who);
             self.streams.push(self.source.branch(self.next_who as u64));
             self.next_who += 1.0;
-            self.tally(self.breeds[slot as usize], 1);
+            self.tally(slot, self.breeds[slot as usize], 1);
         }
         self.changed(born.all());
         born
@@ -301,6 +301,7 @@ impl Turtles {
         self.columns.iter_mut().for_each(|column| *column = column.gather(living));
         self.gapless_from = self.slots();
         self.compactions += 1;
+        self.ranks.fill(OnceLock::new());
         self.forget_indexes();
     }
 
@@ -314,6 +315,7 @@ impl Turtles {
         topology.x.confine_all(&mut self.xs);
         topology.y.confine_all(&mut self.ys);
         self.indexes.resize(breeds + 1, OnceLock::new());
+        self.ranks.resize(breeds + 1, OnceLock::new());
         self.forget_indexes();
     }
 }

@@ -171,11 +171,13 @@ impl World {
             (_, Value::Number(_)) => return Ok(()),
             _ => "a number",
         };
-        Err(Problem::new(format!(
+        let problem = Problem::new(format!(
             "`{}` must be {wanted}, not {}",
             self.schema.name(variable),
             value.described()
-        )))
+        ));
+        let hint = "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values";
+        Err(if matches!(value, Value::Text(_)) { problem.hint(hint) } else { problem })
     }
 
     /// The first of `len` rows whose value a variable cannot hold.
