@@ -157,6 +157,10 @@ impl Error {
         self.diagnostics.iter().map(|each| each.render(color)).collect::<Vec<_>>().join("\n\n")
     }
 
+    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
     /// The who number of the turtle that failed.
     pub(crate) fn turtle(&self) -> Option<f64> {
         self.turtle

@@ -193,6 +193,16 @@ mod terminal {
     }
 
     #[test]
+    fn lines_typed_ahead_are_all_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut terminal = open(folder.path(), &[]);
+        keys(&mut terminal, "crt 100\rcrt 11\r5 * count-turtles\r");
+        terminal.exp_string("555").unwrap();
+        terminal.exp_string(READY).unwrap();
+        leave(terminal);
+    }
+
+    #[test]
     fn history_outlasts_the_process() {
         let folder = tempfile::tempdir().unwrap();
         let mut terminal = open(folder.path(), &[]);

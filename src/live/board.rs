@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::chart::Chart;
+use crate::diagnostic::Error;
 use crate::scene::Scene;
 use crate::simulation::{Field, Subject};
 use crate::value::Value;
@@ -66,7 +67,7 @@ pub(crate) struct Inspection {
 /// An error that stays in sight until it is mended or dismissed.
 #[derive(Clone)]
 pub(crate) struct Trouble {
-    pub report: String,
+    pub error: Error,
     pub cause: Cause,
 }
 

@@ -6,6 +6,7 @@ use crate::world::plot::Plot;
 
 pub(crate) struct Chart {
     pub title: String,
+    /// What the axes show at the least.
     pub x_range: Option<[f64; 2]>,
     pub y_range: Option<[f64; 2]>,
     pub curves: Vec<Curve>,

@@ -138,6 +138,7 @@ impl Engine {
                     self.press(button, None);
                 }
             }
+            Request::BreakOff(label) => self.break_off(&label),
             Request::Key(pressed) => {
                 let is_it =
                     |control: &Control| matches!(control, Control::Key { key, .. } if *key == pressed);
@@ -216,8 +217,8 @@ impl Engine {
                 self.program_changed();
             }
             Err(error) => {
-                self.shared.error(&error, true);
-                self.trouble = Some(Trouble { report: error.render(false), cause: Cause::Reload(name) });
+                self.shared.trouble(&error);
+                self.trouble = Some(Trouble { error, cause: Cause::Reload(name) });
             }
         }
     }

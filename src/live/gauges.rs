@@ -124,7 +124,7 @@ impl Gauges {
         };
         Chart {
             title: label.to_owned(),
-            x_range: None,
+            x_range: Some([0.0, 10.0]),
             y_range: None,
             curves: series.iter().map(curve).collect(),
         }

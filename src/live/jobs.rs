@@ -152,10 +152,24 @@ impl Engine {
         for errand in self.jobs.errands.extract_if(.., |errand| errand.waiter.is_some()) {
             self.simulation.end(errand.job);
         }
+        self.recover();
+    }
+
+    pub(super) fn break_off(&mut self, label: &str) {
+        self.shared.halt.lower();
+        self.jobs.broken_off.retain(|other| other != label);
+        if let Some(button) = self.button(label).filter(|&button| self.simulation.is_pressed(button)) {
+            self.simulation.press(button);
+        }
+        self.recover();
+    }
+
+    /// A halt strikes whichever job is running, which need not be the one that it was meant for.
+    fn recover(&mut self) {
         if !self.paused {
-            // The halt may have struck the run and not the line that it was meant for.
             self.take_up_again();
         }
+        self.settle();
     }
 
     pub(super) fn stop_all(&mut self) {
@@ -287,9 +301,9 @@ impl Engine {
             // A slip at the prompt is no reason to hold up the run.
             return self.shared.error(error, errand.waiter.is_some());
         }
-        self.shared.error(error, true);
+        self.shared.trouble(error);
         let turtle = error.turtle();
-        self.trouble = Some(Trouble { report: error.render(false), cause: Cause::Run { turtle } });
+        self.trouble = Some(Trouble { error: error.clone(), cause: Cause::Run { turtle } });
         if let Some(who) = turtle {
             self.inspect(Some(Subject::Turtle(who)));
         }

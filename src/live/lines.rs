@@ -46,8 +46,8 @@ pub(super) const PROMPT_WORDS: [PromptWord; 8] = [
 ];
 
 const INTRODUCTION: &str = "\
-Type Logo: `crt 10` makes turtles, `fd 5` moves them all, `count-turtles` shows a value,
-and `to … end` defines a procedure in the living world. Tab completes a word.
+Type Logo: `crt 10` makes turtles, `fd 5` moves them all, `count-turtles` shows a value.
+`to … end` defines a procedure in the living world. Tab completes a word.
 ";
 
 impl PromptWord {
@@ -55,8 +55,10 @@ impl PromptWord {
         self.input.map_or(self.name.to_owned(), |input| format!("{} {input}", self.name))
     }
 
-    fn explanation(&self) -> String {
-        format!("  {:<14} {}\n", self.form(), self.purpose)
+    /// The window's pane is too narrow for columns.
+    fn explanation(&self, in_columns: bool) -> String {
+        let form = if in_columns { format!("  {:<14}", self.form()) } else { format!("{} –", self.form()) };
+        format!("{form} {}\n", self.purpose)
     }
 }
 
@@ -106,12 +108,12 @@ impl Engine {
     fn help(&mut self, topic: &str, waiter: &mut Waiter) -> Result<(), Error> {
         let vocabulary = self.simulation.vocabulary();
         let page = if topic.is_empty() {
-            let words: String = PROMPT_WORDS.iter().map(PromptWord::explanation).collect();
+            let words: String = PROMPT_WORDS.iter().map(|word| word.explanation(waiter.is_some())).collect();
             format!("{INTRODUCTION}\n{words}")
         } else if let Some(help) = vocabulary.describe(topic) {
             format!("{}\n", help.text.trim_end())
         } else if let Some(word) = PROMPT_WORDS.iter().find(|word| word.name.eq_ignore_ascii_case(topic)) {
-            word.explanation()
+            word.explanation(waiter.is_some())
         } else {
             let near = vocabulary.nearest(topic).map(|near| format!("did you mean `{near}`?"));
             let hint = near.unwrap_or_else(|| "`starling doc` lists all words".into());

@@ -27,7 +27,7 @@ use crate::syntax::Source;
 use crate::value::Value;
 use board::{Board, Frame};
 use shared::{Shared, lock};
-use transcript::{Kind, Transcript};
+use transcript::Transcript;
 
 /// Steps a second until the user says otherwise.
 pub(crate) const USUAL_PACE: f64 = 60.0;
@@ -61,6 +61,8 @@ pub(crate) enum Request {
     /// Does nothing, and ends when `setup` has.
     AwaitSetup(Waiter),
     Press(String),
+    /// Ends a button's job in the middle of a round.
+    BreakOff(String),
     Key(String),
     Set(String, Value),
     Pause(bool),
@@ -115,7 +117,8 @@ impl Live {
 
     /// Reports a number that [`Board::answered`] reaches when the board shows the request's effect.
     pub(crate) fn send(&self, request: Request) -> u64 {
-        if matches!(request, Request::Restart(_) | Request::Interrupt | Request::StopAll | Request::Quit) {
+        use Request::{BreakOff, Interrupt, Quit, Restart, StopAll};
+        if matches!(request, BreakOff(_) | Restart(_) | Interrupt | StopAll | Quit) {
             // These must not wait behind a round that may never end.
             self.shared.halt.raise();
         }
@@ -156,9 +159,12 @@ impl Live {
         }
     }
 
-    /// Adds a line to the window's transcript.
-    pub(crate) fn remark(&self, kind: Kind, text: &str) {
-        self.shared.record(kind, text);
+    /// Adds a note or an error of the window's own to the transcript.
+    pub(crate) fn remark(&self, outcome: Result<String, Error>) {
+        match outcome {
+            Ok(note) => self.shared.note(&note, false),
+            Err(error) => self.shared.error(&error, false),
+        }
     }
 
     pub(crate) fn clear_transcript(&self) {

@@ -9,6 +9,8 @@ use super::engine::Engine;
 use super::shared::lock;
 use crate::simulation::Subject;
 
+const CHEAP: Duration = Duration::from_micros(500);
+
 /// Something that is copied when it is stale and has rested.
 pub(super) struct Chore {
     is_stale: bool,
@@ -17,11 +19,18 @@ pub(super) struct Chore {
     interval: Duration,
     /// It also rests this many times as long as it took.
     rest: u32,
+    cost: Duration,
 }
 
 impl Chore {
     fn new(milliseconds: u64, rest: u32) -> Chore {
-        Chore { is_stale: true, due: Instant::now(), interval: Duration::from_millis(milliseconds), rest }
+        Chore {
+            is_stale: true,
+            due: Instant::now(),
+            interval: Duration::from_millis(milliseconds),
+            rest,
+            cost: Duration::ZERO,
+        }
     }
 
     fn due(&self) -> Option<Instant> {
@@ -34,7 +43,8 @@ impl Chore {
 
     fn done(&mut self, began: Instant) {
         self.is_stale = false;
-        self.due = began + self.interval.max(began.elapsed() * (self.rest + 1));
+        self.cost = began.elapsed();
+        self.due = began + self.interval.max(self.cost * (self.rest + 1));
     }
 }
 
@@ -101,8 +111,8 @@ impl Engine {
     }
 
     fn publish_frame(&mut self, now: Instant) {
-        if lock(&self.shared.frame).is_some() {
-            // The window has not drawn the last one yet.
+        // A frame that the window has not taken yet is worth bringing up to date only if that is cheap.
+        if lock(&self.shared.frame).is_some() && self.publisher.frame.cost > CHEAP {
             self.publisher.frame.due = now + self.publisher.frame.interval;
             return;
         }

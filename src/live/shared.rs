@@ -64,8 +64,16 @@ impl Shared {
         }
     }
 
+    /// An error that the window shows in a panel of its own, and so needs only a line in the transcript.
+    pub(super) fn trouble(&self, error: &Error) {
+        self.record(Kind::Note, &error.summary());
+        self.listener.error(error);
+    }
+
     pub(super) fn error(&self, error: &Error, aloud: bool) {
-        self.record(Kind::Error, &error.render(false));
+        if self.audience == Audience::Window {
+            lock(&self.transcript).add_error(error);
+        }
         if aloud {
             self.listener.error(error);
         }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::diagnostic::{Diagnostic, Error};
 use crate::limits::{TRANSCRIPT_LINE_BYTES, TRANSCRIPT_LINES};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,39 +11,58 @@ pub(crate) enum Kind {
     Typed,
     Printed,
     Note,
-    Error,
+}
+
+#[derive(Clone)]
+pub(crate) enum Entry {
+    Line(Kind, Arc<String>),
+    Error(Arc<Diagnostic>),
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Transcript {
-    pub lines: VecDeque<(Kind, Arc<String>)>,
+    pub entries: VecDeque<Entry>,
     /// Grows with every change.
     pub version: u64,
     /// Whether the last line was printed without its newline, as by `type`.
     is_open: bool,
 }
 
+/// Ends a line that was too long to keep.
+const CUT: &str = " […]";
+
 impl Transcript {
     pub(super) fn add(&mut self, kind: Kind, text: &str) {
         self.version += 1;
         for piece in text.split_inclusive('\n') {
             if !(self.is_open && kind == Kind::Printed) {
-                if self.lines.len() == TRANSCRIPT_LINES {
-                    self.lines.pop_front();
-                }
-                self.lines.push_back((kind, Arc::default()));
+                self.push(Entry::Line(kind, Arc::default()));
             }
             self.is_open = kind == Kind::Printed && !piece.ends_with('\n');
-            let Some((_, line)) = self.lines.back_mut().filter(|(_, line)| !line.ends_with(CUT)) else {
-                continue;
-            };
-            let (line, piece) = (Arc::make_mut(line), piece.trim_end_matches('\n'));
-            let room = piece.floor_char_boundary(TRANSCRIPT_LINE_BYTES - line.len());
-            line.push_str(&piece[..room]);
-            if room < piece.len() {
-                line.push_str(CUT);
+            if let Some(Entry::Line(_, line)) = self.entries.back_mut()
+                && !line.ends_with(CUT)
+            {
+                let (line, piece) = (Arc::make_mut(line), piece.trim_end_matches('\n'));
+                let room = piece.floor_char_boundary(TRANSCRIPT_LINE_BYTES - line.len());
+                line.push_str(&piece[..room]);
+                if room < piece.len() {
+                    line.push_str(CUT);
+                }
             }
         }
+    }
+
+    pub(super) fn add_error(&mut self, error: &Error) {
+        self.version += 1;
+        self.is_open = false;
+        error.diagnostics().iter().for_each(|each| self.push(Entry::Error(Arc::new(each.clone()))));
+    }
+
+    fn push(&mut self, entry: Entry) {
+        if self.entries.len() == TRANSCRIPT_LINES {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(entry);
     }
 
     pub(super) fn clear(&mut self) {
@@ -50,14 +70,16 @@ impl Transcript {
     }
 }
 
-const CUT: &str = " […]";
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn texts(transcript: &Transcript) -> Vec<&str> {
-        transcript.lines.iter().map(|(_, line)| line.as_str()).collect()
+        transcript
+            .entries
+            .iter()
+            .map(|entry| if let Entry::Line(_, line) = entry { line.as_str() } else { "" })
+            .collect()
     }
 
     #[test]
@@ -75,7 +97,7 @@ mod tests {
     fn endless_output_takes_bounded_room() {
         let mut transcript = Transcript::default();
         (0..=TRANSCRIPT_LINES).for_each(|line| transcript.add(Kind::Printed, &format!("{line}\n")));
-        assert_eq!((transcript.lines.len(), texts(&transcript)[0]), (TRANSCRIPT_LINES, "1"));
+        assert_eq!((transcript.entries.len(), texts(&transcript)[0]), (TRANSCRIPT_LINES, "1"));
         (0..TRANSCRIPT_LINE_BYTES).for_each(|_| transcript.add(Kind::Printed, "鳥"));
         let expected = "鳥".repeat(TRANSCRIPT_LINE_BYTES / 3) + CUT;
         assert_eq!(texts(&transcript).last(), Some(&expected.as_str()));

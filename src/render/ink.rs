@@ -16,7 +16,7 @@ pub(super) struct Ink {
 
 /// The width in pixels of a pen's line: a hairline that grows a little with the patches.
 pub(super) fn line_width(view: &View) -> f64 {
-    (view.scale / 10.0).clamp(1.0, 3.0 * f64::from(view.density)).max(f64::from(view.density))
+    (view.scale / 10.0).clamp(1.0, 2.0 * f64::from(view.density)).max(f64::from(view.density))
 }
 
 impl Ink {

@@ -42,7 +42,9 @@ pub(crate) fn converse(live: &Live, output: &Arc<Output>, ctrl_c: &Halt) -> Resu
     let relays = editor.create_external_printer().map(|printer| relay(printer, Arc::clone(output))).is_ok();
 
     output.note(&format!("Starling {}. Type help for help; Ctrl-D leaves.", env!("CARGO_PKG_VERSION")));
-    wait(live, &live.ask(Request::AwaitSetup), ctrl_c);
+    // The terminal echoes Ctrl-C, and leaves its line open.
+    let finish = |work| wait(live, &work, ctrl_c, || output.print("\n"));
+    finish(live.ask(Request::AwaitSetup));
     while !live.has_ended() {
         editor.set_helper(Some(Assistant { vocabulary: live.vocabulary(), is_blank: Cell::new(true) }));
         output.flush();
@@ -57,7 +59,7 @@ pub(crate) fn converse(live: &Live, output: &Arc<Output>, ctrl_c: &Halt) -> Resu
             Ok(line) => {
                 editor.add_history_entry(&line).ok();
                 history.iter().for_each(|file| drop(editor.append_history(file)));
-                wait(live, &live.ask(|waiter| Request::Line(line, waiter)), ctrl_c);
+                finish(live.ask(|waiter| Request::Line(line, waiter)));
             }
             Err(ReadlineError::Interrupted | ReadlineError::Signal(_)) => {
                 if editor.helper().is_some_and(|assistant| assistant.is_blank.get()) {

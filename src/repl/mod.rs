@@ -21,15 +21,13 @@ use crate::live::{Live, Request};
 /// How often a wait looks for Ctrl-C.
 const GLANCE: Duration = Duration::from_millis(20);
 
-/// Waits for some work to end, and stops it at Ctrl-C. Reports whether it came to that.
-fn wait(live: &Live, work: &Receiver<()>, ctrl_c: &Halt) -> bool {
-    let mut interrupted = false;
+/// Waits for some work to end. At Ctrl-C it calls `on_ctrl_c`, and stops the work.
+fn wait(live: &Live, work: &Receiver<()>, ctrl_c: &Halt, mut on_ctrl_c: impl FnMut()) {
     while work.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
         if ctrl_c.is_raised() {
             ctrl_c.lower();
+            on_ctrl_c();
             live.send(Request::Interrupt);
-            interrupted = true;
         }
     }
-    interrupted
 }

@@ -14,7 +14,11 @@ pub(crate) fn read_pipe(live: &Live, output: &dyn Listener, ctrl_c: &Halt) -> Re
     // Reading cannot be interrupted, so it is done aside.
     let (sender, lines) = mpsc::sync_channel(0);
     std::thread::spawn(move || io::stdin().lock().split(b'\n').try_for_each(|line| sender.send(line)));
-    let finish = |work| if wait(live, &work, ctrl_c) { Err(Error::halted()) } else { Ok(()) };
+    let finish = |work| {
+        let mut outcome = Ok(());
+        wait(live, &work, ctrl_c, || outcome = Err(Error::halted()));
+        outcome
+    };
     finish(live.ask(Request::AwaitSetup))?;
     let mut code = String::new();
     while !live.has_ended() {

@@ -13,7 +13,7 @@ use crate::live::Live;
 use crate::live::board::Board;
 
 /// The console's size, in points, beside the world and below it.
-const CONSOLE: Vec2 = Vec2::new(290.0, 140.0);
+const CONSOLE: Vec2 = Vec2::new(270.0, 130.0);
 
 pub(super) struct App {
     pub live: Live,
@@ -56,46 +56,56 @@ impl App {
             let panel = panel.default_width(290.0).width_range(200.0..=(window * 0.3).max(200.0));
             panel.show(context, |ui| self.controls.show(ui, &board, &self.live));
         }
-        self.show_console_and_inspector(context, &board);
+        let has_inspector = self.show_console(context, &board);
+        if let Some(trouble) = &board.trouble {
+            banner::show_trouble(context, trouble, &self.live);
+        }
+        if !has_inspector && board.inspection.is_some() {
+            self.float_inspector(context, &board);
+        }
         let stage = egui::CentralPanel::default()
             .frame(egui::Frame::new().fill(theme::BACKDROP))
             .show(context, |ui| self.stage.show(ui, &board, &self.live));
-        banner::show(context, stage.response.rect, &board, &self.live);
+        banner::show_if_busy(context, stage.response.rect, &self.live);
         self.keys.show_help(context);
         self.fonts.cover_what_is_shown(context);
         moved
     }
 
-    /// The console goes beside the world or below it, whichever leaves the world larger.
-    fn show_console_and_inspector(&mut self, context: &Context, board: &Board) {
+    /// The console goes beside the world or below it, whichever leaves the world larger. Beside it there is
+    /// room for the inspector too, and then this reports true.
+    fn show_console(&mut self, context: &Context, board: &Board) -> bool {
         let (room, world) = (context.available_rect(), self.stage.world_size());
         let scale = |taken: Vec2| ((room.size() - taken) / world).min_elem();
-        let mut inspect = |ui: &mut egui::Ui, height: f32| {
-            self.inspector.show(ui, board, &self.live, &mut self.stage.camera, height);
-        };
-        if scale(CONSOLE * Vec2::X) >= scale(CONSOLE * Vec2::Y) {
+        // A column is the more useful, and is worth a little of the world's size.
+        let is_beside = scale(CONSOLE * Vec2::X) >= 0.85 * scale(CONSOLE * Vec2::Y);
+        if is_beside {
             let panel = egui::SidePanel::right("console beside").frame(theme::panel());
-            panel.default_width(CONSOLE.x).width_range(220.0..=room.width() * 0.6).show(context, |ui| {
+            let widths = 220.0..=(room.width() * 0.6).max(220.0);
+            panel.default_width(CONSOLE.x).width_range(widths).show(context, |ui| {
                 if board.inspection.is_some() {
-                    inspect(ui, room.height() * 0.55);
+                    self.inspector.show(ui, board, &self.live, &mut self.stage.camera, room.height() * 0.55);
                     ui.separator();
                 }
                 self.console.show(ui, &self.live);
             });
-            return;
+        } else {
+            let panel = egui::TopBottomPanel::bottom("console below").frame(theme::panel()).resizable(true);
+            let panel = panel.default_height(CONSOLE.y).height_range(90.0..=(room.height() * 0.7).max(90.0));
+            panel.show(context, |ui| self.console.show(ui, &self.live));
         }
-        let panel = egui::TopBottomPanel::bottom("console below").frame(theme::panel()).resizable(true);
-        let panel = panel.default_height(CONSOLE.y).height_range(90.0..=(room.height() * 0.7).max(90.0));
-        panel.show(context, |ui| self.console.show(ui, &self.live));
-        if board.inspection.is_some() {
-            let room = context.available_rect();
-            let card = egui::Area::new("inspector".into()).pivot(egui::Align2::RIGHT_TOP);
-            card.fixed_pos(room.right_top() + Vec2::new(-10.0, 10.0)).show(context, |ui| {
-                theme::card().show(ui, |ui| {
-                    ui.set_width(230.0);
-                    inspect(ui, room.height() - 90.0);
-                });
+        is_beside
+    }
+
+    fn float_inspector(&mut self, context: &Context, board: &Board) {
+        let room = context.available_rect();
+        let card = egui::Area::new("inspector".into()).pivot(egui::Align2::RIGHT_TOP);
+        card.fixed_pos(room.right_top() + Vec2::new(-10.0, 10.0)).show(context, |ui| {
+            theme::card().show(ui, |ui| {
+                ui.set_width(230.0);
+                let height = (room.height() - 80.0).max(40.0);
+                self.inspector.show(ui, board, &self.live, &mut self.stage.camera, height);
             });
-        }
+        });
     }
 }

@@ -1,10 +1,12 @@
 //! A live chart, with its legend above it.
 
-use egui_plot::{Line, Plot, PlotPoints, Points};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, Points};
 
-use super::egui::{Color32, Label, Sense, Ui, vec2};
+use super::egui::{Color32, Label, Rect, Sense, Ui, UiBuilder, vec2};
 use super::theme;
 use crate::live::chart::{Chart, Curve};
+
+const TITLE_ROOM: f32 = 16.0;
 
 fn color(place: usize, curve: &Curve) -> Color32 {
     match curve.color {
@@ -27,6 +29,16 @@ fn tick(value: f64) -> String {
     }
 }
 
+/// Grid lines at 1, 2 or 5 times a power of ten: the closest that leave at most `most` gaps.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput, most: f32) -> Vec<GridMark> {
+    let least = (high - low) / f64::from(most.max(2.0));
+    let power = libm::exp10(libm::log10(least).floor());
+    let step_size = [1.0, 2.0, 5.0].into_iter().find(|times| times * power >= least).unwrap_or(10.0) * power;
+    let mark =
+        |count: u32| GridMark { value: ((low / step_size).ceil() + f64::from(count)) * step_size, step_size };
+    (0..most as u32 + 3).map(mark).filter(|mark| mark.value <= high).collect()
+}
+
 pub(super) fn show(ui: &mut Ui, chart: &Chart) {
     theme::well().show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
@@ -43,16 +55,27 @@ pub(super) fn show(ui: &mut Ui, chart: &Chart) {
         ui.add_space(4.0);
         ui.style_mut().text_styles.insert(super::egui::TextStyle::Body, theme::small());
         ui.visuals_mut().override_text_color = Some(theme::QUIET);
+        let width = ui.available_width();
+        let height = (width * 0.55).clamp(110.0, 260.0);
+        // Each axis keeps room for a title that it does not have, so the plot is let overhang its space.
+        let (room, _) = ui.allocate_exact_size(vec2(width, height), Sense::hover());
+        let room = Rect::from_min_max(room.min - vec2(TITLE_ROOM, 0.0), room.max + vec2(0.0, TITLE_ROOM));
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(room));
+        let axis = |hints: AxisHints<'static>, gap: &'static str| {
+            vec![hints.label_spacing(0.0..=1.0).formatter(move |mark, _| tick(mark.value) + gap)]
+        };
         let mut plot = Plot::new("plot")
-            .height((ui.available_width() * 0.5).clamp(110.0, 260.0))
+            .height(room.height())
             .allow_drag(false)
             .allow_zoom(false)
             .allow_scroll(false)
             .allow_boxed_zoom(false)
             .show_background(false)
-            .grid_spacing(18.0..=400.0)
-            .x_axis_formatter(|mark, _| tick(mark.value))
-            .y_axis_formatter(|mark, _| tick(mark.value))
+            .grid_spacing(1.0..=6000.0)
+            .x_grid_spacer(move |input| marks(input, width / 48.0))
+            .y_grid_spacer(move |input| marks(input, height / 22.0))
+            .custom_x_axes(axis(AxisHints::new_x(), ""))
+            .custom_y_axes(axis(AxisHints::new_y(), " "))
             .label_formatter(|name, point| {
                 format!("{name}\n{} at {}", theme::short_number(point.y), theme::short_number(point.x))
             });

@@ -2,8 +2,8 @@
 
 use super::egui::text::{CCursor, CCursorRange};
 use super::egui::{self, Align, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2};
-use super::theme;
-use crate::live::transcript::{Kind, Transcript};
+use super::{report, theme};
+use crate::live::transcript::{Entry, Kind, Transcript};
 use crate::live::{Live, Request, typing};
 use crate::syntax::is_unfinished;
 
@@ -38,21 +38,27 @@ impl Console {
         let scroll = ScrollArea::vertical().id_salt("transcript").auto_shrink(false).min_scrolled_height(0.0);
         scroll.stick_to_bottom(true).drag_to_scroll(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            if self.transcript.lines.is_empty() {
+            if self.transcript.entries.is_empty() {
                 let welcome = "What the program prints shows here.\nClick a turtle to look inside it.";
                 ui.label(theme::quiet(welcome).small());
             }
-            for (kind, line) in &self.transcript.lines {
-                let text = match kind {
-                    Kind::Typed => RichText::new(line.as_str()).color(theme::LINK),
-                    Kind::Printed => RichText::new(line.as_str()),
-                    Kind::Note => theme::quiet(line.as_str()),
-                    Kind::Error => RichText::new(line.as_str()).color(theme::FAULT),
+            for entry in &self.transcript.entries {
+                let text = match entry {
+                    Entry::Line(Kind::Typed, line) => {
+                        RichText::new(line.as_str()).monospace().color(theme::LINK)
+                    }
+                    Entry::Line(Kind::Printed, line) => RichText::new(line.as_str()).monospace(),
+                    Entry::Line(Kind::Note, line) => theme::quiet(line.as_str()).small(),
+                    Entry::Error(diagnostic) => {
+                        report::show(ui, diagnostic, 14.0);
+                        ui.add_space(4.0);
+                        continue;
+                    }
                 };
-                ui.add(Label::new(text.monospace()).wrap().selectable(true));
+                ui.add(Label::new(text).wrap().selectable(true));
             }
         });
-        if !self.transcript.lines.is_empty() && ui.rect_contains_pointer(pane) {
+        if !self.transcript.entries.is_empty() && ui.rect_contains_pointer(pane) {
             let corner = egui::UiBuilder::new().max_rect(pane.shrink2(vec2(12.0, 0.0)));
             let mut corner = ui.new_child(corner.layout(Layout::right_to_left(Align::Min)));
             if corner.button(RichText::new("Clear").small()).clicked() {
@@ -125,7 +131,7 @@ impl Console {
             self.line.replace_range(start.., &shared);
         } else if words.len() > 1 {
             let more = if words.len() > MOST_OFFERED { "  …" } else { "" };
-            live.remark(Kind::Note, &(words[..words.len().min(MOST_OFFERED)].join("  ") + more));
+            live.remark(Ok(words[..words.len().min(MOST_OFFERED)].join("  ") + more));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The program's own buttons, sliders, switches, keys, monitors and charts, in the order declared.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use super::egui::{
     self, Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Sense, Slider, SliderClamping, Ui,
@@ -13,6 +14,9 @@ use crate::value::Value;
 
 /// A monitor shows this many characters of a long text or list.
 const LONGEST_READING: usize = 120;
+
+/// A button is stopped at the end of its round, unless the round has already lasted this long.
+const STUCK: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct Controls {
@@ -60,17 +64,21 @@ impl Controls {
 
     /// Buttons that follow each other share rows, and fill them.
     fn show_buttons(&mut self, ui: &mut Ui, group: &[(usize, &Widget)], live: &Live) {
+        let (font, painter) = (egui::TextStyle::Button.resolve(ui.style()), ui.painter().clone());
         let width_of = |widget: &Widget| match widget {
             Widget::Button { label, forever, .. } => {
-                let font = egui::TextStyle::Button.resolve(ui.style());
-                let text = ui.painter().layout_no_wrap(label.clone(), font, theme::TEXT);
+                let text = painter.layout_no_wrap(label.clone(), font.clone(), theme::TEXT);
                 text.size().x + if *forever { 52.0 } else { 32.0 }
             }
             _ => 0.0,
         };
-        let widest = group.iter().map(|(_, widget)| width_of(widget)).fold(1.0, f32::max);
-        let most = (((ui.available_width() + 8.0) / widest) as usize).max(1);
-        for row in group.chunks(group.len().div_ceil(group.len().div_ceil(most))) {
+        let (room, mut rest) = (ui.available_width() + 8.0, group);
+        while !rest.is_empty() {
+            let fits =
+                |count: &usize| rest[..*count].iter().all(|(_, each)| width_of(each) * *count as f32 <= room);
+            let most = (2..=rest.len()).take_while(fits).last().unwrap_or(1);
+            let row;
+            (row, rest) = rest.split_at(rest.len().div_ceil(rest.len().div_ceil(most)));
             ui.columns(row.len(), |columns| {
                 for (ui, &(place, widget)) in columns.iter_mut().zip(row) {
                     self.show_widget(ui, place, widget, live);
@@ -88,8 +96,9 @@ impl Controls {
                 let button = if running { button.fill(theme::ACCENT) } else { button };
                 let button = ui.add_sized([ui.available_width(), 32.0], button);
                 if button.clicked() {
-                    self.asked
-                        .insert(place, (live.send(Request::Press(label.clone())), Value::from(!running)));
+                    let is_stuck = running && live.busy_for() > STUCK;
+                    let request = if is_stuck { Request::BreakOff } else { Request::Press };
+                    self.asked.insert(place, (live.send(request(label.clone())), Value::from(!running)));
                 }
                 if running {
                     button.on_hover_text("Running. Press again to stop it.");
@@ -137,7 +146,7 @@ fn row<T>(ui: &mut Ui, name: RichText, right: impl FnOnce(&mut Ui) -> T) -> T {
 fn monitor(ui: &mut Ui, reading: &Reading) {
     let text = match reading {
         Ok(Value::Number(number)) => theme::short_number(*number),
-        Ok(other) => other.to_string().chars().take(LONGEST_READING).collect(),
+        Ok(other) => other.shortened(LONGEST_READING),
         Err(_) => "–".to_owned(),
     };
     let room = vec2(ui.available_width() * 0.6, 24.0);

@@ -18,7 +18,7 @@ const HELP: [(&str, &str); 15] = [
     ("Click", "inspect the nearest turtle"),
     ("Shift-click", "inspect the patch"),
     ("Drag, wheel", "pan, zoom"),
-    ("Right button", "click and drag, while the program reads the mouse"),
+    ("Right button", "the same, if the program has the left"),
     ("Home", "show the whole world"),
     ("F12", "save the view as a PNG"),
     ("F11", "fill the screen"),
@@ -46,6 +46,7 @@ impl Keys {
         let window =
             egui::Window::new("Keys and mouse").frame(theme::card()).collapsible(false).resizable(false);
         window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).open(&mut self.shows_help).show(context, |ui| {
+            ui.spacing_mut().interact_size.y = 22.0;
             egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
                 for (key, purpose) in HELP {
                     ui.label(key);

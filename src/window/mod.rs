@@ -13,6 +13,7 @@ mod controls;
 mod fonts;
 mod inspector;
 mod keys;
+mod report;
 mod stage;
 mod studio;
 mod theme;

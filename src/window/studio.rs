@@ -11,7 +11,6 @@ use crate::diagnostic::Error;
 use crate::files;
 use crate::live::Live;
 use crate::live::board::Frame;
-use crate::live::transcript::Kind;
 use crate::render::{Painter, Picture, View};
 
 /// How often a new frame is looked for.
@@ -71,10 +70,8 @@ fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<
         let view = framing.camera.view(&frame.scene, subject, framing.room, framing.density);
         let picture = painter.paint(&frame.scene, &view);
         if saves {
-            match save(&picture, &format!("{name}-{}", frame.ticks)) {
-                Ok(path) => live.remark(Kind::Note, &format!("saved {}", path.display())),
-                Err(error) => live.remark(Kind::Error, &error.render(false)),
-            }
+            let saved = save(&picture, &format!("{name}-{}", frame.ticks));
+            live.remark(saved.map(|path| format!("saved {}", path.display())));
         }
         let pixels =
             picture.pixels.into_iter().map(|[red, green, blue, _]| Color32::from_rgb(red, green, blue));

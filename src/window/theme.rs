@@ -16,6 +16,8 @@ pub(super) const ACCENT: Color32 = Color32::from_rgb(48, 112, 220);
 pub(super) const LINK: Color32 = Color32::from_rgb(126, 180, 255);
 pub(super) const CHOSEN: Color32 = Color32::from_rgb(255, 208, 84);
 pub(super) const FAULT: Color32 = Color32::from_rgb(255, 122, 112);
+pub(super) const FAULT_GROUND: Color32 = Color32::from_rgb(176, 48, 44);
+pub(super) const TROUBLE: Color32 = Color32::from_rgb(50, 29, 34);
 
 /// For a chart's series, in turn: colours that the colour-blind can also tell apart.
 pub(super) const SERIES: [Color32; 6] = [
@@ -87,7 +89,8 @@ pub(super) fn fit_to_screen(context: &Context, magnification: f32) {
     let density = macroquad::miniquad::window::dpi_scale();
     let (width, height) = macroquad::miniquad::window::screen_size();
     let roominess = (width / 1440.0).min(height / 800.0) / density;
-    let wanted = density * ((roominess * 4.0).floor() / 4.0).max(1.0) * magnification;
+    let fit = if roominess < 0.62 { 0.875 } else { ((roominess * 4.0).floor() / 4.0).max(1.0) };
+    let wanted = density * fit * magnification;
     if (context.pixels_per_point() - wanted).abs() > 0.001 {
         context.set_pixels_per_point(wanted);
     }
