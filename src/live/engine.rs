@@ -116,12 +116,19 @@ impl Engine {
                 self.publisher.touch();
             }
         }
-        // A chore goes before a round, but not twice running, or dear chores would starve the run.
+        // One thing at a time, so that requests are taken in between. What the user has just asked for
+        // goes first, and chores go before a round only so often, or dear ones would starve the run.
         let round_is_due = self.round_due(now).is_some_and(|due| due <= now);
-        let may_publish = self.has_window() && !(round_is_due && self.jobs.passed_over >= 3);
-        if may_publish && self.publish(now) {
-            self.jobs.passed_over += u32::from(round_is_due);
-        } else if round_is_due {
+        if !self.jobs.has_new_errand() {
+            if std::mem::take(&mut self.jobs.sample_is_due) {
+                return self.gauges.sample(&self.simulation);
+            }
+            if self.has_window() && !(round_is_due && self.jobs.passed_over >= 3) && self.publish(now) {
+                self.jobs.passed_over += u32::from(round_is_due);
+                return;
+            }
+        }
+        if round_is_due {
             self.jobs.passed_over = 0;
             self.round(now);
             self.publisher.touch();

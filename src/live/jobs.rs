@@ -28,6 +28,14 @@ pub(super) struct Jobs {
     pub due: Option<Instant>,
     /// How many chores have gone before a round that is due.
     pub passed_over: u32,
+    /// Whether the charts have yet to take in the last step.
+    pub sample_is_due: bool,
+}
+
+impl Jobs {
+    pub(super) fn has_new_errand(&self) -> bool {
+        self.errands.iter().any(|errand| errand.is_new)
+    }
 }
 
 /// A job that is expected to end, and so goes on while the run is paused.
@@ -186,7 +194,7 @@ impl Engine {
     /// When the next round is due, if there is anything to run.
     pub(super) fn round_due(&self, now: Instant) -> Option<Instant> {
         let has_work = !self.jobs.errands.is_empty() || (self.all_jobs_run() && self.simulation.is_busy());
-        let is_urgent = self.jobs.owed.is_some() || self.jobs.errands.iter().any(|errand| errand.is_new);
+        let is_urgent = self.jobs.owed.is_some() || self.jobs.has_new_errand();
         has_work.then(|| self.jobs.due.filter(|_| !is_urgent).unwrap_or(now))
     }
 
@@ -259,12 +267,11 @@ impl Engine {
         let (was_opening, counts_steps) = (self.simulation.is_opening(), self.is_run_pressed());
         let charts = counts_steps && self.has_window();
         if charts {
+            // Only the state before the first step can still be missing.
             self.gauges.sample(&self.simulation);
         }
         let stepped = self.simulation.round()?;
-        if charts {
-            self.gauges.sample(&self.simulation);
-        }
+        self.jobs.sample_is_due = charts && stepped;
         if let Some(owed) = &mut self.jobs.owed {
             owed.made += u64::from(stepped || !(counts_steps || was_opening));
         }

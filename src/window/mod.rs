@@ -99,16 +99,20 @@ async fn live_in(mut app: App, close: &Halt) {
     let mut stirred_at = Instant::now();
     let mut began = Instant::now();
     while !close.is_raised() && !app.live.has_ended() {
+        let mut has_input = false;
         egui_macroquad::ui(|context| {
-            if app.show(context) || context.input(|input| !input.events.is_empty()) {
+            has_input = context.input(|input| !input.events.is_empty());
+            if app.show(context) || has_input {
                 stirred_at = Instant::now();
             }
         });
         egui_macroquad::draw();
-        macroquad::window::next_frame().await;
-        let frame = if stirred_at.elapsed() < Duration::from_secs(1) { FRAME } else { IDLE_FRAME };
-        std::thread::sleep(frame.saturating_sub(began.elapsed()));
+        if !has_input {
+            let frame = if stirred_at.elapsed() < Duration::from_secs(1) { FRAME } else { IDLE_FRAME };
+            std::thread::sleep(frame.saturating_sub(began.elapsed()));
+        }
         began = Instant::now();
+        macroquad::window::next_frame().await;
     }
 }
 
