@@ -1,7 +1,9 @@
 //! What the program prints, and the command line under it.
 
 use super::egui::text::{CCursor, CCursorRange};
-use super::egui::{self, Align, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2};
+use super::egui::{
+    self, Align, Event, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2,
+};
 use super::{report, theme};
 use crate::live::transcript::{Entry, Kind, Transcript};
 use crate::live::{Live, Request, typing};
@@ -17,6 +19,8 @@ pub(super) struct Console {
     history: Vec<String>,
     /// How many lines back in the history the line came from.
     recalled: usize,
+    /// Keys that came too fast for one frame.
+    put_off: Vec<Event>,
     pub wants_focus: bool,
 }
 
@@ -69,7 +73,9 @@ impl Console {
 
     fn show_line(&mut self, ui: &mut Ui, live: &Live) {
         let id = Id::new("line");
-        if ui.memory(|memory| memory.has_focus(id)) && self.take_keys(ui, live) {
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            self.put_off.clear();
+        } else if self.take_keys(ui, live) {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
             state.store(ui.ctx(), id);
@@ -90,6 +96,23 @@ impl Console {
 
     /// Takes the keys that mean more here than in a text field. Reports whether the line was replaced.
     fn take_keys(&mut self, ui: &Ui, live: &Live) -> bool {
+        // Each gets a frame to itself, so that it acts on what was typed before it and on nothing after.
+        ui.input_mut(|input| {
+            input.events.splice(..0, self.put_off.drain(..));
+            let is_ours = |event: &Event| {
+                matches!(
+                    event,
+                    Event::Key {
+                        key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown,
+                        pressed: true,
+                        ..
+                    }
+                )
+            };
+            if let Some(place) = input.events.iter().position(is_ours) {
+                self.put_off = input.events.split_off(place.max(1));
+            }
+        });
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let is_recallable = !self.line.contains('\n') || self.recalled() == Some(&self.line);
         if !is_unfinished(&self.line) && pressed(Key::Enter) {

@@ -18,7 +18,7 @@ use crate::render::View;
 use crate::simulation::Subject;
 
 /// A click this many points from a turtle picks it.
-const REACH: f64 = 28.0;
+const REACH: f64 = 40.0;
 
 pub(super) struct Stage {
     pub camera: Camera,
