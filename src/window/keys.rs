@@ -18,7 +18,7 @@ const HELP: [(&str, &str); 15] = [
     ("Click", "inspect the nearest turtle"),
     ("Shift-click", "inspect the patch"),
     ("Drag, wheel", "pan, zoom"),
-    ("Right button", "the same, if the program has the left"),
+    ("Right button", "click and drag, if the program has the left"),
     ("Home", "show the whole world"),
     ("F12", "save the view as a PNG"),
     ("F11", "fill the screen"),
@@ -58,6 +58,11 @@ impl Keys {
             ui.label("Save the program's file in any editor, and its rules change here.");
         });
     }
+}
+
+/// On X11, egui's own record of Shift is one key behind.
+pub(super) fn is_shift_down() -> bool {
+    is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift)
 }
 
 /// The name by which a program would declare the key of an event.

@@ -36,6 +36,8 @@ use crate::scene::{Scene, Shape, Sprite};
 use crate::syntax::Source;
 use app::App;
 
+const SIZE: [i32; 2] = [1280, 760];
+
 /// The least time for a frame, where the screen does not set the pace; and the same with nothing going on.
 const FRAME: Duration = Duration::from_millis(14);
 const IDLE_FRAME: Duration = Duration::from_millis(40);
@@ -61,8 +63,8 @@ pub(crate) fn show(
     let name = stem.unwrap_or("untitled").to_owned();
     let conf = Conf {
         window_title: format!("{name} - Starling"),
-        window_width: 1280,
-        window_height: 760,
+        window_width: SIZE[0],
+        window_height: SIZE[1],
         high_dpi: true,
         sample_count: 0,
         icon: icon(),
@@ -96,6 +98,12 @@ pub(crate) fn show(
 async fn live_in(mut app: App, close: &Halt) {
     egui_macroquad::cfg(theme::install);
     egui_macroquad::cfg(fonts::install);
+    let (width, _) = macroquad::miniquad::window::screen_size();
+    if macroquad::miniquad::window::dpi_scale() > 1.2 && width == SIZE[0] as f32 {
+        // The system took the size to be in pixels, which is tiny on a dense screen. This many points
+        // still fit a laptop.
+        macroquad::window::request_new_screen_size(1210.0, 640.0);
+    }
     let mut stirred_at = Instant::now();
     let mut began = Instant::now();
     while !close.is_raised() && !app.live.has_ended() {

@@ -10,7 +10,7 @@ use super::egui::{
     TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
 use super::studio::{self, Framing, Order, Painting};
-use super::theme;
+use super::{keys, theme};
 use crate::host::Mouse;
 use crate::live::board::{Board, Cause, Frame};
 use crate::live::{Live, Request};
@@ -77,7 +77,7 @@ impl Stage {
             shown.mark(&ui.painter_at(picture), picture, board);
             shown.take_mouse(&response, picture, &mut self.camera, live);
         }
-        if board.inspection.is_none() {
+        if !board.inspection.as_ref().is_some_and(|each| matches!(each.subject, Subject::Turtle(_))) {
             self.camera.follows = false;
         }
         let pixels = (room.shrink(10.0).size() * density).max(Vec2::splat(1.0));
@@ -138,7 +138,7 @@ impl Shown {
             if response.clicked_by(button) {
                 // No turtle is within a negative reach, so Shift picks the patch.
                 let reach = (REACH * f64::from(view.density) / view.scale).max(0.7);
-                let reach = if input.modifiers.shift { -1.0 } else { reach };
+                let reach = if keys::is_shift_down() { -1.0 } else { reach };
                 live.send(if is_inside {
                     Request::Pick { at: [x, y], reach }
                 } else {
@@ -149,8 +149,8 @@ impl Shown {
                 response.ctx.set_cursor_icon(egui::CursorIcon::Move);
             }
         }
-        let factor =
-            libm::exp(f64::from(input.smooth_scroll_delta.y) / 220.0) * f64::from(input.zoom_delta());
+        let factor = libm::exp(f64::from(input.smooth_scroll_delta.x + input.smooth_scroll_delta.y) / 220.0)
+            * f64::from(input.zoom_delta());
         if factor != 1.0 {
             camera.zoom(factor, place, scene, view);
         }
