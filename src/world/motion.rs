@@ -108,24 +108,28 @@ impl World {
         }
         let (topology, turtles) = (self.topology, &mut self.turtles);
         let advance = |xs: &mut [f64], ys: &mut [f64], headings: &[f64]| {
-            let piece = |(number, ((xs, ys), headings)): (usize, ((&mut [f64], &mut [f64]), &[f64]))| {
+            let piece = |number: usize, xs: &mut [f64], ys: &mut [f64]| {
                 let rows = Selection::Run((number * PIECE) as u32, (number * PIECE + xs.len()) as u32);
-                step_all(xs, ys, headings, &distances.part(rows).unwrap_or(distances).spread(xs.len()), sign);
+                step_all(
+                    xs,
+                    ys,
+                    &headings[number * PIECE..],
+                    &distances.part(rows).unwrap_or(distances).spread(xs.len()),
+                    sign,
+                );
                 topology.x.confine_all(xs);
                 topology.y.confine_all(ys);
             };
             if self.parallel && xs.len() >= HEAVY {
                 xs.par_chunks_mut(PIECE)
                     .zip(ys.par_chunks_mut(PIECE))
-                    .zip(headings.par_chunks(PIECE))
                     .enumerate()
-                    .for_each(piece);
+                    .for_each(|(number, (xs, ys))| piece(number, xs, ys));
             } else {
                 xs.chunks_mut(PIECE)
                     .zip(ys.chunks_mut(PIECE))
-                    .zip(headings.chunks(PIECE))
                     .enumerate()
-                    .for_each(piece);
+                    .for_each(|(number, (xs, ys))| piece(number, xs, ys));
             }
         };
         if let Selection::Run(start, end) = slots {
