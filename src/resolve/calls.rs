@@ -7,7 +7,7 @@ use crate::program::{Call, Command, CommandKind, Expr, ExprKind, Procedure};
 use crate::syntax::SourceMap;
 use crate::words::Effect;
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 /// The sets of procedures that all lead to each other. A set comes after those that it leads to.
 fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
@@ -34,31 +34,39 @@ pub fn summarise(
     conflicts: &mut HashMap<(Span, usize), Conflict>,
 ) -> Vec<Effects> {
     let mut summaries = vec![Effects::default(); procedures.len()];
-    for cycle in cycles(callees) {
-        let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
-            let mut found = Vec::new();
-            for &number in &cycle {
-                let (procedure, mut analysis) = (&mut procedures[number], Analysis::new(sources, &summaries));
-                let effects = analysis.block(&mut procedure.body.commands);
-                analysis.check_procedure(procedure.reports, &effects);
-                (procedure.draws, procedure.uses_asker) =
-                    (effects.has(Effect::Draws), effects.has(Effect::UsesAsker));
-                found.append(&mut analysis.faults);
-                conflicts.extend(analysis.conflicts);
-
-                let before = summaries[number].len();
-                let is_refused =
-                    |effect| procedure.reports && matches!(effect, Effect::Waits | Effect::AsksToWait);
-                summaries[number].absorb_as(&effects, |effect| {
-                    (!is_of_local(effect) && !is_refused(effect)).then_some(effect)
-                });
-                has_grown |= summaries[number].len() > before
-                    && (cycle.len() > 1 || callees[number].contains(&number));
+    let mut callers = vec![Vec::new(); procedures.len()];
+    callees
+        .iter()
+        .enumerate()
+        .for_each(|(caller, callees)| callees.iter().for_each(|&callee| callers[callee].push(caller)));
+    // A procedure is looked at again when one that it calls has gained an effect, which only a cycle needs.
+    let mut is_due = vec![true; procedures.len()];
+    let mut is_blamed = vec![false; procedures.len()];
+    for mut due in cycles(callees).into_iter().map(VecDeque::from) {
+        while let Some(number) = due.pop_front() {
+            let (procedure, mut analysis) = (&mut procedures[number], Analysis::new(sources, &summaries));
+            let effects = analysis.block(&mut procedure.body.commands);
+            analysis.check_procedure(procedure.reports, &effects);
+            (procedure.draws, procedure.uses_asker) =
+                (effects.has(Effect::Draws), effects.has(Effect::UsesAsker));
+            if !is_blamed[number] {
+                is_blamed[number] = !analysis.faults.is_empty();
+                faults.append(&mut analysis.faults);
             }
-            // Another pass could lose an error, since calls of a broken procedure are not blamed.
-            has_grown &= found.is_empty();
-            faults.append(&mut found);
+            conflicts.extend(analysis.conflicts);
+
+            let before = summaries[number].len();
+            let is_refused =
+                |effect| procedure.reports && matches!(effect, Effect::Waits | Effect::AsksToWait);
+            summaries[number].absorb_as(&effects, |effect| {
+                (!is_of_local(effect) && !is_refused(effect)).then_some(effect)
+            });
+            is_due[number] = false;
+            if summaries[number].len() > before {
+                due.extend(
+                    callers[number].iter().filter(|&&caller| !std::mem::replace(&mut is_due[caller], true)),
+                );
+            }
         }
     }
     summaries
