@@ -152,6 +152,24 @@ impl List {
         }
     }
 
+    /// The list with another item, or none, at a place that it has.
+    pub(crate) fn spliced(&self, place: usize, new: Option<&Value>) -> Result<List, Problem> {
+        let Items::Long(items) = &self.0.items else {
+            return List::new(
+                self.iter().take(place).chain(new).chain(self.iter().skip(place + 1)).cloned().collect(),
+            );
+        };
+        let (weight, depth) = new.map_or((0, 0), measure);
+        let (weight, depth) = (self.0.weight + weight - measure(&items[place]).0, self.0.depth.max(depth));
+        List::check(weight, depth)?;
+        let mut items = items.clone();
+        match new {
+            Some(new) => items.set(place, new.clone()),
+            None => items.remove(place),
+        };
+        Ok(List::unchecked(Items::Long(items), weight, depth))
+    }
+
     pub(crate) fn joined(&self, other: &List) -> Result<List, Problem> {
         let (weight, depth) = (self.0.weight + other.0.weight, self.0.depth.max(other.0.depth));
         List::check(weight, depth)?;

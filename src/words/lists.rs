@@ -124,8 +124,7 @@ fn sort(inputs: &[Value]) -> Report {
 
 fn spliced(inputs: &[Value], new: Option<&Value>) -> Report {
     item(inputs)?;
-    let (old, place) = (items(&inputs[1]), n(&inputs[0]) as usize);
-    listed(old.iter().take(place - 1).chain(new).chain(old.iter().skip(place)).cloned())
+    items(&inputs[1]).spliced(n(&inputs[0]) as usize - 1, new).map(Value::List)
 }
 
 fn shuffle(sight: &Sight, inputs: &[Value]) -> Report {

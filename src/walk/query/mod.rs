@@ -3,6 +3,7 @@
 
 mod nearest;
 mod neighbourhood;
+mod patches;
 mod reduce;
 mod region;
 
@@ -15,6 +16,7 @@ use crate::program::{Expr, Query};
 use crate::value::{Column, Ids, Selection};
 use crate::words::families::{Place, Set, Verb};
 use crate::world::{Kind, NONE, World};
+use region::Region;
 use std::ops::Range;
 
 /// Askers in one piece of work.
@@ -112,6 +114,11 @@ impl Walker<'_> {
             return Ok(answer);
         }
         let region = self.region(&asking)?;
+        if let (Region::Patch(patches), Set::Turtles(breed), Verb::Count | Verb::OneOf, false) =
+            (&region, query.name.set, query.name.verb, query.name.has_test)
+        {
+            return self.on_patches(&asking, patches, breed);
+        }
         let answer = |walker: &mut Walker, mut places: Range<usize>| {
             let mut answers = Vec::new();
             while !places.is_empty() {
