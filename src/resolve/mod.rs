@@ -23,7 +23,7 @@ pub use hints::nearest;
 pub use lines::Setting;
 pub use listing::{Listing, Part};
 pub use review::Review;
-pub use vocabulary::{Help, Vocabulary};
+pub use vocabulary::Vocabulary;
 
 use crate::diagnostic::{Fault, Span};
 use crate::program::{Control, Line, Procedure, Program};

@@ -83,13 +83,9 @@ pub const DECLARATIONS: &[Declaration] = &[
 
 /// All that there is to say of one word.
 pub struct Help {
-    /// The word with its inputs: `setxy x y`.
-    pub form: String,
     pub inputs: Vec<String>,
     /// The whole page, as plain text.
     pub text: String,
-    /// A whole program that uses the word, and what it prints.
-    pub example: Option<(String, String)>,
 }
 
 /// The words of one program. The default has only those that are built in.
@@ -125,12 +121,7 @@ impl Vocabulary {
         let declared =
             declaration.map(|declaration| format!("{}\n\n{}\n", declaration.example, declaration.help));
         let Some(meaning) = self.0.meaning(&name, false) else {
-            return Some(Help {
-                form: declaration?.example.into(),
-                inputs: Vec::new(),
-                text: declared?,
-                example: None,
-            });
+            return Some(Help { inputs: Vec::new(), text: declared? });
         };
         let (form, example) = (self.0.form(&name, meaning), self.example(&name, meaning));
         let mut text = format!("{form}\n\n{}\n", self.explanation(meaning));
@@ -141,7 +132,7 @@ impl Vocabulary {
             }
         }
         text.extend(declared.map(|declared| format!("\nAs a declaration:\n{declared}")));
-        Some(Help { form, inputs: self.0.inputs(meaning), text, example })
+        Some(Help { inputs: self.0.inputs(meaning), text })
     }
 
     fn explanation(&self, meaning: Meaning) -> String {
@@ -197,7 +188,8 @@ impl Vocabulary {
         }
     }
 
-    fn example(&self, name: &str, meaning: Meaning) -> Option<(String, String)> {
+    /// A whole program that uses a word, and what it prints.
+    pub(super) fn example(&self, name: &str, meaning: Meaning) -> Option<(String, String)> {
         match meaning {
             Meaning::Word(word) => Some((word.example.0.into(), word.example.1.into())),
             Meaning::Variable { variable, suffix, sets } if variable.is_built_in() => {

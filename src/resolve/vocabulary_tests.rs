@@ -24,12 +24,14 @@ fn every_example_prints_what_it_says() {
     for name in vocabulary.completions("") {
         let help = vocabulary.describe(&name).unwrap();
         assert!(help.text.contains('.'), "`{name}` has no help");
-        match help.example {
+        let Some(meaning) = vocabulary.0.meaning(&name, false) else { continue };
+        match vocabulary.example(&name, meaning) {
             Some((program, output)) => assert_eq!(run(&program).0, output, "{program}"),
-            None => {
-                assert!(name.ends_with("-shape") || run(&help.form).0.is_empty(), "`{name}` has no example")
-            }
+            None => assert!(name.ends_with("-shape"), "`{name}` has no example"),
         }
+    }
+    for declaration in super::vocabulary::DECLARATIONS {
+        assert_eq!(run(declaration.example).0, "");
     }
 }
 

@@ -6,12 +6,11 @@ mod rounds;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use editing::Submitted;
 pub(crate) use inspecting::{Field, Subject};
 pub(crate) use rounds::JobId;
 
 pub(crate) use crate::program::{Control, Probe};
-pub(crate) use crate::resolve::{Help, Vocabulary};
+pub(crate) use crate::resolve::Vocabulary;
 
 use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::host::{Halt, Host, Silent};

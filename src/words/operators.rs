@@ -5,7 +5,7 @@ use super::{Code, Form, Input, Reporter, Word, any, number, truth, word};
 use crate::maths::{self, EXACT};
 use crate::value::{Column, Numbers, Value};
 
-/// From the loosest to the tightest.
+/// From the loosest to the tightest. Negation takes in a power and nothing looser.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Precedence {
     Or,
@@ -14,7 +14,6 @@ pub enum Precedence {
     Comparison,
     Sum,
     Product,
-    Negation,
     Power,
 }
 

@@ -31,8 +31,6 @@ pub struct Index {
     grid: Grid,
     /// How many entries the grid has sorted.
     sorted: usize,
-    /// How many turtles are in the index now.
-    count: usize,
     changes: Option<Box<Changes>>,
 }
 
@@ -64,7 +62,7 @@ impl Index {
                 Grid::build(&slots.gather(xs), &slots.gather(ys), list.iter().copied(), &mut entries, 0, 0)
             }
         };
-        Index { topology: *topology, entries, grid, sorted: count, count, changes: None }
+        Index { topology: *topology, entries, grid, sorted: count, changes: None }
     }
 
     /// Moves a turtle to a point, adds it there, or with no point takes it out. Tells whether the index is
@@ -90,7 +88,6 @@ impl Index {
         let entry = std::mem::replace(&mut changes.entry_of_slot[slot as usize], NONE);
         if entry != NONE {
             self.entries.xs[entry as usize] = f64::NAN;
-            self.count -= 1;
         }
         changes.allowance = changes.allowance.saturating_sub(1);
         if let Some(point) = point {
@@ -104,7 +101,6 @@ impl Index {
             self.entries.xs.push(point[0]);
             self.entries.ys.push(point[1]);
             self.entries.slots.push(slot);
-            self.count += 1;
         }
         changes.allowance > 0
     }

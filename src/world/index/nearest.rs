@@ -83,10 +83,6 @@ impl Index {
         by_slot
     }
 
-    pub fn len(&self) -> usize {
-        self.count
-    }
-
     /// The usual case: a clear winner in the nine cells round the point.
     #[inline(always)]
     fn nearest_in_block(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
@@ -144,8 +140,8 @@ impl Index {
             distance: f64::INFINITY,
             square: f64::INFINITY,
         };
-        if self.count <= PLAIN_SCAN && self.changes.is_none() {
-            search.run(0..self.count);
+        if self.sorted <= PLAIN_SCAN && self.changes.is_none() {
+            search.run(0..self.sorted);
             search.reach = f64::INFINITY;
         }
         while search.reach < f64::INFINITY {
