@@ -4,10 +4,9 @@ mod angles;
 mod vector;
 
 pub use angles::{bearing, sin_cos, turn_between};
-pub use vector::{
-    all_finite, count_true, fill_where, finite_carry, has_vector_instructions, map, set_vector_instructions,
-    wide, zip,
-};
+#[cfg(target_arch = "x86_64")]
+pub use vector::has_vector_instructions;
+pub use vector::{all_finite, count_true, fill_where, finite_carry, map, set_vector_instructions, wide, zip};
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.
 #[inline]

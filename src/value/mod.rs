@@ -8,7 +8,9 @@ mod short;
 mod text;
 
 pub(crate) use column::{Column, Numbers};
-pub(crate) use ids::{Ids, Selection, places_of_ones};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use ids::places_of_ones;
+pub(crate) use ids::{Ids, Selection};
 pub use list::List;
 pub(crate) use short::Short;
 pub use text::Text;

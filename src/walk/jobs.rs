@@ -8,6 +8,9 @@ use crate::value::{Column, Ids, Value};
 use crate::world::{EVERY_BREED, Kind, World};
 use std::collections::BTreeMap;
 
+/// Turtles enough for a round to be worth moving to a thread of rayon's pool.
+const CROWD: usize = 5000;
+
 /// Time stands still here, however long the waits that led to it.
 const LAST_ROUND: u64 = UNTIL_DONE - 1;
 
@@ -76,6 +79,14 @@ impl Job {
 
     /// Runs the job's share of a round. `is_alone` promises that nothing else happens until the job is over.
     pub fn advance(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {
+        if context.parallel && world.turtles.slots() >= CROWD {
+            // From outside the pool, every piece of parallel work would put this thread to sleep and wake two others.
+            return rayon::scope(|_| self.advance_here(context, world, is_alone));
+        }
+        self.advance_here(context, world, is_alone)
+    }
+
+    fn advance_here(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {
         world.turtles.compact();
         let observer_is_alone = is_alone && !self.line.has_births;
         let mut walker = Walker {
