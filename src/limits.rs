@@ -78,6 +78,10 @@ pub const JOBS: usize = 1_000;
 /// How far from the origin a turtle can be in an open world, so that squared distances stay finite.
 pub const FARTHEST: f64 = 1e100;
 
+/// Pixels that the turtles of one picture may cover, overlaps included: some seconds of work. A crowd of
+/// giants past that is thinned evenly, so that drawing always ends.
+pub const COVERED_PIXELS: f64 = 4e9;
+
 /// Runs in one sweep. Each has a seed of its own, of 31 bits.
 pub const SWEEP_RUNS: u64 = 1_000_000_000;
 

@@ -137,6 +137,9 @@ fn distance_in_an_open_world() {
 #[ignore = "needs gigabytes"]
 fn turtles() {
     holds(10_000_000, "at most 10,000,000 turtles", |count| format!("crt {count}"));
+    holds(19_999, "born and have died", |passes| {
+        format!("crt 1000 ask-turtles [repeat {passes} [hatch [die]]]")
+    });
     refused("crt 1 loop [hatch []]", "at most 10,000,000 turtles");
     refused("crt 1 ask-turtles [loop [hatch [loop [hatch []]]]]", "at most 10,000,000 turtles");
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::picture::{Picture, Stencil};
 use super::polygon::{Polygon, fill};
 use super::view::View;
+use crate::limits::COVERED_PIXELS;
 use crate::scene::{Scene, Shape, Sprite};
 
 /// Sizes and positions are rounded to this many parts of a pixel, finer than the eye sees.
@@ -18,9 +19,6 @@ const LARGEST_KEPT: f64 = 24.0;
 const MEMORY: usize = 48 << 20;
 /// No turtle is drawn larger, in pixels, so that its corners stay finite.
 const LARGEST: f64 = 1e9;
-/// Pixels that the turtles of one picture may cover, overlaps included: some seconds of work. A crowd of
-/// giants past that is thinned evenly, so that drawing always ends.
-const MOST_COVERED: f64 = 4e9;
 
 #[derive(Default)]
 pub(super) struct Stencils {
@@ -52,7 +50,7 @@ impl Stencils {
             let area = (4.0 * reach * reach).min(picture.pixels.len() as f64);
             view.each_copy(scene, [sprite.x, sprite.y], reach, |_| covered += area);
         }
-        let stride = (covered / MOST_COVERED) as usize + 1;
+        let stride = (covered / COVERED_PIXELS) as usize + 1;
         for sprite in scene.sprites.iter().step_by(stride).filter(|sprite| sprite.size > 0.0) {
             self.draw(picture, scene, view, sprite, size(sprite));
         }

@@ -108,10 +108,27 @@ impl Index {
     fn within_anywhere(&self, mut search: Search) {
         let first = search.found.len();
         self.visit(search.point, &mut search);
-        search.found[first..].sort_unstable();
-        if self.meets_seam(search.point, search.reach) {
-            let mut last = super::NONE;
-            search.found.extract_if(first.., |slot| std::mem::replace(&mut last, *slot) == *slot).count();
-        }
+        put_in_order(search.found, first);
+    }
+}
+
+/// Sorts the slots from `first` on, and drops those that came twice across a seam.
+fn put_in_order(found: &mut Vec<u32>, first: usize) {
+    let words = found[first..].iter().max().map_or(0, |last| *last as usize / 64 + 1);
+    if words >= 2 * (found.len() - first) {
+        found[first..].sort_unstable();
+        let mut last = super::NONE;
+        found.extract_if(first.., |slot| std::mem::replace(&mut last, *slot) == *slot).count();
+        return;
+    }
+    // In a dense flock, a bit for every slot is quicker than comparing.
+    let mut marks = vec![0u64; words];
+    found.drain(first..).for_each(|slot| marks[slot as usize / 64] |= 1 << (slot % 64));
+    for (base, mut word) in (0..).step_by(64).zip(marks) {
+        found.extend((0..word.count_ones()).map(|_| {
+            let slot = base + word.trailing_zeros();
+            word &= word - 1;
+            slot
+        }));
     }
 }
