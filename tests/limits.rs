@@ -140,7 +140,7 @@ fn turtles() {
     holds(19_999, "born and have died", |passes| {
         format!("crt 1000 ask-turtles [repeat {passes} [hatch [die]]]")
     });
-    refused("crt 1 loop [hatch []]", "at most 10,000,000 turtles");
+    refused("crt 10 loop [hatch []]", "at most 10,000,000 turtles");
     refused("crt 1 ask-turtles [loop [hatch [loop [hatch []]]]]", "at most 10,000,000 turtles");
 }
 

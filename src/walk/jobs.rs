@@ -8,9 +8,6 @@ use crate::value::{Column, Ids, Value};
 use crate::world::{EVERY_BREED, Kind, World};
 use std::collections::BTreeMap;
 
-/// Turtles enough for a round to be worth moving to a thread of rayon's pool.
-const CROWD: usize = 5000;
-
 /// Time stands still here, however long the waits that led to it.
 const LAST_ROUND: u64 = UNTIL_DONE - 1;
 
@@ -22,6 +19,8 @@ pub struct Job {
     round: u64,
     /// Whether the observer's next pass starts in the round that ended its last.
     is_mid_round: bool,
+    /// Whether the last round used several threads, as the next then probably will.
+    was_heavy: bool,
     observer: Observer,
     /// By the round in which they wake.
     sleepers: BTreeMap<u64, Vec<Sleeper>>,
@@ -58,6 +57,7 @@ impl Job {
             line,
             round: 0,
             is_mid_round: false,
+            was_heavy: false,
             observer,
             sleepers: BTreeMap::new(),
             result: None,
@@ -79,7 +79,7 @@ impl Job {
 
     /// Runs the job's share of a round. `is_alone` promises that nothing else happens until the job is over.
     pub fn advance(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {
-        if context.parallel && world.turtles.slots() >= CROWD {
+        if std::mem::take(&mut self.was_heavy) {
             // From outside the pool, every piece of parallel work would put this thread to sleep and wake two others.
             return rayon::scope(|_| self.advance_here(context, world, is_alone));
         }
@@ -105,6 +105,7 @@ impl Job {
                 self.run_groups(&mut walker)?;
             }
             let mut progress = self.run_observer(&mut walker)?;
+            self.was_heavy = walker.has_used_threads;
             let is_idle =
                 matches!(self.observer, Observer::Done) && !self.any_sleeper(walker.world(), |_| true);
             progress.is_over |= is_idle && self.line.repetition == Repetition::Once;

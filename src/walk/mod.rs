@@ -70,6 +70,7 @@ struct Walker<'a> {
     /// Calls on the stack, and the cells of their frames.
     depth: usize,
     cells: usize,
+    has_used_threads: bool,
     may_pause: bool,
     /// Whether nothing could tell if the observer paused, so that it need not.
     observer_is_alone: bool,
@@ -115,6 +116,7 @@ impl<'a> Walker<'a> {
             long: None,
             depth: 0,
             cells: 0,
+            has_used_threads: false,
             may_pause: false,
             observer_is_alone: false,
             stopped_at: None,
@@ -178,6 +180,7 @@ impl<'a> Walker<'a> {
         if !(is_heavy && self.context.parallel && numbers.len() > 1) {
             return numbers.map(|number| piece(self, number)).collect();
         }
+        self.has_used_threads = true;
         let (context, world, depth, cells) =
             (Context { parallel: false, cursor: None, ..self.context }, self.world(), self.depth, self.cells);
         let reader = || Walker { depth, cells, ..Walker::new(context, Hold::Read(world)) };
