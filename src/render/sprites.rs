@@ -20,6 +20,11 @@ const MEMORY: usize = 48 << 20;
 /// No turtle is drawn larger, in pixels, so that its corners stay finite.
 const LARGEST: f64 = 1e9;
 
+/// Of how many turtles one is drawn, where all would cover so many pixels.
+pub(super) fn one_drawn_in(covered: f64) -> usize {
+    ((covered / COVERED_PIXELS).ceil() as usize).max(1)
+}
+
 #[derive(Default)]
 pub(super) struct Stencils {
     shapes: Arc<[Shape]>,
@@ -50,7 +55,7 @@ impl Stencils {
             let area = (4.0 * reach * reach).min(picture.pixels.len() as f64);
             view.each_copy(scene, [sprite.x, sprite.y], reach, |_| covered += area);
         }
-        let stride = (covered / COVERED_PIXELS) as usize + 1;
+        let stride = one_drawn_in(covered);
         for sprite in scene.sprites.iter().step_by(stride).filter(|sprite| sprite.size > 0.0) {
             self.draw(picture, scene, view, sprite, size(sprite));
         }
