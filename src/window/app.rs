@@ -65,7 +65,7 @@ impl App {
         }
         let stage = egui::CentralPanel::default()
             .frame(egui::Frame::new().fill(theme::BACKDROP))
-            .show(context, |ui| self.stage.show(ui, &board, &self.live));
+            .show(context, |ui| self.stage.show(ui, &board, &self.live, self.keys.strokes.is_shift_click));
         banner::show_if_busy(context, stage.response.rect, &self.live);
         self.keys.show_help(context);
         self.fonts.cover_what_is_shown(context);

@@ -1,9 +1,10 @@
 //! The keyboard. Letters are left to the program's own keys.
 
-use macroquad::input::{KeyCode, is_key_down, is_key_pressed};
+use macroquad::input::KeyCode;
 
 use super::app::App;
 use super::egui::{self, Context, Event, Key};
+use super::strokes::{Stroke, Strokes};
 use super::theme;
 use crate::live::Request;
 use crate::live::board::{Board, Widget};
@@ -29,6 +30,7 @@ const HELP: [(&str, &str); 15] = [
 pub(super) struct Keys {
     pub shows_help: bool,
     pub magnification: f32,
+    pub strokes: Strokes,
     fills_screen: bool,
     /// Esc takes the focus from a field before this module hears of it.
     was_typing: bool,
@@ -36,7 +38,13 @@ pub(super) struct Keys {
 
 impl Default for Keys {
     fn default() -> Keys {
-        Keys { shows_help: false, magnification: 1.0, fills_screen: false, was_typing: false }
+        Keys {
+            shows_help: false,
+            magnification: 1.0,
+            strokes: Strokes::default(),
+            fills_screen: false,
+            was_typing: false,
+        }
     }
 }
 
@@ -58,11 +66,6 @@ impl Keys {
             ui.label("Save the program's file in any editor, and its rules change here.");
         });
     }
-}
-
-/// On X11, egui's own record of Shift is one key behind.
-pub(super) fn is_shift_down() -> bool {
-    is_key_down(KeyCode::LeftShift) || is_key_down(KeyCode::RightShift)
 }
 
 /// The name by which a program would declare the key of an event.
@@ -112,12 +115,10 @@ impl App {
         }
     }
 
-    /// The keys that also work while typing. egui is not told of function keys.
+    /// The keys that also work while typing.
     fn take_shortcuts(&mut self, board: &Board) {
         use KeyCode::*;
-        let control = [LeftControl, RightControl, LeftSuper, RightSuper];
-        let control = control.into_iter().any(|key| is_key_down(key) || is_key_pressed(key));
-        for key in macroquad::input::get_keys_pressed() {
+        for Stroke { key, has_control } in self.keys.strokes.take() {
             match key {
                 F1 => self.keys.shows_help ^= true,
                 F5 => drop(self.live.send(Request::Restart(board.seed))),
@@ -128,17 +129,15 @@ impl App {
                     macroquad::window::set_fullscreen(self.keys.fills_screen);
                 }
                 F12 => self.stage.save_picture(),
-                Q if control => drop(self.live.send(Request::Quit)),
-                Equal | KpAdd if control => {
+                Q if has_control => drop(self.live.send(Request::Quit)),
+                Equal | KpAdd if has_control => {
                     self.keys.magnification = (self.keys.magnification + 0.125).min(2.5)
                 }
-                Minus | KpSubtract if control => {
+                Minus | KpSubtract if has_control => {
                     self.keys.magnification = (self.keys.magnification - 0.125).max(0.625);
                 }
                 _ => {}
             }
         }
-        // macroquad queues typed characters until someone takes them.
-        macroquad::input::clear_input_queue();
     }
 }

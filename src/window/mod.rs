@@ -15,6 +15,7 @@ mod inspector;
 mod keys;
 mod report;
 mod stage;
+mod strokes;
 mod studio;
 mod theme;
 mod toolbar;

@@ -10,7 +10,7 @@ use super::egui::{
     TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
 use super::studio::{self, Framing, Order, Painting};
-use super::{keys, theme};
+use super::theme;
 use crate::host::Mouse;
 use crate::live::board::{Board, Cause, Frame};
 use crate::live::{Live, Request};
@@ -65,7 +65,7 @@ impl Stage {
         true
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live) {
+    pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live, is_shift_click: bool) {
         let density = ui.pixels_per_point();
         let (room, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         if let Some(shown) = &self.shown {
@@ -75,7 +75,7 @@ impl Stage {
             ui.painter().image(shown.texture.id(), picture, whole, Color32::WHITE);
             ui.painter().rect_stroke(picture, 0.0, (1.0, theme::RULE), StrokeKind::Outside);
             shown.mark(&ui.painter_at(picture), picture, board);
-            shown.take_mouse(&response, picture, &mut self.camera, live);
+            shown.take_mouse(&response, picture, &mut self.camera, live, is_shift_click);
         }
         if !board.inspection.as_ref().is_some_and(|each| matches!(each.subject, Subject::Turtle(_))) {
             self.camera.follows = false;
@@ -120,7 +120,14 @@ impl Shown {
     }
 
     /// The left button is the program's while it reads the mouse; the others always pick and pan.
-    fn take_mouse(&self, response: &Response, picture: Rect, camera: &mut Camera, live: &Live) {
+    fn take_mouse(
+        &self,
+        response: &Response,
+        picture: Rect,
+        camera: &mut Camera,
+        live: &Live,
+        is_shift_click: bool,
+    ) {
         let (scene, view) = (&self.frame.scene, &self.view);
         let pixels = |points: Vec2| [points.x, points.y].map(|part| f64::from(part * view.density));
         let input = response.ctx.input(|input| input.clone());
@@ -136,9 +143,8 @@ impl Shown {
         let buttons = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
         for button in buttons.into_iter().filter(|&button| is_ours(button)) {
             if response.clicked_by(button) {
-                // No turtle is within a negative reach, so Shift picks the patch.
                 let reach = (REACH * f64::from(view.density) / view.scale).max(0.7);
-                let reach = if keys::is_shift_down() { -1.0 } else { reach };
+                let reach = (!is_shift_click).then_some(reach);
                 live.send(if is_inside {
                     Request::Pick { at: [x, y], reach }
                 } else {
