@@ -4,6 +4,7 @@ use crate::diagnostic::Error;
 use crate::limits::{FILE_BYTES, spelled};
 use crate::syntax::Source;
 use crate::value::Value;
+use crate::{bundled, resolve::nearest};
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -40,6 +41,23 @@ pub fn read_source(path: &Path) -> Result<Source, Error> {
     Ok(source)
 }
 
+/// A file, or where there is none, the bundled model of that name. Either way its name finds it again.
+pub fn find_source(path: &Path) -> Result<Source, Error> {
+    let name = path.to_string_lossy();
+    match bundled::find(&name) {
+        Some(model) if !path.is_file() => return Ok(Source::new(model.name, model.text)),
+        _ if path.exists() => return read_source(path),
+        _ => {}
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let hint = match nearest(&stem, bundled::MODELS.iter().map(|model| model.name)) {
+        _ if path.with_added_extension("logo").is_file() => format!("did you mean {name}.logo?"),
+        Some(model) => format!("for the bundled model, write just `{model}`"),
+        None => "`starling models` lists the bundled models".into(),
+    };
+    read_source(path).map_err(|error| error.with_hint(hint))
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -56,16 +74,35 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 
 /// Finds out before a run whether its result can be written.
 pub fn check_output(path: &Path, programs: &[PathBuf]) -> Result<(), Error> {
-    if programs.iter().any(|program| program.exists() && is_same_file(program, path)) {
-        return Err(Error::plain(format!("{} is the program itself, and would be lost", path.display()))
+    let is_running = programs.iter().any(|program| program.exists() && is_same_file(program, path));
+    if is_running
+        || (path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("logo")))
+    {
+        let what = if is_running { "the program itself" } else { "a program" };
+        return Err(Error::plain(format!("{} is {what}, and would be lost", path.display()))
             .with_hint("give the output another name"));
     }
     if is_device(path) { Ok(()) } else { Draft::create(path).map(drop) }
 }
 
-/// A pipe or a device, such as `/dev/stdout`, which cannot be replaced.
+/// A pipe or a device, which cannot be replaced.
 fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Standard output or error, if a path such as `/dev/stdout` leads to the file that it is sent to.
+#[cfg(unix)]
+fn standard_stream(path: &Path) -> Option<File> {
+    use std::os::{fd::AsFd, unix::fs::MetadataExt};
+    let identity = |file: io::Result<fs::Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
+    let wanted = identity(fs::metadata(path))?;
+    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    streams.into_iter().flatten().map(File::from).find(|stream| identity(stream.metadata()) == Some(wanted))
+}
+
+#[cfg(not(unix))]
+fn standard_stream(_: &Path) -> Option<File> {
+    None
 }
 
 /// A file that is written under a temporary name, and removed unless it is kept.
@@ -78,14 +115,14 @@ pub struct Draft {
 impl Draft {
     pub fn create(path: &Path) -> Result<Draft, Error> {
         let refuse = |why: String| Err(Error::plain(format!("cannot write {}: {why}", path.display())));
-        let open = |path: &Path| File::options().write(true).open(path);
+        let open = || is_device(path).then(|| File::options().write(true).open(path));
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
             return refuse("it is a folder".into());
         } else if !folder_of(path).is_dir() {
             return refuse(format!("there is no folder {}", folder_of(path).display()));
-        } else if is_device(path) {
+        } else if let Some(opened) = standard_stream(path).map(Ok).or_else(open) {
             return Ok(Draft {
-                file: BufWriter::new(open(path).map_err(|error| cannot_write(path, &error))?),
+                file: BufWriter::new(opened.map_err(|error| cannot_write(path, &error))?),
                 temporary: None,
                 path: path.into(),
             });

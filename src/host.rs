@@ -46,6 +46,10 @@ impl Halt {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
+    }
+
     /// Lets code run again.
     pub fn lower(&self) {
         self.0.store(false, Ordering::Relaxed);

@@ -20,6 +20,7 @@
 
 mod bundled;
 mod cli;
+mod console;
 mod diagnostic;
 mod files;
 mod host;

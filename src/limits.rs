@@ -78,8 +78,8 @@ pub const JOBS: usize = 1_000;
 /// How far from the origin a turtle can be in an open world, so that squared distances stay finite.
 pub const FARTHEST: f64 = 1e100;
 
-/// Pixels that the turtles of one picture may cover, overlaps included: some seconds of work. A crowd of
-/// giants past that is thinned evenly, so that drawing always ends.
+/// Pixels that the turtles of one picture may cover, and so its circles and cones: some seconds of work.
+/// A crowd of giants past that is thinned evenly, so that drawing always ends.
 pub const COVERED_PIXELS: f64 = 4e9;
 
 /// Runs in one sweep. Each has a seed of its own, of 31 bits.

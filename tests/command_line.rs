@@ -58,6 +58,12 @@ fn the_seed_that_is_shown_repeats_the_run() {
 }
 
 #[test]
+fn a_typed_value_before_a_command_is_named() {
+    let ran = run(&["run", "-e", "count-turtles print 2"]);
+    assert!(ran.err.contains("you don't say what to do with `count-turtles`"), "{ran:?}");
+}
+
+#[test]
 fn with_no_display_a_thousand_steps_are_run() {
     let ran = Folder::with(COUNTER).run("run m.logo --seed 1");
     assert!(ran.out.starts_with("n: -1000\n") && ran.err.contains("1000 steps"), "{ran:?}");
@@ -127,9 +133,30 @@ fn a_model_is_written_out_but_never_over_a_file() {
 }
 
 #[test]
+fn a_bundled_model_is_not_confused_with_the_users_copy() {
+    let folder = Folder::with("");
+    fs::write(folder.0.path().join("boid.logo"), "mine").unwrap();
+    assert!(folder.run("run boid --steps 0").err.contains("for your own, write boid.logo"));
+    let ran = folder.run("run boid --steps 0 --csv boid.logo");
+    assert_eq!((ran.status, folder.read("boid.logo").as_str()), (Some(1), "mine"));
+    assert!(folder.run("boid").err.contains("'starling run boid'"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_table_on_standard_output_joins_the_file_that_it_goes_to() {
+    let folder = Folder::with("monitor \"t\" [ticks] to go end");
+    fs::write(folder.0.path().join("log"), "old\n").unwrap();
+    let log = fs::File::options().append(true).open(folder.0.path().join("log")).unwrap();
+    folder.command("run m.logo --steps 1 --seed 1 --csv /dev/stdout").stdout(log).status().unwrap();
+    assert_eq!(folder.read("log"), "old\nstep,t\n0,0\n1,1\nt: 1\n");
+}
+
+#[test]
 fn doc_answers_for_members_of_families() {
     assert!(run(&["doc", "setxcor-of"]).out.starts_with("setxcor-of who value\n"));
     assert!(run(&["doc", "Count-Turtles-Within"]).out.starts_with("count-turtles-within radius\n"));
+    assert!(run(&["doc", "steps"]).out.starts_with("At the prompt only: steps N"));
     assert!(run(&["doc", "forwad"]).err.contains("did you mean `forward`?"));
     assert!(run(&["completions", "bash"]).out.contains("--no-index"));
 }
@@ -180,7 +207,7 @@ fn a_full_disk_is_reported() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_stops_any_loop_and_keeps_the_table() {
+fn ctrl_c_or_kill_stops_any_loop_and_keeps_the_table() {
     let endless = [
         "loop []",
         "repeat 1e300 []",
@@ -190,7 +217,7 @@ fn ctrl_c_stops_any_loop_and_keeps_the_table() {
         "ignore fib 99",
         "crt 9 ask-turtles [loop [fd 1]]",
     ];
-    for code in endless {
+    for (code, signal) in endless.into_iter().zip(["INT", "TERM"].iter().cycle()) {
         let helpers = "to spin :n output spin :n end to fib :n if :n < 2 [output 1] output (fib :n - 1) + (fib :n - 2) end";
         let folder = Folder::with(&format!(
             "{helpers} monitor \"t\" [ticks] to go if ticks = 2 [print make-list 20000 0 {code}] end"
@@ -198,12 +225,16 @@ fn ctrl_c_stops_any_loop_and_keeps_the_table() {
         let mut child = folder
             .command("run m.logo --headless --seed 1 --csv t.csv")
             .stdout(Stdio::piped())
+            .stderr(Stdio::null())
             .spawn()
             .unwrap();
         let mut printed = BufReader::new(child.stdout.take().unwrap());
         printed.read_line(&mut String::new()).unwrap();
         std::thread::sleep(std::time::Duration::from_millis(30));
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap();
         assert_eq!(
             (child.wait().unwrap().code(), folder.read("t.csv").as_str()),
             (Some(130), "step,t\n0,0\n1,1\n2,2\n"),

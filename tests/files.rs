@@ -41,6 +41,15 @@ fn every_encoding_and_line_ending_reads_the_same() {
 }
 
 #[test]
+fn one_short_word_is_enough_to_tell_the_encoding() {
+    let western = ["£5", "œuf", "½", "¿qué?", "Größe", "créé", "5 €"].map(|word| (WINDOWS_1252, word));
+    let japanese = ["速度", "魚群", "鳥類"].into_iter().flat_map(|word| [(SHIFT_JIS, word), (EUC_JP, word)]);
+    for (encoding, word) in japanese.chain(western) {
+        assert_eq!(output_of_bytes(&legacy(encoding, &format!("print \"{word}\""))), format!("{word}\n"));
+    }
+}
+
+#[test]
 fn pasted_and_typed_forms_read_as_plain_ones() {
     let forms = [
         "globals [é] set é 5 repeat 1 [print (word \"é \" é - -2.5)]",
@@ -51,6 +60,7 @@ fn pasted_and_typed_forms_read_as_plain_ones() {
         "globals [é] set é 5 repeat 1 [print (word “é ” é – −2.5)]",
     ];
     forms.iter().for_each(|form| assert_eq!(output_of(form).unwrap(), "é 7.5\n", "{form}"));
+    assert_eq!(output_of_bytes(&legacy(WINDOWS_1252, "repeat 1 [print “a”]")), "a\n");
     assert_eq!(output_of_bytes(&legacy(WINDOWS_1252, "print\u{a0}“done” print 5 – 2")), "done\n3\n");
 }
 

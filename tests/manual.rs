@@ -6,9 +6,7 @@
 //!   it prints nothing but its monitors. `starling check` is silent on it.
 //! - `error`: it fails, and each line of the `output` fence is part of what it says.
 //! - `warning`: `starling check` warns, and likewise.
-//! - `with NAME`: it is loaded after the bundled model of that name, and the rest is as above.
 //! - `continued`: it is loaded after the page's programs since the last whole one, and the rest is as above.
-//! - `fragment`: it cannot run by itself, so only its brackets are checked.
 
 mod common;
 
@@ -38,7 +36,6 @@ fn fences(page: &str) -> Vec<Fence> {
 
 #[derive(Default)]
 struct Example {
-    model: Option<String>,
     files: Vec<String>,
     arguments: Vec<String>,
     output: Option<String>,
@@ -51,20 +48,18 @@ enum Kind {
     Sound,
     Error,
     Warning,
-    Fragment,
 }
 
 fn examples(page: &str) -> Vec<(usize, Example)> {
     let (fences, mut examples, mut earlier) = (fences(page), Vec::new(), Vec::new());
     let is_marked = |fence: &Fence, mark: &str| fence.marks.first().is_some_and(|first| first == mark);
     for (place, fence) in fences.iter().enumerate().filter(|(_, fence)| is_marked(fence, "logo")) {
-        let (mut example, mut marks) = (Example::default(), fence.marks[1..].iter());
-        while let Some(mark) = marks.next() {
+        let mut example = Example::default();
+        for mark in &fence.marks[1..] {
             match mark.as_str() {
                 "error" => example.kind = Kind::Error,
                 "warning" => example.kind = Kind::Warning,
-                "fragment" => example.kind = Kind::Fragment,
-                "with" => example.model = marks.next().cloned(),
+
                 "continued" => example.files.clone_from(&earlier),
                 _ => example.arguments.push(mark.clone()),
             }
@@ -83,7 +78,7 @@ fn examples(page: &str) -> Vec<(usize, Example)> {
 impl Example {
     fn call(&self, command: &str, arguments: &[String]) -> Ran {
         let (folder, mut call) = (tempfile::tempdir().unwrap(), starling());
-        call.current_dir(&folder).arg(command).args(&self.model);
+        call.current_dir(&folder).arg(command);
         for (place, text) in self.files.iter().enumerate() {
             let name =
                 if place + 1 == self.files.len() { "example.logo".into() } else { format!("{place}.logo") };
@@ -123,10 +118,6 @@ impl Example {
             }
             Kind::Error => self.says(&self.run(), 1),
             Kind::Warning => self.says(&self.call("check", &[]), 0),
-            Kind::Fragment => {
-                let count = |bracket| self.files[0].matches(bracket).count();
-                assert_eq!([count('['), count('(')], [count(']'), count(')')]);
-            }
         }
     }
 }

@@ -214,6 +214,20 @@ mod terminal {
     }
 
     #[test]
+    fn saving_again_keeps_what_an_editor_wrote_meanwhile() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut terminal = open(folder.path(), &[]);
+        keys(&mut terminal, "save \"a.logo\"\r");
+        terminal.exp_string("saved a.logo").unwrap();
+        std::fs::write(folder.path().join("a.logo"), "precious").unwrap();
+        keys(&mut terminal, "save \"a.logo\"\r");
+        terminal.exp_string("is now in a.logo~").unwrap();
+        assert_eq!(std::fs::read_to_string(folder.path().join("a.logo~")).unwrap(), "precious");
+        assert_eq!(answer(&mut terminal, "1 + 1\r"), "2");
+        leave(terminal);
+    }
+
+    #[test]
     fn a_saved_file_reloads_and_a_broken_one_leaves_the_old_rules() {
         let folder = tempfile::tempdir().unwrap();
         let save_by_rename = |text: &str| {
@@ -222,8 +236,10 @@ mod terminal {
         };
         save_by_rename("crt 2 to rule output 1 end");
         let mut terminal = open(folder.path(), &["a.logo"]);
+        keys(&mut terminal, "to rule output 5 end\r");
+        terminal.exp_string("defined rule").unwrap();
         save_by_rename("crt 2 to rule output 20 end");
-        terminal.exp_string("reloaded a.logo").unwrap();
+        terminal.exp_string("reloaded a.logo, which replaces what was typed for rule").unwrap();
         save_by_rename("crt 2 to rule outptu 300 end");
         terminal.exp_string("a.logo:1:15").unwrap();
         assert_eq!(answer(&mut terminal, "rule + count-turtles\r"), "22");

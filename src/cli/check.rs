@@ -1,6 +1,7 @@
 //! `starling check`.
 
-use super::{Failure, console, model};
+use super::Failure;
+use crate::console;
 use crate::simulation::{Options, Simulation};
 use std::path::PathBuf;
 
@@ -21,7 +22,8 @@ pub fn tell_warnings(simulation: &Simulation) {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let sources = args.files.iter().map(|path| model::find_source(path)).collect::<Result<Vec<_>, _>>()?;
+    let sources =
+        args.files.iter().map(|path| crate::files::find_source(path)).collect::<Result<Vec<_>, _>>()?;
     let simulation = Simulation::load(&sources, Options::default())?;
     tell_warnings(&simulation);
     if args.explain {

@@ -1,7 +1,9 @@
 //! `starling doc`.
 
-use super::{Failure, console};
+use super::Failure;
+use crate::console;
 use crate::diagnostic::Error;
+use crate::live::explain_prompt_word;
 use crate::simulation::Vocabulary;
 
 #[derive(clap::Args)]
@@ -17,12 +19,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         return Ok(());
     };
     let vocabulary = Vocabulary::default();
-    let help = vocabulary.describe(&word).ok_or_else(|| {
+    let at_prompt = || explain_prompt_word(&word).map(|text| format!("At the prompt only: {text}"));
+    let help = vocabulary.describe(&word).map(|help| help.text).or_else(at_prompt).ok_or_else(|| {
         let hint = vocabulary
             .nearest(&word)
             .map_or("`starling doc` lists all words".into(), |near| format!("did you mean `{near}`?"));
         Error::plain(format!("there is no built-in word `{word}`")).with_hint(hint)
     })?;
-    console::print(&help.text);
+    console::print(&help);
     Ok(())
 }

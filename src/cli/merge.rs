@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, console};
+use super::Failure;
 use crate::Error;
-use crate::cli::console::tell;
+use crate::console;
+use crate::console::tell;
 use crate::files::check_output;
 use crate::sweep::{Census, Design, Plot, Report, Shard, Store, counted, tell_failures};
 
@@ -69,17 +70,17 @@ impl ReportArgs {
         check_output(&self.out, programs)?;
         // The summary is read back from the file, and the store lies beside it.
         if self.out.exists() && !self.out.is_file() {
-            return Err(Failure::Usage(format!("--out needs an ordinary file, not {}", self.out.display())));
+            return Err(Failure::usage(format!("--out needs an ordinary file, not {}", self.out.display())));
         }
         let Some(plot) = &self.plot else { return Ok(()) };
         if !plot.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
-            return Err(Failure::Usage(format!(
+            return Err(Failure::usage(format!(
                 "--plot writes SVG, so {} should end in .svg",
                 plot.display()
             )));
         }
         if self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
-            return Err(Failure::Usage(format!(
+            return Err(Failure::usage(format!(
                 "--out writes CSV, so {} should not end in .svg",
                 self.out.display()
             )));
@@ -92,7 +93,7 @@ impl ReportArgs {
             |path: &PathBuf| Plot::new(design, &self.plot_only, self.lines).map(|plot| (path.clone(), plot));
         Ok(Report {
             out: self.out.clone(),
-            plot: self.plot.as_ref().map(plot).transpose().map_err(Failure::Usage)?,
+            plot: self.plot.as_ref().map(plot).transpose().map_err(Failure::usage)?,
         })
     }
 }

@@ -1,10 +1,10 @@
 //! The command line.
 
 mod check;
-pub(crate) mod console;
+
 mod doc;
 mod merge;
-pub(crate) mod model;
+mod model;
 mod models;
 mod profile;
 mod recording;
@@ -13,6 +13,8 @@ mod run;
 mod sweep;
 
 use crate::diagnostic::Error;
+use crate::{console, files};
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
@@ -51,9 +53,15 @@ pub(crate) enum Failure {
     /// In the program or a file, or a halt.
     Error(Error),
     /// The command was called wrongly.
-    Usage(String),
+    Usage(Error),
     /// The user has already been told.
     Reported,
+}
+
+impl Failure {
+    fn usage(message: impl Into<String>) -> Failure {
+        Failure::Usage(Error::plain(message))
+    }
 }
 
 impl From<Error> for Failure {
@@ -62,13 +70,27 @@ impl From<Error> for Failure {
     }
 }
 
+/// Ends the process on a wrong call. A program's name in the place of a command is the commonest.
+fn arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|mut error| {
+        if let Some(ContextValue::String(name)) = error.get(ContextKind::InvalidSubcommand)
+            && files::find_source(name.as_ref()).is_ok()
+        {
+            let tip = format!("to run it, write 'starling run {name}'");
+            error.remove(ContextKind::SuggestedSubcommand);
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
+
 /// The whole of the `starling` command. It is no part of the library's interface.
 pub fn main() -> ExitCode {
     // glibc keeps freed blocks up to the largest that it has seen freed. Without this it gives every column
     // back to the system, and page faults take a sixth of a run.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     let prompt = || Command::Repl(repl::Args::parse_from(["starling"]));
-    let result = match Arguments::parse().command.unwrap_or_else(prompt) {
+    let result = match arguments().command.unwrap_or_else(prompt) {
         Command::Run(args) => run::run(args),
         Command::Repl(args) => repl::run(args),
         Command::Check(args) => check::run(args),
@@ -90,7 +112,7 @@ pub fn main() -> ExitCode {
         (console::Ending::Closed, Err(Failure::Error(error))) if error.is_halt() => (0, None),
         (_, Err(Failure::Error(error))) if error.is_halt() => (130, None),
         (_, Err(Failure::Error(error))) => (1, Some(error)),
-        (_, Err(Failure::Usage(message))) => (2, Some(Error::plain(message))),
+        (_, Err(Failure::Usage(error))) => (2, Some(error)),
         (_, Err(Failure::Reported)) => (1, None),
     };
     if let Some(error) = error {

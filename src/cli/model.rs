@@ -1,14 +1,15 @@
 //! The arguments that say which program to load, and how.
 
-use super::{Failure, console};
+use super::Failure;
+use crate::console;
 use crate::diagnostic::Error;
-use crate::resolve::nearest;
+use crate::live::draw_seed;
 use crate::simulation::{Options, Simulation};
-use crate::syntax::{Source, normal_name};
+use crate::syntax::{Source, setting_value};
 use crate::value::Value;
 use crate::world::{Edges, Topology};
-use crate::{bundled, files, maths};
-use std::path::{Path, PathBuf};
+use crate::{files, maths};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args, Clone)]
@@ -36,19 +37,6 @@ pub struct ModelArgs {
     pub no_simd: bool,
 }
 
-/// A number or a truth value, as `--set` takes it.
-pub fn setting_value(text: &str) -> Result<Value, String> {
-    let plain = normal_name(text.trim());
-    match (plain.parse::<bool>(), plain.parse::<f64>()) {
-        (Ok(truth), _) => Ok(truth.into()),
-        (_, Ok(number)) if number.is_finite() => Ok(number.into()),
-        _ if plain.contains(',') => {
-            Err(format!("`{text}` is not a number; a fraction is written with a point"))
-        }
-        _ => Err(format!("`{text}` is not a number, `true` or `false`")),
-    }
-}
-
 fn setting(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as numbirds=200")?;
     Ok((name.trim().to_owned(), setting_value(value)?))
@@ -63,33 +51,16 @@ fn size(text: &str) -> Result<(u32, u32), String> {
     Ok((width as u32, height as u32))
 }
 
-/// A file, or where there is none, the bundled model of that name.
-pub fn find_source(path: &Path) -> Result<Source, Error> {
-    let name = path.to_string_lossy();
-    match bundled::find(&name) {
-        Some(model) if !path.is_file() => {
-            return Ok(Source::new(&format!("{}.logo", model.name), model.text));
-        }
-        _ if path.exists() => return files::read_source(path),
-        _ => {}
-    }
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let hint = match nearest(&stem, bundled::MODELS.iter().map(|model| model.name)) {
-        _ if path.with_added_extension("logo").is_file() => format!("did you mean {name}.logo?"),
-        Some(model) => format!("for the bundled model, write just `{model}`"),
-        None => "`starling models` lists the bundled models".into(),
-    };
-    files::read_source(path).map_err(|error| error.with_hint(hint))
-}
-
-/// A seed that is short enough to type again.
-pub fn draw_seed() -> u64 {
-    rand::random_range(0..1_000_000_000)
-}
-
 impl ModelArgs {
     pub fn sources(&self) -> Result<Vec<Source>, Error> {
-        self.files.iter().map(|path| find_source(path)).collect()
+        let find = |path: &PathBuf| {
+            let (source, copy) = (files::find_source(path)?, path.with_added_extension("logo"));
+            if !path.is_file() && copy.is_file() {
+                console::tell(&format!("This is the bundled model; for your own, write {}.", copy.display()));
+            }
+            Ok(source)
+        };
+        self.files.iter().map(find).collect()
     }
 
     /// Also sets up the process: its threads, its vector instructions and Ctrl-C.
@@ -119,10 +90,15 @@ impl ModelArgs {
     }
 }
 
-/// Loads a program. A setting that does not fit it is a wrong call, not an error of the program's.
+/// Loads a program. An error at no place in it comes from the options, and is a wrong call.
 pub fn load(sources: &[Source], options: Options) -> Result<Simulation, Failure> {
-    let checked = Simulation::load(sources, Options { settings: Vec::new(), ..options.clone() })?;
-    checked
-        .fresh(options)
-        .map_err(|error| Failure::Usage(error.to_string().trim_start_matches("error: ").to_owned()))
+    let placeless = |error: &Error| error.diagnostics()[0].place.is_none();
+    Simulation::load(sources, options)
+        .map_err(|error| if placeless(&error) { Failure::Usage(error) } else { error.into() })
+}
+
+pub fn warn_if_stepless(simulation: &Simulation, steps: Option<u64>) {
+    if steps.is_some_and(|steps| steps > 0) && simulation.run_button().is_none() {
+        console::tell("No steps are made: there is no procedure `go`, and no button \"go\" or \"start\".");
+    }
 }

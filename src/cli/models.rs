@@ -1,7 +1,8 @@
 //! `starling models`.
 
-use super::{Failure, console};
+use super::Failure;
 use crate::bundled::{self, MODELS};
+use crate::console;
 use crate::diagnostic::Error;
 use crate::files;
 use std::path::PathBuf;

@@ -1,6 +1,7 @@
 //! The files that a run without a window writes.
 
-use super::{Failure, console};
+use super::Failure;
+use crate::console;
 use crate::diagnostic::Error;
 use crate::files::{self, Draft};
 use crate::limits::PICTURE_SIDE;
@@ -35,15 +36,13 @@ impl RecordingArgs {
 
     pub fn check(&self, programs: &[PathBuf]) -> Result<(), Failure> {
         if self.size.is_some() && self.png.is_none() && self.gif.is_none() {
-            return Err(Failure::Usage(
-                "--size is for --png or --gif; --world sets the size of the world".into(),
-            ));
+            return Err(Failure::usage("--size is for --png or --gif; --world sets the size of the world"));
         }
         let outputs: Vec<_> = [&self.png, &self.gif, &self.csv].into_iter().flatten().collect();
         for (place, path) in outputs.iter().enumerate() {
             files::check_output(path, programs)?;
             if outputs[..place].iter().any(|other| files::is_same_file(other, path)) {
-                return Err(Failure::Usage(format!("{} is named for two outputs", path.display())));
+                return Err(Failure::usage(format!("{} is named for two outputs", path.display())));
             }
         }
         Ok(())
@@ -51,7 +50,7 @@ impl RecordingArgs {
 }
 
 pub struct Recording<'a> {
-    args: &'a RecordingArgs,
+    pub args: &'a RecordingArgs,
     table: Option<Table<'a>>,
     /// The monitors whose failure has been told.
     failed: BTreeSet<String>,
@@ -81,6 +80,11 @@ impl<'a> Recording<'a> {
             film.add(&scene).map_err(failed)?;
             self.film = Some(film);
         }
+        self.take_row(simulation, step)
+    }
+
+    /// A second row for one step replaces the first.
+    pub fn take_row(&mut self, simulation: &Simulation, step: u64) -> Result<(), Error> {
         if let Some(table) = &mut self.table {
             let mut cells = vec![step.to_string()];
             // Recording must not change a run, so a monitor that fails leaves only its cell empty.
@@ -97,7 +101,7 @@ impl<'a> Recording<'a> {
                 }
                 cells.push(value.as_ref().map(files::csv_cell).unwrap_or_default());
             }
-            table.add(cells.into_iter())?;
+            table.add(cells)?;
         }
         Ok(())
     }
@@ -120,40 +124,38 @@ impl<'a> Recording<'a> {
 struct Table<'a> {
     path: &'a Path,
     writer: csv::Writer<Draft>,
-    rows: u64,
-    has_failed: bool,
+    /// Held back, since it may yet be replaced. None before the first row, and after a failure.
+    latest: Option<Vec<String>>,
 }
 
 impl<'a> Table<'a> {
     fn new(path: &'a Path, simulation: &Simulation) -> Result<Table<'a>, Error> {
-        let mut table = Table {
-            path,
-            writer: csv::Writer::from_writer(Draft::create(path)?),
-            rows: 0,
-            has_failed: false,
+        let mut table = Table { path, writer: csv::Writer::from_writer(Draft::create(path)?), latest: None };
+        let label = |control: &Control| match control {
+            Control::Monitor { label, .. } => Some(files::csv_text(label).into_owned()),
+            _ => None,
         };
-        let label = |control: &Control| {
-            if let Control::Monitor { label, .. } = control {
-                Some(files::csv_text(label).into_owned())
-            } else {
-                None
-            }
-        };
-        table.add(["step".to_owned()].into_iter().chain(simulation.controls().iter().filter_map(label)))?;
+        table.write(["step".to_owned()].into_iter().chain(simulation.controls().iter().filter_map(label)))?;
         Ok(table)
     }
 
-    fn add(&mut self, cells: impl Iterator<Item = String>) -> Result<(), Error> {
-        let written = self.writer.write_record(cells);
-        (self.rows, self.has_failed) = (self.rows + 1, written.is_err());
-        written.map_err(|error| files::cannot_write(self.path, &error.into()))
+    /// The first cell is the step.
+    fn add(&mut self, cells: Vec<String>) -> Result<(), Error> {
+        if let Some(earlier) = self.latest.take().filter(|earlier| earlier[0] != cells[0]) {
+            self.write(earlier)?;
+        }
+        self.latest = Some(cells);
+        Ok(())
+    }
+
+    fn write(&mut self, cells: impl IntoIterator<Item = String>) -> Result<(), Error> {
+        self.writer.write_record(cells).map_err(|error| files::cannot_write(self.path, &error.into()))
     }
 
     /// A table with a broken row, or only its heading, does not replace an older file.
-    fn keep(self) -> Result<(), Error> {
-        if self.has_failed || self.rows < 2 {
-            return Ok(());
-        }
+    fn keep(mut self) -> Result<(), Error> {
+        let Some(last) = self.latest.take() else { return Ok(()) };
+        self.write(last)?;
         self.writer.into_inner().map_err(|error| files::cannot_write(self.path, error.error()))?.keep()
     }
 }

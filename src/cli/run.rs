@@ -1,9 +1,10 @@
 //! `starling run`.
 
+use super::Failure;
 use super::model::{self, ModelArgs};
 use super::profile::Profiler;
 use super::recording::{Recording, RecordingArgs};
-use super::{Failure, console};
+use crate::console;
 use crate::diagnostic::Error;
 use crate::simulation::Simulation;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -37,9 +38,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     if args.model.files.is_empty() && args.code.is_empty() {
-        return Err(Failure::Usage(
-            "name a program to run, as in `starling run boid`, or give code with -e".into(),
-        ));
+        return Err(Failure::usage("name a program to run, as in `starling run boid`, or give code with -e"));
     }
     args.recording.check(&args.model.files)?;
     let sources = args.model.sources()?;
@@ -96,13 +95,14 @@ fn run_in_window(program: &Simulation, sources: &[crate::Source]) -> Result<bool
 }
 
 fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) -> Result<(), Error> {
+    if args.recording.is_wanted() {
+        console::halt_when_terminated();
+    }
     let mut recording = Recording::new(&args.recording, simulation)?;
     if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
         super::check::tell_warnings(simulation);
     }
-    if args.steps.is_some_and(|steps| steps > 0) && simulation.run_button().is_none() {
-        console::tell("No steps are made: there is no procedure `go`, and no button \"go\" or \"start\".");
-    }
+    model::warn_if_stepless(simulation, args.steps);
     simulation.start()?;
     let mut result = make_steps(simulation, steps, &mut recording);
     simulation.stop();
@@ -143,7 +143,11 @@ fn make_steps(
     let (began, mut bar, mut made) = (Instant::now(), None::<ProgressBar>, 0);
     let mut go_on = || {
         recording.take(simulation, 0)?;
-        while steps != Some(made) && simulation.step()? {
+        while steps != Some(made) {
+            if !simulation.step()? {
+                // The pass in which a model stops is no step, but may still change the world.
+                return recording.take_row(simulation, made);
+            }
             made += 1;
             recording.take(simulation, made)?;
             if began.elapsed() > PATIENCE {
@@ -156,6 +160,9 @@ fn make_steps(
     let result = go_on();
     console::share_with(None);
     bar.inspect(ProgressBar::finish_and_clear);
+    if recording.args.is_wanted() && result.as_ref().is_err_and(Error::is_halt) {
+        console::tell(&format!("The run was stopped, so what it recorded ends at step {made}."));
+    }
     result
 }
 

@@ -8,7 +8,7 @@ use clap::value_parser;
 use super::Failure;
 use super::merge::{ReportArgs, verdict};
 use super::model::{self, ModelArgs};
-use crate::cli::console::tell;
+use crate::console::tell;
 use crate::limits::{SWEEP_RUNS, spelled};
 use crate::simulation::Control;
 use crate::sweep::{self, Axis, Design, Experiment, Level, Measure, Shard, Store, counted, slurm};
@@ -134,19 +134,15 @@ fn discard(folder: &Path) -> Result<(), Error> {
 impl Args {
     fn check(&self) -> Result<(), Failure> {
         if self.model.files.is_empty() {
-            return Err(Failure::Usage("name a program to sweep, as in `starling sweep boid`".to_owned()));
+            return Err(Failure::usage("name a program to sweep, as in `starling sweep boid`"));
         }
         if self.steps.is_none() && self.until.is_none() {
-            return Err(Failure::Usage(
-                "a run needs an end: give --steps N, --until CODE or both".to_owned(),
-            ));
+            return Err(Failure::usage("a run needs an end: give --steps N, --until CODE or both"));
         }
         if self.shard.is_some() && self.model.seed.is_none() {
-            return Err(Failure::Usage(
-                "--shard needs --seed, so that all shards make the same sweep".to_owned(),
-            ));
+            return Err(Failure::usage("--shard needs --seed, so that all shards make the same sweep"));
         }
-        slurm::check_options(&self.sbatch).map_err(Failure::Usage)
+        slurm::check_options(&self.sbatch).map_err(Failure::usage)
     }
 
     /// Checks the design against the program.
@@ -155,13 +151,14 @@ impl Args {
         let mut trial = options.clone();
         trial.settings.extend(self.vary.iter().map(|axis| (axis.name.clone(), axis.level(0).value())));
         let program = model::load(sources, trial)?;
+        model::warn_if_stepless(&program, self.steps);
         let set: BTreeMap<String, Level> = options
             .settings
             .iter()
             .filter_map(|(name, value)| Some((normal_name(name), Level::of(value)?)))
             .collect();
         if let Some(axis) = self.vary.iter().find(|axis| set.contains_key(&axis.name)) {
-            return Err(Failure::Usage(format!("`{}` has both --set and --vary", axis.name)));
+            return Err(Failure::usage(format!("`{}` has both --set and --vary", axis.name)));
         }
         let mut design = Design {
             starling: env!("CARGO_PKG_VERSION").to_owned(),
@@ -178,7 +175,7 @@ impl Args {
             files: Design::files_of(sources),
         };
         if design.runs() > SWEEP_RUNS {
-            return Err(Failure::Usage(format!(
+            return Err(Failure::usage(format!(
                 "this sweep has more than {} runs, the most that one may have",
                 spelled(SWEEP_RUNS as usize)
             )));
@@ -187,7 +184,7 @@ impl Args {
         if let Some((_, name)) =
             columns.iter().enumerate().find(|(place, name)| columns[..*place].contains(name))
         {
-            return Err(Failure::Usage(format!("two columns would be named `{name}`")));
+            return Err(Failure::usage(format!("two columns would be named `{name}`")));
         }
         for control in program.controls() {
             if let Control::Monitor { label, .. } = control {

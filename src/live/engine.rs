@@ -1,5 +1,7 @@
 //! The loop of the simulation's thread: take requests, notice saved files, run a round, publish.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -31,8 +33,8 @@ pub(super) struct Engine {
     pub refusal: Option<String>,
     pub trouble: Option<Trouble>,
     pub answered: u64,
-    /// The files that `save` has written, which it may write over.
-    pub saved: Vec<std::path::PathBuf>,
+    /// What `save` last wrote to each file, which it may write over.
+    pub saved: HashMap<PathBuf, String>,
 }
 
 /// Even after a panic, those who wait for the thread learn that it is gone.
@@ -66,7 +68,7 @@ impl Engine {
             refusal: None,
             trouble: None,
             answered: 0,
-            saved: Vec::new(),
+            saved: HashMap::new(),
             shared,
         })
     }
@@ -137,6 +139,9 @@ impl Engine {
 
     fn take(&mut self, request: Request) {
         self.answered += 1;
+        if request.halts() && !matches!(request, Request::Quit) {
+            self.shared.count_halts(-1);
+        }
         match request {
             Request::Line(line, waiter) => self.obey(&line, waiter),
             Request::AwaitSetup(waiter) => self.await_setup(waiter),
@@ -160,7 +165,7 @@ impl Engine {
             }
             Request::Pause(true) => self.pause(),
             Request::Pause(false) => self.resume(),
-            Request::Step => self.owe_steps(1, None),
+            Request::Step => self.owe_one_more_step(),
             Request::Pace(pace) => {
                 self.pace = pace;
                 self.jobs.due = None;
@@ -185,7 +190,6 @@ impl Engine {
     }
 
     fn restart(&mut self, seed: u64) {
-        self.shared.halt.lower();
         let mut options = self.simulation.options().clone();
         options.seed = seed;
         let setting = |control: &Control| match control {
@@ -213,9 +217,13 @@ impl Engine {
     }
 
     fn reload(&mut self, name: String, source: Result<Source, Error>) {
+        let mut typed = self.simulation.typed_names();
         match source.and_then(|source| self.simulation.reload(source, false)) {
             Ok(_) => {
-                self.shared.note(&format!("reloaded {name}"), true);
+                let kept = self.simulation.typed_names();
+                typed.retain(|name| !kept.contains(name));
+                let lost = if typed.is_empty() { "" } else { ", which replaces what was typed for " };
+                self.shared.note(&format!("reloaded {name}{lost}{}", typed.join(", ")), true);
                 self.trouble.take_if(|trouble| trouble.cause == Cause::Reload(name));
                 if self.jobs.has_failed_in_setup {
                     self.open();

@@ -53,6 +53,8 @@ struct Owed {
     made: u64,
     /// Whether the run button was pressed for them.
     has_pressed: bool,
+    /// Whether they come from the Step button.
+    is_by_hand: bool,
     waiter: Waiter,
 }
 
@@ -118,6 +120,17 @@ impl Engine {
         }
     }
 
+    /// Quick presses of Step each count, however slow the model. A typed `steps` is cut short instead.
+    pub(super) fn owe_one_more_step(&mut self) {
+        match &mut self.jobs.owed {
+            Some(owed) if owed.is_by_hand => owed.asked += 1,
+            _ => {
+                self.owe_steps(1, None);
+                self.jobs.owed.iter_mut().for_each(|owed| owed.is_by_hand = true);
+            }
+        }
+    }
+
     pub(super) fn owe_steps(&mut self, asked: u64, waiter: Waiter) {
         self.pause();
         self.take_up_again();
@@ -126,7 +139,7 @@ impl Engine {
                 .with_hint("define a procedure `go`, or a button labelled \"go\" or \"start\"");
             return self.shared.error(&error, waiter.is_some());
         }
-        self.jobs.owed = Some(Owed { asked, made: 0, has_pressed: false, waiter });
+        self.jobs.owed = Some(Owed { asked, made: 0, has_pressed: false, is_by_hand: false, waiter });
         self.settle_steps();
     }
 
@@ -150,7 +163,6 @@ impl Engine {
     }
 
     pub(super) fn interrupt(&mut self) {
-        self.shared.halt.lower();
         let is_waited_for = self.jobs.owed.is_some() || self.jobs.errands.iter().any(|e| e.waiter.is_some());
         if !is_waited_for {
             return self.stop_all();
@@ -164,7 +176,6 @@ impl Engine {
     }
 
     pub(super) fn break_off(&mut self, label: &str) {
-        self.shared.halt.lower();
         self.jobs.broken_off.retain(|other| other != label);
         if let Some(button) = self.button(label).filter(|&button| self.simulation.is_pressed(button)) {
             self.simulation.press(button);
@@ -181,7 +192,6 @@ impl Engine {
     }
 
     pub(super) fn stop_all(&mut self) {
-        self.shared.halt.lower();
         self.simulation.stop();
         self.shared.note("stopped", self.jobs.awaiting_setup.is_some() || !self.jobs.errands.is_empty());
         self.jobs = Jobs::default();

@@ -62,6 +62,10 @@ impl PromptWord {
     }
 }
 
+pub(crate) fn explain_prompt_word(name: &str) -> Option<String> {
+    PROMPT_WORDS.iter().find(|word| word.name.eq_ignore_ascii_case(name)).map(|word| word.explanation(false))
+}
+
 impl Engine {
     pub(super) fn obey(&mut self, line: &str, mut waiter: Waiter) {
         self.shared.record(Kind::Typed, line);
@@ -112,8 +116,8 @@ impl Engine {
             format!("{INTRODUCTION}\n{words}")
         } else if let Some(help) = vocabulary.describe(topic) {
             format!("{}\n", help.text.trim_end())
-        } else if let Some(word) = PROMPT_WORDS.iter().find(|word| word.name.eq_ignore_ascii_case(topic)) {
-            word.explanation(waiter.is_some())
+        } else if let Some(explanation) = explain_prompt_word(topic) {
+            explanation
         } else {
             let near = vocabulary.nearest(topic).map(|near| format!("did you mean `{near}`?"));
             let hint = near.unwrap_or_else(|| "`starling doc` lists all words".into());
@@ -128,10 +132,13 @@ impl Engine {
 
     fn load(&mut self, file: &str, waiter: &mut Waiter) -> Result<(), Error> {
         let name = self.watch.name_of(Path::new(file)).unwrap_or(file);
-        let source = crate::cli::model::find_source(Path::new(name))?;
+        let source = files::find_source(Path::new(name))?;
         let job = self.simulation.reload(source.clone(), true)?;
         self.watch.add(&source);
-        self.shared.note(&format!("loaded {}", source.name()), waiter.is_some());
+        let is_unstarted =
+            self.simulation.ticks() == 0 && self.simulation.vocabulary().describe("setup").is_some();
+        let advice = if is_unstarted { "; type setup to start it" } else { "" };
+        self.shared.note(&format!("loaded {}{advice}", source.name()), waiter.is_some());
         self.program_changed();
         self.add_typed(job, waiter.take());
         Ok(())
@@ -140,14 +147,16 @@ impl Engine {
     fn save(&mut self, file: &str, waiter: &mut Waiter) -> Result<(), Error> {
         let (path, text) = (Path::new(file), self.simulation.program_text());
         let mut note = format!("saved {file}");
-        let is_ours = path.canonicalize().is_ok_and(|path| self.saved.contains(&path));
-        if let Some(old) = path.is_file().then(|| std::fs::read(path).ok()).flatten().filter(|_| !is_ours) {
+        let ours = path.canonicalize().ok().and_then(|path| self.saved.get(&path)).map(String::as_bytes);
+        if let Some(old) =
+            path.is_file().then(|| std::fs::read(path).ok()).flatten().filter(|old| Some(&old[..]) != ours)
+        {
             // What was there may be someone's only copy.
             files::write_whole(Path::new(&format!("{file}~")), &old)?;
             note += &format!("; what it held is now in {file}~");
         }
         files::write_whole(path, text.as_bytes())?;
-        self.saved.extend(path.canonicalize());
+        self.saved.extend(path.canonicalize().map(|path| (path, text.clone())));
         if let Some(name) = self.watch.name_of(path) {
             self.watch.add(&Source::new(name, &text));
         }

@@ -26,11 +26,17 @@ use crate::simulation::{Simulation, Subject};
 use crate::syntax::Source;
 use crate::value::Value;
 use board::{Board, Frame};
+pub(crate) use lines::explain_prompt_word;
 use shared::{Shared, lock};
 use transcript::Transcript;
 
 /// Steps a second until the user says otherwise.
 pub(crate) const USUAL_PACE: f64 = 60.0;
+
+/// A seed that is short enough to type again.
+pub(crate) fn draw_seed() -> u64 {
+    rand::random_range(0..1_000_000_000)
+}
 
 /// Who is watching.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,10 +75,10 @@ pub(crate) enum Request {
     Step,
     /// Steps a second; infinite for no limit.
     Pace(f64),
-    /// Inspects the turtle nearest to a place, if one is within reach, else the patch there.
+    /// Inspects the turtle nearest to a place, if there is a reach and one within it, else the patch there.
     Pick {
         at: [f64; 2],
-        reach: f64,
+        reach: Option<f64>,
     },
     Inspect(Option<Subject>),
     Edit {
@@ -86,6 +92,14 @@ pub(crate) enum Request {
     Interrupt,
     StopAll,
     Quit,
+}
+
+impl Request {
+    /// Whether it must not wait behind a round that may never end.
+    fn halts(&self) -> bool {
+        use Request::{BreakOff, Interrupt, Quit, Restart, StopAll};
+        matches!(self, BreakOff(_) | Restart(_) | Interrupt | StopAll | Quit)
+    }
 }
 
 /// A handle on the simulation's thread.
@@ -117,10 +131,8 @@ impl Live {
 
     /// Reports a number that [`Board::answered`] reaches when the board shows the request's effect.
     pub(crate) fn send(&self, request: Request) -> u64 {
-        use Request::{BreakOff, Interrupt, Quit, Restart, StopAll};
-        if matches!(request, BreakOff(_) | Restart(_) | Interrupt | StopAll | Quit) {
-            // These must not wait behind a round that may never end.
-            self.shared.halt.raise();
+        if request.halts() {
+            self.shared.count_halts(1);
         }
         // A thread that has ended shows in `has_ended`.
         self.requests.send(request).ok();

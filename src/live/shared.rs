@@ -17,6 +17,8 @@ const MOUSE_LEASE: Duration = Duration::from_millis(1500);
 pub(super) struct Shared {
     pub audience: Audience,
     pub halt: Halt,
+    /// Requests that have raised `halt` and are yet to be taken.
+    halts: Mutex<i32>,
     pub ended: AtomicBool,
     pub busy_since: Mutex<Option<Instant>>,
     pub board: Mutex<Arc<Board>>,
@@ -38,6 +40,7 @@ impl Shared {
         Shared {
             audience,
             halt: Halt::default(),
+            halts: Mutex::default(),
             ended: AtomicBool::new(false),
             busy_since: Mutex::default(),
             board: Mutex::default(),
@@ -48,6 +51,13 @@ impl Shared {
             listener,
             began: Instant::now(),
         }
+    }
+
+    /// The flag stays up until the last request behind it is taken, or that one could wait for ever.
+    pub(super) fn count_halts(&self, change: i32) {
+        let mut halts = lock(&self.halts);
+        *halts += change;
+        if *halts > 0 { self.halt.raise() } else { self.halt.lower() }
     }
 
     pub(super) fn record(&self, kind: Kind, text: &str) {

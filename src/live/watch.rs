@@ -30,9 +30,7 @@ impl Watch {
     /// Watches the file that a source came from, if it came from one.
     pub(super) fn add(&mut self, source: &Source) {
         self.files.retain(|file| file.name != source.name());
-        // A bundled model may share its name with some other file.
-        let path = Path::new(source.name());
-        if path.is_file() && files::read_source(path).is_ok_and(|file| file.text() == source.text()) {
+        if Path::new(source.name()).is_file() {
             let text = Some(source.text().to_owned());
             self.files.push(Watched { name: source.name().to_owned(), text, read: None, seen: None });
         }

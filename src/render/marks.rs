@@ -1,5 +1,6 @@
 //! What the drawing words make: circles, cones, lines and text.
 
+use super::cover::{covered_pixels, one_drawn_in};
 use super::ink::{draw_line, line_width};
 use super::picture::Picture;
 use super::polygon::fill;
@@ -14,7 +15,13 @@ const TEXT_GAP: f64 = 9.0;
 
 pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, letters: &mut Letters) {
     let pixels = |radius: f32| (f64::from(radius) * view.scale).clamp(-1e9, 1e9);
+    let mut covered = 0.0;
     for mark in &scene.marks {
+        if let Figure::Circle { radius } | Figure::Cone { radius, .. } = mark.figure {
+            covered += covered_pixels(scene, view, mark.at, pixels(radius).abs());
+        }
+    }
+    for mark in scene.marks.iter().step_by(one_drawn_in(covered)) {
         match &mark.figure {
             Figure::Circle { radius } => {
                 outline(picture, scene, view, mark, &arc(pixels(*radius), 0.0, 360.0));

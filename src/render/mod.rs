@@ -1,6 +1,7 @@
 //! Turns a [`Scene`] into pixels. The window, PNG and GIF all show what one [`Painter`] made, so they
 //! look alike.
 
+mod cover;
 pub(crate) mod fonts;
 mod gif;
 mod ink;

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
+use super::cover::{covered_pixels, one_drawn_in};
 use super::picture::{Picture, Stencil};
 use super::polygon::{Polygon, fill};
 use super::view::View;
-use crate::limits::COVERED_PIXELS;
+
 use crate::scene::{Scene, Shape, Sprite};
 
 /// Sizes and positions are rounded to this many parts of a pixel, finer than the eye sees.
@@ -19,11 +20,6 @@ const LARGEST_KEPT: f64 = 24.0;
 const MEMORY: usize = 48 << 20;
 /// No turtle is drawn larger, in pixels, so that its corners stay finite.
 const LARGEST: f64 = 1e9;
-
-/// Of how many turtles one is drawn, where all would cover so many pixels.
-pub(super) fn one_drawn_in(covered: f64) -> usize {
-    ((covered / COVERED_PIXELS).ceil() as usize).max(1)
-}
 
 #[derive(Default)]
 pub(super) struct Stencils {
@@ -51,9 +47,7 @@ impl Stencils {
         let mut covered = 0.0;
         for sprite in &scene.sprites {
             let Some(outline) = self.outlines.get(usize::from(sprite.shape)) else { continue };
-            let reach = outline.radius * size(sprite);
-            let area = (4.0 * reach * reach).min(picture.pixels.len() as f64);
-            view.each_copy(scene, [sprite.x, sprite.y], reach, |_| covered += area);
+            covered += covered_pixels(scene, view, [sprite.x, sprite.y], outline.radius * size(sprite));
         }
         let stride = one_drawn_in(covered);
         for sprite in scene.sprites.iter().step_by(stride).filter(|sprite| sprite.size > 0.0) {

@@ -196,5 +196,5 @@ fn a_gif_plays_back_what_was_painted() {
 
 #[test]
 fn a_crowd_is_thinned_only_past_the_limit() {
-    assert_eq!([0.0, 4e9, 4e9 + 1.0, 4e10].map(super::sprites::one_drawn_in), [1, 1, 2, 10]);
+    assert_eq!([0.0, 4e9, 4e9 + 1.0, 4e10].map(super::cover::one_drawn_in), [1, 1, 2, 10]);
 }

@@ -16,7 +16,7 @@ use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrin
 
 use super::output::Output;
 use super::wait;
-use crate::cli::console::has_colors;
+use crate::console::has_colors;
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::live::typing::{self, Piece};

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::cli::console;
+use crate::console;
 use crate::diagnostic::Error;
 use crate::live::Listener;
 

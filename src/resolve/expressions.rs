@@ -90,7 +90,8 @@ impl Reader<'_> {
             return self.node(token.span, ExprKind::Constant(f64::from(*number).into()));
         }
         let expr = self.expression(token, cursor, reach)?;
-        check_constant(word.name, input, &expr)?;
+        check_constant(word.name, input, &expr)
+            .map_err(|fault| self.wrong_constant(*fault, word, token, cursor.peek()))?;
         Ok(expr)
     }
 
@@ -241,8 +242,15 @@ impl Reader<'_> {
                 built_in(&NEGATE, self.inputs(cursor, word, NEGATE.inputs, Reach::From(Precedence::Power))?)
             }
             Meaning::Word(entry) if entry.infix.is_some() => {
+                let hint = match word.name {
+                    "=" => {
+                        "it only compares; a variable is set without it, as in `setcolor red` or `set :a 5`"
+                            .into()
+                    }
+                    _ => self.form_hint(word),
+                };
                 return Err(Fault::new(word.span, format!("`{}` needs a value before it", word.name))
-                    .hint(self.form_hint(word))
+                    .hint(hint)
                     .into());
             }
             Meaning::Word(entry) if fills_group => {

@@ -61,6 +61,14 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["cs", "clearscreen"], "`cg` wipes the drawing, and `ca` clears everything"),
     (&["random-normal"], "write `mean + random-gaussian deviation`"),
     (&["random-seed"], "write `set-random-seed`"),
+    (&["**"], "a power is written `a ^ b`"),
+    (&["=<", "=>"], "the `=` comes second: `<=` and `>=`"),
+    (&["then", "do"], "leave it out: the block follows at once, as in `if xcor > 0 [fd 1]`"),
+    (&["exit", "bye", "quit"], "`quit` or Ctrl-D leaves the prompt; in a program, write `stop` or `stopall`"),
+    (
+        &["wall", "walls", "wrap"],
+        "the edges are declared with the size: `world 51 51 walls`, `wrap` or `open`",
+    ),
     (&["==", "<>", "%", "&&", "||"], "the operators are `=`, `!=`, `mod`, `and` and `or`"),
     (&["end"], "an `end` belongs to a `to`, outside all brackets; look for a `]` that is missing before it"),
     (&["to"], "a procedure cannot start inside brackets; look for a `]` that is missing before it"),
@@ -98,11 +106,12 @@ impl Reader<'_> {
         }
         let mut fault = Fault::new(token.span, format!("I don't know the word `{shown}`"));
         // Looking for a near word takes a while, and only the first errors are shown.
-        fault.hint = (self.earlier_faults + self.faults.len() < ERRORS).then(|| self.advice(name));
+        fault.hint =
+            (self.earlier_faults + self.faults.len() < ERRORS).then(|| self.advice(name, token.span));
         fault
     }
 
-    fn advice(&self, name: &str) -> String {
+    fn advice(&self, name: &str, span: Span) -> String {
         let habit = HABITS.iter().find(|habit| habit.0.contains(&name)).map(|habit| habit.1.to_owned());
         let colon = || {
             self.locals
@@ -121,7 +130,14 @@ impl Reader<'_> {
             )
             .map(|near| format!("did you mean `{near}`?"))
         };
-        let new = || match name.strip_prefix("set").filter(|variable| !variable.is_empty()) {
+        let shape = || {
+            Some(format!("{name}-shape"))
+                .filter(|shape| self.is_known(shape))
+                .map(|shape| format!("did you mean `{shape}`?"))
+        };
+        let rest = self.sources.get(span.source).text()[span.end as usize..].trim_start_matches([' ', '\t']);
+        let is_setter = !(name.starts_with("setup") || rest.is_empty() || rest.starts_with(['\n', ']', ';']));
+        let new = || match name.strip_prefix("set").filter(|variable| is_setter && !variable.is_empty()) {
             Some(variable) => declaring(variable),
             None => format!(
                 "define it with `to {name} … end`, or declare it with `globals`, `turtles-own` or `patches-own`"
@@ -132,11 +148,12 @@ impl Reader<'_> {
             .or_else(|| punctuation(name))
             .or_else(|| self.spaced(name))
             .or_else(|| self.family(name))
+            .or_else(shape)
             .or_else(near))
         .unwrap_or_else(new)
     }
 
-    fn is_known(&self, name: &str) -> bool {
+    pub fn is_known(&self, name: &str) -> bool {
         let is_number = name.starts_with(|first: char| first.is_ascii_digit() || first == '.')
             && name.parse::<f64>().is_ok();
         is_number
@@ -230,11 +247,36 @@ impl Reader<'_> {
             _ if self.locals.contains(&format!(":{name}")) => {
                 format!("an input or local has a colon: `:{name}`")
             }
-            _ if name == "pcolor" => self.advice(name),
+            _ if name == "pcolor" => self.advice(name, target.span),
             Some(near) => format!("did you mean `{near}`?"),
             None => declaring(name),
         };
         Fault::new(target.span, format!("there is no variable `{name}`")).hint(hint)
+    }
+
+    /// Says what was likely meant by a constant that is of the wrong kind for a word's input.
+    pub fn wrong_constant(&self, mut fault: Fault, word: Use, token: &Token, next: Option<&Token>) -> Fault {
+        if let Some(next) = next.filter(|next| !self.sources.starts_line(next.span))
+            && next.word().is_some_and(|name| !name.starts_with(':') && !self.is_known(name))
+        {
+            // It may be a misspelt operator, which would have made another value of the constant.
+            return self.unknown_word(next);
+        }
+        let meant = match &token.kind {
+            TokenKind::Block(_) if word.name == "ask-turtle" => {
+                Some("for all of them, write `ask-turtles [ … ]`".into())
+            }
+            TokenKind::Block(inner) if inner.iter().any(|each| self.is_command(each)) => {
+                Some(self.form_hint(word))
+            }
+            TokenKind::Text(text) => [text.clone(), format!("{text}-shape")]
+                .into_iter()
+                .find(|name| self.is_known(name))
+                .map(|name| format!("write `{name}`, without quotes")),
+            _ => None,
+        };
+        fault.hint = meant.or(fault.hint);
+        fault
     }
 
     /// For a token that is one too many. If it is no word at all, that is the better thing to say.
@@ -307,7 +349,14 @@ fn punctuation(name: &str) -> Option<String> {
     let is_decimal = name.matches(',').count() == 1
         && !name.ends_with(',')
         && name.replace(',', ".").parse::<f64>().is_ok();
+    let is_thousands = name.split(',').skip(1).all(|part| part.len() == 3)
+        && name.contains(',')
+        && !name.starts_with('0')
+        && name.replace(',', "").parse::<u64>().is_ok();
     Some(match name {
+        _ if is_thousands => {
+            format!("a number has no comma: write `{}`, or for a fraction use a point", name.replace(',', ""))
+        }
         _ if is_decimal => format!(
             "a comma is ambiguous here: write `{}` for one number, or `{}` for two",
             name.replace(',', "."),

@@ -90,7 +90,7 @@ impl Compiled {
         let mut reader = Reader::new(&self.scope, sources, turtles);
         reader.earlier_faults = findings.faults.len();
         let mut body = match tokens {
-            [first, ..] if setting == Setting::Typed && !reader.is_command(first) => {
+            [_, ..] if setting == Setting::Typed && !tokens.iter().any(|token| reader.is_command(token)) => {
                 self.reporting(tokens, &mut reader)
             }
             _ => reader.body(tokens),

@@ -25,7 +25,7 @@ pub struct Current<'a> {
     pub pane: Pane,
     /// Those that it replaced, the earliest first.
     replaced: Vec<&'a Definition>,
-    is_typed: bool,
+    pub is_typed: bool,
 }
 
 /// Definitions are namesakes only within one of these.

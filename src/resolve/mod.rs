@@ -12,6 +12,7 @@ mod hints;
 mod lines;
 mod listing;
 mod plan;
+mod procedures;
 mod reader;
 mod review;
 mod scope;
@@ -27,7 +28,7 @@ pub use vocabulary::Vocabulary;
 
 use crate::diagnostic::{Fault, Span};
 use crate::program::{Control, Line, Procedure, Program};
-use crate::syntax::{Definition, DefinitionKind, Pane, SourceMap};
+use crate::syntax::{DefinitionKind, Pane, SourceMap};
 use crate::world::{Schema, Topology, Variable};
 use analysis::Conflict;
 use reader::Reader;
@@ -83,11 +84,9 @@ impl Compiled {
             if matches!(each.definition.kind, DefinitionKind::Procedure { .. }) {
                 let mut reader = Reader::new(&declared.scope, sources, each.pane == Pane::Turtle);
                 reader.earlier_faults = findings.faults.len();
-                procedures.push(read_procedure(
-                    each.definition,
-                    declared.scope.signatures[procedures.len()].reports,
-                    &mut reader,
-                ));
+                procedures.push(
+                    reader.procedure(each.definition, declared.scope.signatures[procedures.len()].reports),
+                );
                 callees.push(std::mem::take(&mut reader.callees));
                 findings.take_from(reader);
             }
@@ -145,34 +144,5 @@ impl Compiled {
 
     pub fn variable(&self, name: &str) -> Option<Variable> {
         self.scope.variables.get(name).copied()
-    }
-}
-
-fn read_procedure(definition: &Definition, reports: bool, reader: &mut Reader) -> Procedure {
-    let DefinitionKind::Procedure { inputs, body, .. } = &definition.kind else {
-        unreachable!("only procedures have bodies")
-    };
-    for input in inputs {
-        let added = reader.local_name(input).and_then(|name| {
-            match reader.locals.iter().any(|earlier| earlier == name) {
-                true => {
-                    Err(Fault::new(input.span, format!("this procedure already has an input `{name}`"))
-                        .into())
-                }
-                false => reader.add_local(name, input.span),
-            }
-        });
-        reader.faults.extend(added.err().map(|fault| *fault));
-    }
-    reader.may_output = true;
-    let Definition { name, name_span, span, .. } = definition;
-    Procedure {
-        name: name.clone(),
-        name_span: *name_span,
-        span: *span,
-        reports,
-        body: reader.body(body),
-        draws: false,
-        uses_asker: false,
     }
 }

@@ -102,6 +102,12 @@ impl Simulation {
         self.edition
     }
 
+    /// The definitions in force that were typed, and are in no file.
+    pub(crate) fn typed_names(&self) -> Vec<String> {
+        let typed = self.listing.current(&mut Vec::new()).into_iter().filter(|each| each.is_typed);
+        typed.map(|each| each.definition.name.clone()).collect()
+    }
+
     /// The program as it now stands, as one file.
     pub(crate) fn program_text(&self) -> String {
         self.listing.text(&self.sources)

@@ -27,13 +27,14 @@ const LONGEST_TEXT: usize = 2000;
 
 impl Simulation {
     /// The nearest shown turtle within `reach` of a point, or else the patch there.
-    pub(crate) fn agent_near(&self, x: f64, y: f64, reach: f64) -> Option<Subject> {
+    pub(crate) fn agent_near(&self, x: f64, y: f64, reach: Option<f64>) -> Option<Subject> {
         let (world, point) = (&self.world, self.world.topology.wrap([x, y]));
         let living = world.turtles.members(EVERY_BREED);
         let near =
             living.all().iter().map(|slot| (slot, world.topology.square(point, world.turtles.point(slot))));
         let shown = near.filter(|&(slot, square)| {
-            square <= reach * reach && world.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true)
+            reach.is_some_and(|reach| square <= reach * reach)
+                && world.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true)
         });
         let turtle = shown
             .min_by(|a, b| a.1.total_cmp(&b.1))

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::Value;
-use crate::cli::model::setting_value;
 use crate::syntax::normal_name;
+use crate::syntax::setting_value;
 
 /// A value of a slider or a switch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

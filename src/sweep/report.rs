@@ -8,7 +8,7 @@ use super::store::{Census, cannot};
 use super::summary::{Settings, tables};
 use super::{Design, Plot, Shard, Store, counted, shell_word};
 use crate::Error;
-use crate::cli::console::tell;
+use crate::console::tell;
 use crate::files::{Draft, csv_text, reason, write_whole};
 use crate::limits::SWEEP_PLOT_SETTINGS;
 
@@ -87,7 +87,10 @@ pub(crate) fn tell_failures(design: &Design, census: &Census, files: &[&str]) {
     for (name, level) in design.assignments(record.run) {
         command.push(format!("--set {}", shell_word(&format!("{name}={level}"))));
     }
-    command.push(format!("--steps {}", row.get(design.step_column()).unwrap_or("0")));
+    // A model that stops by itself does so in one more pass, which is no step and has to be run too.
+    let whole_run = design.steps.filter(|_| design.until.is_none() && reader.records().next().is_none());
+    let steps = whole_run.or_else(|| row.get(design.step_column())?.parse().ok());
+    command.push(format!("--steps {}", steps.unwrap_or(0)));
     command.extend(design.code_at_fault(&error_of(&row)).map(|code| format!("-e {}", shell_word(code))));
     tell(&format!(
         "\n{} of {} failed. The first is run {}:",

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::store::cannot;
 use super::{FORMAT, Shard, Store, counted, progress, shell_word};
-use crate::cli::console::tell;
+use crate::console::tell;
 use crate::files::write_whole;
 use crate::{Error, Halt};
 

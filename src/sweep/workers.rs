@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use super::journal::Writer;
 use super::{Experiment, Shard, Store, progress};
 use crate::Error;
-use crate::cli::console::tell;
+use crate::console::tell;
 
 /// Makes the runs of a shard that the store lacks, on as many threads as rayon's pool has.
 pub(crate) fn run_missing(experiment: &Experiment, store: &Store, shard: Shard) -> Result<(), Error> {

@@ -41,7 +41,11 @@ pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
         let is_block = matches!(rule, Rule::open_block | Rule::close_block);
         match rule {
             Rule::open_string => {
-                let hint = "a string has a `\"` at both ends, on one line: \"hello\"";
+                let hint = if text[..span.start as usize].trim_end().ends_with("make") {
+                    "make a local with `let [:name 1]`, and change it with `set :name 2`"
+                } else {
+                    "a string has a `\"` at both ends, on one line: \"hello\""
+                };
                 return closed(Fault::new(span, "this string is never closed").hint(hint));
             }
             Rule::word if lexeme.as_str().contains('\u{1b}') => {

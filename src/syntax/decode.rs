@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Error;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_JP, Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{EUC_JP, Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// First bytes that give a file away.
 const SIGNATURES: [(&[u8], &str); 7] = [
@@ -56,16 +56,41 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if std::str::from_utf8(bytes).is_ok() {
         return UTF_8;
     }
-    // A program has too little prose for the detector to be sure, but kana and wide spaces settle it.
-    let is_japanese = |encoding: &&'static Encoding| {
-        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
-        text.is_some_and(|text| {
-            text.contains(|each| matches!(each, '\u{3000}' | 'ぁ'..='ヶ' | '（'..='９' | '［' | '］'))
-        })
+    legacy_encoding_of(bytes)
+}
+
+/// A program has too little prose for the detector to be sure: it takes a lone `£` for Polish.
+fn legacy_encoding_of(bytes: &[u8]) -> &'static Encoding {
+    const ENOUGH_TO_DETECT: usize = 100;
+    let reads = |encoding: &'static Encoding, fits: fn(&str) -> bool| {
+        encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some_and(|text| fits(&text))
     };
-    [EUC_JP, SHIFT_JIS].into_iter().find(is_japanese).unwrap_or_else(|| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        detector.guess(None, Utf8Detection::Deny)
-    })
+    if let Some(encoding) = [EUC_JP, SHIFT_JIS].into_iter().find(|encoding| reads(encoding, has_kana)) {
+        return encoding;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    let has_curly_quotes = bytes.contains(&0x93) && bytes.contains(&0x94);
+    match guess {
+        _ if bytes.iter().filter(|byte| !byte.is_ascii()).count() >= ENOUGH_TO_DETECT => guess,
+        _ if guess == EUC_JP || guess == SHIFT_JIS => guess,
+        _ if reads(EUC_JP, has_words_of_kanji) => EUC_JP,
+        _ if guess != WINDOWS_1252 && !has_curly_quotes && reads(SHIFT_JIS, has_words_of_kanji) => SHIFT_JIS,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// Or the wide spaces, digits and brackets of a Japanese keyboard.
+fn has_kana(text: &str) -> bool {
+    text.contains(|each| matches!(each, '\u{3000}' | 'ぁ'..='ヶ' | '（'..='９' | '［' | '］'))
+}
+
+/// An accent and the letter after it can pass for a kanji, but that then touches a word.
+fn has_words_of_kanji(text: &str) -> bool {
+    let is_kanji = |each: char| ('一'..='鿿').contains(&each);
+    text.chars().all(|each| each.is_ascii() || is_kanji(each))
+        && text
+            .split(|each: char| !each.is_alphabetic())
+            .any(|word| !word.is_empty() && word.chars().all(is_kanji))
 }

@@ -10,6 +10,7 @@ pub use source::Source;
 pub(crate) use source::SourceMap;
 
 use crate::diagnostic::Span;
+use crate::value::Value;
 use crate::world::Edges;
 
 #[derive(Clone, Debug)]
@@ -93,4 +94,17 @@ pub enum Family {
     TurtlesOwn,
     PatchesOwn,
     Breeds,
+}
+
+/// A number or a truth value, as `--set` takes it.
+pub fn setting_value(text: &str) -> Result<Value, String> {
+    let plain = normal_name(text.trim());
+    match (plain.parse::<bool>(), plain.parse::<f64>()) {
+        (Ok(truth), _) => Ok(truth.into()),
+        (_, Ok(number)) if number.is_finite() => Ok(number.into()),
+        _ if plain.contains(',') => {
+            Err(format!("`{text}` is not a number; a fraction is written with a point"))
+        }
+        _ => Err(format!("`{text}` is not a number, `true` or `false`")),
+    }
 }

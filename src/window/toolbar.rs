@@ -108,7 +108,7 @@ impl App {
                 live.send(Request::Restart(board.seed));
             }
             if ui.add(button("🎲", "New seed")).on_hover_text("Run a new seed").clicked() {
-                live.send(Request::Restart(crate::cli::model::draw_seed()));
+                live.send(Request::Restart(crate::live::draw_seed()));
             }
             if ui.available_size_before_wrap().x < 120.0 {
                 return;

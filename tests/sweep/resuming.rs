@@ -36,7 +36,7 @@ mod signals {
     #[test]
     fn a_sweep_goes_on_after_ctrl_c_and_after_kill_under_its_drawn_seed() {
         let lab = Lab::new(COUNTER);
-        let design = "sweep m.logo --vary rate=1:5:1 --repeats 40 --steps 3000 --every 1000";
+        let design = "sweep m.logo --vary rate=1:5:1 --repeats 40 --steps 12000 --every 4000";
         let sweep = format!("{design} --threads 2 --out a.csv");
         let ran = interrupt(&lab, &sweep, "INT");
         assert!(ran.status == Some(130) && ran.err.contains("the same command goes on"), "{}", ran.err);

@@ -81,6 +81,24 @@ fn the_last_row_shows_what_the_stopping_pass_did() {
     let lab = Lab::new("globals [n] monitor \"n\" [n] to go if n = 2 [setn 99 stop] setn n + 1 end");
     lab.ok("sweep m.logo --steps 50 --every 1 --out a.csv");
     assert_eq!(lab.columns("a.csv", &["step", "n"]), ["0,0", "1,1", "2,99"]);
+    lab.ok("run m.logo --steps 50 --csv b.csv");
+    assert_eq!(lab.read("b.csv"), "step,n\n0,0\n1,1\n2,99\n");
+}
+
+#[test]
+fn the_command_that_is_shown_repeats_a_failure() {
+    let lab = Lab::new("globals [n] to go if n = 2 [setn 99 stop] setn n + 1 end");
+    for (model, measure) in [("m.logo", "1 / (n - 99)"), ("boid", "1 / 0")] {
+        let sweep = format!("sweep {model} --steps 5 --measure 'z={measure}' --out a.csv --restart");
+        let ran = lab.fails(&sweep, 1, "1 of 1 run failed");
+        lab.fails(ran.err.split_once("To repeat it:\n  starling ").unwrap().1, 1, "divides by zero");
+    }
+}
+
+#[test]
+fn a_program_that_cannot_step_is_pointed_out() {
+    let ran = Lab::new("monitor \"n\" [1]").ok("sweep m.logo --steps 5 --out a.csv");
+    assert!(ran.err.contains("No steps are made"), "{}", ran.err);
 }
 
 #[test]

@@ -100,6 +100,12 @@ pub fn halt() -> Halt {
     HALT.clone()
 }
 
+/// Takes the signal that `kill` and `timeout` send as Ctrl-C, for a run with files to finish.
+pub fn halt_when_terminated() {
+    // Without it the run only ends as it would have.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, HALT.flag());
+}
+
 /// The host of a run without a window.
 pub struct Console(Instant);
 

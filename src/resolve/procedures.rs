@@ -1,0 +1,78 @@
+//! Reading a procedure: its inputs and its body.
+
+use super::reader::{Read, Reader};
+use crate::diagnostic::Fault;
+use crate::program::{Procedure, Slot};
+use crate::syntax::{Definition, DefinitionKind, Token, TokenKind};
+
+fn first_use<'t>(name: &str, tokens: &'t [Token]) -> Option<&'t Token> {
+    tokens.iter().find_map(|token| match &token.kind {
+        TokenKind::Block(inner) | TokenKind::Group(inner) => first_use(name, inner),
+        _ => (token.word() == Some(name)).then_some(token),
+    })
+}
+
+impl Reader<'_> {
+    pub fn procedure(&mut self, definition: &Definition, reports: bool) -> Procedure {
+        let Definition {
+            name,
+            name_span,
+            span,
+            kind: DefinitionKind::Procedure { inputs, body: tokens, .. },
+            ..
+        } = definition
+        else {
+            unreachable!("only procedures have bodies")
+        };
+        for input in inputs {
+            if let Err(fault) = self.add_input(input) {
+                self.faults.push(*fault);
+            }
+        }
+        self.may_output = true;
+        let body = self.body(tokens);
+        self.explain_forgotten_colons(tokens);
+        Procedure {
+            name: name.clone(),
+            name_span: *name_span,
+            span: *span,
+            reports,
+            body,
+            draws: false,
+            uses_asker: false,
+        }
+    }
+
+    fn add_input(&mut self, input: &Token) -> Read<Slot> {
+        let name = self.local_name(input)?;
+        if self.locals.iter().any(|earlier| earlier == name) {
+            return Err(
+                Fault::new(input.span, format!("this procedure already has an input `{name}`")).into()
+            );
+        }
+        self.add_local(name, input.span)
+    }
+
+    fn explain_forgotten_colons(&mut self, tokens: &[Token]) {
+        // `to square side`: an unknown word on the title line that comes again.
+        if let [first, rest @ ..] = tokens
+            && let Some(name) = first.word().filter(|name| !name.starts_with(':') && !self.is_known(name))
+            && !self.sources.starts_line(first.span)
+            && first_use(name, rest).or_else(|| first_use(&format!(":{name}"), rest)).is_some()
+            && let Some(fault) = self.faults.iter_mut().find(|fault| fault.span == first.span)
+        {
+            fault.hint = Some(format!("an input has a colon, here and where it is used: `:{name}`"));
+        }
+        // `to square :size fd size`: no error, since `size` is a turtle's variable.
+        for (slot, input) in (0..).zip(&self.locals) {
+            if self.scope.meaning(&input[1..], self.on_turtle_side).is_some()
+                && !self.used.contains(&slot)
+                && let Some(bare) = first_use(&input[1..], tokens)
+            {
+                let warning =
+                    Fault::new(bare.span, format!("this is not the input `{input}`, which is never used"));
+                self.warnings.push(warning.hint(format!("for the input, write `{input}`, with its colon")));
+            }
+        }
+    }
+}
