@@ -6,7 +6,10 @@ mod vector;
 pub use angles::{bearing, sin_cos, turn_between};
 #[cfg(target_arch = "x86_64")]
 pub use vector::has_vector_instructions;
-pub use vector::{all_finite, count_true, fill_where, finite_carry, map, set_vector_instructions, wide, zip};
+pub use vector::{
+    all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, set_vector_instructions, wide,
+    zip,
+};
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.
 #[inline]

@@ -111,6 +111,17 @@ pub fn fill_where(numbers: &mut [f64], marks: &[bool], number: f64) {
     );
 }
 
+pub fn fill_bytes_where(bytes: &mut [u8], marks: &[bool], byte: u8) {
+    wide(
+        #[inline(always)]
+        move || {
+            for (old, &mark) in bytes.iter_mut().zip(marks) {
+                *old ^= (*old ^ byte) & u8::from(mark).wrapping_neg();
+            }
+        },
+    );
+}
+
 /// A word whose top bit is set only if the number is not finite, for gathering with `|` in a vector loop.
 #[inline(always)]
 pub fn finite_carry(number: f64) -> u64 {

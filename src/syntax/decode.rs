@@ -71,12 +71,14 @@ fn legacy_encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let guess = detector.guess(None, Utf8Detection::Deny);
-    let has_curly_quotes = bytes.contains(&0x93) && bytes.contains(&0x94);
+    let closes_quote =
+        |three: &[u8]| three[0].is_ascii() && three[1] == 0x94 && b" ])\r\n".contains(&three[2]);
     match guess {
         _ if bytes.iter().filter(|byte| !byte.is_ascii()).count() >= ENOUGH_TO_DETECT => guess,
+        _ if bytes.windows(3).any(closes_quote) => WINDOWS_1252,
         _ if guess == EUC_JP || guess == SHIFT_JIS => guess,
         _ if reads(EUC_JP, has_words_of_kanji) => EUC_JP,
-        _ if guess != WINDOWS_1252 && !has_curly_quotes && reads(SHIFT_JIS, has_words_of_kanji) => SHIFT_JIS,
+        _ if guess != WINDOWS_1252 && reads(SHIFT_JIS, has_words_of_kanji) => SHIFT_JIS,
         _ => WINDOWS_1252,
     }
 }

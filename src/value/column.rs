@@ -54,13 +54,6 @@ impl<'a> Numbers<'a> {
     }
 }
 
-fn fill<T: Copy>(into: &mut [T], rows: Selection, &value: &T) {
-    match rows {
-        Selection::Run(start, end) => into[start as usize..end as usize].fill(value),
-        Selection::List(rows) => rows.iter().for_each(|&row| into[row as usize] = value),
-    }
-}
-
 impl Column {
     pub const ZERO: Column = Column::One(Value::ZERO);
 
@@ -190,9 +183,9 @@ impl Column {
         match (&mut *self, &values) {
             (_, Column::Unset) => {}
             (Column::Numbers(into), Column::Numbers(from)) => rows.scatter(from, into),
-            (Column::Numbers(into), Column::One(Value::Number(from))) => fill(into, rows, from),
+            (Column::Numbers(into), Column::One(Value::Number(from))) => rows.fill(*from, into),
             (Column::Bools(into), Column::Bools(from)) => rows.scatter(from, into),
-            (Column::Bools(into), Column::One(Value::Bool(from))) => fill(into, rows, from),
+            (Column::Bools(into), Column::One(Value::Bool(from))) => rows.fill(*from, into),
             (Column::Pairs(into), Column::Pairs(from)) => rows.scatter(from, into),
             (Column::Values(into), _) => {
                 rows.iter().enumerate().for_each(|(from, row)| into[row as usize] = values.get(from));

@@ -143,6 +143,14 @@ impl<'a> Selection<'a> {
         }
     }
 
+    #[inline]
+    pub fn fill<T: Copy>(self, item: T, into: &mut [T]) {
+        match self {
+            Selection::Run(start, end) => into[start as usize..end as usize].fill(item),
+            Selection::List(ids) => ids.iter().for_each(|&id| into[id as usize] = item),
+        }
+    }
+
     /// The ids at the given places of this selection.
     pub fn at(self, places: Selection) -> Ids {
         match (self, places) {

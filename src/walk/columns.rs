@@ -11,7 +11,7 @@ use crate::value::{Column, Numbers, Selection, Value};
 use crate::words::{self, Input, Reporter, Word};
 use crate::{
     words::families::Suffix,
-    world::{Kind, Variable},
+    world::{Kind, Variable, layer::as_byte},
 };
 use smallvec::SmallVec;
 
@@ -34,6 +34,9 @@ impl Walker<'_> {
     pub fn column(&mut self, expr: &Expr, frame: &Frame, rows: Selection) -> Flow<Column> {
         if rows.len() == 1 {
             return self.value(expr, frame, rows.get(0)).map(Column::One);
+        }
+        if let Some(truths) = self.compare_bytes(expr, frame, rows) {
+            return Ok(Column::Bools(truths));
         }
         let is_one_pass = |walker: &Self| {
             expr.kind.inputs().iter().all(|input| walker.stored(input, frame, rows).is_some())
@@ -134,6 +137,26 @@ impl Walker<'_> {
             },
             _ => None,
         }
+    }
+
+    /// A comparison of a patch variable that is kept as bytes with one byte, without making numbers of them.
+    fn compare_bytes(&self, expr: &Expr, frame: &Frame, rows: Selection) -> Option<Vec<bool>> {
+        let (
+            ExprKind::Report { reporter: Reporter::Compare { one, .. }, inputs, .. },
+            Kind::Patch,
+            Selection::Run(..),
+        ) = (&expr.kind, frame.kind, rows)
+        else {
+            return None;
+        };
+        let ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) = inputs[0].kind else { return None };
+        let bytes = self.world().stored_bytes(variable, frame.slots(rows).all())?;
+        let Numbers::Same(other) = self.stored(&inputs[1], frame, rows)? else { return None };
+        let (other, [if_less, if_equal, if_more]) =
+            (as_byte(other)?, [0.0, 1.0, 2.0].map(|number| one(number, 1.0)));
+        Some(maths::map(bytes, move |byte| {
+            (if_less & (byte < other)) | (if_equal & (byte == other)) | (if_more & (byte > other))
+        }))
     }
 
     fn offsets(&self, axis: usize, frame: &Frame, rows: Selection) -> Vec<f64> {

@@ -7,7 +7,20 @@ use crate::program::{Command, CommandKind, ExprKind};
 use crate::value::{Selection, Value};
 
 /// With fewer than one row in this many, a list of the rows is the cheaper.
-const SPARSE: usize = 8;
+const SPARSE: usize = 16;
+
+/// The rows within an outer mask whose test came out as wanted, and their number.
+fn mask_of(test: &[bool], wanted: bool, outer: Option<&[bool]>) -> (Vec<bool>, usize) {
+    let mut mask = maths::map(test, move |passed| passed == wanted);
+    let count = maths::wide(
+        #[inline(always)]
+        || {
+            mask.iter_mut().zip(outer.unwrap_or_default()).for_each(|(mark, outer)| *mark &= outer);
+            maths::count_true(&mask)
+        },
+    );
+    (mask, count)
+}
 
 impl Walker<'_> {
     /// The blocks hold only plain tests and settings of the agents' own variables, so nobody leaves them.
@@ -20,9 +33,8 @@ impl Walker<'_> {
         rows: Selection,
     ) -> Flow {
         for (block, wanted) in blocks.iter().zip([true, false]).filter(|(block, _)| !block.is_empty()) {
-            let mut mask = maths::map(test, move |passed| passed == wanted);
-            mask.iter_mut().zip(outer.unwrap_or_default()).for_each(|(mark, outer)| *mark &= outer);
-            let is_dense = maths::count_true(&mask) * SPARSE >= mask.len();
+            let (mask, count) = mask_of(test, wanted, outer);
+            let is_dense = count * SPARSE >= mask.len();
             let mut listed = None;
             for command in block {
                 if !(is_dense && self.try_masked(command, &mask, frame, rows)?) {
@@ -51,9 +63,7 @@ impl Walker<'_> {
             CommandKind::Set { access, value }
                 if let ExprKind::Constant(Value::Number(number)) = value.kind =>
             {
-                let (slots, world) = (frame.slots(rows), self.world_mut());
-                let stored = world.declared_numbers(access.variable, slots.all());
-                Ok(stored.map(|stored| maths::fill_where(stored, mask, number)).is_some())
+                Ok(self.world_mut().fill_marked(access.variable, frame.slots(rows).all(), mask, number))
             }
             _ => Ok(false),
         }

@@ -4,6 +4,7 @@ pub mod color;
 pub mod drawing;
 mod grabs;
 pub mod index;
+pub mod layer;
 mod motion;
 pub mod neighbours;
 pub mod plot;
@@ -25,6 +26,7 @@ pub use turtles::{Breed, EVERY_BREED, Turtles};
 pub use variables::Variable;
 
 use crate::value::{Column, Numbers, Selection, Value};
+use layer::Layer;
 use std::{borrow::Cow, sync::Arc};
 use variables::PC;
 
@@ -58,7 +60,7 @@ pub struct World {
     pub globals: Vec<Value>,
     pub turtles: Turtles,
     /// By variable. One that is the same everywhere takes no memory.
-    pub patches: Vec<Column>,
+    pub patches: Vec<Layer>,
     pub background: f64,
     pub drawing: drawing::Drawing,
     pub plot: plot::Plot,
@@ -98,7 +100,7 @@ impl World {
                 schema.breeds.len(),
                 unseeded,
             ),
-            patches: vec![Column::ZERO; schema.patch_variables.len()],
+            patches: vec![Layer::ZERO; schema.patch_variables.len()],
             background: 0.0,
             drawing: Default::default(),
             plot: Default::default(),
@@ -268,12 +270,12 @@ impl World {
     }
 
     pub fn clear_graphics(&mut self) {
-        self.patches[usize::from(PC)] = Column::One(self.background.into());
+        self.patches[usize::from(PC)] = Layer::same(self.background);
         self.drawing = Default::default();
     }
 
     pub fn clear_patches(&mut self) {
-        self.patches.fill(Column::ZERO);
+        self.patches.fill(Layer::ZERO);
         self.clear_graphics();
     }
 
@@ -294,7 +296,7 @@ impl World {
     pub fn set_background(&mut self, color: f64) {
         let new = color::COLORS.wrap(color);
         let old = std::mem::replace(&mut self.background, new);
-        let colors = match &mut self.patches[usize::from(PC)] {
+        let colors = match self.patches[usize::from(PC)].widen() {
             Column::One(Value::Number(only)) => std::slice::from_mut(only),
             Column::Numbers(colors) => colors,
             _ => &mut [],

@@ -90,3 +90,66 @@ pub fn diffuse(topology: &Topology, neighbours: Neighbours, values: &mut [f64], 
 pub fn sum(topology: &Topology, neighbours: Neighbours, source: Option<&[f64]>, sums: &mut [f64]) -> bool {
     blend(topology, neighbours, source, sums, [0.0, 1.0], false)
 }
+
+/// The same as [`sum`], if no sum can be too large for a byte.
+pub fn sum_of_bytes(topology: &Topology, neighbours: Neighbours, values: &[u8]) -> Option<Vec<u8>> {
+    let (width, len, wraps) = (topology.x.patches as usize, values.len(), topology.wraps());
+    wide(
+        #[inline(always)]
+        || {
+            values.iter().fold(0, |most, &value| value.max(most)).checked_mul(neighbours as u8)?;
+            let mut sums = vec![0; len];
+            add(&mut sums[width..], values);
+            add(&mut sums, &values[width..]);
+            if wraps {
+                add(&mut sums, &values[len - width..]);
+                add(&mut sums[len - width..], values);
+            }
+            // What each patch gives to its left and right: itself, and for them the corners.
+            let mut given = values.to_vec();
+            if neighbours == Neighbours::Eight {
+                add(&mut given, &sums);
+            }
+            // Taking all rows as one is quicker, and lets the end of each reach the start of the next.
+            add(&mut sums[1..], &given);
+            add(&mut sums, &given[1..]);
+            for (first, last) in (0..len).step_by(width).map(|first| (first, first + width - 1)) {
+                let across = |wrong: usize, right: usize| {
+                    (given[right] * u8::from(wraps)).wrapping_sub(given.get(wrong).copied().unwrap_or(0))
+                };
+                sums[first] = sums[first].wrapping_add(across(first.wrapping_sub(1), last));
+                sums[last] = sums[last].wrapping_add(across(last + 1, first));
+            }
+            Some(sums)
+        },
+    )
+}
+
+/// As far as both go.
+#[inline(always)]
+fn add(sums: &mut [u8], values: &[u8]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Edges;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn sums_of_bytes_are_those_of_numbers(
+            (width, height, wraps, has_corners) in (1..40usize, 1..5usize, any::<bool>(), any::<bool>()),
+            values in prop::collection::vec(0..32u8, 200),
+        ) {
+            let topology = Topology::new(width as f64, height as f64, if wraps { Edges::Wrap } else { Edges::Walls }).unwrap();
+            let (neighbours, values) = (if has_corners { Neighbours::Eight } else { Neighbours::Four }, &values[..width * height]);
+            let mut expected: Vec<f64> = values.iter().map(|&value| value.into()).collect();
+            sum(&topology, neighbours, None, &mut expected);
+            let sums = sum_of_bytes(&topology, neighbours, values).unwrap();
+            prop_assert_eq!(sums.into_iter().map(f64::from).collect::<Vec<_>>(), expected);
+            prop_assert_eq!(sum_of_bytes(&topology, neighbours, &vec![64; width * height]), None);
+        }
+    }
+}

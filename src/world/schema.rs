@@ -1,6 +1,6 @@
 //! What a program declares about its world, and how a living world takes on a new declaration.
 
-use super::{Topology, Variable, World, variables::PC};
+use super::{Layer, Topology, Variable, World, variables::PC};
 use crate::scene::Shape;
 use crate::value::{Column, Selection, Value};
 use std::sync::Arc;
@@ -51,7 +51,7 @@ impl World {
         let old = std::mem::replace(&mut self.schema, schema.clone());
         rearrange(&mut self.globals, &old.globals, &schema.globals, Value::ZERO);
         rearrange(&mut self.turtles.columns, &old.turtle_variables, &schema.turtle_variables, Column::ZERO);
-        rearrange(&mut self.patches, &old.patch_variables, &schema.patch_variables, Column::ZERO);
+        rearrange(&mut self.patches, &old.patch_variables, &schema.patch_variables, Layer::ZERO);
         for (number, first) in &schema.settings {
             if old.setting(&schema.globals[usize::from(*number)]).is_none_or(|before| before.1 != *first) {
                 self.globals[usize::from(*number)] = first.clone();
@@ -71,7 +71,7 @@ impl World {
         let (from, to): (Vec<u32>, Vec<u32>) = both.unzip();
         for (variable, column) in (0..).zip(&mut self.patches) {
             let kept = column.gather(Selection::List(&from));
-            *column = Column::One(Value::Number(if variable == PC { self.background } else { 0.0 }));
+            *column = Layer::same(if variable == PC { self.background } else { 0.0 });
             column.scatter(count, Selection::List(&to), kept);
         }
         if !self.patch_streams.is_empty() {

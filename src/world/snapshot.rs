@@ -1,7 +1,7 @@
 //! A world as a scene.
 
 use super::variables::{PC, SHAPE, SHOWN, SIZE};
-use super::{EVERY_BREED, Variable, World, color::rgb, drawing::narrow};
+use super::{EVERY_BREED, Layer, Variable, World, color::rgb, drawing::narrow};
 use crate::scene::{Scene, Sprite};
 use crate::value::{Column, Value};
 
@@ -10,7 +10,8 @@ impl World {
         let (x, y) = (self.topology.x, self.topology.y);
         let number = |variable, slot| self.get(variable, slot).as_number().unwrap_or_default();
         let patches = match &self.patches[usize::from(PC)] {
-            Column::Numbers(colors) => colors.iter().map(|&color| rgb(color)).collect(),
+            Layer::Bytes(colors) => colors.iter().map(|&color| rgb(color.into())).collect(),
+            Layer::Wide(Column::Numbers(colors)) => colors.iter().map(|&color| rgb(color)).collect(),
             _ => vec![rgb(number(Variable::Patch(PC), 0)); self.topology.patch_count()],
         };
         let sprite = |slot: u32| {

@@ -1,10 +1,11 @@
 //! Reading and writing the variables of turtles and patches, built-in and declared alike.
 
 use super::color::COLORS;
+use super::layer::{Layer, as_byte};
 use super::{NONE, World};
 use crate::diagnostic::Problem;
 use crate::limits::{VARIABLE_CELLS, spelled};
-use crate::maths::HEADINGS;
+use crate::maths::{HEADINGS, fill_bytes_where, fill_where};
 use crate::value::{Column, Numbers, Selection, Short, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,17 +113,37 @@ impl World {
         }
     }
 
-    /// A declared variable of a run of agents, to be changed in place, if it is kept as numbers.
-    pub fn declared_numbers(&mut self, variable: Variable, slots: Selection) -> Option<&mut [f64]> {
-        let column = match variable {
-            Variable::Turtle(number) if !variable.is_built_in() => {
-                &mut self.turtles.columns[usize::from(number)]
+    /// A variable of a run of patches where it lies, if it is kept as bytes.
+    #[inline]
+    pub fn stored_bytes(&self, variable: Variable, slots: Selection) -> Option<&[u8]> {
+        let (Variable::Patch(number), Selection::Run(start, end)) = (variable, slots) else { return None };
+        let Layer::Bytes(bytes) = &self.patches[usize::from(number)] else { return None };
+        Some(&bytes[start as usize..end as usize])
+    }
+
+    /// Stores a number for the marked among a run of agents, or declines where that needs more than a copy.
+    pub fn fill_marked(&mut self, variable: Variable, slots: Selection, marks: &[bool], number: f64) -> bool {
+        let Selection::Run(start, end) = slots else { return false };
+        let run = start as usize..end as usize;
+        match variable {
+            Variable::Turtle(own @ DECLARED..)
+                if let Column::Numbers(numbers) = &mut self.turtles.columns[usize::from(own)] =>
+            {
+                fill_where(&mut numbers[run], marks, number);
             }
-            Variable::Patch(number) if !variable.is_built_in() => &mut self.patches[usize::from(number)],
-            _ => return None,
-        };
-        let (Column::Numbers(numbers), Selection::Run(start, end)) = (column, slots) else { return None };
-        Some(&mut numbers[start as usize..end as usize])
+            Variable::Patch(own) => {
+                let number = if own == PC { COLORS.wrap(number) } else { number };
+                match (&mut self.patches[usize::from(own)], as_byte(number)) {
+                    (Layer::Bytes(bytes), Some(byte)) => fill_bytes_where(&mut bytes[run], marks, byte),
+                    (Layer::Wide(Column::Numbers(numbers)), _) => {
+                        fill_where(&mut numbers[run], marks, number)
+                    }
+                    _ => return false,
+                }
+            }
+            _ => return false,
+        }
+        true
     }
 
     pub fn gather(&self, variable: Variable, slots: Selection) -> Column {
