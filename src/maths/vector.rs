@@ -25,49 +25,37 @@ pub fn wide<T>(work: impl FnOnce() -> T) -> T {
     if has_vector_instructions() { widest(work) } else { work() }
 }
 
-/// Collects in blocks of a fixed size. `collect` itself would be left outside the vector code, and
-/// filling a zeroed column writes everything twice.
+/// `collect` itself would be left outside the vector code, and filling a zeroed column writes everything twice.
 #[inline(always)]
-fn collect<U: Copy + Default>(len: usize, fill: impl Fn(usize, &mut [U])) -> Vec<U> {
-    const BLOCK: usize = 32;
+pub fn collect<U>(items: impl ExactSizeIterator<Item = U>) -> Vec<U> {
     wide(
         #[inline(always)]
         move || {
-            let mut outputs = Vec::with_capacity(len);
-            for start in (0..len / BLOCK).map(|block| block * BLOCK) {
-                let mut block = [U::default(); BLOCK];
-                fill(start, &mut block);
-                outputs.extend_from_slice(&block);
+            let (mut outputs, mut len) = (Vec::with_capacity(items.len()), 0);
+            for (output, item) in outputs.spare_capacity_mut().iter_mut().zip(items) {
+                output.write(item);
+                len += 1;
             }
-            let start = outputs.len();
-            outputs.resize(len, U::default());
-            fill(start, &mut outputs[start..]);
+            // SAFETY: the first `len` items lie within the capacity, and have just been written.
+            #[allow(unsafe_code)]
+            unsafe {
+                outputs.set_len(len)
+            };
             outputs
         },
     )
 }
 
 #[inline(always)]
-pub fn map<T: Copy, U: Copy + Default>(inputs: &[T], code: impl Fn(T) -> U) -> Vec<U> {
-    collect(
-        inputs.len(),
+pub fn map<T: Copy, U>(inputs: &[T], code: impl Fn(T) -> U) -> Vec<U> {
+    collect(inputs.iter().map(
         #[inline(always)]
-        move |start, outputs: &mut [U]| {
-            let inputs = &inputs[start..][..outputs.len()];
-            for place in 0..outputs.len() {
-                outputs[place] = code(inputs[place]);
-            }
-        },
-    )
+        move |&input| code(input),
+    ))
 }
 
 #[inline(always)]
-pub fn zip<U: Copy + Default>(
-    len: usize,
-    a: Numbers,
-    b: Numbers,
-    code: impl Fn(f64, f64) -> U + Copy,
-) -> Vec<U> {
+pub fn zip<U: Copy>(len: usize, a: Numbers, b: Numbers, code: impl Fn(f64, f64) -> U + Copy) -> Vec<U> {
     match (a, b) {
         (Numbers::Same(a), Numbers::Same(b)) => vec![code(a, b); len],
         (Numbers::Same(a), Numbers::Each(b)) => map(
@@ -80,23 +68,19 @@ pub fn zip<U: Copy + Default>(
             #[inline(always)]
             move |a| code(a, b),
         ),
-        (Numbers::Each(a), Numbers::Each(b)) => collect(
-            len,
+        (Numbers::Each(a), Numbers::Each(b)) => collect(a.iter().zip(b).map(
             #[inline(always)]
-            move |start, outputs: &mut [U]| {
-                let (a, b) = (&a[start..][..outputs.len()], &b[start..][..outputs.len()]);
-                for place in 0..outputs.len() {
-                    outputs[place] = code(a[place], b[place]);
-                }
-            },
-        ),
+            move |(&a, &b)| code(a, b),
+        )),
     }
 }
 
 #[inline(always)]
 pub fn count_true(marks: &[bool]) -> usize {
-    // Counting in bytes takes the most marks at a time, and 224 of them cannot overflow one.
-    marks.chunks(224).map(|marks| usize::from(marks.iter().map(|&mark| u8::from(mark)).sum::<u8>())).sum()
+    // Counting in bytes takes the most marks at a time, and 128 of them cannot overflow one.
+    let count = |marks: &[bool]| usize::from(marks.iter().map(|&mark| u8::from(mark)).sum::<u8>());
+    let (blocks, rest) = marks.as_chunks::<128>();
+    blocks.iter().fold(count(rest), |total, block| total + count(block))
 }
 
 pub fn fill_where(numbers: &mut [f64], marks: &[bool], number: f64) {

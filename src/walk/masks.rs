@@ -7,7 +7,7 @@ use crate::program::{Command, CommandKind, ExprKind};
 use crate::value::{Selection, Value};
 
 /// With fewer than one row in this many, a list of the rows is the cheaper.
-const SPARSE: usize = 16;
+const SPARSE: usize = 8;
 
 /// The rows within an outer mask whose test came out as wanted, and their number.
 fn mask_of(test: &[bool], wanted: bool, outer: Option<&[bool]>) -> (Vec<bool>, usize) {
@@ -37,7 +37,9 @@ impl Walker<'_> {
             let is_dense = count * SPARSE >= mask.len();
             let mut listed = None;
             for command in block {
-                if !(is_dense && self.try_masked(command, &mask, frame, rows)?) {
+                if !((is_dense || self.sets_bytes(command, frame, rows))
+                    && self.try_masked(command, &mask, frame, rows)?)
+                {
                     let listed = listed.get_or_insert_with(|| rows.where_is(&mask, true));
                     if !listed.is_empty() {
                         self.run_command(command, frame, listed.all())?;
@@ -46,6 +48,11 @@ impl Walker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A pass over bytes costs less than listing any rows.
+    fn sets_bytes(&self, command: &Command, frame: &Frame, rows: Selection) -> bool {
+        matches!(&command.kind, CommandKind::Set { access, .. } if self.world().stored_bytes(access.variable, frame.slots(rows).all()).is_some())
     }
 
     /// Declines where the command needs more, and where a test fails, perhaps for a row that is masked out.

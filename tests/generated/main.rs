@@ -79,6 +79,25 @@ proptest! {
     }
 
     #[test]
+    fn a_crowd_finds_the_neighbours_that_a_scan_finds(
+        (width, height, edges, turtles) in (1..50, 1..50, edges(), 8..150),
+        spot in prop::sample::select(vec!["random-float 60", "random 60", "(random 12) * 2.5", "random-gaussian 2", "random-float 1e-3"]),
+        radius in prop_oneof![Just(-1.0), Just(0.0), Just(1.0), Just(2.5), Just(5.0), 0.0..15.0],
+        askers in prop::sample::select(vec!["turtles", "cats", "turtles-with [who mod 3 > 0]", "patches-with [xcor > ycor]"]),
+        members in prop::sample::select(vec!["turtles-within R", "cats-within R", "turtles-in-cone R 100", "turtles-with [offset-length < R]"]),
+    ) {
+        let members = members.replace('R', &format!("({radius})"));
+        // The second group is a part of the first, and so reuses what the first has found.
+        let program = format!(
+            "world {width} {height} {edges} globals [g] turtles-own [a b] patches-own [p q] breeds [cats]
+             crt {turtles}
+             ask-turtles [setxy ({spot}) - 30 ({spot}) if who mod 4 = 1 [setbreed cats] if who mod 9 = 2 [die]]
+             ask-{askers} [let [:all list-of-{members}] print :all if xcor > -3 [let [:again list-of-{members}] print :again]]"
+        );
+        prop_assert!(runner::check_agreement(&program, Duration::from_secs(60)));
+    }
+
+    #[test]
     fn patches_within_are_those_that_a_scan_finds(width in 1..9, height in 1..9, edges in edges(), x in -12.0..12.0, y in -12..12, radius in prop_oneof![0.0..9.0, Just(1.0), Just(5.0)]) {
         let simulation = started(&format!("world {width} {height} {edges} create-and-do 1 [setxy {x} {y}]"));
         let listed = |place: String| simulation.evaluate(&format!("values-of-turtles [values-of-patches-{place} [list xcor ycor]]")).unwrap();

@@ -59,6 +59,7 @@ impl Asking<'_> {
 }
 
 /// The members of some askers, one asker's after another's.
+#[derive(Clone)]
 struct Batch {
     /// The place of the first asker.
     first: usize,
@@ -74,6 +75,21 @@ impl Batch {
 
     fn places(&self) -> Range<usize> {
         self.first..self.first + self.ends.len()
+    }
+
+    /// Each asker's stretch of the members.
+    fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| std::mem::replace(&mut start, end as usize)..end as usize)
+    }
+
+    /// Moves the ends to where they will be when only the marked pairs are left.
+    fn count_only(&mut self, marks: &[bool]) {
+        let (mut start, mut kept) = (0, 0);
+        for end in &mut self.ends {
+            kept += marks[start..*end as usize].iter().map(|&mark| u32::from(mark)).sum::<u32>();
+            (start, *end) = (*end as usize, kept);
+        }
     }
 
     /// For each pair, which of the batch's askers it belongs to.
@@ -119,14 +135,18 @@ impl Walker<'_> {
         {
             return self.on_patches(&asking, patches, breed);
         }
+        if let Region::Circle(circle) = &region
+            && let Some(answers) = self.by_neighbourhood(&asking, circle)?
+        {
+            return Ok(answers);
+        }
         let answer = |walker: &mut Walker, mut places: Range<usize>| {
             let mut answers = Vec::new();
             while !places.is_empty() {
                 walker.check_halt()?;
                 let batch = region.batch(walker.world(), &asking, places.clone());
                 places.start += batch.ends.len();
-                let (batch, values) = walker.run_blocks(&asking, batch)?;
-                answers.push((batch.ends.len(), walker.reduce(&asking, &batch, &values)?));
+                answers.push((batch.ends.len(), walker.answer(&asking, batch)?));
             }
             Ok(answers)
         };
@@ -134,6 +154,11 @@ impl Walker<'_> {
         Ok(Column::joined(
             self.in_pieces(rows.len(), PIECE, is_heavy, answer)?.into_iter().flatten().collect(),
         ))
+    }
+
+    fn answer(&mut self, asking: &Asking, batch: Batch) -> Flow<Column> {
+        let (batch, values) = self.run_blocks(asking, batch)?;
+        self.reduce(asking, &batch, &values)
     }
 
     /// Those whom one agent's `ask` reaches.
@@ -222,11 +247,7 @@ impl Walker<'_> {
         if let Some(test) = &query.test {
             let marks = self.truths("-with", test, &frame, frame.rows())?;
             passing = frame.rows().where_is(&marks, true);
-            let (mut start, mut kept) = (0, 0);
-            for end in &mut batch.ends {
-                kept += marks[start..*end as usize].iter().map(|&mark| u32::from(mark)).sum::<u32>();
-                (start, *end) = (*end as usize, kept);
-            }
+            batch.count_only(&marks);
         }
         let values = match &query.value {
             Some(value) if !passing.is_empty() && query.name.verb == Verb::Values => {

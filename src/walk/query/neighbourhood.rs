@@ -1,12 +1,17 @@
 //! Remembering who is near whom. A flocking rule asks six or seven queries of one neighbourhood, and the
 //! search should be paid for once.
+//!
+//! Askers are kept in the order of the search, in which those that follow each other share their members,
+//! so that what is read of those is in the cache.
 
-use super::region::{Circle, PAIRS, Region};
+use super::region::{Circle, PAIRS};
 use super::{Asking, Batch, HEAVY, PIECE};
 use crate::value::{Column, Ids, Selection, Value};
 use crate::walk::{Flow, Walker};
 use crate::words::families::Set;
-use crate::world::Kind;
+use crate::world::index::Tiles;
+use crate::world::{Agent, Kind, NONE, World};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -17,22 +22,31 @@ const MOST_PAIRS: usize = 32_000_000;
 /// Fewer askers than this search faster than they can look up.
 const FEWEST_ASKERS: usize = 8;
 
+/// Askers that are fewer than one in this many of a crowd should not pay for a pass over all of it.
+const MINORITY: usize = 16;
+
 /// All that the pairs depend on.
 #[derive(Clone, Copy, PartialEq)]
 struct Key {
     asker: Kind,
     set: Set,
+    skips: bool,
     radius: f64,
     /// A cone's angle, and the world's count of turns.
     cone: Option<(f64, u64)>,
     layout: u64,
 }
 
+/// Some askers, by slot, and their members.
+#[derive(Clone)]
+struct Part {
+    askers: Vec<u32>,
+    batch: Batch,
+}
+
 pub struct Neighbourhood {
     askers: Ids,
-    /// Where each asker's members start, and then where the last one's end.
-    starts: Vec<u32>,
-    members: Vec<u32>,
+    parts: Vec<Part>,
 }
 
 /// The newest last. None stands for one that proved too large.
@@ -40,113 +54,187 @@ pub struct Neighbourhood {
 pub struct Neighbourhoods(Vec<(Key, Option<Arc<Neighbourhood>>)>);
 
 impl Neighbourhood {
-    /// The places of some askers here, if they are all here.
-    fn places_of(&self, askers: Selection) -> Option<Ids> {
-        match (self.askers.all(), askers) {
-            (known, _) if known == askers => Some(Ids::Run(0, askers.len() as u32)),
-            (Selection::Run(start, end), _) => askers
-                .iter()
-                .map(|slot| (start..end).contains(&slot).then(|| slot - start))
-                .collect::<Option<_>>()
-                .map(Ids::List),
-            (Selection::List(known), _) => {
-                let mut known = (0..).zip(known);
-                askers
-                    .iter()
-                    .map(|slot| known.find(|each| *each.1 == slot).map(|each| each.0))
-                    .collect::<Option<_>>()
-                    .map(Ids::List)
-            }
-        }
-    }
-
-    pub(super) fn batch(&self, first: usize, places: Selection) -> Batch {
-        let (mut ends, mut members) = (Vec::with_capacity(places.len()), Vec::with_capacity(PAIRS + 64));
-        // Askers that stand side by side here have their members copied in one go.
-        let (mut stretch, mut count) = (0..0, 0);
-        for place in places.iter() {
-            let (start, end) =
-                (self.starts[place as usize] as usize, self.starts[place as usize + 1] as usize);
-            if start != stretch.end {
-                members.extend_from_slice(&self.members[std::mem::replace(&mut stretch, start..start)]);
-            }
-            stretch.end = end;
-            count += end - start;
-            ends.push(count as u32);
-            if count >= PAIRS {
-                break;
-            }
-        }
-        members.extend_from_slice(&self.members[stretch]);
-        Batch { first, ends, members: Ids::List(members) }
+    fn serves(&self, askers: Selection) -> bool {
+        let mut known = self.askers.all().iter();
+        self.askers.all() == askers
+            || (askers.len() * MINORITY >= known.len()
+                && askers.iter().all(|slot| known.any(|each| each == slot)))
     }
 }
 
-impl Walker<'_> {
-    pub(super) fn remembered(&mut self, asking: &Asking, circle: Circle) -> Flow<Region> {
-        let Some(key) = self.key(asking, &circle) else { return Ok(Region::Circle(circle)) };
-        self.neighbourhoods.0.retain(|(kept, _)| kept.layout == key.layout);
-        for (_, known) in self.neighbourhoods.0.iter().filter(|(kept, _)| *kept == key) {
-            let Some(known) = known else { return Ok(Region::Circle(circle)) };
-            if let Some(places) = known.places_of(asking.slots) {
-                return Ok(Region::Known(known.clone(), places));
-            }
+impl Part {
+    /// The same for only the askers that are marked.
+    fn only(&self, marks: &[bool]) -> Part {
+        let (mut askers, mut ends, mut members) =
+            (Vec::new(), Vec::new(), Vec::with_capacity(self.batch.members.len()));
+        for ((&slot, stretch), _) in
+            self.askers.iter().zip(self.batch.stretches()).zip(marks).filter(|each| *each.1)
+        {
+            askers.push(slot);
+            members.extend(self.batch.members.all().part(stretch).iter());
+            ends.push(members.len() as u32);
         }
-        let found = self.search(asking, &circle)?.map(Arc::new);
+        Part { askers, batch: Batch { first: 0, ends, members: Ids::List(members) } }
+    }
+}
+
+/// For each slot up to the last of some, its place among them or [`NONE`].
+fn places_by_slot(slots: &[u32]) -> Vec<u32> {
+    let mut places = vec![NONE; slots.last().map_or(0, |last| *last as usize + 1)];
+    (0..).zip(slots).for_each(|(place, &slot)| places[slot as usize] = place);
+    places
+}
+
+impl Walker<'_> {
+    /// The answers through a neighbourhood. None where that does not serve, and where there is an error to
+    /// report, since the first in who order has to be found.
+    pub(super) fn by_neighbourhood(&mut self, asking: &Asking, circle: &Circle) -> Flow<Option<Column>> {
+        let Some(known) = self.neighbourhood(asking, circle)? else { return Ok(None) };
+        let table =
+            if let Selection::List(slots) = asking.slots { places_by_slot(slots) } else { Vec::new() };
+        let place_of = |slot: &u32| match asking.slots {
+            Selection::Run(start, end) => {
+                if (start..end).contains(slot) {
+                    slot - start
+                } else {
+                    NONE
+                }
+            }
+            Selection::List(_) => table.get(*slot as usize).copied().unwrap_or(NONE),
+        };
+        let (len, are_all_asking) = (asking.rows.len(), known.askers.len() == asking.rows.len());
+        let answers = self.in_pieces(known.parts.len(), 1, len >= HEAVY, |walker, number| {
+            let part = &known.parts[number.start];
+            let Part { askers, batch } = match are_all_asking {
+                true => part.clone(),
+                false => {
+                    part.only(&part.askers.iter().map(|slot| place_of(slot) != NONE).collect::<Vec<_>>())
+                }
+            };
+            let places: Vec<u32> = askers.iter().map(place_of).collect();
+            let rows = asking.rows.at(Selection::List(&places));
+            let asking = Asking { rows: rows.all(), slots: Selection::List(&askers), ..*asking };
+            Ok((walker.answer(&asking, batch)?, places))
+        });
+        let Ok(answers) = answers else { return self.check_halt().map(|()| None) };
+        let mut whole = Column::Unset;
+        for (answers, places) in answers {
+            whole.scatter(len, Selection::List(&places), answers);
+        }
+        Ok(Some(whole))
+    }
+
+    fn neighbourhood(&mut self, asking: &Asking, circle: &Circle) -> Flow<Option<Arc<Neighbourhood>>> {
+        let Some(key) = self.key(asking, circle) else { return Ok(None) };
+        let kept = &mut self.neighbourhoods.0;
+        kept.retain(|(kept, _)| kept.layout == key.layout);
+        let serves = |known: &Option<Arc<Neighbourhood>>| {
+            known.as_ref().is_none_or(|known| known.serves(asking.slots))
+        };
+        if let Some((_, known)) = kept.iter().find(|(kept, known)| *kept == key && serves(known)) {
+            return Ok(known.clone());
+        }
+        let found = self.search(asking, circle, key.radius)?.map(Arc::new);
         if self.neighbourhoods.0.len() == KEPT {
             self.neighbourhoods.0.remove(0);
         }
         self.neighbourhoods.0.push((key, found.clone()));
-        Ok(found.map_or(Region::Circle(circle), |found| {
-            Region::Known(found, Ids::Run(0, asking.slots.len() as u32))
-        }))
+        Ok(found)
     }
 
     fn key(&self, asking: &Asking, circle: &Circle) -> Option<Key> {
         let same = |column: &Column| {
             if let Column::One(Value::Number(number)) = column { Some(*number) } else { None }
         };
-        let turtles = &self.world().turtles;
+        let (turtles, name) = (&self.world().turtles, asking.query.name);
         let cone =
             if let Some(angles) = &circle.angles { Some((same(angles)?, turtles.turns)) } else { None };
         let key = Key {
             asker: asking.frame.kind,
-            set: asking.query.name.set,
+            set: name.set,
+            skips: name.leaves_out_caller(),
             radius: same(&circle.radii)?,
             cone,
             layout: turtles.layout,
         };
-        (self.world().indexed && asking.slots.len() >= FEWEST_ASKERS).then_some(key)
+        let askers = asking.slots;
+        // In a query's block an agent may have many rows.
+        let are_all_different =
+            !matches!(askers, Selection::List(slots) if !slots.is_sorted_by(|a, b| a < b));
+        (self.world().indexed
+            && circle.centres.is_none()
+            && askers.len() >= FEWEST_ASKERS
+            && are_all_different)
+            .then_some(key)
     }
 
-    fn search(&mut self, asking: &Asking, circle: &Circle) -> Flow<Option<Neighbourhood>> {
-        let (pairs, len) = (AtomicUsize::new(0), asking.slots.len());
-        let pieces = self.in_pieces(len, PIECE, len >= HEAVY, |walker, mut places| {
-            let mut batches = Vec::new();
+    fn search(&mut self, asking: &Asking, circle: &Circle, radius: f64) -> Flow<Option<Neighbourhood>> {
+        let (pairs, len, tiles) =
+            (AtomicUsize::new(0), asking.slots.len(), tiles_for(self.world(), asking, radius));
+        let parts = self.in_pieces(len, PIECE, len >= HEAVY, |walker, mut places| {
+            let mut parts = Vec::new();
             while !places.is_empty() && pairs.load(Relaxed) <= MOST_PAIRS {
-                let batch = circle.batch(walker.world(), asking, places.clone());
-                places.start += batch.ends.len();
-                pairs.fetch_add(batch.members.len(), Relaxed);
-                batches.push(batch);
+                let part = match &tiles {
+                    Some(tiles) => search_tiles(walker.world(), asking, circle, tiles, places.clone()),
+                    None => {
+                        let batch = circle.batch(walker.world(), asking, places.clone());
+                        Part {
+                            askers: asking.slots.part(batch.places()).iter().collect(),
+                            batch: Batch { first: 0, ..batch },
+                        }
+                    }
+                };
+                places.start += part.askers.len();
+                pairs.fetch_add(part.batch.members.len(), Relaxed);
+                parts.push(part);
             }
-            Ok(batches)
+            Ok(parts)
         })?;
-        let pairs = pairs.into_inner();
-        if pairs > MOST_PAIRS {
-            return Ok(None);
-        }
-        let mut found = Neighbourhood {
-            askers: asking.slots.to_ids(),
-            starts: Vec::with_capacity(len + 1),
-            members: Vec::with_capacity(pairs),
-        };
-        found.starts.push(0);
-        for Batch { ends, members, .. } in pieces.into_iter().flatten() {
-            found.starts.extend(ends.iter().map(|end| found.members.len() as u32 + end));
-            if let Ids::List(members) = members {
-                found.members.extend(members);
-            }
-        }
-        Ok(Some(found))
+        let found =
+            Neighbourhood { askers: asking.slots.to_ids(), parts: parts.into_iter().flatten().collect() };
+        Ok((pairs.into_inner() <= MOST_PAIRS).then_some(found))
     }
+}
+
+fn tiles_for(world: &World, asking: &Asking, radius: f64) -> Option<Tiles> {
+    let Set::Turtles(breed) = asking.query.name.set else { return None };
+    if asking.slots.len() * MINORITY < world.turtles.count(breed) {
+        return None;
+    }
+    let members = world.turtles.members(breed);
+    let [[xs, ys], [from_xs, from_ys]] = [(Kind::Turtle, members.all()), (asking.frame.kind, asking.slots)]
+        .map(|(kind, slots)| [0, 1].map(|axis| world.coordinates(kind, slots, axis)));
+    Tiles::new(&world.topology, [&xs, &ys], members.all(), [&from_xs, &from_ys], radius)
+}
+
+/// The first askers of a stretch of the tiles' order, and as many more as fit.
+fn search_tiles(
+    world: &World,
+    asking: &Asking,
+    circle: &Circle,
+    tiles: &Tiles,
+    stretch: Range<usize>,
+) -> Part {
+    let (order, mut ends, mut members) =
+        (&tiles.order[stretch.clone()], Vec::with_capacity(stretch.len()), Vec::with_capacity(PAIRS + 256));
+    let agent = |slot| Agent { kind: asking.frame.kind, slot };
+    let asker = |place| (world.point(agent(asking.slots.get(place))), asking.skipped(place));
+    tiles.search((&world.topology, &world.turtles), stretch, asker, &mut members, |count| {
+        ends.push(count as u32);
+        count < PAIRS
+    });
+    members.shrink_to_fit();
+    let askers: Vec<u32> =
+        order[..ends.len()].iter().map(|&place| asking.slots.get(place as usize)).collect();
+    let mut batch = Batch { first: 0, ends, members: Ids::List(members) };
+    if circle.angles.is_some() {
+        let (owners, members) = (batch.owners(), batch.members.all());
+        let is_seen = |(&owner, member): (&u32, u32)| {
+            circle.is_in_cone(world, asking, order[owner as usize] as usize, member)
+        };
+        let marks: Vec<bool> = owners.iter().zip(members.iter()).map(is_seen).collect();
+        batch.members = members.where_is(&marks, true);
+        batch.count_only(&marks);
+    }
+    Part { askers, batch }
 }

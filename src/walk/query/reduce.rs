@@ -61,14 +61,6 @@ fn best(verb: Verb, values: &[f64], pairs: impl Iterator<Item = usize>) -> Optio
     pairs.reduce(|best, pair| if sign * values[pair] < sign * values[best] { pair } else { best })
 }
 
-impl Batch {
-    /// Each asker's stretch of the members.
-    fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
-        let mut start = 0;
-        self.ends.iter().map(move |&end| std::mem::replace(&mut start, end as usize)..end as usize)
-    }
-}
-
 impl Walker<'_> {
     fn who_and_value(&self, verb: Verb, batch: &Batch, values: &[f64], pair: Option<usize>) -> [f64; 2] {
         let none = [NOBODY, if verb == Verb::WhoMin { f64::MAX } else { f64::MIN }];

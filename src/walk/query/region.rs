@@ -1,6 +1,5 @@
 //! Where each asker looks, and who is there.
 
-use super::neighbourhood::Neighbourhood;
 use super::{Asking, Batch, everyone};
 use crate::limits::FARTHEST;
 use crate::maths::{bearing, turn_between};
@@ -10,7 +9,7 @@ use crate::walk::columns::Columns;
 use crate::walk::{Flow, Walker};
 use crate::words::families::{Place, Set};
 use crate::world::{Agent, Kind, NONE, Point, World, square_limit};
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 /// A batch ends with the asker that takes it past this many pairs, so that its columns stay in the cache.
 pub const PAIRS: usize = 1900;
@@ -20,8 +19,6 @@ pub enum Region {
     /// For each asker, a patch or [`NONE`].
     Patch(Vec<u32>),
     Circle(Circle),
-    /// What an earlier query found, with each asker's place in it.
-    Known(Arc<Neighbourhood>, Ids),
 }
 
 pub struct Circle {
@@ -61,7 +58,7 @@ impl Walker<'_> {
             Place::Towards => patches(&|agent, angle, distance| world.patch_towards(agent, angle, distance)),
             Place::Within | Place::Cone => {
                 let angles = (inputs.len() == 2).then(|| inputs.remove(1));
-                self.remembered(asking, Circle { centres: None, radii: inputs.remove(0), angles })?
+                Region::Circle(Circle { centres: None, radii: inputs.remove(0), angles })
             }
             Place::Anywhere => self
                 .spelled_circle(asking)
@@ -117,7 +114,6 @@ impl Region {
     pub(super) fn batch(&self, world: &World, asking: &Asking, places: Range<usize>) -> Batch {
         let (set, first) = (asking.query.name.set, places.start);
         match self {
-            Region::Known(known, known_places) => known.batch(first, known_places.all().part(places)),
             Region::Everywhere(all)
                 if asking.skipped(first) == NONE && (places.len() == 1 || all.len() >= PAIRS) =>
             {
@@ -138,13 +134,9 @@ impl Region {
     }
 }
 
-fn room_for(askers: usize) -> Vec<u32> {
-    Vec::with_capacity((32 * askers).min(PAIRS + 256))
-}
-
 fn fill(places: Range<usize>, mut find: impl FnMut(usize, &mut Vec<u32>)) -> Batch {
     let (first, mut ends) = (places.start, Vec::with_capacity(places.len()));
-    let mut members = room_for(places.len());
+    let mut members = Vec::with_capacity((32 * places.len()).min(PAIRS + 256));
     for place in places {
         find(place, &mut members);
         ends.push(members.len() as u32);
@@ -164,29 +156,9 @@ impl Circle {
 
     pub(super) fn batch(&self, world: &World, asking: &Asking, places: Range<usize>) -> Batch {
         let (topology, radii, kind) = (&world.topology, numbers(&self.radii), asking.query.member_kind());
-        if let (Set::Turtles(breed), Numbers::Same(radius), None, true) =
-            (asking.query.name.set, radii, &self.angles, world.indexed)
-        {
-            let points: Vec<_> = places.clone().map(|place| self.centre(world, asking, place)).collect();
-            let skipped: Vec<_> = places.clone().map(|place| asking.skipped(place)).collect();
-            let (mut ends, mut members) = (Vec::with_capacity(places.len()), room_for(places.len()));
-            world.turtles.index(breed).within_each(
-                &points,
-                &skipped,
-                square_limit(radius),
-                &mut members,
-                |count| {
-                    ends.push(count as u32);
-                    count < PAIRS
-                },
-            );
-            return Batch { first: places.start, ends, members: Ids::List(members) };
-        }
         let mut last = (f64::NAN, 0.0);
         fill(places, |place, found| {
-            let (asker, start) =
-                (Agent { kind: asking.frame.kind, slot: asking.slots.get(place) }, found.len());
-            let centre = self.centre(world, asking, place);
+            let (centre, start) = (self.centre(world, asking, place), found.len());
             let (radius, skipped) = (radii.get(place), asking.skipped(place));
             if radius != last.0 {
                 last = (radius, square_limit(radius));
@@ -208,17 +180,26 @@ impl Circle {
                 }
                 Set::Patches => topology.patches_within(centre, radius, found),
             }
-            let cone =
-                self.angles.as_ref().map(|angles| (world.heading(asker), numbers(angles).get(place) / 2.0));
-            if cone.is_some() || (kind == Kind::Patch && skipped != NONE) {
-                let is_seen = |slot: u32| {
-                    let [x, y] = topology.offset(centre, world.point(Agent { kind, slot }));
-                    cone.is_none_or(|(heading, half)| {
-                        (x == 0.0 && y == 0.0) || turn_between(bearing(x, y), heading).abs() <= half
+            if self.angles.is_some() || (kind == Kind::Patch && skipped != NONE) {
+                found
+                    .extract_if(start.., |slot| {
+                        *slot == skipped || !self.is_in_cone(world, asking, place, *slot)
                     })
-                };
-                found.extract_if(start.., |slot| *slot == skipped || !is_seen(*slot)).count();
+                    .count();
             }
         })
+    }
+
+    /// Without angles, all are.
+    #[inline]
+    pub(super) fn is_in_cone(&self, world: &World, asking: &Asking, place: usize, member: u32) -> bool {
+        let Some(angles) = &self.angles else { return true };
+        let (asker, member) = (
+            Agent { kind: asking.frame.kind, slot: asking.slots.get(place) },
+            Agent { kind: asking.query.member_kind(), slot: member },
+        );
+        let [x, y] = world.topology.offset(world.point(asker), world.point(member));
+        (x == 0.0 && y == 0.0)
+            || turn_between(bearing(x, y), world.heading(asker)).abs() <= numbers(angles).get(place) / 2.0
     }
 }

@@ -1,9 +1,8 @@
 //! The two innermost searches in AVX2 instructions. The compiler turns neither into vector code by itself.
-//!
-//! Both read entries eight at a time, past the end of a run, which the index's padding allows.
 
+use super::Point;
 use super::grid::{CROWD, Entries};
-use super::{Index, Point};
+use super::tiles::{Candidates, Reach};
 use crate::value::places_of_ones;
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -14,9 +13,6 @@ pub struct Avx2(());
 
 /// The first entry of a run and the one after its last.
 pub type Run = [u32; 2];
-
-/// The most that [`Avx2::within`] finds.
-const MOST_FOUND: usize = 120;
 
 /// The most in one run of [`Avx2::least`]. Three runs have to be told apart in seven bits.
 const LONGEST_RUN: u32 = CROWD as u32;
@@ -32,20 +28,11 @@ impl Avx2 {
         .then_some(Avx2(()))
     }
 
-    /// Adds, in order, the slots in some columns and rows of cells that lie within a squared distance of a
-    /// point, without wrapping. If they hold too many entries, it adds none and tells so.
+    /// Puts the candidates within reach at the front of `kept`, which has room for all, and counts them.
     #[inline(always)]
-    pub fn within(
-        self,
-        index: &Index,
-        spans: [[u32; 2]; 2],
-        point: Point,
-        limit: f64,
-        skipped: u32,
-        found: &mut Vec<u32>,
-    ) -> bool {
+    pub fn keep(self, candidates: &Candidates, reach: Reach, kept: &mut [u32]) -> usize {
         // SAFETY: the function is safe but for its instructions, which `find` has seen that the processor has.
-        unsafe { within(index, spans, point, limit, skipped, found) }
+        unsafe { keep(candidates, reach, kept) }
     }
 
     /// The entry nearest to a point among three runs and some entries after each, if it clearly is.
@@ -61,7 +48,7 @@ fn eight<T: Copy>(items: &[T], start: usize) -> [T; 8] {
     *items[start..].first_chunk().expect("the index is padded")
 }
 
-/// The squared distances of eight entries, and their slots.
+/// The squared distances of eight entries, and their slots. The index is padded, so they may pass its end.
 #[target_feature(enable = "avx2")]
 #[inline]
 fn squares(entries: &Entries, start: usize, [x, y]: Point) -> ([__m256d; 2], __m256i) {
@@ -75,74 +62,27 @@ fn squares(entries: &Entries, start: usize, [x, y]: Point) -> ([__m256d; 2], __m
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-fn within(
-    index: &Index,
-    spans: [[u32; 2]; 2],
-    point: Point,
-    limit: f64,
-    skipped: u32,
-    found: &mut Vec<u32>,
-) -> bool {
-    let (Index { entries, grid, .. }, [[left, right], [bottom, top]]) =
-        (index, spans.map(|span| span.map(|cell| cell as usize)));
-    let (mut near, mut count) = ([0u32; MOST_FOUND + 8], 0);
-    for row in (bottom..top + 1).map(|row| row * grid.x.cells) {
-        let (mut start, end) = (grid.starts[row + left], grid.starts[row + right + 1]);
-        if count + (end - start) as usize > MOST_FOUND {
-            return false;
-        }
-        loop {
-            let (squares, slots) = squares(entries, start as usize, point);
-            let is_near = |half: usize| {
-                _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(squares[half], _mm256_set1_pd(limit)))
-            };
-            let is_skipped = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(
-                slots,
-                _mm256_set1_epi32(skipped as i32),
-            )));
-            let pattern =
-                ((is_near(0) | is_near(1) << 4) & !is_skipped & ((1 << (end - start).min(8)) - 1)) as u8;
-            let kept: [u32; 8] = cast(_mm256_permutevar8x32_epi32(slots, cast(places_of_ones(pattern))));
-            near[count..][..8].copy_from_slice(&kept);
-            count += pattern.count_ones() as usize;
-            start += 8;
-            if start >= end {
-                break;
-            }
-        }
+fn keep(candidates: &Candidates, Reach { point, limit, skipped, laps }: Reach, kept: &mut [u32]) -> usize {
+    let square = |to: __m256d, axis: usize| {
+        let direct = _mm256_andnot_pd(_mm256_set1_pd(-0.0), _mm256_sub_pd(to, _mm256_set1_pd(point[axis])));
+        let shortest = _mm256_min_pd(direct, _mm256_sub_pd(_mm256_set1_pd(laps[axis]), direct));
+        _mm256_mul_pd(shortest, shortest)
+    };
+    let mut count = 0;
+    for ((&xs, &ys), &slots) in candidates.xs.iter().zip(&candidates.ys).zip(&candidates.slots) {
+        let (xs, ys, slots): ([__m256d; 2], [__m256d; 2], __m256i) = (cast(xs), cast(ys), cast(slots));
+        let is_near = |half: usize| {
+            let square = _mm256_add_pd(square(xs[half], 0), square(ys[half], 1));
+            _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, _mm256_set1_pd(limit)))
+        };
+        let is_skipped =
+            _mm256_movemask_ps(cast(_mm256_cmpeq_epi32(slots, _mm256_set1_epi32(skipped as i32))));
+        let pattern = ((is_near(0) | is_near(1) << 4) & !is_skipped) as u8;
+        let near: [u32; 8] = cast(_mm256_permutevar8x32_epi32(slots, cast(places_of_ones(pattern))));
+        kept[count..][..8].copy_from_slice(&near);
+        count += pattern.count_ones() as usize;
     }
-    match count {
-        0..=1 => {
-            found.push(near[0]);
-            found.truncate(found.len() - 1 + count);
-        }
-        2..=16 => add_by_rank::<2>(&near, count, found),
-        17..=32 => add_by_rank::<4>(&near, count, found),
-        33..=64 => add_by_rank::<8>(&near, count, found),
-        _ => add_by_rank::<16>(&near, count, found),
-    }
-    true
-}
-
-/// Adds different slots in order, by counting for each how many are smaller. No branch depends on them.
-#[target_feature(enable = "avx2")]
-#[inline]
-fn add_by_rank<const VECTORS: usize>(slots: &[u32], count: usize, sorted: &mut Vec<u32>) {
-    let mut ranks = [_mm256_setzero_si256(); VECTORS];
-    for &slot in &slots[..count] {
-        for (vector, rank) in ranks.iter_mut().enumerate() {
-            *rank = _mm256_sub_epi32(
-                *rank,
-                _mm256_cmpgt_epi32(cast(eight(slots, 8 * vector)), _mm256_set1_epi32(slot as i32)),
-            );
-        }
-    }
-    let start = sorted.len();
-    sorted.extend_from_slice([[0; 8]; VECTORS].as_flattened());
-    for (&rank, &slot) in bytemuck::cast_slice::<_, u32>(&ranks).iter().zip(&slots[..count]) {
-        sorted[start + rank as usize] = slot;
-    }
-    sorted.truncate(start + count);
+    count
 }
 
 /// Each square gives up its lowest seven bits to say which run and entry it is of, so that the least

@@ -10,9 +10,11 @@ mod nearest;
 mod occupancy;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod within;
 
 pub use occupancy::Occupancy;
+pub use tiles::Tiles;
 
 use super::{Point, Topology};
 use crate::value::Selection;

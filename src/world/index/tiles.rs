@@ -1,0 +1,236 @@
+//! A search for a whole crowd that asks within one radius.
+//!
+//! The world is cut into tiles at least two radii wide, and each turtle is listed in the four that are
+//! nearest to it. A tile then lists everyone whom any point in it can reach. Turtles are listed in who order,
+//! so what passes the test of distance is in who order too, and nothing has to be sorted.
+
+use super::{NONE, Point};
+use crate::maths;
+use crate::value::{Numbers, Selection};
+use crate::world::{Axis, Edges, Topology, Turtles, square_limit};
+use std::ops::Range;
+
+/// Turtles on a tile, on average, where the radius would allow fewer.
+const DENSITY: f64 = 3.0;
+
+/// Candidates for each asker that cost no more than the grid would.
+const AFFORDABLE: usize = 150;
+
+/// Candidates are tested this many at a time.
+pub const LANES: usize = 8;
+
+#[derive(Clone, Copy)]
+struct Side {
+    low: f64,
+    tiles: f64,
+    /// Tiles in a unit of length.
+    scale: f64,
+}
+
+impl Side {
+    fn new(axis: Axis, least: f64) -> Option<Side> {
+        let tiles = (axis.length / least).floor();
+        (tiles >= 2.0).then_some(Side { low: axis.low, tiles, scale: tiles / axis.length })
+    }
+
+    /// The tile under a coordinate that is shifted by some tiles. Beyond the world, the outermost.
+    #[inline(always)]
+    fn tile(self, coordinate: f64, shift: f64) -> f64 {
+        let place = (coordinate - self.low) * self.scale;
+        let (place, last) = (if place > 0.0 { place } else { 0.0 }, self.tiles - 0.25);
+        let tile = (if place < last { place } else { last } + shift).floor();
+        if tile < self.tiles { tile } else { 0.0 }
+    }
+}
+
+pub struct Tiles {
+    /// Where the candidates of each tile start, and then where the last ones end.
+    starts: Vec<u32>,
+    candidates: Vec<u32>,
+    /// The places of the askers, tile by tile.
+    pub order: Vec<u32>,
+    tile_of_asker: Vec<u32>,
+    limit: f64,
+}
+
+/// One tile's candidates, padded to whole lanes with some that are nowhere.
+#[derive(Default)]
+pub struct Candidates {
+    pub xs: Vec<[f64; LANES]>,
+    pub ys: Vec<[f64; LANES]>,
+    pub slots: Vec<[u32; LANES]>,
+}
+
+/// Who is wanted among the candidates.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub point: Point,
+    /// The greatest squared distance.
+    pub limit: f64,
+    pub skipped: u32,
+    /// The world's width and height where it wraps, and else infinite.
+    pub laps: Point,
+}
+
+fn tally(tiles: &[u32], count: usize) -> Vec<u32> {
+    let mut counts = vec![0; count];
+    tiles.iter().for_each(|&tile| counts[tile as usize] += 1);
+    counts
+}
+
+/// The totals before each count, and then of all.
+fn starts_of(counts: &[u32]) -> Vec<u32> {
+    let mut total = 0;
+    counts
+        .iter()
+        .chain([&0])
+        .map(|count| {
+            total += count;
+            total - count
+        })
+        .collect()
+}
+
+impl Tiles {
+    /// For askers at some points. None where the radius spans the world, or where crowds are much finer than
+    /// the tiles, which the grid serves better.
+    pub fn new(
+        topology: &Topology,
+        [xs, ys]: [&[f64]; 2],
+        members: Selection,
+        askers: [&[f64]; 2],
+        radius: f64,
+    ) -> Option<Tiles> {
+        let spacing = (DENSITY * topology.x.length * topology.y.length
+            / members.len().max(askers[0].len()) as f64)
+            .sqrt();
+        // The margin is far more than rounding can take, since a world is at most 1e8 patches long.
+        let least = (2.0 * radius + 1e-5).max(spacing);
+        let (across, up) = (Side::new(topology.x, least)?, Side::new(topology.y, least)?);
+        let (width, count) = (across.tiles as u32, (across.tiles * up.tiles) as usize);
+        let tiles_of = |[xs, ys]: [&[f64]; 2], shift: f64| {
+            maths::zip(
+                xs.len(),
+                Numbers::Each(xs),
+                Numbers::Each(ys),
+                #[inline(always)]
+                move |x, y| {
+                    maths::whole_below(up.tile(y, shift) * across.tiles + across.tile(x, shift), f64::MAX)
+                },
+            )
+        };
+        // Half a tile on lies the last of a turtle's four tiles.
+        let (corners, tile_of_asker) = (tiles_of([xs, ys], 0.5), tiles_of(askers, 0.0));
+        let rows = (0..count as u32)
+            .step_by(width as usize)
+            .map(|row| [row, row.checked_sub(width).unwrap_or(count as u32 - width)]);
+        let fours: Vec<[u32; 4]> = rows
+            .flat_map(|[row, below]| {
+                (0..width).map(move |column| {
+                    let left = column.checked_sub(1).unwrap_or(width - 1);
+                    [row + column, row + left, below + column, below + left]
+                })
+            })
+            .collect();
+
+        let (mut listed, asking) = (vec![0; count], tally(&tile_of_asker, count));
+        for (four, members) in fours.iter().zip(tally(&corners, count)) {
+            four.iter().for_each(|&tile| listed[tile as usize] += members);
+        }
+        let tests: usize =
+            listed.iter().zip(&asking).map(|(&listed, &asking)| listed as usize * asking as usize).sum();
+        let fits_radius = spacing <= 3.0 * radius && topology.edges != Edges::Open;
+        if !fits_radius && tests > AFFORDABLE * tile_of_asker.len() {
+            return None;
+        }
+
+        let starts = starts_of(&listed);
+        let (mut next, mut candidates) = (starts.clone(), vec![0; 4 * corners.len()]);
+        for (slot, &corner) in members.iter().zip(&corners) {
+            for tile in fours[corner as usize] {
+                let next = &mut next[tile as usize];
+                candidates[*next as usize] = slot;
+                *next += 1;
+            }
+        }
+        let (mut next, mut order) = (starts_of(&asking), vec![0; tile_of_asker.len()]);
+        for (place, &tile) in (0..).zip(&tile_of_asker) {
+            order[next[tile as usize] as usize] = place;
+            next[tile as usize] += 1;
+        }
+        Some(Tiles { starts, candidates, order, tile_of_asker, limit: square_limit(radius) })
+    }
+
+    /// For a stretch of [`Tiles::order`], and as long as it `goes_on`, adds each asker's members and tells
+    /// how many there are by then. `asker` gives the point of a place, and the slot that it leaves out.
+    #[inline(always)]
+    pub fn search(
+        &self,
+        (topology, turtles): (&Topology, &Turtles),
+        stretch: Range<usize>,
+        asker: impl Fn(usize) -> (Point, u32),
+        found: &mut Vec<u32>,
+        mut goes_on: impl FnMut(usize) -> bool,
+    ) {
+        let laps = if topology.wraps() { [topology.x.length, topology.y.length] } else { [f64::INFINITY; 2] };
+        // Fetching for all at once lets the processor overlap the waits for memory.
+        let askers: Vec<_> = self.order[stretch]
+            .iter()
+            .map(|&place| (self.tile_of_asker[place as usize] as usize, asker(place as usize)))
+            .collect();
+        let (mut candidates, mut loaded, mut count) = (Candidates::default(), usize::MAX, found.len());
+        for (tile, (point, skipped)) in askers {
+            if std::mem::replace(&mut loaded, tile) != tile {
+                candidates.load(
+                    turtles,
+                    &self.candidates[self.starts[tile] as usize..self.starts[tile + 1] as usize],
+                );
+            }
+            let room = count + LANES * candidates.slots.len();
+            if found.len() < room {
+                found.resize(room.max(found.capacity()), NONE);
+            }
+            count += candidates.keep(Reach { point, limit: self.limit, skipped, laps }, &mut found[count..]);
+            if !goes_on(count) {
+                break;
+            }
+        }
+        found.truncate(count);
+    }
+}
+
+impl Candidates {
+    #[inline(always)]
+    fn load(&mut self, turtles: &Turtles, slots: &[u32]) {
+        let lanes = slots.len().div_ceil(LANES);
+        self.xs.resize(lanes, [0.0; LANES]);
+        self.ys.resize(lanes, [0.0; LANES]);
+        self.slots.resize(lanes, [NONE; LANES]);
+        self.xs.last_mut().into_iter().for_each(|last| *last = [f64::NAN; LANES]);
+        let places = self.xs.as_flattened_mut().iter_mut().zip(self.ys.as_flattened_mut());
+        for (((x, y), copy), &slot) in places.zip(self.slots.as_flattened_mut()).zip(slots) {
+            ([*x, *y], *copy) = (turtles.point(slot), slot);
+        }
+    }
+
+    /// Puts those within reach at the front of `kept`, which has room for all, and counts them.
+    #[inline(always)]
+    fn keep(&self, reach: Reach, kept: &mut [u32]) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = super::avx2::Avx2::find() {
+            return avx2.keep(self, reach, kept);
+        }
+        let mut count = 0;
+        let points = self.xs.as_flattened().iter().zip(self.ys.as_flattened());
+        for ((&x, &y), &slot) in points.zip(self.slots.as_flattened()) {
+            // The same bits as the topology's offset, but for the sign.
+            let [dx, dy] = [(x, 0), (y, 1)].map(|(to, axis)| {
+                let direct = (to - reach.point[axis]).abs();
+                direct.min(reach.laps[axis] - direct)
+            });
+            kept[count] = slot;
+            count += usize::from((dx * dx + dy * dy <= reach.limit) & (slot != reach.skipped));
+        }
+        count
+    }
+}
