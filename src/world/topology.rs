@@ -139,6 +139,13 @@ impl Topology {
         [self.x.offset(from[0], to[0]), self.y.offset(from[1], to[1])]
     }
 
+    /// Whether something within `reach` of a wrapped point may lie across a wrapped edge.
+    #[inline(always)]
+    pub fn meets_seam(&self, [x, y]: Point, reach: f64) -> bool {
+        let near = |axis: Axis, at: f64| at - reach <= axis.low || at + reach >= axis.low + axis.length;
+        self.wraps() && (near(self.x, x) || near(self.y, y))
+    }
+
     /// The square of the distance between two wrapped points.
     #[inline(always)]
     pub fn square(&self, from: Point, to: Point) -> f64 {

@@ -32,7 +32,12 @@ impl Avx2 {
     #[inline(always)]
     pub fn keep(self, candidates: &Candidates, reach: Reach, kept: &mut [u32]) -> usize {
         // SAFETY: the function is safe but for its instructions, which `find` has seen that the processor has.
-        unsafe { keep(candidates, reach, kept) }
+        unsafe {
+            match reach.laps {
+                Some(laps) => keep::<true>(candidates, reach, laps, kept),
+                None => keep::<false>(candidates, reach, [0.0; 2], kept),
+            }
+        }
     }
 
     /// The entry nearest to a point among three runs and some entries after each, if it clearly is.
@@ -62,22 +67,29 @@ fn squares(entries: &Entries, start: usize, [x, y]: Point) -> ([__m256d; 2], __m
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-fn keep(candidates: &Candidates, Reach { point, limit, skipped, laps }: Reach, kept: &mut [u32]) -> usize {
+fn keep<const WRAPS: bool>(candidates: &Candidates, reach: Reach, laps: Point, kept: &mut [u32]) -> usize {
     let square = |to: __m256d, axis: usize| {
-        let direct = _mm256_andnot_pd(_mm256_set1_pd(-0.0), _mm256_sub_pd(to, _mm256_set1_pd(point[axis])));
-        let shortest = _mm256_min_pd(direct, _mm256_sub_pd(_mm256_set1_pd(laps[axis]), direct));
-        _mm256_mul_pd(shortest, shortest)
+        let mut offset = _mm256_sub_pd(to, _mm256_set1_pd(reach.point[axis]));
+        if WRAPS {
+            offset = _mm256_andnot_pd(_mm256_set1_pd(-0.0), offset);
+            offset = _mm256_min_pd(offset, _mm256_sub_pd(_mm256_set1_pd(laps[axis]), offset));
+        }
+        _mm256_mul_pd(offset, offset)
     };
     let mut count = 0;
     for ((&xs, &ys), &slots) in candidates.xs.iter().zip(&candidates.ys).zip(&candidates.slots) {
         let (xs, ys, slots): ([__m256d; 2], [__m256d; 2], __m256i) = (cast(xs), cast(ys), cast(slots));
         let is_near = |half: usize| {
             let square = _mm256_add_pd(square(xs[half], 0), square(ys[half], 1));
-            _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(square, _mm256_set1_pd(limit)))
+            cast(_mm256_cmp_pd::<_CMP_LE_OQ>(square, _mm256_set1_pd(reach.limit)))
         };
-        let is_skipped =
-            _mm256_movemask_ps(cast(_mm256_cmpeq_epi32(slots, _mm256_set1_epi32(skipped as i32))));
-        let pattern = ((is_near(0) | is_near(1) << 4) & !is_skipped) as u8;
+        // Half of each of the eight marks, in their order.
+        let are_near = _mm256_permute4x64_epi64::<0b11_01_10_00>(cast(_mm256_shuffle_ps::<0b10_00_10_00>(
+            is_near(0),
+            is_near(1),
+        )));
+        let is_skipped = _mm256_cmpeq_epi32(slots, _mm256_set1_epi32(reach.skipped as i32));
+        let pattern = _mm256_movemask_ps(cast(_mm256_andnot_si256(is_skipped, are_near))) as u8;
         let near: [u32; 8] = cast(_mm256_permutevar8x32_epi32(slots, cast(places_of_ones(pattern))));
         kept[count..][..8].copy_from_slice(&near);
         count += pattern.count_ones() as usize;

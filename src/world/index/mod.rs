@@ -113,19 +113,11 @@ impl Index {
         1e-14 * (point[0].abs() + point[1].abs() + reach) + 1e-150
     }
 
-    /// Whether something within `reach` of a wrapped point may lie across a wrapped edge.
-    #[inline(always)]
-    fn meets_seam(&self, [x, y]: Point, reach: f64) -> bool {
-        let near =
-            |axis: super::Axis, at: f64| at - reach <= axis.low || at + reach >= axis.low + axis.length;
-        self.topology.wraps() && (near(self.topology.x, x) || near(self.topology.y, y))
-    }
-
     /// Shows the visitor every entry within its reach of a wrapped point. Across a seam, some come twice.
     #[inline(always)]
     fn visit(&self, point: Point, visitor: &mut impl Visitor) {
         self.visit_image(point, visitor);
-        if self.meets_seam(point, visitor.reach()) {
+        if self.topology.meets_seam(point, visitor.reach()) {
             self.visit_across_seams(point, visitor);
         }
     }

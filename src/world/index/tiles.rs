@@ -16,6 +16,9 @@ const DENSITY: f64 = 3.0;
 /// Candidates for each asker that cost no more than the grid would.
 const AFFORDABLE: usize = 150;
 
+/// Far more than rounding can take from a length, since a world is at most 1e8 patches long.
+const MARGIN: f64 = 1e-5;
+
 /// Candidates are tested this many at a time.
 pub const LANES: usize = 8;
 
@@ -68,8 +71,8 @@ pub struct Reach {
     /// The greatest squared distance.
     pub limit: f64,
     pub skipped: u32,
-    /// The world's width and height where it wraps, and else infinite.
-    pub laps: Point,
+    /// The world's width and height, if anything within reach may lie across a wrapped edge.
+    pub laps: Option<Point>,
 }
 
 fn tally(tiles: &[u32], count: usize) -> Vec<u32> {
@@ -104,8 +107,7 @@ impl Tiles {
         let spacing = (DENSITY * topology.x.length * topology.y.length
             / members.len().max(askers[0].len()) as f64)
             .sqrt();
-        // The margin is far more than rounding can take, since a world is at most 1e8 patches long.
-        let least = (2.0 * radius + 1e-5).max(spacing);
+        let least = (2.0 * radius + MARGIN).max(spacing);
         let (across, up) = (Side::new(topology.x, least)?, Side::new(topology.y, least)?);
         let (width, count) = (across.tiles as u32, (across.tiles * up.tiles) as usize);
         let tiles_of = |[xs, ys]: [&[f64]; 2], shift: f64| {
@@ -172,7 +174,7 @@ impl Tiles {
         found: &mut Vec<u32>,
         mut goes_on: impl FnMut(usize) -> bool,
     ) {
-        let laps = if topology.wraps() { [topology.x.length, topology.y.length] } else { [f64::INFINITY; 2] };
+        let reach = self.limit.max(0.0).sqrt() + MARGIN;
         // Fetching for all at once lets the processor overlap the waits for memory.
         let askers: Vec<_> = self.order[stretch]
             .iter()
@@ -190,6 +192,7 @@ impl Tiles {
             if found.len() < room {
                 found.resize(room.max(found.capacity()), NONE);
             }
+            let laps = topology.meets_seam(point, reach).then_some([topology.x.length, topology.y.length]);
             count += candidates.keep(Reach { point, limit: self.limit, skipped, laps }, &mut found[count..]);
             if !goes_on(count) {
                 break;
@@ -226,7 +229,7 @@ impl Candidates {
             // The same bits as the topology's offset, but for the sign.
             let [dx, dy] = [(x, 0), (y, 1)].map(|(to, axis)| {
                 let direct = (to - reach.point[axis]).abs();
-                direct.min(reach.laps[axis] - direct)
+                reach.laps.map_or(direct, |laps| direct.min(laps[axis] - direct))
             });
             kept[count] = slot;
             count += usize::from((dx * dx + dy * dy <= reach.limit) & (slot != reach.skipped));
