@@ -25,15 +25,16 @@ pub fn wide<T>(work: impl FnOnce() -> T) -> T {
     if has_vector_instructions() { widest(work) } else { work() }
 }
 
-/// `collect` itself would be left outside the vector code, and filling a zeroed column writes everything twice.
+/// An iterator's own `map` and `collect` would be left outside the vector code, and filling a zeroed column
+/// writes everything twice.
 #[inline(always)]
-pub fn collect<U>(items: impl ExactSizeIterator<Item = U>) -> Vec<U> {
+fn collect<T, U>(items: impl ExactSizeIterator<Item = T>, code: impl Fn(T) -> U) -> Vec<U> {
     wide(
         #[inline(always)]
         move || {
             let (mut outputs, mut len) = (Vec::with_capacity(items.len()), 0);
             for (output, item) in outputs.spare_capacity_mut().iter_mut().zip(items) {
-                output.write(item);
+                output.write(code(item));
                 len += 1;
             }
             // SAFETY: the first `len` items lie within the capacity, and have just been written.
@@ -48,10 +49,7 @@ pub fn collect<U>(items: impl ExactSizeIterator<Item = U>) -> Vec<U> {
 
 #[inline(always)]
 pub fn map<T: Copy, U>(inputs: &[T], code: impl Fn(T) -> U) -> Vec<U> {
-    collect(inputs.iter().map(
-        #[inline(always)]
-        move |&input| code(input),
-    ))
+    collect(inputs.iter().copied(), code)
 }
 
 #[inline(always)]
@@ -68,10 +66,11 @@ pub fn zip<U: Copy>(len: usize, a: Numbers, b: Numbers, code: impl Fn(f64, f64) 
             #[inline(always)]
             move |a| code(a, b),
         ),
-        (Numbers::Each(a), Numbers::Each(b)) => collect(a.iter().zip(b).map(
+        (Numbers::Each(a), Numbers::Each(b)) => collect(
+            a.iter().zip(b),
             #[inline(always)]
             move |(&a, &b)| code(a, b),
-        )),
+        ),
     }
 }
 
