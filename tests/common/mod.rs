@@ -1,9 +1,12 @@
 //! Running the binary and the library as tests need them.
 #![allow(dead_code)]
 
-use starling::{Error, Host, Options, Simulation, Source};
+mod printed;
+
+pub use printed::Printed;
+use starling::{Error, Options, Simulation, Source};
 use std::process::{Command, Output};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 /// The binary, with no display and no colours.
 pub fn starling() -> Command {
@@ -28,15 +31,6 @@ impl From<Output> for Ran {
 
 pub fn run(args: &[&str]) -> Ran {
     starling().args(args).output().unwrap().into()
-}
-
-#[derive(Default)]
-pub struct Printed(pub Mutex<String>);
-
-impl Host for Printed {
-    fn print(&self, text: &str) {
-        self.0.lock().unwrap().push_str(text);
-    }
 }
 
 /// What a program prints in loading and setting up.

@@ -5,6 +5,7 @@ mod common;
 mod generator;
 mod runner;
 
+use common::Printed;
 use generator::{Generator, Place, Who};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -44,13 +45,14 @@ proptest! {
     }
 
     #[test]
-    fn a_group_works_out_what_each_agent_would_alone(bytes in prop::collection::vec(any::<u8>(), 0..200)) {
+    fn a_group_works_out_what_each_agent_would_alone(bytes in prop::collection::vec(any::<u8>(), 0..200), of_patches: bool) {
         let mut generator = Generator::new(&bytes);
         generator.draws = false;
-        let expression = generator.number(Place::new(Who::Turtle, 3));
+        let (who, ask) = if of_patches { (Who::Patch, "ask-patches") } else { (Who::Turtle, "ask-turtles") };
+        let expression = generator.number(Place::new(who, 3));
         let world = generator.world(20);
-        let together = common::output_of(&format!("{world}\nsetup ask-turtles [let [:x {expression}] print :x]"));
-        let alone = common::output_of(&format!("{world}\nsetup ask-turtles [print {expression}]"));
+        let together = common::output_of(&format!("{world}\nsetup {ask} [let [:x {expression}] print :x]"));
+        let alone = common::output_of(&format!("{world}\nsetup {ask} [print {expression}]"));
         prop_assert_eq!(together.ok(), alone.ok(), "{}\n{}", world, expression);
     }
 

@@ -1,19 +1,11 @@
 //! Running a program to a transcript, under a watchdog.
 
-use starling::{Error, Halt, Host, Options, Simulation, Source};
-use std::sync::{Arc, Mutex, mpsc};
+use super::Printed;
+use starling::{Error, Halt, Options, Simulation, Source};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 const STATE: &str = "(list g ticks values-of-turtles [(list who xcor ycor heading a b color breed)] values-of-patches [(list p q pc)])";
-
-#[derive(Default)]
-struct Printed(Mutex<String>);
-
-impl Host for Printed {
-    fn print(&self, text: &str) {
-        self.0.lock().unwrap().push_str(text);
-    }
-}
 
 /// Does some work with a flag that is raised when the time is up.
 pub fn within<T>(time: Duration, work: impl FnOnce(Halt) -> T) -> T {
