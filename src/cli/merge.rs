@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use super::Failure;
 use crate::Error;
-use crate::console;
-use crate::console::tell;
+use crate::console::{self, tell};
 use crate::files::check_output;
 use crate::sweep::{Census, Design, Plot, Report, Shard, Store, counted, tell_failures};
 

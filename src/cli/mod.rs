@@ -1,7 +1,6 @@
 //! The command line.
 
 mod check;
-
 mod doc;
 mod merge;
 mod model;
