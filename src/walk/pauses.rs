@@ -161,7 +161,9 @@ impl Sleeper {
             }
             groups.push(group);
         }
-        groups.sort_by_key(Sleeper::order);
+        // A child can be paused both in the block of its birth and in one that it was asked to run since.
+        // Without the second key, that tie would be left to the addresses above.
+        groups.sort_by_key(|group| (group.order(), group.is_awaited));
         groups
     }
 
