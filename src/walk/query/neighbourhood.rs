@@ -63,12 +63,12 @@ impl Neighbourhood {
 }
 
 impl Part {
-    /// The same for only the askers that are marked.
-    fn only(&self, marks: &[bool]) -> Part {
+    /// The same for only the askers that are wanted.
+    fn only(&self, is_wanted: impl Fn(&u32) -> bool) -> Part {
         let (mut askers, mut ends, mut members) =
             (Vec::new(), Vec::new(), Vec::with_capacity(self.batch.members.len()));
-        for ((&slot, stretch), _) in
-            self.askers.iter().zip(self.batch.stretches()).zip(marks).filter(|each| *each.1)
+        for (&slot, stretch) in
+            self.askers.iter().zip(self.batch.stretches()).filter(|each| is_wanted(each.0))
         {
             askers.push(slot);
             members.extend(self.batch.members.all().part(stretch).iter());
@@ -105,12 +105,8 @@ impl Walker<'_> {
         let (len, are_all_asking) = (asking.rows.len(), known.askers.len() == asking.rows.len());
         let answers = self.in_pieces(known.parts.len(), 1, len >= HEAVY, |walker, number| {
             let part = &known.parts[number.start];
-            let Part { askers, batch } = match are_all_asking {
-                true => part.clone(),
-                false => {
-                    part.only(&part.askers.iter().map(|slot| place_of(slot) != NONE).collect::<Vec<_>>())
-                }
-            };
+            let Part { askers, batch } =
+                if are_all_asking { part.clone() } else { part.only(|slot| place_of(slot) != NONE) };
             let places: Vec<u32> = askers.iter().map(place_of).collect();
             let rows = asking.rows.at(Selection::List(&places));
             let asking = Asking { rows: rows.all(), slots: Selection::List(&askers), ..*asking };

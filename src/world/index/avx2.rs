@@ -71,6 +71,7 @@ fn keep<const WRAPS: bool>(candidates: &Candidates, reach: Reach, laps: Point, k
     let square = |to: __m256d, axis: usize| {
         let mut offset = _mm256_sub_pd(to, _mm256_set1_pd(reach.point[axis]));
         if WRAPS {
+            // The same bits as the topology's offset, but for the sign.
             offset = _mm256_andnot_pd(_mm256_set1_pd(-0.0), offset);
             offset = _mm256_min_pd(offset, _mm256_sub_pd(_mm256_set1_pd(laps[axis]), offset));
         }

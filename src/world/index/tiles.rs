@@ -72,6 +72,7 @@ pub struct Reach {
     pub limit: f64,
     pub skipped: u32,
     /// The world's width and height, if anything within reach may lie across a wrapped edge.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the vector code reads it"))]
     pub laps: Option<Point>,
 }
 
@@ -193,7 +194,11 @@ impl Tiles {
                 found.resize(room.max(found.capacity()), NONE);
             }
             let laps = topology.meets_seam(point, reach).then_some([topology.x.length, topology.y.length]);
-            count += candidates.keep(Reach { point, limit: self.limit, skipped, laps }, &mut found[count..]);
+            count += candidates.keep(
+                topology,
+                Reach { point, limit: self.limit, skipped, laps },
+                &mut found[count..],
+            );
             if !goes_on(count) {
                 break;
             }
@@ -218,7 +223,7 @@ impl Candidates {
 
     /// Puts those within reach at the front of `kept`, which has room for all, and counts them.
     #[inline(always)]
-    fn keep(&self, reach: Reach, kept: &mut [u32]) -> usize {
+    fn keep(&self, topology: &Topology, reach: Reach, kept: &mut [u32]) -> usize {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = super::avx2::Avx2::find() {
             return avx2.keep(self, reach, kept);
@@ -226,13 +231,9 @@ impl Candidates {
         let mut count = 0;
         let points = self.xs.as_flattened().iter().zip(self.ys.as_flattened());
         for ((&x, &y), &slot) in points.zip(self.slots.as_flattened()) {
-            // The same bits as the topology's offset, but for the sign.
-            let [dx, dy] = [(x, 0), (y, 1)].map(|(to, axis)| {
-                let direct = (to - reach.point[axis]).abs();
-                reach.laps.map_or(direct, |laps| direct.min(laps[axis] - direct))
-            });
             kept[count] = slot;
-            count += usize::from((dx * dx + dy * dy <= reach.limit) & (slot != reach.skipped));
+            count +=
+                usize::from((topology.square(reach.point, [x, y]) <= reach.limit) & (slot != reach.skipped));
         }
         count
     }
