@@ -45,15 +45,16 @@ proptest! {
     }
 
     #[test]
-    fn a_group_works_out_what_each_agent_would_alone(bytes in prop::collection::vec(any::<u8>(), 0..200), of_patches: bool) {
-        let mut generator = Generator::new(&bytes);
-        generator.draws = false;
-        let (who, ask) = if of_patches { (Who::Patch, "ask-patches") } else { (Who::Turtle, "ask-turtles") };
-        let expression = generator.number(Place::new(who, 3));
-        let world = generator.world(20);
-        let together = common::output_of(&format!("{world}\nsetup {ask} [let [:x {expression}] print :x]"));
-        let alone = common::output_of(&format!("{world}\nsetup {ask} [print {expression}]"));
-        prop_assert_eq!(together.ok(), alone.ok(), "{}\n{}", world, expression);
+    fn a_group_works_out_what_each_agent_would_alone(bytes in prop::collection::vec(any::<u8>(), 0..200)) {
+        for (who, ask) in [(Who::Turtle, "ask-turtles"), (Who::Patch, "ask-patches")] {
+            let mut generator = Generator::new(&bytes);
+            generator.draws = false;
+            let expression = generator.number(Place::new(who, 3));
+            let world = generator.world(20);
+            let together = common::output_of(&format!("{world}\nsetup {ask} [let [:x {expression}] print :x]"));
+            let alone = common::output_of(&format!("{world}\nsetup {ask} [print {expression}]"));
+            prop_assert_eq!(together.ok(), alone.ok(), "{}\n{}", world, expression);
+        }
     }
 
     #[test]
