@@ -1,7 +1,7 @@
 //! Errors and warnings as plain data.
 //!
-//! A [`Problem`] is a cause with no place. The part that knows the place makes it a [`Fault`], and the
-//! source map makes that a [`Diagnostic`], which holds all that is needed to show it.
+//! A [`Message`] is a cause with no place. The part that knows the place makes it a [`Diagnostic`], and the
+//! source map makes that a [`LocatedDiagnostic`], which holds all that is needed to show it.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{fmt, ops::Range};
@@ -26,29 +26,29 @@ impl Span {
 
 /// A cause, and perhaps a way out. Boxed, so that results on hot paths stay small.
 #[derive(Clone, Debug)]
-pub struct Problem(Box<(String, Option<String>)>);
+pub struct Message(Box<(String, Option<String>)>);
 
-impl Problem {
+impl Message {
     #[cold]
-    pub fn new(message: impl Into<String>) -> Problem {
-        Problem(Box::new((message.into(), None)))
+    pub fn new(message: impl Into<String>) -> Message {
+        Message(Box::new((message.into(), None)))
     }
 
-    pub fn hint(mut self, hint: impl Into<String>) -> Problem {
+    pub fn hint(mut self, hint: impl Into<String>) -> Message {
         self.0.1 = Some(hint.into());
         self
     }
 
     #[cold]
-    pub fn at(self, span: Span) -> Fault {
+    pub fn at(self, span: Span) -> Diagnostic {
         let (message, hint) = *self.0;
-        Fault { span, message, hint, notes: Vec::new() }
+        Diagnostic { span, message, hint, notes: Vec::new() }
     }
 }
 
-/// A problem at a place in the program.
+/// A message at a place in the program.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub hint: Option<String>,
@@ -56,17 +56,17 @@ pub struct Fault {
     pub notes: Vec<(String, Option<Span>)>,
 }
 
-impl Fault {
-    pub fn new(span: Span, message: impl Into<String>) -> Fault {
-        Problem::new(message).at(span)
+impl Diagnostic {
+    pub fn new(span: Span, message: impl Into<String>) -> Diagnostic {
+        Message::new(message).at(span)
     }
 
-    pub fn hint(mut self, hint: impl Into<String>) -> Fault {
+    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.hint = Some(hint.into());
         self
     }
 
-    pub fn note(mut self, text: impl Into<String>, span: Span) -> Fault {
+    pub fn note(mut self, text: impl Into<String>, span: Span) -> Diagnostic {
         self.notes.push((text.into(), Some(span)));
         self
     }
@@ -74,7 +74,7 @@ impl Fault {
 
 /// A span with its source looked up.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Location {
     pub file: String,
     pub line: usize,
     pub column: usize,
@@ -83,22 +83,22 @@ pub struct Place {
     pub marked: Range<usize>,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}:{}:{}", self.file, self.line, self.column)
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Diagnostic {
+pub struct LocatedDiagnostic {
     pub is_warning: bool,
     pub message: String,
-    pub place: Option<Place>,
+    pub place: Option<Location>,
     pub notes: Vec<String>,
     pub hint: Option<String>,
 }
 
-impl Diagnostic {
+impl LocatedDiagnostic {
     pub fn render(&self, color: bool) -> String {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(&self.message));
@@ -117,18 +117,18 @@ impl Diagnostic {
 #[derive(Clone)]
 pub struct Error {
     /// Never empty.
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<LocatedDiagnostic>,
     turtle: Option<f64>,
     halt: bool,
 }
 
 impl Error {
-    pub(crate) fn new(diagnostics: Vec<Diagnostic>, turtle: Option<f64>) -> Error {
+    pub(crate) fn new(diagnostics: Vec<LocatedDiagnostic>, turtle: Option<f64>) -> Error {
         Error { diagnostics, turtle, halt: false }
     }
 
     pub(crate) fn plain(message: impl Into<String>) -> Error {
-        Error::new(vec![Diagnostic { message: message.into(), ..Diagnostic::default() }], None)
+        Error::new(vec![LocatedDiagnostic { message: message.into(), ..LocatedDiagnostic::default() }], None)
     }
 
     pub(crate) fn halted() -> Error {
@@ -148,8 +148,8 @@ impl Error {
     /// The first cause on one line, as `file:line:column: message`.
     pub fn summary(&self) -> String {
         match &self.diagnostics[0] {
-            Diagnostic { place: Some(place), message, .. } => format!("{place}: {message}"),
-            Diagnostic { message, .. } => message.clone(),
+            LocatedDiagnostic { place: Some(place), message, .. } => format!("{place}: {message}"),
+            LocatedDiagnostic { message, .. } => message.clone(),
         }
     }
 
@@ -157,7 +157,7 @@ impl Error {
         self.diagnostics.iter().map(|each| each.render(color)).collect::<Vec<_>>().join("\n\n")
     }
 
-    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+    pub(crate) fn diagnostics(&self) -> &[LocatedDiagnostic] {
         &self.diagnostics
     }
 
@@ -167,10 +167,10 @@ impl Error {
     }
 }
 
-impl From<Problem> for Error {
-    fn from(problem: Problem) -> Error {
-        let (message, hint) = *problem.0;
-        Error::new(vec![Diagnostic { message, hint, ..Diagnostic::default() }], None)
+impl From<Message> for Error {
+    fn from(message: Message) -> Error {
+        let (message, hint) = *message.0;
+        Error::new(vec![LocatedDiagnostic { message, hint, ..LocatedDiagnostic::default() }], None)
     }
 }
 

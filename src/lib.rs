@@ -18,34 +18,31 @@
 // The core has parts that only the window uses.
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
+mod advice;
+mod app;
 mod bundled;
-mod cli;
-mod console;
 mod diagnostic;
-mod files;
 mod host;
 mod limits;
 mod live;
 mod maths;
 mod program;
 mod render;
-mod repl;
 mod resolve;
 mod scene;
 mod simulation;
-mod sweep;
 mod syntax;
+mod turns;
 mod value;
 mod walk;
-#[cfg(feature = "window")]
-mod window;
 mod words;
 mod world;
 
 #[doc(hidden)]
-pub use cli::main;
+pub use app::cli::main;
 pub use diagnostic::Error;
 pub use host::{Halt, Host, Mouse};
 pub use simulation::{Options, Simulation};
 pub use syntax::Source;
+pub use turns::Turns;
 pub use value::{List, Text, Value};

@@ -1,6 +1,7 @@
 //! The resolved tree, as data only. The resolver makes it and the walker runs it.
 
 use crate::diagnostic::Span;
+use crate::turns::Turns;
 use crate::value::Value;
 use crate::words::families::{QueryName, Set, Suffix};
 use crate::words::{Action, Callers, Reporter, Word};
@@ -13,6 +14,8 @@ pub type Slot = u16;
 #[derive(Clone, Default)]
 pub struct Program {
     pub procedures: Vec<Procedure>,
+    #[allow(dead_code)]
+    pub turns: Turns,
 }
 
 #[derive(Clone)]
@@ -266,7 +269,7 @@ pub enum ExprKind {
     Constant(Value),
     Local(Slot),
     Get(Access),
-    Report {
+    Apply {
         word: &'static Word,
         reporter: Reporter,
         inputs: Vec<Expr>,
@@ -295,7 +298,7 @@ impl ExprKind {
         match self {
             ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => &[],
             ExprKind::Get(Access { inputs, .. })
-            | ExprKind::Report { inputs, .. }
+            | ExprKind::Apply { inputs, .. }
             | ExprKind::Logic { sides: inputs, .. }
             | ExprKind::Call(Call { inputs, .. }) => inputs,
             ExprKind::Query(query) => &query.place_inputs,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Error, LocatedDiagnostic};
 use crate::limits::{TRANSCRIPT_LINE_BYTES, TRANSCRIPT_LINES};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +16,7 @@ pub(crate) enum Kind {
 #[derive(Clone)]
 pub(crate) enum Entry {
     Line(Kind, Arc<String>),
-    Error(Arc<Diagnostic>),
+    Error(Arc<LocatedDiagnostic>),
 }
 
 #[derive(Clone, Default)]

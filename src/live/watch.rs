@@ -4,8 +4,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::app::files;
 use crate::diagnostic::Error;
-use crate::files;
 use crate::syntax::Source;
 
 pub(super) const INTERVAL: Duration = Duration::from_millis(100);

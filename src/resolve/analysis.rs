@@ -3,7 +3,7 @@
 
 use super::effects::{Effects, Site, shared_change};
 use super::plan;
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
     Access, Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query, Slot,
 };
@@ -27,7 +27,7 @@ pub struct Analysis<'a> {
     pub sources: &'a SourceMap,
     /// The effects of each procedure, as far as they are known.
     pub summaries: &'a [Effects],
-    pub faults: Vec<Fault>,
+    pub errors: Vec<Diagnostic>,
     pub conflicts: HashMap<(Span, usize), Conflict>,
     /// The slots below this are the asker's.
     pub shared: Slot,
@@ -57,7 +57,7 @@ pub fn is_of_local(effect: Effect) -> bool {
 
 impl<'a> Analysis<'a> {
     pub fn new(sources: &'a SourceMap, summaries: &'a [Effects]) -> Analysis<'a> {
-        Analysis { sources, summaries, faults: Vec::new(), conflicts: HashMap::new(), shared: 0 }
+        Analysis { sources, summaries, errors: Vec::new(), conflicts: HashMap::new(), shared: 0 }
     }
 
     pub fn block(&mut self, commands: &mut [Command]) -> Effects {
@@ -219,7 +219,7 @@ impl<'a> Analysis<'a> {
             ExprKind::Constant(_) => {}
             ExprKind::Local(slot) => effects.add(Effect::Reads(State::Local(*slot)), span),
             ExprKind::Get(access) => self.access(access, false, span, effects),
-            ExprKind::Report { word, inputs, .. } => {
+            ExprKind::Apply { word, inputs, .. } => {
                 word.effects
                     .iter()
                     .chain([&Effect::OnlyFor(word.callers)])

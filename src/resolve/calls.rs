@@ -2,7 +2,7 @@
 
 use super::analysis::{Analysis, Conflict, is_of_local};
 use super::effects::Effects;
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Call, Command, CommandKind, Expr, ExprKind, Procedure};
 use crate::syntax::SourceMap;
 use crate::words::Effect;
@@ -30,7 +30,7 @@ pub fn summarise(
     procedures: &mut [Procedure],
     callees: &[Vec<usize>],
     sources: &SourceMap,
-    faults: &mut Vec<Fault>,
+    errors: &mut Vec<Diagnostic>,
     conflicts: &mut HashMap<(Span, usize), Conflict>,
 ) -> Vec<Effects> {
     let mut summaries = vec![Effects::default(); procedures.len()];
@@ -50,8 +50,8 @@ pub fn summarise(
             (procedure.draws, procedure.uses_asker) =
                 (effects.has(Effect::Draws), effects.has(Effect::UsesAsker));
             if !is_blamed[number] {
-                is_blamed[number] = !analysis.faults.is_empty();
-                faults.append(&mut analysis.faults);
+                is_blamed[number] = !analysis.errors.is_empty();
+                errors.append(&mut analysis.errors);
             }
             conflicts.extend(analysis.conflicts);
 

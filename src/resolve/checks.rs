@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::effects::{Effects, Site};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::SourceMap;
 use crate::words::{Callers, Effect};
 use crate::world::Kind;
@@ -16,12 +16,12 @@ pub fn word_at(sources: &SourceMap, span: Span) -> &str {
 impl Analysis<'_> {
     /// An error at a site. If that is a call, a note leads to the word inside that has the effect.
     fn refuse(&mut self, site: Site, message: String, hint: String) {
-        let mut fault = Fault::new(site.here, message).hint(hint);
+        let mut error = Diagnostic::new(site.here, message).hint(hint);
         if site.origin != site.here {
-            fault = fault
+            error = error
                 .note(format!("that is because of `{}`", word_at(self.sources, site.origin)), site.origin);
         }
-        self.faults.push(fault);
+        self.errors.push(error);
     }
 
     pub fn require_caller(&mut self, kind: Kind, effects: &Effects) {
@@ -65,13 +65,13 @@ impl Analysis<'_> {
                 Some((Effect::OnlyFor(Callers::PATCHES), _)) => Kind::Patch,
                 _ => Kind::Turtle,
             };
-            let before = self.faults.len();
+            let before = self.errors.len();
             self.require_caller(kind, effects);
             let reason = effects.site(Effect::OnlyFor(
                 [Callers::OBSERVER, Callers::TURTLES, Callers::PATCHES][kind as usize],
             ));
-            if let Some((fault, reason)) = self.faults.get_mut(before).zip(reason) {
-                fault.notes.push((
+            if let Some((error, reason)) = self.errors.get_mut(before).zip(reason) {
+                error.notes.push((
                     format!("who runs this procedure follows from `{}`", word_at(self.sources, reason.here)),
                     Some(reason.here),
                 ));

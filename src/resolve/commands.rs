@@ -3,7 +3,7 @@
 use super::expressions::Reach;
 use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
-use crate::diagnostic::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::program::{Asked, Body, Command, CommandKind as Kind, Counting, Expr, ExprKind, Slot};
 use crate::syntax::Token;
 use crate::value::Value;
@@ -31,8 +31,8 @@ impl Reader<'_> {
                 Some(word) => self.command(*previous.insert(word), &mut cursor, &mut commands),
                 None => Err(self.not_a_command(token, previous).into()),
             };
-            if let Err(fault) = read {
-                self.faults.push(*fault);
+            if let Err(error) = read {
+                self.errors.push(*error);
                 while cursor.peek().is_some_and(|next| !self.may_start_command(next)) {
                     cursor.next();
                 }
@@ -121,8 +121,9 @@ impl Reader<'_> {
             Form::Stop => Kind::Stop,
             Form::StopAll => Kind::StopAll,
             Form::Output if !self.may_output => {
-                let fault = Fault::new(word.span, "`output` can only stand among a procedure's own commands");
-                return Err(fault.hint("to leave a block that an agent was asked to run, use `stop`").into());
+                let error =
+                    Diagnostic::new(word.span, "`output` can only stand among a procedure's own commands");
+                return Err(error.hint("to leave a block that an agent was asked to run, use `stop`").into());
             }
             Form::Output => Kind::Output(self.value(cursor, word, inputs[0])?),
             Form::Ignore => Kind::Ignore(self.value(cursor, word, inputs[0])?),
@@ -191,16 +192,19 @@ impl Reader<'_> {
         {
             // Knowing the name spares a second error at each use of it.
             self.add_local(&format!(":{name}"), next.span)?;
-            return Err(Fault::new(word.span.to(next.span), "`let` takes its names and values in brackets")
-                .hint(format!("write `let [:{name} 1]`, and then `:{name}` for its value"))
-                .into());
+            return Err(Diagnostic::new(
+                word.span.to(next.span),
+                "`let` takes its names and values in brackets",
+            )
+            .hint(format!("write `let [:{name} 1]`, and then `:{name}` for its value"))
+            .into());
         }
         let mut pairs = Cursor(self.brackets(cursor, word)?.0);
         while let Some(token) = pairs.next() {
             let name = self.local_name(token)?;
             self.sites = 0;
             let missing = || {
-                Err(Fault::new(token.span, format!("`{name}` needs a value"))
+                Err(Diagnostic::new(token.span, format!("`{name}` needs a value"))
                     .hint(format!("write `let [{name} 1]`"))
                     .into())
             };
@@ -227,7 +231,7 @@ impl Reader<'_> {
             let (tokens, span) = self.brackets(cursor, word)?;
             let mut header = Cursor(tokens);
             let name = self.local_name(header.next().ok_or_else(|| {
-                Fault::new(span, "a local and a value are needed in here").hint(self.form_hint(word))
+                Diagnostic::new(span, "a local and a value are needed in here").hint(self.form_hint(word))
             })?)?;
             let input = self.value(
                 &mut header,
@@ -265,9 +269,11 @@ impl Reader<'_> {
     fn choice(&mut self, token: &Token) -> Read<Value> {
         match self.whole_expression(std::slice::from_ref(token), token.span)?.kind {
             ExprKind::Constant(value) => Ok(value),
-            _ => Err(Fault::new(token.span, "a choice of `case` cannot be worked out; it must be fixed")
-                .hint("use a number, a string, or a name such as `red`; for anything else use `ifelse`")
-                .into()),
+            _ => {
+                Err(Diagnostic::new(token.span, "a choice of `case` cannot be worked out; it must be fixed")
+                    .hint("use a number, a string, or a name such as `red`; for anything else use `ifelse`")
+                    .into())
+            }
         }
     }
 

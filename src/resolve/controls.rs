@@ -3,7 +3,7 @@
 use super::lines::{PLAIN_BUTTON, Setting};
 use super::listing::Current;
 use super::{Compiled, Findings};
-use crate::diagnostic::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::program::{Control, Line, Probe};
 use crate::syntax::{Definition, DefinitionKind as Kind, Pane, SourceMap, Token, TokenKind};
 
@@ -62,7 +62,7 @@ impl Compiled {
         Some(match &definition.kind {
             Kind::Slider { first, range } => {
                 let [least, most, step] =
-                    slider_range(range).map_err(|fault| findings.faults.push(fault)).ok()?;
+                    slider_range(range).map_err(|error| findings.errors.push(error)).ok()?;
                 Control::Slider { name, first: *first, least, most, step }
             }
             Kind::Switch { first } => Control::Switch { name, first: *first },
@@ -100,16 +100,18 @@ impl Compiled {
             {
                 return Some((label.clone(), self.probe(value, *span, "a chart", sources, findings)?));
             }
-            let fault =
-                Fault::new(pair[0].span, "each line of a chart is a label in quotes and a value in brackets");
-            findings.faults.push(fault.hint("write `chart \"population\" [\"all\" [count-turtles]]`"));
+            let error = Diagnostic::new(
+                pair[0].span,
+                "each line of a chart is a label in quotes and a value in brackets",
+            );
+            findings.errors.push(error.hint("write `chart \"population\" [\"all\" [count-turtles]]`"));
             None
         };
         block.block()?.chunks(2).map(one).collect()
     }
 }
 
-fn slider_range(range: &Token) -> Result<[f64; 3], Fault> {
+fn slider_range(range: &Token) -> Result<[f64; 3], Diagnostic> {
     let numbers: Option<Vec<_>> = range.block().and_then(|tokens| tokens.iter().map(Token::number).collect());
     let message = match numbers.as_deref() {
         Some(&[least, most, _]) if least > most => "a slider's least value is above its most",
@@ -117,5 +119,5 @@ fn slider_range(range: &Token) -> Result<[f64; 3], Fault> {
         Some(&[least, most, step]) => return Ok([least, most, step]),
         _ => "a slider's range is three numbers",
     };
-    Err(Fault::new(range.span, message).hint("its form is `slider name first [least most step]`"))
+    Err(Diagnostic::new(range.span, message).hint("its form is `slider name first [least most step]`"))
 }

@@ -2,7 +2,7 @@
 
 use super::listing::Current;
 use super::scope::{Scope, Signature};
-use crate::diagnostic::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::limits::{BREEDS, SHAPES, VARIABLES, spelled};
 use crate::scene::Shape;
 use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, Token, TokenKind};
@@ -16,7 +16,7 @@ const DEFAULT_SIDE: f64 = 51.0;
 pub struct Declared {
     pub scope: Scope,
     pub schema: Schema,
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<Diagnostic>,
     shapes: Vec<Shape>,
     built_in: Scope,
 }
@@ -26,7 +26,7 @@ pub fn declare(
     current: &[Current],
     earlier: Option<&Schema>,
     size: Option<Topology>,
-    faults: &mut Vec<Fault>,
+    errors: &mut Vec<Diagnostic>,
 ) -> Declared {
     let schema = Schema {
         topology: Topology::new(DEFAULT_SIDE, DEFAULT_SIDE, Edges::Wrap).expect("the default world is small"),
@@ -49,7 +49,7 @@ pub fn declare(
         built_in: Scope::default(),
     };
     for Current { definition, pane, .. } in current {
-        faults.extend(declared.add(definition, *pane).err());
+        errors.extend(declared.add(definition, *pane).err());
     }
     let schema = &mut declared.schema;
     schema.topology = size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges));
@@ -57,17 +57,17 @@ pub fn declare(
         current.iter().rfind(|each| matches!(each.definition.kind, Kind::Listed(Family::PatchesOwn)))
     {
         let room = check_cells(schema.topology.patch_count(), schema.patch_variables.len(), "patches");
-        faults.extend(room.err().map(|problem| problem.at(last.definition.span)));
+        errors.extend(room.err().map(|message| message.at(last.definition.span)));
     }
     declared.schema.shapes = std::mem::take(&mut declared.shapes).into();
     declared
 }
 
 impl Declared {
-    fn add(&mut self, definition: &Definition, pane: Pane) -> Result<(), Fault> {
+    fn add(&mut self, definition: &Definition, pane: Pane) -> Result<(), Diagnostic> {
         let (name, span) = (&definition.name, definition.name_span);
         let too_many = |most: usize, what: &str| {
-            Fault::new(span, format!("a program may declare at most {} {what}", spelled(most)))
+            Diagnostic::new(span, format!("a program may declare at most {} {what}", spelled(most)))
         };
         match &definition.kind {
             Kind::Procedure { inputs, body, .. } => {
@@ -81,7 +81,7 @@ impl Declared {
             Kind::Listed(Family::Breeds) => {
                 self.claim(definition)?;
                 if name == "turtles" || name == "patches" {
-                    return Err(Fault::new(
+                    return Err(Diagnostic::new(
                         span,
                         format!("`{name}` cannot be a breed, since it already names a set of agents"),
                     ));
@@ -115,14 +115,14 @@ impl Declared {
             }
             Kind::World { width, height, edges } => {
                 self.schema.topology =
-                    Topology::new(*width, *height, *edges).map_err(|problem| problem.at(span))?;
+                    Topology::new(*width, *height, *edges).map_err(|message| message.at(span))?;
             }
             Kind::Button { .. } | Kind::Key(_) | Kind::Monitor(_) | Kind::Chart(_) => {}
         }
         Ok(())
     }
 
-    fn claim(&self, Definition { name, name_span, .. }: &Definition) -> Result<(), Fault> {
+    fn claim(&self, Definition { name, name_span, .. }: &Definition) -> Result<(), Diagnostic> {
         let what = if self.built_in.variables.contains_key(name) {
             "a built-in variable"
         } else if words::find(name).is_some_and(words::Word::is_reserved) || name == "to" || name == "end" {
@@ -130,7 +130,7 @@ impl Declared {
         } else {
             return Ok(());
         };
-        Err(Fault::new(*name_span, format!("`{name}` is {what}, and cannot be defined again"))
+        Err(Diagnostic::new(*name_span, format!("`{name}` is {what}, and cannot be defined again"))
             .hint("choose another name"))
     }
 
@@ -153,8 +153,10 @@ impl Declared {
         let mut made =
             made.flat_map(|suffix| ["", "set"].map(|set| format!("{set}{name}{}", suffix.spelling)));
         if let Some(hidden) = made.find(|word| self.built_in.meaning(word, false).is_some()) {
-            let warning =
-                Fault::new(*name_span, format!("the variable `{name}` hides the built-in word `{hidden}`"));
+            let warning = Diagnostic::new(
+                *name_span,
+                format!("the variable `{name}` hides the built-in word `{hidden}`"),
+            );
             self.warnings
                 .push(warning.hint("if the program needs that word, give the variable another name"));
         }
@@ -175,9 +177,9 @@ fn has_output(tokens: &[Token]) -> bool {
 }
 
 /// Reads one polygon, `[[x y] …]`, or several inside one more pair of brackets.
-fn polygons(block: &Token) -> Result<Vec<Vec<[f32; 2]>>, Fault> {
-    let fault = |token: &Token, message: &str| {
-        Fault::new(token.span, message).hint("write `shape wedge [[0 0.5] [0.4 -0.5] [-0.4 -0.5]]`")
+fn polygons(block: &Token) -> Result<Vec<Vec<[f32; 2]>>, Diagnostic> {
+    let error = |token: &Token, message: &str| {
+        Diagnostic::new(token.span, message).hint("write `shape wedge [[0 0.5] [0.4 -0.5] [-0.4 -0.5]]`")
     };
     let corner = |token: &Token| match token
         .block()
@@ -185,11 +187,11 @@ fn polygons(block: &Token) -> Result<Vec<Vec<[f32; 2]>>, Fault> {
         .as_deref()
     {
         Some(&[Some(x), Some(y)]) if x.abs().max(y.abs()) <= 1e6 => Ok([x as f32, y as f32]),
-        _ => Err(fault(token, "a corner of a shape is two numbers in brackets")),
+        _ => Err(error(token, "a corner of a shape is two numbers in brackets")),
     };
     let polygon = |token: &Token| match token.block() {
         Some(corners) if corners.len() >= 3 => corners.iter().map(corner).collect(),
-        _ => Err(fault(token, "a polygon needs at least three corners")),
+        _ => Err(error(token, "a polygon needs at least three corners")),
     };
     let first = |token: &'_ Token| token.block().and_then(|inner| inner.first().cloned());
     let is_several =

@@ -2,7 +2,7 @@
 
 use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::CHAIN;
 use crate::program::{Access, AskerPart, Call, Expr, ExprKind, Plan, Query};
 use crate::syntax::{Token, TokenKind};
@@ -31,9 +31,10 @@ impl Reach {
     }
 }
 
-fn too_long(span: Span) -> Box<Fault> {
-    let fault = Fault::new(span, format!("an expression may stack up at most {CHAIN} words and operators"));
-    fault.hint("work out a part of it first, with `let`").into()
+fn too_long(span: Span) -> Box<Diagnostic> {
+    let error =
+        Diagnostic::new(span, format!("an expression may stack up at most {CHAIN} words and operators"));
+    error.hint("work out a part of it first, with `let`").into()
 }
 
 impl Reader<'_> {
@@ -57,7 +58,7 @@ impl Reader<'_> {
         let is_plain = !is_leap && kind.inputs().iter().all(|input| input.is_plain);
         let site = self.sites;
         self.sites += u32::from(
-            is_leap || matches!(kind, ExprKind::Report { word, .. } if word.effects.contains(&Effect::Draws)),
+            is_leap || matches!(kind, ExprKind::Apply { word, .. } if word.effects.contains(&Effect::Draws)),
         );
         Ok(Expr { span, kind, site, height, is_plain })
     }
@@ -65,9 +66,9 @@ impl Reader<'_> {
     /// Reads a word's next input.
     pub fn input(&mut self, cursor: &mut Cursor, word: Use, input: Input, reach: Reach) -> Read<Expr> {
         let Some(token) = cursor.peek().filter(|token| !self.is_command(token)) else {
-            let mut fault = self.too_few_inputs(word);
+            let mut error = self.too_few_inputs(word);
             if let Some(next) = cursor.peek() {
-                fault.notes.push((
+                error.notes.push((
                     format!(
                         "what follows is the command `{}`, which reports nothing",
                         self.sources.text(next.span)
@@ -75,23 +76,23 @@ impl Reader<'_> {
                     None,
                 ));
             }
-            return Err(fault.into());
+            return Err(error.into());
         };
         if input.kind == Type::PatchVariable {
             cursor.next();
             let Some(Variable::Patch(number)) = token.word().and_then(|name| self.scope.variables.get(name))
             else {
-                let fault = Fault::new(
+                let error = Diagnostic::new(
                     token.span,
                     format!("`{}` needs the name of a patch variable here", word.name),
                 );
-                return Err(fault.hint("declare one with `patches-own [heat]`").into());
+                return Err(error.hint("declare one with `patches-own [heat]`").into());
             };
             return self.node(token.span, ExprKind::Constant(f64::from(*number).into()));
         }
         let expr = self.expression(token, cursor, reach)?;
         check_constant(word.name, input, &expr)
-            .map_err(|fault| self.wrong_constant(*fault, word, token, cursor.peek()))?;
+            .map_err(|error| self.wrong_constant(*error, word, token, cursor.peek()))?;
         Ok(expr)
     }
 
@@ -108,7 +109,7 @@ impl Reader<'_> {
     /// Reads all that stands in a pair of brackets as one expression.
     pub fn whole_expression(&mut self, tokens: &[Token], span: Span) -> Read<Expr> {
         let mut cursor = Cursor(tokens);
-        let first = cursor.peek().ok_or_else(|| Fault::new(span, "a value is needed in here"))?;
+        let first = cursor.peek().ok_or_else(|| Diagnostic::new(span, "a value is needed in here"))?;
         let expr = self.expression(first, &mut cursor, Reach::COMMAND)?;
         cursor.peek().map_or(Ok(expr), |extra| {
             Err(self.leftover(extra, "only one value belongs in these brackets").into())
@@ -206,14 +207,14 @@ impl Reader<'_> {
             TokenKind::Word(_) => self.sources.text(token.span).nfc().collect::<String>().as_str().into(),
             TokenKind::Block(tokens) => {
                 let items = tokens.iter().map(|token| self.literal(token)).collect::<Read<_>>()?;
-                Value::List(List::new(items).map_err(|problem| problem.at(token.span))?)
+                Value::List(List::new(items).map_err(|message| message.at(token.span))?)
             }
             TokenKind::Group(_) => {
-                let fault = Fault::new(
+                let error = Diagnostic::new(
                     token.span,
                     "a list in `[ … ]` is not worked out, so it cannot hold parentheses",
                 );
-                return Err(fault
+                return Err(error
                     .hint("for a list of values write `(list a b c)`, and for text use \"quotes\"")
                     .into());
             }
@@ -222,11 +223,11 @@ impl Reader<'_> {
 
     fn reporter(&mut self, word: Use, cursor: &mut Cursor, fills_group: bool) -> Read<ExprKind> {
         if !self.scope.reports(word.meaning) {
-            let fault = Fault::new(
+            let error = Diagnostic::new(
                 word.span,
                 format!("a value is needed here, but `{}` is a command and reports nothing", word.name),
             );
-            return Err(fault.into());
+            return Err(error.into());
         }
         Ok(match word.meaning {
             Meaning::Procedure(procedure) => {
@@ -249,7 +250,7 @@ impl Reader<'_> {
                     }
                     _ => self.form_hint(word),
                 };
-                return Err(Fault::new(word.span, format!("`{}` needs a value before it", word.name))
+                return Err(Diagnostic::new(word.span, format!("`{}` needs a value before it", word.name))
                     .hint(hint)
                     .into());
             }
@@ -289,12 +290,12 @@ impl Reader<'_> {
         suffix: Suffix,
         reach: Reach,
     ) -> Read<Access> {
-        Ok(Access { variable, suffix, inputs: self.inputs(cursor, word, suffix.part().inputs, reach)? })
+        Ok(Access { variable, suffix, inputs: self.inputs(cursor, word, suffix.affix().inputs, reach)? })
     }
 
     /// Reads all the inputs of a query, except the commands of an `ask`.
     pub fn query(&mut self, cursor: &mut Cursor, word: Use, name: QueryName) -> Read<Box<Query>> {
-        let place_inputs = self.inputs(cursor, word, name.place.part().inputs, Reach::REPORTER)?;
+        let place_inputs = self.inputs(cursor, word, name.place.affix().inputs, Reach::REPORTER)?;
         let first_used = self.used.len();
         let wanted = match name.verb {
             Verb::Count | Verb::OneOf | Verb::ListOf | Verb::Ask => None,
@@ -326,12 +327,12 @@ impl Reader<'_> {
     fn warn_of_reach(&mut self, word: Use, kind: &ExprKind, span: Span) {
         let surprises = match kind {
             ExprKind::Get(access) => access.suffix == Suffix::Of,
-            ExprKind::Report { word, .. } => word.name().starts_with("random"),
+            ExprKind::Apply { word, .. } => word.name().starts_with("random"),
             _ => false,
         };
         if surprises
             && let [input] = kind.inputs()
-            && let ExprKind::Report { word: operator, inputs, .. } = &input.kind
+            && let ExprKind::Apply { word: operator, inputs, .. } = &input.kind
             && operator.infix.is_some()
             && inputs[0].span.start == input.span.start
         {
@@ -345,7 +346,7 @@ impl Reader<'_> {
                 word.name,
                 text(inputs[0].span)
             );
-            self.warnings.push(Fault::new(span, format!("this reads as `{reading}`")).hint(hint));
+            self.warnings.push(Diagnostic::new(span, format!("this reads as `{reading}`")).hint(hint));
         }
     }
 }
@@ -363,7 +364,7 @@ pub fn built_in(word: &'static Word, inputs: Vec<Expr>) -> ExprKind {
     match word.code {
         Code::Number(number) => ExprKind::Constant(number.into()),
         Code::Truth(truth) => ExprKind::Constant(truth.into()),
-        Code::Reporter(reporter) => ExprKind::Report { word, reporter, inputs },
+        Code::Reporter(reporter) => ExprKind::Apply { word, reporter, inputs },
         Code::Form(form @ (Form::And | Form::Or)) => {
             ExprKind::Logic { goes_on_if: form == Form::And, sides: inputs }
         }

@@ -2,10 +2,10 @@
 
 use super::reader::{Reader, Use};
 use super::scope::Meaning;
-use super::vocabulary::DECLARATIONS;
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::ERRORS;
 use crate::syntax::{Token, TokenKind};
+use crate::words::declarations::DECLARATIONS;
 use crate::words::families::{SUFFIXES, Suffix, VERBS};
 use crate::world::Variable;
 
@@ -90,25 +90,25 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 impl Reader<'_> {
-    pub fn unknown_word(&self, token: &Token) -> Fault {
+    pub fn unknown_word(&self, token: &Token) -> Diagnostic {
         let name = token.word().unwrap_or_default();
         let shown = crate::value::Value::from(self.sources.text(token.span)).shortened(60);
         if let Some(declaration) =
             DECLARATIONS.iter().find(|declaration| declaration.name == name && name != "to")
         {
-            let fault = Fault::new(
+            let error = Diagnostic::new(
                 token.span,
                 format!(
                     "this `{shown}` is not a whole declaration, or stands inside a procedure or brackets"
                 ),
             );
-            return fault.hint(format!("write, for instance, `{}`", declaration.example));
+            return error.hint(format!("write, for instance, `{}`", declaration.example));
         }
-        let mut fault = Fault::new(token.span, format!("I don't know the word `{shown}`"));
+        let mut error = Diagnostic::new(token.span, format!("I don't know the word `{shown}`"));
         // Looking for a near word takes a while, and only the first errors are shown.
-        fault.hint =
-            (self.earlier_faults + self.faults.len() < ERRORS).then(|| self.advice(name, token.span));
-        fault
+        error.hint =
+            (self.earlier_errors + self.errors.len() < ERRORS).then(|| self.advice(name, token.span));
+        error
     }
 
     fn advice(&self, name: &str, span: Span) -> String {
@@ -216,7 +216,7 @@ impl Reader<'_> {
         })
     }
 
-    pub fn unknown_local(&self, name: &str, span: Span) -> Fault {
+    pub fn unknown_local(&self, name: &str, span: Span) -> Diagnostic {
         let bare = &name[1..];
         let hint =
             (self.scope.variables.contains_key(bare).then(|| format!("a variable has no colon: `{bare}`")))
@@ -232,16 +232,16 @@ impl Reader<'_> {
                         "`let [{name} 0]` makes one, which lasts to the end of the block that the `let` is in"
                     )
                 });
-        Fault::new(span, format!("there is no input or local `{name}` here")).hint(hint)
+        Diagnostic::new(span, format!("there is no input or local `{name}` here")).hint(hint)
     }
 
-    pub fn not_settable(&self, target: &Token) -> Fault {
+    pub fn not_settable(&self, target: &Token) -> Diagnostic {
         let Some(name) = target.word() else {
-            return Fault::new(target.span, "`set` needs the bare name of a variable here")
+            return Diagnostic::new(target.span, "`set` needs the bare name of a variable here")
                 .hint("write `set energy 5` or `set :a 5`");
         };
         if self.scope.variables.contains_key(name) {
-            return Fault::new(target.span, format!("`{name}` cannot be set"));
+            return Diagnostic::new(target.span, format!("`{name}` cannot be set"));
         }
         let hint = match nearest(name, self.scope.variables.keys().map(String::as_str)) {
             _ if self.locals.contains(&format!(":{name}")) => {
@@ -251,11 +251,17 @@ impl Reader<'_> {
             Some(near) => format!("did you mean `{near}`?"),
             None => declaring(name),
         };
-        Fault::new(target.span, format!("there is no variable `{name}`")).hint(hint)
+        Diagnostic::new(target.span, format!("there is no variable `{name}`")).hint(hint)
     }
 
     /// Says what was likely meant by a constant that is of the wrong kind for a word's input.
-    pub fn wrong_constant(&self, mut fault: Fault, word: Use, token: &Token, next: Option<&Token>) -> Fault {
+    pub fn wrong_constant(
+        &self,
+        mut error: Diagnostic,
+        word: Use,
+        token: &Token,
+        next: Option<&Token>,
+    ) -> Diagnostic {
         if let Some(next) = next.filter(|next| !self.sources.starts_line(next.span))
             && next.word().is_some_and(|name| !name.starts_with(':') && !self.is_known(name))
         {
@@ -275,36 +281,36 @@ impl Reader<'_> {
                 .map(|name| format!("write `{name}`, without quotes")),
             _ => None,
         };
-        fault.hint = meant.or(fault.hint);
-        fault
+        error.hint = meant.or(error.hint);
+        error
     }
 
     /// For a token that is one too many. If it is no word at all, that is the better thing to say.
-    pub fn leftover(&self, token: &Token, message: &str) -> Fault {
+    pub fn leftover(&self, token: &Token, message: &str) -> Diagnostic {
         match token.word() {
             Some(name) if name.starts_with(':') && self.local(name, token.span).is_err() => {
                 self.unknown_local(name, token.span)
             }
             Some(name) if !self.is_known(name) => self.unknown_word(token),
             _ => {
-                let mut fault = Fault::new(token.span, message);
+                let mut error = Diagnostic::new(token.span, message);
                 if token.number().is_some_and(f64::is_sign_negative) {
                     let digits: String = self.sources.text(token.span).chars().skip(1).collect();
-                    fault.hint =
+                    error.hint =
                         Some(format!("`-{digits}` is a negative number; to subtract, write `- {digits}`"));
                 }
-                fault
+                error
             }
         }
     }
 
-    pub fn not_a_command(&self, token: &Token, previous: Option<Use>) -> Fault {
+    pub fn not_a_command(&self, token: &Token, previous: Option<Use>) -> Diagnostic {
         let what = match &token.kind {
             TokenKind::Block(_) => "this block".to_owned(),
             TokenKind::Group(_) => "what is in these parentheses".to_owned(),
             _ => format!("`{}`", crate::value::Value::from(self.sources.text(token.span)).shortened(60)),
         };
-        let mut fault = self.leftover(token, &format!("you don't say what to do with {what}"));
+        let mut error = self.leftover(token, &format!("you don't say what to do with {what}"));
         let previous = previous.filter(|_| token.block().is_some() || !self.sources.starts_line(token.span));
         let hint = match (previous, &token.kind, self.word_use(token).map(|word| word.meaning)) {
             (.., Some(Meaning::Variable { suffix: Suffix::Own, .. })) if token.word() == Some("breed") => {
@@ -334,8 +340,8 @@ impl Reader<'_> {
             }
             (None, ..) => "a command is needed here, such as `print` or `ignore`".into(),
         };
-        fault.hint.get_or_insert(hint);
-        fault
+        error.hint.get_or_insert(hint);
+        error
     }
 }
 

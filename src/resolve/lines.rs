@@ -88,7 +88,7 @@ impl Compiled {
             (false, false)
         };
         let mut reader = Reader::new(&self.scope, sources, turtles);
-        reader.earlier_faults = findings.faults.len();
+        reader.earlier_errors = findings.errors.len();
         let mut body = match tokens {
             [_, ..] if setting == Setting::Typed && !tokens.iter().any(|token| reader.is_command(token)) => {
                 self.reporting(tokens, &mut reader)
@@ -123,7 +123,7 @@ impl Compiled {
             &mut body,
             0,
         );
-        findings.faults.append(&mut analysis.faults);
+        findings.errors.append(&mut analysis.errors);
         findings.conflicts.extend(analysis.conflicts);
         Line { body: Arc::new(body), repetition, has_births: effects.has(Effect::BirthOrDeath) }
     }
@@ -133,8 +133,8 @@ impl Compiled {
         let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
         let mut expr = match reader.whole_expression(tokens, span) {
             Ok(expr) => expr,
-            Err(fault) => {
-                reader.faults.push(*fault);
+            Err(error) => {
+                reader.errors.push(*error);
                 return Body::default();
             }
         };
@@ -159,22 +159,22 @@ impl Compiled {
         findings: &mut Findings,
     ) -> Option<Probe> {
         let mut reader = Reader::new(&self.scope, sources, false);
-        reader.earlier_faults = findings.faults.len();
+        reader.earlier_errors = findings.errors.len();
         let read = reader.whole_expression(tokens, span);
         findings.take_from(reader);
-        let mut expr = read.map_err(|fault| findings.faults.push(*fault)).ok()?;
+        let mut expr = read.map_err(|error| findings.errors.push(*error)).ok()?;
         let (mut analysis, mut effects) = (Analysis::new(sources, &self.summaries), Effects::default());
         analysis.expr(&mut expr, &mut effects);
-        let before = analysis.faults.len();
+        let before = analysis.errors.len();
         analysis.require_caller(Kind::Observer, &effects);
-        if let Some(fault) = analysis.faults.get_mut(before).filter(|_| !effects.callers().are_none()) {
-            fault.hint = Some(
+        if let Some(error) = analysis.errors.get_mut(before).filter(|_| !effects.callers().are_none()) {
+            error.hint = Some(
                 "ask about one turtle, as in `xcor-of 0`, or about all, as in `average-of-turtles [xcor]`"
                     .into(),
             );
         }
         analysis.require_no_change(what, &effects);
-        findings.faults.append(&mut analysis.faults);
+        findings.errors.append(&mut analysis.errors);
         Some(Probe(Arc::new(expr)))
     }
 }

@@ -1,6 +1,6 @@
 //! A program as the files and typed definitions that it is made of, and which of them replace which.
 
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{Definition, DefinitionKind as Kind, File, Pane, SourceMap};
 use std::{collections::HashMap, sync::Arc};
 
@@ -63,7 +63,7 @@ impl Listing {
     }
 
     /// The definitions in force, each in the place of the first of its name.
-    pub fn current(&self, faults: &mut Vec<Fault>) -> Vec<Current<'_>> {
+    pub fn current(&self, errors: &mut Vec<Diagnostic>) -> Vec<Current<'_>> {
         let mut current: Vec<Current> = Vec::new();
         let mut places: HashMap<_, Vec<usize>> = HashMap::new();
         for Part { file, is_typed } in &self.parts {
@@ -94,10 +94,12 @@ impl Listing {
                 };
                 let old = &mut current[place];
                 if old.definition.span.source == file.source {
-                    let fault =
-                        Fault::new(definition.name_span, format!("`{}` is defined twice", definition.name));
-                    faults.push(
-                        fault
+                    let error = Diagnostic::new(
+                        definition.name_span,
+                        format!("`{}` is defined twice", definition.name),
+                    );
+                    errors.push(
+                        error
                             .note("the first is", old.definition.name_span)
                             .hint("remove or rename one of them"),
                     );

@@ -14,25 +14,21 @@ mod listing;
 mod plan;
 mod procedures;
 mod reader;
-mod review;
 mod scope;
-mod vocabulary;
-#[cfg(test)]
-mod vocabulary_tests;
 
+pub use checks::word_at;
 pub use hints::nearest;
 pub use lines::Setting;
 pub use listing::{Listing, Part};
-pub use review::Review;
-pub use vocabulary::Vocabulary;
+pub use scope::{Meaning, Scope};
 
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Control, Line, Procedure, Program};
 use crate::syntax::{DefinitionKind, Pane, SourceMap};
+use crate::turns::Turns;
 use crate::world::{Schema, Topology, Variable};
 use analysis::Conflict;
 use reader::Reader;
-use scope::Scope;
 use std::{collections::HashMap, sync::Arc};
 
 /// A program with no errors, and what is needed to read more lines against it.
@@ -45,23 +41,24 @@ pub struct Compiled {
     pub commands: Vec<(u32, Line)>,
     /// `startup` and `setup`, where they exist.
     pub opening: Vec<Line>,
-    scope: Arc<Scope>,
-    summaries: Vec<effects::Effects>,
-    conflicts: HashMap<(Span, usize), Conflict>,
-    warnings: Vec<Fault>,
+    pub scope: Arc<Scope>,
+    /// The effects of each procedure.
+    pub summaries: Vec<effects::Effects>,
+    pub conflicts: HashMap<(Span, usize), Conflict>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// What reading and analysing code turns up beside the code itself.
 #[derive(Default)]
 pub struct Findings {
-    pub faults: Vec<Fault>,
-    warnings: Vec<Fault>,
+    pub errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     conflicts: HashMap<(Span, usize), Conflict>,
 }
 
 impl Findings {
     fn take_from(&mut self, mut reader: Reader) {
-        self.faults.append(&mut reader.faults);
+        self.errors.append(&mut reader.errors);
         self.warnings.append(&mut reader.warnings);
     }
 }
@@ -73,17 +70,17 @@ impl Compiled {
         sources: &SourceMap,
         earlier: Option<&Schema>,
         size: Option<Topology>,
-    ) -> Result<Compiled, Vec<Fault>> {
+    ) -> Result<Compiled, Vec<Diagnostic>> {
         let mut findings = Findings::default();
-        let current = listing.current(&mut findings.faults);
-        let mut declared = declarations::declare(&current, earlier, size, &mut findings.faults);
+        let current = listing.current(&mut findings.errors);
+        let mut declared = declarations::declare(&current, earlier, size, &mut findings.errors);
         findings.warnings.append(&mut declared.warnings);
 
         let (mut procedures, mut callees) = (Vec::new(), Vec::new());
         for each in &current {
             if matches!(each.definition.kind, DefinitionKind::Procedure { .. }) {
                 let mut reader = Reader::new(&declared.scope, sources, each.pane == Pane::Turtle);
-                reader.earlier_faults = findings.faults.len();
+                reader.earlier_errors = findings.errors.len();
                 procedures.push(
                     reader.procedure(each.definition, declared.scope.signatures[procedures.len()].reports),
                 );
@@ -95,7 +92,7 @@ impl Compiled {
             &mut procedures,
             &callees,
             sources,
-            &mut findings.faults,
+            &mut findings.errors,
             &mut findings.conflicts,
         );
         // Where both panes have a name, a later procedure outside them replaces the one that it can stand for.
@@ -114,7 +111,7 @@ impl Compiled {
         calls::mark_tail_calls(&mut procedures);
 
         let mut compiled = Compiled {
-            program: Program { procedures },
+            program: Program { procedures, turns: Turns::default() },
             schema: Arc::new(declared.schema),
             controls: Vec::new(),
             run_button: None,
@@ -132,14 +129,10 @@ impl Compiled {
             let line = compiled.line(&file.commands, Setting::File, sources, &mut findings);
             compiled.commands.push((file.source, line));
         }
-        if !findings.faults.is_empty() {
-            return Err(findings.faults);
+        if !findings.errors.is_empty() {
+            return Err(findings.errors);
         }
         Ok(Compiled { conflicts: findings.conflicts, warnings: findings.warnings, ..compiled })
-    }
-
-    pub fn vocabulary(&self) -> Vocabulary {
-        Vocabulary(self.scope.clone())
     }
 
     pub fn variable(&self, name: &str) -> Option<Variable> {

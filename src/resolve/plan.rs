@@ -37,7 +37,7 @@ pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
 
 fn inputs_of<'a>(expr: &'a Expr, names: &[&str]) -> Option<&'a [Expr]> {
     match &expr.kind {
-        ExprKind::Report { word, inputs, .. } if names.contains(&word.name()) => Some(inputs),
+        ExprKind::Apply { word, inputs, .. } if names.contains(&word.name()) => Some(inputs),
         _ => None,
     }
 }
@@ -52,7 +52,7 @@ fn is_fixed(expr: &Expr) -> bool {
         ExprKind::Get(access) => {
             access.suffix == Suffix::Of || matches!(access.variable, Variable::Global(_))
         }
-        ExprKind::Report { reporter, .. } => {
+        ExprKind::Apply { reporter, .. } => {
             !matches!(reporter, Reporter::Random { .. } | Reporter::Personal { .. })
         }
         ExprKind::Asker(_) | ExprKind::Call(_) | ExprKind::Query(_) => false,

@@ -1,7 +1,7 @@
 //! Reading a procedure: its inputs and its body.
 
 use super::reader::{Read, Reader};
-use crate::diagnostic::Fault;
+use crate::diagnostic::Diagnostic;
 use crate::program::{Procedure, Slot};
 use crate::syntax::{Definition, DefinitionKind, Token, TokenKind};
 
@@ -25,8 +25,8 @@ impl Reader<'_> {
             unreachable!("only procedures have bodies")
         };
         for input in inputs {
-            if let Err(fault) = self.add_input(input) {
-                self.faults.push(*fault);
+            if let Err(error) = self.add_input(input) {
+                self.errors.push(*error);
             }
         }
         self.may_output = true;
@@ -47,7 +47,7 @@ impl Reader<'_> {
         let name = self.local_name(input)?;
         if self.locals.iter().any(|earlier| earlier == name) {
             return Err(
-                Fault::new(input.span, format!("this procedure already has an input `{name}`")).into()
+                Diagnostic::new(input.span, format!("this procedure already has an input `{name}`")).into()
             );
         }
         self.add_local(name, input.span)
@@ -59,9 +59,9 @@ impl Reader<'_> {
             && let Some(name) = first.word().filter(|name| !name.starts_with(':') && !self.is_known(name))
             && !self.sources.starts_line(first.span)
             && first_use(name, rest).or_else(|| first_use(&format!(":{name}"), rest)).is_some()
-            && let Some(fault) = self.faults.iter_mut().find(|fault| fault.span == first.span)
+            && let Some(error) = self.errors.iter_mut().find(|error| error.span == first.span)
         {
-            fault.hint = Some(format!("an input has a colon, here and where it is used: `:{name}`"));
+            error.hint = Some(format!("an input has a colon, here and where it is used: `:{name}`"));
         }
         // `to square :size fd size`: no error, since `size` is a turtle's variable.
         for (slot, input) in (0..).zip(&self.locals) {
@@ -69,8 +69,10 @@ impl Reader<'_> {
                 && !self.used.contains(&slot)
                 && let Some(bare) = first_use(&input[1..], tokens)
             {
-                let warning =
-                    Fault::new(bare.span, format!("this is not the input `{input}`, which is never used"));
+                let warning = Diagnostic::new(
+                    bare.span,
+                    format!("this is not the input `{input}`, which is never used"),
+                );
                 self.warnings.push(warning.hint(format!("for the input, write `{input}`, with its colon")));
             }
         }

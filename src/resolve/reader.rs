@@ -4,12 +4,12 @@
 //! where one ends. `commands` and `expressions` do that reading.
 
 use super::scope::{Meaning, Scope};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{LOCALS, spelled};
 use crate::program::Slot;
 use crate::syntax::{SourceMap, Token};
 
-pub type Read<T> = Result<T, Box<Fault>>;
+pub type Read<T> = Result<T, Box<Diagnostic>>;
 
 /// The tokens that are left in one pair of brackets.
 pub struct Cursor<'t>(pub &'t [Token]);
@@ -35,10 +35,10 @@ pub struct Use<'t> {
 pub struct Reader<'a> {
     pub scope: &'a Scope,
     pub sources: &'a SourceMap,
-    pub faults: Vec<Fault>,
+    pub errors: Vec<Diagnostic>,
     /// How many other readers have found.
-    pub earlier_faults: usize,
-    pub warnings: Vec<Fault>,
+    pub earlier_errors: usize,
+    pub warnings: Vec<Diagnostic>,
     /// The locals in sight, by slot. One that the walker keeps for itself has no name.
     pub locals: Vec<String>,
     /// The most slots that the present frame has needed.
@@ -57,12 +57,12 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(scope: &'a Scope, sources: &'a SourceMap, on_turtle_side: bool) -> Reader<'a> {
-        let (faults, warnings, locals, used, callees) = Default::default();
+        let (errors, warnings, locals, used, callees) = Default::default();
         Reader {
             scope,
             sources,
-            faults,
-            earlier_faults: 0,
+            errors,
+            earlier_errors: 0,
             warnings,
             locals,
             slots: 0,
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
 
     pub fn add_local(&mut self, name: &str, span: Span) -> Read<Slot> {
         if self.locals.len() == LOCALS {
-            return Err(Fault::new(
+            return Err(Diagnostic::new(
                 span,
                 format!("at most {} inputs and locals may be in use at once", spelled(LOCALS)),
             )
@@ -112,7 +112,9 @@ impl<'a> Reader<'a> {
                 .word()
                 .filter(|word| is_name(word))
                 .map_or("such a name is `:speed`".into(), |word| format!("write `:{word}`"));
-            Fault::new(token.span, "the name of a local is needed here, with its colon").hint(hint).into()
+            Diagnostic::new(token.span, "the name of a local is needed here, with its colon")
+                .hint(hint)
+                .into()
         })
     }
 
@@ -120,10 +122,10 @@ impl<'a> Reader<'a> {
         format!("its form is `{}`", self.scope.form(word.name, word.meaning))
     }
 
-    pub fn too_few_inputs(&self, word: Use) -> Fault {
+    pub fn too_few_inputs(&self, word: Use) -> Diagnostic {
         let count = self.scope.inputs(word.meaning).len();
         let inputs = if count == 1 { "an input".to_owned() } else { format!("{count} inputs") };
-        Fault::new(word.span, format!("`{}` needs {inputs}", word.name)).hint(self.form_hint(word))
+        Diagnostic::new(word.span, format!("`{}` needs {inputs}", word.name)).hint(self.form_hint(word))
     }
 
     /// The brackets that a word needs next.
@@ -137,7 +139,7 @@ impl<'a> Reader<'a> {
                 return Err(self.unknown_word(token).into());
             }
             let span = if self.sources.starts_line(token.span) { word.span } else { token.span };
-            return Err(Fault::new(span, format!("`{}` needs a block in `[ … ]` here", word.name))
+            return Err(Diagnostic::new(span, format!("`{}` needs a block in `[ … ]` here", word.name))
                 .hint(self.form_hint(word))
                 .into());
         };

@@ -116,7 +116,7 @@ impl Scope {
             Meaning::Procedure(procedure) => return self.signatures[procedure].inputs.clone(),
             Meaning::Word(word) => word.inputs.to_vec(),
             Meaning::Variable { suffix, sets, .. } => {
-                suffix.part().inputs.iter().copied().chain(sets.then_some(words::any("value"))).collect()
+                suffix.affix().inputs.iter().copied().chain(sets.then_some(words::any("value"))).collect()
             }
             Meaning::Breed(_) | Meaning::Shape(_) => Vec::new(),
             Meaning::Query(query) => query.inputs(),

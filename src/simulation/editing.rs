@@ -42,8 +42,8 @@ impl Simulation {
             (edition.as_ref().map_or(&*self.compiled, |edition| &edition.0), Findings::default());
         let line = (!file.commands.is_empty())
             .then(|| with_room(|| compiled.line(&file.commands, Setting::Typed, &sources, &mut findings)));
-        if !findings.faults.is_empty() {
-            return Err(sources.error(findings.faults));
+        if !findings.errors.is_empty() {
+            return Err(sources.error(findings.errors));
         }
         self.sources = sources;
         if let Some((compiled, listing)) = edition {
@@ -68,14 +68,14 @@ impl Simulation {
     fn parsed(&self, source: Source) -> Result<(SourceMap, Arc<File>), Error> {
         let mut sources = self.sources.clone();
         let file = with_room(|| syntax::parse(sources.add(source.clone()), source.text()))
-            .map_err(|faults| sources.error(faults))?;
+            .map_err(|errors| sources.error(errors))?;
         Ok((sources, Arc::new(file)))
     }
 
     fn checked(&self, listing: &mut Listing, sources: &SourceMap) -> Result<Compiled, Error> {
         let size = size(&self.options)?;
         with_room(|| Compiled::new(listing, sources, Some(&self.compiled.schema), size))
-            .map_err(|faults| sources.error(faults))
+            .map_err(|errors| sources.error(errors))
     }
 
     /// Paused work points into the old program, so it is dropped, and what was running starts again.

@@ -9,16 +9,18 @@ mod tests;
 pub(crate) use inspecting::{Field, Subject};
 pub(crate) use rounds::JobId;
 
+pub(crate) use crate::advice::Vocabulary;
 pub(crate) use crate::program::{Control, Probe};
-pub(crate) use crate::resolve::Vocabulary;
 
-use crate::diagnostic::{Diagnostic, Error, Span};
+use crate::advice::Review;
+use crate::diagnostic::{Error, LocatedDiagnostic, Span};
 use crate::host::{Halt, Host, Silent};
-use crate::resolve::{self, Compiled, Findings, Listing, Part, Review};
+use crate::resolve::{self, Compiled, Findings, Listing, Part};
 use crate::scene::Scene;
 use crate::syntax::{self, Source, SourceMap};
+use crate::turns::Turns;
 use crate::value::Value;
-use crate::walk::{self, Break, Context, with_room};
+use crate::walk::{self, Context, Unwind, with_room};
 use crate::world::{Edges, Topology, World, plot::Plot};
 use std::sync::{Arc, atomic::AtomicU64};
 
@@ -32,6 +34,12 @@ pub struct Options {
     pub world: Option<(u32, u32)>,
     /// Values for sliders and switches, by name, in place of their first values.
     pub settings: Vec<(String, Value)>,
+    /// An order of turns in place of the one that the program declares.
+    pub turns: Option<Turns>,
+    /// Whether to take no short cut at all, whatever the fields below say. Results are the same.
+    pub plain: bool,
+    /// Whether loops may use the processor's wider vector instructions.
+    pub(crate) vectors: bool,
     /// Whether queries use the spatial index, as by default, or scan everyone. Results are the same.
     pub index: bool,
     /// Whether a step may use the threads of rayon's pool, as by default. Results are the same.
@@ -48,6 +56,9 @@ impl Default for Options {
             seed: 0,
             world: None,
             settings: Vec::new(),
+            turns: None,
+            plain: false,
+            vectors: true,
             index: true,
             parallel: true,
             host: Arc::new(Silent),
@@ -83,20 +94,20 @@ impl Simulation {
     ///
     /// With every mistake that can be found without running, or if a setting names no slider or switch.
     pub fn load(sources: &[Source], options: Options) -> Result<Simulation, Error> {
-        let (mut map, mut listing, mut faults) = (SourceMap::default(), Listing::default(), Vec::new());
+        let (mut map, mut listing, mut errors) = (SourceMap::default(), Listing::default(), Vec::new());
         for source in sources {
             match with_room(|| syntax::parse(map.add(source.clone()), source.text())) {
                 Ok(file) => listing.parts.push(Part { file: Arc::new(file), is_typed: false }),
-                Err(found) => faults.extend(found),
+                Err(found) => errors.extend(found),
             }
         }
         let size = size(&options)?;
-        let compiled = if faults.is_empty() {
+        let compiled = if errors.is_empty() {
             with_room(|| Compiled::new(&mut listing, &map, None, size))
         } else {
-            Err(faults)
+            Err(errors)
         };
-        let compiled = Arc::new(compiled.map_err(|faults| map.error(faults))?);
+        let compiled = Arc::new(compiled.map_err(|errors| map.error(errors))?);
         Simulation::new(map, listing, compiled, options)
     }
 
@@ -108,6 +119,7 @@ impl Simulation {
     ) -> Result<Simulation, Error> {
         let mut world = World::new(compiled.schema.clone(), options.seed, options.index);
         world.parallel = options.parallel;
+        crate::maths::set_vector_instructions(options.vectors);
         world.timer_start = options.host.seconds();
         let settings = options.settings.clone();
         let mut simulation = Simulation {
@@ -132,7 +144,7 @@ impl Simulation {
             let resized = with_room(|| {
                 Compiled::new(&mut self.listing.clone(), &self.sources, Some(&compiled.schema), size)
             });
-            compiled = Arc::new(resized.map_err(|faults| self.sources.error(faults))?);
+            compiled = Arc::new(resized.map_err(|errors| self.sources.error(errors))?);
         }
         Simulation::new(self.sources.clone(), self.listing.clone(), compiled, options)
     }
@@ -205,11 +217,11 @@ impl Simulation {
         let source = Source::new(name, code);
         let number = sources.add(source.clone());
         with_room(|| {
-            let file = syntax::parse(number, source.text()).map_err(|faults| sources.error(faults))?;
+            let file = syntax::parse(number, source.text()).map_err(|errors| sources.error(errors))?;
             let (mut findings, whole) =
                 (Findings::default(), Span { source: number, start: 0, end: source.text().len() as u32 });
-            findings.faults.extend(file.definitions.iter().map(|each| {
-                crate::diagnostic::Fault::new(each.span, "a value is needed here, not a definition")
+            findings.errors.extend(file.definitions.iter().map(|each| {
+                crate::diagnostic::Diagnostic::new(each.span, "a value is needed here, not a definition")
             }));
             let probe = self.compiled.probe(
                 &file.commands,
@@ -218,7 +230,7 @@ impl Simulation {
                 sources,
                 &mut findings,
             );
-            probe.filter(|_| findings.faults.is_empty()).ok_or_else(|| sources.error(findings.faults))
+            probe.filter(|_| findings.errors.is_empty()).ok_or_else(|| sources.error(findings.errors))
         })
     }
 
@@ -278,14 +290,14 @@ impl Simulation {
     }
 
     pub(crate) fn vocabulary(&self) -> Vocabulary {
-        self.compiled.vocabulary()
+        Vocabulary::of(&self.compiled)
     }
 
     pub(crate) fn review(&self) -> Review {
         with_room(|| self.compiled.review(&self.sources))
     }
 
-    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+    pub(crate) fn warnings(&self) -> Vec<LocatedDiagnostic> {
         self.review().warnings.iter().map(|warning| self.sources.diagnostic(warning, true)).collect()
     }
 
@@ -318,9 +330,9 @@ fn context<'a>(
     }
 }
 
-fn failure(sources: &SourceMap, stop: Break) -> Error {
+fn failure(sources: &SourceMap, stop: Unwind) -> Error {
     match stop {
-        Break::Fault { fault, turtle } => Error::new(vec![sources.diagnostic(&fault, false)], turtle),
+        Unwind::Error { error, turtle } => Error::new(vec![sources.diagnostic(&error, false)], turtle),
         _ => Error::halted(),
     }
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::Error;
 use crate::limits::{JOBS, spelled};
 use crate::program::{Line, Repetition};
 use crate::value::Value;
-use crate::walk::{Break, Job, Progress};
+use crate::walk::{Job, Progress, Unwind};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -198,7 +198,7 @@ impl Simulation {
             .map_err(|stop| *stop)
         {
             Ok(progress) => Ok((progress, progress.is_over.then(|| self.remove(place).result).flatten())),
-            Err(Break::StopAll) => {
+            Err(Unwind::StopAll) => {
                 // What has yet to begin is no job, so a `setup` that starts with `stopall` still leads to a run.
                 while !self.schedule.jobs.is_empty() {
                     self.remove(0);

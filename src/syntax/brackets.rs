@@ -1,12 +1,12 @@
 //! Checking that brackets and quotes pair up, and finding the one to blame when they do not.
 
 use super::parse::{Grammar, Rule, span_of};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::NESTING;
 use pest::Parser;
 
 pub struct Unbalanced {
-    pub fault: Fault,
+    pub error: Diagnostic,
     /// Whether more text could mend it.
     pub is_open: bool,
 }
@@ -22,14 +22,15 @@ struct Opener {
 impl Opener {
     fn unclosed(&self, is_open: bool) -> Unbalanced {
         let (opener, closer) = if self.is_block { ("[", "]") } else { ("(", ")") };
-        let fault = Fault::new(self.suspect.unwrap_or(self.span), format!("this `{opener}` is never closed"))
-            .hint(format!("add a `{closer}` after the last thing that belongs inside it"));
-        Unbalanced { fault, is_open }
+        let error =
+            Diagnostic::new(self.suspect.unwrap_or(self.span), format!("this `{opener}` is never closed"))
+                .hint(format!("add a `{closer}` after the last thing that belongs inside it"));
+        Unbalanced { error, is_open }
     }
 }
 
 pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
-    let closed = |fault| Err(Box::new(Unbalanced { fault, is_open: false }));
+    let closed = |error| Err(Box::new(Unbalanced { error, is_open: false }));
     let lexemes = Grammar::parse(Rule::lexemes, text).expect("every text is a row of lexemes");
     let mut open: Vec<Opener> = Vec::new();
     let (mut indent, mut last_end) = (0, 0);
@@ -46,16 +47,18 @@ pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
                 } else {
                     "a string has a `\"` at both ends, on one line: \"hello\""
                 };
-                return closed(Fault::new(span, "this string is never closed").hint(hint));
+                return closed(Diagnostic::new(span, "this string is never closed").hint(hint));
             }
             Rule::word if lexeme.as_str().contains('\u{1b}') => {
-                let fault = Fault::new(span, "this is a terminal's colour code, not part of a program");
-                return closed(fault.hint("copy the text again, as plain text"));
+                let error = Diagnostic::new(span, "this is a terminal's colour code, not part of a program");
+                return closed(error.hint("copy the text again, as plain text"));
             }
             Rule::open_block | Rule::open_group if open.len() == NESTING => {
-                let fault =
-                    Fault::new(span, format!("brackets may lie at most {NESTING} deep inside each other"));
-                return closed(fault.hint("move the inner part into a procedure"));
+                let error = Diagnostic::new(
+                    span,
+                    format!("brackets may lie at most {NESTING} deep inside each other"),
+                );
+                return closed(error.hint("move the inner part into a procedure"));
             }
             Rule::open_block | Rule::open_group => {
                 open.push(Opener { span, is_block, indent, suspect: None })
@@ -72,9 +75,9 @@ pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
                 }
                 _ => {
                     let (opener, closer) = if is_block { ("[", "]") } else { ("(", ")") };
-                    let fault = Fault::new(span, format!("this `{closer}` closes nothing"));
+                    let error = Diagnostic::new(span, format!("this `{closer}` closes nothing"));
                     return closed(
-                        fault.hint(format!("remove it, or add the `{opener}` that it belongs to")),
+                        error.hint(format!("remove it, or add the `{opener}` that it belongs to")),
                     );
                 }
             },

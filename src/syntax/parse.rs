@@ -1,7 +1,7 @@
 //! From pest's pairs to tokens and definitions.
 
 use super::{Definition, DefinitionKind, Family, File, Pane, Token, TokenKind, brackets};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{FILE_BYTES, spelled};
 use crate::world::Edges;
 use pest::{Parser, iterators::Pair};
@@ -40,20 +40,20 @@ fn items(text: &str) -> impl Iterator<Item = Pair<'_, Rule>> {
     Grammar::parse(Rule::file, text).expect("every balanced text is a file").flat_map(Pair::into_inner)
 }
 
-pub fn parse(source: u32, text: &str) -> Result<File, Vec<Fault>> {
+pub fn parse(source: u32, text: &str) -> Result<File, Vec<Diagnostic>> {
     if text.len() > FILE_BYTES {
         let message = format!("a program may have at most {} bytes in one file", spelled(FILE_BYTES));
-        return Err(vec![Fault::new(Span { source, start: 0, end: 0 }, message)]);
+        return Err(vec![Diagnostic::new(Span { source, start: 0, end: 0 }, message)]);
     }
-    brackets::check(source, text).map_err(|unbalanced| vec![unbalanced.fault])?;
-    let mut reader = Reader { file: File { source, ..File::default() }, faults: Vec::new() };
+    brackets::check(source, text).map_err(|unbalanced| vec![unbalanced.error])?;
+    let mut reader = Reader { file: File { source, ..File::default() }, errors: Vec::new() };
     items(text).for_each(|item| reader.item(item));
-    if reader.faults.is_empty() { Ok(reader.file) } else { Err(reader.faults) }
+    if reader.errors.is_empty() { Ok(reader.file) } else { Err(reader.errors) }
 }
 
 struct Reader {
     file: File,
-    faults: Vec<Fault>,
+    errors: Vec<Diagnostic>,
 }
 
 fn unescape(quoted: &str) -> String {
@@ -80,8 +80,9 @@ impl Reader {
                 let number =
                     normal_name(pair.as_str()).parse().ok().filter(|number: &f64| number.is_finite());
                 if number.is_none() {
-                    self.faults
-                        .push(Fault::new(span, "this number is too large").hint("`maxnum` is about 1.8e308"));
+                    self.errors.push(
+                        Diagnostic::new(span, "this number is too large").hint("`maxnum` is about 1.8e308"),
+                    );
                 }
                 TokenKind::Number(number.unwrap_or_default())
             }
@@ -127,31 +128,30 @@ impl Reader {
                 || "-_?!.".contains(each)
                 || unicode_normalization::char::is_combining_mark(each)
         };
-        let fault = match token.word().map(|word| (word, word.chars().find(|&each| !allowed(each)))) {
+        let error = match token.word().map(|word| (word, word.chars().find(|&each| !allowed(each)))) {
             Some((word, None)) if word != "-" => return Some(word.to_owned()),
-            Some((_, Some(','))) => {
-                Fault::new(token.span, "a name cannot hold a comma").hint("only spaces stand between names")
-            }
-            Some((_, Some(':'))) => Fault::new(token.span, "this name cannot hold a colon")
+            Some((_, Some(','))) => Diagnostic::new(token.span, "a name cannot hold a comma")
+                .hint("only spaces stand between names"),
+            Some((_, Some(':'))) => Diagnostic::new(token.span, "this name cannot hold a colon")
                 .hint("only inputs and locals start with a colon"),
-            Some((_, Some(odd))) => Fault::new(token.span, format!("a name cannot hold {odd:?}"))
+            Some((_, Some(odd))) => Diagnostic::new(token.span, format!("a name cannot hold {odd:?}"))
                 .hint("names are made of letters, digits and - _ ? ! ."),
-            _ => Fault::new(token.span, "a name is needed here"),
+            _ => Diagnostic::new(token.span, "a name is needed here"),
         };
-        self.faults.push(fault);
+        self.errors.push(error);
         None
     }
 
     fn procedure(&mut self, span: Span, mut parts: Vec<Token>) {
         if parts.pop_if(|last| last.word() == Some("end")).is_none() {
             let opening = parts[0].span.to(parts.get(1).unwrap_or(&parts[0]).span);
-            let fault = Fault::new(opening, "this procedure has no `end`");
-            return self.faults.push(fault.hint("write `end` after its last command"));
+            let error = Diagnostic::new(opening, "this procedure has no `end`");
+            return self.errors.push(error.hint("write `end` after its last command"));
         }
         if parts.len() == 1 {
             return self
-                .faults
-                .push(Fault::new(span, "this procedure has no name").hint("write `to NAME … end`"));
+                .errors
+                .push(Diagnostic::new(span, "this procedure has no name").hint("write `to NAME … end`"));
         }
         let mut inputs = parts.split_off(2);
         let count =

@@ -1,6 +1,6 @@
 //! Program texts, and finding a span's line and column in them.
 
-use crate::diagnostic::{Diagnostic, Error, Fault, Place, Span};
+use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Location, Span};
 use crate::limits::ERRORS;
 use std::sync::Arc;
 
@@ -78,36 +78,36 @@ impl SourceMap {
             .is_none_or(|each| each == '\n')
     }
 
-    pub fn place(&self, span: Span) -> Place {
+    pub fn place(&self, span: Span) -> Location {
         let source = self.get(span.source);
         let (line, start) = source.line_of(span.start);
         let line_text = source.text()[start..].lines().next().unwrap_or_default();
         let marked = span.start as usize - start..(span.end as usize - start).min(line_text.len());
         let column = line_text[..marked.start].chars().count() + 1;
-        Place { file: source.name().to_owned(), line, column, line_text: line_text.to_owned(), marked }
+        Location { file: source.name().to_owned(), line, column, line_text: line_text.to_owned(), marked }
     }
 
-    pub fn diagnostic(&self, fault: &Fault, is_warning: bool) -> Diagnostic {
+    pub fn diagnostic(&self, error: &Diagnostic, is_warning: bool) -> LocatedDiagnostic {
         let note = |(text, span): &(String, Option<Span>)| match span {
             Some(span) => format!("{text} at {}", self.place(*span)),
             None => text.clone(),
         };
-        Diagnostic {
+        LocatedDiagnostic {
             is_warning,
-            message: fault.message.clone(),
-            place: Some(self.place(fault.span)),
-            notes: fault.notes.iter().map(note).collect(),
-            hint: fault.hint.clone(),
+            message: error.message.clone(),
+            place: Some(self.place(error.span)),
+            notes: error.notes.iter().map(note).collect(),
+            hint: error.hint.clone(),
         }
     }
 
-    /// One error from at least one fault.
-    pub fn error(&self, mut faults: Vec<Fault>) -> Error {
-        faults.sort_by_key(|fault| fault.span);
-        faults.dedup_by_key(|fault| fault.span);
+    /// One error from at least one error.
+    pub fn error(&self, mut errors: Vec<Diagnostic>) -> Error {
+        errors.sort_by_key(|error| error.span);
+        errors.dedup_by_key(|error| error.span);
         let mut shown: Vec<_> =
-            faults.iter().take(ERRORS).map(|fault| self.diagnostic(fault, false)).collect();
-        if faults.len() > ERRORS {
+            errors.iter().take(ERRORS).map(|error| self.diagnostic(error, false)).collect();
+        if errors.len() > ERRORS {
             shown[ERRORS - 1].notes.push("there are more errors after this one".into());
         }
         Error::new(shown, None)

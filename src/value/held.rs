@@ -1,6 +1,6 @@
 //! The tally of memory that lists and strings hold, over the whole process.
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{HELD_BYTES, spelled};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -19,12 +19,12 @@ impl Held {
         Held(bytes + OVERHEAD)
     }
 
-    pub fn check() -> Result<(), Problem> {
+    pub fn check() -> Result<(), Message> {
         if TOTAL.load(Relaxed) <= HELD_BYTES {
             return Ok(());
         }
         let most = spelled(HELD_BYTES / 1_000_000);
-        Err(Problem::new(format!("lists and strings now take more than {most} MB together"))
+        Err(Message::new(format!("lists and strings now take more than {most} MB together"))
             .hint("look for a list that every agent keeps adding to"))
     }
 }

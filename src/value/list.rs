@@ -1,7 +1,7 @@
 //! Lists. They are values, so a change makes a new one; long ones share structure to make that cheap.
 
 use super::{Value, held::Held};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{LIST_DEPTH, LIST_ITEMS, spelled};
 use imbl::Vector;
 use std::sync::Arc;
@@ -47,7 +47,7 @@ impl List {
     pub(crate) const FRONT: End = End::Front;
     pub(crate) const BACK: End = End::Back;
 
-    pub(crate) fn new(items: Vec<Value>) -> Result<List, Problem> {
+    pub(crate) fn new(items: Vec<Value>) -> Result<List, Message> {
         let (weight, depth) =
             items.iter().map(measure).fold((0, 1), |all, one| (all.0 + one.0, all.1.max(one.1)));
         List::check(weight, depth)?;
@@ -61,15 +61,15 @@ impl List {
     }
 
     /// Whether a list of this weight and depth may be made.
-    pub(crate) fn check(weight: usize, depth: usize) -> Result<(), Problem> {
+    pub(crate) fn check(weight: usize, depth: usize) -> Result<(), Message> {
         if weight > LIST_ITEMS {
             let most = spelled(LIST_ITEMS);
-            return Err(Problem::new(format!(
+            return Err(Message::new(format!(
                 "a list may hold at most {most} items, with those of its inner lists"
             )));
         }
         if depth > LIST_DEPTH {
-            return Err(Problem::new(format!("lists may lie at most {LIST_DEPTH} deep inside each other"))
+            return Err(Message::new(format!("lists may lie at most {LIST_DEPTH} deep inside each other"))
                 .hint(
                     "`lput item list` adds to a list, and `se` joins two; `list` puts one inside another",
                 ));
@@ -115,7 +115,7 @@ impl List {
         short.iter().chain(long.into_iter().flatten())
     }
 
-    pub(crate) fn with(&self, end: End, item: Value) -> Result<List, Problem> {
+    pub(crate) fn with(&self, end: End, item: Value) -> Result<List, Message> {
         let Items::Long(items) = &self.0.items else {
             let mut items = Vec::with_capacity(self.len() + 1);
             items.extend(self.iter().cloned());
@@ -135,7 +135,7 @@ impl List {
     }
 
     /// The list without its item at one end. An empty list stays empty.
-    pub(crate) fn without(&self, end: End) -> Result<List, Problem> {
+    pub(crate) fn without(&self, end: End) -> Result<List, Message> {
         match &self.0.items {
             Items::Long(items) if items.len() > SHORT => {
                 Held::check()?;
@@ -153,7 +153,7 @@ impl List {
     }
 
     /// The list with another item, or none, at a place that it has.
-    pub(crate) fn spliced(&self, place: usize, new: Option<&Value>) -> Result<List, Problem> {
+    pub(crate) fn spliced(&self, place: usize, new: Option<&Value>) -> Result<List, Message> {
         let Items::Long(items) = &self.0.items else {
             return List::new(
                 self.iter().take(place).chain(new).chain(self.iter().skip(place + 1)).cloned().collect(),
@@ -170,7 +170,7 @@ impl List {
         Ok(List::unchecked(Items::Long(items), weight, depth))
     }
 
-    pub(crate) fn joined(&self, other: &List) -> Result<List, Problem> {
+    pub(crate) fn joined(&self, other: &List) -> Result<List, Message> {
         let (weight, depth) = (self.0.weight + other.0.weight, self.0.depth.max(other.0.depth));
         List::check(weight, depth)?;
         if self.len() + other.len() <= SHORT {

@@ -1,7 +1,7 @@
 //! Strings.
 
 use super::held::Held;
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{TEXT_BYTES, spelled};
 use std::{ops::Deref, sync::Arc};
 
@@ -10,9 +10,9 @@ use std::{ops::Deref, sync::Arc};
 pub struct Text(Arc<(String, Held)>);
 
 impl Text {
-    pub(crate) fn new(text: String) -> Result<Text, Problem> {
+    pub(crate) fn new(text: String) -> Result<Text, Message> {
         if text.len() > TEXT_BYTES {
-            return Err(Problem::new(format!("a string may hold at most {} bytes", spelled(TEXT_BYTES))));
+            return Err(Message::new(format!("a string may hold at most {} bytes", spelled(TEXT_BYTES))));
         }
         Held::check()?;
         Ok(Text::unchecked(text))

@@ -1,7 +1,7 @@
 //! Reading and setting variables: an agent's own, and those of others.
 
 use super::{Flow, Frame, Walker};
-use crate::diagnostic::{Problem, Span};
+use crate::diagnostic::{Message, Span};
 use crate::program::{Access, Command, Expr};
 use crate::value::{Column, NOBODY, Selection, Short, Value};
 use crate::words::{self, families::Suffix};
@@ -71,8 +71,11 @@ impl Walker<'_> {
         let mut numbers = [0.0; 2];
         for ((number, value), expr) in numbers.iter_mut().zip(inputs).zip(&access.inputs) {
             *number = value.as_number().ok_or_else(|| {
-                let word =
-                    format!("{}{}", self.world().schema.name(access.variable), access.suffix.part().spelling);
+                let word = format!(
+                    "{}{}",
+                    self.world().schema.name(access.variable),
+                    access.suffix.affix().spelling
+                );
                 self.fail(words::number("").refusal(&word, value), expr.span, frame, row)
             })?;
         }
@@ -87,14 +90,14 @@ impl Walker<'_> {
         }
     }
 
-    fn living(&self, who: f64) -> Result<u32, Problem> {
+    fn living(&self, who: f64) -> Result<u32, Message> {
         let turtles = &self.world().turtles;
         turtles.slot_of(who).ok_or_else(|| match who {
-            NOBODY => Problem::new("this is `nobody`, who has no variables")
+            NOBODY => Message::new("this is `nobody`, who has no variables")
                 .hint("a query that finds no turtle gives `nobody`, as does `myself` when no turtle asks; test with `alive?-of`"),
-            _ if turtles.was_born(who) => Problem::new(format!("turtle {who} is dead, and has no variables"))
+            _ if turtles.was_born(who) => Message::new(format!("turtle {who} is dead, and has no variables"))
                 .hint("test with `alive?-of` first"),
-            _ => Problem::new(format!("there is no turtle {}", Value::from(who)))
+            _ => Message::new(format!("there is no turtle {}", Value::from(who)))
                 .hint("turtles count from 0; and an input takes in arithmetic, so write `(xcor-of 1) + 5`"),
         })
     }
@@ -110,7 +113,7 @@ impl Walker<'_> {
         let (world, numbers) = (self.world(), self.whose(access, inputs, frame, row)?);
         let patch = || self.patch_meant(access.suffix, numbers, frame.agent(row));
         let nobody_there = || {
-            Problem::new("there is no turtle on that patch")
+            Message::new("there is no turtle on that patch")
                 .hint("test with `count-turtles-at` or `count-turtles-towards` first")
         };
         let slot = match (access.variable, access.suffix) {
@@ -126,7 +129,7 @@ impl Walker<'_> {
             }
             _ => Ok(patch()),
         };
-        Ok(world.get(access.variable, slot.map_err(|problem| self.fail(problem, span, frame, row))?))
+        Ok(world.get(access.variable, slot.map_err(|message| self.fail(message, span, frame, row))?))
     }
 
     #[inline(never)]
@@ -139,7 +142,7 @@ impl Walker<'_> {
         row: u32,
     ) -> Flow {
         let value = self.value(expr, frame, row)?;
-        self.world().admits(variable, &value).map_err(|problem| self.fail(problem, expr.span, frame, row))?;
+        self.world().admits(variable, &value).map_err(|message| self.fail(message, expr.span, frame, row))?;
         self.after_inputs(command, frame, Selection::one(row));
         let (world, agent) = (self.world_mut(), frame.agent(row));
         let slot = if matches!(variable, Variable::Patch(_)) { world.patch_under(agent) } else { agent.slot };
@@ -157,11 +160,11 @@ impl Walker<'_> {
     ) -> Flow {
         let (inputs, value) = (self.values(&access.inputs, frame, row)?, self.value(expr, frame, row)?);
         let (variable, numbers) = (access.variable, self.whose(access, &inputs, frame, row)?);
-        self.world().admits(variable, &value).map_err(|problem| self.fail(problem, expr.span, frame, row))?;
+        self.world().admits(variable, &value).map_err(|message| self.fail(message, expr.span, frame, row))?;
         self.after_inputs(command, frame, Selection::one(row));
         if access.suffix == Suffix::Of {
             let slot =
-                self.living(numbers[0]).map_err(|problem| self.fail(problem, command.span, frame, row))?;
+                self.living(numbers[0]).map_err(|message| self.fail(message, command.span, frame, row))?;
             self.world_mut().set(variable, slot, value);
             return Ok(());
         }
@@ -185,8 +188,8 @@ impl Walker<'_> {
         rows: Selection,
     ) -> Flow {
         let mut values = self.column(expr, frame, rows)?;
-        if let Some((place, problem)) = self.world().first_refused(variable, &values, rows.len()) {
-            return Err(self.fail(problem, expr.span, frame, rows.get(place)));
+        if let Some((place, message)) = self.world().first_refused(variable, &values, rows.len()) {
+            return Err(self.fail(message, expr.span, frame, rows.get(place)));
         }
         if let Column::Values(mixed) = values {
             values = Column::of(mixed);

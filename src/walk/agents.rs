@@ -3,7 +3,7 @@
 use super::frame::{Askers, Locals};
 use super::pauses::UNTIL_DONE;
 use super::{Flow, Frame, Walker, with_room};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::CALL_CELLS;
 use crate::program::{Asked, Body, Command, Expr};
 use crate::value::{Column, Ids, Selection, Value};
@@ -104,14 +104,14 @@ impl Walker<'_> {
             }
             Asked::New { breed, count } => {
                 let number = self.number("crt", count, frame, row)?;
-                self.create(*breed, number).map_err(|problem| self.fail(problem, count.span, frame, row))
+                self.create(*breed, number).map_err(|message| self.fail(message, count.span, frame, row))
             }
         }
     }
 
-    fn create(&mut self, breed: Breed, number: f64) -> Result<Ids, Problem> {
+    fn create(&mut self, breed: Breed, number: f64) -> Result<Ids, Message> {
         if number < 0.0 {
-            return Err(Problem::new(format!(
+            return Err(Message::new(format!(
                 "the number of turtles to make cannot be negative, as {} is",
                 Value::from(number)
             )));
@@ -131,7 +131,7 @@ impl Walker<'_> {
         self.world()
             .turtles
             .check_room(rows.len() as f64)
-            .map_err(|problem| self.fail(problem, command.span, frame, rows.get(0)))?;
+            .map_err(|message| self.fail(message, command.span, frame, rows.get(0)))?;
         let parents = frame.slots(rows);
         let askers = Askers::of(self.world(), frame.kind, parents.all());
         let children = if frame.kind == Kind::Patch {

@@ -2,8 +2,8 @@
 
 use super::frame::{Locals, unset};
 use super::pauses::{AT_START, Paused, Position, Saved};
-use super::{Break, Flow, Frame, Walker, has_room, with_room};
-use crate::diagnostic::{Problem, Span};
+use super::{Flow, Frame, Unwind, Walker, has_room, with_room};
+use crate::diagnostic::{Message, Span};
 use crate::limits::{CALL_CELLS, CALL_DEPTH, spelled};
 use crate::program::{Call, Command, Expr, Procedure};
 use crate::value::{Column, Ids, Selection, Short};
@@ -185,7 +185,7 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     fn check_answers(&self, procedure: &Procedure, span: Span, callee: &Frame) -> Flow {
         if callee.kind == Kind::Turtle && !self.world().turtles.is_alive(callee.agent(0).slot) {
-            return Err(Break::Died.into());
+            return Err(Unwind::Died.into());
         }
         if callee.answered as usize == callee.len() {
             Ok(())
@@ -195,15 +195,15 @@ impl<'a> Walker<'a> {
     }
 
     #[cold]
-    fn no_answer(&self, procedure: &Procedure, span: Span, callee: &Frame) -> Box<Break> {
+    fn no_answer(&self, procedure: &Procedure, span: Span, callee: &Frame) -> Box<Unwind> {
         let row = callee.rows().iter().find(|&row| callee.is_present(self.world(), row)).unwrap_or(0);
-        let problem = Problem::new(format!("`{}` came to its end without `output`", procedure.name))
+        let message = Message::new(format!("`{}` came to its end without `output`", procedure.name))
             .hint("every way through a reporter must end in `output`");
-        self.fail(problem, span, callee, row)
+        self.fail(message, span, callee, row)
     }
 
     #[cold]
-    pub fn too_deep(&self, span: Span, callee: &Frame) -> Box<Break> {
+    pub fn too_deep(&self, span: Span, callee: &Frame) -> Box<Unwind> {
         let message = match self.depth {
             CALL_DEPTH => format!("calls may lie at most {} deep inside each other", spelled(CALL_DEPTH)),
             _ => format!(
@@ -212,7 +212,7 @@ impl<'a> Walker<'a> {
             ),
         };
         self.fail(
-            Problem::new(message).hint("does this procedure call itself with no test that stops it?"),
+            Message::new(message).hint("does this procedure call itself with no test that stops it?"),
             span,
             callee,
             0,
@@ -308,19 +308,19 @@ impl<'a> Walker<'a> {
 }
 
 #[cold]
-fn in_call(mut stop: Box<Break>, procedure: &Procedure, span: Span) -> Box<Break> {
-    if let Break::Fault { fault, .. } = &mut *stop {
+fn in_call(mut stop: Box<Unwind>, procedure: &Procedure, span: Span) -> Box<Unwind> {
+    if let Unwind::Error { error, .. } = &mut *stop {
         // The call of `setup` or `go` that a run makes by itself has the place of the procedure's name.
         let note = if span == procedure.name_span {
             (format!("in `{}`", procedure.name), None)
         } else {
             (format!("in `{}`, called", procedure.name), Some(span))
         };
-        match fault.notes.len() {
-            _ if fault.notes.last() == Some(&note) => {}
-            ..=CALLS_SHOWN => fault.notes.push(note),
+        match error.notes.len() {
+            _ if error.notes.last() == Some(&note) => {}
+            ..=CALLS_SHOWN => error.notes.push(note),
             shown if shown == CALLS_SHOWN + 1 => {
-                fault.notes.push(("and in more calls before those".into(), None))
+                error.notes.push(("and in more calls before those".into(), None))
             }
             _ => {}
         }

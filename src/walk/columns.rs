@@ -68,7 +68,7 @@ impl Walker<'_> {
             ExprKind::Constant(value) => Ok(Column::One(value.clone())),
             ExprKind::Local(slot) => Ok(frame.locals[usize::from(*slot)].gather(rows)),
             ExprKind::Get(access) => self.read_column(access, expr.span, frame, rows),
-            ExprKind::Report {
+            ExprKind::Apply {
                 word,
                 reporter: reporter @ (Reporter::Binary { .. } | Reporter::Compare { .. }),
                 inputs,
@@ -104,7 +104,7 @@ impl Walker<'_> {
                 let inputs = inputs.collect::<Flow<Columns>>()?;
                 self.report_column(expr, word, reporter, &inputs, frame, rows)
             }
-            ExprKind::Report { word, reporter, inputs } => {
+            ExprKind::Apply { word, reporter, inputs } => {
                 let inputs = self.columns(inputs, frame, rows)?;
                 self.report_column(expr, word, reporter, &inputs, frame, rows)
             }
@@ -142,7 +142,7 @@ impl Walker<'_> {
     /// A comparison of a patch variable that is kept as bytes with one byte, without making numbers of them.
     fn compare_bytes(&self, expr: &Expr, frame: &Frame, rows: Selection) -> Option<Vec<bool>> {
         let (
-            ExprKind::Report { reporter: Reporter::Compare { one, .. }, inputs, .. },
+            ExprKind::Apply { reporter: Reporter::Compare { one, .. }, inputs, .. },
             Kind::Patch,
             Selection::Run(..),
         ) = (&expr.kind, frame.kind, rows)

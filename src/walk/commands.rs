@@ -3,12 +3,12 @@
 //! No command reports who is left after it. A row that stops or pauses is marked in its frame, and a turtle
 //! that dies in the world. Whoever holds a group looks for those whenever [`Frame::losses`] has changed.
 
-use super::{Break, Flow, Frame, Walker};
+use super::{Flow, Frame, Unwind, Walker};
 use crate::diagnostic::Span;
 use crate::program::{Command, CommandKind, Expr, Pace};
 use crate::value::{Column, Ids, Numbers, Selection, Value};
 use crate::words::families::Suffix;
-use crate::words::{Action, Stage, Word};
+use crate::words::{Action, Actor, Word};
 use crate::world::{Kind, Stream};
 use smallvec::SmallVec;
 use std::sync::atomic::Ordering::Relaxed;
@@ -162,7 +162,7 @@ impl Walker<'_> {
             }
             CommandKind::Ask { asked, body } => return self.ask(command, asked, body, frame, rows.get(0)),
             CommandKind::Birth(body) => return self.give_birth(command, body, frame, rows),
-            CommandKind::StopAll => return Err(Break::StopAll.into()),
+            CommandKind::StopAll => return Err(Unwind::StopAll.into()),
             CommandKind::SetLocal { slot, value } => {
                 let values = self.column(value, frame, rows)?;
                 frame.set_locals(*slot, rows, values);
@@ -289,11 +289,11 @@ impl Walker<'_> {
             Action::Alone(act) => {
                 let inputs = self.values(exprs, frame, row)?;
                 word.check(&inputs)
-                    .map_err(|(place, problem)| self.fail(problem, exprs[place].span, frame, row))?;
+                    .map_err(|(place, message)| self.fail(message, exprs[place].span, frame, row))?;
                 self.after_inputs(command, frame, Selection::one(row));
                 let (host, halt) = (self.context.host, self.context.halt);
-                let result = act(&mut Stage { world: self.world_mut(), halt, host, agent }, &inputs);
-                result.map_err(|problem| self.fail(problem, command.span, frame, row))?;
+                let result = act(&mut Actor { world: self.world_mut(), halt, host, agent }, &inputs);
+                result.map_err(|message| self.fail(message, command.span, frame, row))?;
                 self.check_halt()
             }
         }

@@ -20,7 +20,7 @@ mod values;
 
 pub use jobs::{Job, Progress};
 
-use crate::diagnostic::{Fault, Problem, Span};
+use crate::diagnostic::{Diagnostic, Message, Span};
 use crate::host::{Halt, Host};
 use crate::program::{Probe, Program};
 use crate::value::Value;
@@ -31,9 +31,9 @@ use std::{ops::Range, sync::atomic::AtomicU64};
 
 /// Why code did not run to its end.
 #[derive(Debug)]
-pub enum Break {
-    Fault {
-        fault: Fault,
+pub enum Unwind {
+    Error {
+        error: Diagnostic,
         turtle: Option<f64>,
     },
     Halt,
@@ -42,7 +42,7 @@ pub enum Break {
     Died,
 }
 
-pub type Flow<T = ()> = Result<T, Box<Break>>;
+pub type Flow<T = ()> = Result<T, Box<Unwind>>;
 
 /// What a walker needs beside the world.
 #[derive(Clone, Copy)]
@@ -146,21 +146,21 @@ impl<'a> Walker<'a> {
 
     #[inline(always)]
     fn check_halt(&self) -> Flow {
-        if self.context.halt.is_raised() { Err(Break::Halt.into()) } else { Ok(()) }
+        if self.context.halt.is_raised() { Err(Unwind::Halt.into()) } else { Ok(()) }
     }
 
-    /// A problem that the agent in a row has met.
+    /// A message that the agent in a row has met.
     #[cold]
-    fn fail(&self, problem: Problem, span: Span, frame: &Frame, row: u32) -> Box<Break> {
-        let (mut fault, agent, world) = (problem.at(span), frame.agent(row), self.world());
+    fn fail(&self, message: Message, span: Span, frame: &Frame, row: u32) -> Box<Unwind> {
+        let (mut error, agent, world) = (message.at(span), frame.agent(row), self.world());
         let turtle = (agent.kind == Kind::Turtle).then(|| world.turtles.whos[agent.slot as usize]);
         let name = match (turtle, agent.kind, world.point(agent).map(Value::from)) {
             (Some(who), ..) => format!("turtle {who}"),
             (_, Kind::Patch, [x, y]) => format!("the patch at {x} {y}"),
             _ => "the observer".to_owned(),
         };
-        fault.notes.push((format!("{name} was running this"), None));
-        Break::Fault { fault, turtle }.into()
+        error.notes.push((format!("{name} was running this"), None));
+        Unwind::Error { error, turtle }.into()
     }
 
     /// Does work that changes nothing in pieces of `size` rows, on all cores if `is_heavy`. The pieces and

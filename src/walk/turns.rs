@@ -1,6 +1,6 @@
 //! Rule 2: running a command one agent at a time, or in a way that provably gives the same.
 
-use super::{Break, Flow, Frame, Walker};
+use super::{Flow, Frame, Unwind, Walker};
 use crate::program::Command;
 use crate::value::Selection;
 
@@ -32,7 +32,7 @@ impl Walker<'_> {
             self.check_halt()?;
             if self.world().deaths == deaths || frame.is_present(self.world(), row) {
                 match turn(self, frame, row) {
-                    Err(stop) if !matches!(*stop, Break::Died) => return Err(stop),
+                    Err(stop) if !matches!(*stop, Unwind::Died) => return Err(stop),
                     _ => {}
                 }
             }

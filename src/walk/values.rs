@@ -1,11 +1,11 @@
 //! Working out an expression for one agent.
 
-use super::{Break, Flow, Frame, Walker};
-use crate::diagnostic::Problem;
+use super::{Flow, Frame, Unwind, Walker};
+use crate::diagnostic::Message;
 use crate::program::{AskerPart, Expr, ExprKind};
 use crate::value::{Selection, Short, Value};
 use crate::words::families::Suffix;
-use crate::words::{self, Input, Reporter, Sight, Word};
+use crate::words::{self, Caller, Input, Reporter, Word};
 use smallvec::SmallVec;
 
 pub type Inputs = SmallVec<[Value; 4]>;
@@ -21,10 +21,10 @@ impl Walker<'_> {
             {
                 number.into()
             }
-            ExprKind::Report { reporter: Reporter::Binary { one, .. }, inputs, .. } => {
+            ExprKind::Apply { reporter: Reporter::Binary { one, .. }, inputs, .. } => {
                 self.on_two(expr, *one, inputs, frame, row)
             }
-            ExprKind::Report { reporter: Reporter::Compare { one, .. }, inputs, .. } => {
+            ExprKind::Apply { reporter: Reporter::Compare { one, .. }, inputs, .. } => {
                 self.on_two(expr, *one, inputs, frame, row)
             }
             _ => self.other_short(expr, frame, row),
@@ -62,7 +62,7 @@ impl Walker<'_> {
         frame: &Frame,
         row: u32,
     ) -> Short {
-        let ExprKind::Report { word, reporter, inputs } = &expr.kind else { unreachable!() };
+        let ExprKind::Apply { word, reporter, inputs } = &expr.kind else { unreachable!() };
         let result = self.lengthen(first).and_then(|first| {
             let second = second.unwrap_or_else(|| self.short(&inputs[1], frame, row));
             let inputs = [first, self.lengthen(second)?];
@@ -114,7 +114,7 @@ impl Walker<'_> {
     fn rare_value(&mut self, expr: &Expr, frame: &Frame, row: u32) -> Flow<Value> {
         match &expr.kind {
             ExprKind::Constant(value) => Ok(value.clone()),
-            ExprKind::Report { word, reporter, inputs } => {
+            ExprKind::Apply { word, reporter, inputs } => {
                 let inputs = self.values(inputs, frame, row)?;
                 self.report(expr, word, reporter, &inputs, frame, row)
             }
@@ -181,7 +181,7 @@ impl Walker<'_> {
         expr: &Expr,
         frame: &Frame,
         row: u32,
-    ) -> Box<Break> {
+    ) -> Box<Unwind> {
         self.lengthen(short)
             .map_or_else(|stop| stop, |value| self.fail(input.refusal(word, &value), expr.span, frame, row))
     }
@@ -197,7 +197,7 @@ impl Walker<'_> {
         row: u32,
     ) -> Flow<Value> {
         word.check(inputs)
-            .map_err(|(place, problem)| self.fail(problem, expr.kind.inputs()[place].span, frame, row))?;
+            .map_err(|(place, message)| self.fail(message, expr.kind.inputs()[place].span, frame, row))?;
         let number = |place: usize| inputs[place].as_number().unwrap_or_default();
         let (world, stream) = (self.world(), || frame.stream(self.world(), row, expr.site));
         let result = match reporter {
@@ -210,7 +210,7 @@ impl Walker<'_> {
             Reporter::Random { one, .. } => Ok(one(stream(), number(0)).into()),
             Reporter::Pure { one, .. } => one(inputs),
             Reporter::Global(one) | Reporter::Personal { one, .. } => one(
-                &Sight { world, host: self.context.host, agent: frame.agent(row), stream: stream() },
+                &Caller { world, host: self.context.host, agent: frame.agent(row), stream: stream() },
                 inputs,
             ),
         };
@@ -218,17 +218,17 @@ impl Walker<'_> {
             Ok(Value::Number(number)) if !number.is_finite() => {
                 Err(self.fail(not_finite(word, inputs), expr.span, frame, row))
             }
-            result => result.map_err(|problem| self.fail(problem, expr.span, frame, row)),
+            result => result.map_err(|message| self.fail(message, expr.span, frame, row)),
         }
     }
 }
 
 #[cold]
-fn not_finite(word: &Word, inputs: &[Value]) -> Problem {
+fn not_finite(word: &Word, inputs: &[Value]) -> Message {
     let name = word.name();
-    Problem::new(match (name, inputs) {
+    Message::new(match (name, inputs) {
         ("/" | "mod" | "div", [_, Value::Number(0.0)]) => {
-            return Problem::new("this divides by zero").hint("test the divisor first, with `if`");
+            return Message::new("this divides by zero").hint("test the divisor first, with `if`");
         }
         ("sqrt", [input]) => format!("`sqrt` needs a number that is 0 or more, not {input}"),
         ("ln", [input]) => format!("`ln` needs a number above 0, not {input}"),

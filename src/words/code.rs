@@ -1,6 +1,6 @@
 //! The kinds of code that a word can have, and the macros that lift a closure over columns.
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::host::{Halt, Host};
 use crate::value::{Column, Numbers, Selection, Value};
 use crate::world::{Agent, Kind, Stream, World};
@@ -16,7 +16,7 @@ pub enum Code {
 }
 
 /// What a reporter may look at.
-pub struct Sight<'a> {
+pub struct Caller<'a> {
     pub world: &'a World,
     pub host: &'a dyn Host,
     pub agent: Agent,
@@ -25,14 +25,14 @@ pub struct Sight<'a> {
 }
 
 /// What an action may change.
-pub struct Stage<'a> {
+pub struct Actor<'a> {
     pub world: &'a mut World,
     pub halt: &'a Halt,
     pub host: &'a dyn Host,
     pub agent: Agent,
 }
 
-pub type Report = Result<Value, Problem>;
+pub type Report = Result<Value, Message>;
 
 /// A quicker way to the same result for a number of rows, which may decline.
 type Shortcut = fn(usize, &[Column]) -> Option<Column>;
@@ -65,9 +65,9 @@ pub enum Reporter {
         many: Option<Shortcut>,
     },
     /// Depends on the world but not on who asks.
-    Global(fn(&Sight, &[Value]) -> Report),
+    Global(fn(&Caller, &[Value]) -> Report),
     Personal {
-        one: fn(&Sight, &[Value]) -> Report,
+        one: fn(&Caller, &[Value]) -> Report,
         many: Option<AgentShortcut>,
     },
 }
@@ -77,7 +77,7 @@ pub enum Action {
     /// Takes numbers and cannot fail, so that a group can do it together.
     Together { one: Option<fn(&mut World, u32, &[f64])>, many: fn(&mut World, Kind, Selection, &[Numbers]) },
     /// The word must declare a shared change, or be the observer's.
-    Alone(fn(&mut Stage, &[Value]) -> Result<(), Problem>),
+    Alone(fn(&mut Actor, &[Value]) -> Result<(), Message>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -134,11 +134,11 @@ pub const fn quick(one: fn(&[Value]) -> Report, many: Shortcut) -> Code {
     Code::Reporter(Reporter::Pure { one, many: Some(many) })
 }
 
-pub const fn global(one: fn(&Sight, &[Value]) -> Report) -> Code {
+pub const fn global(one: fn(&Caller, &[Value]) -> Report) -> Code {
     Code::Reporter(Reporter::Global(one))
 }
 
-pub const fn personal(one: fn(&Sight, &[Value]) -> Report, many: Option<AgentShortcut>) -> Code {
+pub const fn personal(one: fn(&Caller, &[Value]) -> Report, many: Option<AgentShortcut>) -> Code {
     Code::Reporter(Reporter::Personal { one, many })
 }
 
@@ -146,7 +146,7 @@ pub const fn together(many: fn(&mut World, Kind, Selection, &[Numbers])) -> Code
     Code::Action(Action::Together { one: None, many })
 }
 
-pub const fn alone(one: fn(&mut Stage, &[Value]) -> Result<(), Problem>) -> Code {
+pub const fn alone(one: fn(&mut Actor, &[Value]) -> Result<(), Message>) -> Code {
     Code::Action(Action::Alone(one))
 }
 

@@ -12,8 +12,8 @@ const fn drawing(names: &'static [&'static str], inputs: &'static [Input], code:
     word(names, inputs, code).effects(ACTS_OUTSIDE).ours()
 }
 
-fn mark(stage: &mut Stage, figure: Figure) -> Result<(), Problem> {
-    let (world, agent) = (&mut *stage.world, stage.agent);
+fn mark(actor: &mut Actor, figure: Figure) -> Result<(), Message> {
+    let (world, agent) = (&mut *actor.world, actor.agent);
     let color = match agent.kind {
         Kind::Turtle => world.color_of(agent.slot),
         Kind::Patch => color::rgb(n(&world.get(Variable::Patch(variables::PC), agent.slot))),
@@ -26,19 +26,19 @@ fn radius(value: &Value) -> f32 {
     n(value).clamp(0.0, 1e12) as f32
 }
 
-fn cone(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
-    let (angle, heading) = (n(&inputs[1]).clamp(0.0, 360.0) as f32, stage.world.heading(stage.agent) as f32);
-    mark(stage, Figure::Cone { radius: radius(&inputs[0]), angle, heading })
+fn cone(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
+    let (angle, heading) = (n(&inputs[1]).clamp(0.0, 360.0) as f32, actor.world.heading(actor.agent) as f32);
+    mark(actor, Figure::Cone { radius: radius(&inputs[0]), angle, heading })
 }
 
-fn line(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
-    let (topology, from) = (stage.world.topology, stage.world.point(stage.agent));
+fn line(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
+    let (topology, from) = (actor.world.topology, actor.world.point(actor.agent));
     let [dx, dy] = topology.offset(from, topology.wrap([n(&inputs[0]), n(&inputs[1])]));
-    mark(stage, Figure::Line { to: narrow([from[0] + dx, from[1] + dy]) })
+    mark(actor, Figure::Line { to: narrow([from[0] + dx, from[1] + dy]) })
 }
 
 pub const WORDS: &[Word] = &[
-    drawing(&["draw-circle"], &[number("radius")], alone(|stage, inputs| mark(stage, Figure::Circle { radius: radius(&inputs[0]) })))
+    drawing(&["draw-circle"], &[number("radius")], alone(|actor, inputs| mark(actor, Figure::Circle { radius: radius(&inputs[0]) })))
         .help("Draws a circle round the agent, in its colour, until the next step. The observer draws in white at the origin.")
         .example("create-and-do 1 [draw-circle 10]", ""),
     drawing(&["draw-cone"], &[number("radius"), number("angle")], alone(cone))
@@ -47,7 +47,7 @@ pub const WORDS: &[Word] = &[
     drawing(&["draw-line"], &[number("x"), number("y")], alone(line))
         .help("Draws a line from the agent to a point, by the shortest way, until the next step.")
         .example("create-and-do 1 [draw-line 10 5]", ""),
-    drawing(&["draw-text"], &[any("value")], alone(|stage, inputs| mark(stage, Figure::Text(inputs[0].shortened(LABEL_BYTES)))))
+    drawing(&["draw-text"], &[any("value")], alone(|actor, inputs| mark(actor, Figure::Text(inputs[0].shortened(LABEL_BYTES)))))
         .help("Writes a value beside the agent, until the next step.")
         .example("create-and-do 3 [fd 10 draw-text who]", ""),
 ];

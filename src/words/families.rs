@@ -13,25 +13,25 @@ pub enum Suffix {
 }
 
 /// One part of a name, with the inputs that it adds and its part of the help.
-pub struct Part<T> {
+pub struct Affix<T> {
     pub id: T,
     pub spelling: &'static str,
     pub inputs: &'static [Input],
     pub help: &'static str,
 }
 
-const fn part<T>(id: T, spelling: &'static str, inputs: &'static [Input], help: &'static str) -> Part<T> {
-    Part { id, spelling, inputs, help }
+const fn affix<T>(id: T, spelling: &'static str, inputs: &'static [Input], help: &'static str) -> Affix<T> {
+    Affix { id, spelling, inputs, help }
 }
 
 const OFFSET: &[Input] = &[number("dx"), number("dy")];
 const POLAR: &[Input] = &[number("angle"), number("distance")];
 
-pub static SUFFIXES: [Part<Suffix>; 4] = [
-    part(Suffix::Own, "", &[], ""),
-    part(Suffix::Of, "-of", &[number("who")], " of the turtle with that who number"),
-    part(Suffix::At, "-at", OFFSET, " on the patch at an offset from the caller"),
-    part(
+pub static SUFFIXES: [Affix<Suffix>; 4] = [
+    affix(Suffix::Own, "", &[], ""),
+    affix(Suffix::Of, "-of", &[number("who")], " of the turtle with that who number"),
+    affix(Suffix::At, "-at", OFFSET, " on the patch at an offset from the caller"),
+    affix(
         Suffix::Towards,
         "-towards",
         POLAR,
@@ -40,7 +40,7 @@ pub static SUFFIXES: [Part<Suffix>; 4] = [
 ];
 
 impl Suffix {
-    pub fn part(self) -> &'static Part<Suffix> {
+    pub fn affix(self) -> &'static Affix<Suffix> {
         &SUFFIXES[self as usize]
     }
 
@@ -101,56 +101,56 @@ pub enum Verb {
 const VALUE: &[Input] = &[block("value")];
 
 /// In the help, `{}` stands for the members.
-pub static VERBS: [Part<Verb>; 14] = [
-    part(Verb::Count, "count-", &[], "The number of {}."),
-    part(
+pub static VERBS: [Affix<Verb>; 14] = [
+    affix(Verb::Count, "count-", &[], "The number of {}."),
+    affix(
         Verb::OneOf,
         "one-of-",
         &[],
         "The who number of one of {}, at random. It is never the caller, and `nobody` if there is no other.",
     ),
-    part(Verb::ListOf, "list-of-", &[], "The who numbers of {}, in order."),
-    part(Verb::Ask, "ask-", &[block("commands")], "Has {} run the commands, as one group."),
-    part(Verb::Sum, "sum-of-", VALUE, "The sum of the value over {}; 0 if there are none."),
-    part(Verb::Average, "average-of-", VALUE, "The mean of the value over {}; an error if there are none."),
-    part(Verb::Min, "min-of-", VALUE, "The least value among {}; an error if there are none."),
-    part(Verb::Max, "max-of-", VALUE, "The greatest value among {}; an error if there are none."),
-    part(Verb::Median, "median-of-", VALUE, "The middle value among {}; an error if there are none."),
-    part(
+    affix(Verb::ListOf, "list-of-", &[], "The who numbers of {}, in order."),
+    affix(Verb::Ask, "ask-", &[block("commands")], "Has {} run the commands, as one group."),
+    affix(Verb::Sum, "sum-of-", VALUE, "The sum of the value over {}; 0 if there are none."),
+    affix(Verb::Average, "average-of-", VALUE, "The mean of the value over {}; an error if there are none."),
+    affix(Verb::Min, "min-of-", VALUE, "The least value among {}; an error if there are none."),
+    affix(Verb::Max, "max-of-", VALUE, "The greatest value among {}; an error if there are none."),
+    affix(Verb::Median, "median-of-", VALUE, "The middle value among {}; an error if there are none."),
+    affix(
         Verb::Deviation,
         "sdev-of-",
         VALUE,
         "The standard deviation, with n - 1, of the value over {}; an error if there are fewer than two.",
     ),
-    part(
+    affix(
         Verb::Variance,
         "variance-of-",
         VALUE,
         "The variance, with n - 1, of the value over {}; an error if there are fewer than two.",
     ),
-    part(
+    affix(
         Verb::WhoMin,
         "who-min-of-",
         VALUE,
         "`[who value]` for the one with the least value among {}, leaving out the caller. A tie goes to the lowest who, and with nobody to choose it is `[-1 maxnum]`.",
     ),
-    part(
+    affix(
         Verb::WhoMax,
         "who-max-of-",
         VALUE,
         "`[who value]` for the one with the greatest value among {}, leaving out the caller. A tie goes to the lowest who, and with nobody to choose it is `[-1 minnum]`.",
     ),
-    part(Verb::Values, "values-of-", VALUE, "A list of the value for each of {}, in order."),
+    affix(Verb::Values, "values-of-", VALUE, "A list of the value for each of {}, in order."),
 ];
 
 impl Verb {
-    pub fn part(self) -> &'static Part<Verb> {
+    pub fn affix(self) -> &'static Affix<Verb> {
         &VERBS[self as usize]
     }
 
     /// The verb as a message names it.
     pub fn word(self) -> &'static str {
-        self.part().spelling.trim_end_matches('-')
+        self.affix().spelling.trim_end_matches('-')
     }
 
     /// Patches have no who numbers.
@@ -169,23 +169,23 @@ pub enum Place {
     Cone,
 }
 
-pub static PLACES: [Part<Place>; 6] = [
-    part(Place::Anywhere, "", &[], ""),
-    part(Place::Here, "-here", &[], " at the caller's patch"),
-    part(Place::At, "-at", OFFSET, " at the patch that lies at an offset from the caller"),
-    part(
+pub static PLACES: [Affix<Place>; 6] = [
+    affix(Place::Anywhere, "", &[], ""),
+    affix(Place::Here, "-here", &[], " at the caller's patch"),
+    affix(Place::At, "-at", OFFSET, " at the patch that lies at an offset from the caller"),
+    affix(
         Place::Towards,
         "-towards",
         POLAR,
         " at the patch that lies at an angle from the caller's heading and a distance",
     ),
-    part(
+    affix(
         Place::Within,
         "-within",
         &[number("radius")],
         " within a radius of the caller (its edge included, the caller not)",
     ),
-    part(
+    affix(
         Place::Cone,
         "-in-cone",
         &[number("radius"), number("angle")],
@@ -194,7 +194,7 @@ pub static PLACES: [Part<Place>; 6] = [
 ];
 
 impl Place {
-    pub fn part(self) -> &'static Part<Place> {
+    pub fn affix(self) -> &'static Affix<Place> {
         &PLACES[self as usize]
     }
 }
@@ -234,7 +234,7 @@ impl QueryName {
 
     pub fn inputs(self) -> Vec<Input> {
         let test: &[Input] = if self.has_test { &[block("test")] } else { &[] };
-        [self.place.part().inputs, test, self.verb.part().inputs].concat()
+        [self.place.affix().inputs, test, self.verb.affix().inputs].concat()
     }
 
     pub fn leaves_out_caller(self) -> bool {

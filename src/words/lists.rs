@@ -31,15 +31,15 @@ fn item_at(sequence: &Value, place: usize) -> Option<Value> {
     }
 }
 
-fn empty(word: &str) -> Problem {
-    Problem::new(format!("`{word}` needs something that is not empty")).hint("test it with `empty?` first")
+fn empty(word: &str) -> Message {
+    Message::new(format!("`{word}` needs something that is not empty")).hint("test it with `empty?` first")
 }
 
 fn item(inputs: &[Value]) -> Report {
     let (place, sequence) = (n(&inputs[0]), &inputs[1]);
     let found = (place >= 1.0 && place.fract() == 0.0).then(|| item_at(sequence, place as usize - 1));
     found.flatten().ok_or_else(|| {
-        Problem::new(format!("there is no item {} in {}", inputs[0], sequence.described()))
+        Message::new(format!("there is no item {} in {}", inputs[0], sequence.described()))
             .hint(format!("items count from 1, and here there are {}", length(sequence)))
     })
 }
@@ -89,7 +89,7 @@ fn position(inputs: &[Value]) -> usize {
 fn make_list(inputs: &[Value]) -> Report {
     let count = n(&inputs[0]);
     if count < 0.0 {
-        return Err(Problem::new(format!("a list cannot have {} items", inputs[0])));
+        return Err(Message::new(format!("a list cannot have {} items", inputs[0])));
     }
     List::check((count as usize).min(LIST_ITEMS + 1), 1)?;
     listed(std::iter::repeat_n(inputs[1].clone(), count as usize))
@@ -127,10 +127,10 @@ fn spliced(inputs: &[Value], new: Option<&Value>) -> Report {
     items(&inputs[1]).spliced(n(&inputs[0]) as usize - 1, new).map(Value::List)
 }
 
-fn shuffle(sight: &Sight, inputs: &[Value]) -> Report {
+fn shuffle(caller: &Caller, inputs: &[Value]) -> Report {
     let mut shuffled: Vec<_> = items(&inputs[0]).iter().cloned().collect();
     for last in 1..shuffled.len() {
-        shuffled.swap(last, sight.stream.branch(last as u64).below(last + 1));
+        shuffled.swap(last, caller.stream.branch(last as u64).below(last + 1));
     }
     listed(shuffled.into_iter())
 }
@@ -143,17 +143,17 @@ fn reverse(inputs: &[Value]) -> Report {
 }
 
 /// Combines the numbers of a list from left to right. An empty list gives nothing.
-fn combined(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<Option<f64>, Problem> {
+fn combined(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<Option<f64>, Message> {
     items(list).iter().try_fold(None, |so_far, item| match item {
         Value::Number(number) => Ok(Some(so_far.map_or(*number, |so_far| combine(so_far, *number)))),
-        other => Err(Problem::new(format!(
+        other => Err(Message::new(format!(
             "`{word}` needs a list of numbers, but this one holds {}",
             other.described()
         ))),
     })
 }
 
-fn summary(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<f64, Problem> {
+fn summary(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<f64, Message> {
     combined(word, list, combine)?.ok_or_else(|| empty(word))
 }
 
@@ -183,7 +183,7 @@ pub const WORDS: &[Word] = &[
     }))
     .help("The item at a place, counted from 1.")
     .example("print item 2 [a b c]", "b"),
-    word(&["pick"], &[SEQUENCE], personal(|sight, inputs| item_at(&inputs[0], sight.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick")), None))
+    word(&["pick"], &[SEQUENCE], personal(|caller, inputs| item_at(&inputs[0], caller.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick")), None))
         .effects(&[Effect::Draws])
         .help("One of the items, at random.")
         .example("print abs pick [-1 1]", "1"),

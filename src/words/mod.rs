@@ -10,6 +10,7 @@
 mod code;
 mod colors;
 mod control;
+pub mod declarations;
 mod drawing;
 pub mod families;
 mod lists;
@@ -20,12 +21,14 @@ mod others;
 mod output;
 mod outside;
 mod space;
+mod tag;
 mod turtle;
 
-pub use code::{Action, Code, Form, Reporter, Sight, Stage};
+pub use code::{Action, Actor, Caller, Code, Form, Reporter};
 pub use operators::{NEGATE, Precedence};
+pub use tag::Tag;
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::value::Value;
 use crate::world::{Kind, Variable, variables};
 use std::{collections::HashMap, sync::LazyLock};
@@ -71,6 +74,7 @@ pub struct Word {
     pub is_variadic: bool,
     /// How tightly it binds, if it stands between its inputs.
     pub infix: Option<Precedence>,
+    pub tag: Option<Tag>,
 }
 
 const fn word(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
@@ -86,6 +90,7 @@ const fn word(names: &'static [&'static str], inputs: &'static [Input], code: Co
         is_ours: false,
         is_variadic: false,
         infix: None,
+        tag: None,
     }
 }
 
@@ -104,6 +109,10 @@ impl Word {
 
     const fn example(self, program: &'static str, output: &'static str) -> Word {
         Word { example: (program, output), ..self }
+    }
+
+    const fn tag(self, tag: Tag) -> Word {
+        Word { tag: Some(tag), ..self }
     }
 
     const fn ours(self) -> Word {
@@ -133,7 +142,7 @@ impl Word {
 
     /// Checks inputs against the table.
     #[inline]
-    pub fn check(&self, inputs: &[Value]) -> Result<(), (usize, Problem)> {
+    pub fn check(&self, inputs: &[Value]) -> Result<(), (usize, Message)> {
         match self.inputs.iter().zip(inputs).position(|(input, value)| !input.kind.admits(value)) {
             None => Ok(()),
             Some(place) => Err((place, self.inputs[place].refusal(self.name(), &inputs[place]))),
@@ -175,37 +184,37 @@ impl Type {
 }
 
 impl Input {
-    /// The problem with giving a word a value that this input does not admit.
+    /// The message with giving a word a value that this input does not admit.
     #[cold]
-    pub fn refusal(self, word: &str, value: &Value) -> Problem {
+    pub fn refusal(self, word: &str, value: &Value) -> Message {
         let wanted = match self.kind {
             Type::Truth => "true or false",
             Type::List => "a list",
             Type::Sequence => "a list or a string",
             _ => "a number",
         };
-        let problem = Problem::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
+        let message = Message::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
         match (self.kind, value) {
             (Type::Truth, Value::Number(0.0)) => {
-                problem.hint("variables start at 0, so set this one to `true` or `false` first")
+                message.hint("variables start at 0, so set this one to `true` or `false` first")
             }
             (Type::Truth, Value::Number(_)) => {
-                problem.hint("compare the number with something, as in `energy > 0`")
+                message.hint("compare the number with something, as in `energy > 0`")
             }
             (Type::List | Type::Sequence, Value::Number(0.0)) => {
-                problem.hint("variables start at 0, so set this one to `[]` first")
+                message.hint("variables start at 0, so set this one to `[]` first")
             }
-            (Type::Number, Value::Text(text)) if find(text).is_some() => problem.hint(
+            (Type::Number, Value::Text(text)) if find(text).is_some() => message.hint(
                 "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",
             ),
             (Type::Number, Value::List(_)) if find(word).is_some_and(|word| word.infix.is_some()) => {
-                problem.hint("a reporter's input takes in arithmetic, so write `(first :list) + 1` with its parentheses")
+                message.hint("a reporter's input takes in arithmetic, so write `(first :list) + 1` with its parentheses")
             }
-            (Type::Truth, Value::List(_)) => problem.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
+            (Type::Truth, Value::List(_)) => message.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
             (Type::Number, Value::List(list)) if list.len() == 2 => {
-                problem.hint("take one of the two with `first` or `last`")
+                message.hint("take one of the two with `first` or `last`")
             }
-            _ => problem,
+            _ => message,
         }
     }
 }

@@ -15,7 +15,7 @@ const fn observer(names: &'static [&'static str], inputs: &'static [Input], code
 /// An action that cannot fail.
 macro_rules! always {
     (|$world:ident, $inputs:pat_param| $work:expr) => {
-        alone(|Stage { world: $world, .. }, $inputs| {
+        alone(|Actor { world: $world, .. }, $inputs| {
             $work;
             Ok(())
         })
@@ -31,14 +31,14 @@ const SPREAD: &[Input] = &[patch_variable("variable"), number("share")];
 const SUM: &[Input] = &[patch_variable("variable"), patch_variable("sum")];
 
 /// Takes a patch variable out of the world as numbers. The caller puts it back.
-fn take_numbers(world: &mut World, variable: usize) -> Result<Vec<f64>, Problem> {
+fn take_numbers(world: &mut World, variable: usize) -> Result<Vec<f64>, Message> {
     let (count, column) = (world.topology.patch_count(), world.patches[variable].widen());
     if let Column::Numbers(numbers) = column {
         return Ok(std::mem::take(numbers));
     }
     let name = &world.schema.patch_variables[variable];
     let refuse = |value: Value| {
-        Problem::new(format!("`{name}` must be a number on every patch, but one holds {}", value.described()))
+        Message::new(format!("`{name}` must be a number on every patch, but one holds {}", value.described()))
     };
     (0..count)
         .map(|patch| column.get(patch))
@@ -51,7 +51,7 @@ fn put_back(
     variable: usize,
     mut numbers: Vec<f64>,
     all_finite: bool,
-) -> Result<(), Problem> {
+) -> Result<(), Message> {
     if !all_finite {
         numbers.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = f64::MAX);
     }
@@ -62,14 +62,14 @@ fn put_back(
     if all_finite {
         Ok(())
     } else {
-        Err(Problem::new("the sum over a patch's neighbours is too large to be a number"))
+        Err(Message::new("the sum over a patch's neighbours is too large to be a number"))
     }
 }
 
-fn diffuse(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(), Problem> {
+fn diffuse(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(), Message> {
     let (variable, share) = (n(&inputs[0]) as usize, n(&inputs[1]));
     if !(0.0..=1.0).contains(&share) {
-        return Err(Problem::new(format!("the share to diffuse must be from 0 to 1, not {}", inputs[1]))
+        return Err(Message::new(format!("the share to diffuse must be from 0 to 1, not {}", inputs[1]))
             .hint("for a percentage, divide by 100"));
     }
     let mut numbers = take_numbers(world, variable)?;
@@ -77,7 +77,7 @@ fn diffuse(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Resul
     put_back(world, variable, numbers, all_finite)
 }
 
-fn nsum(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(), Problem> {
+fn nsum(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(), Message> {
     let (from, into) = (n(&inputs[0]) as usize, n(&inputs[1]) as usize);
     if into != usize::from(variables::PC)
         && let Some(bytes) = world.patches[from].narrow(world.topology.patch_count())
@@ -131,16 +131,16 @@ pub const WORDS: &[Word] = &[
     observer(&["create-and-do", "create-turtles-and-do"], &[number("count"), block("commands")], Code::Form(Form::CreateAndDo))
         .help("Makes turtles as `crt` does, and has the new ones run the commands. `create-BREED-and-do` makes them of a breed.")
         .example("create-and-do 2 [fd 3]\nprint values-of-turtles [ycor]", "[3 -3]"),
-    observer(&["diffuse"], SPREAD, alone(|stage, inputs| diffuse(stage.world, inputs, Neighbours::Eight)))
+    observer(&["diffuse"], SPREAD, alone(|actor, inputs| diffuse(actor.world, inputs, Neighbours::Eight)))
         .help("Has every patch give a share, from 0 to 1, of a variable to its 8 neighbours, all at once. What would leave the world stays.")
         .example("patches-own [heat]\nsetheat-at 0 0 16\ndiffuse heat 0.5\nprint list heat-at 0 0 heat-at 1 1", "[8 1]"),
-    observer(&["diffuse4"], SPREAD, alone(|stage, inputs| diffuse(stage.world, inputs, Neighbours::Four)))
+    observer(&["diffuse4"], SPREAD, alone(|actor, inputs| diffuse(actor.world, inputs, Neighbours::Four)))
         .help("Like `diffuse`, with the 4 neighbours that share a side.")
         .example("patches-own [heat]\nsetheat-at 0 0 16\ndiffuse4 heat 0.5\nprint list heat-at 1 0 heat-at 1 1", "[2 0]"),
-    observer(&["nsum"], SUM, alone(|stage, inputs| nsum(stage.world, inputs, Neighbours::Eight)))
+    observer(&["nsum"], SUM, alone(|actor, inputs| nsum(actor.world, inputs, Neighbours::Eight)))
         .help("Sets the second variable of every patch to the sum of the first over its 8 neighbours.")
         .example("patches-own [live around]\nask-patches [setlive 1]\nnsum live around\nprint around-at 0 0", "8"),
-    observer(&["nsum4"], SUM, alone(|stage, inputs| nsum(stage.world, inputs, Neighbours::Four)))
+    observer(&["nsum4"], SUM, alone(|actor, inputs| nsum(actor.world, inputs, Neighbours::Four)))
         .help("Like `nsum`, with the 4 neighbours that share a side.")
         .example("patches-own [live around]\nask-patches [setlive 1]\nnsum4 live around\nprint around-at 0 0", "4"),
     observer(&["setbg"], &[number("colour")], always!(|world, inputs| world.set_background(n(&inputs[0]))))

@@ -4,15 +4,15 @@ use super::code::{alone, personal};
 use super::*;
 use crate::value::{NOBODY, Selection};
 
-fn kill(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
-    if let Some(slot) = stage.world.turtles.slot_of(n(&inputs[0])) {
-        stage.world.kill(Selection::one(slot));
+fn kill(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
+    if let Some(slot) = actor.world.turtles.slot_of(n(&inputs[0])) {
+        actor.world.kill(Selection::one(slot));
     }
     Ok(())
 }
 
-fn who(sight: &Sight) -> f64 {
-    sight.world.turtles.whos[sight.agent.slot as usize]
+fn who(caller: &Caller) -> f64 {
+    caller.world.turtles.whos[caller.agent.slot as usize]
 }
 
 pub const WORDS: &[Word] = &[
@@ -26,6 +26,7 @@ pub const WORDS: &[Word] = &[
         .help("Has the patch at an offset from the caller run the commands.")
         .example("ask-patch-at 2 3 [print list xcor ycor]", "[2 3]"),
     word(&["kill"], &[number("who")], alone(kill))
+        .tag(Tag::Kill)
         .effects(&[Effect::ChangesShared(State::Population)])
         .help("Removes a turtle. Killing the dead or `nobody` does nothing.")
         .example("crt 3\nkill 1\nprint list-of-turtles", "[0 2]"),
@@ -37,11 +38,11 @@ pub const WORDS: &[Word] = &[
         .by(Callers::TURTLES)
         .help("Takes another living turtle as `partner` and runs the commands. If that one is grabbed or grabbing, they are skipped.")
         .example("crt 2\nask-turtle 0 [grab 1 [print partner]]", "1"),
-    word(&["partner"], &[], personal(|sight, _| Ok(sight.world.grabs.partner(who(sight)).into()), None))
+    word(&["partner"], &[], personal(|caller, _| Ok(caller.world.grabs.partner(who(caller)).into()), None))
         .by(Callers::TURTLES)
         .help("The turtle that this one has grabbed, or `nobody`.")
         .example("crt 1\nask-turtles [print partner = nobody]", "true"),
-    word(&["grabbed?"], &[], personal(|sight, _| Ok(sight.world.grabs.is_grabbed(who(sight)).into()), None))
+    word(&["grabbed?"], &[], personal(|caller, _| Ok(caller.world.grabs.is_grabbed(who(caller)).into()), None))
         .by(Callers::TURTLES)
         .effects(&[Effect::Reads(State::Grabs)])
         .help("Whether another turtle has grabbed this one.")

@@ -12,9 +12,9 @@ const fn output(names: &'static [&'static str], inputs: &'static [Input], code: 
 }
 
 /// Hands the host a long text in pieces, since a list of long strings can print as more than memory holds.
-fn write(stage: &Stage, value: &Value, ending: &str) -> Result<(), Problem> {
+fn write(actor: &Actor, value: &Value, ending: &str) -> Result<(), Message> {
     use std::fmt::{self, Write};
-    struct Pieces<'a>(String, &'a Stage<'a>);
+    struct Pieces<'a>(String, &'a Actor<'a>);
     impl Write for Pieces<'_> {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             self.0.push_str(text);
@@ -24,30 +24,30 @@ fn write(stage: &Stage, value: &Value, ending: &str) -> Result<(), Problem> {
             if self.1.halt.is_raised() { Err(fmt::Error) } else { Ok(()) }
         }
     }
-    let mut pieces = Pieces(String::new(), stage);
+    let mut pieces = Pieces(String::new(), actor);
     if write!(pieces, "{value}{ending}").is_ok() {
-        stage.host.print(&pieces.0);
+        actor.host.print(&pieces.0);
     }
     Ok(())
 }
 
-fn range(inputs: &[Value]) -> Result<Option<[f64; 2]>, Problem> {
+fn range(inputs: &[Value]) -> Result<Option<[f64; 2]>, Message> {
     let (low, high) = (n(&inputs[0]), n(&inputs[1]));
     if low < high {
         Ok(Some([low, high]))
     } else {
-        Err(Problem::new("a range runs from a lower number to a higher one"))
+        Err(Message::new("a range runs from a lower number to a higher one"))
     }
 }
 
 pub const WORDS: &[Word] = &[
-    output(&["print", "show"], &[any("value")], alone(|stage, inputs| write(stage, &inputs[0], "\n")))
+    output(&["print", "show"], &[any("value")], alone(|actor, inputs| write(actor, &inputs[0], "\n")))
         .help("Writes a value and ends the line. The agents of a group print one after another, in who order.")
         .example("print [1 two [3.50]]", "[1 two [3.5]]"),
-    output(&["type"], &[any("value")], alone(|stage, inputs| write(stage, &inputs[0], "")))
+    output(&["type"], &[any("value")], alone(|actor, inputs| write(actor, &inputs[0], "")))
         .help("Writes a value without ending the line.")
         .example("type \"n = \" print 3", "n = 3"),
-    output(&["pp"], &[number("pen")], alone(|stage, inputs| stage.world.plot.choose(n(&inputs[0]))))
+    output(&["pp"], &[number("pen")], alone(|actor, inputs| actor.world.plot.choose(n(&inputs[0]))))
         .help("Chooses the pen that the other plot words use. A `chart` declaration is often simpler than plotting.")
         .example("pp 1 plot 3\npp 2 plot 5", ""),
     output(&["plot"], &[number("y")], always!(|world, inputs| world.plot.add(None, n(&inputs[0]))))
@@ -62,10 +62,10 @@ pub const WORDS: &[Word] = &[
     output(&["setplot-title"], &[any("title")], always!(|world, inputs| world.plot.title = inputs[0].shortened(200)))
         .help("Sets the title of the plot.")
         .example("setplot-title \"Rabbits\"", ""),
-    output(&["setplot-xrange"], RANGE, alone(|stage, inputs| range(inputs).map(|range| stage.world.plot.x_range = range)))
+    output(&["setplot-xrange"], RANGE, alone(|actor, inputs| range(inputs).map(|range| actor.world.plot.x_range = range)))
         .help("Sets the range of x that the plot shows at least.")
         .example("setplot-xrange 0 100", ""),
-    output(&["setplot-yrange"], RANGE, alone(|stage, inputs| range(inputs).map(|range| stage.world.plot.y_range = range)))
+    output(&["setplot-yrange"], RANGE, alone(|actor, inputs| range(inputs).map(|range| actor.world.plot.y_range = range)))
         .help("Sets the range of y that the plot shows at least.")
         .example("setplot-yrange -1 1", ""),
     output(&["clearplot"], &[], always!(|world, _| world.plot.pens.iter_mut().for_each(|pen| pen.points.clear())))

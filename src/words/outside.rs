@@ -3,30 +3,30 @@
 use super::code::{alone, global};
 use super::*;
 
-fn restart_timer(stage: &mut Stage, _: &[Value]) -> Result<(), Problem> {
-    stage.world.timer_start = stage.host.seconds();
+fn restart_timer(actor: &mut Actor, _: &[Value]) -> Result<(), Message> {
+    actor.world.timer_start = actor.host.seconds();
     Ok(())
 }
 
 pub const WORDS: &[Word] = &[
-    word(&["mouse-xcor"], &[], global(|sight, _| Ok(sight.host.mouse().x.into())))
+    word(&["mouse-xcor"], &[], global(|caller, _| Ok(caller.host.mouse().x.into())))
         .help("The x of the mouse in the world; 0 without a window.")
         .example("print mouse-xcor", "0"),
-    word(&["mouse-ycor"], &[], global(|sight, _| Ok(sight.host.mouse().y.into())))
+    word(&["mouse-ycor"], &[], global(|caller, _| Ok(caller.host.mouse().y.into())))
         .help("The y of the mouse in the world; 0 without a window.")
         .example("print mouse-ycor", "0"),
-    word(&["mouse-down?"], &[], global(|sight, _| Ok(sight.host.mouse().down.into())))
+    word(&["mouse-down?"], &[], global(|caller, _| Ok(caller.host.mouse().down.into())))
         .ours()
         .help("Whether the mouse button is held down over the world.")
         .example("if mouse-down? [setpc-at mouse-xcor mouse-ycor white]\nprint mouse-down?", "false"),
-    word(&["timer"], &[], global(|sight, _| Ok((sight.host.seconds() - sight.world.timer_start).into())))
+    word(&["timer"], &[], global(|caller, _| Ok((caller.host.seconds() - caller.world.timer_start).into())))
         .help("Real seconds since loading or `resett`. A run that depends on it cannot be repeated.")
         .example("print timer >= 0", "true"),
     word(&["resett"], &[], alone(restart_timer))
         .effects(ACTS_OUTSIDE)
         .help("Sets `timer` to 0.")
         .example("resett\nprint timer < 60", "true"),
-    word(&["ticks"], &[], global(|sight, _| Ok((sight.world.ticks as f64).into())))
+    word(&["ticks"], &[], global(|caller, _| Ok((caller.world.ticks as f64).into())))
         .ours()
         .help("The steps that the run button has made since `ca`.")
         .example("print ticks", "0"),

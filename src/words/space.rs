@@ -8,9 +8,9 @@ use crate::world::{Point, World};
 
 const POINT: &[Input] = &[number("x"), number("y")];
 
-fn offset(sight: &Sight, inputs: &[Value], wraps: bool) -> Point {
+fn offset(caller: &Caller, inputs: &[Value], wraps: bool) -> Point {
     let (topology, from, to) =
-        (&sight.world.topology, sight.world.point(sight.agent), [n(&inputs[0]), n(&inputs[1])]);
+        (&caller.world.topology, caller.world.point(caller.agent), [n(&inputs[0]), n(&inputs[1])]);
     if wraps { topology.offset(from, topology.wrap(to)) } else { [to[0] - from[0], to[1] - from[1]] }
 }
 
@@ -47,8 +47,8 @@ fn distances([xs, ys]: [Vec<f64>; 2]) -> Option<Column> {
     maths::all_finite(&lengths).then_some(Column::Numbers(lengths))
 }
 
-fn towards(sight: &Sight, [x, y]: Point) -> Value {
-    if x == 0.0 && y == 0.0 { sight.world.heading(sight.agent) } else { bearing(x, y) }.into()
+fn towards(caller: &Caller, [x, y]: Point) -> Value {
+    if x == 0.0 && y == 0.0 { caller.world.heading(caller.agent) } else { bearing(x, y) }.into()
 }
 
 fn bearings(world: &World, kind: Kind, slots: Selection, [xs, ys]: [Vec<f64>; 2]) -> Option<Column> {
@@ -67,15 +67,15 @@ fn bearings(world: &World, kind: Kind, slots: Selection, [xs, ys]: [Vec<f64>; 2]
     maths::all_finite(&bearings).then_some(Column::Numbers(bearings))
 }
 
-fn anywhere(sight: &Sight, axis: crate::world::Axis) -> Value {
-    (axis.low + sight.stream.fraction() * axis.length).into()
+fn anywhere(caller: &Caller, axis: crate::world::Axis) -> Value {
+    (axis.low + caller.stream.fraction() * axis.length).into()
 }
 
 macro_rules! distance {
     ($wraps:expr) => {
         personal(
-            |sight, inputs| {
-                let [x, y] = offset(sight, inputs, $wraps);
+            |caller, inputs| {
+                let [x, y] = offset(caller, inputs, $wraps);
                 Ok(length(x, y).into())
             },
             Some(|world, kind, slots, inputs| distances(offsets(world, kind, slots, inputs, $wraps)?)),
@@ -86,7 +86,7 @@ macro_rules! distance {
 macro_rules! towards {
     ($wraps:expr) => {
         personal(
-            |sight, inputs| Ok(towards(sight, offset(sight, inputs, $wraps))),
+            |caller, inputs| Ok(towards(caller, offset(caller, inputs, $wraps))),
             Some(|world, kind, slots, inputs| {
                 bearings(world, kind, slots, offsets(world, kind, slots, inputs, $wraps)?)
             }),
@@ -119,26 +119,26 @@ pub const WORDS: &[Word] = &[
         .ours()
         .help("The length of an arrow that leads x to the right and y up, such as a velocity. `atan` gives its heading.")
         .example("print magnitude 3 -4", "5"),
-    word(&["random-xcor"], &[], personal(|sight, _| Ok(anywhere(sight, sight.world.topology.x)), None))
+    word(&["random-xcor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.x)), None))
         .ours()
         .effects(&[Effect::Draws])
         .help("Any x in the world, at random, whatever its edges.")
         .example("create-and-do 2000 [setx random-xcor]\nprint round max-of-turtles [xcor]", "25"),
-    word(&["random-ycor"], &[], personal(|sight, _| Ok(anywhere(sight, sight.world.topology.y)), None))
+    word(&["random-ycor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.y)), None))
         .ours()
         .effects(&[Effect::Draws])
         .help("Any y in the world, at random, whatever its edges.")
         .example("create-and-do 2000 [sety random-ycor]\nprint round min-of-turtles [ycor]", "-25"),
-    word(&["screen-width"], &[], global(|sight, _| Ok(sight.world.topology.x.length.into())))
+    word(&["screen-width"], &[], global(|caller, _| Ok(caller.world.topology.x.length.into())))
         .help("The number of patches across.")
         .example("world 21 11\nprint screen-width", "21"),
-    word(&["screen-height"], &[], global(|sight, _| Ok(sight.world.topology.y.length.into())))
+    word(&["screen-height"], &[], global(|caller, _| Ok(caller.world.topology.y.length.into())))
         .help("The number of patches from bottom to top.")
         .example("world 21 11\nprint screen-height", "11"),
-    word(&["screen-half-width", "screen-edge-x"], &[], global(|sight, _| Ok(sight.world.topology.x.last_patch().into())))
+    word(&["screen-half-width", "screen-edge-x"], &[], global(|caller, _| Ok(caller.world.topology.x.last_patch().into())))
         .help("The largest x of a patch.")
         .example("world 21 11\nprint screen-half-width", "10"),
-    word(&["screen-half-height", "screen-edge-y"], &[], global(|sight, _| Ok(sight.world.topology.y.last_patch().into())))
+    word(&["screen-half-height", "screen-edge-y"], &[], global(|caller, _| Ok(caller.world.topology.y.last_patch().into())))
         .help("The largest y of a patch.")
         .example("world 21 11\nprint screen-half-height", "5"),
 ];

@@ -41,7 +41,7 @@ macro_rules! turning {
 macro_rules! stride {
     ($part:tt) => {
         personal(
-            |sight, _| Ok(sin_cos(sight.world.heading(sight.agent)).$part.into()),
+            |caller, _| Ok(sin_cos(caller.world.heading(caller.agent)).$part.into()),
             Some(|world, _, slots, _| {
                 let headings = slots.gather(&world.turtles.headings);
                 Some(Column::Numbers(maths::map(
@@ -68,10 +68,10 @@ fn turn_to(world: &mut World, slot: u32, goal: f64, most: f64) {
     world.face(slot, if turn.abs() <= most { goal } else { heading + most.copysign(turn) });
 }
 
-fn leap(stage: &mut Stage, inputs: &[Value]) -> Result<(), Problem> {
-    let (world, slot, distance) = (&mut *stage.world, stage.agent.slot, n(&inputs[0]));
+fn leap(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
+    let (world, slot, distance) = (&mut *actor.world, actor.agent.slot, n(&inputs[0]));
     let landing =
-        world.topology.confine(ahead(world.point(stage.agent), world.heading(stage.agent), distance));
+        world.topology.confine(ahead(world.point(actor.agent), world.heading(actor.agent), distance));
     if world
         .topology
         .patch_at(landing)
@@ -157,6 +157,7 @@ pub const WORDS: &[Word] = &[
         .help("Makes a copy of the turtle, which runs the commands with a copy of the locals. There `myself` is the parent, which does not wait if the child pauses.")
         .example("crt 1\nask-turtles [hatch [fd 2]]\nprint values-of-turtles [ycor]", "[0 2]"),
     turtle(&["die"], &[], together(|world, _, slots, _| world.kill(slots)))
+        .tag(Tag::Die)
         .effects(&[Effect::BirthOrDeath])
         .help("Removes the turtle, and ends all that it was doing.")
         .example("crt 3\nask-turtles [if who = 1 [die]]\nprint list-of-turtles", "[0 2]"),
@@ -168,7 +169,7 @@ pub const WORDS: &[Word] = &[
         .effects(&[READS_HEADING])
         .help("How far up one step would lead: the cosine of the heading.")
         .example("crt 1\nask-turtles [seth 180 print dy]", "-1"),
-    turtle(&["pc-ahead"], &[], personal(|sight, _| Ok(sight.world.get(Variable::Patch(PC), sight.world.patch_towards(sight.agent, 0.0, 1.0))), None))
+    turtle(&["pc-ahead"], &[], personal(|caller, _| Ok(caller.world.get(Variable::Patch(PC), caller.world.patch_towards(caller.agent, 0.0, 1.0))), None))
         .effects(&[Effect::Reads(State::Variable(Variable::Patch(PC))), Effect::LooksAround])
         .help("The colour of the patch one step ahead.")
         .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead]", "15"),

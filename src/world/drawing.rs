@@ -1,7 +1,7 @@
 //! Pen lines, which stay, and marks, which last a step.
 
 use super::{Point, Topology};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{MARKS, STROKES, spelled};
 use crate::scene::{Mark, Rgb, Stroke};
 use std::{collections::VecDeque, sync::Arc};
@@ -59,9 +59,9 @@ impl Drawing {
         }
     }
 
-    pub fn mark(&mut self, mark: Mark) -> Result<(), Problem> {
+    pub fn mark(&mut self, mark: Mark) -> Result<(), Message> {
         if self.marks.len() == MARKS {
-            return Err(Problem::new(format!("at most {} things can be drawn in one step", spelled(MARKS))));
+            return Err(Message::new(format!("at most {} things can be drawn in one step", spelled(MARKS))));
         }
         self.marks.push(mark);
         Ok(())

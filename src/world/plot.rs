@@ -1,7 +1,7 @@
 //! The plot that `plot` and `plotxy` draw on.
 
 use super::color;
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{PLOT_PENS, PLOT_POINTS};
 use crate::scene::Rgb;
 use std::collections::VecDeque;
@@ -24,10 +24,10 @@ pub struct Pen {
 }
 
 impl Plot {
-    pub fn choose(&mut self, number: f64) -> Result<(), Problem> {
+    pub fn choose(&mut self, number: f64) -> Result<(), Message> {
         let place = self.pens.iter().position(|pen| pen.number == number).unwrap_or(self.pens.len());
         if place == PLOT_PENS {
-            return Err(Problem::new(format!("the plot has at most {PLOT_PENS} pens")));
+            return Err(Message::new(format!("the plot has at most {PLOT_PENS} pens")));
         } else if place == self.pens.len() {
             self.add_pen(number);
         }

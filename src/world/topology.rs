@@ -1,6 +1,6 @@
 //! The size of the world and what happens at its edges.
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{FARTHEST, PATCHES, spelled};
 use crate::maths::{Cycle, round, whole_below};
 
@@ -99,12 +99,12 @@ pub struct Topology {
 }
 
 impl Topology {
-    pub fn new(width: f64, height: f64, edges: Edges) -> Result<Topology, Problem> {
+    pub fn new(width: f64, height: f64, edges: Edges) -> Result<Topology, Message> {
         if [width, height].iter().any(|side| *side < 1.0 || side.fract() != 0.0) {
-            return Err(Problem::new("the width and height of a world are whole numbers, 1 or more"));
+            return Err(Message::new("the width and height of a world are whole numbers, 1 or more"));
         }
         if width * height > PATCHES as f64 {
-            return Err(Problem::new(format!("a world may have at most {} patches", spelled(PATCHES)))
+            return Err(Message::new(format!("a world may have at most {} patches", spelled(PATCHES)))
                 .hint("in an `open` world, turtles can go far beyond the patches"));
         }
         Ok(Topology { x: Axis::new(width as u32, edges), y: Axis::new(height as u32, edges), edges })

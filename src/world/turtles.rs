@@ -6,7 +6,7 @@
 use super::index::{Index, Occupancy};
 use super::ranks::Ranks;
 use super::{Point, Stream, Topology, color, variables::*};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{BREEDS, TURTLES, spelled};
 use crate::value::{Column, Ids, Selection, Value};
 use std::sync::OnceLock;
@@ -225,13 +225,13 @@ impl Turtles {
         self.changed(slots);
     }
 
-    pub fn check_room(&self, more: f64) -> Result<(), Problem> {
+    pub fn check_room(&self, more: f64) -> Result<(), Message> {
         if self.count(EVERY_BREED) as f64 + more > TURTLES as f64 {
-            return Err(Problem::new(format!("there may be at most {} turtles", spelled(TURTLES))));
+            return Err(Message::new(format!("there may be at most {} turtles", spelled(TURTLES))));
         }
         check_cells(self.count(EVERY_BREED) + more as usize, self.columns.len(), "turtles")?;
         if self.slots() as f64 + more > 2.0 * TURTLES as f64 {
-            return Err(Problem::new("too many turtles have been born and have died within one `ask`").hint(
+            return Err(Message::new("too many turtles have been born and have died within one `ask`").hint(
                 "put the loop outside the `ask`, so that the dead can be cleared away between passes",
             ));
         }

@@ -3,7 +3,7 @@
 use super::color::COLORS;
 use super::layer::{Layer, as_byte};
 use super::{NONE, World};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::limits::{VARIABLE_CELLS, spelled};
 use crate::maths::{HEADINGS, fill_bytes_where, fill_where};
 use crate::value::{Column, Numbers, Selection, Short, Value};
@@ -35,11 +35,11 @@ pub const PC: u16 = 0;
 pub const PATCH_VARIABLES: [&str; 1] = ["pc"];
 
 /// Whether so many agents can each have so many variables.
-pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Problem> {
+pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Message> {
     if agents.saturating_mul(variables) <= VARIABLE_CELLS {
         return Ok(());
     }
-    Err(Problem::new(format!(
+    Err(Message::new(format!(
         "the variables of all {kind} may hold at most {} values",
         spelled(VARIABLE_CELLS)
     ))
@@ -168,7 +168,7 @@ impl World {
 
     /// Whether a variable can hold a value. Only built-in ones are particular.
     #[inline]
-    pub fn admits(&self, variable: Variable, value: &Value) -> Result<(), Problem> {
+    pub fn admits(&self, variable: Variable, value: &Value) -> Result<(), Message> {
         if !variable.is_built_in() {
             return Ok(());
         }
@@ -192,17 +192,17 @@ impl World {
             (_, Value::Number(_)) => return Ok(()),
             _ => "a number",
         };
-        let problem = Problem::new(format!(
+        let message = Message::new(format!(
             "`{}` must be {wanted}, not {}",
             self.schema.name(variable),
             value.described()
         ));
         let hint = "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values";
-        Err(if matches!(value, Value::Text(_)) { problem.hint(hint) } else { problem })
+        Err(if matches!(value, Value::Text(_)) { message.hint(hint) } else { message })
     }
 
     /// The first of `len` rows whose value a variable cannot hold.
-    pub fn first_refused(&self, variable: Variable, values: &Column, len: usize) -> Option<(usize, Problem)> {
+    pub fn first_refused(&self, variable: Variable, values: &Column, len: usize) -> Option<(usize, Message)> {
         let any_number =
             matches!(variable, Variable::Patch(_) | Variable::Turtle(XCOR | YCOR | HEADING | COLOR));
         let len = match values {

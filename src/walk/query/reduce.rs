@@ -1,7 +1,7 @@
 //! From each asker's members and their values to its answer.
 
 use super::{Asking, Batch};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Message;
 use crate::value::{Column, List, NOBODY, Numbers, Selection, Value};
 use crate::walk::{Flow, Walker};
 use crate::words::families::Verb;
@@ -40,14 +40,14 @@ fn summary(verb: Verb, values: &[f64]) -> f64 {
 }
 
 #[cold]
-fn no_summary(verb: Verb, count: usize) -> Problem {
+fn no_summary(verb: Verb, count: usize) -> Message {
     let needed =
         if matches!(verb, Verb::Variance | Verb::Deviation) { 2 } else { usize::from(verb != Verb::Sum) };
     if count >= needed {
-        return Problem::new(format!("the result of `{}` is too large to be a number", verb.word()));
+        return Message::new(format!("the result of `{}` is too large to be a number", verb.word()));
     }
     let found = if count == 0 { "none" } else { "only one" };
-    Problem::new(format!(
+    Message::new(format!(
         "`{}` needs at least {}, but found {found}",
         verb.word(),
         if needed == 1 { "one member" } else { "two members" }
@@ -90,8 +90,8 @@ impl Walker<'_> {
 
     pub(super) fn reduce(&self, asking: &Asking, batch: &Batch, values: &Column) -> Flow<Column> {
         let (verb, members) = (asking.query.name.verb, batch.members.all());
-        let fail = |problem, asker: usize| {
-            self.fail(problem, asking.span, asking.frame, asking.rows.get(batch.first + asker))
+        let fail = |message, asker: usize| {
+            self.fail(message, asking.span, asking.frame, asking.rows.get(batch.first + asker))
         };
         let numbers = || values.numbers().unwrap_or(Numbers::Same(0.0)).spread(members.len());
         Ok(match verb {
@@ -116,7 +116,7 @@ impl Walker<'_> {
                     List::check(stretch.len(), 1).and_then(|()| List::new(stretch.map(item).collect()))
                 };
                 let lists = batch.stretches().enumerate().map(|(asker, stretch)| {
-                    list(stretch).map(Value::List).map_err(|problem| fail(problem, asker))
+                    list(stretch).map(Value::List).map_err(|message| fail(message, asker))
                 });
                 Column::Values(lists.collect::<Flow<_>>()?)
             }

@@ -35,7 +35,7 @@ fn numbers(column: &Column) -> Numbers<'_> {
 impl Walker<'_> {
     pub(super) fn region(&mut self, asking: &Asking) -> Flow<Region> {
         let Asking { query, frame, rows, slots, .. } = *asking;
-        let word = query.name.place.part().spelling;
+        let word = query.name.place.affix().spelling;
         let mut inputs = query
             .place_inputs
             .iter()

@@ -1,0 +1,89 @@
+//! Every word has help, and every example prints what it says.
+
+use super::Vocabulary;
+use crate::{Host, Options, Simulation, Source};
+use std::sync::{Arc, Mutex};
+
+impl Host for Mutex<String> {
+    fn print(&self, text: &str) {
+        self.lock().unwrap().push_str(text);
+    }
+}
+
+fn run(program: &str) -> (String, Simulation) {
+    let printed = Arc::new(Mutex::new(String::new()));
+    let options = Options { host: printed.clone(), ..Options::default() };
+    let mut simulation = Simulation::load(&[Source::new("example", program)], options).unwrap();
+    simulation.start().unwrap();
+    (printed.lock().unwrap().trim_end().to_owned(), simulation)
+}
+
+#[test]
+fn every_example_prints_what_it_says() {
+    let vocabulary = Vocabulary::default();
+    for name in vocabulary.completions("") {
+        let help = vocabulary.describe(&name).unwrap();
+        assert!(help.text.contains('.'), "`{name}` has no help");
+        let Some(meaning) = vocabulary.0.meaning(&name, false) else { continue };
+        match vocabulary.example(&name, meaning) {
+            Some((program, output)) => assert_eq!(run(&program).0, output, "{program}"),
+            None => assert!(name.ends_with("-shape"), "`{name}` has no example"),
+        }
+    }
+    for declaration in crate::words::declarations::DECLARATIONS {
+        assert_eq!(run(declaration.example).0, "");
+    }
+}
+
+#[test]
+fn an_example_uses_its_word() {
+    for word in crate::words::all() {
+        let mut parts = word.example.0.split(|each: char| each.is_whitespace() || "[]()".contains(each));
+        assert!(parts.any(|part| part == word.name()), "`{}`", word.name());
+    }
+}
+
+#[test]
+fn the_reference_is_current() {
+    let page = include_str!("../../docs/words.md");
+    assert!(
+        Vocabulary::reference().lines().eq(page.lines()),
+        "write it anew: cargo run -- doc > docs/words.md"
+    );
+}
+
+#[test]
+fn plot_words_fill_the_plot() {
+    let (_, simulation) = run(
+        "plot 9 clearplot setplot-title \"T\" setplot-xrange 0 5 setplot-yrange -1 1 plot 4 plot 6 pp 2 setppc white plotxy 7 8",
+    );
+    let plot = simulation.plot();
+    assert_eq!((plot.title.as_str(), plot.x_range, plot.y_range), ("T", Some([0.0, 5.0]), Some([-1.0, 1.0])));
+    assert_eq!(plot.pens[0].points, [[0.0, 4.0], [1.0, 6.0]]);
+    assert_eq!((plot.pens[1].points[0], plot.pens[1].color), ([7.0, 8.0], [255; 3]));
+}
+
+#[test]
+fn marks_last_one_step_and_pen_lines_stay() {
+    let go = "to go ask-turtles [fd 4 draw-circle 2 draw-cone 3 90 draw-line 1 1 draw-text ticks] end";
+    let (_, mut simulation) = run(&format!("world 11 11 to setup crt 1 ask-turtles [pd] end {go}"));
+    for _ in 0..2 {
+        simulation.step().unwrap();
+    }
+    let scene = simulation.scene();
+    let figures: Vec<_> = scene.marks.iter().map(|mark| format!("{:?} {:?}", mark.at, mark.figure)).collect();
+    let expected = [
+        "Circle { radius: 2.0 }",
+        "Cone { radius: 3.0, angle: 90.0, heading: 0.0 }",
+        "Line { to: [1.0, 1.0] }",
+        "Text(\"1\")",
+    ];
+    assert_eq!(figures, expected.map(|figure| format!("[0.0, -3.0] {figure}")));
+    let strokes: Vec<_> = scene.strokes[0].iter().map(|stroke| [stroke.from[1], stroke.to[1]]).collect();
+    assert_eq!(strokes, [[0.0, 4.0], [4.0, 5.5], [-5.5, -3.0]]);
+}
+
+#[test]
+fn no_display_lasts_until_display() {
+    assert!(!run("no-display").1.shows_display() && run("no-display display").1.shows_display());
+}

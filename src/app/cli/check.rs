@@ -1,0 +1,35 @@
+//! `starling check`.
+
+use super::Failure;
+use crate::app::console;
+use crate::simulation::{Options, Simulation};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Program files, or the name of a bundled model, checked as one program
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Also say, by line, what takes turns and what uses the index
+    #[arg(long)]
+    explain: bool,
+}
+
+pub fn tell_warnings(simulation: &Simulation) {
+    for warning in simulation.warnings() {
+        console::tell(&format!("{}\n", warning.render(console::has_colors())));
+    }
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let sources =
+        args.files.iter().map(|path| crate::app::files::find_source(path)).collect::<Result<Vec<_>, _>>()?;
+    let simulation = Simulation::load(&sources, Options::default())?;
+    tell_warnings(&simulation);
+    if args.explain {
+        for (span, remark) in simulation.review().remarks {
+            console::print(&format!("{}: {}\n", simulation.sources().place(span), remark.text));
+        }
+    }
+    Ok(())
+}

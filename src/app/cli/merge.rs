@@ -1,0 +1,104 @@
+//! `starling merge`: gathers the runs of a sweep's shards, as the end of any sweep does.
+
+use std::path::PathBuf;
+
+use super::Failure;
+use crate::Error;
+use crate::app::console::{self, tell};
+use crate::app::files::check_output;
+use crate::app::sweep::{Census, Design, Plot, Report, Shard, Store, counted, tell_failures};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The .sweep folders that the shards left [default: that of --out]
+    #[arg(value_name = "FOLDER")]
+    folders: Vec<PathBuf>,
+    /// Write the runs that are done even if others are missing
+    #[arg(long)]
+    partial: bool,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ReportArgs {
+    /// The table of results; finished runs are kept in the folder FILE.csv.sweep
+    #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
+    pub out: PathBuf,
+    /// Draw the means: lines for one varied name, a heat map for two
+    #[arg(long, value_name = "FILE.svg", help_heading = "Results")]
+    plot: Option<PathBuf>,
+    /// Draw this measure, not all; may be given several times
+    #[arg(long, value_name = "LABEL", requires = "plot", help_heading = "Results")]
+    plot_only: Vec<String>,
+    /// Draw a line for each value of the second varied name, not a heat map
+    #[arg(long, requires = "plot", help_heading = "Results")]
+    lines: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<(), Failure> {
+    let halt = console::halt();
+    let mut store = Store::open(args.folders.first().unwrap_or(&args.report.out), &halt)?;
+    for folder in args.folders.iter().skip(1) {
+        store.join(Store::open(folder, &halt)?)?;
+    }
+    let design = &store.design;
+    let files = design.file_names();
+    args.report.check_paths(&files.iter().map(PathBuf::from).collect::<Vec<_>>())?;
+    let report = args.report.report(design)?;
+    let census = store.census(Shard::WHOLE)?;
+    if let Some(first) = store.missing(Shard::WHOLE)?.next().transpose()? {
+        let lack = format!(
+            "{} of {} are missing, the first being run {first}",
+            census.missing,
+            counted(design.runs(), "run")
+        );
+        if !args.partial {
+            return Err(Error::plain(lack)
+                .with_hint("finish every shard, or add --partial for what is there")
+                .into());
+        }
+        tell(&lack);
+    }
+    report.deliver(&store)?;
+    verdict(design, &census, &files)
+}
+
+impl ReportArgs {
+    pub fn check_paths(&self, programs: &[PathBuf]) -> Result<(), Failure> {
+        check_output(&self.out, programs)?;
+        // The summary is read back from the file, and the store lies beside it.
+        if self.out.exists() && !self.out.is_file() {
+            return Err(Failure::usage(format!("--out needs an ordinary file, not {}", self.out.display())));
+        }
+        let Some(plot) = &self.plot else { return Ok(()) };
+        if !plot.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
+            return Err(Failure::usage(format!(
+                "--plot writes SVG, so {} should end in .svg",
+                plot.display()
+            )));
+        }
+        if self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
+            return Err(Failure::usage(format!(
+                "--out writes CSV, so {} should not end in .svg",
+                self.out.display()
+            )));
+        }
+        Ok(check_output(plot, programs)?)
+    }
+
+    pub fn report(&self, design: &Design) -> Result<Report, Failure> {
+        let plot =
+            |path: &PathBuf| Plot::new(design, &self.plot_only, self.lines).map(|plot| (path.clone(), plot));
+        Ok(Report {
+            out: self.out.clone(),
+            plot: self.plot.as_ref().map(plot).transpose().map_err(Failure::usage)?,
+        })
+    }
+}
+
+/// Fails if any run did.
+pub(super) fn verdict(design: &Design, census: &Census, files: &[&str]) -> Result<(), Failure> {
+    tell_failures(design, census, files);
+    if census.failed > 0 { Err(Failure::Reported) } else { Ok(()) }
+}

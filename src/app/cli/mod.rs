@@ -1,0 +1,121 @@
+//! The command line.
+
+mod check;
+mod doc;
+mod merge;
+mod model;
+mod models;
+mod profile;
+mod recording;
+mod repl;
+mod run;
+mod sweep;
+
+use crate::app::{console, files};
+use crate::diagnostic::Error;
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+
+/// A Logo for crowds of turtles on a grid of patches
+#[derive(Parser)]
+#[command(name = "starling", version, after_help = "Try: starling run boid")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program, in a window or without one
+    Run(run::Args),
+    /// Type Logo at a prompt, with a window where there is a display. This is the default
+    Repl(repl::Args),
+    /// Find a program's errors and warnings without running it
+    Check(check::Args),
+    /// Run a program many times over crossed settings, into one CSV file
+    Sweep(Box<sweep::Args>),
+    /// Gather the runs of a sweep's shards, or draw a finished sweep again
+    Merge(merge::Args),
+    #[command(hide = true)]
+    SweepTask(sweep::TaskArgs),
+    /// Explain a word, or print the whole reference
+    Doc(doc::Args),
+    /// List the bundled models, or write one out to edit
+    Models(models::Args),
+    /// Print a script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command did not succeed.
+pub(crate) enum Failure {
+    /// In the program or a file, or a halt.
+    Error(Error),
+    /// The command was called wrongly.
+    Usage(Error),
+    /// The user has already been told.
+    Reported,
+}
+
+impl Failure {
+    fn usage(message: impl Into<String>) -> Failure {
+        Failure::Usage(Error::plain(message))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Error(error)
+    }
+}
+
+/// Ends the process on a wrong call. A program's name in the place of a command is the commonest.
+fn arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|mut error| {
+        if let Some(ContextValue::String(name)) = error.get(ContextKind::InvalidSubcommand)
+            && files::find_source(name.as_ref()).is_ok()
+        {
+            let tip = format!("to run it, write 'starling run {name}'");
+            error.remove(ContextKind::SuggestedSubcommand);
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
+
+/// The whole of the `starling` command. It is no part of the library's interface.
+pub fn main() -> ExitCode {
+    // glibc keeps freed blocks up to the largest that it has seen freed. Without this it gives every column
+    // back to the system, and page faults take a sixth of a run.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
+    let prompt = || Command::Repl(repl::Args::parse_from(["starling"]));
+    let result = match arguments().command.unwrap_or_else(prompt) {
+        Command::Run(args) => run::run(args),
+        Command::Repl(args) => repl::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Sweep(args) => sweep::run(*args),
+        Command::Merge(args) => merge::run(args),
+        Command::SweepTask(args) => sweep::run_task(args),
+        Command::Doc(args) => doc::run(args),
+        Command::Models(args) => models::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "starling", &mut script);
+            console::print(&String::from_utf8_lossy(&script));
+            Ok(())
+        }
+    };
+    let (status, error) = match (console::finish(), result) {
+        (console::Ending::Failed(error), _) => (1, Some(error)),
+        (_, Ok(())) => (0, None),
+        (console::Ending::Closed, Err(Failure::Error(error))) if error.is_halt() => (0, None),
+        (_, Err(Failure::Error(error))) if error.is_halt() => (130, None),
+        (_, Err(Failure::Error(error))) => (1, Some(error)),
+        (_, Err(Failure::Usage(error))) => (2, Some(error)),
+        (_, Err(Failure::Reported)) => (1, None),
+    };
+    if let Some(error) = error {
+        console::tell(&error.render(console::has_colors()));
+    }
+    ExitCode::from(status)
+}

@@ -1,0 +1,113 @@
+//! The arguments that say which program to load, and how.
+
+use super::Failure;
+use crate::app::console;
+use crate::app::files;
+use crate::diagnostic::Error;
+use crate::live::draw_seed;
+use crate::simulation::{Options, Simulation};
+use crate::syntax::{Source, setting_value};
+use crate::turns::Turns;
+use crate::value::Value;
+use crate::world::{Edges, Topology};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(clap::Args, Clone)]
+pub struct ModelArgs {
+    /// Program files, or the name of a bundled model. A later file's definitions replace an earlier one's
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The same seed gives the same run. Without it one is drawn, and shown on standard error
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Set a slider or a switch
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, Value)>,
+    /// The size of the world in patches, in place of the declared one
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub world: Option<(u32, u32)>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Scan everyone in place of using the spatial index. The run is the same, only slower
+    #[arg(long)]
+    pub no_index: bool,
+    /// Leave the processor's wider vector instructions unused. The run is the same, only slower
+    #[arg(long)]
+    pub no_simd: bool,
+    /// Take no short cut at all, and follow the language's rules one by one. The run is the same, only far slower
+    #[arg(long)]
+    pub plain: bool,
+    /// The order in which agents act, in place of the declared one: by-who, shuffled or one-by-one
+    #[arg(long, value_name = "MODE")]
+    pub turns: Option<Turns>,
+}
+
+fn setting(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as numbirds=200")?;
+    Ok((name.trim().to_owned(), setting_value(value)?))
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some((width.parse::<f64>().ok()?, height.parse::<f64>().ok()?)));
+    let (width, height) = sides.ok_or("write it as WIDTHxHEIGHT, such as 101x101")?;
+    Topology::new(width, height, Edges::Wrap).map_err(|message| Error::from(message).summary())?;
+    Ok((width as u32, height as u32))
+}
+
+impl ModelArgs {
+    pub fn sources(&self) -> Result<Vec<Source>, Error> {
+        let find = |path: &PathBuf| {
+            let (source, copy) = (files::find_source(path)?, path.with_added_extension("logo"));
+            if !path.is_file() && copy.is_file() {
+                console::tell(&format!("This is the bundled model; for your own, write {}.", copy.display()));
+            }
+            Ok(source)
+        };
+        self.files.iter().map(find).collect()
+    }
+
+    /// Also sets up the process: its threads and Ctrl-C.
+    pub fn options(&self) -> Result<Options, Failure> {
+        if let Some(threads) = self.threads {
+            // This fails only if the pool is already there.
+            let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        }
+        let seed = self.seed.unwrap_or_else(|| {
+            let seed = draw_seed();
+            console::tell(&format!("seed: {seed}"));
+            seed
+        });
+        Ok(Options {
+            seed,
+            world: self.world,
+            settings: self.settings.clone(),
+            turns: self.turns,
+            plain: self.plain,
+            vectors: !self.no_simd,
+            index: !self.no_index,
+            parallel: self
+                .threads
+                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+                > 1,
+            host: Arc::new(console::Console::new()),
+            halt: console::halt(),
+        })
+    }
+}
+
+/// Loads a program. An error at no place in it comes from the options, and is a wrong call.
+pub fn load(sources: &[Source], options: Options) -> Result<Simulation, Failure> {
+    let placeless = |error: &Error| error.diagnostics()[0].place.is_none();
+    Simulation::load(sources, options)
+        .map_err(|error| if placeless(&error) { Failure::Usage(error) } else { error.into() })
+}
+
+pub fn warn_if_stepless(simulation: &Simulation, steps: Option<u64>) {
+    if steps.is_some_and(|steps| steps > 0) && simulation.run_button().is_none() {
+        console::tell("No steps are made: there is no procedure `go`, and no button \"go\" or \"start\".");
+    }
+}

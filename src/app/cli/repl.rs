@@ -1,0 +1,37 @@
+//! `starling repl`.
+
+use super::Failure;
+use super::model::{self, ModelArgs};
+use crate::app::repl::{self, Output};
+use crate::live::{Audience, Live};
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+
+#[derive(clap::Parser)]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Open no window, even where there is a display
+    #[arg(long)]
+    headless: bool,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let sources = args.model.sources()?;
+    let options = args.model.options()?;
+    let ctrl_c = options.halt.clone();
+    let program = model::load(&sources, options)?;
+    if !io::stdin().is_terminal() {
+        let output = Arc::new(Output::new(false));
+        let live = Live::start(&program, &sources, Audience::Pipe, output.clone())?;
+        repl::read_pipe(&live, &*output, &ctrl_c)?;
+        return if output.has_failed() { Err(Failure::Reported) } else { Ok(()) };
+    }
+    #[cfg(feature = "window")]
+    if !args.headless && repl::converse_beside_window(&program, &sources, &ctrl_c)? {
+        return Ok(());
+    }
+    let output = Arc::new(Output::new(true));
+    let live = Live::start(&program, &sources, Audience::Terminal, output.clone())?;
+    Ok(repl::converse(&live, &output, &ctrl_c)?)
+}

@@ -1,0 +1,181 @@
+//! `starling run`.
+
+use super::Failure;
+use super::model::{self, ModelArgs};
+use super::profile::Profiler;
+use super::recording::{Recording, RecordingArgs};
+use crate::app::console;
+use crate::diagnostic::Error;
+use crate::simulation::Simulation;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::time::{Duration, Instant};
+
+/// Steps to run where a window is due and there is no display.
+const STEPS_WITHOUT_DISPLAY: u64 = 1000;
+
+/// A run shorter than this shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(700);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Run this many steps, or until the program stops, without a window
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// Run this code after the steps, without a window. It may be given several times
+    #[arg(short = 'e', long = "eval", value_name = "CODE", allow_hyphen_values = true)]
+    code: Vec<String>,
+    /// Run without a window until the program stops
+    #[arg(long)]
+    headless: bool,
+    #[command(flatten)]
+    recording: RecordingArgs,
+    /// Show on standard error where the time went, by procedure and by line
+    #[arg(long)]
+    profile: bool,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    if args.model.files.is_empty() && args.code.is_empty() {
+        return Err(Failure::usage("name a program to run, as in `starling run boid`, or give code with -e"));
+    }
+    args.recording.check(&args.model.files)?;
+    let sources = args.model.sources()?;
+    let options = args.model.options()?;
+    let mut simulation = model::load(&sources, options)?;
+    let steps = match args.steps {
+        Some(steps) => Some(steps),
+        None if !args.code.is_empty() => Some(0),
+        None if args.headless => None,
+        None if args.recording.is_wanted() || args.profile => {
+            console::tell(&format!(
+                "This runs {STEPS_WITHOUT_DISPLAY} steps without a window; --steps N changes that."
+            ));
+            Some(STEPS_WITHOUT_DISPLAY)
+        }
+        None => {
+            #[cfg(feature = "window")]
+            if run_in_window(&simulation, &sources)? {
+                return Ok(());
+            }
+            let lack = if cfg!(feature = "window") {
+                "There is no display for a window"
+            } else {
+                "This build has no window"
+            };
+            console::tell(&format!("{lack}, so this runs {STEPS_WITHOUT_DISPLAY} steps without one."));
+            Some(STEPS_WITHOUT_DISPLAY)
+        }
+    };
+    let profiler = args.profile.then(|| Profiler::start(&mut simulation));
+    let result = run_headless(&mut simulation, &args, steps);
+    if let Some(profiler) = profiler {
+        console::tell(&profiler.report(&simulation));
+    }
+    Ok(result?)
+}
+
+/// Reports false, with nothing run, if there is no display.
+#[cfg(feature = "window")]
+fn run_in_window(program: &Simulation, sources: &[crate::Source]) -> Result<bool, Error> {
+    use crate::app::window::{self, Outcome};
+    use crate::live::{Audience, Live};
+
+    let ctrl_c = program.options().halt.clone();
+    let (program, files) = (program.clone(), sources.to_vec());
+    let output = std::sync::Arc::new(crate::app::repl::Output::new(std::io::IsTerminal::is_terminal(
+        &std::io::stdout(),
+    )));
+    match window::show(sources, ctrl_c.clone(), move || {
+        Live::start(&program, &files, Audience::Window, output)
+    })? {
+        Outcome::Closed if ctrl_c.is_raised() => Err(Error::halted()),
+        outcome => Ok(matches!(outcome, Outcome::Closed)),
+    }
+}
+
+fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) -> Result<(), Error> {
+    if args.recording.is_wanted() {
+        console::halt_when_terminated();
+    }
+    let mut recording = Recording::new(&args.recording, simulation)?;
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        super::check::tell_warnings(simulation);
+    }
+    model::warn_if_stepless(simulation, args.steps);
+    simulation.start()?;
+    let mut result = make_steps(simulation, steps, &mut recording);
+    simulation.stop();
+    for code in &args.code {
+        result = result.and_then(|()| {
+            simulation
+                .run_named("-e", code)
+                .map(|value| value.into_iter().for_each(|value| print_line("", &value)))
+        });
+    }
+    // What was recorded before a halt or an error is kept.
+    let kept = recording.finish(simulation, result.as_ref().err().is_none_or(Error::is_halt));
+    match result {
+        Err(error) if !error.is_halt() => return Err(error),
+        _ => kept.and(result)?,
+    }
+    let mut failure = None;
+    if args.code.is_empty() {
+        for (label, value) in simulation.readings() {
+            match value {
+                Ok(value) => print_line(&format!("{label}: "), &value),
+                Err(error) => drop(failure.get_or_insert(error)),
+            }
+        }
+    }
+    failure.map_or(Ok(()), Err)
+}
+
+fn print_line(label: &str, value: &crate::Value) {
+    console::print(&format!("{label}{}\n", value.shortened(crate::limits::TEXT_BYTES)));
+}
+
+fn make_steps(
+    simulation: &mut Simulation,
+    steps: Option<u64>,
+    recording: &mut Recording,
+) -> Result<(), Error> {
+    let (began, mut bar, mut made) = (Instant::now(), None::<ProgressBar>, 0);
+    let mut go_on = || {
+        recording.take(simulation, 0)?;
+        while steps != Some(made) {
+            if !simulation.step()? {
+                // The pass in which a model stops is no step, but may still change the world.
+                return recording.take_row(simulation, made);
+            }
+            made += 1;
+            recording.take(simulation, made)?;
+            if began.elapsed() > PATIENCE {
+                console::flush();
+                bar.get_or_insert_with(|| progress_bar(steps, made, began)).set_position(made);
+            }
+        }
+        Ok(())
+    };
+    let result = go_on();
+    console::share_with(None);
+    bar.inspect(ProgressBar::finish_and_clear);
+    if recording.args.is_wanted() && result.as_ref().is_err_and(Error::is_halt) {
+        console::tell(&format!("The run was stopped, so what it recorded ends at step {made}."));
+    }
+    result
+}
+
+/// It draws only on a terminal.
+fn progress_bar(steps: Option<u64>, made: u64, began: Instant) -> ProgressBar {
+    let (bar, template) = match steps {
+        Some(steps) => (ProgressBar::new(steps), "{wide_bar} step {human_pos} of {human_len}, {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} step {human_pos}, {elapsed}; Ctrl-C stops"),
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
+    let bar = bar.with_style(style).with_position(made).with_elapsed(began.elapsed());
+    bar.reset_eta();
+    console::share_with(Some(bar.clone()));
+    bar
+}

@@ -1,0 +1,225 @@
+//! `starling sweep`: runs a program over crossed settings.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use clap::value_parser;
+
+use super::Failure;
+use super::merge::{ReportArgs, verdict};
+use super::model::{self, ModelArgs};
+use crate::app::console::tell;
+use crate::app::sweep::{self, Axis, Design, Experiment, Level, Measure, Shard, Store, counted, slurm};
+use crate::limits::{SWEEP_RUNS, spelled};
+use crate::simulation::Control;
+use crate::syntax::normal_name;
+use crate::{Error, Halt, Options, Source};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  starling sweep fire --vary density=0.55:0.65:0.01 --repeats 50 --steps 1000 \\\n    \
+                        --out fire.csv --plot fire.svg"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Give a slider or switch each value of a,b,c or of FROM:TO:STEP; several are crossed
+    #[arg(long, value_name = "NAME=VALUES", help_heading = "Design")]
+    vary: Vec<Axis>,
+    /// Runs of each setting, each with a seed of its own
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=SWEEP_RUNS))]
+    #[arg(help_heading = "Design")]
+    repeats: u64,
+    /// End a run after N steps
+    #[arg(long, value_name = "N", help_heading = "Design")]
+    steps: Option<u64>,
+    /// End a run as soon as this is true
+    #[arg(long, value_name = "CODE", allow_hyphen_values = true, help_heading = "Design")]
+    until: Option<String>,
+    /// Add a column beside the monitors
+    #[arg(long, value_name = "LABEL=CODE", help_heading = "Design")]
+    measure: Vec<Measure>,
+    /// Write a row at step 0 and at every Nth step, as well as at the end
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..u64::MAX), help_heading = "Design")]
+    every: Option<u64>,
+    #[command(flatten)]
+    report: ReportArgs,
+    /// Throw away what an earlier sweep to this --out has done, instead of going on with it
+    #[arg(long, conflicts_with = "shard", help_heading = "Results")]
+    restart: bool,
+    /// Make only the Ith of N shares of the runs, for `starling merge` to gather
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["slurm", "plot"], help_heading = "Clusters")]
+    shard: Option<Shard>,
+    /// Make the runs as a Slurm job array, follow it and gather the results
+    #[arg(long, help_heading = "Clusters")]
+    slurm: bool,
+    /// Tasks in the job array, if the cluster allows as many [default: 100]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = value_parser!(u64).range(1..=SWEEP_RUNS))]
+    #[arg(help_heading = "Clusters")]
+    tasks: Option<u64>,
+    /// Options for sbatch, such as --partition=short --time=30
+    #[arg(last = true, value_name = "SBATCH-OPTION", requires = "slurm", help_heading = "Clusters")]
+    sbatch: Vec<String>,
+}
+
+pub(super) fn run(mut args: Args) -> Result<(), Failure> {
+    args.check()?;
+    let sources = args.model.sources()?;
+    args.report.check_paths(&args.model.files)?;
+    let folder = Store::folder_for(&args.report.out);
+    let earlier = if args.restart { None } else { Store::find(&folder, &Halt::default())? };
+    // A sweep whose seed was drawn goes on under that seed.
+    args.model.seed = args.model.seed.or(earlier.as_ref().map(|store| store.design.seed));
+    let options = args.model.options()?;
+    let experiment = Experiment::new(args.design(&sources, &options)?, options.index, options.halt.clone())?;
+    let design = &experiment.design;
+    let report = args.report.report(design)?;
+
+    let is_false_start = match &earlier {
+        Some(store) => args.shard.is_none() && store.design != *design && store.is_empty()?,
+        None => false,
+    };
+    if args.restart || is_false_start {
+        discard(&folder)?;
+    }
+    let store = Store::claim(&folder, design, &options.halt)?;
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let work = || {
+        if args.slurm {
+            slurm::run(&store, args.tasks, &args.sbatch, options.index)?;
+        } else {
+            sweep::run_missing(&experiment, &store, shard)?;
+        }
+        let census = store.census(shard)?;
+        if census.missing > 0 {
+            let error =
+                Error::plain(format!("{} of {} are missing", census.missing, counted(design.runs(), "run")));
+            let logs = format!(
+                "a task was cancelled, ran out of time or failed: see the logs in {}",
+                folder.display()
+            );
+            return Err(if args.slurm { error.with_hint(logs) } else { error });
+        }
+        match args.shard {
+            Some(shard) => tell(&format!(
+                "shard {shard} is done: {} in {}",
+                counted(census.done, "run"),
+                folder.display()
+            )),
+            None => report.deliver(&store)?,
+        }
+        Ok(census)
+    };
+    let census = work().inspect_err(|_| {
+        tell(&format!(
+            "Finished runs are kept in {}: the same command goes on from there.",
+            folder.display()
+        ));
+    })?;
+    verdict(design, &census, &sources.iter().map(Source::name).collect::<Vec<_>>())
+}
+
+fn discard(folder: &Path) -> Result<(), Error> {
+    let jobs = slurm::jobs(folder)?.join(" ");
+    if !jobs.is_empty() {
+        return Err(Error::plain(format!(
+            "Slurm job {jobs} still works on the sweep in {}",
+            folder.display()
+        ))
+        .with_hint(format!("choose another --out, or end it with `scancel {jobs}`")));
+    }
+    Store::discard(folder)
+}
+
+impl Args {
+    fn check(&self) -> Result<(), Failure> {
+        if self.model.files.is_empty() {
+            return Err(Failure::usage("name a program to sweep, as in `starling sweep boid`"));
+        }
+        if self.steps.is_none() && self.until.is_none() {
+            return Err(Failure::usage("a run needs an end: give --steps N, --until CODE or both"));
+        }
+        if self.shard.is_some() && self.model.seed.is_none() {
+            return Err(Failure::usage("--shard needs --seed, so that all shards make the same sweep"));
+        }
+        slurm::check_options(&self.sbatch).map_err(Failure::usage)
+    }
+
+    /// Checks the design against the program.
+    fn design(&self, sources: &[Source], options: &Options) -> Result<Design, Failure> {
+        // The values of one name are all of a kind, so its first stands for the rest.
+        let mut trial = options.clone();
+        trial.settings.extend(self.vary.iter().map(|axis| (axis.name.clone(), axis.level(0).value())));
+        let program = model::load(sources, trial)?;
+        model::warn_if_stepless(&program, self.steps);
+        let set: BTreeMap<String, Level> = options
+            .settings
+            .iter()
+            .filter_map(|(name, value)| Some((normal_name(name), Level::of(value)?)))
+            .collect();
+        if let Some(axis) = self.vary.iter().find(|axis| set.contains_key(&axis.name)) {
+            return Err(Failure::usage(format!("`{}` has both --set and --vary", axis.name)));
+        }
+        let mut design = Design {
+            starling: env!("CARGO_PKG_VERSION").to_owned(),
+            seed: options.seed,
+            world: options.world,
+            set: set.into_iter().collect(),
+            vary: self.vary.clone(),
+            repeats: self.repeats,
+            steps: self.steps,
+            until: self.until.clone(),
+            every: self.every,
+            monitors: Vec::new(),
+            measures: self.measure.clone(),
+            files: Design::files_of(sources),
+        };
+        if design.runs() > SWEEP_RUNS {
+            return Err(Failure::usage(format!(
+                "this sweep has more than {} runs, the most that one may have",
+                spelled(SWEEP_RUNS as usize)
+            )));
+        }
+        let columns = design.columns();
+        if let Some((_, name)) =
+            columns.iter().enumerate().find(|(place, name)| columns[..*place].contains(name))
+        {
+            return Err(Failure::usage(format!("two columns would be named `{name}`")));
+        }
+        for control in program.controls() {
+            if let Control::Monitor { label, .. } = control {
+                // A monitor's label is not the caller's to choose, so it gives way.
+                let mut column = label.clone();
+                while design.columns().contains(&column.as_str()) {
+                    column += " (monitor)";
+                }
+                design.monitors.push(column);
+            }
+        }
+        Ok(design)
+    }
+}
+
+/// What a task of a Slurm job runs: one shard of the stored design.
+#[derive(clap::Args)]
+pub(super) struct TaskArgs {
+    folder: PathBuf,
+    #[arg(long)]
+    shard: Shard,
+    #[arg(long)]
+    threads: usize,
+    #[arg(long)]
+    no_index: bool,
+}
+
+pub(super) fn run_task(args: TaskArgs) -> Result<(), Failure> {
+    let store = Store::open(&args.folder, &Halt::default())?;
+    if store.design.starling != env!("CARGO_PKG_VERSION") {
+        return Err(Error::plain(format!("this sweep needs Starling {}", store.design.starling)).into());
+    }
+    // This fails only if the pool is already there.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(args.threads).build_global();
+    let experiment = Experiment::new(store.design.clone(), !args.no_index, store.halt.clone())?;
+    sweep::run_missing(&experiment, &store, args.shard)?;
+    verdict(&store.design, &store.census(args.shard)?, &store.design.file_names())
+}

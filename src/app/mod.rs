@@ -1,0 +1,9 @@
+//! All that needs an operating system: the command line, the prompt, the window, sweeps, files and signals.
+
+pub mod cli;
+pub mod console;
+pub mod files;
+pub mod repl;
+pub mod sweep;
+#[cfg(feature = "window")]
+pub mod window;

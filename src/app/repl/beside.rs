@@ -1,0 +1,72 @@
+//! The prompt with a window. The window must have the main thread, so the prompt gets another.
+
+use std::cell::Cell;
+use std::io::{self, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Output, converse};
+use crate::app::window::{self, Outcome};
+use crate::diagnostic::Error;
+use crate::host::Halt;
+use crate::live::{Audience, Live};
+use crate::simulation::Simulation;
+use crate::syntax::Source;
+
+/// Runs until the user leaves either one. Reports false, with nothing run, if there is no display.
+pub(crate) fn converse_beside_window(
+    program: &Simulation,
+    sources: &[Source],
+    ctrl_c: &Halt,
+) -> Result<bool, Error> {
+    let mode = TerminalMode::note();
+    let (has_left, prompt) = (Halt::default(), Rc::new(Cell::new(None)));
+    let start = {
+        let (program, sources, ctrl_c) = (program.clone(), sources.to_vec(), ctrl_c.clone());
+        let (has_left, prompt) = (has_left.clone(), Rc::clone(&prompt));
+        move || {
+            let output = Arc::new(Output::new(true));
+            let live = Live::start(&program, &sources, Audience::Window, output.clone())?;
+            let handle = live.clone();
+            prompt.set(Some(std::thread::spawn(move || {
+                let outcome = converse(&handle, &output, &ctrl_c);
+                has_left.raise();
+                outcome
+            })));
+            Ok(live)
+        }
+    };
+    let outcome = window::show(sources, has_left.clone(), start);
+    match prompt.take() {
+        Some(prompt) if has_left.is_raised() => prompt.join().unwrap_or(Ok(()))?,
+        Some(_) => mode.restore(),
+        None => {}
+    }
+    Ok(matches!(outcome?, Outcome::Closed))
+}
+
+/// The window can be closed while the editor has the terminal in raw mode, and nothing can make the
+/// editor return. So the terminal's mode is noted beforehand and put back from outside.
+struct TerminalMode {
+    #[cfg(unix)]
+    settings: Option<nix::sys::termios::Termios>,
+}
+
+impl TerminalMode {
+    fn note() -> TerminalMode {
+        TerminalMode {
+            #[cfg(unix)]
+            settings: nix::sys::termios::tcgetattr(io::stdin()).ok(),
+        }
+    }
+
+    fn restore(self) {
+        #[cfg(unix)]
+        if let Some(settings) = &self.settings {
+            use nix::sys::termios::{SetArg, tcsetattr};
+            tcsetattr(io::stdin(), SetArg::TCSANOW, settings).ok();
+        }
+        // Ends bracketed paste, and the prompt's line.
+        io::stdout().write_all(b"\x1b[?2004l\n").ok();
+    }
+}

@@ -1,0 +1,220 @@
+//! The folder in which a sweep keeps its design and its finished runs.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use super::journal::{self, Record, Records, Writer};
+use super::{Design, FORMAT, Shard};
+use crate::app::files::reason;
+use crate::limits::SWEEP_RUNS;
+use crate::{Error, Halt};
+
+const DESIGN_FILE: &str = "design.json";
+const ENDING: &str = "sweep";
+const RESTART: &str = "choose another --out to keep those results, or add --restart to throw them away";
+
+#[derive(Serialize, Deserialize)]
+struct Stored<D> {
+    format: u32,
+    design: D,
+}
+
+/// The one part of the file that every format keeps.
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+pub(crate) struct Store {
+    pub folder: PathBuf,
+    pub design: Design,
+    /// Further folders of the same design, whose runs count too.
+    joined: Vec<PathBuf>,
+    fingerprint: u32,
+    pub halt: Halt,
+}
+
+/// How far a shard has come.
+#[derive(Default)]
+pub(crate) struct Census {
+    pub done: u64,
+    pub missing: u64,
+    pub failed: u64,
+    pub(super) first_failure: Option<Record>,
+}
+
+impl Store {
+    /// The folder that belongs to a CSV file.
+    pub fn folder_for(out: &Path) -> PathBuf {
+        out.with_added_extension(ENDING)
+    }
+
+    /// Opens the sweep in a folder, if there is one.
+    pub fn find(folder: &Path, halt: &Halt) -> Result<Option<Store>, Error> {
+        let path = folder.join(DESIGN_FILE);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            result => result.map_err(cannot("read", &path))?,
+        };
+        let unusable = |why: String| Error::plain(format!("{} {why}", path.display())).with_hint(RESTART);
+        let damaged = |error: serde_json::Error| unusable(format!("is damaged: {error}"));
+        let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        if format != FORMAT {
+            return Err(unusable(format!("has format {format}, but this Starling reads format {FORMAT}")));
+        }
+        let Stored::<Design> { design, .. } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        if !(1..=SWEEP_RUNS).contains(&design.runs()) {
+            return Err(unusable(format!("is damaged: it has {} runs", design.runs())));
+        }
+        let fingerprint = crc32fast::hash(&bytes);
+        Ok(Some(Store {
+            folder: folder.to_owned(),
+            design,
+            joined: Vec::new(),
+            fingerprint,
+            halt: halt.clone(),
+        }))
+    }
+
+    /// Opens a sweep by the name of its folder or of its CSV file.
+    pub fn open(path: &Path, halt: &Halt) -> Result<Store, Error> {
+        let folder = if path.is_dir() { path.to_owned() } else { Store::folder_for(path) };
+        Store::find(&folder, halt)?.ok_or_else(|| {
+            Error::plain(format!("there is no sweep at {}", path.display()))
+                .with_hint(format!("a sweep with `--out a.csv` keeps its runs in the folder a.csv.{ENDING}"))
+        })
+    }
+
+    /// Opens the folder for this design, making it if need be. It refuses one of another design.
+    pub fn claim(folder: &Path, design: &Design, halt: &Halt) -> Result<Store, Error> {
+        if !folder.join(DESIGN_FILE).exists() {
+            // Shards may start at the same moment: the first design stays, and the others are compared with it.
+            match publish(folder, design) {
+                Err(_) if folder.join(DESIGN_FILE).exists() => {}
+                result => result.map_err(cannot("write in", folder))?,
+            }
+        }
+        let store = Store::open(folder, halt)?;
+        let Some(difference) = store.design.difference(design) else { return Ok(store) };
+        let folder = folder.display();
+        Err(Error::plain(format!("{folder} holds a sweep that differs from this one in {difference}"))
+            .with_hint(RESTART))
+    }
+
+    /// Throws away the sweep in a folder, and nothing else that may lie there.
+    pub fn discard(folder: &Path) -> Result<(), Error> {
+        if !folder.is_dir() {
+            return Ok(());
+        }
+        for path in journals(folder)?.into_iter().map(|(path, _)| path).chain([folder.join(DESIGN_FILE)]) {
+            match fs::remove_file(&path) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                result => result.map_err(cannot("remove", &path))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts the runs of another folder as this one's.
+    pub fn join(&mut self, other: Store) -> Result<(), Error> {
+        if other.fingerprint != self.fingerprint || other.design != self.design {
+            let difference = self.design.difference(&other.design).unwrap_or_else(|| DESIGN_FILE.to_owned());
+            let (first, second) = (self.folder.display(), other.folder.display());
+            return Err(Error::plain(format!(
+                "{first} and {second} are different sweeps: they differ in {difference}"
+            )));
+        }
+        self.joined.push(other.folder);
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> Result<bool, Error> {
+        Ok(self.records(Shard::WHOLE)?.next().transpose()?.is_none())
+    }
+
+    pub fn census(&self, shard: Shard) -> Result<Census, Error> {
+        let mut census = Census::default();
+        for record in self.records(shard)? {
+            let record = record?;
+            census.done += 1;
+            if record.failed {
+                census.failed += 1;
+                census.first_failure.get_or_insert(record);
+            }
+        }
+        census.missing = shard.size(self.design.runs()) - census.done;
+        Ok(census)
+    }
+
+    /// A shard's finished runs, in order.
+    pub(super) fn records(
+        &self,
+        shard: Shard,
+    ) -> Result<impl Iterator<Item = Result<Record, Error>> + Send, Error> {
+        let mut found = Vec::new();
+        for folder in [&self.folder].into_iter().chain(&self.joined) {
+            found.extend(journals(folder)?);
+        }
+        // Else every task of a job array would read the work of all the others.
+        found.retain(|(_, other)| !shard.is_apart_from(*other));
+        let mut records = Records::merge(found.into_iter().map(|(path, _)| path), self.fingerprint)?;
+        let runs = self.design.runs();
+        let read = move || {
+            if self.halt.is_raised() { Some(Err(Error::halted())) } else { records.read().transpose() }
+        };
+        Ok(std::iter::from_fn(read).filter(move |record| {
+            record.as_ref().map_or(true, |record| record.run <= runs && shard.holds(record.run))
+        }))
+    }
+
+    /// A shard's runs that are still to do, in order.
+    pub fn missing(&self, shard: Shard) -> Result<impl Iterator<Item = Result<u64, Error>> + Send, Error> {
+        let mut done = self.records(shard)?.map(|record| record.map(|record| record.run)).fuse().peekable();
+        Ok(shard.runs(self.design.runs()).filter_map(move |run| {
+            match done.next_if(|done| done.as_ref().map_or(true, |done| *done == run)) {
+                Some(Ok(_)) => None,
+                Some(Err(error)) => Some(Err(error)),
+                None => Some(Ok(run)),
+            }
+        }))
+    }
+
+    pub(super) fn new_journal(&self, shard: Shard) -> Result<Writer, Error> {
+        Writer::create(&self.folder, self.fingerprint, shard)
+    }
+}
+
+fn publish(folder: &Path, design: &Design) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut draft = shared_file(folder, "design.", ".draft")?;
+    draft.as_file_mut().write_all(&serde_json::to_vec_pretty(&Stored { format: FORMAT, design })?)?;
+    draft.as_file().sync_data()?;
+    draft.persist_noclobber(folder.join(DESIGN_FILE))?;
+    Ok(())
+}
+
+fn journals(folder: &Path) -> Result<Vec<(PathBuf, Shard)>, Error> {
+    let mut journals = Vec::new();
+    for entry in fs::read_dir(folder).map_err(cannot("read", folder))? {
+        let path = entry.map_err(cannot("read", folder))?.path();
+        journals.extend(journal::shard_of(&path).map(|shard| (path, shard)));
+    }
+    Ok(journals)
+}
+
+/// Makes a file under a name that no other process has, as readable as any other of the user's.
+pub(super) fn shared_file(folder: &Path, prefix: &str, suffix: &str) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(prefix)
+        .suffix(suffix)
+        .rand_bytes(10)
+        .make_in(folder, |path| fs::File::create_new(path))
+}
+
+pub(super) fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::plain(format!("cannot {verb} {}: {}", path.display(), reason(&error)))
+}

@@ -1,0 +1,98 @@
+//! The thread that paints the world for the window, and saves pictures of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::time::Duration;
+
+use super::camera::Camera;
+use super::egui::{Color32, ColorImage};
+use crate::app::files;
+use crate::diagnostic::Error;
+use crate::live::Live;
+use crate::live::board::Frame;
+use crate::render::{Painter, Picture, View};
+
+/// How often a new frame is looked for.
+const GLANCE: Duration = Duration::from_millis(4);
+
+/// What the window wants to see.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Framing {
+    pub camera: Camera,
+    /// In pixels.
+    pub room: [u32; 2],
+    pub density: f32,
+}
+
+pub(super) enum Order {
+    Frame(Framing),
+    Save,
+}
+
+pub(super) struct Painting {
+    pub image: ColorImage,
+    pub view: View,
+    pub frame: Arc<Frame>,
+}
+
+/// Starts the thread, which ends when either end is dropped. Saved pictures are called after `name`.
+pub(super) fn open(live: Live, name: String) -> (Sender<Order>, Receiver<Painting>) {
+    let (order, orders) = mpsc::channel();
+    // With no room in the channel, nothing is painted faster than the window can show it.
+    let (deliver, paintings) = mpsc::sync_channel(0);
+    std::thread::spawn(move || work(&live, &name, &orders, &deliver));
+    (order, paintings)
+}
+
+fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<Painting>) {
+    let mut painter = Painter::default();
+    let (mut framing, mut frame) = (None, None);
+    let mut patience = GLANCE;
+    loop {
+        let first = match orders.recv_timeout(std::mem::replace(&mut patience, GLANCE)) {
+            Err(RecvTimeoutError::Disconnected) => return,
+            first => first.ok(),
+        };
+        let (mut is_due, mut saves) = (first.is_some(), false);
+        for order in first.into_iter().chain(orders.try_iter()) {
+            match order {
+                Order::Frame(new) => framing = Some(new),
+                Order::Save => saves = true,
+            }
+        }
+        if let Some(new) = live.take_frame() {
+            frame = Some(Arc::new(new));
+            is_due = true;
+        }
+        let (true, Some(framing), Some(frame)) = (is_due, &framing, &frame) else { continue };
+        let subject = frame.subject.map(|(place, _)| place);
+        let view = framing.camera.view(&frame.scene, subject, framing.room, framing.density);
+        let picture = painter.paint(&frame.scene, &view);
+        if saves {
+            let saved = save(&picture, &format!("{name}-{}", frame.ticks));
+            live.remark(saved.map(|path| format!("saved {}", path.display())));
+        }
+        let pixels =
+            picture.pixels.into_iter().map(|[red, green, blue, _]| Color32::from_rgb(red, green, blue));
+        let image =
+            ColorImage { size: [view.width as usize, view.height as usize], pixels: pixels.collect() };
+        if deliver.send(Painting { image, view, frame: Arc::clone(frame) }).is_err() {
+            return;
+        }
+        patience = Duration::ZERO;
+    }
+}
+
+/// Writes a picture in the working folder, under a name that nothing has yet.
+fn save(picture: &Picture, stem: &str) -> Result<PathBuf, Error> {
+    let mut path = PathBuf::from(format!("{stem}.png"));
+    for copy in 2.. {
+        if !path.exists() {
+            break;
+        }
+        path = format!("{stem}-{copy}.png").into();
+    }
+    files::write_whole(&path, &picture.png()?)?;
+    Ok(path)
+}

@@ -1,0 +1,73 @@
+//! The declarations, as help and hints show them. The grammar reads them.
+
+pub struct Declaration {
+    pub name: &'static str,
+    pub example: &'static str,
+    pub help: &'static str,
+}
+
+const fn declaration(name: &'static str, example: &'static str, help: &'static str) -> Declaration {
+    Declaration { name, example, help }
+}
+
+pub const DECLARATIONS: &[Declaration] = &[
+    declaration(
+        "to",
+        "to wiggle :angle rt random :angle end",
+        "Defines a procedure, with its inputs, up to `end`.",
+    ),
+    declaration(
+        "world",
+        "world 101 101 wrap",
+        "Sets the width and height in patches, and the edges: `wrap`, `walls` or `open`. The default is 51 by 51, wrapping.",
+    ),
+    declaration("globals", "globals [eaten]", "Declares variables that all agents share. They start at 0."),
+    declaration("turtles-own", "turtles-own [energy]", "Declares variables that each turtle has."),
+    declaration(
+        "patches-own",
+        "patches-own [grass]",
+        "Declares variables that each patch has. A turtle can use those of the patch under it.",
+    ),
+    declaration(
+        "breeds",
+        "breeds [rabbits foxes]",
+        "Declares kinds of turtle, with words such as `create-rabbits` and `count-foxes`.",
+    ),
+    declaration(
+        "slider",
+        "slider number 50 [0 500 1]",
+        "Declares a global that the user sets: its first value, then the least, the most and the step.",
+    ),
+    declaration("switch", "switch hungry? true", "Declares a global that the user turns on and off."),
+    declaration(
+        "button",
+        "button \"go\" forever [fd 1]",
+        "Declares a button. With `forever` its code runs again and again, and with `turtles` every turtle runs it.",
+    ),
+    declaration("key", "key \"c\" [cg]", "Declares code that runs when a key is pressed in the window."),
+    declaration(
+        "monitor",
+        "monitor \"turtles\" [count-turtles]",
+        "Declares a value that the window shows, and that recordings and sweeps have a column for.",
+    ),
+    declaration(
+        "chart",
+        "chart \"population\" [\"all\" [count-turtles]]",
+        "Declares a chart of labelled values, taken at every step.",
+    ),
+    declaration(
+        "shape",
+        "shape wedge [[0 0.5] [0.4 -0.5] [-0.4 -0.5]]",
+        "Declares a shape: the corners of a polygon in patches, nose up, or several polygons in one more pair of brackets.",
+    ),
+    declaration(
+        "turtle-procedures",
+        "turtle-procedures to go fd 1 end",
+        "Opens a section for the turtles' procedures, whose names the observer's section may use too.",
+    ),
+    declaration(
+        "observer-procedures",
+        "observer-procedures to go ca end",
+        "Opens a section for the observer's procedures.",
+    ),
+];
