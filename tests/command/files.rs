@@ -1,8 +1,6 @@
 //! Programs as people save them, and files that are no programs.
 
-mod common;
-
-use common::{Ran, output_of, run};
+use crate::common::{Ran, output_of, run};
 use encoding_rs::{EUC_JP, Encoding, SHIFT_JIS, WINDOWS_1252};
 use starling::Source;
 

@@ -1,8 +1,6 @@
 //! Exit statuses, outputs, and what happens when the surroundings fail.
 
-mod common;
-
-use common::{Ran, run, starling};
+use crate::common::{Ran, run, starling};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -127,7 +125,7 @@ fn a_model_is_written_out_but_never_over_a_file() {
     assert!(folder.run("models").out.starts_with("boid "));
     assert_eq!(
         (folder.run("models boid").status, folder.read("boid.logo").as_str()),
-        (Some(0), include_str!("../programs/boid.logo"))
+        (Some(0), include_str!("../../programs/boid.logo"))
     );
     assert_eq!((folder.run("models boid m.logo").status, folder.read("m.logo").as_str()), (Some(1), "mine"));
 }

@@ -1,10 +1,8 @@
 //! Each limit, at it and past it. The figures are those of `docs/limits.md`. The ignored tests need seconds
-//! or gigabytes, and run with `cargo test --release --test limits -- --ignored`.
+//! or gigabytes, and run with `cargo test --release --test command -- --ignored`.
 #![cfg(target_os = "linux")]
 
-mod common;
-
-use common::Ran;
+use crate::common::Ran;
 use std::process::Command;
 
 /// Runs a program with at most 6 GB of address space and a minute of processor time.

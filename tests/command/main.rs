@@ -1,0 +1,10 @@
+//! The `starling` command, run as a user would. These are one test binary, since each costs a link.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod command_line;
+mod files;
+mod limits;
+mod recording;
+mod repl;
