@@ -1,11 +1,15 @@
-//! `starling sweep` and `starling merge`, run as a user would. `.ci/slurm` checks `--slurm`.
+//! `starling sweep` and `starling merge`, run as a user would. `.ci/slurm` checks `--slurm` on a real cluster.
 
 #[path = "../common/mod.rs"]
 mod common;
 mod plots;
 mod refusals;
+mod released;
 mod resuming;
 mod rows;
+#[cfg(unix)]
+mod slurm;
+mod turns;
 
 use std::fs;
 use std::path::PathBuf;

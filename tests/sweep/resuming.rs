@@ -98,6 +98,7 @@ fn a_changed_program_or_design_is_refused() {
         ("--every 2", "", "--every"),
         ("--seed 1", "--seed 2", "--seed"),
         ("m.logo", "m.logo --set start=1", "--set"),
+        ("m.logo", "m.logo --turns shuffled", "--turns"),
         ("m.logo", "m.logo --world 9x9", "--world"),
         ("m.logo", "m.logo --until false", "--until"),
         ("m.logo", "m.logo --measure x=1", "--measure"),
@@ -119,12 +120,31 @@ fn a_changed_program_or_design_is_refused() {
 }
 
 #[test]
+fn a_running_sweep_is_not_thrown_away() {
+    let lab = Lab::new(COUNTER);
+    // Its first run ends at once, and its second never.
+    let endless = "sweep m.logo --vary start=1,0 --set rate=0 --until 'total = 1' --threads 1 --out a.csv";
+    let mut running = lab.command(endless).stderr(std::process::Stdio::null()).spawn().unwrap();
+    while lab.journals("a.csv.sweep").is_empty() {
+        assert!(running.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    let restart = format!("{SWEEP} --out a.csv --restart");
+    let ran = lab.run(&restart);
+    running.kill().unwrap();
+    running.wait().unwrap();
+    assert!(ran.status == Some(1) && ran.err.contains("still running"), "{}", ran.err);
+    assert!(lab.read("a.csv.sweep/design.json").contains("total = 1"));
+    lab.ok(&restart);
+}
+
+#[test]
 fn a_store_of_another_format_is_named() {
     let lab = Lab::new(COUNTER);
     whole(&lab, SWEEP);
     let sweep = format!("{SWEEP} --out whole.csv");
-    lab.write("whole.csv.sweep/design.json", r#"{"format": 2}"#);
-    lab.fails(&sweep, 1, "has format 2, but this Starling reads format 1");
+    lab.write("whole.csv.sweep/design.json", r#"{"format": 3}"#);
+    lab.fails(&sweep, 1, "has format 3, but this Starling reads formats 1 to 2");
     lab.write("whole.csv.sweep/design.json", "{");
     lab.fails(&sweep, 1, "is damaged");
     lab.ok(&format!("{sweep} --restart"));

@@ -13,7 +13,7 @@ fn boid_gives_the_same_six_rows_on_any_threads_and_without_the_index() {
         lab.columns("a.csv", &["run", "numbirds", "step", "error"]),
         ["1,20,50,", "2,20,50,", "3,20,50,", "4,40,50,", "5,40,50,", "6,40,50,"]
     );
-    for options in ["--threads 2", "--threads 7", "--no-index"] {
+    for options in ["--threads 2", "--threads 7", "--no-index", "--no-simd", "--plain"] {
         lab.ok(&format!("{sweep} {options} --out b.csv --restart"));
         assert_eq!(lab.read("a.csv"), lab.read("b.csv"), "{options}");
     }
@@ -163,4 +163,41 @@ fn a_run_may_not_fill_the_memory_with_rows() {
     ));
     lab.ok("sweep m.logo --steps 62 --every 1 --out a.csv");
     lab.fails("sweep m.logo --steps 63 --every 1 --out a.csv --restart", 1, "exceed 64 MiB");
+}
+
+#[test]
+fn text_that_looks_like_a_number_or_a_truth_is_not_averaged() {
+    let lab = Lab::new(
+        r#"monitor "tricky" ["a,\"\n,7"] monitor "five" ["5"] monitor "yes" ["true"] monitor "real" [5] to go end"#,
+    );
+    let ran = lab.ok("sweep m.logo --steps 2 --every 1 --repeats 2 --out a.csv");
+    assert_eq!(ran.out, "\nreal\n  runs  mean  95 % interval\n     2     5         5 to 5\n");
+    assert_eq!(lab.columns("a.csv", &["tricky", "five", "yes", "real"]), ["a,\"\n,7,5,true,5"; 6]);
+}
+
+#[test]
+fn a_summary_of_very_many_settings_is_cut_short() {
+    let lab = Lab::new(COUNTER);
+    // Each of the two tables has an empty line, a title and a head.
+    let ran = lab.ok("sweep m.logo --vary rate=1:500:1 --steps 1 --out a.csv");
+    assert_eq!(ran.out.lines().count(), 2 * (3 + 500));
+    let ran = lab.ok("sweep m.logo --vary rate=1:501:1 --steps 1 --out b.csv");
+    assert_eq!(ran.out.lines().count(), 2 * (3 + 20));
+    assert!(ran.err.contains("first 20 of 501 settings"), "{}", ran.err);
+    assert_eq!(lab.columns("b.csv", &["run"]).len(), 501);
+}
+
+#[test]
+fn a_measure_that_may_be_a_comparison_is_pointed_out() {
+    let lab = Lab::new(COUNTER);
+    let ran = lab.ok("sweep m.logo --steps 3 --measure 'ticks = start' --measure 'x=total = 3' --out a.csv");
+    assert_eq!(ran.err.matches("to compare the two").count(), 1, "{}", ran.err);
+    assert_eq!(lab.columns("a.csv", &["ticks", "x"]), ["0,true"]);
+}
+
+#[test]
+fn warnings_reach_a_log_once() {
+    let lab = Lab::new("to go ignore random 10 - 5 end");
+    let ran = lab.ok("sweep m.logo --steps 1 --repeats 3 --vary turns=one-by-one,by-who --out a.csv");
+    assert_eq!(ran.err.matches("warning: ").count(), 1, "{}", ran.err);
 }

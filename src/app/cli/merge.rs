@@ -67,7 +67,7 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
 impl ReportArgs {
     pub fn check_paths(&self, programs: &[PathBuf]) -> Result<(), Failure> {
         check_output(&self.out, programs)?;
-        // The summary is read back from the file, and the store lies beside it.
+        // The store lies beside it.
         if self.out.exists() && !self.out.is_file() {
             return Err(Failure::usage(format!("--out needs an ordinary file, not {}", self.out.display())));
         }

@@ -1,19 +1,22 @@
 //! `starling sweep`: runs a program over crossed settings.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::value_parser;
 
 use super::Failure;
+use super::check::tell_warnings;
 use super::merge::{ReportArgs, verdict};
 use super::model::{self, ModelArgs};
 use crate::app::console::tell;
-use crate::app::sweep::{self, Axis, Design, Experiment, Level, Measure, Shard, Store, counted, slurm};
+use crate::app::sweep::{
+    self, Axis, Design, Experiment, Level, Measure, Shard, Store, TURNS, counted, slurm,
+};
 use crate::limits::{SWEEP_RUNS, spelled};
 use crate::simulation::Control;
-use crate::syntax::normal_name;
-use crate::{Error, Halt, Options, Source};
+use crate::syntax::{normal_name, setting_value};
+use crate::{Error, Halt, Options, Simulation, Source};
 
 #[derive(clap::Args)]
 #[command(
@@ -23,7 +26,7 @@ use crate::{Error, Halt, Options, Source};
 pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
-    /// Give a slider or switch each value of a,b,c or of FROM:TO:STEP; several are crossed
+    /// Give a slider or switch each value of a,b,c or of FROM:TO:STEP, or `turns` each order; several are crossed
     #[arg(long, value_name = "NAME=VALUES", help_heading = "Design")]
     vary: Vec<Axis>,
     /// Runs of each setting, each with a seed of its own
@@ -38,7 +41,7 @@ pub(super) struct Args {
     until: Option<String>,
     /// Add a column beside the monitors
     #[arg(long, value_name = "LABEL=CODE", help_heading = "Design")]
-    measure: Vec<Measure>,
+    measure: Vec<String>,
     /// Write a row at step 0 and at every Nth step, as well as at the end
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..u64::MAX), help_heading = "Design")]
     every: Option<u64>,
@@ -53,10 +56,9 @@ pub(super) struct Args {
     /// Make the runs as a Slurm job array, follow it and gather the results
     #[arg(long, help_heading = "Clusters")]
     slurm: bool,
-    /// Tasks in the job array, if the cluster allows as many [default: 100]
-    #[arg(long, value_name = "N", requires = "slurm", value_parser = value_parser!(u64).range(1..=SWEEP_RUNS))]
-    #[arg(help_heading = "Clusters")]
-    tasks: Option<u64>,
+    /// Tasks in the job array, if the cluster allows as many; with %M only M run at once [default: 100]
+    #[arg(long, value_name = "N[%M]", requires = "slurm", help_heading = "Clusters")]
+    tasks: Option<slurm::Tasks>,
     /// Options for sbatch, such as --partition=short --time=30
     #[arg(last = true, value_name = "SBATCH-OPTION", requires = "slurm", help_heading = "Clusters")]
     sbatch: Vec<String>,
@@ -71,22 +73,26 @@ pub(super) fn run(mut args: Args) -> Result<(), Failure> {
     // A sweep whose seed was drawn goes on under that seed.
     args.model.seed = args.model.seed.or(earlier.as_ref().map(|store| store.design.seed));
     let options = args.model.options()?;
-    let experiment = Experiment::new(args.design(&sources, &options)?, options.index, options.halt.clone())?;
+    let experiment = Experiment::new(args.design(&sources, &options)?, &options)?;
     let design = &experiment.design;
     let report = args.report.report(design)?;
 
     let is_false_start = match &earlier {
-        Some(store) => args.shard.is_none() && store.design != *design && store.is_empty()?,
+        Some(store) => {
+            args.shard.is_none() && store.design.difference(design).is_some() && store.is_empty()?
+        }
         None => false,
     };
     if args.restart || is_false_start {
-        discard(&folder)?;
+        slurm::check_idle(&folder)?;
+        Store::discard(&folder)?;
     }
     let store = Store::claim(&folder, design, &options.halt)?;
+    let _hold = store.hold()?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let work = || {
         if args.slurm {
-            slurm::run(&store, args.tasks, &args.sbatch, options.index)?;
+            slurm::run(&store, args.tasks.unwrap_or_default(), &args.sbatch, &options)?;
         } else {
             sweep::run_missing(&experiment, &store, shard)?;
         }
@@ -119,18 +125,6 @@ pub(super) fn run(mut args: Args) -> Result<(), Failure> {
     verdict(design, &census, &sources.iter().map(Source::name).collect::<Vec<_>>())
 }
 
-fn discard(folder: &Path) -> Result<(), Error> {
-    let jobs = slurm::jobs(folder)?.join(" ");
-    if !jobs.is_empty() {
-        return Err(Error::plain(format!(
-            "Slurm job {jobs} still works on the sweep in {}",
-            folder.display()
-        ))
-        .with_hint(format!("choose another --out, or end it with `scancel {jobs}`")));
-    }
-    Store::discard(folder)
-}
-
 impl Args {
     fn check(&self) -> Result<(), Failure> {
         if self.model.files.is_empty() {
@@ -145,12 +139,40 @@ impl Args {
         slurm::check_options(&self.sbatch).map_err(Failure::usage)
     }
 
+    fn check_varied_turns(&self, program: &Simulation) -> Result<(), Failure> {
+        let is_namesake = |control: &Control| matches!(control, Control::Slider { name, .. } | Control::Switch { name, .. } if name == TURNS);
+        if program.controls().iter().any(is_namesake) {
+            return Err(Failure::usage(
+                "--vary turns= means this program's own `turns`; make a sweep with each --turns instead",
+            ));
+        }
+        if self.model.turns.is_some() {
+            return Err(Failure::usage("give --turns or --vary turns=, not both"));
+        }
+        Ok(())
+    }
+
     /// Checks the design against the program.
     fn design(&self, sources: &[Source], options: &Options) -> Result<Design, Failure> {
         // The values of one name are all of a kind, so its first stands for the rest.
         let mut trial = options.clone();
-        trial.settings.extend(self.vary.iter().map(|axis| (axis.name.clone(), axis.level(0).value())));
-        let program = model::load(sources, trial)?;
+        trial
+            .settings
+            .extend(self.vary.iter().filter_map(|axis| Some((axis.name.clone(), axis.level(0).value()?))));
+        let orders: Vec<_> = self
+            .vary
+            .iter()
+            .filter(|axis| axis.level(0).turns().is_some())
+            .flat_map(Axis::levels)
+            .filter_map(Level::turns)
+            .collect();
+        // The first order in which agents act together has all the warnings of the others.
+        trial.turns = orders.iter().copied().min_by_key(|turns| *turns as u8).or(options.turns);
+        let mut program = model::load(sources, trial)?;
+        if !orders.is_empty() {
+            self.check_varied_turns(&program)?;
+        }
+        tell_warnings(&program);
         model::warn_if_stepless(&program, self.steps);
         let set: BTreeMap<String, Level> = options
             .settings
@@ -164,14 +186,21 @@ impl Args {
             starling: env!("CARGO_PKG_VERSION").to_owned(),
             seed: options.seed,
             world: options.world,
-            set: set.into_iter().collect(),
+            set: set
+                .into_iter()
+                .chain(options.turns.map(|turns| (TURNS.to_owned(), Level::Turns(turns))))
+                .collect(),
             vary: self.vary.clone(),
             repeats: self.repeats,
             steps: self.steps,
             until: self.until.clone(),
             every: self.every,
             monitors: Vec::new(),
-            measures: self.measure.clone(),
+            measures: self
+                .measure
+                .iter()
+                .map(|text| measure(text, &mut program))
+                .collect::<Result<_, _>>()?,
             files: Design::files_of(sources),
         };
         if design.runs() > SWEEP_RUNS {
@@ -200,6 +229,21 @@ impl Args {
     }
 }
 
+/// Reads a `--measure`, whose `=` may have been meant to compare.
+fn measure(text: &str, program: &mut Simulation) -> Result<Measure, Failure> {
+    let measure: Measure = text.parse().map_err(|why| Failure::usage(format!("--measure: {why}")))?;
+    if program.probe("label", &measure.label).is_ok() {
+        if setting_value(&measure.code).is_ok() {
+            return Err(Failure::usage(format!("--measure: {}", Measure::unlabelled(text))));
+        }
+        if text.starts_with(&format!("{} = ", measure.label)) && measure.label != measure.code {
+            let Measure { label, code } = &measure;
+            tell(&format!("The column `{label}` holds `{code}`; to compare the two, write `test={text}`."));
+        }
+    }
+    Ok(measure)
+}
+
 /// What a task of a Slurm job runs: one shard of the stored design.
 #[derive(clap::Args)]
 pub(super) struct TaskArgs {
@@ -210,16 +254,25 @@ pub(super) struct TaskArgs {
     threads: usize,
     #[arg(long)]
     no_index: bool,
+    #[arg(long)]
+    no_simd: bool,
+    #[arg(long)]
+    plain: bool,
 }
 
 pub(super) fn run_task(args: TaskArgs) -> Result<(), Failure> {
     let store = Store::open(&args.folder, &Halt::default())?;
-    if store.design.starling != env!("CARGO_PKG_VERSION") {
-        return Err(Error::plain(format!("this sweep needs Starling {}", store.design.starling)).into());
-    }
+    let _hold = store.hold()?;
     // This fails only if the pool is already there.
     let _ = rayon::ThreadPoolBuilder::new().num_threads(args.threads).build_global();
-    let experiment = Experiment::new(store.design.clone(), !args.no_index, store.halt.clone())?;
+    let options = Options {
+        index: !args.no_index,
+        vectors: !args.no_simd,
+        plain: args.plain,
+        halt: store.halt.clone(),
+        ..Options::default()
+    };
+    let experiment = Experiment::new(store.design.clone(), &options)?;
     sweep::run_missing(&experiment, &store, args.shard)?;
     verdict(&store.design, &store.census(args.shard)?, &store.design.file_names())
 }

@@ -1,20 +1,32 @@
-//! What one `--vary` names: a slider or switch, and its values.
+//! What one `--vary` names: a slider, a switch or the order of turns, and its values.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Value;
 use crate::syntax::normal_name;
 use crate::syntax::setting_value;
+use crate::{Turns, Value};
 
-/// A value of a slider or a switch.
+/// The name under which the order of turns is varied.
+pub(crate) const TURNS: &str = "turns";
+
+/// A value of a slider or a switch, or an order of turns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Level {
     Number(f64),
     Switch(bool),
+    Turns(#[serde(serialize_with = "write_turns", deserialize_with = "read_turns")] Turns),
+}
+
+fn write_turns<S: serde::Serializer>(turns: &Turns, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(turns)
+}
+
+fn read_turns<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Turns, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
 }
 
 impl Level {
@@ -23,17 +35,27 @@ impl Level {
         value.as_number().map(|number| Level::Number(number + 0.0)).or(value.as_bool().map(Level::Switch))
     }
 
-    pub fn value(self) -> Value {
+    /// The value for a slider or a switch.
+    pub fn value(self) -> Option<Value> {
         match self {
-            Level::Number(number) => number.into(),
-            Level::Switch(on) => on.into(),
+            Level::Number(number) => Some(number.into()),
+            Level::Switch(on) => Some(on.into()),
+            Level::Turns(_) => None,
         }
+    }
+
+    pub fn turns(self) -> Option<Turns> {
+        if let Level::Turns(turns) = self { Some(turns) } else { None }
     }
 }
 
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.value().fmt(f)
+        match *self {
+            Level::Number(number) => Value::from(number).fmt(f),
+            Level::Switch(on) => on.fmt(f),
+            Level::Turns(turns) => turns.fmt(f),
+        }
     }
 }
 
@@ -89,8 +111,9 @@ impl Axis {
         (0..self.count()).map(|index| self.level(index))
     }
 
-    pub fn is_switch(&self) -> bool {
-        matches!(self.level(0), Level::Switch(_))
+    /// Whether its values are names, with nothing between them.
+    pub fn is_categorical(&self) -> bool {
+        !matches!(self.level(0), Level::Number(_))
     }
 }
 
@@ -101,8 +124,17 @@ impl FromStr for Axis {
         let Some((name, values)) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()) else {
             return Err("write NAME=a,b,c or NAME=FROM:TO:STEP".to_owned());
         };
-        let values = if values.contains(':') { range(values)? } else { list(values)? };
-        Ok(Axis { name: normal_name(name.trim()), values })
+        let name = normal_name(name.trim());
+        // A slider or a switch may be named `turns` too.
+        let is_control = values.split([',', ':']).all(|word| word.parse::<Level>().is_ok());
+        let values = if name == TURNS && !is_control {
+            list(values, |word| word.parse().map(Level::Turns))?
+        } else if values.contains(':') {
+            range(values)?
+        } else {
+            list(values, str::parse)?
+        };
+        Ok(Axis { name, values })
     }
 }
 
@@ -135,10 +167,10 @@ impl From<Axis> for String {
     }
 }
 
-fn list(text: &str) -> Result<Values, String> {
+fn list(text: &str, read: fn(&str) -> Result<Level, String>) -> Result<Values, String> {
     let mut levels: Vec<Level> = Vec::new();
     for word in text.split(',') {
-        let level = word.parse()?;
+        let level = read(word)?;
         if levels.contains(&level) {
             return Err(format!("{level} is there twice; --repeats runs a setting more than once"));
         }
@@ -231,6 +263,8 @@ mod tests {
             ("a=5:5:1", "5"),
             ("a= 3, -0 ,1e2", "3 0 100"),
             ("a=TRUE,false", "true false"),
+            ("Turns=One-by-one, by-who", "one-by-one by-who"),
+            ("turns=1:3:1", "1 2 3"),
         ] {
             let axis: Axis = text.parse().unwrap();
             assert_eq!(levels(&axis), expected);
@@ -250,6 +284,8 @@ mod tests {
             ("a=1e999", "not a number"),
             ("a=1,1.0", "twice"),
             ("a=1,true", "none takes both"),
+            ("a=by-who", "not a number"),
+            ("turns=by-who,random", "`shuffled` or `one-by-one`, not `random`"),
             ("a=1:2", "three parts"),
             ("a=1:2:0", "step is zero"),
             ("a=2:1:1", "leads away"),

@@ -5,18 +5,19 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, Level};
-use crate::Source;
+use super::axis::{Axis, Level};
 use crate::limits::SWEEP_RUNS;
+use crate::{Source, Turns};
 
 /// An experiment in full. It holds the program's text, so that a task that waited in a queue runs what
 /// was submitted, whatever has become of the files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Design {
-    /// The version of Starling, since another may give another run for the same seed.
+    /// The version of Starling that began the sweep. Another may go on with it, if it gives the same runs.
     pub starling: String,
     pub seed: u64,
     pub world: Option<(u32, u32)>,
+    /// What is the same in all runs: sliders, switches and the order of turns.
     pub set: Vec<(String, Level)>,
     pub vary: Vec<Axis>,
     pub repeats: u64,
@@ -46,6 +47,11 @@ pub(crate) struct File {
 pub(super) const UNTIL: &str = "until";
 
 impl Measure {
+    /// The refusal of a comparison whose own `=` was taken for the one after a label.
+    pub fn unlabelled(text: &str) -> String {
+        format!("`{text}` is a comparison with no label; write LABEL=CODE, as in `test={text}`")
+    }
+
     /// What stands for the file in its errors.
     pub(super) fn name(&self) -> String {
         format!("measure {}", self.label)
@@ -57,6 +63,9 @@ impl FromStr for Measure {
 
     fn from_str(text: &str) -> Result<Measure, String> {
         match text.split_once('=').map(|(label, code)| (label.trim(), code.trim())) {
+            Some((label, _)) if label.ends_with(['<', '>', '!']) || label.ends_with(" not") => {
+                Err(Measure::unlabelled(text))
+            }
             Some((label, code)) if !label.is_empty() && !code.is_empty() => {
                 Ok(Measure { label: label.to_owned(), code: code.to_owned() })
             }
@@ -117,7 +126,13 @@ impl Design {
         levels
     }
 
-    /// Every slider and switch that a run sets, fixed or varied.
+    /// The orders of turns that replace the program's own, if any do.
+    pub fn turns(&self) -> Vec<Turns> {
+        let varied = self.vary.iter().filter(|axis| axis.is_categorical()).flat_map(Axis::levels);
+        self.set.iter().map(|(_, level)| *level).chain(varied).filter_map(Level::turns).collect()
+    }
+
+    /// All that a run sets, fixed or varied.
     pub fn assignments(&self, run: u64) -> impl Iterator<Item = (String, Level)> {
         let varied = self.vary.iter().map(|axis| axis.name.clone()).zip(self.levels(self.setting_of(run)));
         self.set.iter().cloned().chain(varied)
@@ -168,7 +183,7 @@ impl Design {
     /// Names what keeps the results of two designs from being mixed, if anything does.
     pub fn difference(&self, other: &Design) -> Option<String> {
         let Design {
-            starling,
+            starling: _,
             seed,
             world,
             set,
@@ -182,12 +197,17 @@ impl Design {
             files,
         } = self;
         let spelled = |axes: &[Axis]| axes.iter().map(Axis::to_string).collect::<Vec<_>>();
+        let fixed = |set: &[(String, Level)]| -> (Vec<_>, Vec<_>) {
+            set.iter().cloned().partition(|(_, level)| level.turns().is_some())
+        };
+        let (turns, controls) = fixed(set);
+        let (other_turns, other_controls) = fixed(&other.set);
         let parts = [
-            ("the version of Starling", *starling != other.starling),
             ("the program", *files != other.files),
             ("--seed", *seed != other.seed),
             ("--world", *world != other.world),
-            ("--set", *set != other.set),
+            ("--set", controls != other_controls),
+            ("--turns", turns != other_turns),
             ("--vary", spelled(vary) != spelled(&other.vary)),
             ("--repeats", *repeats != other.repeats),
             ("--steps", *steps != other.steps),

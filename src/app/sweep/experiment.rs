@@ -1,16 +1,24 @@
 //! A design with its program checked, and the making of one run's rows.
 
-use super::Design;
-use super::design::UNTIL;
+use std::sync::Arc;
+
+use super::design::{Design, UNTIL};
 use super::journal::Record;
-use crate::app::files::{csv_cell, csv_text};
+use super::row::{Cell, append_row};
+use crate::host::Silent;
 use crate::limits::SWEEP_RUN_BYTES;
 use crate::simulation::{Control, Probe};
-use crate::{Error, Halt, Options, Simulation};
+use crate::{Error, Options, Simulation};
 
 /// A design that is ready to run.
 pub(crate) struct Experiment {
     pub design: Design,
+    /// One for each order of turns.
+    models: Vec<Model>,
+}
+
+/// A loaded program, with what is read from its runs.
+struct Model {
     program: Simulation,
     until: Option<Probe>,
     /// One for each of the design's labels.
@@ -18,9 +26,45 @@ pub(crate) struct Experiment {
 }
 
 impl Experiment {
-    /// Checks the program and every expression, and runs nothing.
-    pub fn new(design: Design, index: bool, halt: Halt) -> Result<Experiment, Error> {
-        let options = Options { world: design.world, index, halt, ..Options::default() };
+    /// Checks the program and every expression, and runs nothing. Of `options`, only what leaves the runs the
+    /// same is used: the short cuts and the halt.
+    pub fn new(design: Design, options: &Options) -> Result<Experiment, Error> {
+        let mut orders: Vec<_> = design.turns().into_iter().map(Some).collect();
+        if orders.is_empty() {
+            orders.push(None);
+        }
+        let load = |turns| {
+            let host = Arc::new(Silent);
+            let options =
+                Options { world: design.world, turns, settings: Vec::new(), host, ..options.clone() };
+            Model::load(&design, options)
+        };
+        let models = orders.into_iter().map(load).collect::<Result<_, _>>()?;
+        Ok(Experiment { design, models })
+    }
+
+    pub fn options(&self) -> &Options {
+        self.models[0].program.options()
+    }
+
+    /// Makes a run. Its mistakes go into its rows, so the only error is a halt.
+    pub(super) fn run(&self, run: u64, parallel: bool) -> Result<Record, Error> {
+        let mut rows = Rows::new(&self.design, run);
+        let turns = self.design.assignments(run).find_map(|(_, level)| level.turns());
+        let model = self.models.iter().find(|model| model.program.options().turns == turns);
+        let model = model.expect("each of the design's orders is loaded");
+        if let Err(error) = model.simulate(&self.design, run, parallel, &mut rows) {
+            if error.is_halt() {
+                return Err(error);
+            }
+            rows.write(vec![Cell::default(); model.probes.len()], Some(error.summary()));
+        }
+        Ok(Record { run, failed: rows.first_failure.is_some(), rows: rows.bytes })
+    }
+}
+
+impl Model {
+    fn load(design: &Design, options: Options) -> Result<Model, Error> {
         let mut program = Simulation::load(&design.sources(), options)?;
         let until = design.until.as_ref().map(|code| program.probe(UNTIL, code)).transpose()?;
         let monitor = |control: &Control| match control {
@@ -31,34 +75,19 @@ impl Experiment {
         for measure in &design.measures {
             probes.push(program.probe(&measure.name(), &measure.code)?);
         }
-        Ok(Experiment { design, program, until, probes })
+        Ok(Model { program, until, probes })
     }
 
-    pub fn halt(&self) -> &Halt {
-        &self.program.options().halt
-    }
-
-    /// Makes a run. Its mistakes go into its rows, so the only error is a halt.
-    pub(super) fn run(&self, run: u64, parallel: bool) -> Result<Record, Error> {
-        let mut rows = Rows::new(&self.design, run);
-        if let Err(error) = self.simulate(run, parallel, &mut rows) {
-            if error.is_halt() {
-                return Err(error);
-            }
-            rows.write(vec![String::new(); self.probes.len()], Some(error.summary()));
-        }
-        Ok(Record { run, failed: rows.first_failure.is_some(), rows: rows.bytes })
-    }
-
-    fn simulate(&self, run: u64, parallel: bool, rows: &mut Rows) -> Result<(), Error> {
+    fn simulate(&self, design: &Design, run: u64, parallel: bool, rows: &mut Rows) -> Result<(), Error> {
         let mut options = self.program.options().clone();
-        options.seed = self.design.seed_of(run);
-        options.settings = self.design.assignments(run).map(|(name, level)| (name, level.value())).collect();
+        options.seed = design.seed_of(run);
+        options.settings =
+            design.assignments(run).filter_map(|(name, level)| Some((name, level.value()?))).collect();
         options.parallel = parallel;
         let mut simulation = self.program.fresh(options)?;
         simulation.start()?;
-        while !self.is_over(&simulation)? && Some(rows.step) != self.design.steps {
-            if self.design.every.is_some_and(|every| rows.step.is_multiple_of(every)) {
+        while !self.is_over(&simulation)? && Some(rows.step) != design.steps {
+            if design.every.is_some_and(|every| rows.step.is_multiple_of(every)) {
                 self.measure(&simulation, rows)?;
             }
             // Counted beforehand, so that an error's row names the step that failed.
@@ -86,11 +115,11 @@ impl Experiment {
         let mut cells = Vec::with_capacity(self.probes.len());
         for probe in &self.probes {
             cells.push(match simulation.read(probe) {
-                Ok(value) => csv_cell(&value),
+                Ok(value) => Cell::of(&value),
                 Err(error) if error.is_halt() => return Err(error),
                 Err(error) => {
                     failure.get_or_insert_with(|| error.summary());
-                    String::new()
+                    Cell::default()
                 }
             });
         }
@@ -106,7 +135,7 @@ impl Experiment {
 /// One run's part of the CSV.
 struct Rows {
     /// The cells before `step`.
-    lead: Vec<String>,
+    lead: Vec<Cell>,
     step: u64,
     bytes: Vec<u8>,
     /// The step of the latest row, and where in `bytes` it starts.
@@ -117,14 +146,14 @@ struct Rows {
 
 impl Rows {
     fn new(design: &Design, run: u64) -> Rows {
-        let mut lead = vec![run.to_string(), design.seed_of(run).to_string()];
-        lead.extend(design.levels(design.setting_of(run)).iter().map(ToString::to_string));
+        let mut lead = vec![Cell::plain(run), Cell::plain(design.seed_of(run))];
+        lead.extend(design.levels(design.setting_of(run)).iter().map(Cell::plain));
         Rows { lead, step: 0, bytes: Vec::new(), latest: None, first_failure: None }
     }
 
     /// Writes the row of the present step. It replaces an earlier one of that step, since the pass in
     /// which a model stops is no step but may still change the world.
-    fn write(&mut self, cells: Vec<String>, error: Option<String>) {
+    fn write(&mut self, cells: Vec<Cell>, error: Option<String>) {
         if let Some((_, start)) = self.latest.take_if(|(step, _)| *step == self.step) {
             self.bytes.truncate(start);
             self.first_failure.take_if(|step| *step == self.step);
@@ -132,14 +161,10 @@ impl Rows {
         if error.is_some() {
             self.first_failure.get_or_insert(self.step);
         }
-        let (step, error) = (self.step.to_string(), csv_text(&error.unwrap_or_default()).into_owned());
+        let step = Cell::plain(self.step);
+        let error = Cell::text(&error.unwrap_or_default());
         let start = self.bytes.len();
         append_row(&mut self.bytes, self.lead.iter().chain([&step]).chain(&cells).chain([&error]));
         self.latest = Some((self.step, start));
     }
-}
-
-pub(super) fn append_row(bytes: &mut Vec<u8>, cells: impl IntoIterator<Item = impl AsRef<[u8]>>) {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(bytes);
-    writer.write_record(cells).expect("writing to memory cannot fail");
 }

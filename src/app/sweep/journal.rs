@@ -7,15 +7,22 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::store::{cannot, shared_file};
-use super::{FORMAT, Shard};
+use super::disk::{cannot, shared_file};
+use super::shard::Shard;
 use crate::Error;
 
 const ENDING: &str = ".runs";
 /// No first line of a journal or a record is longer.
 const LINE_BYTES: u64 = 80;
+/// A job array may leave more journals than a process may hold open, which on macOS is 256 files.
+const OPEN_JOURNALS: usize = 200;
+/// Bytes read at a time from a journal that stays open.
+pub(super) const BUFFER: usize = 64 << 10;
+/// The bytes that the other journals share. Each read opens one again, which a network disk feels.
+const CLOSED_BUFFERS: usize = 256 << 20;
 
 /// A finished run, with its lines of the CSV.
 #[derive(Debug, PartialEq)]
@@ -35,8 +42,17 @@ impl Record {
     }
 }
 
-fn first_line(fingerprint: u32) -> String {
-    format!("starling-sweep {FORMAT} {fingerprint:08x}\n")
+/// What ties a journal to the design beside it.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    pub format: u32,
+    pub fingerprint: u32,
+}
+
+impl Stamp {
+    fn first_line(self) -> String {
+        format!("starling-sweep {} {:08x}\n", self.format, self.fingerprint)
+    }
 }
 
 /// The shard that a journal was written for, or `None` if the file is no journal.
@@ -51,13 +67,13 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub fn create(folder: &Path, fingerprint: u32, shard: Shard) -> Result<Writer, Error> {
+    pub fn create(folder: &Path, stamp: Stamp, shard: Shard) -> Result<Writer, Error> {
         let prefix = format!("{}-of-{}.", shard.number, shard.of);
         let (file, path) = shared_file(folder, &prefix, ENDING)
             .and_then(|file| Ok(file.keep()?))
             .map_err(cannot("write in", folder))?;
         let mut writer = Writer { file, path };
-        writer.write(first_line(fingerprint).as_bytes())?;
+        writer.write(stamp.first_line().as_bytes())?;
         Ok(writer)
     }
 
@@ -76,29 +92,67 @@ impl Writer {
     }
 }
 
-/// A file that is open only during a read: a job array leaves more journals than a process may hold open.
-struct Reopened {
+/// The bytes that a journal had when it was first opened.
+struct Source {
     path: PathBuf,
-    offset: u64,
+    /// Without it, the file is opened for each read.
+    file: Option<File>,
+    left: Range<u64>,
 }
 
-impl Read for Reopened {
+impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = File::open(&self.path)?;
-        file.seek(SeekFrom::Start(self.offset))?;
-        let length = file.read(buffer)?;
-        self.offset += length as u64;
+        if self.left.is_empty() {
+            return Ok(0);
+        }
+        let mut file = match &self.file {
+            Some(file) => file,
+            None => &File::open(&self.path)?,
+        };
+        file.seek(SeekFrom::Start(self.left.start))?;
+        let length = file.take(self.left.end - self.left.start).read(buffer)?;
+        self.left.start += length as u64;
         Ok(length)
     }
 }
 
-struct Reader {
-    input: BufReader<Reopened>,
+pub(super) struct Reader {
+    input: BufReader<Source>,
     /// The first line of the next record.
     heading: String,
 }
 
 impl Reader {
+    /// Opens a journal at its start, which is 0, or after a record. Gives `None` for a journal of another
+    /// design, such as a task of an abandoned sweep may write.
+    pub fn open(path: &Path, stamp: Stamp, offset: u64, buffer: usize) -> Result<Option<Reader>, Error> {
+        let file = File::open(path).map_err(cannot("read", path))?;
+        let length = file.metadata().map_err(cannot("read", path))?.len();
+        let source = Source { path: path.to_owned(), file: Some(file), left: offset..length };
+        let input = BufReader::with_capacity(length.min(buffer as u64) as usize, source);
+        let mut reader = Reader { input, heading: String::new() };
+        if offset == 0 {
+            reader.read_line()?;
+            if reader.heading != stamp.first_line() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(reader))
+    }
+
+    /// Passes over the whole records that follow. Gives their number, and the offset after the last.
+    pub fn count(mut self) -> Result<(u64, u64), Error> {
+        let mut count = 0;
+        loop {
+            let offset = self.input.get_ref().left.start - self.input.buffer().len() as u64;
+            self.read_line()?;
+            if self.read_record()?.is_none() {
+                return Ok((count, offset));
+            }
+            count += 1;
+        }
+    }
+
     fn read_line(&mut self) -> Result<(), Error> {
         let mut line = Vec::new();
         let result = self.input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line);
@@ -130,17 +184,15 @@ pub(super) struct Records {
 }
 
 impl Records {
-    /// Leaves out the journals of any other design, such as a task of an abandoned sweep may write.
-    pub fn merge(paths: impl IntoIterator<Item = PathBuf>, fingerprint: u32) -> Result<Records, Error> {
+    pub fn merge(journals: &[(PathBuf, Stamp)]) -> Result<Records, Error> {
         let mut records = Records { readers: Vec::new(), next: BinaryHeap::new(), latest: 0 };
-        for path in paths {
-            let mut reader =
-                Reader { input: BufReader::new(Reopened { path, offset: 0 }), heading: String::new() };
-            reader.read_line()?;
-            if reader.heading == first_line(fingerprint) {
-                records.readers.push(reader);
-                records.look_ahead(records.readers.len() - 1)?;
-            }
+        for (path, stamp) in journals {
+            let stays_open = records.readers.len() < OPEN_JOURNALS;
+            let buffer = if stays_open { BUFFER } else { BUFFER.max(CLOSED_BUFFERS / journals.len()) };
+            let Some(mut reader) = Reader::open(path, *stamp, 0, buffer)? else { continue };
+            reader.input.get_mut().file.take_if(|_| !stays_open);
+            records.readers.push(reader);
+            records.look_ahead(records.readers.len() - 1)?;
         }
         Ok(records)
     }
@@ -168,18 +220,21 @@ impl Records {
 mod tests {
     use super::*;
 
+    const STAMP: Stamp = Stamp { format: 1, fingerprint: 7 };
+
     fn record(run: u64) -> Record {
         Record { run, failed: run == 2, rows: format!("{run},\"two\nlines\"\n").into_bytes() }
     }
 
     fn journal(folder: &Path, fingerprint: u32, runs: &[u64]) -> PathBuf {
-        let mut writer = Writer::create(folder, fingerprint, Shard::WHOLE).unwrap();
+        let mut writer = Writer::create(folder, Stamp { format: 1, fingerprint }, Shard::WHOLE).unwrap();
         runs.iter().for_each(|&run| writer.append(&record(run)).unwrap());
         writer.path
     }
 
     fn read(paths: &[PathBuf]) -> Vec<Record> {
-        let mut records = Records::merge(paths.to_vec(), 7).unwrap();
+        let journals: Vec<_> = paths.iter().map(|path| (path.clone(), STAMP)).collect();
+        let mut records = Records::merge(&journals).unwrap();
         std::iter::from_fn(|| records.read().unwrap()).collect()
     }
 
@@ -189,6 +244,24 @@ mod tests {
         let paths = [(7, &[2, 3, 6][..]), (7, &[1, 3, 4]), (8, &[5])]
             .map(|(fingerprint, runs)| journal(folder.path(), fingerprint, runs));
         assert_eq!(read(&paths), [1, 2, 3, 4, 6].map(record));
+    }
+
+    #[test]
+    fn more_journals_than_stay_open_are_merged() {
+        let folder = tempfile::tempdir().unwrap();
+        let count = OPEN_JOURNALS as u64 + 5;
+        let paths: Vec<_> = (1..=count).map(|run| journal(folder.path(), 7, &[run, run + count])).collect();
+        assert_eq!(read(&paths), (1..=2 * count).map(record).collect::<Vec<_>>());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_long_journal_is_opened_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = journal(folder.path(), 7, &(1..=10_000).collect::<Vec<_>>());
+        let mut records = Records::merge(&[(path.clone(), STAMP)]).unwrap();
+        std::fs::remove_file(path).unwrap();
+        assert_eq!(std::iter::from_fn(|| records.read().unwrap()).count(), 10_000);
     }
 
     #[test]

@@ -3,24 +3,28 @@
 //! A [`Design`] numbers its runs, and a run's rows depend on the design and that number alone. So it
 //! does not matter which thread, process or machine makes a run, nor whether two do. Each thread
 //! appends its finished runs to a journal of its own in a [`Store`]; the CSV is those journals merged
-//! by run number. Going on after a crash, shards and Slurm are all this one mechanism, with no locks,
-//! and nothing holds more than a few runs in memory.
+//! by run number. Going on after a crash, shards and Slurm are all this one mechanism. No writer
+//! waits for another, and nothing holds more than a few runs in memory.
 
 mod axis;
 mod design;
+mod disk;
 mod experiment;
 mod journal;
 mod plot;
 mod progress;
 mod report;
+mod row;
 mod shard;
+mod shell;
 pub(crate) mod slurm;
 mod statistics;
 mod store;
 mod summary;
+mod watch;
 mod workers;
 
-pub(crate) use axis::{Axis, Level};
+pub(crate) use axis::{Axis, Level, TURNS};
 pub(crate) use design::{Design, Measure};
 pub(crate) use experiment::Experiment;
 pub(crate) use plot::Plot;
@@ -29,17 +33,3 @@ pub(crate) use report::{Report, tell_failures};
 pub(crate) use shard::Shard;
 pub(crate) use store::{Census, Store};
 pub(crate) use workers::run_missing;
-
-/// The version of all that a sweep stores. Raise it with any change to the files or to how a design
-/// gives its runs their settings and seeds.
-const FORMAT: u32 = 1;
-
-/// Quotes a word for a POSIX shell.
-fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=:,".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
-}

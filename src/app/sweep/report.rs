@@ -3,14 +3,22 @@
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use super::experiment::append_row;
-use super::store::{Census, cannot};
-use super::summary::{Settings, tables};
-use super::{Design, Plot, Shard, Store, counted, shell_word};
+use super::design::Design;
+use super::disk::cannot;
+use super::plot::Plot;
+use super::progress::counted;
+use super::row::{self, Cell, append_row};
+use super::shard::Shard;
+use super::shell::shell_word;
+use super::store::{Census, Store};
+use super::summary::{Setting, Summary, tables};
 use crate::Error;
 use crate::app::console::tell;
-use crate::app::files::{Draft, csv_text, reason, write_whole};
-use crate::limits::SWEEP_PLOT_SETTINGS;
+use crate::app::files::{Draft, reason, write_whole};
+
+/// Nobody reads a table of more settings than this, so only the first few of them are shown.
+const LONGEST_TABLE: usize = 500;
+const FIRST_FEW: usize = 20;
 
 /// What to make of the finished runs.
 pub(crate) struct Report {
@@ -22,10 +30,12 @@ impl Report {
     /// Writes the files first, so that a closed standard output costs nothing.
     pub fn deliver(&self, store: &Store) -> Result<(), Error> {
         let design = &store.design;
-        let runs = self.write_csv(store)?;
+        let mut summary = Summary::new(design);
+        let runs = self.write_csv(store, &mut summary)?;
+        let settings = summary.settings();
         tell(&format!("wrote {} to {}", counted(runs, "run"), self.out.display()));
         if let Some((path, plot)) = &self.plot {
-            match plot.draw(design, &Settings::open(design, &self.out)?.read(SWEEP_PLOT_SETTINGS)?)? {
+            match plot.draw(design, &settings)? {
                 Some(svg) => write_whole(path, svg.as_bytes())?,
                 None => {
                     return Err(Error::plain(format!(
@@ -35,60 +45,60 @@ impl Report {
                 }
             }
         }
-        self.print_summary(store)
+        self.print_summary(design, &settings)
     }
 
-    fn write_csv(&self, store: &Store) -> Result<u64, Error> {
+    fn write_csv(&self, store: &Store, summary: &mut Summary) -> Result<u64, Error> {
         let mut header = Vec::new();
-        append_row(&mut header, store.design.columns().into_iter().map(|name| csv_text(name).into_owned()));
+        append_row(&mut header, &store.design.columns().into_iter().map(Cell::text).collect::<Vec<_>>());
         let mut draft = Draft::create(&self.out)?;
         draft.write_all(&header).map_err(cannot("write", &self.out))?;
         let mut runs = 0;
         for record in store.records(Shard::WHOLE)? {
-            draft.write_all(&record?.rows).map_err(cannot("write", &self.out))?;
+            let record = record?;
+            summary.add(&record);
+            draft.write_all(&record.rows).map_err(cannot("write", &self.out))?;
             runs += 1;
         }
         draft.keep()?;
         Ok(runs)
     }
 
-    fn print_summary(&self, store: &Store) -> Result<(), Error> {
-        /// Tables start afresh after so many settings, which keeps memory flat.
-        const PAGE: usize = 10_000;
-        let mut settings = Settings::open(&store.design, &self.out)?;
-        let mut output = std::io::stdout().lock();
-        loop {
-            let page = settings.read(PAGE)?;
-            if page.is_empty() {
-                return Ok(());
-            }
-            if store.halt.is_raised() {
-                return Err(Error::halted());
-            }
-            match output.write_all(tables(&store.design, &page).as_bytes()) {
-                Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
-                result => result
-                    .map_err(|error| Error::plain(format!("cannot print the summary: {}", reason(&error))))?,
-            }
+    fn print_summary(&self, design: &Design, settings: &[Setting]) -> Result<(), Error> {
+        let is_cut = settings.len() > LONGEST_TABLE;
+        let text = tables(design, if is_cut { &settings[..FIRST_FEW] } else { settings });
+        match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
+            result => result
+                .map_err(|error| Error::plain(format!("cannot print the summary: {}", reason(&error))))?,
         }
+        if is_cut && !text.is_empty() {
+            let all = design.settings();
+            let out = self.out.display();
+            tell(&format!("\nThese are the first {FIRST_FEW} of {all} settings; {out} has the runs of all."));
+        }
+        Ok(())
     }
 }
 
 /// Tells how many runs failed, and how to see the first of them again from the program's `files`.
 pub(crate) fn tell_failures(design: &Design, census: &Census, files: &[&str]) {
     let Some(record) = &census.first_failure else { return };
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(&record.rows[..]);
+    let mut rows = row::parsed(&record.rows);
     let error_of = |row: &csv::StringRecord| row.iter().next_back().unwrap_or_default().to_owned();
-    let Some(row) = reader.records().flatten().find(|row| !error_of(row).is_empty()) else { return };
+    let Some(row) = rows.find(|row| !error_of(row).is_empty()) else { return };
 
     let mut command = [&["starling", "run"], files].concat().into_iter().map(shell_word).collect::<Vec<_>>();
     command.push(format!("--seed {}", design.seed_of(record.run)));
     command.extend(design.world.map(|(width, height)| format!("--world {width}x{height}")));
     for (name, level) in design.assignments(record.run) {
-        command.push(format!("--set {}", shell_word(&format!("{name}={level}"))));
+        command.push(match level.turns() {
+            Some(turns) => format!("--turns {turns}"),
+            None => format!("--set {}", shell_word(&format!("{name}={level}"))),
+        });
     }
     // A model that stops by itself does so in one more pass, which is no step and has to be run too.
-    let whole_run = design.steps.filter(|_| design.until.is_none() && reader.records().next().is_none());
+    let whole_run = design.steps.filter(|_| design.until.is_none() && rows.next().is_none());
     let steps = whole_run.or_else(|| row.get(design.step_column())?.parse().ok());
     command.push(format!("--steps {}", steps.unwrap_or(0)));
     command.extend(design.code_at_fault(&error_of(&row)).map(|code| format!("-e {}", shell_word(code))));

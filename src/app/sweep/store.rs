@@ -1,21 +1,25 @@
 //! The folder in which a sweep keeps its design and its finished runs.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
-use super::journal::{self, Record, Records, Writer};
-use super::{Design, FORMAT, Shard};
-use crate::app::files::reason;
+use super::design::Design;
+use super::disk::{cannot, shared_file};
+use super::journal::{self, Record, Records, Stamp, Writer};
+use super::shard::Shard;
 use crate::limits::SWEEP_RUNS;
 use crate::{Error, Halt};
 
+/// The latest version of all that a sweep stores. Raise it with any change to the files or to how a design
+/// gives its runs their settings and seeds.
+const FORMAT: u32 = 2;
 const DESIGN_FILE: &str = "design.json";
 const ENDING: &str = "sweep";
-const RESTART: &str = "choose another --out to keep those results, or add --restart to throw them away";
+pub(super) const RESTART: &str =
+    "choose another --out to keep those results, or add --restart to throw them away";
 
 #[derive(Serialize, Deserialize)]
 struct Stored<D> {
@@ -33,8 +37,8 @@ pub(crate) struct Store {
     pub folder: PathBuf,
     pub design: Design,
     /// Further folders of the same design, whose runs count too.
-    joined: Vec<PathBuf>,
-    fingerprint: u32,
+    joined: Vec<(PathBuf, Stamp)>,
+    stamp: Stamp,
     pub halt: Halt,
 }
 
@@ -63,21 +67,17 @@ impl Store {
         let unusable = |why: String| Error::plain(format!("{} {why}", path.display())).with_hint(RESTART);
         let damaged = |error: serde_json::Error| unusable(format!("is damaged: {error}"));
         let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if format != FORMAT {
-            return Err(unusable(format!("has format {format}, but this Starling reads format {FORMAT}")));
+        if !(1..=FORMAT).contains(&format) {
+            return Err(unusable(format!(
+                "has format {format}, but this Starling reads formats 1 to {FORMAT}"
+            )));
         }
         let Stored::<Design> { design, .. } = serde_json::from_slice(&bytes).map_err(damaged)?;
         if !(1..=SWEEP_RUNS).contains(&design.runs()) {
             return Err(unusable(format!("is damaged: it has {} runs", design.runs())));
         }
-        let fingerprint = crc32fast::hash(&bytes);
-        Ok(Some(Store {
-            folder: folder.to_owned(),
-            design,
-            joined: Vec::new(),
-            fingerprint,
-            halt: halt.clone(),
-        }))
+        let stamp = Stamp { format, fingerprint: crc32fast::hash(&bytes) };
+        Ok(Some(Store { folder: folder.to_owned(), design, joined: Vec::new(), stamp, halt: halt.clone() }))
     }
 
     /// Opens a sweep by the name of its folder or of its CSV file.
@@ -105,12 +105,28 @@ impl Store {
             .with_hint(RESTART))
     }
 
+    /// Keeps others from throwing the sweep away until the file is dropped, or this process ends.
+    pub fn hold(&self) -> Result<File, Error> {
+        let path = self.folder.join(DESIGN_FILE);
+        let file = File::open(&path).map_err(cannot("read", &path))?;
+        // Some file systems of clusters have no locks, and the sweep itself needs none.
+        let _ = file.lock_shared();
+        Ok(file)
+    }
+
     /// Throws away the sweep in a folder, and nothing else that may lie there.
     pub fn discard(folder: &Path) -> Result<(), Error> {
         if !folder.is_dir() {
             return Ok(());
         }
-        for path in journals(folder)?.into_iter().map(|(path, _)| path).chain([folder.join(DESIGN_FILE)]) {
+        let design = folder.join(DESIGN_FILE);
+        // NFS grants this lock only to a writer.
+        let lock = File::options().write(true).open(&design);
+        if let Ok(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            return Err(Error::plain(format!("a sweep is still running in {}", folder.display()))
+                .with_hint("choose another --out, or stop that sweep first"));
+        }
+        for path in journals(folder)?.into_iter().map(|(path, _)| path).chain([design]) {
             match fs::remove_file(&path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 result => result.map_err(cannot("remove", &path))?,
@@ -121,14 +137,13 @@ impl Store {
 
     /// Counts the runs of another folder as this one's.
     pub fn join(&mut self, other: Store) -> Result<(), Error> {
-        if other.fingerprint != self.fingerprint || other.design != self.design {
-            let difference = self.design.difference(&other.design).unwrap_or_else(|| DESIGN_FILE.to_owned());
+        if let Some(difference) = self.design.difference(&other.design) {
             let (first, second) = (self.folder.display(), other.folder.display());
             return Err(Error::plain(format!(
                 "{first} and {second} are different sweeps: they differ in {difference}"
             )));
         }
-        self.joined.push(other.folder);
+        self.joined.push((other.folder, other.stamp));
         Ok(())
     }
 
@@ -150,18 +165,23 @@ impl Store {
         Ok(census)
     }
 
+    /// The journals that may hold runs of a shard.
+    pub(super) fn journals(&self, shard: Shard) -> Result<Vec<(PathBuf, Stamp)>, Error> {
+        let mut found = Vec::new();
+        for (folder, stamp) in [&(self.folder.clone(), self.stamp)].into_iter().chain(&self.joined) {
+            // Else every task of a job array would read the work of all the others.
+            let near = journals(folder)?.into_iter().filter(|(_, other)| !shard.is_apart_from(*other));
+            found.extend(near.map(|(path, _)| (path, *stamp)));
+        }
+        Ok(found)
+    }
+
     /// A shard's finished runs, in order.
     pub(super) fn records(
         &self,
         shard: Shard,
     ) -> Result<impl Iterator<Item = Result<Record, Error>> + Send, Error> {
-        let mut found = Vec::new();
-        for folder in [&self.folder].into_iter().chain(&self.joined) {
-            found.extend(journals(folder)?);
-        }
-        // Else every task of a job array would read the work of all the others.
-        found.retain(|(_, other)| !shard.is_apart_from(*other));
-        let mut records = Records::merge(found.into_iter().map(|(path, _)| path), self.fingerprint)?;
+        let mut records = Records::merge(&self.journals(shard)?)?;
         let runs = self.design.runs();
         let read = move || {
             if self.halt.is_raised() { Some(Err(Error::halted())) } else { records.read().transpose() }
@@ -184,14 +204,16 @@ impl Store {
     }
 
     pub(super) fn new_journal(&self, shard: Shard) -> Result<Writer, Error> {
-        Writer::create(&self.folder, self.fingerprint, shard)
+        Writer::create(&self.folder, self.stamp, shard)
     }
 }
 
 fn publish(folder: &Path, design: &Design) -> io::Result<()> {
+    // The oldest format that can hold the design, so that an older Starling can still read it.
+    let format = if design.turns().is_empty() { 1 } else { 2 };
     fs::create_dir_all(folder)?;
     let mut draft = shared_file(folder, "design.", ".draft")?;
-    draft.as_file_mut().write_all(&serde_json::to_vec_pretty(&Stored { format: FORMAT, design })?)?;
+    draft.as_file_mut().write_all(&serde_json::to_vec_pretty(&Stored { format, design })?)?;
     draft.as_file().sync_data()?;
     draft.persist_noclobber(folder.join(DESIGN_FILE))?;
     Ok(())
@@ -204,17 +226,4 @@ fn journals(folder: &Path) -> Result<Vec<(PathBuf, Shard)>, Error> {
         journals.extend(journal::shard_of(&path).map(|shard| (path, shard)));
     }
     Ok(journals)
-}
-
-/// Makes a file under a name that no other process has, as readable as any other of the user's.
-pub(super) fn shared_file(folder: &Path, prefix: &str, suffix: &str) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(prefix)
-        .suffix(suffix)
-        .rand_bytes(10)
-        .make_in(folder, |path| fs::File::create_new(path))
-}
-
-pub(super) fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::plain(format!("cannot {verb} {}: {}", path.display(), reason(&error)))
 }

@@ -1,12 +1,11 @@
-//! The mean and interval of each measure in each setting, read from the CSV and laid out as tables.
+//! The mean and interval of each measure in each setting, laid out as tables.
 
-use std::fs::File;
-use std::path::Path;
-
+use super::axis::Level;
+use super::design::Design;
+use super::journal::Record;
+use super::row::last_row;
 use super::statistics::{Estimate, Tally};
-use super::store::cannot;
-use super::{Design, Level};
-use crate::Error;
+use crate::limits::SWEEP_PLOT_SETTINGS;
 
 /// What the last rows of one setting's runs say.
 pub(super) struct Setting {
@@ -15,57 +14,36 @@ pub(super) struct Setting {
     pub estimates: Vec<Option<Estimate>>,
 }
 
-/// Reads a sweep's CSV, a setting at a time.
-pub(super) struct Settings<'a> {
+/// Gathers the first settings, as many as a plot can show, from runs that come in order.
+pub(super) struct Summary<'a> {
     design: &'a Design,
-    path: &'a Path,
-    reader: csv::Reader<File>,
-    /// The next row, and its run.
-    row: csv::StringRecord,
-    run: Option<u64>,
+    /// By setting, one for each of the design's labels.
+    tallies: Vec<(u64, Vec<Tally>)>,
 }
 
-impl<'a> Settings<'a> {
-    pub fn open(design: &'a Design, path: &'a Path) -> Result<Settings<'a>, Error> {
-        let reader = csv::Reader::from_reader(File::open(path).map_err(cannot("read", path))?);
-        let mut settings = Settings { design, path, reader, row: csv::StringRecord::new(), run: None };
-        settings.advance()?;
-        Ok(settings)
+impl<'a> Summary<'a> {
+    pub fn new(design: &'a Design) -> Summary<'a> {
+        Summary { design, tallies: Vec::new() }
     }
 
-    /// The next settings, at most so many.
-    pub fn read(&mut self, most: usize) -> Result<Vec<Setting>, Error> {
-        let mut settings = Vec::new();
-        while let Some(run) = self.run.filter(|_| settings.len() < most) {
-            settings.push(self.read_setting(self.design.setting_of(run))?);
+    pub fn add(&mut self, record: &Record) {
+        let setting = self.design.setting_of(record.run);
+        let is_new = self.tallies.last().is_none_or(|(latest, _)| *latest != setting);
+        if is_new && self.tallies.len() < SWEEP_PLOT_SETTINGS {
+            self.tallies.push((setting, vec![Tally::default(); self.design.labels().len()]));
         }
-        Ok(settings)
+        if let Some((_, tallies)) = self.tallies.last_mut().filter(|(latest, _)| *latest == setting) {
+            let cells = last_row(&record.rows).skip(self.design.step_column() + 1);
+            tallies.iter_mut().zip(cells).for_each(|(tally, cell)| tally.add(cell));
+        }
     }
 
-    fn read_setting(&mut self, setting: u64) -> Result<Setting, Error> {
-        let mut tallies = vec![Tally::default(); self.design.labels().len()];
-        let mut earlier = csv::StringRecord::new();
-        while let Some(run) = self.run.filter(|run| self.design.setting_of(*run) == setting) {
-            std::mem::swap(&mut earlier, &mut self.row);
-            self.advance()?;
-            if self.run != Some(run) {
-                let cells = earlier.iter().skip(self.design.step_column() + 1);
-                tallies.iter_mut().zip(cells).for_each(|(tally, cell)| tally.add(cell));
-            }
-        }
-        Ok(Setting {
-            levels: self.design.levels(setting),
+    pub fn settings(&self) -> Vec<Setting> {
+        let setting = |(setting, tallies): &(u64, Vec<Tally>)| Setting {
+            levels: self.design.levels(*setting),
             estimates: tallies.iter().map(Tally::estimate).collect(),
-        })
-    }
-
-    fn advance(&mut self) -> Result<(), Error> {
-        let found = self
-            .reader
-            .read_record(&mut self.row)
-            .map_err(|error| cannot("read", self.path)(error.into()))?;
-        self.run = self.row.get(0).and_then(|run| run.parse().ok()).filter(|run| found && *run > 0);
-        Ok(())
+        };
+        self.tallies.iter().map(setting).collect()
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::experiment::Experiment;
 use super::journal::Writer;
-use super::{Experiment, Shard, Store, progress};
+use super::shard::Shard;
+use super::store::{RESTART, Store};
+use super::{progress, row};
 use crate::Error;
 use crate::app::console::tell;
 
@@ -13,6 +16,9 @@ pub(crate) fn run_missing(experiment: &Experiment, store: &Store, shard: Shard) 
     let total = census.done + census.missing;
     if census.done > 0 {
         tell(&format!("{} of {total} runs are already done, in {}", census.done, store.folder.display()));
+    }
+    if census.missing > 0 && store.design.starling != env!("CARGO_PKG_VERSION") {
+        check_bits(experiment, store)?;
     }
     let threads = rayon::current_num_threads() as u64;
     // Whole runs share cores best. Only cores that would get none help with single steps.
@@ -24,7 +30,7 @@ pub(crate) fn run_missing(experiment: &Experiment, store: &Store, shard: Shard) 
     let work = || {
         let mut journal: Option<Writer> = None;
         while let Some(run) = take()? {
-            if experiment.halt().is_raised() {
+            if experiment.options().halt.is_raised() {
                 return Err(Error::halted());
             }
             let record = experiment.run(run, parallel)?;
@@ -39,7 +45,7 @@ pub(crate) fn run_missing(experiment: &Experiment, store: &Store, shard: Shard) 
     let first_error = OnceLock::new();
     let stop_all = |error: Error| {
         first_error.get_or_init(|| error);
-        experiment.halt().raise();
+        experiment.options().halt.raise();
     };
     std::thread::scope(|scope| {
         for _ in 0..threads.min(census.missing) {
@@ -51,4 +57,24 @@ pub(crate) fn run_missing(experiment: &Experiment, store: &Store, shard: Shard) 
         }
     });
     first_error.into_inner().map_or(Ok(()), Err)
+}
+
+/// Makes one run of another version again. A seed keeps its run from version to version, unless a word's wrong
+/// result has been corrected, and then old and new runs must not be mixed.
+fn check_bits(experiment: &Experiment, store: &Store) -> Result<(), Error> {
+    // The wording of an error may change.
+    let sound =
+        store.records(Shard::WHOLE)?.find(|record| !record.as_ref().is_ok_and(|record| record.failed));
+    let Some(old) = sound.transpose()? else { return Ok(()) };
+    let new = experiment.run(old.run, true)?;
+    if row::parsed(&old.rows).eq(row::parsed(&new.rows)) {
+        return Ok(());
+    }
+    let message = format!(
+        "Starling {} began the sweep in {}, and this version gives other rows for its run {}",
+        store.design.starling,
+        store.folder.display(),
+        old.run
+    );
+    Err(Error::plain(message).with_hint(RESTART))
 }

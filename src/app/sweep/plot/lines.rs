@@ -3,11 +3,11 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::scale::Scale;
-use super::{
+use super::panel::{
     Area, Drawn, INK, LABEL, LEGEND_HEIGHT, LETTER, PANEL, Panel, TITLE, ascending, fitted, font, place, text,
 };
-use crate::app::sweep::Axis;
+use super::scale::Scale;
+use crate::app::sweep::axis::Axis;
 use crate::app::sweep::statistics::Estimate;
 use crate::app::sweep::summary::estimates;
 
@@ -88,7 +88,7 @@ pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>) -> Drawn {
             })
             .collect();
         points.sort_by_key(|point| point.mean.0);
-        draw_line(&panel.area, line, &points, !axis.is_switch())?;
+        draw_line(&panel.area, line, &points, !axis.is_categorical())?;
     }
     Ok(())
 }

@@ -2,31 +2,21 @@
 
 mod heat_map;
 mod lines;
+mod panel;
 mod scale;
 
-use plotters::coord::Shift;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::HPos;
 
+use super::design::Design;
 use super::summary::{Setting, estimates};
-use super::{Axis, Design, Level};
 use crate::Error;
 use crate::limits::{SWEEP_PLOT_LINES, SWEEP_PLOT_SETTINGS};
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+use panel::{Drawn, GREY, PANEL, Panel, fitted, text};
 
 /// Plotters rounds to whole units, so the figure is drawn this many times too large.
 const FINENESS: u32 = 2;
-const PANEL: (u32, u32) = (1000, 720);
 const CAPTION_HEIGHT: u32 = 88;
-const LEGEND_HEIGHT: u32 = 64;
-/// Sizes of text, and about how wide one of its characters is.
-const TITLE: u32 = 36;
-const LABEL: u32 = 30;
-const LETTER: i32 = 15;
-const INK: RGBColor = RGBColor(34, 34, 34);
-const GREY: RGBColor = RGBColor(102, 102, 102);
 
 /// A figure's layout. Its numbers are places in the design's varied names and labels.
 pub(crate) struct Plot {
@@ -45,10 +35,10 @@ impl Plot {
     pub fn new(design: &Design, only: &[String], lines: bool) -> Result<Plot, String> {
         let mut varied: Vec<usize> =
             (0..design.vary.len()).filter(|&axis| design.vary[axis].count() > 1).collect();
-        varied.sort_by_key(|&axis| design.vary[axis].is_switch());
+        varied.sort_by_key(|&axis| design.vary[axis].is_categorical());
         let (across, kind) = match varied[..] {
             [across] => (across, Kind::Lines { one_for_each: None }),
-            [across, second] if lines || design.vary[second].is_switch() => {
+            [across, second] if lines || design.vary[second].is_categorical() => {
                 if design.vary[second].count() > SWEEP_PLOT_LINES {
                     return Err(format!(
                         "--lines draws at most {SWEEP_PLOT_LINES} lines, one for each value of the second --vary"
@@ -151,53 +141,4 @@ fn origin(design: &Design) -> String {
     parts.extend(design.until.as_ref().map(|code| format!("until {}", fitted(code, 30))));
     parts.extend(design.steps.map(|steps| format!("step limit {steps}")));
     format!("{}, seed {}.", parts.join(", "), design.seed)
-}
-
-/// The part of a figure that shows one measure.
-struct Panel<'a, 'svg> {
-    area: Area<'svg>,
-    design: &'a Design,
-    settings: &'a [Setting],
-    measure: usize,
-    across: usize,
-}
-
-impl Panel<'_, '_> {
-    fn is_share(&self) -> bool {
-        estimates(self.settings, self.measure).all(|estimate| estimate.is_share)
-    }
-
-    fn label(&self) -> String {
-        let label = self.design.labels()[self.measure];
-        if self.is_share() { format!("{} (share of runs)", fitted(label, 20)) } else { fitted(label, 36) }
-    }
-}
-
-/// Where a value lies along an axis.
-fn place(level: Level) -> f64 {
-    match level {
-        Level::Number(number) => number,
-        Level::Switch(on) => f64::from(u8::from(on)),
-    }
-}
-
-fn ascending(axis: &Axis) -> Vec<Level> {
-    let mut levels: Vec<Level> = axis.levels().collect();
-    levels.sort_by(|a, b| place(*a).total_cmp(&place(*b)));
-    levels
-}
-
-fn font(size: u32, color: RGBColor) -> TextStyle<'static> {
-    ("Helvetica, Arial, sans-serif", size).into_font().color(&color)
-}
-
-fn text(size: u32, color: RGBColor, anchor: HPos) -> TextStyle<'static> {
-    font(size, color).pos(Pos::new(anchor, VPos::Center))
-}
-
-/// Cuts a text to so many characters, and blanks those that XML cannot hold. Plotters escapes the rest.
-fn fitted(text: &str, room: usize) -> String {
-    let shown =
-        text.chars().map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c });
-    if text.chars().count() <= room { shown.collect() } else { shown.take(room - 1).chain(['…']).collect() }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::{LETTER, place};
-use crate::app::sweep::Level;
+use super::panel::{LETTER, place};
+use crate::app::sweep::axis::Level;
 
 #[derive(Clone)]
 pub(super) struct Scale {
@@ -50,7 +50,8 @@ impl Scale {
         if is_logarithmic || (levels.len() <= 12 && unevenness(&places) < 1.01) || levels.len() <= 3 {
             scale.ticks = levels.iter().map(|level| (place(*level), level.to_string())).collect();
         }
-        scale.padded(if levels.len() == 2 { 0.3 } else { 0.04 }).thinned(length, true)
+        let needs_room = levels.len() == 2 || levels[0].turns().is_some();
+        scale.padded(if needs_room { 0.3 } else { 0.04 }).thinned(length, true)
     }
 
     /// One unit for each value, whose cell is centred on its index.

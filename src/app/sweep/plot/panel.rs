@@ -1,0 +1,71 @@
+//! What all parts of a figure share: the panel, its sizes and its text.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use crate::app::sweep::axis::{Axis, Level};
+use crate::app::sweep::design::Design;
+use crate::app::sweep::summary::{Setting, estimates};
+
+pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+
+pub(super) const PANEL: (u32, u32) = (1000, 720);
+pub(super) const LEGEND_HEIGHT: u32 = 64;
+/// Sizes of text, and about how wide one of its characters is.
+pub(super) const TITLE: u32 = 36;
+pub(super) const LABEL: u32 = 30;
+pub(super) const LETTER: i32 = 15;
+pub(super) const INK: RGBColor = RGBColor(34, 34, 34);
+pub(super) const GREY: RGBColor = RGBColor(102, 102, 102);
+
+/// The part of a figure that shows one measure.
+pub(super) struct Panel<'a, 'svg> {
+    pub area: Area<'svg>,
+    pub design: &'a Design,
+    pub settings: &'a [Setting],
+    pub measure: usize,
+    pub across: usize,
+}
+
+impl Panel<'_, '_> {
+    pub fn is_share(&self) -> bool {
+        estimates(self.settings, self.measure).all(|estimate| estimate.is_share)
+    }
+
+    pub fn label(&self) -> String {
+        let label = self.design.labels()[self.measure];
+        if self.is_share() { format!("{} (share of runs)", fitted(label, 20)) } else { fitted(label, 36) }
+    }
+}
+
+/// Where a value lies along an axis.
+pub(super) fn place(level: Level) -> f64 {
+    match level {
+        Level::Number(number) => number,
+        Level::Switch(on) => f64::from(u8::from(on)),
+        Level::Turns(turns) => f64::from(turns as u8),
+    }
+}
+
+pub(super) fn ascending(axis: &Axis) -> Vec<Level> {
+    let mut levels: Vec<Level> = axis.levels().collect();
+    levels.sort_by(|a, b| place(*a).total_cmp(&place(*b)));
+    levels
+}
+
+pub(super) fn font(size: u32, color: RGBColor) -> TextStyle<'static> {
+    ("Helvetica, Arial, sans-serif", size).into_font().color(&color)
+}
+
+pub(super) fn text(size: u32, color: RGBColor, anchor: HPos) -> TextStyle<'static> {
+    font(size, color).pos(Pos::new(anchor, VPos::Center))
+}
+
+/// Cuts a text to so many characters, and blanks those that XML cannot hold. Plotters escapes the rest.
+pub(super) fn fitted(text: &str, room: usize) -> String {
+    let shown =
+        text.chars().map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c });
+    if text.chars().count() <= room { shown.collect() } else { shown.take(room - 1).chain(['…']).collect() }
+}

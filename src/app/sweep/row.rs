@@ -1,0 +1,61 @@
+//! Rows of a sweep's CSV.
+//!
+//! Text that would pass for a number or a truth value stands in quotes. To a reader of CSV that is the same
+//! cell, but the summary can tell it from the real thing. The `csv` crate has no say over one cell's quotes.
+
+use crate::Value;
+use crate::app::files::{csv_cell, csv_text};
+
+/// A cell, as it stands in the file.
+#[derive(Clone, Default)]
+pub(super) struct Cell(String);
+
+impl Cell {
+    pub fn of(value: &Value) -> Cell {
+        Cell::new(&csv_cell(value), matches!(value, Value::Text(_)))
+    }
+
+    pub fn text(text: &str) -> Cell {
+        Cell::plain(csv_text(text))
+    }
+
+    pub fn plain(content: impl ToString) -> Cell {
+        Cell::new(&content.to_string(), false)
+    }
+
+    fn new(content: &str, is_text: bool) -> Cell {
+        let is_disguised = is_text && (content.parse::<f64>().is_ok() || content.parse::<bool>().is_ok());
+        if is_disguised || content.contains([',', '"', '\r', '\n']) {
+            Cell(format!("\"{}\"", content.replace('"', "\"\"")))
+        } else {
+            Cell(content.to_owned())
+        }
+    }
+}
+
+pub(super) fn append_row<'a>(bytes: &mut Vec<u8>, cells: impl IntoIterator<Item = &'a Cell>) {
+    let cells: Vec<&str> = cells.into_iter().map(|cell| cell.0.as_str()).collect();
+    bytes.extend(cells.join(",").bytes());
+    bytes.push(b'\n');
+}
+
+/// The cells of the last row, with their quotes still on.
+pub(super) fn last_row(rows: &[u8]) -> impl Iterator<Item = &str> {
+    let rows = rows.strip_suffix(b"\n").unwrap_or(rows);
+    let row = rows.rsplit(outside_quotes(b'\n')).next().unwrap_or_default();
+    row.split(outside_quotes(b',')).map(|cell| str::from_utf8(cell).unwrap_or_default())
+}
+
+/// Finds a separator in bytes that it is shown one by one, from either end.
+fn outside_quotes(separator: u8) -> impl FnMut(&u8) -> bool {
+    let mut is_quoted = false;
+    move |&byte| {
+        is_quoted ^= byte == b'"';
+        byte == separator && !is_quoted
+    }
+}
+
+/// The rows as any reader of CSV sees them.
+pub(super) fn parsed(rows: &[u8]) -> impl Iterator<Item = csv::StringRecord> {
+    csv::ReaderBuilder::new().has_headers(false).from_reader(rows).into_records().flatten()
+}
