@@ -1,4 +1,4 @@
-//! What the simulation's thread publishes, as plain data.
+//! What the engine publishes, as plain data.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ pub(crate) struct Board {
     /// The program's controls, in the order declared, and then StarLogo's own plot if it is used.
     pub widgets: Vec<Widget>,
     pub inspection: Option<Inspection>,
-    pub trouble: Option<Trouble>,
+    pub alert: Option<Alert>,
 }
 
 pub(crate) enum Widget {
@@ -66,7 +66,7 @@ pub(crate) struct Inspection {
 
 /// An error that stays in sight until it is mended or dismissed.
 #[derive(Clone)]
-pub(crate) struct Trouble {
+pub(crate) struct Alert {
     pub error: Error,
     pub cause: Cause,
 }
@@ -80,7 +80,7 @@ pub(crate) enum Cause {
 }
 
 /// The world at one moment.
-pub(crate) struct Frame {
+pub(crate) struct LiveScene {
     pub scene: Scene,
     pub ticks: u64,
     /// Where the inspected agent is, and its size.

@@ -55,7 +55,8 @@ type Stretch = [[f64; 2]; 2];
 fn join(first: Stretch, second: Stretch) -> Stretch {
     let points = [first[0], first[1], second[0], second[1]];
     let by_height = |a: &usize, b: &usize| points[*a][1].total_cmp(&points[*b][1]);
-    let (low, high) = ((0..4).min_by(by_height).unwrap_or(0), (0..4).max_by(by_height).unwrap_or(0));
+    let low = (0..4).min_by(by_height).unwrap_or(0);
+    let high = (0..4).max_by(by_height).unwrap_or(0);
     [points[low.min(high)], points[low.max(high)]]
 }
 

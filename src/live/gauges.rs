@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::board::{Reading, Widget};
 use super::chart::{Chart, Curve, History};
+use super::platform::Clock;
 use crate::program::Control;
 use crate::simulation::{Probe, Simulation};
 
@@ -13,8 +14,8 @@ use crate::simulation::{Probe, Simulation};
 const STUCK: Duration = Duration::from_secs(1);
 
 /// All is kept by label, so that it outlasts a reload.
-#[derive(Default)]
 pub(super) struct Gauges {
+    clock: Arc<dyn Clock>,
     readings: HashMap<String, Reading>,
     histories: HashMap<(String, String), History>,
     plot: Option<Arc<Chart>>,
@@ -26,6 +27,19 @@ pub(super) struct Gauges {
 }
 
 impl Gauges {
+    pub(super) fn new(clock: Arc<dyn Clock>) -> Gauges {
+        Gauges {
+            clock,
+            readings: HashMap::new(),
+            histories: HashMap::new(),
+            plot: None,
+            stuck: Vec::new(),
+            edition: 0,
+            clearings: 0,
+            sampled_at: None,
+        }
+    }
+
     /// Adds the present values to the charts, once for each step.
     pub(super) fn sample(&mut self, simulation: &Simulation) {
         self.keep_up(simulation);
@@ -70,9 +84,9 @@ impl Gauges {
         if self.stuck.iter().any(|stuck| stuck == label) {
             return Err("Stopped because it took too long. It is read again when the program changes.".into());
         }
-        let began = Instant::now();
+        let began = self.clock.now();
         simulation.read(probe).map_err(|error| {
-            if error.is_halt() && began.elapsed() > STUCK {
+            if error.is_halt() && self.clock.now() > began + STUCK {
                 self.stuck.push(label.to_owned());
             }
             error.summary()

@@ -2,19 +2,19 @@
 //! watching a large world costs only a share of its time.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::board::{Board, Frame, Inspection};
-use super::engine::Engine;
-use super::shared::lock;
-use crate::simulation::Subject;
+use super::board::{Board, Inspection, LiveScene};
+use super::outlet::lock;
+use super::runner::Runner;
+use crate::simulation::{Simulation, Subject};
 
 const CHEAP: Duration = Duration::from_micros(500);
 
-/// Something that is copied when it is stale and has rested.
-pub(super) struct Chore {
+/// Tells when something is to be copied: when it is stale, and has rested.
+struct Throttle {
     is_stale: bool,
-    due: Instant,
+    due: Duration,
     /// The least time from one beginning to the next.
     interval: Duration,
     /// It also rests this many times as long as it took.
@@ -22,111 +22,114 @@ pub(super) struct Chore {
     cost: Duration,
 }
 
-impl Chore {
-    fn new(milliseconds: u64, rest: u32) -> Chore {
-        Chore {
-            is_stale: true,
-            due: Instant::now(),
-            interval: Duration::from_millis(milliseconds),
-            rest,
-            cost: Duration::ZERO,
-        }
+impl Throttle {
+    fn new(milliseconds: u64, rest: u32) -> Throttle {
+        let interval = Duration::from_millis(milliseconds);
+        Throttle { is_stale: true, due: Duration::ZERO, interval, rest, cost: Duration::ZERO }
     }
 
-    fn due(&self) -> Option<Instant> {
+    fn due(&self) -> Option<Duration> {
         self.is_stale.then_some(self.due)
     }
 
-    fn is_due(&self, now: Instant) -> bool {
+    fn is_due(&self, now: Duration) -> bool {
         self.is_stale && self.due <= now
     }
 
-    fn done(&mut self, began: Instant) {
+    fn done(&mut self, began: Duration, ended: Duration) {
         self.is_stale = false;
-        self.cost = began.elapsed();
+        self.cost = ended.saturating_sub(began);
         self.due = began + self.interval.max(self.cost * (self.rest + 1));
     }
 }
 
 pub(super) struct Publisher {
-    board: Chore,
-    frame: Chore,
-    monitors: Chore,
+    /// How many requests have been taken.
+    pub answered: u64,
+    board: Throttle,
+    scene: Throttle,
+    monitors: Throttle,
 }
 
 impl Publisher {
     pub(super) fn new() -> Publisher {
-        // Digits that change more than ten times a second cannot be read.
-        Publisher { board: Chore::new(12, 4), frame: Chore::new(6, 2), monitors: Chore::new(100, 4) }
-    }
-
-    pub(super) fn touch(&mut self) {
-        for chore in [&mut self.board, &mut self.frame, &mut self.monitors] {
-            chore.is_stale = true;
+        Publisher {
+            answered: 0,
+            board: Throttle::new(12, 4),
+            scene: Throttle::new(6, 2),
+            // Digits that change more than ten times a second cannot be read.
+            monitors: Throttle::new(100, 4),
         }
     }
 
-    pub(super) fn due(&self) -> Option<Instant> {
-        [&self.board, &self.frame, &self.monitors].into_iter().filter_map(Chore::due).min()
+    pub(super) fn touch(&mut self) {
+        for throttle in [&mut self.board, &mut self.scene, &mut self.monitors] {
+            throttle.is_stale = true;
+        }
     }
-}
 
-impl Engine {
-    /// Does the chore that is longest overdue, if any is, so that requests are taken between chores.
-    pub(super) fn publish(&mut self, now: Instant) -> bool {
-        let Publisher { board, frame, monitors } = &self.publisher;
-        if board.is_due(now) {
-            self.publish_board();
-        } else if monitors.is_due(now) && !(frame.is_due(now) && frame.due < monitors.due) {
-            self.gauges.read_monitors(&self.simulation);
-            self.publisher.monitors.done(now);
-            self.publisher.board.is_stale = true;
-        } else if frame.is_due(now) {
-            self.publish_frame(now);
+    pub(super) fn due(&self) -> Option<Duration> {
+        [&self.board, &self.scene, &self.monitors].into_iter().filter_map(Throttle::due).min()
+    }
+
+    /// Copies the one thing that is longest overdue, and tells whether any was.
+    pub(super) fn publish(&mut self, runner: &mut Runner, now: Duration) -> bool {
+        let is_scene_first = self.scene.is_due(now) && self.scene.due < self.monitors.due;
+        if self.board.is_due(now) {
+            self.publish_board(runner);
+        } else if self.monitors.is_due(now) && !is_scene_first {
+            runner.gauges.read_monitors(&runner.simulation);
+            self.monitors.done(now, runner.outlet.clock.now());
+            self.board.is_stale = true;
+        } else if self.scene.is_due(now) {
+            self.publish_scene(runner, now);
         } else {
             return false;
         }
         true
     }
 
-    pub(super) fn publish_board(&mut self) {
-        let began = Instant::now();
-        let inspection = self.subject.map(|subject| Inspection {
-            subject,
-            fields: self.simulation.inspect(subject),
-            refusal: self.refusal.clone(),
+    pub(super) fn publish_board(&mut self, runner: &Runner) {
+        let Runner { simulation, outlet, .. } = runner;
+        let began = outlet.clock.now();
+        let inspection = runner.inspected.as_ref().map(|inspected| Inspection {
+            subject: inspected.subject,
+            fields: simulation.inspect(inspected.subject),
+            refusal: inspected.refusal.clone(),
         });
         let board = Board {
             answered: self.answered,
-            seed: self.simulation.options().seed,
-            ticks: self.simulation.ticks(),
-            paused: self.paused,
-            running: self.simulation.is_busy(),
-            widgets: self.gauges.widgets(&self.simulation),
+            seed: simulation.options().seed,
+            ticks: simulation.ticks(),
+            paused: runner.is_paused(),
+            running: simulation.is_busy(),
+            widgets: runner.gauges.widgets(simulation),
             inspection,
-            trouble: self.trouble.clone(),
+            alert: runner.alert.clone(),
         };
-        *lock(&self.shared.board) = Arc::new(board);
-        self.publisher.board.done(began);
+        *lock(&outlet.board) = Arc::new(board);
+        self.board.done(began, outlet.clock.now());
     }
 
-    fn publish_frame(&mut self, now: Instant) {
-        // A frame that the window has not taken yet is worth bringing up to date only if that is cheap.
-        if lock(&self.shared.frame).is_some() && self.publisher.frame.cost > CHEAP {
-            self.publisher.frame.due = now + self.publisher.frame.interval;
+    fn publish_scene(&mut self, runner: &Runner, now: Duration) {
+        let Runner { simulation, outlet, .. } = runner;
+        // A scene that the window has not taken yet is worth bringing up to date only if that is cheap.
+        if lock(&outlet.scene).is_some() && self.scene.cost > CHEAP {
+            self.scene.due = now + self.scene.interval;
             return;
         }
-        if self.simulation.shows_display() {
-            let subject = self.subject.and_then(|subject| self.place_of(subject));
-            let frame = Frame { scene: self.simulation.scene(), ticks: self.simulation.ticks(), subject };
-            *lock(&self.shared.frame) = Some(frame);
+        if simulation.shows_display() {
+            let subject = runner.inspected.as_ref().and_then(|each| place_of(each.subject, simulation));
+            let scene = LiveScene { scene: simulation.scene(), ticks: simulation.ticks(), subject };
+            *lock(&outlet.scene) = Some(scene);
         }
-        self.publisher.frame.done(now);
+        self.scene.done(now, outlet.clock.now());
     }
+}
 
-    fn place_of(&self, subject: Subject) -> Option<([f64; 2], f64)> {
-        let fields = self.simulation.inspect(subject)?;
-        let number = |name: &str| fields.iter().find(|field| field.name == name)?.value.as_number();
-        Some(([number("xcor")?, number("ycor")?], number("size").unwrap_or(1.0)))
-    }
+/// Where an agent is, and its size.
+fn place_of(subject: Subject, simulation: &Simulation) -> Option<([f64; 2], f64)> {
+    let fields = simulation.inspect(subject)?;
+    let number = |name: &str| fields.iter().find(|field| field.name == name)?.value.as_number();
+    Some(([number("xcor")?, number("ycor")?], number("size").unwrap_or(1.0)))
 }

@@ -42,7 +42,8 @@ impl Transcript {
             if let Some(Entry::Line(_, line)) = self.entries.back_mut()
                 && !line.ends_with(CUT)
             {
-                let (line, piece) = (Arc::make_mut(line), piece.trim_end_matches('\n'));
+                let line = Arc::make_mut(line);
+                let piece = piece.trim_end_matches('\n');
                 let room = piece.floor_char_boundary(TRANSCRIPT_LINE_BYTES - line.len());
                 line.push_str(&piece[..room]);
                 if room < piece.len() {

@@ -1,7 +1,7 @@
 //! Help with a line that is still being typed, and so cannot be parsed: its pieces, the words that could
 //! finish it, and the inputs that are due.
 
-use super::lines::PROMPT_WORDS;
+use super::prompt_words::PROMPT_WORDS;
 use crate::simulation::Vocabulary;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,8 @@ use crate::scene::Scene;
 
 /// About how many pixels a figure covers that reaches so many from a place, with its copies across the edges.
 pub(super) fn covered_pixels(scene: &Scene, view: &View, at: [f32; 2], reach: f64) -> f64 {
-    let (area, mut covered) =
-        ((4.0 * reach * reach).min(f64::from(view.width) * f64::from(view.height)), 0.0);
+    let area = (4.0 * reach * reach).min(f64::from(view.width) * f64::from(view.height));
+    let mut covered = 0.0;
     view.each_copy(scene, at, reach, |_| covered += area);
     covered
 }

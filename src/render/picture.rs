@@ -61,7 +61,8 @@ impl Picture {
 
     #[inline]
     pub(super) fn stamp(&mut self, stencil: &Stencil, at: [i64; 2], color: Rgb) {
-        let (left, top) = (at[0] + stencil.corner[0], at[1] + stencil.corner[1]);
+        let left = at[0] + stencil.corner[0];
+        let top = at[1] + stencil.corner[1];
         let (from, to) = (left.max(0), (left + stencil.width as i64).min(i64::from(self.width)));
         if from >= to {
             return;
@@ -92,7 +93,8 @@ impl Picture {
         let spread = reach * (1.0 + slope * slope).sqrt();
         let between =
             |low: f64, high: f64, side: f64| (low + 0.5).max(0.0) as usize..(high + 0.5).min(side) as usize;
-        let (least, most) = (from[along].min(to[along]), from[along].max(to[along]));
+        let least = from[along].min(to[along]);
+        let most = from[along].max(to[along]);
         for step in between(least - reach, most + reach, sides[along]) {
             let mut offset = [0.0; 2];
             offset[along] = step as f64 + 0.5 - from[along];

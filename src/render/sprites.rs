@@ -115,7 +115,8 @@ impl Outline {
 
     fn posed(&self, size: f64, heading: f32, at: [f64; 2]) -> impl Iterator<Item = Polygon> {
         let (sine, cosine) = libm::sincos(f64::from(heading).to_radians());
-        let (sine, cosine) = (sine * size, cosine * size);
+        let sine = sine * size;
+        let cosine = cosine * size;
         let pose = move |&[x, y]: &[f64; 2]| [at[0] + x * cosine - y * sine, at[1] + x * sine + y * cosine];
         self.polygons.iter().map(move |polygon| polygon.iter().map(pose).collect())
     }

@@ -24,7 +24,8 @@ pub(crate) struct View {
 impl View {
     /// All the patches, in a picture whose longer side has `longest_side` pixels.
     pub(crate) fn whole(scene: &Scene, longest_side: u32) -> View {
-        let (width, height) = (f64::from(scene.width), f64::from(scene.height));
+        let width = f64::from(scene.width);
+        let height = f64::from(scene.height);
         let scale = f64::from(longest_side.max(1)) / width.max(height).max(1.0);
         View {
             centre: View::middle(scene),
@@ -67,8 +68,10 @@ impl View {
     #[inline]
     pub(crate) fn each_copy(&self, scene: &Scene, at: [f32; 2], reach: f64, mut draw: impl FnMut([f64; 2])) {
         let [x, y] = self.pixel(at.map(f64::from));
-        let (width, height) = (f64::from(self.width), f64::from(self.height));
-        let (across, down) = (f64::from(scene.width) * self.scale, f64::from(scene.height) * self.scale);
+        let width = f64::from(self.width);
+        let height = f64::from(self.height);
+        let across = f64::from(scene.width) * self.scale;
+        let down = f64::from(scene.height) * self.scale;
         let copies = |at: f64, side: f64, period: f64| {
             let in_sight = at >= -reach && at <= side + reach;
             if !scene.wraps || (at - period < -reach && at + period > side + reach) {

@@ -28,7 +28,8 @@ const LONGEST_TEXT: usize = 2000;
 impl Simulation {
     /// The nearest shown turtle within `reach` of a point, or else the patch there.
     pub(crate) fn agent_near(&self, x: f64, y: f64, reach: Option<f64>) -> Option<Subject> {
-        let (world, point) = (&self.world, self.world.topology.wrap([x, y]));
+        let world = &self.world;
+        let point = world.topology.wrap([x, y]);
         let living = world.turtles.members(EVERY_BREED);
         let near =
             living.all().iter().map(|slot| (slot, world.topology.square(point, world.turtles.point(slot))));
@@ -57,7 +58,8 @@ impl Simulation {
 
     /// None once the subject is dead or gone.
     pub(crate) fn inspect(&self, subject: Subject) -> Option<Vec<Field>> {
-        let (slot, schema) = (self.slot(subject)?, &self.compiled.schema);
+        let slot = self.slot(subject)?;
+        let schema = &self.compiled.schema;
         let field = |variable: Variable| {
             let value = self.world.get(variable, slot);
             let is_short = value.shortened(LONGEST_TEXT).len() <= LONGEST_TEXT;
@@ -93,10 +95,9 @@ impl Simulation {
         })
     }
 
-    /// Sets a subject's variable to the value of an expression.
-    pub(crate) fn edit(&mut self, subject: Subject, name: &str, code: &str) -> Result<(), Error> {
-        let (slot, value) =
-            (self.slot(subject).ok_or_else(|| Error::plain("that agent is gone"))?, self.evaluate(code)?);
+    pub(super) fn edit(&mut self, subject: Subject, name: &str, code: &str) -> Result<(), Error> {
+        let slot = self.slot(subject).ok_or_else(|| Error::plain("that agent is gone"))?;
+        let value = self.evaluate(code)?;
         let is_its_own = |variable: &Variable| {
             matches!(
                 (subject, variable),

@@ -1,13 +1,17 @@
 //! The face of the core: load a program, run it, and look at its world.
 
 mod editing;
+mod input;
 mod inspecting;
+mod outside;
 mod rounds;
+mod schedule;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use input::Input;
 pub(crate) use inspecting::{Field, Subject};
-pub(crate) use rounds::JobId;
+pub(crate) use schedule::JobId;
 
 pub(crate) use crate::advice::Vocabulary;
 pub(crate) use crate::program::{Control, Probe};
@@ -22,6 +26,7 @@ use crate::turns::Turns;
 use crate::value::Value;
 use crate::walk::{self, Context, Unwind, with_room};
 use crate::world::{Edges, Topology, World, plot::Plot};
+use outside::Outside;
 use std::sync::{Arc, atomic::AtomicU64};
 
 /// How to run a program. Start from [`Options::default`] and change what you need.
@@ -75,7 +80,8 @@ pub struct Simulation {
     listing: Listing,
     compiled: Arc<Compiled>,
     world: World,
-    schedule: rounds::Schedule,
+    schedule: schedule::Schedule,
+    outside: Outside,
     edition: u64,
     cursor: Option<Arc<AtomicU64>>,
 }
@@ -94,7 +100,9 @@ impl Simulation {
     ///
     /// With every mistake that can be found without running, or if a setting names no slider or switch.
     pub fn load(sources: &[Source], options: Options) -> Result<Simulation, Error> {
-        let (mut map, mut listing, mut errors) = (SourceMap::default(), Listing::default(), Vec::new());
+        let mut map = SourceMap::default();
+        let mut listing = Listing::default();
+        let mut errors = Vec::new();
         for source in sources {
             match with_room(|| syntax::parse(map.add(source.clone()), source.text())) {
                 Ok(file) => listing.parts.push(Part { file: Arc::new(file), is_typed: false }),
@@ -123,6 +131,7 @@ impl Simulation {
         world.timer_start = options.host.seconds();
         let settings = options.settings.clone();
         let mut simulation = Simulation {
+            outside: Outside::new(options.host.clone()),
             options,
             sources,
             listing,
@@ -149,13 +158,9 @@ impl Simulation {
         Simulation::new(self.sources.clone(), self.listing.clone(), compiled, options)
     }
 
-    /// Sets a slider, also beyond its range, or a switch.
-    ///
-    /// # Errors
-    ///
-    /// If there is none of that name, or the value is of the wrong kind.
-    pub fn set(&mut self, name: &str, value: Value) -> Result<(), Error> {
-        let (name, schema) = (syntax::normal_name(name), &self.compiled.schema);
+    fn set_control(&mut self, name: &str, value: Value) -> Result<(), Error> {
+        let name = syntax::normal_name(name);
+        let schema = &self.compiled.schema;
         let Some((number, first)) = schema.setting(&name) else {
             let names: Vec<_> = schema
                 .settings
@@ -218,8 +223,8 @@ impl Simulation {
         let number = sources.add(source.clone());
         with_room(|| {
             let file = syntax::parse(number, source.text()).map_err(|errors| sources.error(errors))?;
-            let (mut findings, whole) =
-                (Findings::default(), Span { source: number, start: 0, end: source.text().len() as u32 });
+            let mut findings = Findings::default();
+            let whole = Span { source: number, start: 0, end: source.text().len() as u32 };
             findings.errors.extend(file.definitions.iter().map(|each| {
                 crate::diagnostic::Diagnostic::new(each.span, "a value is needed here, not a definition")
             }));
@@ -261,7 +266,7 @@ impl Simulation {
     }
 
     fn context(&self) -> Context<'_> {
-        context(&self.compiled, &self.options, &self.cursor)
+        context(&self.compiled, &self.options, &self.outside, &self.cursor)
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -278,6 +283,11 @@ impl Simulation {
 
     pub(crate) fn shows_display(&self) -> bool {
         self.world.displayed
+    }
+
+    /// Whether code has looked at the mouse since the last [`Input::Mouse`].
+    pub(crate) fn was_mouse_read(&self) -> bool {
+        self.outside.was_mouse_read()
     }
 
     pub(crate) fn plot(&self) -> &Plot {
@@ -319,11 +329,12 @@ impl Simulation {
 fn context<'a>(
     compiled: &'a Compiled,
     options: &'a Options,
+    outside: &'a Outside,
     cursor: &'a Option<Arc<AtomicU64>>,
 ) -> Context<'a> {
     Context {
         program: &compiled.program,
-        host: &*options.host,
+        host: outside,
         halt: &options.halt,
         parallel: options.parallel,
         cursor: cursor.as_deref(),

@@ -13,6 +13,10 @@ fn shown(simulation: &Simulation, code: &str) -> String {
     simulation.evaluate(code).unwrap().to_string()
 }
 
+fn line(code: &str) -> Input {
+    Input::Line(Source::new("line", code))
+}
+
 const COUNTER: &str =
     "; head\nglobals [n]\nslider rate 1 [0 9 1]\n; counts\nto go setn n + rate end ; tail\n";
 
@@ -34,10 +38,12 @@ fn a_reload_keeps_values_and_wins_over_what_was_typed() {
     simulation.set("rate", 5.0.into()).unwrap();
     simulation.run("setn 100").unwrap();
     simulation.run("to go end").unwrap();
-    simulation.reload(Source::new("m.logo", &format!("globals [first-one] {COUNTER}")), false).unwrap();
+    simulation
+        .apply(Input::Reload(Source::new("m.logo", &format!("globals [first-one] {COUNTER}"))))
+        .unwrap();
     simulation.step().unwrap();
     assert_eq!(shown(&simulation, "list first-one n"), "[0 105]");
-    simulation.reload(Source::new("m.logo", &COUNTER.replace("rate 1", "rate 2")), false).unwrap();
+    simulation.apply(Input::Reload(Source::new("m.logo", &COUNTER.replace("rate 1", "rate 2")))).unwrap();
     assert_eq!(shown(&simulation, "rate"), "2");
 }
 
@@ -78,7 +84,7 @@ fn a_saved_program_keeps_its_panes_apart() {
 fn jobs_run_in_the_order_they_began() {
     let mut simulation = started("globals [n]");
     for digit in [1, 2] {
-        simulation.submit("line", &format!("loop [setn n * 10 + {digit}]")).unwrap();
+        simulation.apply(line(&format!("loop [setn n * 10 + {digit}]"))).unwrap();
     }
     for _ in 0..2 {
         simulation.round().unwrap();
@@ -99,18 +105,18 @@ fn a_command_that_fails_together_changes_nothing() {
 #[test]
 fn ending_a_job_lets_go_of_its_partners() {
     let mut simulation = started("crt 2");
-    let job = simulation.submit("line", "ask-turtle 0 [grab 1 [wait 9]]").unwrap().job.unwrap();
+    let job = simulation.apply(line("ask-turtle 0 [grab 1 [wait 9]]")).unwrap().job.unwrap();
     simulation.round().unwrap();
     assert_eq!(shown(&simulation, "count-turtles-with [grabbed?]"), "1");
-    simulation.end(job);
+    simulation.tell(Input::End(job));
     assert_eq!(shown(&simulation, "count-turtles-with [grabbed?]"), "0");
 }
 
 #[test]
 fn jobs_are_limited() {
     let mut simulation = started("");
-    (0..JOBS).for_each(|_| drop(simulation.submit("line", "loop []").unwrap()));
-    assert!(simulation.submit("line", "loop []").err().unwrap().summary().contains("at most 1,000"));
+    (0..JOBS).for_each(|_| drop(simulation.apply(line("loop []")).unwrap()));
+    assert!(simulation.apply(line("loop []")).err().unwrap().summary().contains("at most 1,000"));
 }
 
 #[test]
@@ -129,4 +135,36 @@ fn the_oldest_pen_lines_and_plot_points_make_room() {
     assert_eq!(kept(&simulation), (STROKES, PLOT_POINTS, 0.0));
     simulation.run("ask-turtles [fd 1] plot 0").unwrap();
     assert!(matches!(kept(&simulation), (990_000..STROKES, PLOT_POINTS, 1.0)));
+}
+
+#[test]
+fn the_same_inputs_at_the_same_rounds_give_the_run_again() {
+    let program = "globals [n] slider rate 1 [0 9 1] to setup crt 1 end
+        to go setn n + rate + mouse-xcor ask-turtles [seth random 360] end";
+    let size = Input::Edit { subject: Subject::Turtle(0.0), variable: "size".into(), code: "n".into() };
+    let log = [
+        (0, Input::Start),
+        (2, Input::Set { name: "rate".into(), value: 10.0.into() }),
+        (3, Input::Mouse(crate::Mouse { x: 100.0, y: 0.0, down: false })),
+        (4, size),
+        (4, Input::Reload(Source::new("m.logo", &program.replace("n + rate", "n + 1000")))),
+        (5, line("setn n * 2")),
+        (6, Input::Stop),
+    ];
+    let replay = |simulation: &mut Simulation, rounds: std::ops::Range<u64>| {
+        for round in rounds {
+            for (_, input) in log.iter().filter(|(at, _)| *at == round) {
+                simulation.apply(input.clone()).unwrap();
+            }
+            simulation.round().unwrap();
+        }
+    };
+    let mut first = Simulation::load(&[Source::new("m.logo", program)], Options::default()).unwrap();
+    replay(&mut first, 0..4);
+    let mut second = first.clone();
+    replay(&mut first, 4..8);
+    replay(&mut second, 4..8);
+    // 1 + 1 + 10 + 110 is 122. Two steps add 1,100 each, and the line doubles that.
+    assert_eq!(shown(&first, "(list n ticks size-of 0)"), "[4644 6 122]");
+    assert_eq!(shown(&second, "list n heading-of 0"), shown(&first, "list n heading-of 0"));
 }

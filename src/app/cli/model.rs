@@ -3,8 +3,8 @@
 use super::Failure;
 use crate::app::console;
 use crate::app::files;
+use crate::app::live::draw_seed;
 use crate::diagnostic::Error;
-use crate::live::draw_seed;
 use crate::simulation::{Options, Simulation};
 use crate::syntax::{Source, setting_value};
 use crate::turns::Turns;
@@ -61,7 +61,8 @@ fn size(text: &str) -> Result<(u32, u32), String> {
 impl ModelArgs {
     pub fn sources(&self) -> Result<Vec<Source>, Error> {
         let find = |path: &PathBuf| {
-            let (source, copy) = (files::find_source(path)?, path.with_added_extension("logo"));
+            let source = files::find_source(path)?;
+            let copy = path.with_added_extension("logo");
             if !path.is_file() && copy.is_file() {
                 console::tell(&format!("This is the bundled model; for your own, write {}.", copy.display()));
             }

@@ -30,11 +30,13 @@ fn by_falling_time<Key>(times: BTreeMap<Key, f64>) -> Vec<(Key, f64)> {
 
 impl Profiler {
     pub fn start(simulation: &mut Simulation) -> Profiler {
-        let (cursor, done) = (Arc::new(AtomicU64::new(NO_COMMAND)), Halt::default());
+        let cursor = Arc::new(AtomicU64::new(NO_COMMAND));
+        let done = Halt::default();
         simulation.trace_in(cursor.clone());
         let is_done = done.clone();
         let sampler = std::thread::spawn(move || {
-            let (mut times, mut last) = (BTreeMap::new(), Instant::now());
+            let mut times = BTreeMap::new();
+            let mut last = Instant::now();
             while !is_done.is_raised() {
                 std::thread::sleep(INTERVAL);
                 *times.entry(cursor.load(Relaxed)).or_default() +=
@@ -47,12 +49,15 @@ impl Profiler {
 
     pub fn report(self, simulation: &Simulation) -> String {
         self.done.raise();
-        let (samples, sources) = (self.sampler.join().unwrap_or_default(), simulation.sources());
+        let samples = self.sampler.join().unwrap_or_default();
+        let sources = simulation.sources();
         let line_of = |span: Span| {
             let start = sources.get(span.source).line_of(span.start).1 as u32;
             Span { start, end: start, ..span }
         };
-        let (mut procedures, mut lines, mut marks) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let mut procedures = BTreeMap::new();
+        let mut lines = BTreeMap::new();
+        let mut marks = BTreeMap::new();
         for (span, remark) in
             simulation.review().remarks.into_iter().filter(|(_, remark)| !remark.mark.is_empty())
         {
@@ -60,7 +65,8 @@ impl Profiler {
             lines.insert(line_of(span), 0.0);
         }
         for (&cursor, seconds) in &samples {
-            let (source, start) = ((cursor >> 32) as u32, cursor as u32);
+            let source = (cursor >> 32) as u32;
+            let start = cursor as u32;
             let procedure = simulation
                 .procedures()
                 .find(|(_, span)| span.source == source && (span.start..span.end).contains(&start));

@@ -71,7 +71,8 @@ impl<'a> Recording<'a> {
     pub fn take(&mut self, simulation: &Simulation, step: u64) -> Result<(), Error> {
         if let Some(path) = self.args.gif.as_ref().filter(|_| step.is_multiple_of(self.args.gif_every.into()))
         {
-            let (scene, failed) = (simulation.scene(), |error| files::cannot_write(path, &error));
+            let scene = simulation.scene();
+            let failed = |error| files::cannot_write(path, &error);
             let mut film = match self.film.take() {
                 Some(film) => film,
                 None => Gif::new(Draft::create(path)?, &scene, self.args.size, self.args.gif_every)

@@ -2,8 +2,9 @@
 
 use super::Failure;
 use super::model::{self, ModelArgs};
+use crate::app::live::Live;
 use crate::app::repl::{self, Output};
-use crate::live::{Audience, Live};
+use crate::live::Audience;
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 

@@ -79,11 +79,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
 /// Reports false, with nothing run, if there is no display.
 #[cfg(feature = "window")]
 fn run_in_window(program: &Simulation, sources: &[crate::Source]) -> Result<bool, Error> {
+    use crate::app::live::Live;
     use crate::app::window::{self, Outcome};
-    use crate::live::{Audience, Live};
+    use crate::live::Audience;
 
     let ctrl_c = program.options().halt.clone();
-    let (program, files) = (program.clone(), sources.to_vec());
+    let program = program.clone();
+    let files = sources.to_vec();
     let output = std::sync::Arc::new(crate::app::repl::Output::new(std::io::IsTerminal::is_terminal(
         &std::io::stdout(),
     )));
@@ -141,7 +143,9 @@ fn make_steps(
     steps: Option<u64>,
     recording: &mut Recording,
 ) -> Result<(), Error> {
-    let (began, mut bar, mut made) = (Instant::now(), None::<ProgressBar>, 0);
+    let began = Instant::now();
+    let mut bar = None::<ProgressBar>;
+    let mut made = 0;
     let mut go_on = || {
         recording.take(simulation, 0)?;
         while steps != Some(made) {

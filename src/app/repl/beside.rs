@@ -6,10 +6,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Output, converse};
+use crate::app::live::Live;
 use crate::app::window::{self, Outcome};
 use crate::diagnostic::Error;
 use crate::host::Halt;
-use crate::live::{Audience, Live};
+use crate::live::Audience;
 use crate::simulation::Simulation;
 use crate::syntax::Source;
 
@@ -20,10 +21,14 @@ pub(crate) fn converse_beside_window(
     ctrl_c: &Halt,
 ) -> Result<bool, Error> {
     let mode = TerminalMode::note();
-    let (has_left, prompt) = (Halt::default(), Rc::new(Cell::new(None)));
+    let has_left = Halt::default();
+    let prompt = Rc::new(Cell::new(None));
     let start = {
-        let (program, sources, ctrl_c) = (program.clone(), sources.to_vec(), ctrl_c.clone());
-        let (has_left, prompt) = (has_left.clone(), Rc::clone(&prompt));
+        let program = program.clone();
+        let sources = sources.to_vec();
+        let ctrl_c = ctrl_c.clone();
+        let has_left = has_left.clone();
+        let prompt = Rc::clone(&prompt);
         move || {
             let output = Arc::new(Output::new(true));
             let live = Live::start(&program, &sources, Audience::Window, output.clone())?;

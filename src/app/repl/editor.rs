@@ -16,11 +16,12 @@ use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrin
 
 use super::output::Output;
 use super::wait;
-use crate::app::console::has_colors;
+use crate::app::console::{self, has_colors};
+use crate::app::live::Live;
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::live::typing::{self, Piece};
-use crate::live::{Listener, Live, Request};
+use crate::live::{Listener, Request};
 use crate::simulation::Vocabulary;
 use crate::syntax::is_unfinished;
 
@@ -45,9 +46,9 @@ pub(crate) fn converse(live: &Live, output: &Arc<Output>, ctrl_c: &Halt) -> Resu
     // The terminal echoes Ctrl-C, and leaves its line open.
     let finish = |work| wait(live, &work, ctrl_c, || output.print("\n"));
     finish(live.ask(Request::AwaitSetup));
-    while !live.has_ended() {
+    while !live.is_closed() {
         editor.set_helper(Some(Assistant { vocabulary: live.vocabulary(), is_blank: Cell::new(true) }));
-        output.flush();
+        console::flush();
         if relays {
             output.begin_editing();
         }

@@ -15,8 +15,9 @@ pub(crate) use editor::converse;
 pub(crate) use output::Output;
 pub(crate) use pipe::read_pipe;
 
+use crate::app::live::Live;
 use crate::host::Halt;
-use crate::live::{Live, Request};
+use crate::live::Request;
 
 /// How often a wait looks for Ctrl-C.
 const GLANCE: Duration = Duration::from_millis(20);

@@ -83,10 +83,6 @@ impl Listener for Output {
         }
     }
 
-    fn flush(&self) {
-        console::flush();
-    }
-
     fn note(&self, text: &str) {
         if self.is_attended {
             self.remark(&if console::has_colors() {

@@ -4,9 +4,10 @@ use std::io::{self, BufRead};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::{GLANCE, wait};
+use crate::app::live::Live;
 use crate::diagnostic::Error;
 use crate::host::Halt;
-use crate::live::{Listener, Live, Request};
+use crate::live::{Listener, Request};
 use crate::syntax::{Source, is_unfinished};
 
 /// Runs standard input to its end, or until Ctrl-C, which is the only error reported.
@@ -21,7 +22,7 @@ pub(crate) fn read_pipe(live: &Live, output: &dyn Listener, ctrl_c: &Halt) -> Re
     };
     finish(live.ask(Request::AwaitSetup))?;
     let mut code = String::new();
-    while !live.has_ended() {
+    while !live.is_closed() {
         if ctrl_c.is_raised() {
             return Err(Error::halted());
         }

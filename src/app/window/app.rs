@@ -5,11 +5,11 @@ use super::controls::Controls;
 use super::egui::{self, Context, Margin, Vec2};
 use super::fonts::Fonts;
 use super::inspector::Inspector;
-use super::keys::Keys;
-use super::stage::Stage;
+use super::keys::{Keys, Targets};
 use super::toolbar::Toolbar;
+use super::world_panel::WorldPanel;
 use super::{banner, theme};
-use crate::live::Live;
+use crate::app::live::Live;
 use crate::live::board::Board;
 
 /// The console's size, in points, beside the world and below it.
@@ -17,10 +17,10 @@ const CONSOLE: Vec2 = Vec2::new(270.0, 130.0);
 
 pub(super) struct App {
     pub live: Live,
-    pub toolbar: Toolbar,
-    pub stage: Stage,
-    pub console: Console,
-    pub keys: Keys,
+    toolbar: Toolbar,
+    world: WorldPanel,
+    console: Console,
+    keys: Keys,
     controls: Controls,
     inspector: Inspector,
     fonts: Fonts,
@@ -30,7 +30,7 @@ impl App {
     pub(super) fn new(live: Live, name: String) -> App {
         App {
             toolbar: Toolbar::default(),
-            stage: Stage::new(&live, name),
+            world: WorldPanel::new(&live, name),
             console: Console::default(),
             keys: Keys::default(),
             controls: Controls::default(),
@@ -44,12 +44,20 @@ impl App {
     pub(super) fn show(&mut self, context: &Context) -> bool {
         let board = self.live.board();
         theme::fit_to_screen(context, self.keys.magnification);
-        let moved = self.stage.receive(context);
-        self.take_keys(context, &board);
+        let moved = self.world.receive(context);
+        let targets = Targets {
+            live: &self.live,
+            toolbar: &mut self.toolbar,
+            world: &mut self.world,
+            console: &mut self.console,
+        };
+        self.keys.take(context, &board, targets);
 
         egui::TopBottomPanel::top("toolbar")
             .frame(theme::panel().inner_margin(Margin::symmetric(12, 8)))
-            .show(context, |ui| self.show_toolbar(ui, &board));
+            .show(context, |ui| {
+                self.toolbar.show(ui, &board, &self.live, &mut self.world, &mut self.keys.shows_help)
+            });
         if !board.widgets.is_empty() {
             let window = context.screen_rect().width();
             let panel = egui::SidePanel::left("controls").frame(theme::panel().inner_margin(0));
@@ -57,16 +65,16 @@ impl App {
             panel.show(context, |ui| self.controls.show(ui, &board, &self.live));
         }
         let has_inspector = self.show_console(context, &board);
-        if let Some(trouble) = &board.trouble {
-            banner::show_trouble(context, trouble, &self.live);
+        if let Some(alert) = &board.alert {
+            banner::show_alert(context, alert, &self.live);
         }
         if !has_inspector && board.inspection.is_some() {
             self.float_inspector(context, &board);
         }
-        let stage = egui::CentralPanel::default()
+        let world = egui::CentralPanel::default()
             .frame(egui::Frame::new().fill(theme::BACKDROP))
-            .show(context, |ui| self.stage.show(ui, &board, &self.live, self.keys.strokes.is_shift_click));
-        banner::show_if_busy(context, stage.response.rect, &self.live);
+            .show(context, |ui| self.world.show(ui, &board, &self.live, self.keys.keyboard.is_shift_click));
+        banner::show_if_busy(context, world.response.rect, &self.live);
         self.keys.show_help(context);
         self.fonts.cover_what_is_shown(context);
         moved
@@ -75,7 +83,8 @@ impl App {
     /// The console goes beside the world or below it, whichever leaves the world larger. Beside it there is
     /// room for the inspector too, and then this reports true.
     fn show_console(&mut self, context: &Context, board: &Board) -> bool {
-        let (room, world) = (context.available_rect(), self.stage.world_size());
+        let room = context.available_rect();
+        let world = self.world.world_size();
         let scale = |taken: Vec2| ((room.size() - taken) / world).min_elem();
         // A column is the more useful, and is worth a little of the world's size.
         let is_beside = scale(CONSOLE * Vec2::X) >= 0.85 * scale(CONSOLE * Vec2::Y);
@@ -84,7 +93,7 @@ impl App {
             let widths = 220.0..=(room.width() * 0.6).max(220.0);
             panel.default_width(CONSOLE.x).width_range(widths).show(context, |ui| {
                 if board.inspection.is_some() {
-                    self.inspector.show(ui, board, &self.live, &mut self.stage.camera, room.height() * 0.55);
+                    self.inspector.show(ui, board, &self.live, &mut self.world.camera, room.height() * 0.55);
                     ui.separator();
                 }
                 self.console.show(ui, &self.live);
@@ -104,7 +113,7 @@ impl App {
             theme::card().show(ui, |ui| {
                 ui.set_width(230.0);
                 let height = (room.height() - 80.0).max(40.0);
-                self.inspector.show(ui, board, &self.live, &mut self.stage.camera, height);
+                self.inspector.show(ui, board, &self.live, &mut self.world.camera, height);
             });
         });
     }

@@ -4,26 +4,27 @@ use std::time::Duration;
 
 use super::egui::{self, Align, Align2, Context, Label, Layout, Rect, RichText, ScrollArea, vec2};
 use super::{report, theme};
-use crate::live::board::{Cause, Trouble};
-use crate::live::{Live, Request};
+use crate::app::live::Live;
+use crate::live::Request;
+use crate::live::board::{Alert, Cause};
 
 /// A round that lasts longer is worth a word.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// It takes its room from the world, so that it never hides the turtle that it speaks of.
-pub(super) fn show_trouble(context: &Context, trouble: &Trouble, live: &Live) {
-    let headline = match trouble.cause {
+pub(super) fn show_alert(context: &Context, alert: &Alert, live: &Live) {
+    let headline = match alert.cause {
         Cause::Reload(_) => "The file has a mistake, so the old rules go on",
         Cause::Run { .. } => "An error has paused the run",
     };
     let height = context.available_rect().height() * 0.45;
-    let panel = egui::TopBottomPanel::bottom("trouble").frame(theme::panel().fill(theme::TROUBLE));
+    let panel = egui::TopBottomPanel::bottom("alert").frame(theme::panel().fill(theme::ALERT));
     panel.show(context, |ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("×").on_hover_text("Dismiss (Esc)").clicked() {
-                    live.send(Request::DismissTrouble);
+                    live.send(Request::DismissAlert);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(RichText::new(headline).size(17.0)).truncate());
@@ -31,18 +32,18 @@ pub(super) fn show_trouble(context: &Context, trouble: &Trouble, live: &Live) {
             });
         });
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            trouble.error.diagnostics().iter().for_each(|diagnostic| report::show(ui, diagnostic, 15.0));
+            alert.error.diagnostics().iter().for_each(|diagnostic| report::show(ui, diagnostic, 15.0));
         });
     });
 }
 
-pub(super) fn show_if_busy(context: &Context, stage: Rect, live: &Live) {
+pub(super) fn show_if_busy(context: &Context, world: Rect, live: &Live) {
     let busy_for = live.busy_for();
     if busy_for < PATIENCE {
         return;
     }
     let area = egui::Area::new("busy".into()).pivot(Align2::CENTER_TOP);
-    area.fixed_pos(stage.center_top() + vec2(0.0, 20.0)).show(context, |ui| {
+    area.fixed_pos(world.center_top() + vec2(0.0, 20.0)).show(context, |ui| {
         theme::card().show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.add(egui::Spinner::new().size(18.0));

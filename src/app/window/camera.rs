@@ -37,7 +37,8 @@ impl Camera {
         room: [u32; 2],
         density: f32,
     ) -> View {
-        let (world, room) = ([scene.width, scene.height].map(f64::from), room.map(f64::from));
+        let world = [scene.width, scene.height].map(f64::from);
+        let room = room.map(f64::from);
         let exact = (room[0] / world[0]).min(room[1] / world[1]);
         // Patches of one whole size look neater, and are worth a little room.
         let fit = if exact.floor() > exact * 0.96 { exact.floor() } else { exact };
@@ -89,7 +90,8 @@ pub(super) fn on_patches(scene: &Scene, [x, y]: [f64; 2]) -> [f64; 2] {
     if !scene.wraps {
         return [x, y];
     }
-    let (width, height) = (f64::from(scene.width), f64::from(scene.height));
+    let width = f64::from(scene.width);
+    let height = f64::from(scene.height);
     let bottom = scene.top - height;
     [scene.left + (x - scene.left).rem_euclid(width), bottom + (y - bottom).rem_euclid(height)]
 }

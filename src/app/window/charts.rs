@@ -83,7 +83,8 @@ pub(super) fn show(ui: &mut Ui, chart: &Chart) {
         plot = chart.y_range.into_iter().flatten().fold(plot, Plot::include_y);
         plot.show(ui, |plot| {
             for (place, curve) in chart.curves.iter().enumerate() {
-                let (points, color) = (PlotPoints::new(curve.points.clone()), color(place, curve));
+                let points = PlotPoints::new(curve.points.clone());
+                let color = color(place, curve);
                 if curve.points.len() == 1 {
                     plot.points(Points::new(points).color(color).radius(2.0));
                 } else {

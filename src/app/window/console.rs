@@ -5,8 +5,9 @@ use super::egui::{
     self, Align, Event, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2,
 };
 use super::{report, theme};
+use crate::app::live::Live;
 use crate::live::transcript::{Entry, Kind, Transcript};
-use crate::live::{Live, Request, typing};
+use crate::live::{Request, typing};
 use crate::syntax::is_unfinished;
 
 /// Tab lists this many of the words that it found.

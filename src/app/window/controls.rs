@@ -8,8 +8,9 @@ use super::egui::{
     vec2,
 };
 use super::{charts, theme};
+use crate::app::live::Live;
+use crate::live::Request;
 use crate::live::board::{Board, Reading, Widget};
-use crate::live::{Live, Request};
 use crate::value::Value;
 
 /// A monitor shows this many characters of a long text or list.
@@ -64,7 +65,8 @@ impl Controls {
 
     /// Buttons that follow each other share rows, and fill them.
     fn show_buttons(&mut self, ui: &mut Ui, group: &[(usize, &Widget)], live: &Live) {
-        let (font, painter) = (egui::TextStyle::Button.resolve(ui.style()), ui.painter().clone());
+        let font = egui::TextStyle::Button.resolve(ui.style());
+        let painter = ui.painter().clone();
         let width_of = |widget: &Widget| match widget {
             Widget::Button { label, forever, .. } => {
                 let text = painter.layout_no_wrap(label.clone(), font.clone(), theme::TEXT);
@@ -72,7 +74,8 @@ impl Controls {
             }
             _ => 0.0,
         };
-        let (room, mut rest) = (ui.available_width() + 8.0, group);
+        let room = ui.available_width() + 8.0;
+        let mut rest = group;
         while !rest.is_empty() {
             let fits =
                 |count: &usize| rest[..*count].iter().all(|(_, each)| width_of(each) * *count as f32 <= room);
@@ -175,7 +178,8 @@ fn switch(ui: &mut Ui, on: bool) -> bool {
 
 /// Reports a new value. The rail keeps to the slider's steps; a typed number is taken as it is.
 fn slider(ui: &mut Ui, name: &str, value: f64, [least, most, step]: [f64; 3]) -> Option<f64> {
-    let (mut typed, mut slid) = (value, value);
+    let mut typed = value;
+    let mut slid = value;
     ui.spacing_mut().item_spacing.y = 2.0;
     let field = row(ui, name.into(), |ui| {
         ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::WELL;

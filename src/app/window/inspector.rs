@@ -3,8 +3,9 @@
 use super::camera::Camera;
 use super::egui::{self, Align, Button, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
 use super::theme;
+use crate::app::live::Live;
+use crate::live::Request;
 use crate::live::board::Board;
-use crate::live::{Live, Request};
 use crate::simulation::{Field, Subject};
 
 /// A value with more characters is shown cut short, and cannot be edited here.

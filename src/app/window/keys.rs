@@ -2,10 +2,13 @@
 
 use macroquad::input::KeyCode;
 
-use super::app::App;
+use super::console::Console;
 use super::egui::{self, Context, Event, Key};
-use super::strokes::{Stroke, Strokes};
+use super::keyboard::{KeyPress, Keyboard};
 use super::theme;
+use super::toolbar::Toolbar;
+use super::world_panel::WorldPanel;
+use crate::app::live::Live;
 use crate::live::Request;
 use crate::live::board::{Board, Widget};
 
@@ -30,7 +33,7 @@ const HELP: [(&str, &str); 15] = [
 pub(super) struct Keys {
     pub shows_help: bool,
     pub magnification: f32,
-    pub strokes: Strokes,
+    pub keyboard: Keyboard,
     fills_screen: bool,
     /// Esc takes the focus from a field before this module hears of it.
     was_typing: bool,
@@ -41,7 +44,7 @@ impl Default for Keys {
         Keys {
             shows_help: false,
             magnification: 1.0,
-            strokes: Strokes::default(),
+            keyboard: Keyboard::default(),
             fills_screen: false,
             was_typing: false,
         }
@@ -91,24 +94,33 @@ fn declared<'a>(board: &'a Board, name: &str) -> Option<&'a String> {
     keys.clone().find(|key| *key == name).or_else(|| keys.clone().find(is_alike))
 }
 
-impl App {
-    pub(super) fn take_keys(&mut self, context: &Context, board: &Board) {
-        self.take_shortcuts(board);
-        if self.keys.was_typing {
+/// What keys act on.
+pub(super) struct Targets<'a> {
+    pub live: &'a Live,
+    pub toolbar: &'a mut Toolbar,
+    pub world: &'a mut WorldPanel,
+    pub console: &'a mut Console,
+}
+
+impl Keys {
+    pub(super) fn take(&mut self, context: &Context, board: &Board, targets: Targets) {
+        let Targets { live, toolbar, world, console } = targets;
+        self.take_shortcuts(board, live, world);
+        if self.was_typing {
             return;
         }
         for event in context.input(|input| input.events.clone()) {
             if let Some(key) = key_name(&event).and_then(|name| declared(board, name)) {
-                self.live.send(Request::Key(key.clone()));
+                live.send(Request::Key(key.clone()));
             } else if key_name(&event) == Some("space") {
-                self.toolbar.toggle_pause(board, &self.live);
+                toolbar.toggle_pause(board, live);
             } else if let Event::Key { key, pressed: true, .. } = event {
                 match key {
-                    Key::Enter => self.console.wants_focus = true,
-                    Key::Home => self.stage.camera.fit(),
-                    Key::Escape if self.keys.shows_help => self.keys.shows_help = false,
-                    Key::Escape if board.trouble.is_some() => drop(self.live.send(Request::DismissTrouble)),
-                    Key::Escape => drop(self.live.send(Request::Inspect(None))),
+                    Key::Enter => console.wants_focus = true,
+                    Key::Home => world.camera.fit(),
+                    Key::Escape if self.shows_help => self.shows_help = false,
+                    Key::Escape if board.alert.is_some() => drop(live.send(Request::DismissAlert)),
+                    Key::Escape => drop(live.send(Request::Inspect(None))),
                     _ => {}
                 }
             }
@@ -116,25 +128,23 @@ impl App {
     }
 
     /// The keys that also work while typing.
-    fn take_shortcuts(&mut self, board: &Board) {
+    fn take_shortcuts(&mut self, board: &Board, live: &Live, world: &WorldPanel) {
         use KeyCode::*;
-        for Stroke { key, has_control } in self.keys.strokes.take() {
+        for KeyPress { key, has_control } in self.keyboard.take() {
             match key {
-                F1 => self.keys.shows_help ^= true,
-                F5 => drop(self.live.send(Request::Restart(board.seed))),
-                F8 => drop(self.live.send(Request::StopAll)),
-                F10 => drop(self.live.send(Request::Step)),
+                F1 => self.shows_help ^= true,
+                F5 => drop(live.send(Request::Restart(board.seed))),
+                F8 => drop(live.send(Request::StopAll)),
+                F10 => drop(live.send(Request::Step)),
                 F11 => {
-                    self.keys.fills_screen ^= true;
-                    macroquad::window::set_fullscreen(self.keys.fills_screen);
+                    self.fills_screen ^= true;
+                    macroquad::window::set_fullscreen(self.fills_screen);
                 }
-                F12 => self.stage.save_picture(),
-                Q if has_control => drop(self.live.send(Request::Quit)),
-                Equal | KpAdd if has_control => {
-                    self.keys.magnification = (self.keys.magnification + 0.125).min(2.5)
-                }
+                F12 => world.save_picture(),
+                Q if has_control => drop(live.send(Request::Quit)),
+                Equal | KpAdd if has_control => self.magnification = (self.magnification + 0.125).min(2.5),
                 Minus | KpSubtract if has_control => {
-                    self.keys.magnification = (self.keys.magnification - 0.125).max(0.625);
+                    self.magnification = (self.magnification - 0.125).max(0.625);
                 }
                 _ => {}
             }

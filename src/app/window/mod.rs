@@ -12,13 +12,13 @@ mod console;
 mod controls;
 mod fonts;
 mod inspector;
+mod keyboard;
 mod keys;
+mod painting;
 mod report;
-mod stage;
-mod strokes;
-mod studio;
 mod theme;
 mod toolbar;
+mod world_panel;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -29,9 +29,9 @@ use std::time::{Duration, Instant};
 use egui_macroquad::egui;
 use macroquad::miniquad::conf::{Conf, Icon};
 
+use crate::app::live::Live;
 use crate::diagnostic::Error;
 use crate::host::Halt;
-use crate::live::Live;
 use crate::render::{Painter, View};
 use crate::scene::{Scene, Shape, Sprite};
 use crate::syntax::Source;
@@ -76,7 +76,8 @@ pub(crate) fn show(
     panic::set_hook(Box::new(|_| {}));
     let failure = Rc::new(Cell::new(None));
     let life = {
-        let (usual_hook, failure) = (Rc::clone(&usual_hook), Rc::clone(&failure));
+        let usual_hook = Rc::clone(&usual_hook);
+        let failure = Rc::clone(&failure);
         async move {
             usual_hook.take().into_iter().for_each(panic::set_hook);
             match start() {
@@ -107,7 +108,7 @@ async fn live_in(mut app: App, close: &Halt) {
     }
     let mut stirred_at = Instant::now();
     let mut began = Instant::now();
-    while !close.is_raised() && !app.live.has_ended() {
+    while !close.is_raised() && !app.live.is_closed() {
         let mut has_input = false;
         egui_macroquad::ui(|context| {
             has_input = context.input(|input| !input.events.is_empty());

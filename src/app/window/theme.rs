@@ -17,7 +17,7 @@ pub(super) const LINK: Color32 = Color32::from_rgb(126, 180, 255);
 pub(super) const CHOSEN: Color32 = Color32::from_rgb(255, 208, 84);
 pub(super) const FAULT: Color32 = Color32::from_rgb(255, 122, 112);
 pub(super) const FAULT_GROUND: Color32 = Color32::from_rgb(176, 48, 44);
-pub(super) const TROUBLE: Color32 = Color32::from_rgb(50, 29, 34);
+pub(super) const ALERT: Color32 = Color32::from_rgb(50, 29, 34);
 
 /// For a chart's series, in turn: colours that the colour-blind can also tell apart.
 pub(super) const SERIES: [Color32; 6] = [

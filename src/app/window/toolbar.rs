@@ -1,10 +1,11 @@
 //! The bar at the top: time, the seed, and the view.
 
-use super::app::App;
 use super::egui::{Align, Button, Layout, RichText, Slider, TextEdit, Ui, vec2};
 use super::theme;
+use super::world_panel::WorldPanel;
+use crate::app::live::Live;
 use crate::live::board::Board;
-use crate::live::{Live, Request, USUAL_PACE};
+use crate::live::{Request, USUAL_PACE};
 
 /// The notches of the speed slider, in steps a second.
 const PACES: [f64; 12] =
@@ -72,24 +73,30 @@ fn fixed(ui: &mut Ui, width: f32, text: RichText) {
     });
 }
 
-impl App {
-    pub(super) fn show_toolbar(&mut self, ui: &mut Ui, board: &Board) {
+impl Toolbar {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        board: &Board,
+        live: &Live,
+        world: &mut WorldPanel,
+        shows_help: &mut bool,
+    ) {
         let is_roomy = ui.available_width() >= ROOMY;
         let button = |sign: &str, word: &str| {
             let text = if is_roomy { format!("{sign}  {word}") } else { sign.to_owned() };
             Button::new(text).min_size(vec2(34.0, 28.0))
         };
-        let live = &self.live;
         ui.spacing_mut().interact_size.y = 28.0;
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.horizontal_wrapped(|ui| {
-            let pause = match self.toolbar.is_paused(board) {
+            let pause = match self.is_paused(board) {
                 true => button("▶", "Resume").fill(theme::ACCENT),
                 false => button("⏸", "Pause"),
             };
             let pause = pause.min_size(vec2(if is_roomy { 98.0 } else { 36.0 }, 28.0));
             if ui.add(pause).on_hover_text("Pause or resume (Space)").clicked() {
-                self.toolbar.toggle_pause(board, live);
+                self.toggle_pause(board, live);
             }
             if ui.add(button("⏭", "Step")).on_hover_text("Make one step (F10)").clicked() {
                 live.send(Request::Step);
@@ -99,29 +106,29 @@ impl App {
                 live.send(Request::StopAll);
             }
             ui.add_space(8.0);
-            self.toolbar.show_speed(ui, live, is_roomy);
+            self.show_speed(ui, live, is_roomy);
             ui.label(theme::quiet("step"));
             fixed(ui, if is_roomy { 84.0 } else { 62.0 }, RichText::new(board.ticks.to_string()).size(17.0));
             ui.label(theme::quiet("seed"));
-            self.toolbar.show_seed(ui, board, live);
+            self.show_seed(ui, board, live);
             if ui.add(button("⟲", "Run again")).on_hover_text("Run this seed again (F5)").clicked() {
                 live.send(Request::Restart(board.seed));
             }
             if ui.add(button("🎲", "New seed")).on_hover_text("Run a new seed").clicked() {
-                live.send(Request::Restart(crate::live::draw_seed()));
+                live.send(Request::Restart(crate::app::live::draw_seed()));
             }
             if ui.available_size_before_wrap().x < 120.0 {
                 return;
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.add(Button::new("?").min_size(vec2(30.0, 28.0))).on_hover_text("Keys (F1)").clicked() {
-                    self.keys.shows_help ^= true;
+                    *shows_help ^= true;
                 }
                 if ui.add(button("📷", "Picture")).on_hover_text("Save the view as a PNG (F12)").clicked() {
-                    self.stage.save_picture();
+                    world.save_picture();
                 }
                 if ui.add(button("⛶", "Fit")).on_hover_text("Show the whole world (Home)").clicked() {
-                    self.stage.camera.fit();
+                    world.camera.fit();
                 }
             });
         });

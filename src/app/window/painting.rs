@@ -8,12 +8,12 @@ use std::time::Duration;
 use super::camera::Camera;
 use super::egui::{Color32, ColorImage};
 use crate::app::files;
+use crate::app::live::Live;
 use crate::diagnostic::Error;
-use crate::live::Live;
-use crate::live::board::Frame;
+use crate::live::board::LiveScene;
 use crate::render::{Painter, Picture, View};
 
-/// How often a new frame is looked for.
+/// How often a new scene is looked for.
 const GLANCE: Duration = Duration::from_millis(4);
 
 /// What the window wants to see.
@@ -26,14 +26,14 @@ pub(super) struct Framing {
 }
 
 pub(super) enum Order {
-    Frame(Framing),
+    Paint(Framing),
     Save,
 }
 
 pub(super) struct Painting {
     pub image: ColorImage,
     pub view: View,
-    pub frame: Arc<Frame>,
+    pub world: Arc<LiveScene>,
 }
 
 /// Starts the thread, which ends when either end is dropped. Saved pictures are called after `name`.
@@ -47,37 +47,39 @@ pub(super) fn open(live: Live, name: String) -> (Sender<Order>, Receiver<Paintin
 
 fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<Painting>) {
     let mut painter = Painter::default();
-    let (mut framing, mut frame) = (None, None);
+    let mut framing = None;
+    let mut world = None;
     let mut patience = GLANCE;
     loop {
         let first = match orders.recv_timeout(std::mem::replace(&mut patience, GLANCE)) {
             Err(RecvTimeoutError::Disconnected) => return,
             first => first.ok(),
         };
-        let (mut is_due, mut saves) = (first.is_some(), false);
+        let mut is_due = first.is_some();
+        let mut saves = false;
         for order in first.into_iter().chain(orders.try_iter()) {
             match order {
-                Order::Frame(new) => framing = Some(new),
+                Order::Paint(new) => framing = Some(new),
                 Order::Save => saves = true,
             }
         }
-        if let Some(new) = live.take_frame() {
-            frame = Some(Arc::new(new));
+        if let Some(new) = live.take_scene() {
+            world = Some(Arc::new(new));
             is_due = true;
         }
-        let (true, Some(framing), Some(frame)) = (is_due, &framing, &frame) else { continue };
-        let subject = frame.subject.map(|(place, _)| place);
-        let view = framing.camera.view(&frame.scene, subject, framing.room, framing.density);
-        let picture = painter.paint(&frame.scene, &view);
+        let (true, Some(framing), Some(world)) = (is_due, &framing, &world) else { continue };
+        let subject = world.subject.map(|(place, _)| place);
+        let view = framing.camera.view(&world.scene, subject, framing.room, framing.density);
+        let picture = painter.paint(&world.scene, &view);
         if saves {
-            let saved = save(&picture, &format!("{name}-{}", frame.ticks));
+            let saved = save(&picture, &format!("{name}-{}", world.ticks));
             live.remark(saved.map(|path| format!("saved {}", path.display())));
         }
         let pixels =
             picture.pixels.into_iter().map(|[red, green, blue, _]| Color32::from_rgb(red, green, blue));
         let image =
             ColorImage { size: [view.width as usize, view.height as usize], pixels: pixels.collect() };
-        if deliver.send(Painting { image, view, frame: Arc::clone(frame) }).is_err() {
+        if deliver.send(Painting { image, view, world: Arc::clone(world) }).is_err() {
             return;
         }
         patience = Duration::ZERO;

@@ -9,18 +9,19 @@ use super::egui::{
     self, Color32, Context, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
     TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
-use super::studio::{self, Framing, Order, Painting};
+use super::painting::{self, Framing, Order, Painting};
 use super::theme;
+use crate::app::live::Live;
 use crate::host::Mouse;
-use crate::live::board::{Board, Cause, Frame};
-use crate::live::{Live, Request};
+use crate::live::Request;
+use crate::live::board::{Board, Cause, LiveScene};
 use crate::render::View;
 use crate::simulation::Subject;
 
 /// A click this many points from a turtle picks it.
 const REACH: f64 = 40.0;
 
-pub(super) struct Stage {
+pub(super) struct WorldPanel {
     pub camera: Camera,
     orders: Sender<Order>,
     paintings: Receiver<Painting>,
@@ -31,13 +32,13 @@ pub(super) struct Stage {
 struct Shown {
     texture: TextureHandle,
     view: View,
-    frame: Arc<Frame>,
+    world: Arc<LiveScene>,
 }
 
-impl Stage {
-    pub(super) fn new(live: &Live, name: String) -> Stage {
-        let (orders, paintings) = studio::open(live.clone(), name);
-        Stage { camera: Camera::default(), orders, paintings, ordered: None, shown: None }
+impl WorldPanel {
+    pub(super) fn new(live: &Live, name: String) -> WorldPanel {
+        let (orders, paintings) = painting::open(live.clone(), name);
+        WorldPanel { camera: Camera::default(), orders, paintings, ordered: None, shown: None }
     }
 
     pub(super) fn save_picture(&self) {
@@ -46,13 +47,13 @@ impl Stage {
 
     /// In patches.
     pub(super) fn world_size(&self) -> Vec2 {
-        let size = |shown: &Shown| vec2(shown.frame.scene.width as f32, shown.frame.scene.height as f32);
+        let size = |shown: &Shown| vec2(shown.world.scene.width as f32, shown.world.scene.height as f32);
         self.shown.as_ref().map_or(Vec2::splat(1.0), size)
     }
 
     /// Takes a new painting, if one is ready.
     pub(super) fn receive(&mut self, context: &Context) -> bool {
-        let Ok(Painting { image, view, frame }) = self.paintings.try_recv() else { return false };
+        let Ok(Painting { image, view, world }) = self.paintings.try_recv() else { return false };
         let texture = match self.shown.take() {
             Some(Shown { mut texture, .. }) if texture.size() == image.size => {
                 texture.set_partial([0, 0], image, TextureOptions::NEAREST);
@@ -61,7 +62,7 @@ impl Stage {
             _ => context.load_texture("world", image, TextureOptions::NEAREST),
         };
         self.camera.keep_up(&view);
-        self.shown = Some(Shown { texture, view, frame });
+        self.shown = Some(Shown { texture, view, world });
         true
     }
 
@@ -83,7 +84,7 @@ impl Stage {
         let pixels = (room.shrink(10.0).size() * density).max(Vec2::splat(1.0));
         let framing = Framing { camera: self.camera, room: [pixels.x as u32, pixels.y as u32], density };
         if self.ordered.replace(framing) != Some(framing) {
-            self.orders.send(Order::Frame(framing)).ok();
+            self.orders.send(Order::Paint(framing)).ok();
         }
     }
 }
@@ -91,7 +92,8 @@ impl Stage {
 impl Shown {
     /// Draws the edge of the patches and the ring round what is inspected, which are no part of the scene.
     fn mark(&self, painter: &Painter, picture: Rect, board: &Board) {
-        let (scene, view) = (&self.frame.scene, &self.view);
+        let scene = &self.world.scene;
+        let view = &self.view;
         let point = |[x, y]: [f64; 2]| picture.min + vec2(x as f32, y as f32) / view.density;
         let patch = view.scale as f32 / view.density;
         if !scene.wraps {
@@ -99,9 +101,9 @@ impl Shown {
             let patches = Rect::from_min_size(point(view.pixel([scene.left, scene.top])), size);
             painter.rect_stroke(patches, 0.0, (1.0, Color32::from_white_alpha(40)), StrokeKind::Outside);
         }
-        let (Some(inspection), Some((place, size))) = (&board.inspection, self.frame.subject) else { return };
+        let (Some(inspection), Some((place, size))) = (&board.inspection, self.world.subject) else { return };
         let is_blamed =
-            |who| board.trouble.as_ref().is_some_and(|t| t.cause == Cause::Run { turtle: Some(who) });
+            |who| board.alert.as_ref().is_some_and(|t| t.cause == Cause::Run { turtle: Some(who) });
         let color = match inspection.subject {
             Subject::Turtle(who) if is_blamed(who) => theme::FAULT,
             _ => theme::CHOSEN,
@@ -128,7 +130,8 @@ impl Shown {
         live: &Live,
         is_shift_click: bool,
     ) {
-        let (scene, view) = (&self.frame.scene, &self.view);
+        let scene = &self.world.scene;
+        let view = &self.view;
         let pixels = |points: Vec2| [points.x, points.y].map(|part| f64::from(part * view.density));
         let input = response.ctx.input(|input| input.clone());
         let pointer = response.interact_pointer_pos().or(response.hover_pos());

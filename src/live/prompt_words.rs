@@ -1,0 +1,73 @@
+//! The words that only a person can use, since a program may reach no file and has no say over its pace.
+
+use crate::diagnostic::Error;
+
+pub(super) struct PromptWord {
+    pub action: Action,
+    pub name: &'static str,
+    pub input: Option<&'static str>,
+    purpose: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Action {
+    Help,
+    Load,
+    Save,
+    Steps,
+    Press,
+    Pause,
+    Resume,
+    Quit,
+}
+
+const fn word(
+    action: Action,
+    name: &'static str,
+    input: Option<&'static str>,
+    purpose: &'static str,
+) -> PromptWord {
+    PromptWord { action, name, input, purpose }
+}
+
+pub(super) const PROMPT_WORDS: [PromptWord; 8] = [
+    word(Action::Help, "help", Some("WORD"), "explain a word"),
+    word(Action::Load, "load", Some("\"FILE\""), "add a file to the program"),
+    word(Action::Save, "save", Some("\"FILE\""), "write the program as it now stands"),
+    word(Action::Steps, "steps", Some("N"), "advance the run N steps, and pause"),
+    word(Action::Press, "press", Some("\"LABEL\""), "press one of the program's buttons"),
+    word(Action::Pause, "pause", None, "hold the window's run still"),
+    word(Action::Resume, "resume", None, "let it go on"),
+    word(Action::Quit, "quit", None, "leave"),
+];
+
+pub(super) const INTRODUCTION: &str = "\
+Type Logo: `crt 10` makes turtles, `fd 5` moves them all, `count-turtles` shows a value.
+`to … end` defines a procedure in the living world. Tab completes a word.
+";
+
+impl PromptWord {
+    fn form(&self) -> String {
+        self.input.map_or(self.name.to_owned(), |input| format!("{} {input}", self.name))
+    }
+
+    /// Refuses an input that is missing or not wanted.
+    pub(super) fn check(&self, input: &str) -> Result<(), Error> {
+        if self.action == Action::Help || input.is_empty() == self.input.is_none() {
+            return Ok(());
+        }
+        let inputs = if self.input.is_some() { "one input" } else { "no input" };
+        Err(Error::plain(format!("`{}` takes {inputs}", self.name))
+            .with_hint(format!("write {}", self.form())))
+    }
+
+    /// The window's pane is too narrow for columns.
+    pub(super) fn explanation(&self, in_columns: bool) -> String {
+        let form = if in_columns { format!("  {:<14}", self.form()) } else { format!("{} –", self.form()) };
+        format!("{form} {}\n", self.purpose)
+    }
+}
+
+pub(crate) fn explain_prompt_word(name: &str) -> Option<String> {
+    PROMPT_WORDS.iter().find(|word| word.name.eq_ignore_ascii_case(name)).map(|word| word.explanation(false))
+}

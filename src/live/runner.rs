@@ -1,0 +1,468 @@
+//! When rounds run, which jobs they serve, and what follows an error or a halt.
+//!
+//! A simulation knows only jobs and rounds. A person wants more: a pause that holds the run but lets a typed
+//! line through, steps at a pace, and a run that goes on by itself once its error is mended. So jobs are of
+//! two sorts here. A *lasting* button (the run button, or a forever button) makes time pass, and stands still
+//! in a pause. A *one-shot* job is expected to end, and so runs whatever the mode.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::board::{Alert, Cause};
+use super::gauges::Gauges;
+use super::outlet::{Outlet, lock};
+use super::platform::Audience;
+use super::request::{USUAL_PACE, Waiter};
+use crate::diagnostic::Error;
+use crate::program::Control;
+use crate::simulation::{Input, JobId, Simulation, Subject};
+
+/// A run that has fallen behind its pace makes up for this much, and no more.
+const CATCH_UP: Duration = Duration::from_millis(40);
+
+pub(super) struct Runner {
+    pub simulation: Simulation,
+    pub outlet: Arc<Outlet>,
+    pub gauges: Gauges,
+    pub alert: Option<Alert>,
+    pub inspected: Option<Inspected>,
+    mode: Mode,
+    /// Steps a second.
+    pace: f64,
+    work: Work,
+}
+
+pub(super) struct Inspected {
+    pub subject: Subject,
+    /// Why the last edit was not made.
+    pub refusal: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Running,
+    Paused,
+    /// It was running, and goes on when the program changes.
+    PausedByError,
+}
+
+/// All that Stop and a new start throw away.
+#[derive(Default)]
+struct Work {
+    setup: Setup,
+    setup_waiter: Waiter,
+    one_shots: Vec<OneShot>,
+    steps: Option<AskedSteps>,
+    /// The labels of the lasting buttons that an error or a halt ended, to be pressed again.
+    broken_off: Vec<String>,
+    /// When the pace allows the next round.
+    due: Option<Duration>,
+    /// Whether the charts have yet to take in the last step.
+    is_sample_due: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Setup {
+    /// In a window, the run button is pressed at its end.
+    Running,
+    /// It runs again when a file is reloaded.
+    Failed,
+    #[default]
+    Over,
+}
+
+struct OneShot {
+    job: JobId,
+    origin: Origin,
+    turn: Turn,
+    waiter: Waiter,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Control,
+    TypedLine,
+}
+
+/// When a one-shot job has its next round.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    /// Its first does not wait for the pace, which may be slow.
+    AtOnce,
+    AtThePace,
+}
+
+/// Steps to be made at full speed.
+struct AskedSteps {
+    count: u64,
+    /// None until one is made, or the run button is pressed for them.
+    made: Option<u64>,
+    origin: Origin,
+    waiter: Waiter,
+}
+
+impl Runner {
+    pub(super) fn new(simulation: Simulation, outlet: Arc<Outlet>) -> Runner {
+        let mut runner = Runner {
+            simulation,
+            gauges: Gauges::new(outlet.clock.clone()),
+            alert: None,
+            inspected: None,
+            mode: if outlet.audience == Audience::Window { Mode::Running } else { Mode::Paused },
+            pace: USUAL_PACE,
+            work: Work::default(),
+            outlet,
+        };
+        runner.program_changed();
+        runner.open();
+        runner
+    }
+
+    /// Begins again with a simulation that has not run.
+    pub(super) fn restart(&mut self, simulation: Simulation) {
+        self.simulation = simulation;
+        self.gauges = Gauges::new(self.outlet.clock.clone());
+        self.open();
+        if self.has_failed() {
+            self.resume();
+        }
+    }
+
+    fn open(&mut self) {
+        self.simulation.tell(Input::Open);
+        self.drop_work();
+        self.work.setup = Setup::Running;
+        self.settle();
+    }
+
+    fn drop_work(&mut self) {
+        self.work = Work::default();
+        self.forget_error();
+    }
+
+    fn forget_error(&mut self) {
+        if self.mode == Mode::PausedByError {
+            self.mode = Mode::Paused;
+        }
+    }
+
+    pub(super) fn has_window(&self) -> bool {
+        self.outlet.audience == Audience::Window
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.mode != Mode::Running
+    }
+
+    /// Whether an error in running code is on show.
+    fn has_failed(&self) -> bool {
+        matches!(self.alert, Some(Alert { cause: Cause::Run { .. }, .. }))
+    }
+
+    pub(super) fn inspect(&mut self, subject: Option<Subject>) {
+        self.inspected = subject.map(|subject| Inspected { subject, refusal: None });
+    }
+
+    pub(super) fn set_pace(&mut self, pace: f64) {
+        self.pace = pace;
+        self.work.due = None;
+    }
+
+    /// New rules are the likely mend for an error, so the run that it paused goes on.
+    pub(super) fn program_changed(&mut self) {
+        *lock(&self.outlet.vocabulary) = self.simulation.vocabulary();
+        if self.mode == Mode::PausedByError && self.has_window() {
+            self.resume();
+        }
+    }
+
+    pub(super) fn retry_failed_setup(&mut self) {
+        if self.work.setup == Setup::Failed {
+            self.open();
+            if self.has_window() {
+                self.resume();
+            }
+        }
+    }
+
+    fn is_lasting(&self, control: usize) -> bool {
+        self.simulation.run_button() == Some(control)
+            || matches!(self.simulation.controls()[control], Control::Button { forever: true, .. })
+    }
+
+    fn lasting_buttons_down(&self) -> Vec<usize> {
+        let controls = 0..self.simulation.controls().len();
+        controls.filter(|&control| self.is_lasting(control) && self.simulation.is_pressed(control)).collect()
+    }
+
+    /// Puts a button down or up, unless it is so already.
+    fn put_button(&mut self, button: Option<usize>, down: bool) {
+        if let Some(button) = button.filter(|&button| self.simulation.is_pressed(button) != down) {
+            self.simulation.tell(Input::Press(button));
+        }
+    }
+
+    pub(super) fn press(&mut self, control: usize, waiter: Waiter) {
+        let Some(job) = self.simulation.tell(Input::Press(control)) else { return };
+        if !self.is_lasting(control) {
+            self.work.one_shots.push(OneShot { job, origin: Origin::Control, turn: Turn::AtOnce, waiter });
+        } else if self.is_paused() && self.has_window() && self.lasting_buttons_down() == [control] {
+            self.resume();
+        }
+    }
+
+    pub(super) fn add_typed(&mut self, job: Option<JobId>, waiter: Waiter) {
+        let one_shot = job.map(|job| OneShot { job, origin: Origin::TypedLine, turn: Turn::AtOnce, waiter });
+        self.work.one_shots.extend(one_shot);
+    }
+
+    pub(super) fn await_setup(&mut self, waiter: Waiter) {
+        self.work.setup_waiter = waiter.filter(|_| self.simulation.is_opening());
+    }
+
+    pub(super) fn pause(&mut self) {
+        if self.mode == Mode::Running {
+            self.mode = Mode::Paused;
+        }
+        self.work.steps = None;
+    }
+
+    pub(super) fn resume(&mut self) {
+        self.mode = Mode::Running;
+        self.take_up_again();
+    }
+
+    fn take_up_again(&mut self) {
+        self.forget_error();
+        if self.has_failed() {
+            self.alert = None;
+        }
+        for label in std::mem::take(&mut self.work.broken_off) {
+            self.put_button(self.simulation.button(&label), true);
+        }
+    }
+
+    /// Quick presses of Step each count, however slow the model. A typed `steps` is cut short instead.
+    pub(super) fn make_one_more_step(&mut self) {
+        match &mut self.work.steps {
+            Some(steps) if steps.origin == Origin::Control => steps.count += 1,
+            _ => self.begin_steps(AskedSteps { count: 1, made: None, origin: Origin::Control, waiter: None }),
+        }
+    }
+
+    pub(super) fn make_steps(&mut self, count: u64, waiter: Waiter) {
+        self.begin_steps(AskedSteps { count, made: None, origin: Origin::TypedLine, waiter });
+    }
+
+    fn begin_steps(&mut self, steps: AskedSteps) {
+        self.pause();
+        self.take_up_again();
+        if self.simulation.run_button().is_none() && !self.simulation.is_busy() {
+            let error = Error::plain("there is nothing to step")
+                .with_hint("define a procedure `go`, or a button labelled \"go\" or \"start\"");
+            return self.outlet.error(&error, steps.waiter.is_some());
+        }
+        self.work.steps = Some(steps);
+        self.settle_steps();
+    }
+
+    /// Ends the steps if they are made or the run has stopped, and starts the run if it has not begun.
+    fn settle_steps(&mut self) {
+        let unfinished = self.work.steps.take().filter(|steps| steps.made.unwrap_or(0) < steps.count);
+        let Some(mut steps) = unfinished else { return };
+        if !self.simulation.is_opening() && self.lasting_buttons_down().is_empty() {
+            match self.simulation.run_button() {
+                Some(button) if steps.made.is_none() => {
+                    self.simulation.tell(Input::Press(button));
+                    steps.made = Some(0);
+                }
+                None if self.simulation.is_busy() => {}
+                _ => {
+                    let text = format!("the run stopped at step {}", self.simulation.ticks());
+                    return self.outlet.note(&text, steps.waiter.is_some());
+                }
+            }
+        }
+        self.work.steps = Some(steps);
+    }
+
+    pub(super) fn interrupt(&mut self) {
+        let is_awaited = |one_shot: &OneShot| one_shot.waiter.is_some();
+        if self.work.steps.is_none() && !self.work.one_shots.iter().any(is_awaited) {
+            return self.stop_all();
+        }
+        self.outlet.note("stopped", true);
+        self.work.steps = None;
+        for one_shot in self.work.one_shots.extract_if(.., |one_shot| is_awaited(one_shot)) {
+            self.simulation.tell(Input::End(one_shot.job));
+        }
+        self.recover();
+    }
+
+    pub(super) fn break_off(&mut self, label: &str) {
+        self.work.broken_off.retain(|other| other != label);
+        self.put_button(self.simulation.button(label), false);
+        self.recover();
+    }
+
+    /// A halt strikes whichever job is running, which need not be the one that it was meant for.
+    fn recover(&mut self) {
+        if self.mode == Mode::Running {
+            self.take_up_again();
+        }
+        self.settle();
+    }
+
+    pub(super) fn stop_all(&mut self) {
+        self.simulation.stop();
+        self.outlet.note("stopped", self.work.setup_waiter.is_some() || !self.work.one_shots.is_empty());
+        self.drop_work();
+    }
+
+    fn all_jobs_run(&self) -> bool {
+        self.mode == Mode::Running || self.work.steps.is_some() || self.simulation.is_opening()
+    }
+
+    /// Whether the user has just asked for something that has not had a round yet.
+    pub(super) fn has_new_job(&self) -> bool {
+        self.work.one_shots.iter().any(|one_shot| one_shot.turn == Turn::AtOnce)
+    }
+
+    /// Lets the charts take in the last step, and tells whether they had yet to.
+    pub(super) fn sample(&mut self) -> bool {
+        let is_due = std::mem::take(&mut self.work.is_sample_due);
+        if is_due {
+            self.gauges.sample(&self.simulation);
+        }
+        is_due
+    }
+
+    /// When the next round is due, if there is anything to run.
+    pub(super) fn round_due(&self, now: Duration) -> Option<Duration> {
+        let has_work = !self.work.one_shots.is_empty() || (self.all_jobs_run() && self.simulation.is_busy());
+        let is_urgent = self.work.steps.is_some() || self.has_new_job();
+        has_work.then(|| self.work.due.filter(|_| !is_urgent).unwrap_or(now))
+    }
+
+    pub(super) fn round(&mut self, now: Duration) {
+        let mouse = lock(&self.outlet.pointer).for_round(now, self.simulation.was_mouse_read());
+        self.simulation.tell(Input::Mouse(mouse));
+        let was_opening = self.simulation.is_opening();
+        let were_down = self.lasting_buttons_down();
+        if let Err(error) = self.advance(now) {
+            if was_opening && !self.simulation.is_opening() {
+                self.work.setup = if error.is_halt() { Setup::Over } else { Setup::Failed };
+            }
+            self.fail(&error, &were_down);
+            if error.is_halt() {
+                // The request behind the halt decides what else ends, and tells those who wait.
+                return;
+            }
+        }
+        self.settle();
+    }
+
+    /// Lets go of what has ended, and starts what was waiting for it.
+    fn settle(&mut self) {
+        self.work.one_shots.retain(|one_shot| self.simulation.is_running(one_shot.job));
+        if !self.simulation.is_opening() {
+            self.work.setup_waiter = None;
+            if self.work.setup == Setup::Running {
+                self.work.setup = Setup::Over;
+                self.put_button(self.simulation.run_button().filter(|_| self.has_window()), true);
+            }
+        }
+        self.settle_steps();
+    }
+
+    fn advance(&mut self, now: Duration) -> Result<(), Error> {
+        if let Some(new) = self.work.one_shots.iter_mut().find(|one_shot| one_shot.turn == Turn::AtOnce) {
+            new.turn = Turn::AtThePace;
+            let job = new.job;
+            return self.advance_alone(job);
+        }
+        if self.all_jobs_run() {
+            return self.advance_all(now);
+        }
+        let jobs: Vec<_> = self.work.one_shots.iter().map(|one_shot| one_shot.job).collect();
+        let outcome = jobs.into_iter().try_for_each(|job| self.advance_alone(job));
+        if !self.simulation.is_computing() {
+            self.keep_pace(now);
+        }
+        outcome
+    }
+
+    fn advance_alone(&mut self, job: JobId) -> Result<(), Error> {
+        let clearings = self.simulation.clearings();
+        let input = if self.has_window() { Input::Advance(job) } else { Input::Finish(job) };
+        let result = self.simulation.apply(input)?.result;
+        self.simulation.print_result(result);
+        // A run that lives in its turtles' loops has died with them, and would count one more step to find out.
+        if let Some(button) = self.simulation.run_button()
+            && self.is_paused()
+            && self.simulation.clearings() != clearings
+            && matches!(self.simulation.controls()[button], Control::Button { forever: false, .. })
+        {
+            self.put_button(Some(button), false);
+        }
+        Ok(())
+    }
+
+    fn advance_all(&mut self, now: Duration) -> Result<(), Error> {
+        let was_opening = self.simulation.is_opening();
+        let counts_steps = self.simulation.is_run_pressed();
+        let has_charts = counts_steps && self.has_window();
+        if has_charts {
+            // Only the state before the first step can still be missing.
+            self.gauges.sample(&self.simulation);
+        }
+        let has_stepped = self.simulation.round()?;
+        self.work.is_sample_due = has_charts && has_stepped;
+        if let Some(steps) = &mut self.work.steps
+            && (has_stepped || !(counts_steps || was_opening))
+        {
+            *steps.made.get_or_insert(0) += 1;
+        }
+        // The pace is for steps, and for whatever else is meant to be watched; not for a loop that works
+        // something out.
+        let is_watched =
+            if counts_steps { self.simulation.is_run_waiting() } else { !self.simulation.is_computing() };
+        if has_stepped || is_watched {
+            self.keep_pace(now);
+        }
+        Ok(())
+    }
+
+    fn keep_pace(&mut self, now: Duration) {
+        if self.has_window() {
+            let last = self.work.due.filter(|&due| due <= now && now < due + CATCH_UP).unwrap_or(now);
+            self.work.due = Some(last + Duration::from_secs_f64(1.0 / self.pace));
+        }
+    }
+
+    fn fail(&mut self, error: &Error, were_down: &[usize]) {
+        let simulation = &self.simulation;
+        let lost: Vec<_> = were_down.iter().filter(|&&button| !simulation.is_pressed(button)).collect();
+        let labels = lost.iter().filter_map(|&&button| simulation.label_of(button));
+        self.work.broken_off.extend(labels.map(String::from));
+        if error.is_halt() {
+            return;
+        }
+        let is_failed_line =
+            |each: &&OneShot| each.origin == Origin::TypedLine && !simulation.is_running(each.job);
+        if let Some(line) = self.work.one_shots.iter().find(is_failed_line).filter(|_| lost.is_empty()) {
+            // A slip at the prompt is no reason to hold up the run.
+            return self.outlet.error(error, line.waiter.is_some());
+        }
+        self.outlet.alert(error);
+        let turtle = error.turtle();
+        self.alert = Some(Alert { error: error.clone(), cause: Cause::Run { turtle } });
+        if let Some(who) = turtle {
+            self.inspect(Some(Subject::Turtle(who)));
+        }
+        if self.mode == Mode::Running {
+            self.mode = Mode::PausedByError;
+        }
+        self.work.steps = None;
+    }
+}
