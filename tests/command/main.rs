@@ -7,4 +7,5 @@ mod command_line;
 mod files;
 mod limits;
 mod recording;
+mod released;
 mod repl;
