@@ -15,29 +15,38 @@
 //! # Ok::<(), starling::Error>(())
 //! ```
 
-// The core has parts that only the window uses.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
-
-mod advice;
+#[cfg(not(target_family = "wasm"))]
 mod app;
+
+// These have parts for front ends, which a build may lack.
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
+mod advice;
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 mod bundled;
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
+mod limits;
+#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
+mod live;
+#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
+mod render;
+#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code))]
+mod simulation;
+#[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+mod syntax;
+
 mod diagnostic;
 mod host;
-mod limits;
-mod live;
 mod maths;
 mod program;
-mod render;
 mod resolve;
 mod scene;
-mod simulation;
-mod syntax;
 mod turns;
 mod value;
 mod walk;
 mod words;
 mod world;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use app::cli::main;
 pub use diagnostic::Error;

@@ -21,8 +21,8 @@ pub const BREEDS: usize = 250;
 /// Declared shapes. A scene names a shape in 16 bits.
 pub const SHAPES: usize = 1_000;
 
-/// Calls that have begun and not ended. Tail calls do not count.
-pub const CALL_DEPTH: usize = 10_000;
+/// Calls that have begun and not ended. Tail calls do not count. A browser's own stack cannot be grown.
+pub const CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 200 } else { 10_000 };
 
 /// Inputs and locals of all unfinished calls and blocks, counted once for each agent: about 1.6 GB.
 pub const CALL_CELLS: usize = 200_000_000;

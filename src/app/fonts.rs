@@ -1,13 +1,11 @@
-//! One font is built in. The system's fonts are searched only for a character that it lacks.
+//! The system's fonts, which are searched only for a character that the built-in one lacks.
 
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use ab_glyph::{Font, FontRef};
 
-static BUILT_IN: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).expect("the built-in font is sound")
-});
+use crate::render::fonts::{BUILT_IN, has};
 
 static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
     let mut files = fontdb::Database::new();
@@ -31,12 +29,8 @@ struct System {
     answers: HashMap<char, Option<&'static Fallback>>,
 }
 
-fn has(font: &FontRef, character: char) -> bool {
-    font.glyph_id(character).0 != 0
-}
-
-pub(super) fn for_character(character: char) -> &'static FontRef<'static> {
-    fallback(character).map_or(&BUILT_IN, |fallback| &fallback.font)
+pub(crate) fn find(character: char) -> Option<&'static FontRef<'static>> {
+    fallback(character).map(|fallback| &fallback.font)
 }
 
 /// A font for a character that the built-in one lacks, if the system has any.

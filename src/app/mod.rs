@@ -3,6 +3,7 @@
 pub mod cli;
 pub mod console;
 pub mod files;
+pub mod fonts;
 pub mod live;
 pub mod repl;
 pub mod sweep;

@@ -1,5 +1,8 @@
 //! A simulation's only ties to the outside.
 
+#[cfg(target_family = "wasm")]
+mod deadline;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -38,26 +41,42 @@ pub struct Mouse {
 
 /// A flag that stops running code from another thread. Clones share one flag.
 #[derive(Clone, Debug, Default)]
-pub struct Halt(Arc<AtomicBool>);
+pub struct Halt {
+    flag: Arc<AtomicBool>,
+    #[cfg(target_family = "wasm")]
+    deadline: Option<Arc<deadline::Deadline>>,
+}
 
 impl Halt {
-    /// Makes running code fail with an error whose [`is_halt`](crate::Error::is_halt) is true.
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+    /// A flag that raises itself when `is_due` says so, which running code asks every so often. WebAssembly
+    /// has no other thread to raise it.
+    #[cfg(target_family = "wasm")]
+    pub fn with_deadline(is_due: impl Fn() -> bool + Send + Sync + 'static) -> Halt {
+        Halt { deadline: Some(Arc::new(deadline::Deadline::new(is_due))), ..Halt::default() }
     }
 
+    /// Makes running code fail with an error whose [`is_halt`](crate::Error::is_halt) is true.
+    pub fn raise(&self) {
+        self.flag.store(true, Ordering::Relaxed);
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
+        Arc::clone(&self.flag)
     }
 
     /// Lets code run again.
     pub fn lower(&self) {
-        self.0.store(false, Ordering::Relaxed);
+        self.flag.store(false, Ordering::Relaxed);
     }
 
     /// Whether the flag is up.
     #[inline]
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        #[cfg(target_family = "wasm")]
+        if self.deadline.as_ref().is_some_and(|deadline| deadline.is_met()) {
+            self.raise();
+        }
+        self.flag.load(Ordering::Relaxed)
     }
 }

@@ -3,8 +3,10 @@
 
 use std::io::{self, Write};
 
+use super::painter::Painter;
 use super::palette::{self, ByColor};
-use super::{Painter, Picture, View};
+use super::picture::Picture;
+use super::view::View;
 use crate::scene::Scene;
 
 /// The place in each frame's palette that means "as before".
@@ -28,7 +30,13 @@ fn failed(error: gif::EncodingError) -> io::Error {
 
 impl<W: Write> Gif<W> {
     /// An empty recording of the world of `scene`, to be given one frame in every `every` steps.
-    pub(crate) fn new(file: W, scene: &Scene, longest_side: Option<u32>, every: u32) -> io::Result<Gif<W>> {
+    pub(crate) fn new(
+        file: W,
+        painter: Painter,
+        scene: &Scene,
+        longest_side: Option<u32>,
+        every: u32,
+    ) -> io::Result<Gif<W>> {
         let view = View::whole(scene, longest_side.unwrap_or_else(|| View::natural_side(scene, 500)));
         let side = |pixels: u32| u16::try_from(pixels).map_err(io::Error::other);
         let mut encoder =
@@ -37,11 +45,12 @@ impl<W: Write> Gif<W> {
         // The window's pace of 60 steps a second, within what browsers honour and eyes take for motion.
         let delay = (f64::from(every) * 100.0 / 60.0).round().clamp(2.0, 10.0) as u16;
         let shown = Picture::clear(view.width, view.height);
-        Ok(Gif { encoder, painter: Painter::default(), view, shown, delay })
+        Ok(Gif { encoder, painter, view, shown, delay })
     }
 
-    pub(crate) fn add(&mut self, scene: &Scene) -> io::Result<()> {
-        let picture = self.painter.paint(scene, &self.view);
+    /// Tells whether it did: a frame whose painting is halted is left out.
+    pub(crate) fn add(&mut self, scene: &Scene) -> io::Result<bool> {
+        let Some(picture) = self.painter.paint(scene, &self.view) else { return Ok(false) };
         let changes = || {
             let pairs = picture.pixels.iter().zip(&self.shown.pixels);
             pairs.map(|(new, old)| (new != old).then_some([new[0], new[1], new[2]]))
@@ -60,7 +69,7 @@ impl<W: Write> Gif<W> {
             ..gif::Frame::default()
         };
         self.shown = picture;
-        self.encoder.write_frame(&frame).map_err(failed)
+        self.encoder.write_frame(&frame).map(|()| true).map_err(failed)
     }
 
     /// Ends the file, and gives it back.

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use super::line::Line;
 use super::picture::Picture;
+use super::underlay::Underlay;
 use super::view::View;
+use crate::host::Halt;
 use crate::scene::{Scene, Stroke};
 
 #[derive(Default)]
@@ -20,41 +23,55 @@ pub(super) fn line_width(view: &View) -> f64 {
 }
 
 impl Ink {
-    pub(super) fn paint(&mut self, picture: &mut Picture, scene: &Scene, view: &View) {
+    pub(super) fn paint(&mut self, picture: &mut Picture, scene: &Scene, view: &View, halt: &Halt) {
         // The last batch is still growing, so it is not worth keeping.
         let Some((newest, settled)) = scene.strokes.split_last() else {
             *self = Ink::default();
             return;
         };
         if !settled.is_empty() {
-            let still_true = self.view == Some(*view)
-                && self.batches.len() <= settled.len()
-                && self.batches.iter().zip(settled).all(|(kept, batch)| Arc::ptr_eq(kept, batch));
-            if !still_true {
-                let layer = Picture::clear(view.width, view.height);
-                *self = Ink { layer, batches: Vec::new(), view: Some(*view) };
-            }
-            for batch in &settled[self.batches.len()..] {
-                draw(&mut self.layer, batch, scene, view);
-                self.batches.push(Arc::clone(batch));
-            }
+            self.keep(settled, scene, view, halt);
             picture.overlay(&self.layer);
         }
-        draw(picture, newest, scene, view);
+        for stroke in newest.iter().take_while(|_| !halt.is_raised()) {
+            each_line(stroke, scene, view, |line| picture.draw(line, stroke.color));
+        }
+    }
+
+    /// Brings the layer up to date. After a halt it is as it was, or empty.
+    fn keep(&mut self, batches: &[Arc<Vec<Stroke>>], scene: &Scene, view: &View, halt: &Halt) {
+        let still_true = self.view == Some(*view)
+            && self.batches.len() <= batches.len()
+            && self.batches.iter().zip(batches).all(|(kept, batch)| Arc::ptr_eq(kept, batch));
+        if !still_true {
+            *self = Ink { view: Some(*view), ..Ink::default() };
+        }
+        let new = &batches[self.batches.len()..];
+        if new.is_empty() {
+            return;
+        }
+        let mut underlay = Underlay::new(view.width, view.height);
+        for stroke in new.iter().flat_map(|batch| batch.iter()).rev() {
+            if halt.is_raised() {
+                return;
+            }
+            each_line(stroke, scene, view, |line| underlay.draw(line, stroke.color));
+        }
+        if self.batches.is_empty() {
+            self.layer = underlay.picture;
+        } else {
+            self.layer.overlay(&underlay.picture);
+        }
+        self.batches.extend_from_slice(new);
     }
 }
 
-fn draw(picture: &mut Picture, strokes: &[Stroke], scene: &Scene, view: &View) {
-    for stroke in strokes {
-        draw_line(picture, stroke, scene, view);
-    }
-}
-
-pub(super) fn draw_line(picture: &mut Picture, stroke: &Stroke, scene: &Scene, view: &View) {
+/// Calls `draw` with a stroke's line in the picture, and with its copies across wrapped edges.
+pub(super) fn each_line(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(&Line)) {
     let width = line_width(view);
     let right = (f64::from(stroke.to[0]) - f64::from(stroke.from[0])) * view.scale;
     let down = (f64::from(stroke.from[1]) - f64::from(stroke.to[1])) * view.scale;
     view.each_copy(scene, stroke.from, right.abs().max(down.abs()) + width, |[x, y]| {
-        picture.line([x, y], [x + right, y + down], width, stroke.color);
+        draw(&Line::new([x, y], [x + right, y + down], width, [view.width, view.height]));
     });
 }

@@ -1,11 +1,13 @@
 //! What the drawing words make: circles, cones, lines and text.
 
 use super::cover::{covered_pixels, one_drawn_in};
-use super::ink::{draw_line, line_width};
+use super::ink::{each_line, line_width};
+use super::line::Line;
 use super::picture::Picture;
 use super::polygon::fill;
 use super::text::Letters;
 use super::view::View;
+use crate::host::Halt;
 use crate::scene::{Figure, Mark, Scene, Stroke};
 
 /// A cone is tinted by this much of its colour, in 255ths, so that what is in it still shows.
@@ -13,7 +15,7 @@ const TINT: u16 = 36;
 /// Text stands this many points to the right of its agent and above it, clear of the shape.
 const TEXT_GAP: f64 = 9.0;
 
-pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, letters: &mut Letters) {
+pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, letters: &mut Letters, halt: &Halt) {
     let pixels = |radius: f32| (f64::from(radius) * view.scale).clamp(-1e9, 1e9);
     let mut covered = 0.0;
     for mark in &scene.marks {
@@ -21,7 +23,7 @@ pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, letters: 
             covered += covered_pixels(scene, view, mark.at, pixels(radius).abs());
         }
     }
-    for mark in scene.marks.iter().step_by(one_drawn_in(covered)) {
+    for mark in scene.marks.iter().step_by(one_drawn_in(covered)).take_while(|_| !halt.is_raised()) {
         match &mark.figure {
             Figure::Circle { radius } => {
                 outline(picture, scene, view, mark, &arc(pixels(*radius), 0.0, 360.0));
@@ -37,7 +39,8 @@ pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, letters: 
                 outline(picture, scene, view, mark, &corners);
             }
             Figure::Line { to } => {
-                draw_line(picture, &Stroke { from: mark.at, to: *to, color: mark.color }, scene, view);
+                let stroke = Stroke { from: mark.at, to: *to, color: mark.color };
+                each_line(&stroke, scene, view, |line| picture.draw(line, mark.color));
             }
             Figure::Text(text) => {
                 let gap = TEXT_GAP * f64::from(view.density);
@@ -67,12 +70,8 @@ fn outline(picture: &mut Picture, scene: &Scene, view: &View, mark: &Mark, corne
     let width = line_width(view);
     view.each_copy(scene, mark.at, reach(corners) + width, |[x, y]| {
         for edge in corners.windows(2) {
-            picture.line(
-                [x + edge[0][0], y + edge[0][1]],
-                [x + edge[1][0], y + edge[1][1]],
-                width,
-                mark.color,
-            );
+            let [from, to] = [edge[0], edge[1]].map(|corner| [x + corner[0], y + corner[1]]);
+            picture.draw(&Line::new(from, to, width, [view.width, view.height]), mark.color);
         }
     });
 }

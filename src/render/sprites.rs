@@ -9,7 +9,7 @@ use super::cover::{covered_pixels, one_drawn_in};
 use super::picture::{Picture, Stencil};
 use super::polygon::{Polygon, fill};
 use super::view::View;
-
+use crate::host::Halt;
 use crate::scene::{Scene, Shape, Sprite};
 
 /// Sizes and positions are rounded to this many parts of a pixel, finer than the eye sees.
@@ -37,7 +37,7 @@ struct Outline {
 }
 
 impl Stencils {
-    pub(super) fn paint(&mut self, picture: &mut Picture, scene: &Scene, view: &View) {
+    pub(super) fn paint(&mut self, picture: &mut Picture, scene: &Scene, view: &View, halt: &Halt) {
         if self.shapes != scene.shapes {
             let outlines = scene.shapes.iter().map(Outline::new).collect();
             *self = Stencils { shapes: Arc::clone(&scene.shapes), outlines, ..Stencils::default() };
@@ -51,6 +51,9 @@ impl Stencils {
         }
         let stride = one_drawn_in(covered);
         for sprite in scene.sprites.iter().step_by(stride).filter(|sprite| sprite.size > 0.0) {
+            if halt.is_raised() {
+                return;
+            }
             self.draw(picture, scene, view, sprite, size(sprite));
         }
     }

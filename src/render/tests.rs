@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::scene::{Figure, Mark, Rgb, Shape, Sprite, Stroke};
+use crate::scene::{Figure, Mark, Rgb, Scene, Shape, Sprite, Stroke};
 
 const BLACK: Rgb = [0; 3];
 const WHITE: Rgb = [255; 3];
@@ -32,7 +32,7 @@ fn turtle(shape: u16, x: f32, y: f32, heading: f32, size: f32) -> Sprite {
 }
 
 fn paint(scene: &Scene, side: u32) -> Picture {
-    Painter::default().paint(scene, &View::whole(scene, side))
+    Painter::default().paint(scene, &View::whole(scene, side)).unwrap()
 }
 
 fn at(picture: &Picture, x: u32, y: u32) -> Rgb {
@@ -96,7 +96,7 @@ fn a_rolled_view_of_a_wrapped_world_loses_nothing() {
     scene.patches[0] = RED;
     scene.sprites.push(turtle(SQUARE, -2.0, 1.0, 0.0, 1.0));
     let view = View { centre: [3.5, -4.5], ..View::whole(&scene, 110) };
-    assert_eq!(area(&Painter::default().paint(&scene, &view)), 200.0);
+    assert_eq!(area(&Painter::default().paint(&scene, &view).unwrap()), 200.0);
 }
 
 #[test]
@@ -106,10 +106,42 @@ fn kept_ink_equals_fresh_ink() {
     let mut painter = Painter::default();
     for range in [0..2, 0..3, 1..4, 1..3, 3..4, 0..0] {
         let scene = Scene { strokes: batches[range.clone()].to_vec(), ..world(11, true) };
-        let picture = painter.paint(&scene, &View::whole(&scene, 110));
+        let picture = painter.paint(&scene, &View::whole(&scene, 110)).unwrap();
         assert!(picture.pixels == paint(&scene, 110).pixels);
         assert!((area(&picture) - 80.0 * range.len() as f64).abs() <= 2.0 * range.len() as f64);
     }
+}
+
+#[test]
+fn lines_drawn_newest_first_look_like_lines_drawn_in_order() {
+    let stroke = |number: u32| {
+        let part = |factor: u32| (number * factor % 1009) as f32 / 1009.0 * 11.0 - 5.5;
+        let color = [(number * 37) as u8, (number * 101) as u8, (number * 13) as u8];
+        Stroke { from: [part(389), part(617)], to: [part(83), part(271)], color }
+    };
+    for count in [20, 300, 5000] {
+        let strokes = Arc::new((0..count).map(stroke).collect::<Vec<_>>());
+        // Only the last batch is drawn in order. The side is no whole number of tiles.
+        let in_order = paint(&Scene { strokes: vec![strokes.clone()], ..world(11, true) }, 99);
+        let kept = paint(&Scene { strokes: vec![strokes, Arc::default()], ..world(11, true) }, 99);
+        let parts = in_order.pixels.as_flattened().iter().zip(kept.pixels.as_flattened());
+        let worst = parts.map(|(one, other)| one.abs_diff(*other)).max();
+        // Each of the few lines that show in a pixel is rounded by itself.
+        assert!(area(&kept) > 100.0 && worst <= Some(6), "{count} lines differ by {worst:?}");
+    }
+}
+
+#[test]
+fn a_halted_painter_gives_no_picture_and_spoils_no_later_one() {
+    let line = Arc::new(vec![Stroke { from: [-4.0, 0.0], to: [4.0, 0.0], color: RED }]);
+    let scene = Scene { strokes: vec![line, Arc::default()], ..world(11, true) };
+    let halt = crate::Halt::default();
+    let mut painter = Painter::new(|_| None, halt.clone());
+    halt.raise();
+    assert!(painter.png(&scene, None).is_err_and(|error| error.is_halt()));
+    assert!(painter.paint(&scene, &View::whole(&scene, 110)).is_none());
+    halt.lower();
+    assert!((area(&painter.paint(&scene, &View::whole(&scene, 110)).unwrap()) - 80.0).abs() <= 2.0);
 }
 
 #[test]
@@ -160,7 +192,7 @@ fn absurd_sizes_and_places_are_drawn_or_left_out() {
 
 #[test]
 fn a_png_gives_each_patch_whole_pixels() {
-    let file = png(&world(51, true), None).unwrap();
+    let file = Painter::default().png(&world(51, true), None).unwrap();
     let reader = ::png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
     assert_eq!(reader.info().size(), (51 * 16, 51 * 16));
 }
@@ -171,7 +203,7 @@ fn a_gif_plays_back_what_was_painted() {
     for (place, patch) in scene.patches.iter_mut().enumerate() {
         *patch = [(place % 31 * 2) as u8, (place / 31 * 2) as u8, 200];
     }
-    let mut gif = Gif::new(Vec::new(), &scene, Some(124), 1).unwrap();
+    let mut gif = Gif::new(Vec::new(), Painter::default(), &scene, Some(124), 1).unwrap();
     let mut painted = Vec::new();
     for x in [0.0, 1.3, 1.3, 15.2] {
         scene.sprites = vec![turtle(SQUARE, x, 0.0, 30.0, 3.0)];

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ab_glyph::{Font, ScaleFont};
 
-use super::fonts;
+use super::fonts::{BUILT_IN, FindFont};
 use super::picture::{Picture, Stencil};
 use crate::scene::Rgb;
 
@@ -14,8 +14,8 @@ const HEIGHT: f32 = 15.0;
 const LONGEST: usize = 1000;
 
 /// The letters met so far.
-#[derive(Default)]
 pub(super) struct Letters {
+    find_font: FindFont,
     density: f32,
     known: HashMap<char, Letter>,
 }
@@ -26,6 +26,10 @@ struct Letter {
 }
 
 impl Letters {
+    pub(super) fn new(find_font: FindFont) -> Letters {
+        Letters { find_font, density: 0.0, known: HashMap::new() }
+    }
+
     /// Writes one line that begins at `at`, or as near to it as keeps the line in the picture.
     pub(super) fn write(
         &mut self,
@@ -36,13 +40,17 @@ impl Letters {
         color: Rgb,
     ) {
         if self.density != density {
-            *self = Letters { density, known: HashMap::new() };
+            *self = Letters { density, ..Letters::new(self.find_font) };
         }
         let characters = || text.chars().take(LONGEST).map(|c| if c.is_whitespace() { ' ' } else { c });
         let height = HEIGHT * density;
         let mut width = 0.0;
         for character in characters() {
-            width += self.known.entry(character).or_insert_with(|| Letter::new(character, height)).advance;
+            width += self
+                .known
+                .entry(character)
+                .or_insert_with(|| Letter::new(character, height, self.find_font))
+                .advance;
         }
         let left = at[0].min(f64::from(picture.width as f32 - width - 2.0)).max(2.0) as i64;
         let base = at[1].max(f64::from(height)) as i64;
@@ -60,8 +68,8 @@ impl Letters {
 }
 
 impl Letter {
-    fn new(character: char, height: f32) -> Letter {
-        let font = fonts::for_character(character).as_scaled(height);
+    fn new(character: char, height: f32, find_font: FindFont) -> Letter {
+        let font = find_font(character).unwrap_or(&BUILT_IN).as_scaled(height);
         let glyph = font.scaled_glyph(character);
         let advance = font.h_advance(glyph.id).round();
         let Some(outline) = font.outline_glyph(glyph) else {

@@ -3,9 +3,10 @@
 use super::Failure;
 use crate::app::console;
 use crate::app::files::{self, Draft};
+use crate::app::fonts;
 use crate::diagnostic::Error;
 use crate::limits::PICTURE_SIDE;
-use crate::render::{self, Gif};
+use crate::render::{Gif, Painter};
 use crate::simulation::{Control, Simulation};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -75,8 +76,10 @@ impl<'a> Recording<'a> {
             let failed = |error| files::cannot_write(path, &error);
             let mut film = match self.film.take() {
                 Some(film) => film,
-                None => Gif::new(Draft::create(path)?, &scene, self.args.size, self.args.gif_every)
-                    .map_err(failed)?,
+                None => {
+                    Gif::new(Draft::create(path)?, painter(), &scene, self.args.size, self.args.gif_every)
+                        .map_err(failed)?
+                }
             };
             film.add(&scene).map_err(failed)?;
             self.film = Some(film);
@@ -115,11 +118,15 @@ impl<'a> Recording<'a> {
         }
         match &self.args.png {
             Some(path) if is_sound => {
-                files::write_whole(path, &render::png(&simulation.scene(), self.args.size)?)
+                files::write_whole(path, &painter().png(&simulation.scene(), self.args.size)?)
             }
             _ => Ok(()),
         }
     }
+}
+
+fn painter() -> Painter {
+    Painter::new(fonts::find, Default::default())
 }
 
 struct Table<'a> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use super::egui::{Context, FontData, FontFamily, FontId, Shape};
-use crate::render::fonts;
+use crate::app::fonts;
 
 #[derive(Default)]
 pub(super) struct Fonts {

@@ -139,10 +139,11 @@ fn icon() -> Option<Icon> {
         shapes: [Shape { name: String::new(), polygons: vec![dart] }].into(),
         ..Scene::default()
     };
-    let pixels = |side| Painter::default().paint(&scene, &View::whole(&scene, side)).pixels.into_flattened();
+    let pixels =
+        |side| Some(Painter::default().paint(&scene, &View::whole(&scene, side))?.pixels.into_flattened());
     Some(Icon {
-        small: pixels(16).try_into().ok()?,
-        medium: pixels(32).try_into().ok()?,
-        big: pixels(64).try_into().ok()?,
+        small: pixels(16)?.try_into().ok()?,
+        medium: pixels(32)?.try_into().ok()?,
+        big: pixels(64)?.try_into().ok()?,
     })
 }

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use super::camera::Camera;
 use super::egui::{Color32, ColorImage};
-use crate::app::files;
 use crate::app::live::Live;
+use crate::app::{files, fonts};
 use crate::diagnostic::Error;
+use crate::host::Halt;
 use crate::live::board::LiveScene;
 use crate::render::{Painter, Picture, View};
 
@@ -46,7 +47,7 @@ pub(super) fn open(live: Live, name: String) -> (Sender<Order>, Receiver<Paintin
 }
 
 fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<Painting>) {
-    let mut painter = Painter::default();
+    let mut painter = Painter::new(fonts::find, Halt::default());
     let mut framing = None;
     let mut world = None;
     let mut patience = GLANCE;
@@ -70,7 +71,7 @@ fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<
         let (true, Some(framing), Some(world)) = (is_due, &framing, &world) else { continue };
         let subject = world.subject.map(|(place, _)| place);
         let view = framing.camera.view(&world.scene, subject, framing.room, framing.density);
-        let picture = painter.paint(&world.scene, &view);
+        let Some(picture) = painter.paint(&world.scene, &view) else { return };
         if saves {
             let saved = save(&picture, &format!("{name}-{}", world.ticks));
             live.remark(saved.map(|path| format!("saved {}", path.display())));
@@ -95,6 +96,6 @@ fn save(picture: &Picture, stem: &str) -> Result<PathBuf, Error> {
         }
         path = format!("{stem}-{copy}.png").into();
     }
-    files::write_whole(&path, &picture.png()?)?;
+    files::write_whole(&path, &picture.png(&Halt::default())?)?;
     Ok(path)
 }
