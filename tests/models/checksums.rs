@@ -11,7 +11,7 @@ const AS_BUNDLED: &[Pinned] = &[
     ("ants", "--steps 150", 0x39d33668c1181a86),
     ("boid", "--steps 200", 0x3bc771221a2afe5a),
     ("fire", "--steps 60", 0xed78dffb94b3319c),
-    ("fish", "--steps 400", 0x14a436ea2ec71766),
+    ("fish", "--steps 400", 0x9d833dffbf30307f),
     ("langton", "--steps 500", 0x39e3c912150b4144),
     ("life", "--steps 50", 0xa38ede7498021e97),
     ("rabbits", "--steps 100", 0x276a7cc778cd4314),
@@ -27,7 +27,7 @@ const AS_BUNDLED: &[Pinned] = &[
 /// Large enough for the work to be shared among threads.
 const CROWDED: &[Pinned] = &[
     ("boid", "--steps 4 --set numbirds=3000 --world 301x301", 0xac9ffea6579364b9),
-    ("fish", "--steps 2 --set number=1500 --world 501x401", 0x12f4de7cd75b0351),
+    ("fish", "--steps 2 --set number=1500 --world 501x401", 0x3cef285ee04cf182),
     ("life", "--steps 3 --world 401x401", 0xfc93bc548984757e),
     ("schelling", "--steps 2", 0xfe5625c03e22128a),
     ("slime", "--steps 4 --set number=40000 --world 401x401", 0xd5d562fef9335eb7),
