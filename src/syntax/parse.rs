@@ -22,7 +22,19 @@ pub fn normal_name(word: &str) -> String {
         return word.to_ascii_lowercase();
     }
     let plain = |each| if matches!(each, '−' | '‐'..='—') { '-' } else { each };
-    word.nfkc().filter(|&each| each != '\u{ad}').map(plain).flat_map(char::to_lowercase).collect()
+    let letters = word.nfkc().filter(|&each| each != '\u{ad}').map(plain).flat_map(char::to_lowercase);
+    with_final_sigmas(&letters.collect::<Vec<_>>())
+}
+
+/// `Σ` is both `σ` and `ς`, so its place decides. Only Greek neighbours count: `setσ` must still set `σ`.
+fn with_final_sigmas(letters: &[char]) -> String {
+    let is_greek = |place: usize| matches!(letters.get(place), Some('ΐ'..='ώ' | 'ἀ'..='ῷ'));
+    let spelled = |(place, &letter): (usize, &char)| match letter {
+        'σ' | 'ς' if place > 0 && is_greek(place - 1) && is_greek(place + 1) => 'σ',
+        'σ' | 'ς' if place > 0 && is_greek(place - 1) => 'ς',
+        _ => letter,
+    };
+    letters.iter().enumerate().map(spelled).collect()
 }
 
 /// Whether a bracket or a `to` is still open, so that a prompt should ask for more.

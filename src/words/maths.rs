@@ -37,13 +37,28 @@ fn inverse(radians: f64, value: f64, forward: fn(f64) -> f64) -> f64 {
     if forward(degrees.round()) == value { degrees.round() } else { degrees }
 }
 
+/// Rounds the digits that the number prints with, so 1.005 goes up though its binary value is a little less.
 fn to_places(number: f64, places: f64) -> f64 {
-    let scale = libm::exp10(places.abs().trunc().min(308.0));
-    match places < 0.0 {
-        true => maths::round(number / scale) * scale,
-        false if (number * scale).abs() < EXACT => maths::round(number * scale) / scale,
-        false => number,
+    let places = places.trunc().clamp(-400.0, 400.0);
+    if (0.0..16.0).contains(&places) {
+        // Away from a half, the error of scaling cannot change the way, and digits are slow.
+        let scale = libm::exp10(places);
+        let scaled = number * scale;
+        if scaled.abs() < 1e9 && (scaled - scaled.floor() - 0.5).abs() > 1e-5 {
+            return maths::round(scaled) / scale;
+        }
     }
+    let shortest = format!("{number:e}");
+    let Some((mantissa, exponent)) = shortest.split_once('e') else { return number };
+    let digits: i128 = mantissa.replace('.', "").parse().expect("a number has at most 17 digits");
+    let decimals = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
+    let dropped = decimals - exponent.parse::<i32>().expect("an exponent is whole") - places as i32;
+    if dropped <= 0 {
+        return number;
+    }
+    let unit = 10_i128.pow(dropped.min(20) as u32);
+    let kept = (digits + unit / 2).div_euclid(unit);
+    format!("{kept}e{}", -(places as i32)).parse().expect("digits and an exponent are a number")
 }
 
 /// The method of Box and Muller.
