@@ -1,6 +1,6 @@
 //! Standard output, standard error and Ctrl-C. Nothing here panics on a closed pipe or a full disk.
 
-use crate::app::files;
+use super::io_error::reason;
 use crate::diagnostic::Error;
 use crate::host::{Halt, Host};
 use std::io::{self, IsTerminal, Write};
@@ -23,6 +23,8 @@ pub enum Ending {
 struct Output {
     gathered: String,
     ending: Ending,
+    /// Whether standard output is taken by a table or a picture, which text would spoil.
+    is_diverted: bool,
     /// A bar on the same terminal, which has to make way for output.
     bar: Option<indicatif::ProgressBar>,
 }
@@ -40,6 +42,10 @@ impl Output {
         if self.gathered.is_empty() {
             return;
         }
+        if self.is_diverted {
+            let _ = io::stderr().write_all(std::mem::take(&mut self.gathered).as_bytes());
+            return;
+        }
         let write = || io::stdout().write_all(self.gathered.as_bytes()).and_then(|()| io::stdout().flush());
         let written = if let Some(bar) = self.bar.as_ref().filter(|_| *IS_TERMINAL) {
             bar.suspend(write)
@@ -53,7 +59,7 @@ impl Output {
                 io::ErrorKind::BrokenPipe => Ending::Closed,
                 _ => Ending::Failed(Error::plain(format!(
                     "cannot write to standard output: {}",
-                    files::reason(&error)
+                    reason(&error)
                 ))),
             };
         }
@@ -63,13 +69,24 @@ impl Output {
 pub fn print(text: &str) {
     let mut output = output();
     output.gathered.push_str(text);
-    if *IS_TERMINAL || output.gathered.len() > GATHERED {
+    if *IS_TERMINAL || output.is_diverted || output.gathered.len() > GATHERED {
         output.flush();
     }
 }
 
 pub fn flush() {
     output().flush();
+}
+
+/// Sends what is printed from now on to standard error.
+pub fn divert() {
+    flush();
+    output().is_diverted = true;
+}
+
+/// Whether standard output is still being read and written.
+pub fn is_sound() -> bool {
+    matches!(output().ending, Ending::Sound)
 }
 
 pub fn share_with(bar: Option<indicatif::ProgressBar>) {
@@ -90,7 +107,10 @@ pub fn tell(text: &str) {
 
 /// Whether standard error should be in colour.
 pub fn has_colors() -> bool {
-    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        // A Windows console takes colour codes only when asked to, and an old one refuses.
+        && anstyle_query::windows::enable_ansi_colors() != Some(false)
 }
 
 /// The flag that Ctrl-C raises from now on, as does a failure of standard output.
@@ -100,10 +120,23 @@ pub fn halt() -> Halt {
     HALT.clone()
 }
 
-/// Takes the signal that `kill` and `timeout` send as Ctrl-C, for a run with files to finish.
+/// Takes a hang-up, and the signal that `kill` and `timeout` send, as Ctrl-C: for a run with files to finish.
 pub fn halt_when_terminated() {
     // Without it the run only ends as it would have.
     let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, HALT.flag());
+    #[cfg(target_os = "linux")]
+    if !is_ignored(signal_hook::consts::SIGHUP) {
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGHUP, HALT.flag());
+    }
+}
+
+/// A handler would undo `nohup`. Only Linux tells without `unsafe`, so elsewhere a hang-up is left alone.
+#[cfg(target_os = "linux")]
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask =
+        status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_none_or(|mask| mask >> (signal - 1) & 1 == 1)
 }
 
 /// The host of a run without a window.

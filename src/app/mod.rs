@@ -4,6 +4,7 @@ pub mod cli;
 pub mod console;
 pub mod files;
 pub mod fonts;
+mod io_error;
 pub mod live;
 pub mod repl;
 pub mod sweep;

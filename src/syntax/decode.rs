@@ -43,7 +43,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
     Ok(text.into_owned())
 }
 
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }

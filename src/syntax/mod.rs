@@ -5,6 +5,7 @@ mod decode;
 mod parse;
 mod source;
 
+pub use decode::encoding_of;
 pub use parse::{is_unfinished, normal_name, parse};
 pub use source::Source;
 pub(crate) use source::SourceMap;

@@ -1,35 +1,12 @@
 //! Exit statuses, outputs, and what happens when the surroundings fail.
 
-use crate::common::{Ran, run, starling};
+use crate::common::{Ran, run};
+use crate::folder::Folder;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 const COUNTER: &str = "globals [n] monitor \"n\" [n] monitor \"=label\" [\"=1+1\"] to go setn n - 1 end";
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn with(program: &str) -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        fs::write(folder.0.path().join("m.logo"), program).unwrap();
-        folder
-    }
-
-    fn command(&self, line: &str) -> std::process::Command {
-        let mut command = starling();
-        command.current_dir(self.0.path()).args(shlex::split(line).unwrap());
-        command
-    }
-
-    fn run(&self, line: &str) -> Ran {
-        self.command(line).output().unwrap().into()
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-}
 
 #[test]
 fn a_wrong_call_exits_with_2() {
@@ -147,7 +124,7 @@ fn a_table_on_standard_output_joins_the_file_that_it_goes_to() {
     fs::write(folder.0.path().join("log"), "old\n").unwrap();
     let log = fs::File::options().append(true).open(folder.0.path().join("log")).unwrap();
     folder.command("run m.logo --steps 1 --seed 1 --csv /dev/stdout").stdout(log).status().unwrap();
-    assert_eq!(folder.read("log"), "old\nstep,t\n0,0\n1,1\nt: 1\n");
+    assert_eq!(folder.read("log"), "old\nstep,t\n0,0\n1,1\n");
 }
 
 #[test]

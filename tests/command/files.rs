@@ -1,7 +1,8 @@
 //! Programs as people save them, and files that are no programs.
 
 use crate::common::{Ran, output_of, run};
-use encoding_rs::{EUC_JP, Encoding, SHIFT_JIS, WINDOWS_1252};
+use crate::folder::Folder;
+use encoding_rs::{EUC_JP, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use starling::Source;
 
 const JAPANESE: &str = "globals [鳥の数] ; 表を能くする\nset 鳥の数　3\nprint word \"とり\" 鳥の数\n";
@@ -45,6 +46,40 @@ fn one_short_word_is_enough_to_tell_the_encoding() {
     for (encoding, word) in japanese.chain(western) {
         assert_eq!(output_of_bytes(&legacy(encoding, &format!("print \"{word}\""))), format!("{word}\n"));
     }
+}
+
+fn run_bytes(bytes: &[u8], flags: &str) -> Ran {
+    let folder = Folder::with("");
+    std::fs::write(folder.0.path().join("m.logo"), bytes).unwrap();
+    folder.run(&format!("run m.logo --steps 0 --seed 1 {flags}"))
+}
+
+#[test]
+fn a_guess_is_named_and_what_needs_none_is_read_in_silence() {
+    let ran = run_bytes(&legacy(SHIFT_JIS, "print \"とり\""), "");
+    assert_eq!(ran.out, "とり\n");
+    assert_eq!(ran.err, "m.logo is not UTF-8, and is read as Shift_JIS; --encoding NAME changes that.\n");
+    let marked: Vec<u8> = "\u{feff}print \"とり\"".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in ["print \"とり\"".as_bytes(), &marked] {
+        for flags in ["", "--encoding koi8-r"] {
+            assert_eq!(
+                run_bytes(bytes, flags),
+                Ran { status: Some(0), out: "とり\n".into(), err: String::new() }
+            );
+        }
+    }
+}
+
+#[test]
+fn a_named_encoding_replaces_the_guess() {
+    for (encoding, name, word) in [(WINDOWS_1251, "cp1251", "птица"), (GBK, "GBK", "鸟群")] {
+        let ran = run_bytes(&legacy(encoding, &format!("print \"{word}\"")), &format!("--encoding {name}"));
+        assert_eq!(ran, Ran { status: Some(0), out: format!("{word}\n"), err: String::new() });
+    }
+    let ran = run_bytes(&["print \"été\" ; ".as_bytes(), b"\xe9"].concat(), "--encoding utf-8");
+    assert!(ran.out == "été\n" && ran.err.contains("bytes that are not UTF-8"), "{ran:?}");
+    let ran = run_bytes(b"", "--encoding klingon");
+    assert!(ran.status == Some(2) && ran.err.contains("windows-1251"), "{ran:?}");
 }
 
 #[test]

@@ -5,7 +5,11 @@ mod common;
 
 mod command_line;
 mod files;
+mod folder;
 mod limits;
+mod outputs;
 mod recording;
 mod released;
 mod repl;
+#[cfg(target_os = "linux")]
+mod signals;

@@ -10,6 +10,7 @@ mod recording;
 mod repl;
 mod run;
 mod sweep;
+mod table;
 
 use crate::app::{console, files};
 use crate::diagnostic::Error;
@@ -23,6 +24,8 @@ use std::process::ExitCode;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    encoding: files::EncodingArgs,
 }
 
 #[derive(Subcommand)]
@@ -89,7 +92,9 @@ pub fn main() -> ExitCode {
     // back to the system, and page faults take a sixth of a run.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     let prompt = || Command::Repl(repl::Args::parse_from(["starling"]));
-    let result = match arguments().command.unwrap_or_else(prompt) {
+    let Arguments { command, encoding } = arguments();
+    encoding.adopt();
+    let result = match command.unwrap_or_else(prompt) {
         Command::Run(args) => run::run(args),
         Command::Repl(args) => repl::run(args),
         Command::Check(args) => check::run(args),

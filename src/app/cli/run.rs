@@ -73,7 +73,17 @@ pub fn run(args: Args) -> Result<(), Failure> {
     if let Some(profiler) = profiler {
         console::tell(&profiler.report(&simulation));
     }
+    if let Err(error) = &result {
+        tell_where_halted(error);
+    }
     Ok(result?)
+}
+
+/// A run that seems to hang is most often in a loop that its author did not mean.
+fn tell_where_halted(error: &Error) {
+    if error.is_halt() && error.diagnostics()[0].place.is_some() && console::is_sound() {
+        console::tell(&error.render(console::has_colors()));
+    }
 }
 
 /// Reports false, with nothing run, if there is no display.
@@ -117,10 +127,15 @@ fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) ->
         });
     }
     // What was recorded before a halt or an error is kept.
-    let kept = recording.finish(simulation, result.as_ref().err().is_none_or(Error::is_halt));
+    let kept = recording.finish(simulation, &result);
     match result {
         Err(error) if !error.is_halt() => return Err(error),
-        _ => kept.and(result)?,
+        Err(halt) => return Err(kept.err().filter(|error| !error.is_halt()).unwrap_or(halt)),
+        Ok(()) => kept?,
+    }
+    if simulation.options().halt.is_raised() {
+        // It came while the files were being finished.
+        return Err(Error::halted());
     }
     let mut failure = None;
     if args.code.is_empty() {

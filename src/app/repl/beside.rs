@@ -1,11 +1,12 @@
 //! The prompt with a window. The window must have the main thread, so the prompt gets another.
 
 use std::cell::Cell;
-use std::io::{self, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Output, converse};
+use super::editor::converse;
+use super::output::Output;
+use super::terminal_mode::TerminalMode;
 use crate::app::live::Live;
 use crate::app::window::{self, Outcome};
 use crate::diagnostic::Error;
@@ -48,30 +49,4 @@ pub(crate) fn converse_beside_window(
         None => {}
     }
     Ok(matches!(outcome?, Outcome::Closed))
-}
-
-/// The window can be closed while the editor has the terminal in raw mode, and nothing can make the
-/// editor return. So the terminal's mode is noted beforehand and put back from outside.
-struct TerminalMode {
-    #[cfg(unix)]
-    settings: Option<nix::sys::termios::Termios>,
-}
-
-impl TerminalMode {
-    fn note() -> TerminalMode {
-        TerminalMode {
-            #[cfg(unix)]
-            settings: nix::sys::termios::tcgetattr(io::stdin()).ok(),
-        }
-    }
-
-    fn restore(self) {
-        #[cfg(unix)]
-        if let Some(settings) = &self.settings {
-            use nix::sys::termios::{SetArg, tcsetattr};
-            tcsetattr(io::stdin(), SetArg::TCSANOW, settings).ok();
-        }
-        // Ends bracketed paste, and the prompt's line.
-        io::stdout().write_all(b"\x1b[?2004l\n").ok();
-    }
 }

@@ -5,6 +5,8 @@ mod beside;
 mod editor;
 mod output;
 mod pipe;
+#[cfg(feature = "window")]
+mod terminal_mode;
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;

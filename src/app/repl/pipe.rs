@@ -4,11 +4,12 @@ use std::io::{self, BufRead};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::{GLANCE, wait};
+use crate::app::files;
 use crate::app::live::Live;
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::live::{Listener, Request};
-use crate::syntax::{Source, is_unfinished};
+use crate::syntax::is_unfinished;
 
 /// Runs standard input to its end, or until Ctrl-C, which is the only error reported.
 pub(crate) fn read_pipe(live: &Live, output: &dyn Listener, ctrl_c: &Halt) -> Result<(), Error> {
@@ -35,7 +36,7 @@ pub(crate) fn read_pipe(live: &Live, output: &dyn Listener, ctrl_c: &Halt) -> Re
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => break,
         };
-        match Source::decode("standard input", &line) {
+        match files::decode("standard input", &line) {
             Ok(line) => code.push_str(line.text()),
             Err(error) => output.error(&error),
         }

@@ -105,7 +105,7 @@ pub(super) struct Targets<'a> {
 impl Keys {
     pub(super) fn take(&mut self, context: &Context, board: &Board, targets: Targets) {
         let Targets { live, toolbar, world, console } = targets;
-        self.take_shortcuts(board, live, world);
+        self.take_shortcuts(context, board, live, world);
         if self.was_typing {
             return;
         }
@@ -128,9 +128,9 @@ impl Keys {
     }
 
     /// The keys that also work while typing.
-    fn take_shortcuts(&mut self, board: &Board, live: &Live, world: &WorldPanel) {
+    fn take_shortcuts(&mut self, context: &Context, board: &Board, live: &Live, world: &WorldPanel) {
         use KeyCode::*;
-        for KeyPress { key, has_control } in self.keyboard.take() {
+        for KeyPress { key, has_control } in self.keyboard.take(context) {
             match key {
                 F1 => self.shows_help ^= true,
                 F5 => drop(live.send(Request::Restart(board.seed))),

@@ -1,0 +1,61 @@
+//! Text that is not UTF-8 and has no byte order mark. The guess at its encoding can be wrong, so the user is
+//! told of it and may replace it.
+
+use crate::app::console;
+use crate::diagnostic::Error;
+use crate::live::lock;
+use crate::syntax::{Source, encoding_of};
+use encoding_rs::{Encoding, UTF_8};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, OnceLock};
+
+/// It holds for the process: also for a file that is loaded at the prompt, or saved while it runs.
+static NAMED: OnceLock<&'static Encoding> = OnceLock::new();
+
+#[derive(clap::Args)]
+pub struct EncodingArgs {
+    /// The encoding of program files that are not UTF-8, such as windows-1251 or gbk [default: a guess]
+    #[arg(long, global = true, value_name = "NAME", value_parser = named, display_order = 900)]
+    encoding: Option<&'static Encoding>,
+}
+
+impl EncodingArgs {
+    pub fn adopt(self) {
+        if let Some(encoding) = self.encoding {
+            NAMED.get_or_init(|| encoding);
+        }
+    }
+}
+
+fn named(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or(
+        "write a name such as utf-8, windows-1252, windows-1251, koi8-r, gbk, big5, shift_jis or euc-kr",
+    )
+}
+
+pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
+    let guess = encoding_of(bytes);
+    if guess == UTF_8 || Encoding::for_bom(bytes).is_some() {
+        return Source::decode(name, bytes);
+    }
+    let Some(named) = NAMED.get() else {
+        let source = Source::decode(name, bytes)?;
+        let guess = guess.name();
+        tell_once(format!("{name} is not UTF-8, and is read as {guess}; --encoding NAME changes that."));
+        return Ok(source);
+    };
+    let (text, has_losses) = named.decode_without_bom_handling(bytes);
+    let source = Source::decode(name, text.as_bytes())?;
+    if has_losses {
+        tell_once(format!("{name} has bytes that are not {}, and they are read as \u{fffd}.", named.name()));
+    }
+    Ok(source)
+}
+
+/// A watched file is read many times.
+fn tell_once(note: String) {
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if lock(&TOLD).insert(note.clone()) {
+        console::tell(&note);
+    }
+}

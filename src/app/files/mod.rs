@@ -1,0 +1,14 @@
+//! Reading programs, and writing results so that a failure leaves the old file whole.
+
+mod cells;
+mod draft;
+mod encoding;
+mod paths;
+mod programs;
+
+pub use super::io_error::{cannot_write, reason};
+pub use cells::{csv_cell, csv_text};
+pub use draft::{Draft, check_output, write_whole};
+pub use encoding::{EncodingArgs, decode};
+pub use paths::{is_same_file, is_standard_output};
+pub use programs::{find_source, read_source};

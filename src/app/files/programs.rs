@@ -1,0 +1,48 @@
+//! Finding and reading a program's file.
+
+use super::encoding::decode;
+use crate::app::io_error::reason;
+use crate::diagnostic::Error;
+use crate::limits::{FILE_BYTES, spelled};
+use crate::syntax::Source;
+use crate::{bundled, resolve::nearest};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub fn read_source(path: &Path) -> Result<Source, Error> {
+    let name = path.display().to_string();
+    if path.is_dir() {
+        return Err(Error::plain(format!("{name} is a folder, not a Starling program"))
+            .with_hint("name a .logo file in it"));
+    }
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|error| Error::plain(format!("cannot read {name}: {}", reason(&error))))?;
+    // Decoding comes first, so that a large picture is named as a picture.
+    let source = decode(&name, &bytes)?;
+    if bytes.len() > FILE_BYTES {
+        return Err(Error::plain(format!(
+            "{name} is too large: a program may have at most {} bytes in one file",
+            spelled(FILE_BYTES)
+        )));
+    }
+    Ok(source)
+}
+
+/// A file, or where there is none, the bundled model of that name. Either way its name finds it again.
+pub fn find_source(path: &Path) -> Result<Source, Error> {
+    let name = path.to_string_lossy();
+    match bundled::find(&name) {
+        Some(model) if !path.is_file() => return Ok(Source::new(model.name, model.text)),
+        _ if path.exists() => return read_source(path),
+        _ => {}
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let hint = match nearest(&stem, bundled::MODELS.iter().map(|model| model.name)) {
+        _ if path.with_added_extension("logo").is_file() => format!("did you mean {name}.logo?"),
+        Some(model) => format!("for the bundled model, write just `{model}`"),
+        None => "`starling models` lists the bundled models".into(),
+    };
+    read_source(path).map_err(|error| error.with_hint(hint))
+}
