@@ -51,13 +51,14 @@ fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<
     let mut framing = None;
     let mut world = None;
     let mut patience = GLANCE;
+    // It outlasts a pass, since there may be no scene yet.
+    let mut saves = false;
     loop {
         let first = match orders.recv_timeout(std::mem::replace(&mut patience, GLANCE)) {
             Err(RecvTimeoutError::Disconnected) => return,
             first => first.ok(),
         };
         let mut is_due = first.is_some();
-        let mut saves = false;
         for order in first.into_iter().chain(orders.try_iter()) {
             match order {
                 Order::Paint(new) => framing = Some(new),
@@ -72,7 +73,7 @@ fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<
         let subject = world.subject.map(|(place, _)| place);
         let view = framing.camera.view(&world.scene, subject, framing.room, framing.density);
         let Some(picture) = painter.paint(&world.scene, &view) else { return };
-        if saves {
+        if std::mem::take(&mut saves) {
             let saved = save(&picture, &format!("{name}-{}", world.ticks));
             live.remark(saved.map(|path| format!("saved {}", path.display())));
         }
