@@ -135,6 +135,10 @@ impl Error {
         Error { halt: true, ..Error::plain("the program was stopped") }
     }
 
+    pub(crate) fn halted_at(place: LocatedDiagnostic) -> Error {
+        Error { halt: true, ..Error::new(vec![place], None) }
+    }
+
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Error {
         self.diagnostics[0].hint = Some(hint.into());
         self

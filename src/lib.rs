@@ -40,6 +40,7 @@ mod maths;
 mod program;
 mod resolve;
 mod scene;
+mod shortcuts;
 mod turns;
 mod value;
 mod walk;

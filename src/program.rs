@@ -3,19 +3,60 @@
 use crate::diagnostic::Span;
 use crate::turns::Turns;
 use crate::value::Value;
-use crate::words::families::{QueryName, Set, Suffix};
-use crate::words::{Action, Callers, Reporter, Word};
-use crate::world::{Breed, Kind, Variable};
-use std::sync::Arc;
+use crate::words::families::{Place, QueryName, Suffix, Verb};
+use crate::words::{Action, Callers, Reporter, Tag, Word};
+use crate::world::{Breed, Kind, PerKind, Set, Variable};
+use std::any::Any;
+use std::ops::Index;
+use std::sync::{Arc, OnceLock};
 
-/// The number of an input or local in its frame. Every `let` of a procedure has its own.
-pub type Slot = u16;
+/// An input or local, by its number in its frame. Those in sight at one place count up from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LocalId(pub u16);
+
+impl LocalId {
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// A procedure, by its number in its program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ProcedureId(pub usize);
+
+/// Room for what the walker makes of a part of the tree when it first runs it. A copy starts empty.
+#[derive(Default)]
+pub struct Memo(OnceLock<Box<dyn Any + Send + Sync>>);
+
+impl Memo {
+    #[inline]
+    pub fn get_or_init<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
+        let made: &dyn Any = &**self.0.get_or_init(|| Box::new(make()));
+        made.downcast_ref().expect("a memo is always asked for one type")
+    }
+}
+
+impl Clone for Memo {
+    fn clone(&self) -> Memo {
+        Memo::default()
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Program {
     pub procedures: Vec<Procedure>,
-    #[allow(dead_code)]
     pub turns: Turns,
+    pub memo: Memo,
+}
+
+impl Index<ProcedureId> for Program {
+    type Output = Procedure;
+
+    #[inline]
+    fn index(&self, id: ProcedureId) -> &Procedure {
+        &self.procedures[id.0]
+    }
 }
 
 #[derive(Clone)]
@@ -34,9 +75,37 @@ pub struct Procedure {
 #[derive(Clone, Default)]
 pub struct Body {
     pub commands: Vec<Command>,
-    /// The slots below this come from outside: they are the inputs, or the locals round the block.
-    pub given: Slot,
-    pub slots: Slot,
+    /// How many locals come from outside: they are the inputs, or the locals round the block.
+    pub given: u16,
+    pub locals: u16,
+    /// Whether those who are asked to run it go one by one.
+    pub is_one_by_one: bool,
+    pub unseen_order: Option<UnseenOrder>,
+    pub pauses: Pauses,
+    pub memo: Memo,
+}
+
+/// All that a block changes, where no agent could tell in what order they ran it.
+#[derive(Clone)]
+pub struct UnseenOrder {
+    pub variables: Vec<Variable>,
+    pub draws: bool,
+}
+
+/// What in some code may pause it, under rule 3.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Pauses {
+    /// It waits, or asks others to.
+    pub waits: bool,
+    pub own: OpenLoops,
+    /// Those that it asks others to run.
+    pub asked: OpenLoops,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct OpenLoops {
+    pub endless: bool,
+    pub conditional: bool,
 }
 
 /// Code that starts a job.
@@ -102,30 +171,47 @@ pub struct Command {
     pub kind: CommandKind,
     /// Who may run the command's word, whatever its inputs.
     pub callers: Callers,
-    /// How a group runs it, by [`Kind`].
-    pub pace: [Pace; 3],
+    /// How many locals are in sight before it.
+    pub in_sight: u16,
+    /// How a group runs it.
+    pub pace: PerKind<Pace>,
+    pub pauses: Pauses,
+    pub memo: Memo,
     /// Whether its inputs draw random numbers, so that the agents' streams must move on.
     pub draws: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Pace {
     /// Rule 1.
+    #[default]
     Together,
     /// Rule 2.
     InTurns,
-    /// Rule 2, for turtles that touch nothing but themselves and the patch under them.
-    InWaves,
 }
 
 impl Command {
-    pub fn new(span: Span, kind: CommandKind) -> Command {
-        Command { span, kind, callers: Callers::ANY, pace: [Pace::Together; 3], draws: false }
+    pub fn new(span: Span, in_sight: u16, kind: CommandKind) -> Command {
+        Command {
+            span,
+            kind,
+            callers: Callers::ANY,
+            in_sight,
+            pace: PerKind::default(),
+            pauses: Pauses::default(),
+            memo: Memo::default(),
+            draws: false,
+        }
+    }
+
+    /// Whether, run together, it either changes all that it is to or fails and changes nothing.
+    pub fn is_atomic(&self) -> bool {
+        matches!(self.kind, CommandKind::Set { .. } | CommandKind::Act { .. })
+            && !self.kind.inputs().any(|input| input.changes)
     }
 }
 
 #[derive(Clone)]
-#[repr(u8)]
 pub enum CommandKind {
     Act {
         word: &'static Word,
@@ -138,7 +224,7 @@ pub enum CommandKind {
     },
     /// A `let` too.
     SetLocal {
-        slot: Slot,
+        local: LocalId,
         value: Expr,
     },
     Call(Call),
@@ -148,20 +234,20 @@ pub enum CommandKind {
     If {
         test: Expr,
         blocks: [Vec<Command>; 2],
-        /// By [`Kind`], whether the blocks hold nothing but plain tests and settings under rule 1.
-        only_sets: [bool; 3],
+        /// Whether the blocks hold nothing but plain tests and settings under rule 1.
+        only_sets: PerKind<bool>,
     },
     Case {
         value: Expr,
         choices: Vec<Value>,
         blocks: Vec<Vec<Command>>,
     },
-    /// `repeat`, `dotimes` and `dolist`. The count so far and the input are kept in the slots `state` and
-    /// `state + 1`, so that a pause needs to save only locals.
+    /// `repeat`, `dotimes` and `dolist`. The count so far and the input are kept in the two locals of
+    /// `state`, so that a pause needs to save only locals.
     Count {
         counting: Counting,
         input: Expr,
-        state: Slot,
+        state: [LocalId; 2],
         block: Vec<Command>,
     },
     /// `loop`, `while` and `every`.
@@ -171,7 +257,7 @@ pub enum CommandKind {
     },
     Wait(Expr),
     WaitUntil(Expr),
-    OneByOne(Vec<Command>),
+    OneByOne(Vec<Command>, Memo),
     Grab {
         partner: Expr,
         block: Vec<Command>,
@@ -188,7 +274,49 @@ pub enum CommandKind {
     Birth(Arc<Body>),
 }
 
+/// The body of [`CommandKind::inputs`], for either kind of reference.
+macro_rules! command_inputs {
+    ($kind:expr, $iter:ident) => {{
+        let (several, last) = match $kind {
+            CommandKind::Act { inputs, .. }
+            | CommandKind::Call(Call { inputs, .. })
+            | CommandKind::TailCall(Call { inputs, .. }) => (Some(inputs.$iter()), None),
+            CommandKind::Set { access, value } => (Some(access.inputs.$iter()), Some(value)),
+            CommandKind::Ask { asked: Asked::Members(query), .. } => (Some(query.place_inputs.$iter()), None),
+            CommandKind::SetLocal { value: input, .. }
+            | CommandKind::If { test: input, .. }
+            | CommandKind::Case { value: input, .. }
+            | CommandKind::Count { input, .. }
+            | CommandKind::Loop { test: Some(input), .. }
+            | CommandKind::Grab { partner: input, .. }
+            | CommandKind::Wait(input)
+            | CommandKind::WaitUntil(input)
+            | CommandKind::Output(input)
+            | CommandKind::Ignore(input)
+            | CommandKind::Ask {
+                asked: Asked::Turtle(input) | Asked::List(input) | Asked::New { count: input, .. },
+                ..
+            } => (None, Some(input)),
+            CommandKind::Loop { test: None, .. }
+            | CommandKind::OneByOne(..)
+            | CommandKind::Stop
+            | CommandKind::StopAll
+            | CommandKind::Birth(_) => (None, None),
+        };
+        several.into_iter().flatten().chain(last)
+    }};
+}
+
 impl CommandKind {
+    /// The expressions that the agent works out first, in order.
+    pub fn inputs(&self) -> impl Iterator<Item = &Expr> {
+        command_inputs!(self, iter)
+    }
+
+    pub fn inputs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        command_inputs!(self, iter_mut)
+    }
+
     /// The blocks that the same agent runs in the same frame.
     pub fn blocks(&self) -> &[Vec<Command>] {
         match self {
@@ -196,7 +324,7 @@ impl CommandKind {
             CommandKind::Case { blocks, .. } => blocks,
             CommandKind::Count { block, .. }
             | CommandKind::Loop { block, .. }
-            | CommandKind::OneByOne(block)
+            | CommandKind::OneByOne(block, _)
             | CommandKind::Grab { block, .. } => std::slice::from_ref(block),
             _ => &[],
         }
@@ -208,7 +336,7 @@ impl CommandKind {
             CommandKind::Case { blocks, .. } => blocks,
             CommandKind::Count { block, .. }
             | CommandKind::Loop { block, .. }
-            | CommandKind::OneByOne(block)
+            | CommandKind::OneByOne(block, _)
             | CommandKind::Grab { block, .. } => std::slice::from_mut(block),
             _ => &mut [],
         }
@@ -219,8 +347,8 @@ impl CommandKind {
 pub enum Counting {
     Repeat,
     /// With the local that each pass sets.
-    Times(Slot),
-    Items(Slot),
+    Times(LocalId),
+    Items(LocalId),
 }
 
 #[derive(Clone)]
@@ -247,7 +375,7 @@ pub struct Access {
 
 #[derive(Clone)]
 pub struct Call {
-    pub procedure: usize,
+    pub procedure: ProcedureId,
     pub inputs: Vec<Expr>,
 }
 
@@ -260,14 +388,47 @@ pub struct Expr {
     /// The depth of the tree from here down.
     pub height: u16,
     /// Whether there is no query or call in it, so that any part of a group can work it out apart.
-    pub is_plain: bool,
+    pub is_simple: bool,
+    /// Whether it calls a reporter that changes anything. One agent at a time works it out then.
+    pub changes: bool,
+}
+
+impl Expr {
+    /// A node that draws nothing, over inputs that have been marked.
+    pub fn new(span: Span, kind: ExprKind) -> Expr {
+        let inputs = kind.inputs();
+        let blocks =
+            if let ExprKind::Query(query) = &kind { [&query.test, &query.value] } else { [&None; 2] };
+        let below = inputs.iter().chain(blocks.into_iter().flatten()).map(|part| part.height).max();
+        let is_leap = matches!(kind, ExprKind::Call(_) | ExprKind::Query(_));
+        let is_simple = !is_leap && inputs.iter().all(|input| input.is_simple);
+        Expr { span, site: 0, height: 1 + below.unwrap_or(0), is_simple, changes: false, kind }
+    }
+
+    /// The tag of the word that it applies.
+    pub fn tag(&self) -> Option<Tag> {
+        if let ExprKind::Apply { word, .. } = &self.kind { word.tag } else { None }
+    }
+
+    /// Whether, in a query's block, it has one value for all members of one asker.
+    pub fn is_fixed(&self) -> bool {
+        let is_fixed_itself = match &self.kind {
+            ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Logic { .. } => true,
+            ExprKind::Asker(part) => *part == AskerPart::Who,
+            ExprKind::Get(access) => {
+                access.suffix == Suffix::Of || matches!(access.variable, Variable::Global(_))
+            }
+            ExprKind::Apply { reporter, .. } => !reporter.depends_on_caller(),
+            ExprKind::Call(_) | ExprKind::Query(_) => false,
+        };
+        is_fixed_itself && self.kind.inputs().iter().all(Expr::is_fixed)
+    }
 }
 
 #[derive(Clone)]
-#[repr(u8)] // A tag of its own is quicker to test than one folded into a field, and so for commands.
 pub enum ExprKind {
     Constant(Value),
-    Local(Slot),
+    Local(LocalId),
     Get(Access),
     Apply {
         word: &'static Word,
@@ -304,6 +465,17 @@ impl ExprKind {
             ExprKind::Query(query) => &query.place_inputs,
         }
     }
+
+    pub fn inputs_mut(&mut self) -> &mut [Expr] {
+        match self {
+            ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => &mut [],
+            ExprKind::Get(Access { inputs, .. })
+            | ExprKind::Apply { inputs, .. }
+            | ExprKind::Logic { sides: inputs, .. }
+            | ExprKind::Call(Call { inputs, .. }) => inputs,
+            ExprKind::Query(query) => &mut query.place_inputs,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -313,7 +485,7 @@ pub struct Query {
     pub test: Option<Expr>,
     pub value: Option<Expr>,
     /// The asker's locals that the blocks read.
-    pub captures: Vec<Slot>,
+    pub captures: Vec<LocalId>,
     /// Whether the blocks draw random numbers, or look at the asker.
     pub draws: bool,
     pub uses_asker: bool,
@@ -322,7 +494,15 @@ pub struct Query {
 
 impl Query {
     pub fn member_kind(&self) -> Kind {
-        if self.name.set == Set::Patches { Kind::Patch } else { Kind::Turtle }
+        self.name.set.kind()
+    }
+
+    /// Whether it tries some patches at random before it looks at all. This decides which it draws, so a
+    /// later plan must leave these queries as they are.
+    pub fn samples(&self) -> bool {
+        self.name
+            == QueryName { verb: Verb::OneOf, set: Set::Patches, place: Place::Anywhere, has_test: true }
+            && matches!(self.plan, Plan::None)
     }
 }
 

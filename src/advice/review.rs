@@ -26,7 +26,7 @@ pub struct Remark {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Runner {
-    kind: usize,
+    kind: Kind,
     /// Whether agents come here one at a time.
     is_alone: bool,
     /// Whether a whole group has passed a test to come here.
@@ -37,7 +37,7 @@ struct Runner {
 
 impl Runner {
     fn new(kind: Kind) -> Runner {
-        Runner { kind: kind as usize, is_alone: kind == Kind::Observer, is_tested: false, is_awaited: false }
+        Runner { kind, is_alone: kind == Kind::Observer, is_tested: false, is_awaited: false }
     }
 }
 
@@ -106,7 +106,7 @@ impl Tour<'_> {
         while let Some((procedure, runner)) = self.due.pop() {
             let commands = &self.compiled.program.procedures[procedure].body.commands;
             if let Some(Command { span, kind: CommandKind::TailCall(call), .. }) = commands.last()
-                && call.procedure == procedure
+                && call.procedure.0 == procedure
             {
                 self.warn_of_no_end(*span, commands, runner);
             }
@@ -131,7 +131,7 @@ impl Tour<'_> {
         }
         if !runner.is_alone
             && (command.pace[runner.kind] != Pace::Together
-                || matches!(command.kind, CommandKind::OneByOne(_)))
+                || matches!(command.kind, CommandKind::OneByOne(..)))
         {
             self.turns(command, runner);
             runner.is_alone = true;
@@ -140,7 +140,7 @@ impl Tour<'_> {
             CommandKind::Act { inputs, .. } => inputs.iter().collect(),
             CommandKind::Set { access, value } => access.inputs.iter().chain([value]).collect(),
             CommandKind::Call(call) | CommandKind::TailCall(call) => {
-                self.call(call.procedure, runner);
+                self.call(call.procedure.0, runner);
                 call.inputs.iter().collect()
             }
             CommandKind::SetLocal { value: input, .. }
@@ -175,7 +175,7 @@ impl Tour<'_> {
                     Runner { is_alone: runner.is_alone, ..Runner::new(Kind::Turtle) },
                 );
             }
-            CommandKind::OneByOne(_) | CommandKind::Stop | CommandKind::StopAll => Vec::new(),
+            CommandKind::OneByOne(..) | CommandKind::Stop | CommandKind::StopAll => Vec::new(),
         };
         inputs.into_iter().for_each(|input| self.expr(input, runner));
         runner.is_tested |= matches!(command.kind, CommandKind::If { .. } | CommandKind::Case { .. });
@@ -190,7 +190,7 @@ impl Tour<'_> {
         {
             let (word, asker) = (
                 word_at(self.sources, command.span),
-                if runner.kind == Kind::Turtle as usize { "turtle" } else { "patch" },
+                if runner.kind == Kind::Turtle { "turtle" } else { "patch" },
             );
             let warning = Diagnostic::new(
                 command.span,
@@ -215,7 +215,7 @@ impl Tour<'_> {
             CommandKind::Stop | CommandKind::StopAll | CommandKind::Output(_) => true,
             CommandKind::Act { word, .. } => matches!(word.tag, Some(Tag::Die | Tag::Kill)),
             CommandKind::Ask { body, .. } => self.may_be_left(&body.commands),
-            CommandKind::Call(call) => self.compiled.summaries[call.procedure].may_end_agents(),
+            CommandKind::Call(call) => self.compiled.summaries[call.procedure.0].may_end_agents(),
             other => other.blocks().iter().any(|inner| self.may_be_left(inner)),
         })
     }
@@ -234,7 +234,7 @@ impl Tour<'_> {
                 }
                 format!("takes turns as a whole: its test reads `{read}`, which `{write}` changes")
             }
-            (_, CommandKind::OneByOne(_)) => "takes turns, in a random order".into(),
+            (_, CommandKind::OneByOne(..)) => "takes turns, in a random order".into(),
             (_, CommandKind::Act { word, .. }) if word.tag == Some(Tag::Kill) && runner.is_tested => {
                 let warning = Diagnostic::new(
                     span,
@@ -253,7 +253,7 @@ impl Tour<'_> {
     fn expr(&mut self, expr: &Expr, runner: Runner) {
         match &expr.kind {
             ExprKind::Query(query) => return self.query(query, expr.span, runner),
-            ExprKind::Call(call) => self.call(call.procedure, runner),
+            ExprKind::Call(call) => self.call(call.procedure.0, runner),
             _ => {}
         }
         expr.kind.inputs().iter().for_each(|input| self.expr(input, runner));
@@ -270,7 +270,7 @@ impl Tour<'_> {
                 self.remark(span, "", "uses the index".into())
             }
             Plan::None if is_direct => {}
-            Plan::None if runner.kind == Kind::Observer as usize => {
+            Plan::None if runner.kind == Kind::Observer => {
                 self.remark(span, "", "looks at every member once".into())
             }
             Plan::None if differs_by_asker || runner.is_alone => {

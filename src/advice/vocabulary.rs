@@ -126,7 +126,13 @@ impl Vocabulary {
             Meaning::Word(word) => Some((word.example.0.into(), word.example.1.into())),
             Meaning::Variable { variable, suffix, sets } if variable.is_built_in() => {
                 let stem = self.0.variables.iter().find(|named| *named.1 == variable)?.0;
-                let (whose, value) = (["", " 0", " 0 0", " 0 0"][suffix as usize], built_in_help(variable).1);
+                let value = built_in_help(variable).1;
+                let whose = match (suffix, variable) {
+                    (Suffix::Own, _) => "",
+                    (Suffix::Of, Variable::Patch(_)) => " [0 0]",
+                    (Suffix::Of, _) => " 0",
+                    (Suffix::At | Suffix::Towards, _) => " 0 0",
+                };
                 let code = match suffix.callers(variable, true) {
                     _ if sets => format!("{name}{whose} {value} print {stem}"),
                     Some(_) => format!("set{stem} {value} print {name}{whose}"),
@@ -227,49 +233,55 @@ fn word_help(word: &Word) -> String {
     format!("{}\n{}", word.help, facts.join(" ")).trim_end().to_owned()
 }
 
-/// Three turtles on the one patch of a world, so that every place finds them all.
+/// A world in which every place finds the same members: three turtles, or one red patch.
 fn query_example(name: &str, query: QueryName) -> (String, String) {
+    let is_patches = query.set == Set::Patches;
+    let is_next_door = matches!(query.place, Place::Around | Place::Beside);
     let place = match query.place {
-        Place::Anywhere | Place::Here => "",
+        Place::Anywhere | Place::Here | Place::Beside => "",
         Place::At | Place::Towards => " 0 0",
-        Place::Within => " 1",
+        Place::Within | Place::Around => " 1",
         Place::Cone => " 1 360",
+        Place::On => " [0 0]",
+        Place::Among if is_patches => " [[0 0]]",
+        Place::Among => " [0 1 2]",
+        Place::Nearest => " 3",
     };
-    let (world, test, value) = match query.set {
-        // Patches cannot share a place, so one has to do, and a spread needs two.
-        Set::Patches => ("world 1 1\nask-patches [setpc red]", " [pc = red]", "pc"),
-        Set::Turtles(_) => ("crt 3", " [shown?]", "who"),
+    let (world, test, value, patch) = match (is_patches, is_next_door) {
+        (true, false) => ("world 1 1\nask-patches [setpc red]", " [pc = red]", "pc", "[0 0]"),
+        (true, true) => ("world 2 1\nask-patches [setpc red]", " [pc = red]", "pc", "[-1 0]"),
+        (false, false) => ("crt 3", " [shown?]", "who", ""),
+        (false, true) => ("create-and-do 3 [setx 1]", " [shown?]", "who", ""),
     };
     let use_of_it = format!("{name}{place}{}", if query.has_test { test } else { "" });
+    let valued = format!("print {use_of_it} [{value}]");
+    let patches = format!("[{patch}]");
     let (code, outputs) = match query.verb {
         Verb::Count => (format!("print {use_of_it}"), ["3", "1"]),
+        Verb::OneOf if is_patches => (format!("print {use_of_it}"), ["", patch]),
         Verb::OneOf => (format!("print alive?-of {use_of_it}"), ["true", ""]),
-        Verb::ListOf => (format!("print {use_of_it}"), ["[0 1 2]", ""]),
+        Verb::ListOf => (format!("print {use_of_it}"), ["[0 1 2]", &patches]),
         Verb::Ask => (format!("{use_of_it} [print {value}]"), ["0\n1\n2", "15"]),
-        Verb::Deviation | Verb::Variance if query.set == Set::Patches => {
-            let is_one_patch = matches!(query.place, Place::Here | Place::At | Place::Towards);
-            let code = if is_one_patch {
-                format!("if count-patches-here > 1 [print {use_of_it} [xcor]]")
-            } else {
-                format!("print {use_of_it} [xcor]")
-            };
-            return (
-                format!("world 3 1\nask-patches [setpc red]\n{code}"),
-                if is_one_patch { "" } else { "1" }.into(),
-            );
-        }
-        verb => {
-            let outputs = match verb {
-                Verb::Sum => ["3", "15"],
-                Verb::Min => ["0", "15"],
-                Verb::Max => ["2", "15"],
-                Verb::WhoMin => ["[0 0]", ""],
-                Verb::WhoMax => ["[2 2]", ""],
-                Verb::Values => ["[0 1 2]", "[15]"],
-                _ => ["1", "15"],
-            };
-            (format!("print {use_of_it} [{value}]"), outputs)
-        }
+        Verb::Deviation | Verb::Variance if is_patches => return spread_example(&use_of_it, query.place),
+        Verb::Sum => (valued, ["3", "15"]),
+        Verb::Min => (valued, ["0", "15"]),
+        Verb::Max => (valued, ["2", "15"]),
+        Verb::MinOne => (valued, ["0", patch]),
+        Verb::MaxOne => (valued, ["2", patch]),
+        Verb::WhoMin => (valued, ["[0 0]", ""]),
+        Verb::WhoMax => (valued, ["[2 2]", ""]),
+        Verb::Values => (valued, ["[0 1 2]", "[15]"]),
+        Verb::Average | Verb::Median | Verb::Deviation | Verb::Variance => (valued, ["1", "15"]),
     };
-    (format!("{world}\n{code}"), outputs[usize::from(query.set == Set::Patches)].into())
+    (format!("{world}\n{code}"), outputs[usize::from(is_patches)].into())
+}
+
+/// A spread needs two patches, which some places never have.
+fn spread_example(use_of_it: &str, place: Place) -> (String, String) {
+    let (code, output) = match place {
+        Place::Anywhere | Place::Within | Place::Cone => (format!("print {use_of_it} [xcor]"), "1"),
+        Place::Around | Place::Beside => (format!("print {use_of_it} [pc]"), "0"),
+        _ => (format!("if count-patches-here > 1 [print {use_of_it} [xcor]]"), ""),
+    };
+    (format!("world 3 1\nask-patches [setpc red]\n{code}"), output.into())
 }

@@ -4,10 +4,9 @@ mod angles;
 mod vector;
 
 pub use angles::{bearing, sin_cos, turn_between};
-#[cfg(target_arch = "x86_64")]
 pub use vector::has_vector_instructions;
 pub use vector::{
-    all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, set_vector_instructions, wide,
+    all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, wide, with_vector_instructions,
     zip,
 };
 
@@ -38,6 +37,12 @@ pub fn modulo_by_whole(value: f64, divisor: f64) -> f64 {
 
 /// Adding this rounds to a whole number, and leaves that number in the low bits.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
+/// A small whole number as an integer, for a fraction of the cost of a cast.
+#[inline(always)]
+pub fn low_bits(whole: f64) -> u32 {
+    (whole + ROUNDER).to_bits() as u32
+}
 
 /// The number if it is whole and from 0 below `limit`, and else `u32::MAX`. A cast would not become vector code.
 #[inline(always)]

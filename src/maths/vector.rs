@@ -1,18 +1,25 @@
 //! Loops over columns, compiled both with and without vector instructions and chosen at run time.
 
 use crate::value::Numbers;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::cell::Cell;
 
-static ALLOWED: AtomicBool = AtomicBool::new(true);
+thread_local! {
+    /// The choice of the simulation that this thread is running. Too many small loops ask for it to be passed.
+    static ALLOWED: Cell<bool> = const { Cell::new(true) };
+}
 
-/// Turns the wider instructions on or off for the whole process. Results are the same either way.
-pub fn set_vector_instructions(allowed: bool) {
-    ALLOWED.store(allowed, Relaxed);
+/// Does some work with the wider instructions on or off. Results are the same either way.
+#[inline]
+pub fn with_vector_instructions<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
+    let outer = ALLOWED.replace(allowed);
+    let result = work();
+    ALLOWED.set(outer);
+    result
 }
 
 #[inline(always)]
 pub fn has_vector_instructions() -> bool {
-    ALLOWED.load(Relaxed)
+    ALLOWED.get()
 }
 
 /// Runs `work` with AVX2 where the processor has it. The closure must be `#[inline(always)]` to gain.

@@ -5,11 +5,11 @@ use super::effects::{Effects, Site, shared_change};
 use super::plan;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
-    Access, Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query, Slot,
+    Access, Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query,
 };
 use crate::syntax::SourceMap;
-use crate::words::families::{Place, Set, Suffix, Verb};
-use crate::words::{Callers, Effect, MOVES_X, MOVES_Y, READS_HEADING, READS_X, READS_Y, State};
+use crate::words::families::{Place, Set, Suffix};
+use crate::words::{Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_X, READS_Y, State};
 use crate::world::variables::{ALIVE, BREED};
 use crate::world::{EVERY_BREED, Kind, Variable};
 use std::{collections::HashMap, sync::Arc};
@@ -28,16 +28,17 @@ pub struct Analysis<'a> {
     /// The effects of each procedure, as far as they are known.
     pub summaries: &'a [Effects],
     pub errors: Vec<Diagnostic>,
-    pub conflicts: HashMap<(Span, usize), Conflict>,
-    /// The slots below this are the asker's.
-    pub shared: Slot,
+    pub conflicts: HashMap<(Span, Kind), Conflict>,
+    /// The locals below this are the asker's.
+    pub shared: u16,
 }
 
 /// What is left of an effect outside the frame that it happens in, when other agents run that frame.
 fn beyond_agents(effect: Effect) -> Option<Effect> {
     match effect {
         Effect::ChangesOwn(variable) => Some(Effect::ChangesShared(State::Variable(variable))),
-        Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::Waits | Effect::AsksToWait => None,
+        Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker => None,
+        _ if is_pause(effect) => None,
         other => Some(other),
     }
 }
@@ -45,10 +46,14 @@ fn beyond_agents(effect: Effect) -> Option<Effect> {
 fn is_plain_setting(command: &Command, kind: Kind) -> bool {
     let is_setting = match &command.kind {
         CommandKind::Set { .. } => true,
-        CommandKind::If { test, only_sets, .. } => test.is_plain && only_sets[kind as usize],
+        CommandKind::If { test, only_sets, .. } => test.is_simple && only_sets[kind],
         _ => false,
     };
-    is_setting && !command.draws && command.pace[kind as usize] == Pace::Together
+    is_setting && !command.draws && command.pace[kind] == Pace::Together
+}
+
+pub fn is_pause(effect: Effect) -> bool {
+    matches!(effect, Effect::Waits | Effect::AsksToWait | Effect::Pauses(_) | Effect::AsksToPause(_))
 }
 
 pub fn is_of_local(effect: Effect) -> bool {
@@ -89,16 +94,16 @@ impl<'a> Analysis<'a> {
                     span,
                 );
             }
-            CommandKind::SetLocal { slot, value } => {
+            CommandKind::SetLocal { local, value } => {
                 self.expr(value, &mut inputs);
-                if *slot < self.shared {
-                    own.add(Effect::ChangesShared(State::Local(*slot)), span);
+                if local.0 < self.shared {
+                    own.add(Effect::ChangesShared(State::Local(local.0)), span);
                 }
             }
             CommandKind::Call(Call { procedure, inputs: exprs })
             | CommandKind::TailCall(Call { procedure, inputs: exprs }) => {
                 self.exprs(exprs, &mut inputs);
-                inner.absorb_call(&self.summaries[*procedure], span);
+                inner.absorb_call(&self.summaries[procedure.0], span);
             }
             CommandKind::If { test: input, .. }
             | CommandKind::Case { value: input, .. }
@@ -113,12 +118,16 @@ impl<'a> Analysis<'a> {
             CommandKind::Loop { test, .. } => {
                 self.exprs(test.as_mut_slice(), &mut inputs);
                 own.add(Effect::Loops, span);
+                own.add(
+                    Effect::Pauses(if test.is_some() { OpenLoop::Conditional } else { OpenLoop::Endless }),
+                    span,
+                );
             }
             CommandKind::Wait(input) | CommandKind::WaitUntil(input) => {
                 self.expr(input, &mut inputs);
                 own.add(Effect::Waits, span);
             }
-            CommandKind::OneByOne(_) => inputs.add(Effect::Draws, span),
+            CommandKind::OneByOne(..) => inputs.add(Effect::Draws, span),
             CommandKind::Grab { partner, .. } => {
                 self.expr(partner, &mut inputs);
                 own.add(Effect::ChangesShared(State::Grabs), span);
@@ -151,28 +160,23 @@ impl<'a> Analysis<'a> {
             let takes_turns = inputs.first_change().is_some()
                 || own.iter().any(|(effect, _)| shared_change(effect, kind).is_some())
                 || (is_branch && self.has_conflict(span, kind, &inputs, &inner));
-            let stays_on_patch = inputs.first_change().is_none()
-                && [&own, &inputs, &inner].into_iter().all(Effects::stay_on_patch);
-            command.pace[kind as usize] = match takes_turns {
-                true if stays_on_patch && kind == Kind::Turtle => Pace::InWaves,
-                true => Pace::InTurns,
-                false => Pace::Together,
-            };
+            command.pace[kind] = if takes_turns { Pace::InTurns } else { Pace::Together };
             if let CommandKind::If { blocks, only_sets, .. } = &mut command.kind {
-                only_sets[kind as usize] = blocks.iter().flatten().all(|inner| is_plain_setting(inner, kind));
+                only_sets[kind] = blocks.iter().flatten().all(|inner| is_plain_setting(inner, kind));
             }
         }
-        [own, inputs, inner].iter().for_each(|effects| all.absorb(effects));
+        own.absorb(&inputs);
+        own.absorb(&inner);
+        command.pauses = own.pauses();
+        all.absorb(&own);
     }
 
     fn has_conflict(&mut self, span: Span, kind: Kind, test: &Effects, blocks: &Effects) -> bool {
         let Some([read, write]) = blocks.conflict_with(test, kind) else { return false };
         let bystander =
             blocks.first(|effect| matches!(effect, MOVES_X | MOVES_Y | Effect::Queries | Effect::Loops));
-        self.conflicts.insert(
-            (span, kind as usize),
-            Conflict { read, write, bystander: bystander.map(|first| first.1) },
-        );
+        self.conflicts
+            .insert((span, kind), Conflict { read, write, bystander: bystander.map(|first| first.1) });
         true
     }
 
@@ -192,8 +196,9 @@ impl<'a> Analysis<'a> {
         let shared = self.shared;
         effects.absorb_as(&asked, |effect| match effect {
             Effect::Waits => Some(Effect::AsksToWait),
-            Effect::Reads(State::Local(slot)) | Effect::ChangesShared(State::Local(slot))
-                if slot >= shared =>
+            Effect::Pauses(open_loop) => Some(Effect::AsksToPause(open_loop)),
+            Effect::Reads(State::Local(local)) | Effect::ChangesShared(State::Local(local))
+                if local >= shared =>
             {
                 None
             }
@@ -201,11 +206,13 @@ impl<'a> Analysis<'a> {
         });
     }
 
-    pub fn body_run_by(&mut self, kind: Kind, body: &mut Body, shared: Slot) -> Effects {
+    pub fn body_run_by(&mut self, kind: Kind, body: &mut Body, shared: u16) -> Effects {
         let outer = std::mem::replace(&mut self.shared, shared);
         let effects = self.block(&mut body.commands);
         self.shared = outer;
         self.require_caller(kind, &effects);
+        body.pauses = effects.pauses();
+        body.unseen_order = effects.unseen_order(kind);
         effects
     }
 
@@ -217,7 +224,7 @@ impl<'a> Analysis<'a> {
         let span = expr.span;
         match &mut expr.kind {
             ExprKind::Constant(_) => {}
-            ExprKind::Local(slot) => effects.add(Effect::Reads(State::Local(*slot)), span),
+            ExprKind::Local(local) => effects.add(Effect::Reads(State::Local(local.0)), span),
             ExprKind::Get(access) => self.access(access, false, span, effects),
             ExprKind::Apply { word, inputs, .. } => {
                 word.effects
@@ -234,11 +241,13 @@ impl<'a> Analysis<'a> {
                     .for_each(|effect| effects.add(effect, span));
             }
             ExprKind::Call(call) => {
-                effects.absorb_call(&self.summaries[call.procedure], span);
+                effects.absorb_call(&self.summaries[call.procedure.0], span);
                 self.exprs(&mut call.inputs, effects);
             }
             ExprKind::Query(query) => self.query(query, span, effects),
         }
+        expr.changes = expr.kind.inputs().iter().any(|input| input.changes)
+            || matches!(&expr.kind, ExprKind::Call(call) if self.summaries[call.procedure.0].first_change().is_some());
     }
 
     fn access(&mut self, access: &mut Access, sets: bool, span: Span, effects: &mut Effects) {
@@ -282,16 +291,17 @@ impl<'a> Analysis<'a> {
         query.plan = plan::plan(query, &test);
 
         let name = query.name;
+        let goes_by_position = !matches!(name.place, Place::Anywhere | Place::Among);
         let implied = [
             (true, Effect::Queries),
-            (name.verb == Verb::OneOf, Effect::Draws),
+            (name.verb.chooses(), Effect::Draws),
             (name.set != Set::Patches, Effect::Reads(State::Population)),
             (
                 matches!(name.set, Set::Turtles(breed) if breed != EVERY_BREED),
                 Effect::Reads(State::Variable(Variable::Turtle(BREED))),
             ),
-            (name.place != Place::Anywhere, READS_X),
-            (name.place != Place::Anywhere, READS_Y),
+            (goes_by_position, READS_X),
+            (goes_by_position, READS_Y),
             (matches!(name.place, Place::Towards | Place::Cone), READS_HEADING),
         ];
         implied.into_iter().filter(|(holds, _)| *holds).for_each(|(_, effect)| effects.add(effect, span));

@@ -1,11 +1,12 @@
 //! What follows from which procedures call which: their effects, and recursive tail calls.
 
-use super::analysis::{Analysis, Conflict, is_of_local};
+use super::analysis::{Analysis, Conflict, is_of_local, is_pause};
 use super::effects::Effects;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Call, Command, CommandKind, Expr, ExprKind, Procedure};
 use crate::syntax::SourceMap;
-use crate::words::Effect;
+use crate::words::{Effect, OpenLoop};
+use crate::world::Kind;
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use std::collections::{HashMap, VecDeque};
 
@@ -28,10 +29,11 @@ fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
 /// Works out each procedure's effects and marks its tree. `callees` lists those that each names.
 pub fn summarise(
     procedures: &mut [Procedure],
+    tail_calls: &TailCalls,
     callees: &[Vec<usize>],
     sources: &SourceMap,
     errors: &mut Vec<Diagnostic>,
-    conflicts: &mut HashMap<(Span, usize), Conflict>,
+    conflicts: &mut HashMap<(Span, Kind), Conflict>,
 ) -> Vec<Effects> {
     let mut summaries = vec![Effects::default(); procedures.len()];
     let mut callers = vec![Vec::new(); procedures.len()];
@@ -45,7 +47,10 @@ pub fn summarise(
     for mut due in cycles(callees).into_iter().map(VecDeque::from) {
         while let Some(number) = due.pop_front() {
             let (procedure, mut analysis) = (&mut procedures[number], Analysis::new(sources, &summaries));
-            let effects = analysis.block(&mut procedure.body.commands);
+            let mut effects = analysis.block(&mut procedure.body.commands);
+            if tail_calls.is_recursive(number) {
+                effects.add(Effect::Pauses(OpenLoop::Conditional), procedure.name_span);
+            }
             analysis.check_procedure(procedure.reports, &effects);
             (procedure.draws, procedure.uses_asker) =
                 (effects.has(Effect::Draws), effects.has(Effect::UsesAsker));
@@ -56,8 +61,7 @@ pub fn summarise(
             conflicts.extend(analysis.conflicts);
 
             let before = summaries[number].len();
-            let is_refused =
-                |effect| procedure.reports && matches!(effect, Effect::Waits | Effect::AsksToWait);
+            let is_refused = |effect| procedure.reports && is_pause(effect);
             summaries[number].absorb_as(&effects, |effect| {
                 (!is_of_local(effect) && !is_refused(effect)).then_some(effect)
             });
@@ -100,23 +104,45 @@ fn call_in(command: &Command) -> Option<&Call> {
     }
 }
 
-/// Marks the tail calls that lead, through tail calls, back to their own procedure.
-pub fn mark_tail_calls(procedures: &mut [Procedure]) {
-    let mut callees = vec![Vec::new(); procedures.len()];
-    for (procedure, callees) in procedures.iter_mut().zip(&mut callees) {
-        visit_tails(&mut procedure.body.commands, true, &mut |command| {
-            callees.extend(call_in(command).map(|call| call.procedure))
-        });
+/// Which tail calls lead, through tail calls, back to their own procedure.
+pub struct TailCalls {
+    /// By procedure: those that it ends by calling, and the number of its cycle.
+    callees: Vec<Vec<usize>>,
+    cycle_of: Vec<usize>,
+}
+
+impl TailCalls {
+    pub fn find(procedures: &mut [Procedure]) -> TailCalls {
+        let mut callees = vec![Vec::new(); procedures.len()];
+        for (procedure, callees) in procedures.iter_mut().zip(&mut callees) {
+            visit_tails(&mut procedure.body.commands, true, &mut |command| {
+                callees.extend(call_in(command).map(|call| call.procedure.0))
+            });
+        }
+        let mut cycle_of = vec![0; procedures.len()];
+        for (number, cycle) in cycles(&callees).into_iter().enumerate() {
+            cycle.into_iter().for_each(|procedure| cycle_of[procedure] = number);
+        }
+        TailCalls { callees, cycle_of }
     }
-    let mut cycle_of = vec![0; procedures.len()];
-    for (number, cycle) in cycles(&callees).into_iter().enumerate() {
-        cycle.into_iter().for_each(|procedure| cycle_of[procedure] = number);
+
+    fn leads_back(&self, caller: usize, callee: usize) -> bool {
+        self.cycle_of[caller] == self.cycle_of[callee]
     }
-    for (number, procedure) in procedures.iter_mut().enumerate() {
-        visit_tails(&mut procedure.body.commands, true, &mut |command| {
-            if let Some(call) = call_in(command).filter(|call| cycle_of[call.procedure] == cycle_of[number]) {
-                command.kind = CommandKind::TailCall(call.clone());
-            }
-        });
+
+    fn is_recursive(&self, procedure: usize) -> bool {
+        self.callees[procedure].iter().any(|&callee| self.leads_back(procedure, callee))
+    }
+
+    /// This follows the analysis, which has to see `output f …` as a command with `f` among its inputs.
+    pub fn mark(&self, procedures: &mut [Procedure]) {
+        for (number, procedure) in procedures.iter_mut().enumerate() {
+            visit_tails(&mut procedure.body.commands, true, &mut |command| {
+                if let Some(call) = call_in(command).filter(|call| self.leads_back(number, call.procedure.0))
+                {
+                    command.kind = CommandKind::TailCall(call.clone());
+                }
+            });
+        }
     }
 }

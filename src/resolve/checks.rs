@@ -29,7 +29,7 @@ impl Analysis<'_> {
             effects.first(|effect| matches!(effect, Effect::OnlyFor(callers) if !callers.allow(kind)))
         {
             let word = word_at(self.sources, site.here);
-            let runner = ["the observer", "a turtle", "a patch"][kind as usize];
+            let runner = kind.described();
             let hint = match callers {
                 Callers::OBSERVER if word.starts_with("cr") => {
                     "a turtle makes another with `hatch [ … ]`, and a patch with `sprout [ … ]`".into()
@@ -67,9 +67,7 @@ impl Analysis<'_> {
             };
             let before = self.errors.len();
             self.require_caller(kind, effects);
-            let reason = effects.site(Effect::OnlyFor(
-                [Callers::OBSERVER, Callers::TURTLES, Callers::PATCHES][kind as usize],
-            ));
+            let reason = effects.site(Effect::OnlyFor(Callers::only(kind)));
             if let Some((error, reason)) = self.errors.get_mut(before).zip(reason) {
                 error.notes.push((
                     format!("who runs this procedure follows from `{}`", word_at(self.sources, reason.here)),

@@ -4,21 +4,29 @@ use super::expressions::Reach;
 use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
 use crate::diagnostic::Diagnostic;
-use crate::program::{Asked, Body, Command, CommandKind as Kind, Counting, Expr, ExprKind, Slot};
+use crate::program::{Asked, Body, Command, CommandKind as Kind, Counting, Expr, ExprKind, Memo};
 use crate::syntax::Token;
+use crate::turns::Turns;
 use crate::value::Value;
 use crate::words::families::{Place, QueryName, Set, Suffix, Verb};
 use crate::words::{self, Callers, Code, Form, Input, Word};
-use crate::world::{Breed, EVERY_BREED, Variable, variables::PC};
+use crate::world::{Breed, EVERY_BREED, PerKind, Variable, variables::PC};
 use std::sync::Arc;
 
 impl Reader<'_> {
     /// Reads commands that run in a frame of their own, given the locals now in sight.
     pub fn body(&mut self, tokens: &[Token]) -> Body {
-        let given = self.locals.len() as Slot;
-        let outer_slots = std::mem::replace(&mut self.slots, given);
+        let given = self.in_sight();
+        let outer = std::mem::replace(&mut self.most_locals, given);
         let commands = self.commands(tokens);
-        Body { commands, given, slots: std::mem::replace(&mut self.slots, outer_slots) }
+        let locals = std::mem::replace(&mut self.most_locals, outer);
+        Body {
+            commands,
+            given,
+            locals,
+            is_one_by_one: self.scope.turns == Turns::OneByOne,
+            ..Body::default()
+        }
     }
 
     /// Reads a block. After a mistake it goes on at the next line that may start a command.
@@ -87,7 +95,7 @@ impl Reader<'_> {
             }
         };
         let callers = if let Meaning::Word(entry) = word.meaning { entry.callers } else { Callers::ANY };
-        commands.push(Command { callers, ..Command::new(word.span, kind) });
+        commands.push(Command { callers, ..Command::new(word.span, self.in_sight(), kind) });
         Ok(())
     }
 
@@ -96,7 +104,7 @@ impl Reader<'_> {
             Form::If | Form::IfElse => {
                 let (test, first) = (self.value(cursor, word, inputs[0])?, self.block(cursor, word)?);
                 let second = if form == Form::IfElse { self.block(cursor, word)? } else { Vec::new() };
-                Kind::If { test, blocks: [first, second], only_sets: [false; 3] }
+                Kind::If { test, blocks: [first, second], only_sets: PerKind::default() }
             }
             Form::Case => self.case(cursor, word)?,
             Form::Repeat | Form::DoTimes | Form::DoList => {
@@ -112,12 +120,12 @@ impl Reader<'_> {
             },
             Form::Every => {
                 let (seconds, mut block) = (self.value(cursor, word, inputs[0])?, self.block(cursor, word)?);
-                block.push(Command::new(word.span, Kind::Wait(seconds)));
+                block.push(Command::new(word.span, self.in_sight(), Kind::Wait(seconds)));
                 Kind::Loop { test: None, block }
             }
             Form::Wait => Kind::Wait(self.value(cursor, word, inputs[0])?),
             Form::WaitUntil => Kind::WaitUntil(self.block_expression(cursor, word, words::truth("test"))?),
-            Form::OneByOne => Kind::OneByOne(self.block(cursor, word)?),
+            Form::OneByOne => Kind::OneByOne(self.block(cursor, word)?, Memo::default()),
             Form::Stop => Kind::Stop,
             Form::StopAll => Kind::StopAll,
             Form::Output if !self.may_output => {
@@ -138,11 +146,14 @@ impl Reader<'_> {
                 asked: Asked::List(self.value(cursor, word, inputs[0])?),
                 body: self.block_for_others(cursor, word)?,
             },
-            Form::AskPatchAt => self.ask(
-                cursor,
-                word,
-                QueryName { verb: Verb::Ask, set: Set::Patches, place: Place::At, has_test: false },
-            )?,
+            Form::AskPatch | Form::AskPatchAt => {
+                let place = if form == Form::AskPatch { Place::On } else { Place::At };
+                self.ask(
+                    cursor,
+                    word,
+                    QueryName { verb: Verb::Ask, set: Set::Patches, place, has_test: false },
+                )?
+            }
             Form::Grab => {
                 Kind::Grab { partner: self.value(cursor, word, inputs[0])?, block: self.block(cursor, word)? }
             }
@@ -160,7 +171,7 @@ impl Reader<'_> {
         variable: Variable,
         suffix: Suffix,
     ) -> Read<Kind> {
-        let access = self.access(cursor, word, variable, suffix, Reach::COMMAND)?;
+        let access = self.access(cursor, word, variable, suffix, true)?;
         let is_numeric = variable.is_built_in() && !variable.holds_truth();
         Ok(Kind::Set {
             access,
@@ -176,7 +187,7 @@ impl Reader<'_> {
         let target = cursor.next().ok_or_else(|| self.too_few_inputs(word))?;
         match (target.word(), target.word().and_then(|name| self.scope.variables.get(name))) {
             (Some(name), _) if name.starts_with(':') => Ok(Kind::SetLocal {
-                slot: self.local(name, target.span)?,
+                local: self.local(name, target.span)?,
                 value: self.value(cursor, word, words::any("value"))?,
             }),
             (_, Some(&variable)) if Suffix::Own.callers(variable, true).is_some() => {
@@ -213,13 +224,13 @@ impl Reader<'_> {
             } else {
                 missing()
             };
-            let slot = self.add_local(name, token.span)?;
+            let local = self.add_local(name, token.span)?;
             if value.is_err() {
                 for later in pairs.0.iter().filter_map(Token::word).filter(|later| later.starts_with(':')) {
                     self.add_local(later, token.span)?;
                 }
             }
-            commands.push(Command::new(token.span, Kind::SetLocal { slot, value: value? }));
+            commands.push(Command::new(token.span, local.0, Kind::SetLocal { local, value: value? }));
         }
         Ok(())
     }
@@ -245,8 +256,7 @@ impl Reader<'_> {
             }
             (input, Some(name))
         };
-        let state = self.add_local("", word.span)?;
-        self.add_local("", word.span)?;
+        let state = [self.add_local("", word.span)?, self.add_local("", word.span)?];
         let counting = match name {
             None => Counting::Repeat,
             Some(name) if form == Form::DoList => Counting::Items(self.add_local(name, word.span)?),

@@ -82,7 +82,11 @@ impl Compiled {
             Kind::Chart(block) => {
                 Control::Chart { series: self.series(block, sources, findings)?, label: name }
             }
-            Kind::Procedure { .. } | Kind::Listed(_) | Kind::World { .. } | Kind::Shape(_) => return None,
+            Kind::Procedure { .. }
+            | Kind::Listed(_)
+            | Kind::World { .. }
+            | Kind::Turns(_)
+            | Kind::Shape(_) => return None,
         })
     }
 

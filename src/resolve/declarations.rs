@@ -1,17 +1,28 @@
 //! From the definitions in force to a program's names and the schema of its world.
 
 use super::listing::Current;
-use super::scope::{Scope, Signature};
+use super::scope::{Meaning, Scope, Signature};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{BREEDS, SHAPES, VARIABLES, spelled};
 use crate::scene::Shape;
 use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, Token, TokenKind};
+use crate::turns::Turns;
 use crate::value::Value;
-use crate::words::{self, Type, families::SUFFIXES};
+use crate::words::{
+    self, Type,
+    families::{SUFFIXES, Suffix},
+};
 use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES, check_cells};
 use crate::world::{Edges, Schema, Topology, Variable, shapes};
 
 const DEFAULT_SIDE: f64 = 51.0;
+
+/// What a run's options put in place of a program's declarations.
+#[derive(Clone, Copy)]
+pub struct Overrides {
+    pub size: Option<Topology>,
+    pub turns: Option<Turns>,
+}
 
 pub struct Declared {
     pub scope: Scope,
@@ -25,7 +36,7 @@ pub struct Declared {
 pub fn declare(
     current: &[Current],
     earlier: Option<&Schema>,
-    size: Option<Topology>,
+    overrides: Overrides,
     errors: &mut Vec<Diagnostic>,
 ) -> Declared {
     let schema = Schema {
@@ -51,8 +62,9 @@ pub fn declare(
     for Current { definition, pane, .. } in current {
         errors.extend(declared.add(definition, *pane).err());
     }
+    declared.scope.turns = overrides.turns.unwrap_or(declared.scope.turns);
     let schema = &mut declared.schema;
-    schema.topology = size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges));
+    schema.topology = overrides.size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges));
     if let Some(last) =
         current.iter().rfind(|each| matches!(each.definition.kind, Kind::Listed(Family::PatchesOwn)))
     {
@@ -117,6 +129,7 @@ impl Declared {
                 self.schema.topology =
                     Topology::new(*width, *height, *edges).map_err(|message| message.at(span))?;
             }
+            Kind::Turns(turns) => self.scope.turns = *turns,
             Kind::Button { .. } | Kind::Key(_) | Kind::Monitor(_) | Kind::Chart(_) => {}
         }
         Ok(())
@@ -149,10 +162,17 @@ impl Declared {
         }
         self.scope.variables.insert(name.clone(), make(number));
 
+        // The `-of` words of a patch variable hide nothing, since they come last.
         let made = SUFFIXES.iter().filter(|suffix| suffix.id.callers(make(number), false).is_some());
+        let made =
+            made.filter(|suffix| !matches!((make(number), suffix.id), (Variable::Patch(_), Suffix::Of)));
         let mut made =
             made.flat_map(|suffix| ["", "set"].map(|set| format!("{set}{name}{}", suffix.spelling)));
-        if let Some(hidden) = made.find(|word| self.built_in.meaning(word, false).is_some()) {
+        let is_hidden = |word: &String| match self.built_in.meaning(word, false) {
+            Some(Meaning::Word(word)) => !word.is_newer,
+            meaning => meaning.is_some(),
+        };
+        if let Some(hidden) = made.find(is_hidden) {
             let warning = Diagnostic::new(
                 *name_span,
                 format!("the variable `{name}` hides the built-in word `{hidden}`"),

@@ -1,7 +1,9 @@
 //! Sets of effects, each with the place that it comes from.
 
 use crate::diagnostic::Span;
-use crate::words::{Callers, Effect, MOVES_X, MOVES_Y, State};
+use crate::program::{OpenLoops, Pauses, UnseenOrder};
+use crate::words::{Callers, Effect, OpenLoop, State};
+use crate::world::variables::{HEADING, PEN_DOWN, XCOR, YCOR};
 use crate::world::{Kind, Variable};
 use std::collections::BTreeMap;
 
@@ -85,20 +87,42 @@ impl Effects {
         .map(|first| first.1)
     }
 
-    /// Whether a turtle with these effects touches nothing but itself and the one patch under it.
-    pub fn stay_on_patch(&self) -> bool {
-        let reaches_out = |effect| {
-            matches!(
-                effect,
-                MOVES_X
-                    | MOVES_Y
-                    | Effect::ChangesShared(_)
-                    | Effect::BirthOrDeath
-                    | Effect::Queries
-                    | Effect::LooksAround
-            )
+    pub fn pauses(&self) -> Pauses {
+        let loops = |effect: fn(OpenLoop) -> Effect| OpenLoops {
+            endless: self.has(effect(OpenLoop::Endless)),
+            conditional: self.has(effect(OpenLoop::Conditional)),
         };
-        !self.0.keys().copied().any(reaches_out)
+        Pauses {
+            waits: self.has(Effect::Waits) || self.has(Effect::AsksToWait),
+            own: loops(Effect::Pauses),
+            asked: loops(Effect::AsksToPause),
+        }
+    }
+
+    /// What agents of a kind change, if none of them can see what another does.
+    pub fn unseen_order(&self, kind: Kind) -> Option<UnseenOrder> {
+        let looks = self.has(Effect::Queries) || self.has(Effect::LooksAround);
+        let mut changed = Vec::new();
+        for effect in self.0.keys().copied() {
+            match effect {
+                _ if shared_change(effect, kind).is_some() => return None,
+                Effect::BirthOrDeath | Effect::Waits | Effect::Pauses(OpenLoop::Endless) => return None,
+                // Pen lines lie in the order in which they were drawn.
+                Effect::ChangesOwn(Variable::Turtle(PEN_DOWN)) => return None,
+                // Many words read a member's place and heading without saying so.
+                Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR | HEADING)) if self.has(Effect::Queries) => {
+                    return None;
+                }
+                Effect::ChangesOwn(variable)
+                    if looks && self.has(Effect::Reads(State::Variable(variable))) =>
+                {
+                    return None;
+                }
+                Effect::ChangesOwn(variable) => changed.push(variable),
+                _ => {}
+            }
+        }
+        Some(UnseenOrder { variables: changed, draws: self.has(Effect::Draws) })
     }
 
     /// Whether these may include a death or `stopall`.

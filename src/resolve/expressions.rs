@@ -4,11 +4,11 @@ use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::CHAIN;
-use crate::program::{Access, AskerPart, Call, Expr, ExprKind, Plan, Query};
+use crate::program::{Access, AskerPart, Call, Expr, ExprKind, Plan, ProcedureId, Query};
 use crate::syntax::{Token, TokenKind};
-use crate::value::{List, Value};
+use crate::value::{Budget, List, Value};
 use crate::words::families::{QueryName, Suffix, Verb};
-use crate::words::{self, Code, Effect, Form, Input, NEGATE, Precedence, Type, Word};
+use crate::words::{self, Code, Form, Input, NEGATE, Precedence, Tag, Type, Word};
 use crate::world::Variable;
 use unicode_normalization::UnicodeNormalization;
 
@@ -39,28 +39,13 @@ fn too_long(span: Span) -> Box<Diagnostic> {
 
 impl Reader<'_> {
     pub fn node(&mut self, span: Span, kind: ExprKind) -> Read<Expr> {
-        let blocks = if let ExprKind::Query(query) = &kind {
-            [query.test.as_ref(), query.value.as_ref()]
-        } else {
-            [None; 2]
+        let may_draw = match &kind {
+            ExprKind::Apply { word, .. } => word.draws(),
+            other => matches!(other, ExprKind::Call(_) | ExprKind::Query(_)),
         };
-        let height = 1 + kind
-            .inputs()
-            .iter()
-            .chain(blocks.into_iter().flatten())
-            .map(|part| part.height)
-            .max()
-            .unwrap_or(0);
-        if usize::from(height) > CHAIN {
-            return Err(too_long(span));
-        }
-        let is_leap = matches!(kind, ExprKind::Call(_) | ExprKind::Query(_));
-        let is_plain = !is_leap && kind.inputs().iter().all(|input| input.is_plain);
-        let site = self.sites;
-        self.sites += u32::from(
-            is_leap || matches!(kind, ExprKind::Apply { word, .. } if word.effects.contains(&Effect::Draws)),
-        );
-        Ok(Expr { span, kind, site, height, is_plain })
+        let expr = Expr { site: self.sites, ..Expr::new(span, kind) };
+        self.sites += u32::from(may_draw);
+        if usize::from(expr.height) > CHAIN { Err(too_long(span)) } else { Ok(expr) }
     }
 
     /// Reads a word's next input.
@@ -164,9 +149,9 @@ impl Reader<'_> {
         let kind = match &token.kind {
             TokenKind::Group(tokens) => return self.group(tokens, token.span),
             TokenKind::Word(name) if name.starts_with(':') => {
-                let slot = self.local(name, token.span)?;
-                self.used.push(slot);
-                ExprKind::Local(slot)
+                let local = self.local(name, token.span)?;
+                self.used.push(local);
+                ExprKind::Local(local)
             }
             TokenKind::Word(_) => {
                 let word = self.word_use(token).ok_or_else(|| self.unknown_word(token))?;
@@ -178,7 +163,12 @@ impl Reader<'_> {
                 self.warn_of_reach(word, &kind, span);
                 return self.node(span, kind);
             }
-            _ => ExprKind::Constant(self.literal(token)?),
+            _ => {
+                // Simulations share a program's constants, so none of them should come to pay for one.
+                let value = self.literal(token)?;
+                Budget::default().charge(&value);
+                ExprKind::Constant(value)
+            }
         };
         self.node(token.span, kind)
     }
@@ -234,17 +224,17 @@ impl Reader<'_> {
                 ExprKind::Call(self.call(cursor, word, procedure, Reach::REPORTER)?)
             }
             Meaning::Variable { variable, suffix, .. } => {
-                ExprKind::Get(self.access(cursor, word, variable, suffix, Reach::REPORTER)?)
+                ExprKind::Get(self.access(cursor, word, variable, suffix, false)?)
             }
             Meaning::Breed(breed) => ExprKind::Constant(f64::from(breed).into()),
             Meaning::Shape(shape) => ExprKind::Constant(f64::from(shape).into()),
             Meaning::Query(name) => ExprKind::Query(self.query(cursor, word, name)?),
-            Meaning::Word(_) if word.name == "-" => {
+            Meaning::Word(Word { tag: Some(Tag::Subtract), .. }) => {
                 built_in(&NEGATE, self.inputs(cursor, word, NEGATE.inputs, Reach::From(Precedence::Power))?)
             }
             Meaning::Word(entry) if entry.infix.is_some() => {
-                let hint = match word.name {
-                    "=" => {
+                let hint = match entry.tag {
+                    Some(Tag::Equal) => {
                         "it only compares; a variable is set without it, as in `setcolor red` or `set :a 5`"
                             .into()
                     }
@@ -269,7 +259,7 @@ impl Reader<'_> {
             }
             Meaning::Word(entry) => {
                 let reach =
-                    if entry.name() == "not" { Reach::Above(Precedence::Not) } else { Reach::REPORTER };
+                    if entry.tag == Some(Tag::Not) { Reach::Above(Precedence::Not) } else { Reach::REPORTER };
                 built_in(entry, self.inputs(cursor, word, entry.inputs, reach)?)
             }
             Meaning::Create { .. } => unreachable!("creating reports nothing"),
@@ -279,7 +269,7 @@ impl Reader<'_> {
     pub fn call(&mut self, cursor: &mut Cursor, word: Use, procedure: usize, reach: Reach) -> Read<Call> {
         let inputs = vec![words::any("input"); self.scope.signatures[procedure].inputs.len()];
         self.callees.push(procedure);
-        Ok(Call { procedure, inputs: self.inputs(cursor, word, &inputs, reach)? })
+        Ok(Call { procedure: ProcedureId(procedure), inputs: self.inputs(cursor, word, &inputs, reach)? })
     }
 
     pub fn access(
@@ -288,9 +278,14 @@ impl Reader<'_> {
         word: Use,
         variable: Variable,
         suffix: Suffix,
-        reach: Reach,
+        sets: bool,
     ) -> Read<Access> {
-        Ok(Access { variable, suffix, inputs: self.inputs(cursor, word, suffix.affix().inputs, reach)? })
+        let reach = if sets { Reach::COMMAND } else { Reach::REPORTER };
+        Ok(Access {
+            variable,
+            suffix,
+            inputs: self.inputs(cursor, word, suffix.inputs(variable, sets), reach)?,
+        })
     }
 
     /// Reads all the inputs of a query, except the commands of an `ask`.

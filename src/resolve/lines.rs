@@ -5,10 +5,10 @@ use super::effects::Effects;
 use super::reader::Reader;
 use super::{Compiled, Findings};
 use crate::diagnostic::Span;
-use crate::program::{Asked, Body, Command, CommandKind, Line, Plan, Probe, Query, Repetition, Slot};
+use crate::program::{Asked, Body, Command, CommandKind, Line, Plan, Probe, Query, Repetition};
 use crate::syntax::{SourceMap, Token};
 use crate::words::families::{Place, QueryName, Set, Verb};
-use crate::words::{self, Callers, Code, Effect};
+use crate::words::{self, Callers, Code, Effect, Tag};
 use crate::world::{EVERY_BREED, Kind};
 use std::sync::Arc;
 
@@ -44,7 +44,11 @@ fn for_all_turtles(span: Span, body: Body) -> Command {
         uses_asker: false,
         plan: Plan::None,
     };
-    Command::new(span, CommandKind::Ask { asked: Asked::Members(Box::new(query)), body: Arc::new(body) })
+    Command::new(
+        span,
+        body.given,
+        CommandKind::Ask { asked: Asked::Members(Box::new(query)), body: Arc::new(body) },
+    )
 }
 
 pub fn only_turtles_can(callers: Callers) -> bool {
@@ -53,23 +57,29 @@ pub fn only_turtles_can(callers: Callers) -> bool {
 
 /// Hands each stretch of commands that the observer cannot run to all turtles.
 fn hand_over(body: &mut Body, callers: &[Callers]) {
-    let (mut in_sight, mut has_turtles_local): (Slot, bool) = (0, false);
+    let mut in_sight = 0;
+    let mut has_turtles_local = false;
     let mut stretch: Option<Body> = None;
     let close =
         |stretch: &mut Option<Body>| stretch.take().map(|body| for_all_turtles(body.commands[0].span, body));
     for (command, callers) in std::mem::take(&mut body.commands).into_iter().zip(callers) {
-        let is_let = matches!(command.kind, CommandKind::SetLocal { slot, .. } if slot == in_sight);
+        let is_let = matches!(command.kind, CommandKind::SetLocal { local, .. } if local.0 == in_sight);
         // A local that turtles make is theirs alone, so all that can see it must be theirs too.
         if has_turtles_local || only_turtles_can(*callers) {
             has_turtles_local |= is_let;
             stretch
-                .get_or_insert(Body { commands: Vec::new(), given: in_sight, slots: body.slots })
+                .get_or_insert(Body {
+                    given: in_sight,
+                    locals: body.locals,
+                    is_one_by_one: body.is_one_by_one,
+                    ..Body::default()
+                })
                 .commands
                 .push(command);
         } else {
             body.commands.extend(close(&mut stretch).into_iter().chain([command]));
         }
-        in_sight += Slot::from(is_let);
+        in_sight += u16::from(is_let);
     }
     body.commands.extend(close(&mut stretch));
 }
@@ -114,7 +124,7 @@ impl Compiled {
         if !is_turtles {
             hand_over(&mut body, &callers);
         } else if let (false, Some(first)) = (forever, tokens.first()) {
-            body = Body { commands: vec![for_all_turtles(first.span, body)], given: 0, slots: 0 };
+            body = Body { commands: vec![for_all_turtles(first.span, body)], ..Body::default() };
         }
 
         let mut analysis = Analysis::new(sources, &self.summaries);
@@ -128,7 +138,7 @@ impl Compiled {
         Line { body: Arc::new(body), repetition, has_births: effects.has(Effect::BirthOrDeath) }
     }
 
-    /// A typed expression. If it is the turtles', each prints its own value.
+    /// A typed expression. If it is the turtles', each prints its own value, in who order.
     fn reporting(&self, tokens: &[Token], reader: &mut Reader) -> Body {
         let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
         let mut expr = match reader.whole_expression(tokens, span) {
@@ -140,13 +150,13 @@ impl Compiled {
         };
         let mut effects = Effects::default();
         Analysis::new(reader.sources, &self.summaries).expr(&mut expr, &mut effects);
-        let kind = match words::find("print").map(|word| (word, word.code)) {
+        let kind = match words::tagged(Tag::Print).map(|word| (word, word.code)) {
             Some((word, Code::Action(action))) if only_turtles_can(effects.callers()) => {
                 CommandKind::Act { word, action, inputs: vec![expr] }
             }
             _ => CommandKind::Output(expr),
         };
-        Body { commands: vec![Command::new(span, kind)], given: 0, slots: 0 }
+        Body { commands: vec![Command::new(span, 0, kind)], ..Body::default() }
     }
 
     /// Reads an expression of the observer's that may not change anything. `what` names it in errors.

@@ -37,6 +37,7 @@ fn namespace(kind: &Kind) -> &'static str {
         | Kind::Switch { .. }
         | Kind::Shape(_) => "name",
         Kind::World { .. } => "world",
+        Kind::Turns(_) => "turns",
         Kind::Button { .. } => "button",
         Kind::Key(_) => "key",
         Kind::Monitor(_) => "monitor",

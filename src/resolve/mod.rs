@@ -17,16 +17,16 @@ mod reader;
 mod scope;
 
 pub use checks::word_at;
+pub use declarations::Overrides;
 pub use hints::nearest;
 pub use lines::Setting;
 pub use listing::{Listing, Part};
 pub use scope::{Meaning, Scope};
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Control, Line, Procedure, Program};
+use crate::program::{Control, Line, Memo, Procedure, Program};
 use crate::syntax::{DefinitionKind, Pane, SourceMap};
-use crate::turns::Turns;
-use crate::world::{Schema, Topology, Variable};
+use crate::world::{Kind, Schema, Variable};
 use analysis::Conflict;
 use reader::Reader;
 use std::{collections::HashMap, sync::Arc};
@@ -44,7 +44,7 @@ pub struct Compiled {
     pub scope: Arc<Scope>,
     /// The effects of each procedure.
     pub summaries: Vec<effects::Effects>,
-    pub conflicts: HashMap<(Span, usize), Conflict>,
+    pub conflicts: HashMap<(Span, Kind), Conflict>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -53,7 +53,7 @@ pub struct Compiled {
 pub struct Findings {
     pub errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
-    conflicts: HashMap<(Span, usize), Conflict>,
+    conflicts: HashMap<(Span, Kind), Conflict>,
 }
 
 impl Findings {
@@ -64,16 +64,16 @@ impl Findings {
 }
 
 impl Compiled {
-    /// `earlier` is the schema of the living world, if there is one. `size` replaces the declared size.
+    /// `earlier` is the schema of the living world, if there is one.
     pub fn new(
         listing: &mut Listing,
         sources: &SourceMap,
         earlier: Option<&Schema>,
-        size: Option<Topology>,
+        overrides: Overrides,
     ) -> Result<Compiled, Vec<Diagnostic>> {
         let mut findings = Findings::default();
         let current = listing.current(&mut findings.errors);
-        let mut declared = declarations::declare(&current, earlier, size, &mut findings.errors);
+        let mut declared = declarations::declare(&current, earlier, overrides, &mut findings.errors);
         findings.warnings.append(&mut declared.warnings);
 
         let (mut procedures, mut callees) = (Vec::new(), Vec::new());
@@ -88,8 +88,10 @@ impl Compiled {
                 findings.take_from(reader);
             }
         }
+        let tail_calls = calls::TailCalls::find(&mut procedures);
         let summaries = calls::summarise(
             &mut procedures,
+            &tail_calls,
             &callees,
             sources,
             &mut findings.errors,
@@ -106,12 +108,12 @@ impl Compiled {
         let misplaced: Vec<_> = procedures.iter().zip(&summaries).filter_map(is_misplaced).collect();
         if !misplaced.is_empty() {
             listing.for_turtles.extend(misplaced);
-            return Compiled::new(listing, sources, earlier, size);
+            return Compiled::new(listing, sources, earlier, overrides);
         }
-        calls::mark_tail_calls(&mut procedures);
+        tail_calls.mark(&mut procedures);
 
         let mut compiled = Compiled {
-            program: Program { procedures, turns: Turns::default() },
+            program: Program { procedures, turns: declared.scope.turns, memo: Memo::default() },
             schema: Arc::new(declared.schema),
             controls: Vec::new(),
             run_button: None,

@@ -4,8 +4,11 @@ use super::analysis::is_of_local;
 use super::effects::Effects;
 use crate::program::{Access, AskerPart, Centre, Expr, ExprKind, NearestFilter, Plan, Query};
 use crate::words::families::{Place, Set, Suffix, Verb};
-use crate::words::{Effect, Reporter};
-use crate::world::{Variable, variables::WHO};
+use crate::words::{Effect, Tag};
+use crate::world::{
+    Variable,
+    variables::{WHO, XCOR, YCOR},
+};
 
 pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
     if query.name.place != Place::Anywhere {
@@ -26,7 +29,8 @@ pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
         }
         Some(_) => NearestFilter::SameForAll,
     };
-    let wants_least = matches!(query.name.verb, Verb::Min | Verb::WhoMin) && query.name.set != Set::Patches;
+    let wants_least =
+        matches!(query.name.verb, Verb::Min | Verb::WhoMin | Verb::MinOne) && query.name.set != Set::Patches;
     query
         .value
         .as_ref()
@@ -35,29 +39,8 @@ pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
         .map_or(Plan::None, |centre| Plan::Nearest { centre, filter })
 }
 
-fn inputs_of<'a>(expr: &'a Expr, names: &[&str]) -> Option<&'a [Expr]> {
-    match &expr.kind {
-        ExprKind::Apply { word, inputs, .. } if names.contains(&word.name()) => Some(inputs),
-        _ => None,
-    }
-}
-
-/// Whether an expression in a query's block has one value for all members of one asker.
-fn is_fixed(expr: &Expr) -> bool {
-    let is_fixed_itself = match &expr.kind {
-        ExprKind::Constant(_)
-        | ExprKind::Local(_)
-        | ExprKind::Logic { .. }
-        | ExprKind::Asker(AskerPart::Who) => true,
-        ExprKind::Get(access) => {
-            access.suffix == Suffix::Of || matches!(access.variable, Variable::Global(_))
-        }
-        ExprKind::Apply { reporter, .. } => {
-            !matches!(reporter, Reporter::Random { .. } | Reporter::Personal { .. })
-        }
-        ExprKind::Asker(_) | ExprKind::Call(_) | ExprKind::Query(_) => false,
-    };
-    is_fixed_itself && expr.kind.inputs().iter().all(is_fixed)
+fn inputs_of<'a>(expr: &'a Expr, tags: &[Tag]) -> Option<&'a [Expr]> {
+    expr.tag().filter(|tag| tags.contains(tag)).map(|_| expr.kind.inputs())
 }
 
 /// The point that an expression is the member's distance from.
@@ -65,9 +48,15 @@ fn centre(expr: &Expr) -> Option<Centre> {
     if matches!(expr.kind, ExprKind::Asker(AskerPart::Distance)) {
         return Some(Centre::Asker);
     }
-    inputs_of(expr, &["distance"])
-        .filter(|point| point.iter().all(is_fixed))
-        .map(|point| Centre::Point(point.to_vec()))
+    let inputs = inputs_of(expr, &[Tag::Distance, Tag::DistanceTo])
+        .filter(|inputs| inputs.iter().all(Expr::is_fixed))?;
+    let [target] = inputs else { return Some(Centre::Point(inputs.to_vec())) };
+    let coordinate = |axis| {
+        let access =
+            Access { variable: Variable::Turtle(axis), suffix: Suffix::Of, inputs: vec![target.clone()] };
+        Expr::new(target.span, ExprKind::Get(access))
+    };
+    Some(Centre::Point(vec![coordinate(XCOR), coordinate(YCOR)]))
 }
 
 /// The circle that a test begins by asking the member to be in.
@@ -75,9 +64,10 @@ fn circle(test: &Expr) -> Option<(Centre, &Expr)> {
     if let ExprKind::Logic { goes_on_if: true, sides } = &test.kind {
         return circle(&sides[0]);
     }
-    let less = inputs_of(test, &["<", "<="]).map(|sides| (&sides[0], &sides[1]));
-    let (distance, radius) = less.or(inputs_of(test, &[">", ">="]).map(|sides| (&sides[1], &sides[0])))?;
-    Some((centre(distance)?, radius)).filter(|_| is_fixed(radius))
+    let less = inputs_of(test, &[Tag::Less, Tag::LessOrEqual]).map(|sides| (&sides[0], &sides[1]));
+    let (distance, radius) =
+        less.or(inputs_of(test, &[Tag::Greater, Tag::GreaterOrEqual]).map(|sides| (&sides[1], &sides[0])))?;
+    Some((centre(distance)?, radius)).filter(|_| radius.is_fixed())
 }
 
 fn is_not_asker(test: &Expr) -> bool {
@@ -88,5 +78,6 @@ fn is_not_asker(test: &Expr) -> bool {
         )
     };
     let is_myself = |side: &Expr| matches!(side.kind, ExprKind::Asker(AskerPart::Who));
-    inputs_of(test, &["!="]).is_some_and(|sides| sides.iter().any(is_who) && sides.iter().any(is_myself))
+    inputs_of(test, &[Tag::Unequal])
+        .is_some_and(|sides| sides.iter().any(is_who) && sides.iter().any(is_myself))
 }

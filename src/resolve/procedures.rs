@@ -2,7 +2,7 @@
 
 use super::reader::{Read, Reader};
 use crate::diagnostic::Diagnostic;
-use crate::program::{Procedure, Slot};
+use crate::program::{LocalId, Procedure};
 use crate::syntax::{Definition, DefinitionKind, Token, TokenKind};
 
 fn first_use<'t>(name: &str, tokens: &'t [Token]) -> Option<&'t Token> {
@@ -43,7 +43,7 @@ impl Reader<'_> {
         }
     }
 
-    fn add_input(&mut self, input: &Token) -> Read<Slot> {
+    fn add_input(&mut self, input: &Token) -> Read<LocalId> {
         let name = self.local_name(input)?;
         if self.locals.iter().any(|earlier| earlier == name) {
             return Err(
@@ -64,9 +64,9 @@ impl Reader<'_> {
             error.hint = Some(format!("an input has a colon, here and where it is used: `:{name}`"));
         }
         // `to square :size fd size`: no error, since `size` is a turtle's variable.
-        for (slot, input) in (0..).zip(&self.locals) {
+        for (local, input) in (0..).map(LocalId).zip(&self.locals) {
             if self.scope.meaning(&input[1..], self.on_turtle_side).is_some()
-                && !self.used.contains(&slot)
+                && !self.used.contains(&local)
                 && let Some(bare) = first_use(&input[1..], tokens)
             {
                 let warning = Diagnostic::new(

@@ -6,7 +6,7 @@
 use super::scope::{Meaning, Scope};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{LOCALS, spelled};
-use crate::program::Slot;
+use crate::program::LocalId;
 use crate::syntax::{SourceMap, Token};
 
 pub type Read<T> = Result<T, Box<Diagnostic>>;
@@ -39,12 +39,12 @@ pub struct Reader<'a> {
     /// How many other readers have found.
     pub earlier_errors: usize,
     pub warnings: Vec<Diagnostic>,
-    /// The locals in sight, by slot. One that the walker keeps for itself has no name.
+    /// The locals in sight, by number. One that the walker keeps for itself has no name.
     pub locals: Vec<String>,
-    /// The most slots that the present frame has needed.
-    pub slots: Slot,
+    /// The most locals that the present frame has needed.
+    pub most_locals: u16,
     /// The locals that expressions have read, so that a query can tell which its blocks need.
-    pub used: Vec<Slot>,
+    pub used: Vec<LocalId>,
     /// The procedures that have been named.
     pub callees: Vec<usize>,
     /// Draws so far in the present command.
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
             earlier_errors: 0,
             warnings,
             locals,
-            slots: 0,
+            most_locals: 0,
             used,
             callees,
             sites: 0,
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         self.word_use(token).is_some_and(|word| !self.scope.reports(word.meaning))
     }
 
-    pub fn add_local(&mut self, name: &str, span: Span) -> Read<Slot> {
+    pub fn add_local(&mut self, name: &str, span: Span) -> Read<LocalId> {
         if self.locals.len() == LOCALS {
             return Err(Diagnostic::new(
                 span,
@@ -93,13 +93,17 @@ impl<'a> Reader<'a> {
             .into());
         }
         self.locals.push(name.to_owned());
-        self.slots = self.slots.max(self.locals.len() as Slot);
-        Ok(self.locals.len() as Slot - 1)
+        self.most_locals = self.most_locals.max(self.in_sight());
+        Ok(LocalId(self.in_sight() - 1))
     }
 
-    pub fn local(&self, name: &str, span: Span) -> Read<Slot> {
-        let slot = self.locals.iter().rposition(|local| local == name);
-        slot.map(|slot| slot as Slot).ok_or_else(|| self.unknown_local(name, span).into())
+    pub fn in_sight(&self) -> u16 {
+        self.locals.len() as u16
+    }
+
+    pub fn local(&self, name: &str, span: Span) -> Read<LocalId> {
+        let index = self.locals.iter().rposition(|local| local == name);
+        index.map(|index| LocalId(index as u16)).ok_or_else(|| self.unknown_local(name, span).into())
     }
 
     /// The name that a token gives to a new input or local.

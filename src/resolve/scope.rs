@@ -1,6 +1,7 @@
 //! What a name means in a program.
 
 use crate::diagnostic::Span;
+use crate::turns::Turns;
 use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Suffix, VERBS};
 use crate::words::{self, Word};
 use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
@@ -16,6 +17,7 @@ pub struct Scope {
     pub variables: BTreeMap<String, Variable>,
     pub breeds: BTreeMap<String, Breed>,
     pub shapes: BTreeMap<String, u16>,
+    pub turns: Turns,
     /// Listed when first wanted, which is after all declarations.
     names: OnceLock<Vec<String>>,
 }
@@ -50,6 +52,7 @@ impl Default for Scope {
             signatures: Vec::new(),
             variables: turtles.chain(patches).collect(),
             breeds: BTreeMap::new(),
+            turns: Turns::default(),
             names: OnceLock::new(),
             shapes: shapes::built_in().into_iter().map(|shape| shape.name).zip(0..).collect(),
         }
@@ -58,23 +61,38 @@ impl Default for Scope {
 
 impl Scope {
     /// A program's own names come first, then the words made from its variables, then all that is built in.
+    /// What programs may be older than comes last, so that it takes no name that had a meaning.
     pub fn meaning(&self, name: &str, on_turtle_side: bool) -> Option<Meaning> {
         if let Some(sides) = self.procedures.get(name) {
             return Some(Meaning::Procedure(sides[usize::from(on_turtle_side)]));
         }
+        let word = words::find(name);
+        let own_variable = |is_newer: bool| {
+            self.variable_word(name, |name, suffix, _| {
+                let variable = *self.variables.get(name)?;
+                (matches!((variable, suffix), (Variable::Patch(_), Suffix::Of)) == is_newer)
+                    .then_some(variable)
+            })
+        };
         (self.breeds.get(name).copied().map(Meaning::Breed))
-            .or_else(|| self.variable_word(name, |name, _| self.variables.get(name).copied()))
+            .or_else(|| own_variable(false))
             .or_else(|| self.shapes.get(name).copied().map(Meaning::Shape))
-            .or_else(|| words::find(name).map(Meaning::Word))
-            .or_else(|| self.variable_word(name, short_setter))
+            .or_else(|| word.filter(|word| !word.is_newer).map(Meaning::Word))
+            .or_else(|| self.variable_word(name, |name, _, sets| short_setter(name, sets)))
             .or_else(|| QueryName::read(name, |set| self.set(set)).map(Meaning::Query))
             .or_else(|| self.creation(name))
+            .or_else(|| own_variable(true))
+            .or(word.map(Meaning::Word))
     }
 
-    fn variable_word(&self, name: &str, find: impl Fn(&str, bool) -> Option<Variable>) -> Option<Meaning> {
+    fn variable_word(
+        &self,
+        name: &str,
+        find: impl Fn(&str, Suffix, bool) -> Option<Variable>,
+    ) -> Option<Meaning> {
         [(Some(name), false), (name.strip_prefix("set"), true)].into_iter().find_map(|(rest, sets)| {
             SUFFIXES.iter().find_map(|suffix| {
-                let variable = find(rest?.strip_suffix(suffix.spelling)?, sets)?;
+                let variable = find(rest?.strip_suffix(suffix.spelling)?, suffix.id, sets)?;
                 suffix.id.callers(variable, sets).map(|_| Meaning::Variable {
                     variable,
                     suffix: suffix.id,
@@ -115,9 +133,12 @@ impl Scope {
         let inputs = match meaning {
             Meaning::Procedure(procedure) => return self.signatures[procedure].inputs.clone(),
             Meaning::Word(word) => word.inputs.to_vec(),
-            Meaning::Variable { suffix, sets, .. } => {
-                suffix.affix().inputs.iter().copied().chain(sets.then_some(words::any("value"))).collect()
-            }
+            Meaning::Variable { variable, suffix, sets } => suffix
+                .inputs(variable, sets)
+                .iter()
+                .copied()
+                .chain(sets.then_some(words::any("value")))
+                .collect(),
             Meaning::Breed(_) | Meaning::Shape(_) => Vec::new(),
             Meaning::Query(query) => query.inputs(),
             Meaning::Create { and_do, .. } => [words::number("count")]

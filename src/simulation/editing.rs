@@ -1,7 +1,7 @@
 //! Typed lines, and changing the program while its world lives.
 
+use super::Simulation;
 use super::schedule::JobId;
-use super::{Simulation, size};
 use crate::diagnostic::Error;
 use crate::program::Line;
 use crate::resolve::{Compiled, Findings, Listing, Part, Setting};
@@ -54,8 +54,8 @@ impl Simulation {
     }
 
     fn checked(&self, listing: &mut Listing, sources: &SourceMap) -> Result<Compiled, Error> {
-        let size = size(&self.options)?;
-        with_room(|| Compiled::new(listing, sources, Some(&self.compiled.schema), size))
+        let overrides = self.options.overrides()?;
+        with_room(|| Compiled::new(listing, sources, Some(&self.compiled.schema), overrides))
             .map_err(|errors| sources.error(errors))
     }
 

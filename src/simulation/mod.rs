@@ -19,8 +19,9 @@ pub(crate) use crate::program::{Control, Probe};
 use crate::advice::Review;
 use crate::diagnostic::{Error, LocatedDiagnostic, Span};
 use crate::host::{Halt, Host, Silent};
-use crate::resolve::{self, Compiled, Findings, Listing, Part};
+use crate::resolve::{self, Compiled, Findings, Listing, Overrides, Part};
 use crate::scene::Scene;
+use crate::shortcuts::Shortcuts;
 use crate::syntax::{self, Source, SourceMap};
 use crate::turns::Turns;
 use crate::value::Value;
@@ -86,11 +87,18 @@ pub struct Simulation {
     cursor: Option<Arc<AtomicU64>>,
 }
 
-fn size(options: &Options) -> Result<Option<Topology>, Error> {
-    Ok(options
-        .world
-        .map(|(width, height)| Topology::new(width.into(), height.into(), Edges::Wrap))
-        .transpose()?)
+impl Options {
+    fn overrides(&self) -> Result<Overrides, Error> {
+        let size = self.world.map(|(width, height)| Topology::new(width.into(), height.into(), Edges::Wrap));
+        Ok(Overrides { size: size.transpose()?, turns: self.turns })
+    }
+
+    fn shortcuts(&self) -> Shortcuts {
+        if self.plain {
+            return Shortcuts::all(false);
+        }
+        Shortcuts { index: self.index, threads: self.parallel, vectors: self.vectors, ..Shortcuts::all(true) }
+    }
 }
 
 impl Simulation {
@@ -109,9 +117,9 @@ impl Simulation {
                 Err(found) => errors.extend(found),
             }
         }
-        let size = size(&options)?;
+        let overrides = options.overrides()?;
         let compiled = if errors.is_empty() {
-            with_room(|| Compiled::new(&mut listing, &map, None, size))
+            with_room(|| Compiled::new(&mut listing, &map, None, overrides))
         } else {
             Err(errors)
         };
@@ -125,9 +133,7 @@ impl Simulation {
         compiled: Arc<Compiled>,
         options: Options,
     ) -> Result<Simulation, Error> {
-        let mut world = World::new(compiled.schema.clone(), options.seed, options.index);
-        world.parallel = options.parallel;
-        crate::maths::set_vector_instructions(options.vectors);
+        let mut world = World::new(compiled.schema.clone(), options.seed, options.shortcuts());
         world.timer_start = options.host.seconds();
         let settings = options.settings.clone();
         let mut simulation = Simulation {
@@ -148,10 +154,10 @@ impl Simulation {
     /// The same program as just loaded, with no new reading of it.
     pub(crate) fn fresh(&self, options: Options) -> Result<Simulation, Error> {
         let mut compiled = self.compiled.clone();
-        if options.world != self.options.world {
-            let size = size(&options)?;
+        if options.world != self.options.world || options.turns != self.options.turns {
+            let overrides = options.overrides()?;
             let resized = with_room(|| {
-                Compiled::new(&mut self.listing.clone(), &self.sources, Some(&compiled.schema), size)
+                Compiled::new(&mut self.listing.clone(), &self.sources, Some(&compiled.schema), overrides)
             });
             compiled = Arc::new(resized.map_err(|errors| self.sources.error(errors))?);
         }
@@ -332,18 +338,13 @@ fn context<'a>(
     outside: &'a Outside,
     cursor: &'a Option<Arc<AtomicU64>>,
 ) -> Context<'a> {
-    Context {
-        program: &compiled.program,
-        host: outside,
-        halt: &options.halt,
-        parallel: options.parallel,
-        cursor: cursor.as_deref(),
-    }
+    Context { program: &compiled.program, host: outside, halt: &options.halt, cursor: cursor.as_deref() }
 }
 
 fn failure(sources: &SourceMap, stop: Unwind) -> Error {
     match stop {
         Unwind::Error { error, turtle } => Error::new(vec![sources.diagnostic(&error, false)], turtle),
+        Unwind::Halt(Some(place)) => Error::halted_at(sources.diagnostic(&place, false)),
         _ => Error::halted(),
     }
 }

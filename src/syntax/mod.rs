@@ -11,6 +11,7 @@ pub use source::Source;
 pub(crate) use source::SourceMap;
 
 use crate::diagnostic::Span;
+use crate::turns::Turns;
 use crate::value::Value;
 use crate::world::Edges;
 
@@ -79,6 +80,7 @@ pub enum DefinitionKind {
     Procedure { inputs: Vec<Token>, body: Vec<Token>, pane: Pane },
     Listed(Family),
     World { width: f64, height: f64, edges: Edges },
+    Turns(Turns),
     Slider { first: f64, range: Token },
     Switch { first: bool },
     Button { forever: bool, turtles: bool, block: Token },

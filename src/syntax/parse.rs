@@ -58,14 +58,18 @@ pub fn parse(source: u32, text: &str) -> Result<File, Vec<Diagnostic>> {
         return Err(vec![Diagnostic::new(Span { source, start: 0, end: 0 }, message)]);
     }
     brackets::check(source, text).map_err(|unbalanced| vec![unbalanced.error])?;
-    let mut reader = Reader { file: File { source, ..File::default() }, errors: Vec::new() };
+    let mut reader =
+        Reader { file: File { source, ..File::default() }, errors: Vec::new(), turns: Vec::new() };
     items(text).for_each(|item| reader.item(item));
+    reader.settle_turns();
     if reader.errors.is_empty() { Ok(reader.file) } else { Err(reader.errors) }
 }
 
 struct Reader {
     file: File,
     errors: Vec<Diagnostic>,
+    /// The two words of each `turns MODE`.
+    turns: Vec<Vec<Token>>,
 }
 
 fn unescape(quoted: &str) -> String {
@@ -127,7 +131,32 @@ impl Reader {
                 match rule {
                     Rule::procedure => self.procedure(span, parts),
                     Rule::names => self.names(parts),
+                    Rule::turns => self.turns.push(parts),
                     _ => self.declaration(rule, span, parts),
+                }
+            }
+        }
+    }
+
+    /// A program's own names win, so `turns shuffled` is no declaration in a file that defines both words.
+    fn settle_turns(&mut self) {
+        for words in std::mem::take(&mut self.turns) {
+            let is_own =
+                |word: &Token| self.file.definitions.iter().any(|each| word.word() == Some(&each.name));
+            match words[1].word().and_then(|mode| mode.parse().ok()) {
+                Some(turns) if !words.iter().all(is_own) => {
+                    let span = words[0].span.to(words[1].span);
+                    let kind = DefinitionKind::Turns(turns);
+                    self.file.definitions.push(Definition {
+                        name: "turns".into(),
+                        name_span: span,
+                        span,
+                        kind,
+                    });
+                }
+                _ => {
+                    self.file.commands.extend(words);
+                    self.file.commands.sort_by_key(|token| token.span);
                 }
             }
         }

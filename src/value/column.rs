@@ -1,6 +1,6 @@
 //! A value for each of many agents: what an expression gives a group, and how a variable is stored.
 
-use super::{List, Selection, Short, Value};
+use super::{List, Selection, Value};
 use std::borrow::Cow;
 
 /// A column does not always know its length, so the methods that may need it are told.
@@ -20,6 +20,37 @@ pub enum Column {
 }
 
 /// A column that is known to hold numbers.
+#[derive(Clone)]
+pub enum NumberColumn {
+    Same(f64),
+    Each(Vec<f64>),
+}
+
+impl NumberColumn {
+    #[inline]
+    pub fn view(&self) -> Numbers<'_> {
+        match self {
+            NumberColumn::Same(number) => Numbers::Same(*number),
+            NumberColumn::Each(numbers) => Numbers::Each(numbers),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> f64 {
+        self.view().get(row)
+    }
+}
+
+impl From<NumberColumn> for Column {
+    fn from(numbers: NumberColumn) -> Column {
+        match numbers {
+            NumberColumn::Same(number) => Column::One(number.into()),
+            NumberColumn::Each(numbers) => Column::Numbers(numbers),
+        }
+    }
+}
+
+/// A borrowed [`NumberColumn`].
 #[derive(Clone, Copy)]
 pub enum Numbers<'a> {
     Same(f64),
@@ -79,19 +110,56 @@ impl Column {
     }
 
     #[inline(always)]
-    pub fn short(&self, row: usize) -> Short {
+    pub fn number(&self, row: usize) -> Option<f64> {
         match self {
-            Column::One(value) => value.into(),
-            Column::Numbers(numbers) => numbers[row].into(),
-            Column::Bools(truths) => truths[row].into(),
-            Column::Values(values) => (&values[row]).into(),
-            _ => Short::LONG,
+            Column::Numbers(numbers) => numbers.get(row).copied(),
+            Column::One(value) => value.as_number(),
+            Column::Values(values) => values.get(row)?.as_number(),
+            Column::Unset => Some(0.0),
+            Column::Bools(_) | Column::Pairs(_) => None,
         }
     }
 
     #[inline(always)]
-    pub fn number(&self, row: usize) -> Option<f64> {
-        self.numbers().map(|numbers| numbers.get(row))
+    pub fn truth(&self, row: usize) -> Option<bool> {
+        match self {
+            Column::Bools(truths) => truths.get(row).copied(),
+            Column::One(value) => value.as_bool(),
+            Column::Values(values) => values.get(row)?.as_bool(),
+            Column::Unset | Column::Numbers(_) | Column::Pairs(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn pair(&self, row: usize) -> Option<[f64; 2]> {
+        match self {
+            Column::Pairs(pairs) => pairs.get(row).copied(),
+            Column::One(value) => value.as_pair(),
+            Column::Values(values) => values.get(row)?.as_pair(),
+            Column::Unset | Column::Numbers(_) | Column::Bools(_) => None,
+        }
+    }
+
+    /// The numbers of `len` rows, or else the first row that holds something else, with its value.
+    pub fn into_numbers(self, len: usize) -> Result<NumberColumn, (usize, Value)> {
+        match self {
+            Column::Numbers(numbers) => Ok(NumberColumn::Each(numbers)),
+            Column::One(Value::Number(number)) => Ok(NumberColumn::Same(number)),
+            _ => self.all_as(len, Column::number).map(NumberColumn::Each),
+        }
+    }
+
+    /// As [`Column::into_numbers`], for truth values.
+    pub fn into_truths(self, len: usize) -> Result<Vec<bool>, (usize, Value)> {
+        match self {
+            Column::Bools(truths) => Ok(truths),
+            Column::One(Value::Bool(truth)) => Ok(vec![truth; len]),
+            _ => self.all_as(len, Column::truth),
+        }
+    }
+
+    fn all_as<T>(&self, len: usize, read: fn(&Column, usize) -> Option<T>) -> Result<Vec<T>, (usize, Value)> {
+        (0..len).map(|row| read(self, row).ok_or_else(|| (row, self.get(row)))).collect()
     }
 
     fn get_rare(&self, row: usize) -> Value {
@@ -154,6 +222,7 @@ impl Column {
         match (&mut *self, value) {
             (_, Value::Number(number)) => self.set_number(len, row, number),
             (Column::Bools(truths), Value::Bool(truth)) => truths[row as usize] = truth,
+            (Column::Values(values), value) => values[row as usize] = value,
             (_, value) => self.scatter(len, Selection::one(row), Column::One(value)),
         }
     }
@@ -161,8 +230,8 @@ impl Column {
     #[inline(always)]
     pub fn set_number(&mut self, len: usize, row: u32, number: f64) {
         match self {
-            Column::One(Value::Number(only)) if len == 1 => *only = number,
             Column::Numbers(numbers) => numbers[row as usize] = number,
+            Column::One(Value::Number(only)) if len == 1 || *only == number => *only = number,
             _ => self.set_in_new_form(len, row, number),
         }
     }
@@ -209,6 +278,27 @@ impl Column {
             (Column::One(Value::Bool(truth)), _) => Column::Bools(vec![*truth; len]),
             _ => Column::Values((0..len).map(|row| self.get(row)).collect()),
         };
+    }
+
+    /// Adds a copy of a row.
+    #[inline(always)]
+    pub fn duplicate(&mut self, row: usize) {
+        match self {
+            Column::Unset | Column::One(_) => {}
+            Column::Numbers(numbers) => numbers.push(numbers[row]),
+            Column::Bools(truths) => truths.push(truths[row]),
+            Column::Pairs(pairs) => pairs.push(pairs[row]),
+            Column::Values(values) => values.push(values[row].clone()),
+        }
+    }
+
+    /// Keeps only some ascending rows.
+    pub fn retain(&mut self, rows: Selection) {
+        match self {
+            Column::Numbers(numbers) => rows.retain(numbers),
+            Column::Bools(truths) => rows.retain(truths),
+            _ => *self = self.gather(rows),
+        }
     }
 
     /// Adds `count` rows to a column of `len` rows.

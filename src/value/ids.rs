@@ -52,8 +52,8 @@ impl Ids {
     }
 }
 
-/// For each pattern of eight bits, the places of its ones.
-static PLACES: [[u32; 8]; 256] = {
+/// For each pattern of eight bits, the indices of its ones.
+static ONES: [[u32; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut pattern = 0;
     while pattern < 256 {
@@ -69,8 +69,8 @@ static PLACES: [[u32; 8]; 256] = {
 };
 
 #[inline(always)]
-pub fn places_of_ones(pattern: u8) -> [u32; 8] {
-    PLACES[usize::from(pattern)]
+pub fn indices_of_ones(pattern: u8) -> [u32; 8] {
+    ONES[usize::from(pattern)]
 }
 
 impl<'a> Selection<'a> {
@@ -98,23 +98,24 @@ impl<'a> Selection<'a> {
     }
 
     #[inline]
-    pub fn get(self, place: usize) -> u32 {
+    pub fn get(self, index: usize) -> u32 {
         match self {
-            Selection::Run(start, _) => start + place as u32,
-            Selection::List(ids) => ids[place],
+            Selection::Run(start, _) => start + index as u32,
+            Selection::List(ids) => ids[index],
         }
     }
 
+    #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + 'a {
-        (0..self.len()).map(move |place| self.get(place))
+        (0..self.len()).map(move |index| self.get(index))
     }
 
-    pub fn part(self, places: Range<usize>) -> Selection<'a> {
+    pub fn part(self, indices: Range<usize>) -> Selection<'a> {
         match self {
             Selection::Run(start, _) => {
-                Selection::Run(start + places.start as u32, start + places.end as u32)
+                Selection::Run(start + indices.start as u32, start + indices.end as u32)
             }
-            Selection::List(ids) => Selection::List(&ids[places]),
+            Selection::List(ids) => Selection::List(&ids[indices]),
         }
     }
 
@@ -125,7 +126,7 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// The items of `from` at these places.
+    /// The items of `from` at these indices.
     #[inline]
     pub fn gather<T: Clone>(self, from: &[T]) -> Vec<T> {
         match self {
@@ -134,7 +135,19 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Puts the items of `from` at these places of `into`.
+    /// Keeps only the items at these indices, which ascend.
+    pub fn retain<T: Copy>(self, items: &mut Vec<T>) {
+        let all = &mut items[..];
+        match self {
+            Selection::Run(start, end) => all.copy_within(start as usize..end as usize, 0),
+            Selection::List(ids) => {
+                (0..all.len()).zip(ids).for_each(|(to, &from)| all[to] = all[from as usize])
+            }
+        }
+        items.truncate(self.len());
+    }
+
+    /// Puts the items of `from` at these indices of `into`.
     #[inline]
     pub fn scatter<T: Copy>(self, from: &[T], into: &mut [T]) {
         match self {
@@ -151,14 +164,14 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// The ids at the given places of this selection.
-    pub fn at(self, places: Selection) -> Ids {
-        match (self, places) {
+    /// The ids at the given indices of this selection.
+    pub fn at(self, indices: Selection) -> Ids {
+        match (self, indices) {
             (_, Selection::Run(start, end)) => self.part(start as usize..end as usize).to_ids(),
-            (Selection::Run(start, _), Selection::List(places)) => {
-                Ids::List(places.iter().map(|place| start + place).collect())
+            (Selection::Run(start, _), Selection::List(indices)) => {
+                Ids::List(indices.iter().map(|index| start + index).collect())
             }
-            (Selection::List(ids), places) => Ids::List(places.gather(ids)),
+            (Selection::List(ids), indices) => Ids::List(indices.gather(ids)),
         }
     }
 
@@ -186,17 +199,17 @@ impl<'a> Selection<'a> {
                     let pattern = (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
                     let pattern = if wanted { pattern } else { !pattern };
                     kept[filled..filled + 8]
-                        .copy_from_slice(&places_of_ones(pattern).map(|place| base + place));
+                        .copy_from_slice(&indices_of_ones(pattern).map(|index| base + index));
                     filled += pattern.count_ones() as usize;
                     base += 8;
                 }
-                for (place, &mark) in (base..).zip(rest) {
-                    kept[filled] = place;
+                for (index, &mark) in (base..).zip(rest) {
+                    kept[filled] = index;
                     filled += usize::from(mark == wanted);
                 }
                 kept.truncate(count);
                 if let Selection::List(ids) = self {
-                    kept.iter_mut().for_each(|place| *place = ids[*place as usize]);
+                    kept.iter_mut().for_each(|index| *index = ids[*index as usize]);
                 }
                 Ids::List(kept)
             },

@@ -1,18 +1,16 @@
 //! Values, and columns of them.
 
+mod budget;
 mod column;
-mod held;
 mod ids;
 mod list;
-mod short;
 mod text;
 
-pub(crate) use column::{Column, Numbers};
-#[cfg(target_arch = "x86_64")]
-pub(crate) use ids::places_of_ones;
-pub(crate) use ids::{Ids, Selection};
+pub(crate) use budget::Budget;
+pub(crate) use column::{Column, NumberColumn, Numbers};
+pub(crate) use ids::{Ids, Selection, indices_of_ones};
+pub(crate) use list::End;
 pub use list::List;
-pub(crate) use short::Short;
 pub use text::Text;
 
 use std::fmt::{self, Write};
@@ -47,6 +45,12 @@ impl Value {
     #[inline]
     pub fn as_bool(&self) -> Option<bool> {
         if let Value::Bool(truth) = self { Some(*truth) } else { None }
+    }
+
+    /// The two numbers, if this is a list of just those.
+    #[inline]
+    pub(crate) fn as_pair(&self) -> Option<[f64; 2]> {
+        if let Value::List(list) = self { list.as_pair() } else { None }
     }
 
     /// The value as it would be written in a program.

@@ -1,26 +1,31 @@
 //! Strings.
 
-use super::held::Held;
+use super::budget::{Budget, Charge};
 use crate::diagnostic::Message;
 use crate::limits::{TEXT_BYTES, spelled};
 use std::{ops::Deref, sync::Arc};
 
 /// A string that is cheap to clone. It dereferences to `str`.
 #[derive(Clone, Debug)]
-pub struct Text(Arc<(String, Held)>);
+pub struct Text(Arc<(Box<str>, Charge)>);
+
+/// What a string takes beside its letters: its own block, and the rounding of theirs.
+const OVERHEAD: usize = 80;
 
 impl Text {
     pub(crate) fn new(text: String) -> Result<Text, Message> {
         if text.len() > TEXT_BYTES {
             return Err(Message::new(format!("a string may hold at most {} bytes", spelled(TEXT_BYTES))));
         }
-        Held::check()?;
         Ok(Text::unchecked(text))
     }
 
     pub(super) fn unchecked(text: String) -> Text {
-        let held = Held::new(text.len());
-        Text(Arc::new((text, held)))
+        Text(Arc::new((text.into(), Charge::default())))
+    }
+
+    pub(super) fn charge_to(&self, budget: &Budget) -> bool {
+        budget.charge_block(&self.0.1, OVERHEAD + self.len())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::diagnostic::Message;
 use crate::host::{Halt, Host};
 use crate::value::{Column, Numbers, Selection, Value};
-use crate::world::{Agent, Kind, Stream, World};
+use crate::world::{Agent, Kind, Point, Stream, World};
 
 #[derive(Clone, Copy)]
 pub enum Code {
@@ -11,11 +11,12 @@ pub enum Code {
     Truth(bool),
     Reporter(Reporter),
     Action(Action),
-    /// The resolver and the walker know it by name.
+    /// The resolver makes a node of its own for it.
     Form(Form),
 }
 
 /// What a reporter may look at.
+#[derive(Clone, Copy)]
 pub struct Caller<'a> {
     pub world: &'a World,
     pub host: &'a dyn Host,
@@ -32,13 +33,15 @@ pub struct Actor<'a> {
     pub agent: Agent,
 }
 
-pub type Report = Result<Value, Message>;
+pub type Outcome = Result<Value, Message>;
 
 /// A quicker way to the same result for a number of rows, which may decline.
 type Shortcut = fn(usize, &[Column]) -> Option<Column>;
-type AgentShortcut = fn(&World, Kind, Selection, &[Column]) -> Option<Column>;
+type MeasureAll = fn(&World, Kind, Selection, &[Numbers]) -> Vec<f64>;
+type ActOne = fn(&mut World, Agent, &[f64; 4]);
+type ActAll = fn(&mut World, Kind, Selection, &[Numbers]);
 
-/// The walker checks inputs against the table before, and that a number is finite after.
+/// `one` is the meaning, and `many` a short cut for columns. Inputs have been checked against the table.
 #[derive(Clone, Copy)]
 pub enum Reporter {
     Unary {
@@ -61,21 +64,35 @@ pub enum Reporter {
     },
     /// Depends on its inputs alone.
     Pure {
-        one: fn(&[Value]) -> Report,
+        one: fn(&[Value]) -> Outcome,
         many: Option<Shortcut>,
     },
     /// Depends on the world but not on who asks.
-    Global(fn(&Caller, &[Value]) -> Report),
-    Personal {
-        one: fn(&Caller, &[Value]) -> Report,
-        many: Option<AgentShortcut>,
+    Global(fn(&Caller, &[Value]) -> Outcome),
+    Personal(fn(&Caller, &[Value]) -> Outcome),
+    /// A number about the caller, from up to two numbers.
+    Measure {
+        one: fn(&World, Agent, Point) -> f64,
+        many: Option<MeasureAll>,
     },
+    /// The slot of a patch, or none, from up to two numbers.
+    Patch(fn(&World, Agent, Point) -> u32),
+}
+
+impl Reporter {
+    /// Whether two agents could get different results from the same inputs.
+    pub fn depends_on_caller(&self) -> bool {
+        matches!(
+            self,
+            Reporter::Random { .. } | Reporter::Personal(_) | Reporter::Measure { .. } | Reporter::Patch(_)
+        )
+    }
 }
 
 #[derive(Clone, Copy)]
 pub enum Action {
     /// Takes numbers and cannot fail, so that a group can do it together.
-    Together { one: Option<fn(&mut World, u32, &[f64])>, many: fn(&mut World, Kind, Selection, &[Numbers]) },
+    Together { one: ActOne, many: Option<ActAll> },
     /// The word must declare a shared change, or be the observer's.
     Alone(fn(&mut Actor, &[Value]) -> Result<(), Message>),
 }
@@ -105,6 +122,7 @@ pub enum Form {
     Sprout,
     AskTurtle,
     AskList,
+    AskPatch,
     AskPatchAt,
     Grab,
     Create,
@@ -126,24 +144,28 @@ impl Form {
     }
 }
 
-pub const fn pure(one: fn(&[Value]) -> Report) -> Code {
+pub const fn pure(one: fn(&[Value]) -> Outcome) -> Code {
     Code::Reporter(Reporter::Pure { one, many: None })
 }
 
-pub const fn quick(one: fn(&[Value]) -> Report, many: Shortcut) -> Code {
+pub const fn quick(one: fn(&[Value]) -> Outcome, many: Shortcut) -> Code {
     Code::Reporter(Reporter::Pure { one, many: Some(many) })
 }
 
-pub const fn global(one: fn(&Caller, &[Value]) -> Report) -> Code {
+pub const fn global(one: fn(&Caller, &[Value]) -> Outcome) -> Code {
     Code::Reporter(Reporter::Global(one))
 }
 
-pub const fn personal(one: fn(&Caller, &[Value]) -> Report, many: Option<AgentShortcut>) -> Code {
-    Code::Reporter(Reporter::Personal { one, many })
+pub const fn personal(one: fn(&Caller, &[Value]) -> Outcome) -> Code {
+    Code::Reporter(Reporter::Personal(one))
 }
 
-pub const fn together(many: fn(&mut World, Kind, Selection, &[Numbers])) -> Code {
-    Code::Action(Action::Together { one: None, many })
+pub const fn measure(one: fn(&World, Agent, Point) -> f64, many: Option<MeasureAll>) -> Code {
+    Code::Reporter(Reporter::Measure { one, many })
+}
+
+pub const fn together(one: ActOne, many: Option<ActAll>) -> Code {
+    Code::Action(Action::Together { one, many })
 }
 
 pub const fn alone(one: fn(&mut Actor, &[Value]) -> Result<(), Message>) -> Code {

@@ -2,7 +2,7 @@
 
 use super::code::together;
 use super::*;
-use crate::value::{Column, Numbers, Selection};
+use crate::value::{Column, Numbers};
 use crate::world::variables::{COLOR, PC};
 use crate::world::{Agent, World, color};
 
@@ -22,23 +22,27 @@ fn shades(len: usize, inputs: &[Numbers]) -> Column {
     Column::Numbers((0..len).map(shade).collect())
 }
 
-fn scale_patches(world: &mut World, kind: Kind, slots: Selection, inputs: &[Numbers]) {
-    let shades = shades(slots.len(), inputs);
-    if kind == Kind::Patch {
-        return world.scatter(Variable::Patch(PC), slots, shades);
-    }
-    for (row, slot) in slots.iter().enumerate() {
-        world.set(Variable::Patch(PC), world.patch_under(Agent { kind, slot }), shades.get(row));
-    }
+fn shade(variable: Variable, world: &mut World, agent: Agent, &[color, value, low, high]: &[f64; 4]) {
+    world.set(variable, world.own_slot(variable, agent), color::scale(color, value, low, high).into());
+}
+
+/// Turtles take turns at patches, so a group here has the variable for its own.
+macro_rules! shading {
+    ($variable:expr) => {
+        together(
+            |world, agent, inputs| shade($variable, world, agent, inputs),
+            Some(|world, _, slots, inputs| world.scatter($variable, slots, shades(slots.len(), inputs))),
+        )
+    };
 }
 
 pub const WORDS: &[Word] = &[
-    word(&["scale-color"], SCALE, together(|world, _, slots, inputs| world.scatter(Variable::Turtle(COLOR), slots, shades(slots.len(), inputs))))
+    word(&["scale-color"], SCALE, shading!(Variable::Turtle(COLOR)))
         .by(Callers::TURTLES)
         .effects(&[Effect::ChangesOwn(Variable::Turtle(COLOR))])
         .help("Gives the turtle a shade of the colour: dark where the value is at `low`, and light where it is at `high`.")
         .example("crt 1\nask-turtles [scale-color blue 16 10 20 print color]", "106"),
-    word(&["scale-pc"], SCALE, together(scale_patches))
+    word(&["scale-pc"], SCALE, shading!(Variable::Patch(PC)))
         .by(Callers::TURTLES_AND_PATCHES)
         .effects(&[Effect::ChangesOwn(Variable::Patch(PC))])
         .help("Gives the patch a shade of the colour: dark where the value is at `low`, and light where it is at `high`.")

@@ -21,6 +21,11 @@ pub const DECLARATIONS: &[Declaration] = &[
         "world 101 101 wrap",
         "Sets the width and height in patches, and the edges: `wrap`, `walls` or `open`. The default is 51 by 51, wrapping.",
     ),
+    declaration(
+        "turns",
+        "turns one-by-one",
+        "Sets the order in which agents act: `by-who`, the default, `shuffled`, or `one-by-one` as in NetLogo.",
+    ),
     declaration("globals", "globals [eaten]", "Declares variables that all agents share. They start at 0."),
     declaration("turtles-own", "turtles-own [energy]", "Declares variables that each turtle has."),
     declaration(

@@ -9,7 +9,7 @@ use crate::world::{color, drawing::narrow};
 const LABEL_BYTES: usize = 200;
 
 const fn drawing(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
-    word(names, inputs, code).effects(ACTS_OUTSIDE).ours()
+    word(names, inputs, code).effects(&[WRITES_OUTPUT]).ours()
 }
 
 fn mark(actor: &mut Actor, figure: Figure) -> Result<(), Message> {

@@ -1,7 +1,8 @@
 //! The words that are spelled from parts: those of a variable, and queries.
 
-use super::{Callers, Input, block, number};
-use crate::world::{Breed, Variable, variables::*};
+use super::{Callers, Input, Type, block, list, number, patch};
+pub use crate::world::Set;
+use crate::world::{Agent, Area, Radius, Variable, World, variables::*};
 
 /// Whose variable a word reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +30,7 @@ const POLAR: &[Input] = &[number("angle"), number("distance")];
 
 pub static SUFFIXES: [Affix<Suffix>; 4] = [
     affix(Suffix::Own, "", &[], ""),
-    affix(Suffix::Of, "-of", &[number("who")], " of the turtle with that who number"),
+    affix(Suffix::Of, "-of", &[number("who")], " of the turtle with that who number, or of that patch"),
     affix(Suffix::At, "-at", OFFSET, " on the patch at an offset from the caller"),
     affix(
         Suffix::Towards,
@@ -44,12 +45,32 @@ impl Suffix {
         &SUFFIXES[self as usize]
     }
 
+    /// The inputs that say whose variable is meant.
+    pub fn inputs(self, variable: Variable, sets: bool) -> &'static [Input] {
+        match (self, variable) {
+            (Suffix::Of, Variable::Patch(_)) => &[Input { name: "patch", kind: Type::Patch }],
+            (Suffix::Of, Variable::Turtle(XCOR | YCOR)) if !sets => {
+                &[Input { name: "who", kind: Type::Target }]
+            }
+            _ => self.affix().inputs,
+        }
+    }
+
+    /// The patch that the two inputs of `-at` or `-towards` mean to an agent.
+    #[inline(always)]
+    pub fn patch(self, world: &World, agent: Agent, [first, second]: [f64; 2]) -> u32 {
+        match self {
+            Suffix::Towards => world.patch_towards(agent, first, second),
+            _ => world.patch_at(agent, [first, second]),
+        }
+    }
+
     /// Who may use a variable with this suffix, if anyone.
     pub fn callers(self, variable: Variable, sets: bool) -> Option<Callers> {
         match (variable, self) {
             (Variable::Turtle(WHO | ALIVE), _) if sets => None,
             (Variable::Global(_), Suffix::Own) => Some(Callers::ANY),
-            (Variable::Global(_), _) | (Variable::Patch(_), Suffix::Of) => None,
+            (Variable::Global(_), _) => None,
             (Variable::Turtle(XCOR | YCOR), Suffix::Own) if !sets => Some(Callers::TURTLES_AND_PATCHES),
             (Variable::Turtle(_), Suffix::Own) => Some(Callers::TURTLES),
             (Variable::Patch(_), Suffix::Own) => Some(Callers::TURTLES_AND_PATCHES),
@@ -96,20 +117,22 @@ pub enum Verb {
     WhoMin,
     WhoMax,
     Values,
+    MinOne,
+    MaxOne,
 }
 
 const VALUE: &[Input] = &[block("value")];
 
 /// In the help, `{}` stands for the members.
-pub static VERBS: [Affix<Verb>; 14] = [
+pub static VERBS: [Affix<Verb>; 16] = [
     affix(Verb::Count, "count-", &[], "The number of {}."),
     affix(
         Verb::OneOf,
         "one-of-",
         &[],
-        "The who number of one of {}, at random. It is never the caller, and `nobody` if there is no other.",
+        "One of {}, at random. It is never the caller, and `nobody` if there is no other.",
     ),
-    affix(Verb::ListOf, "list-of-", &[], "The who numbers of {}, in order."),
+    affix(Verb::ListOf, "list-of-", &[], "A list of {}, in order."),
     affix(Verb::Ask, "ask-", &[block("commands")], "Has {} run the commands, as one group."),
     affix(Verb::Sum, "sum-of-", VALUE, "The sum of the value over {}; 0 if there are none."),
     affix(Verb::Average, "average-of-", VALUE, "The mean of the value over {}; an error if there are none."),
@@ -141,6 +164,18 @@ pub static VERBS: [Affix<Verb>; 14] = [
         "`[who value]` for the one with the greatest value among {}, leaving out the caller. A tie goes to the lowest who, and with nobody to choose it is `[-1 minnum]`.",
     ),
     affix(Verb::Values, "values-of-", VALUE, "A list of the value for each of {}, in order."),
+    affix(
+        Verb::MinOne,
+        "min-one-of-",
+        VALUE,
+        "The one with the least value among {}, leaving out the caller. A tie is drawn at random, and with none to choose it is `nobody`.",
+    ),
+    affix(
+        Verb::MaxOne,
+        "max-one-of-",
+        VALUE,
+        "The one with the greatest value among {}, leaving out the caller. A tie is drawn at random, and with none to choose it is `nobody`.",
+    ),
 ];
 
 impl Verb {
@@ -155,7 +190,12 @@ impl Verb {
 
     /// Patches have no who numbers.
     pub fn reports_whos(self) -> bool {
-        matches!(self, Verb::OneOf | Verb::ListOf | Verb::WhoMin | Verb::WhoMax)
+        matches!(self, Verb::WhoMin | Verb::WhoMax)
+    }
+
+    /// Whether it reports one member, by a draw.
+    pub fn chooses(self) -> bool {
+        matches!(self, Verb::OneOf | Verb::MinOne | Verb::MaxOne)
     }
 }
 
@@ -167,9 +207,14 @@ pub enum Place {
     Towards,
     Within,
     Cone,
+    Around,
+    Beside,
+    On,
+    Among,
+    Nearest,
 }
 
-pub static PLACES: [Affix<Place>; 6] = [
+pub static PLACES: [Affix<Place>; 11] = [
     affix(Place::Anywhere, "", &[], ""),
     affix(Place::Here, "-here", &[], " at the caller's patch"),
     affix(Place::At, "-at", OFFSET, " at the patch that lies at an offset from the caller"),
@@ -191,18 +236,50 @@ pub static PLACES: [Affix<Place>; 6] = [
         &[number("radius"), number("angle")],
         " within a radius and within half the angle to either side of the caller's heading (its edges included, the caller not)",
     ),
+    affix(
+        Place::Around,
+        "-around",
+        &[number("steps")],
+        " at the square of patches within so many steps of the caller's, which is left out",
+    ),
+    affix(Place::Beside, "-beside", &[], " at the 4 patches that share a side with the caller's"),
+    affix(Place::On, "-on", &[patch("patch")], " at a patch"),
+    affix(Place::Among, "-among", &[list("list")], " that a list names"),
+    affix(
+        Place::Nearest,
+        "-nearest",
+        &[number("count")],
+        " that are the so many nearest to the caller (a tie goes to the lowest who; the caller is left out)",
+    ),
 ];
 
 impl Place {
     pub fn affix(self) -> &'static Affix<Place> {
         &PLACES[self as usize]
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Set {
-    Turtles(Breed),
-    Patches,
+    /// Where an agent looks, given the place's numbers. `on` and `among` take none, and name their members
+    /// themselves. `last` is the radius of the search before.
+    #[inline(always)]
+    pub fn area(self, world: &World, agent: Agent, [first, second]: [f64; 2], last: &mut Radius) -> Area {
+        let centre = || world.point(agent);
+        match self {
+            Place::Anywhere | Place::On | Place::Among => Area::Everywhere,
+            Place::Here => Area::Patch(world.patch_under(agent)),
+            Place::At => Area::Patch(world.patch_at(agent, [first, second])),
+            Place::Towards => Area::Patch(world.patch_towards(agent, first, second)),
+            Place::Within => Area::Circle { centre: centre(), radius: last.change_to(first) },
+            Place::Cone => Area::Cone {
+                centre: centre(),
+                radius: last.change_to(first),
+                heading: world.heading(agent),
+                angle: second,
+            },
+            Place::Around => Area::Around { centre: centre(), steps: first as u32 },
+            Place::Beside => Area::Beside(centre()),
+            Place::Nearest => Area::Nearest { centre: centre(), count: first as u32 as usize },
+        }
+    }
 }
 
 /// `VERB-SET[-PLACE][-with]`.
@@ -229,7 +306,8 @@ impl QueryName {
         let query = readings.find_map(|(set, place, has_test)| {
             Some(QueryName { verb, set: set_named(set)?, place, has_test })
         })?;
-        (query.set != Set::Patches || !verb.reports_whos()).then_some(query)
+        let is_for_turtles = verb.reports_whos() || query.place == Place::Nearest;
+        (query.set != Set::Patches || !is_for_turtles).then_some(query)
     }
 
     pub fn inputs(self) -> Vec<Input> {
@@ -238,7 +316,8 @@ impl QueryName {
     }
 
     pub fn leaves_out_caller(self) -> bool {
-        matches!(self.verb, Verb::OneOf | Verb::WhoMin | Verb::WhoMax)
-            || matches!(self.place, Place::Within | Place::Cone)
+        self.verb.chooses()
+            || self.verb.reports_whos()
+            || matches!(self.place, Place::Within | Place::Cone | Place::Nearest)
     }
 }

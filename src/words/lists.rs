@@ -1,9 +1,9 @@
 //! Lists and strings. A word that takes either treats a string as a list of its letters.
 
-use super::code::{Report, personal, pure, quick};
+use super::code::{Outcome, personal, pure, quick};
 use super::*;
 use crate::limits::{LIST_ITEMS, TEXT_BYTES};
-use crate::value::{Column, List, Text};
+use crate::value::{Column, End, List, Text};
 
 const SEQUENCE: Input = Input { name: "list", kind: Type::Sequence };
 
@@ -12,11 +12,11 @@ fn items(value: &Value) -> &List {
     list
 }
 
-fn listed(items: impl Iterator<Item = Value>) -> Report {
+fn listed(items: impl Iterator<Item = Value>) -> Outcome {
     List::new(items.collect()).map(Value::List)
 }
 
-fn text(text: String) -> Report {
+fn text(text: String) -> Outcome {
     Text::new(text).map(Value::Text)
 }
 
@@ -35,7 +35,7 @@ fn empty(word: &str) -> Message {
     Message::new(format!("`{word}` needs something that is not empty")).hint("test it with `empty?` first")
 }
 
-fn item(inputs: &[Value]) -> Report {
+fn item(inputs: &[Value]) -> Outcome {
     let (place, sequence) = (n(&inputs[0]), &inputs[1]);
     let found = (place >= 1.0 && place.fract() == 0.0).then(|| item_at(sequence, place as usize - 1));
     found.flatten().ok_or_else(|| {
@@ -49,7 +49,7 @@ fn part_of_pairs(pairs: &Column, part: usize) -> Option<Column> {
     Some(Column::Numbers(pairs.iter().map(|pair| pair[part]).collect()))
 }
 
-fn shortened(word: &str, sequence: &Value, from_front: bool) -> Report {
+fn shortened(word: &str, sequence: &Value, from_front: bool) -> Outcome {
     match sequence {
         Value::Text(letters) => {
             let mut letters = letters.chars();
@@ -57,19 +57,24 @@ fn shortened(word: &str, sequence: &Value, from_front: bool) -> Report {
             text(letters.as_str().to_owned())
         }
         list if items(list).is_empty() => Err(empty(word)),
-        list => items(list).without(if from_front { List::FRONT } else { List::BACK }).map(Value::List),
+        list => Ok(Value::List(items(list).without(if from_front { End::Front } else { End::Back }))),
     }
 }
 
-fn sentence(inputs: &[Value]) -> Report {
+fn sentence(inputs: &[Value]) -> Outcome {
     let add = |whole: List, part: &Value| match part {
         Value::List(list) => whole.joined(list),
-        item => whole.with(List::BACK, item.clone()),
+        item => whole.with(End::Back, item.clone()),
     };
-    inputs.iter().try_fold(List::new(Vec::new())?, add).map(Value::List)
+    match inputs {
+        [Value::List(first), rest @ ..] => rest.iter().try_fold(first.clone(), add),
+        [item, Value::List(list)] => list.with(End::Front, item.clone()),
+        _ => inputs.iter().try_fold(List::of(&[])?, add),
+    }
+    .map(Value::List)
 }
 
-fn glued(inputs: &[Value]) -> Report {
+fn glued(inputs: &[Value]) -> Outcome {
     text(inputs.iter().fold(String::new(), |whole, part| {
         let room = (TEXT_BYTES + 1).saturating_sub(whole.len());
         whole + &part.shortened(room)
@@ -86,7 +91,7 @@ fn position(inputs: &[Value]) -> usize {
     found.map_or(0, |place| place + 1)
 }
 
-fn make_list(inputs: &[Value]) -> Report {
+fn make_list(inputs: &[Value]) -> Outcome {
     let count = n(&inputs[0]);
     if count < 0.0 {
         return Err(Message::new(format!("a list cannot have {} items", inputs[0])));
@@ -116,18 +121,23 @@ fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
     }
 }
 
-fn sort(inputs: &[Value]) -> Report {
+fn sort(inputs: &[Value]) -> Outcome {
     let mut sorted: Vec<_> = items(&inputs[0]).iter().cloned().collect();
     sorted.sort_by(order);
     listed(sorted.into_iter())
 }
 
-fn spliced(inputs: &[Value], new: Option<&Value>) -> Report {
+fn replace_item(inputs: &[Value]) -> Outcome {
     item(inputs)?;
-    items(&inputs[1]).spliced(n(&inputs[0]) as usize - 1, new).map(Value::List)
+    items(&inputs[1]).replaced(n(&inputs[0]) as usize - 1, &inputs[2]).map(Value::List)
 }
 
-fn shuffle(caller: &Caller, inputs: &[Value]) -> Report {
+fn remove_item(inputs: &[Value]) -> Outcome {
+    item(inputs)?;
+    Ok(Value::List(items(&inputs[1]).removed(n(&inputs[0]) as usize - 1)))
+}
+
+fn shuffle(caller: &Caller, inputs: &[Value]) -> Outcome {
     let mut shuffled: Vec<_> = items(&inputs[0]).iter().cloned().collect();
     for last in 1..shuffled.len() {
         shuffled.swap(last, caller.stream.branch(last as u64).below(last + 1));
@@ -135,7 +145,7 @@ fn shuffle(caller: &Caller, inputs: &[Value]) -> Report {
     listed(shuffled.into_iter())
 }
 
-fn reverse(inputs: &[Value]) -> Report {
+fn reverse(inputs: &[Value]) -> Outcome {
     match &inputs[0] {
         Value::Text(letters) => text(letters.chars().rev().collect()),
         list => listed(items(list).iter().rev().cloned()),
@@ -163,12 +173,14 @@ const fn variadic(word: Word) -> Word {
 
 pub const WORDS: &[Word] = &[
     word(&["first"], &[SEQUENCE], quick(|inputs| item_at(&inputs[0], 0).ok_or_else(|| empty("first")), |_, inputs| part_of_pairs(&inputs[0], 0)))
+        .tag(Tag::First)
         .help("The first item of a list, or letter of a string.")
         .example("print first [a b c]", "a"),
     word(&["last"], &[SEQUENCE], quick(
         |inputs| item_at(&inputs[0], length(&inputs[0]).saturating_sub(1)).ok_or_else(|| empty("last")),
         |_, inputs| part_of_pairs(&inputs[0], 1),
     ))
+    .tag(Tag::Last)
     .help("The last item of a list, or letter of a string.")
     .example("print last [a b c]", "c"),
     word(&["bf", "butfirst"], &[SEQUENCE], pure(|inputs| shortened("bf", &inputs[0], true)))
@@ -181,13 +193,15 @@ pub const WORDS: &[Word] = &[
         Column::One(Value::Number(place @ (1.0 | 2.0))) => part_of_pairs(&inputs[1], place as usize - 1),
         _ => None,
     }))
+    .tag(Tag::Item)
     .help("The item at a place, counted from 1.")
     .example("print item 2 [a b c]", "b"),
-    word(&["pick"], &[SEQUENCE], personal(|caller, inputs| item_at(&inputs[0], caller.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick")), None))
+    word(&["pick"], &[SEQUENCE], personal(|caller, inputs| item_at(&inputs[0], caller.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick"))))
         .effects(&[Effect::Draws])
         .help("One of the items, at random.")
         .example("print abs pick [-1 1]", "1"),
     word(&["length"], &[SEQUENCE], pure(|inputs| Ok((length(&inputs[0]) as f64).into())))
+        .tag(Tag::Length)
         .help("The number of items or letters.")
         .example("print length [a [b c]]", "2"),
     word(&["empty?"], &[SEQUENCE], pure(|inputs| Ok(item_at(&inputs[0], 0).is_none().into())))
@@ -205,17 +219,18 @@ pub const WORDS: &[Word] = &[
     word(&["to-string"], &[any("value")], pure(glued))
         .help("The value as `print` would write it, as a string.")
         .example("print length to-string 3.25", "4"),
-    word(&["fput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(List::FRONT, inputs[0].clone()).map(Value::List)))
+    word(&["fput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(End::Front, inputs[0].clone()).map(Value::List)))
         .help("The list with one more item at the front.")
         .example("print fput 0 [1 2]", "[0 1 2]"),
-    word(&["lput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(List::BACK, inputs[0].clone()).map(Value::List)))
+    word(&["lput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(End::Back, inputs[0].clone()).map(Value::List)))
         .help("The list with one more item at the end.")
         .example("print lput 3 [1 2]", "[1 2 3]"),
-    variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| listed(inputs.iter().cloned()), |len, inputs| {
+    variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| List::of(inputs).map(Value::List), |len, inputs| {
         let [a, b] = inputs else { return None };
         let (a, b) = (a.numbers()?, b.numbers()?);
         Some(Column::Pairs((0..len).map(|row| [a.get(row), b.get(row)]).collect()))
     })))
+    .tag(Tag::List)
     .help("A list of two values, or inside parentheses of any number.")
     .example("print list 1 [2]\nprint (list red blue 2 * 3)", "[1 [2]]\n[15 105 6]"),
     variadic(word(&["se", "sentence"], &[any("a"), any("b")], pure(sentence)))
@@ -234,15 +249,15 @@ pub const WORDS: &[Word] = &[
     word(&["make-list"], &[number("count"), any("item")], pure(make_list))
         .help("A list that holds the item a number of times.")
         .example("print make-list 3 0", "[0 0 0]"),
-    word(&["replace-item"], &[number("place"), list("list"), any("item")], pure(|inputs| spliced(inputs, Some(&inputs[2]))))
+    word(&["replace-item"], &[number("place"), list("list"), any("item")], pure(replace_item))
         .ours()
         .help("The list with another item at a place, counted from 1.")
         .example("print replace-item 2 [a b c] 0", "[a 0 c]"),
-    word(&["remove-item"], &[number("place"), list("list")], pure(|inputs| spliced(inputs, None)))
+    word(&["remove-item"], &[number("place"), list("list")], pure(remove_item))
         .ours()
         .help("The list without the item at a place, counted from 1.")
         .example("print remove-item 2 [a b c]", "[a c]"),
-    word(&["shuffle"], &[list("list")], personal(shuffle, None))
+    word(&["shuffle"], &[list("list")], personal(shuffle))
         .ours()
         .effects(&[Effect::Draws])
         .help("The list in a random order.")

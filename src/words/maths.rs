@@ -2,7 +2,9 @@
 
 use super::code::{binary, random, unary};
 use super::{Code, Effect, Input, Reporter, Word, number, word};
+use crate::diagnostic::Message;
 use crate::maths::{self, EXACT, bearing};
+use crate::value::Value;
 use crate::world::Stream;
 use rand::RngExt;
 
@@ -61,6 +63,10 @@ fn to_places(number: f64, places: f64) -> f64 {
     format!("{kept}e{}", -(places as i32)).parse().expect("digits and an exponent are a number")
 }
 
+fn needs(word: &str, inputs: &[Value], wanted: &str) -> Option<Message> {
+    Some(Message::new(format!("`{word}` needs a number {wanted}, not {}", inputs[0])))
+}
+
 /// The method of Box and Muller.
 fn gaussian(stream: Stream, deviation: f64) -> f64 {
     let (length, turn): (f64, f64) = stream.generator().random();
@@ -69,18 +75,25 @@ fn gaussian(stream: Stream, deviation: f64) -> f64 {
 
 pub const WORDS: &[Word] = &[
     word(&["abs"], NUMBER, unary!(|a| a.abs())).help("The number without its sign.").example("print abs -3", "3"),
-    word(&["sqrt"], NUMBER, unary!(|a| a.sqrt())).help("The square root.").example("print sqrt 9 + 7", "4"),
+    word(&["sqrt"], NUMBER, unary!(|a| a.sqrt()))
+        .domain(|word, inputs| needs(word, inputs, "that is 0 or more"))
+        .help("The square root.").example("print sqrt 9 + 7", "4"),
     word(&["exp"], NUMBER, unary!(|a| libm::exp(a))).help("`e` to the power of the number.").example("print exp 0", "1"),
-    word(&["ln"], NUMBER, unary!(|a| libm::log(a))).help("The natural logarithm.").example("print ln e", "1"),
+    word(&["ln"], NUMBER, unary!(|a| libm::log(a)))
+        .domain(|word, inputs| needs(word, inputs, "above 0"))
+        .help("The natural logarithm.").example("print ln e", "1"),
     word(&["sin"], ANGLE, circular!(0)).help("The sine of an angle in degrees.").example("print sin 30", "0.5"),
     word(&["cos"], ANGLE, circular!(1)).help("The cosine of an angle in degrees.").example("print cos 180", "-1"),
     word(&["tan"], ANGLE, unary!(|a| sin_cos(a).0 / sin_cos(90.0 - a % 360.0).0))
+        .domain(|_, inputs| Some(Message::new(format!("the tangent of {} degrees is infinite", inputs[0]))))
         .help("The tangent of an angle in degrees.")
         .example("print tan 45", "1"),
     word(&["asin"], NUMBER, unary!(|a| inverse(libm::asin(a), a, |degrees| sin_cos(degrees).0)))
+        .domain(|word, inputs| needs(word, inputs, "from -1 to 1"))
         .help("The angle from -90 to 90 that has this sine.")
         .example("print asin 0.5", "30"),
     word(&["acos"], NUMBER, unary!(|a| inverse(libm::acos(a), a, |degrees| sin_cos(degrees).1)))
+        .domain(|word, inputs| needs(word, inputs, "from -1 to 1"))
         .help("The angle from 0 to 180 that has this cosine.")
         .example("print acos 0.5", "60"),
     word(&["atan"], &[number("x"), number("y")], binary!(|x, y| bearing(x, y)))

@@ -7,6 +7,7 @@
 // Only a closure can be marked for inlining into vector code where it is passed.
 #![allow(clippy::redundant_closure)]
 
+mod applying;
 mod code;
 mod colors;
 mod control;
@@ -16,28 +17,31 @@ pub mod families;
 mod lists;
 mod maths;
 mod observer;
-mod operators;
+pub mod operators;
 mod others;
 mod output;
 mod outside;
+mod patches;
 mod space;
 mod tag;
 mod turtle;
 
+pub use applying::Refusal;
 pub use code::{Action, Actor, Caller, Code, Form, Reporter};
 pub use operators::{NEGATE, Precedence};
 pub use tag::Tag;
 
 use crate::diagnostic::Message;
-use crate::value::Value;
+use crate::value::{NOBODY, Value};
 use crate::world::{Kind, Variable, variables};
 use std::{collections::HashMap, sync::LazyLock};
 
 /// The table, by area.
-pub static AREAS: [(&str, &[Word]); 12] = [
+pub static AREAS: [(&str, &[Word]); 13] = [
     ("Control", control::WORDS),
     ("Turtles", turtle::WORDS),
     ("Other agents", others::WORDS),
+    ("Patches", patches::WORDS),
     ("The observer", observer::WORDS),
     ("Space", space::WORDS),
     ("Colours", colors::WORDS),
@@ -59,6 +63,14 @@ pub fn find(name: &str) -> Option<&'static Word> {
     BY_NAME.get(name).copied()
 }
 
+/// The first word with a tag.
+pub fn tagged(tag: Tag) -> Option<&'static Word> {
+    all().find(|word| word.tag == Some(tag))
+}
+
+/// Says why a word's inputs have no finite result, given its name, if they lie outside its domain.
+type Domain = fn(&str, &[Value]) -> Option<Message>;
+
 pub struct Word {
     pub names: &'static [&'static str],
     pub inputs: &'static [Input],
@@ -70,11 +82,14 @@ pub struct Word {
     pub example: (&'static str, &'static str),
     /// Whether Starling adds this word to StarLogo's.
     pub is_ours: bool,
+    /// Whether programs may be older than it. It then gives way even to the words made from their names.
+    pub is_newer: bool,
     /// Whether it takes any number of inputs inside parentheses.
     pub is_variadic: bool,
     /// How tightly it binds, if it stands between its inputs.
     pub infix: Option<Precedence>,
     pub tag: Option<Tag>,
+    domain: Option<Domain>,
 }
 
 const fn word(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
@@ -91,6 +106,8 @@ const fn word(names: &'static [&'static str], inputs: &'static [Input], code: Co
         is_variadic: false,
         infix: None,
         tag: None,
+        domain: None,
+        is_newer: false,
     }
 }
 
@@ -119,6 +136,23 @@ impl Word {
         Word { is_ours: true, ..self }
     }
 
+    const fn newer(self) -> Word {
+        Word { is_newer: true, ..self.ours() }
+    }
+
+    const fn domain(self, explain: Domain) -> Word {
+        Word { domain: Some(explain), ..self }
+    }
+
+    pub fn draws(&self) -> bool {
+        self.effects.contains(&Effect::Draws)
+    }
+
+    /// Whether its one input is a [`Type::Target`].
+    pub fn takes_target(&self) -> bool {
+        matches!(self.inputs, [Input { kind: Type::Target, .. }])
+    }
+
     pub fn name(&self) -> &'static str {
         self.names[0]
     }
@@ -136,17 +170,8 @@ impl Word {
         }
     }
 
-    pub fn input(&self, place: usize) -> Input {
-        self.inputs[place.min(self.inputs.len() - 1)]
-    }
-
-    /// Checks inputs against the table.
-    #[inline]
-    pub fn check(&self, inputs: &[Value]) -> Result<(), (usize, Message)> {
-        match self.inputs.iter().zip(inputs).position(|(input, value)| !input.kind.admits(value)) {
-            None => Ok(()),
-            Some(place) => Err((place, self.inputs[place].refusal(self.name(), &inputs[place]))),
-        }
+    pub fn input(&self, index: usize) -> Input {
+        self.inputs[index.min(self.inputs.len() - 1)]
     }
 }
 
@@ -164,6 +189,10 @@ pub enum Type {
     List,
     /// A list or a string.
     Sequence,
+    /// `[x y]`, or `nobody`.
+    Patch,
+    /// A who number or a patch. The word's code is given its x and y, as two numbers.
+    Target,
     /// The bare name of a patch variable. The word's code is given its number.
     PatchVariable,
     /// Brackets, whose contents the resolver reads according to the word's form.
@@ -178,6 +207,8 @@ impl Type {
             Type::Truth => matches!(value, Value::Bool(_)),
             Type::List => matches!(value, Value::List(_)),
             Type::Sequence => matches!(value, Value::List(_) | Value::Text(_)),
+            Type::Patch => value.as_number() == Some(NOBODY) || value.as_pair().is_some(),
+            Type::Target => value.as_number().is_some() || value.as_pair().is_some(),
             Type::Any | Type::PatchVariable | Type::Block => true,
         }
     }
@@ -191,10 +222,15 @@ impl Input {
             Type::Truth => "true or false",
             Type::List => "a list",
             Type::Sequence => "a list or a string",
+            Type::Patch => "a patch",
+            Type::Target => "a who number or a patch",
             _ => "a number",
         };
         let message = Message::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
         match (self.kind, value) {
+            (Type::Patch | Type::Target, _) => {
+                message.hint("a patch is the list `[x y]` of two numbers, such as `patch x y` and `patch-here` report")
+            }
             (Type::Truth, Value::Number(0.0)) => {
                 message.hint("variables start at 0, so set this one to `true` or `false` first")
             }
@@ -235,6 +271,10 @@ pub const fn list(name: &'static str) -> Input {
     Input { name, kind: Type::List }
 }
 
+pub const fn patch(name: &'static str) -> Input {
+    Input { name, kind: Type::Patch }
+}
+
 pub const fn block(name: &'static str) -> Input {
     Input { name, kind: Type::Block }
 }
@@ -244,11 +284,15 @@ pub const fn block(name: &'static str) -> Input {
 pub struct Callers(u8);
 
 impl Callers {
-    pub const ANY: Callers = Callers(7);
+    pub const ANY: Callers = Callers((1 << Kind::ALL.len()) - 1);
     pub const OBSERVER: Callers = Callers(1 << Kind::Observer as u8);
     pub const TURTLES: Callers = Callers(1 << Kind::Turtle as u8);
     pub const PATCHES: Callers = Callers(1 << Kind::Patch as u8);
     pub const TURTLES_AND_PATCHES: Callers = Callers(Callers::TURTLES.0 | Callers::PATCHES.0);
+
+    pub fn only(kind: Kind) -> Callers {
+        Callers(1 << kind as u8)
+    }
 
     pub fn allow(self, kind: Kind) -> bool {
         self.0 & (1 << kind as u8) != 0
@@ -281,7 +325,9 @@ pub enum State {
     /// Which turtles are alive.
     Population,
     Grabs,
-    /// What no test can read back: output, drawings, and the world as a whole.
+    /// What is printed, plotted or drawn.
+    Output,
+    /// All else that no test can read back, such as the world as a whole.
     Other,
 }
 
@@ -304,6 +350,19 @@ pub enum Effect {
     /// Reads a variable of another agent than itself and the patch under it.
     LooksAround,
     Loops,
+    /// Holds a loop that pauses, for an agent that may.
+    Pauses(OpenLoop),
+    /// Asks others to run one.
+    AsksToPause(OpenLoop),
+}
+
+/// The loops of rule 3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OpenLoop {
+    /// `loop` and `every`.
+    Endless,
+    /// `while` and recursive tail calls, which run to their end within a turn under `turns one-by-one`.
+    Conditional,
 }
 
 const fn turtle_state(variable: u16) -> State {
@@ -315,10 +374,12 @@ pub const READS_Y: Effect = Effect::Reads(turtle_state(variables::YCOR));
 pub const READS_HEADING: Effect = Effect::Reads(turtle_state(variables::HEADING));
 pub const MOVES_X: Effect = Effect::ChangesOwn(Variable::Turtle(variables::XCOR));
 pub const MOVES_Y: Effect = Effect::ChangesOwn(Variable::Turtle(variables::YCOR));
+pub const WRITES_OUTPUT: Effect = Effect::ChangesShared(State::Output);
 const ACTS_OUTSIDE: &[Effect] = &[Effect::ChangesShared(State::Other)];
 
 /// A number that the table has already checked.
 #[inline]
 fn n(value: &Value) -> f64 {
-    value.as_number().unwrap_or_default()
+    let Value::Number(number) = value else { unreachable!("the table has checked that this is a number") };
+    *number
 }

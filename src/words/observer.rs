@@ -32,7 +32,7 @@ const SUM: &[Input] = &[patch_variable("variable"), patch_variable("sum")];
 
 /// Takes a patch variable out of the world as numbers. The caller puts it back.
 fn take_numbers(world: &mut World, variable: usize) -> Result<Vec<f64>, Message> {
-    let (count, column) = (world.topology.patch_count(), world.patches[variable].widen());
+    let (count, column) = (world.topology.patch_count(), world.patches.layers[variable].widen());
     if let Column::Numbers(numbers) = column {
         return Ok(std::mem::take(numbers));
     }
@@ -58,7 +58,7 @@ fn put_back(
     if variable == usize::from(variables::PC) {
         COLORS.wrap_all(&mut numbers);
     }
-    world.patches[variable] = Layer::Wide(Column::Numbers(numbers));
+    world.patches.layers[variable] = Layer::Wide(Column::Numbers(numbers));
     if all_finite {
         Ok(())
     } else {
@@ -80,16 +80,17 @@ fn diffuse(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Resul
 fn nsum(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(), Message> {
     let (from, into) = (n(&inputs[0]) as usize, n(&inputs[1]) as usize);
     if into != usize::from(variables::PC)
-        && let Some(bytes) = world.patches[from].narrow(world.topology.patch_count())
+        && world.patches.uses_bytes
+        && let Some(bytes) = world.patches.layers[from].narrow(world.topology.patch_count())
         && let Some(sums) = neighbours::sum_of_bytes(&world.topology, neighbours, bytes)
     {
-        world.patches[into] = Layer::Bytes(sums);
+        world.patches.layers[into] = Layer::Bytes(sums);
         return Ok(());
     }
     let mut sums = take_numbers(world, from)?;
     let mut source = None;
     if from != into {
-        let room = if let Layer::Wide(Column::Numbers(old)) = &mut world.patches[into] {
+        let room = if let Layer::Wide(Column::Numbers(old)) = &mut world.patches.layers[into] {
             std::mem::take(old)
         } else {
             vec![0.0; sums.len()]
@@ -98,7 +99,7 @@ fn nsum(world: &mut World, inputs: &[Value], neighbours: Neighbours) -> Result<(
     }
     let all_finite = neighbours::sum(&world.topology, neighbours, source.as_deref(), &mut sums);
     if let Some(source) = source {
-        world.patches[from] = Layer::Wide(Column::Numbers(source));
+        world.patches.layers[from] = Layer::Wide(Column::Numbers(source));
     }
     put_back(world, into, sums, all_finite)
 }

@@ -1,7 +1,8 @@
 //! The words that stand between their inputs, with `not` and the truth values.
 
 use super::code::{binary, compare, quick, unary};
-use super::{Code, Form, Input, Reporter, Word, any, number, truth, word};
+use super::{Code, Form, Input, Reporter, Tag, Word, any, number, truth, word};
+use crate::diagnostic::Message;
 use crate::maths::{self, EXACT};
 use crate::value::{Column, Numbers, Value};
 
@@ -33,6 +34,23 @@ const fn infix(
 /// A `-` where a value is due.
 pub static NEGATE: Word = word(&["-"], &[number("a")], unary!(|a| -a));
 
+// The commonest have names, so that the single walker's nodes can have them inlined.
+macro_rules! named {
+    ($($name:ident: $operator:tt -> $result:ty),*) => {$(
+        #[inline(always)]
+        pub fn $name(a: f64, b: f64) -> $result {
+            a $operator b
+        }
+    )*};
+}
+named!(add: + -> f64, subtract: - -> f64, multiply: * -> f64, divide: / -> f64);
+named!(equal: == -> bool, less: < -> bool, at_most: <= -> bool);
+
+fn by_zero(_: &str, inputs: &[Value]) -> Option<Message> {
+    (inputs[1] == Value::ZERO)
+        .then(|| Message::new("this divides by zero").hint("test the divisor first, with `if`"))
+}
+
 fn power(base: f64, exponent: f64) -> f64 {
     if exponent == 2.0 { base * base } else { libm::pow(base, exponent) }
 }
@@ -55,16 +73,21 @@ fn negations(_: usize, inputs: &[Column]) -> Option<Column> {
 }
 
 pub const WORDS: &[Word] = &[
-    infix(&["+"], Precedence::Sum, NUMBERS, binary!(|a, b| a + b))
+    infix(&["+"], Precedence::Sum, NUMBERS, binary!(|a, b| add(a, b)))
+        .tag(Tag::Add)
         .help("Adds. Like every operator, it needs a space on both sides.")
         .example("print 1 + 2", "3"),
-    infix(&["-"], Precedence::Sum, NUMBERS, binary!(|a, b| a - b))
+    infix(&["-"], Precedence::Sum, NUMBERS, binary!(|a, b| subtract(a, b)))
+        .tag(Tag::Subtract)
         .help("Subtracts. Where a value is due, it negates. Glued to digits, it is part of the number.")
         .example("print 5 - 2\nprint - pi", "3\n-3.141592653589793"),
-    infix(&["*"], Precedence::Product, NUMBERS, binary!(|a, b| a * b))
+    infix(&["*"], Precedence::Product, NUMBERS, binary!(|a, b| multiply(a, b)))
+        .tag(Tag::Multiply)
         .help("Multiplies.")
         .example("print 1 + 2 * 3", "7"),
-    infix(&["/"], Precedence::Product, NUMBERS, binary!(|a, b| a / b))
+    infix(&["/"], Precedence::Product, NUMBERS, binary!(|a, b| divide(a, b)))
+        .tag(Tag::Divide)
+        .domain(by_zero)
         .help("Divides. Dividing by 0 is an error.")
         .example("print 7 / 2", "3.5"),
     infix(
@@ -73,35 +96,47 @@ pub const WORDS: &[Word] = &[
         NUMBERS,
         Code::Reporter(Reporter::Binary { one: maths::modulo, many: remainders }),
     )
+    .domain(by_zero)
     .help("The remainder of a divided by b, with the sign of b.")
     .example("print -8 mod 3", "1"),
     infix(&["div"], Precedence::Product, NUMBERS, binary!(|a, b| (a / b).floor()))
+        .domain(by_zero)
         .help("Divides and rounds down.")
         .example("print -7 div 2", "-4"),
     infix(&["^"], Precedence::Power, NUMBERS, binary!(|a, b| power(a, b)))
+        .domain(|_, inputs| {
+            Some(Message::new(format!("{} to the power {} is not a finite number", inputs[0], inputs[1])))
+        })
         .help("Raises a to the power b. It binds tightest, and from the right.")
         .example("print 2 ^ 3 ^ 2", "512"),
-    infix(&["="], Precedence::Comparison, VALUES, compare!(|a, b| a == b, Some(true)))
+    infix(&["="], Precedence::Comparison, VALUES, compare!(|a, b| equal(a, b), Some(true)))
+        .tag(Tag::Equal)
         .help(
             "Whether two values are the same. Lists are compared item by item, and strings letter by letter.",
         )
         .example("print [1 2] = list 1 2", "true"),
-    infix(&["!=", "not="], Precedence::Comparison, VALUES, compare!(|a, b| a != b, Some(false)))
+    infix(&["!=", "not="], Precedence::Comparison, VALUES, compare!(|a, b| !equal(a, b), Some(false)))
+        .tag(Tag::Unequal)
         .help("Whether two values differ.")
         .example("print 1 != 2", "true"),
-    infix(&["<"], Precedence::Comparison, NUMBERS, compare!(|a, b| a < b, None))
+    infix(&["<"], Precedence::Comparison, NUMBERS, compare!(|a, b| less(a, b), None))
+        .tag(Tag::Less)
         .help("Whether a is less than b.")
         .example("print 1 < 1", "false"),
-    infix(&[">"], Precedence::Comparison, NUMBERS, compare!(|a, b| a > b, None))
+    infix(&[">"], Precedence::Comparison, NUMBERS, compare!(|a, b| less(b, a), None))
+        .tag(Tag::Greater)
         .help("Whether a is greater than b.")
         .example("print 2 > 1", "true"),
-    infix(&["<="], Precedence::Comparison, NUMBERS, compare!(|a, b| a <= b, None))
+    infix(&["<="], Precedence::Comparison, NUMBERS, compare!(|a, b| at_most(a, b), None))
+        .tag(Tag::LessOrEqual)
         .help("Whether a is at most b.")
         .example("print 1 <= 1", "true"),
-    infix(&[">="], Precedence::Comparison, NUMBERS, compare!(|a, b| a >= b, None))
+    infix(&[">="], Precedence::Comparison, NUMBERS, compare!(|a, b| at_most(b, a), None))
+        .tag(Tag::GreaterOrEqual)
         .help("Whether a is at least b.")
         .example("print 1 >= 2", "false"),
     word(&["not"], &[truth("test")], quick(|inputs| Ok((inputs[0] == Value::Bool(false)).into()), negations))
+        .tag(Tag::Not)
         .help("The opposite of a test. It takes in a comparison, but not `and` or `or`.")
         .example("print not 1 = 2", "true"),
     infix(&["and"], Precedence::And, TRUTHS, Code::Form(Form::And))

@@ -2,11 +2,11 @@
 
 use super::code::{alone, personal};
 use super::*;
-use crate::value::{NOBODY, Selection};
+use crate::value::NOBODY;
 
 fn kill(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
     if let Some(slot) = actor.world.turtles.slot_of(n(&inputs[0])) {
-        actor.world.kill(Selection::one(slot));
+        actor.world.kill(slot);
     }
     Ok(())
 }
@@ -38,11 +38,11 @@ pub const WORDS: &[Word] = &[
         .by(Callers::TURTLES)
         .help("Takes another living turtle as `partner` and runs the commands. If that one is grabbed or grabbing, they are skipped.")
         .example("crt 2\nask-turtle 0 [grab 1 [print partner]]", "1"),
-    word(&["partner"], &[], personal(|caller, _| Ok(caller.world.grabs.partner(who(caller)).into()), None))
+    word(&["partner"], &[], personal(|caller, _| Ok(caller.world.grabs.partner(who(caller)).into())))
         .by(Callers::TURTLES)
         .help("The turtle that this one has grabbed, or `nobody`.")
         .example("crt 1\nask-turtles [print partner = nobody]", "true"),
-    word(&["grabbed?"], &[], personal(|caller, _| Ok(caller.world.grabs.is_grabbed(who(caller)).into()), None))
+    word(&["grabbed?"], &[], personal(|caller, _| Ok(caller.world.grabs.is_grabbed(who(caller)).into())))
         .by(Callers::TURTLES)
         .effects(&[Effect::Reads(State::Grabs)])
         .help("Whether another turtle has grabbed this one.")

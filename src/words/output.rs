@@ -8,7 +8,7 @@ use crate::world::color::{COLORS, rgb};
 const RANGE: &[Input] = &[number("low"), number("high")];
 
 const fn output(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
-    word(names, inputs, code).effects(ACTS_OUTSIDE)
+    word(names, inputs, code).effects(&[WRITES_OUTPUT])
 }
 
 /// Hands the host a long text in pieces, since a list of long strings can print as more than memory holds.
@@ -42,6 +42,7 @@ fn range(inputs: &[Value]) -> Result<Option<[f64; 2]>, Message> {
 
 pub const WORDS: &[Word] = &[
     output(&["print", "show"], &[any("value")], alone(|actor, inputs| write(actor, &inputs[0], "\n")))
+        .tag(Tag::Print)
         .help("Writes a value and ends the line. The agents of a group print one after another, in who order.")
         .example("print [1 two [3.50]]", "[1 two [3.5]]"),
     output(&["type"], &[any("value")], alone(|actor, inputs| write(actor, &inputs[0], "")))

@@ -1,40 +1,39 @@
 //! Distances, bearings and the size of the world.
 
-use super::code::{binary, global, personal};
+use super::code::{binary, global, measure, personal};
 use super::*;
 use crate::maths::{self, bearing, turn_between};
-use crate::value::{Column, Numbers, Selection};
-use crate::world::{Point, World};
+use crate::value::{Numbers, Selection};
+use crate::world::{Agent, Axis, Point, World};
 
 const POINT: &[Input] = &[number("x"), number("y")];
 
-fn offset(caller: &Caller, inputs: &[Value], wraps: bool) -> Point {
-    let (topology, from, to) =
-        (&caller.world.topology, caller.world.point(caller.agent), [n(&inputs[0]), n(&inputs[1])]);
-    if wraps { topology.offset(from, topology.wrap(to)) } else { [to[0] - from[0], to[1] - from[1]] }
+#[inline(always)]
+fn offset<const WRAPS: bool>(world: &World, agent: Agent, to: Point) -> Point {
+    let from = world.point(agent);
+    if WRAPS {
+        world.topology.offset(from, world.topology.wrap(to))
+    } else {
+        [to[0] - from[0], to[1] - from[1]]
+    }
 }
 
-fn offsets(
+fn offsets<const WRAPS: bool>(
     world: &World,
     kind: Kind,
     slots: Selection,
-    inputs: &[Column],
-    wraps: bool,
-) -> Option<[Vec<f64>; 2]> {
-    let along = |number: usize, axis: crate::world::Axis| {
+    inputs: &[Numbers],
+) -> [Vec<f64>; 2] {
+    let along = |number: usize, axis: Axis| {
         let from = world.coordinates(kind, slots, number);
-        let mut to = inputs[number].numbers()?.spread(slots.len()).into_owned();
-        if !wraps {
-            return Some(maths::zip(to.len(), Numbers::Each(&from), Numbers::Each(&to), |from, to| {
-                to - from
-            }));
+        let mut to = inputs[number].spread(slots.len()).into_owned();
+        if WRAPS {
+            axis.wrap_all(&mut to);
         }
-        axis.wrap_all(&mut to);
-        Some(maths::zip(to.len(), Numbers::Each(&from), Numbers::Each(&to), move |from, to| {
-            axis.offset(from, to)
-        }))
+        let offset = move |from, to| if WRAPS { axis.offset(from, to) } else { to - from };
+        maths::zip(to.len(), Numbers::Each(&from), Numbers::Each(&to), offset)
     };
-    Some([along(0, world.topology.x)?, along(1, world.topology.y)?])
+    [along(0, world.topology.x), along(1, world.topology.y)]
 }
 
 #[inline(always)]
@@ -42,16 +41,28 @@ fn length(x: f64, y: f64) -> f64 {
     (x * x + y * y).sqrt()
 }
 
-fn distances([xs, ys]: [Vec<f64>; 2]) -> Option<Column> {
-    let lengths = maths::zip(xs.len(), Numbers::Each(&xs), Numbers::Each(&ys), length);
-    maths::all_finite(&lengths).then_some(Column::Numbers(lengths))
+pub fn distance<const WRAPS: bool>(world: &World, agent: Agent, to: Point) -> f64 {
+    let [x, y] = offset::<WRAPS>(world, agent, to);
+    length(x, y)
 }
 
-fn towards(caller: &Caller, [x, y]: Point) -> Value {
-    if x == 0.0 && y == 0.0 { caller.world.heading(caller.agent) } else { bearing(x, y) }.into()
+pub fn distances<const WRAPS: bool>(
+    world: &World,
+    kind: Kind,
+    slots: Selection,
+    inputs: &[Numbers],
+) -> Vec<f64> {
+    let [xs, ys] = offsets::<WRAPS>(world, kind, slots, inputs);
+    maths::zip(xs.len(), Numbers::Each(&xs), Numbers::Each(&ys), length)
 }
 
-fn bearings(world: &World, kind: Kind, slots: Selection, [xs, ys]: [Vec<f64>; 2]) -> Option<Column> {
+pub fn towards<const WRAPS: bool>(world: &World, agent: Agent, to: Point) -> f64 {
+    let [x, y] = offset::<WRAPS>(world, agent, to);
+    if x == 0.0 && y == 0.0 { world.heading(agent) } else { bearing(x, y) }
+}
+
+fn bearings<const WRAPS: bool>(world: &World, kind: Kind, slots: Selection, inputs: &[Numbers]) -> Vec<f64> {
+    let [xs, ys] = offsets::<WRAPS>(world, kind, slots, inputs);
     let mut bearings = maths::zip(
         xs.len(),
         Numbers::Each(&xs),
@@ -61,53 +72,31 @@ fn bearings(world: &World, kind: Kind, slots: Selection, [xs, ys]: [Vec<f64>; 2]
     );
     for (row, bearing) in bearings.iter_mut().enumerate() {
         if *bearing == 0.0 && xs[row] == 0.0 && ys[row] == 0.0 {
-            *bearing = world.heading(crate::world::Agent { kind, slot: slots.get(row) });
+            *bearing = world.heading(Agent { kind, slot: slots.get(row) });
         }
     }
-    maths::all_finite(&bearings).then_some(Column::Numbers(bearings))
+    bearings
 }
 
-fn anywhere(caller: &Caller, axis: crate::world::Axis) -> Value {
+fn anywhere(caller: &Caller, axis: Axis) -> Value {
     (axis.low + caller.stream.fraction() * axis.length).into()
 }
 
-macro_rules! distance {
-    ($wraps:expr) => {
-        personal(
-            |caller, inputs| {
-                let [x, y] = offset(caller, inputs, $wraps);
-                Ok(length(x, y).into())
-            },
-            Some(|world, kind, slots, inputs| distances(offsets(world, kind, slots, inputs, $wraps)?)),
-        )
-    };
-}
-
-macro_rules! towards {
-    ($wraps:expr) => {
-        personal(
-            |caller, inputs| Ok(towards(caller, offset(caller, inputs, $wraps))),
-            Some(|world, kind, slots, inputs| {
-                bearings(world, kind, slots, offsets(world, kind, slots, inputs, $wraps)?)
-            }),
-        )
-    };
-}
-
 pub const WORDS: &[Word] = &[
-    word(&["distance"], POINT, distance!(true))
+    word(&["distance"], POINT, measure(distance::<true>, Some(distances::<true>)))
+        .tag(Tag::Distance)
         .effects(&[READS_X, READS_Y])
         .help("The distance to a point, by the shortest way. The observer stands at the origin.")
         .example("crt 1\nask-turtles [print distance 3 4]", "5"),
-    word(&["towards"], POINT, towards!(true))
+    word(&["towards"], POINT, measure(towards::<true>, Some(bearings::<true>)))
         .effects(&[READS_X, READS_Y])
         .help("The heading that leads to a point by the shortest way. For the caller's own point it is the caller's heading.")
         .example("crt 1\nask-turtles [print towards 5 0]", "90"),
-    word(&["distance-nowrap"], POINT, distance!(false))
+    word(&["distance-nowrap"], POINT, measure(distance::<false>, Some(distances::<false>)))
         .effects(&[READS_X, READS_Y])
         .help("The distance to a point without crossing an edge.")
         .example("crt 1\nask-turtles [setx 25 print distance-nowrap -25 0]", "50"),
-    word(&["towards-nowrap"], POINT, towards!(false))
+    word(&["towards-nowrap"], POINT, measure(towards::<false>, Some(bearings::<false>)))
         .effects(&[READS_X, READS_Y])
         .help("The heading that leads to a point without crossing an edge.")
         .example("crt 1\nask-turtles [setx 25 print towards-nowrap -25 0]", "270"),
@@ -119,12 +108,12 @@ pub const WORDS: &[Word] = &[
         .ours()
         .help("The length of an arrow that leads x to the right and y up, such as a velocity. `atan` gives its heading.")
         .example("print magnitude 3 -4", "5"),
-    word(&["random-xcor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.x)), None))
+    word(&["random-xcor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.x))))
         .ours()
         .effects(&[Effect::Draws])
         .help("Any x in the world, at random, whatever its edges.")
         .example("create-and-do 2000 [setx random-xcor]\nprint round max-of-turtles [xcor]", "25"),
-    word(&["random-ycor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.y)), None))
+    word(&["random-ycor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.y))))
         .ours()
         .effects(&[Effect::Draws])
         .help("Any y in the world, at random, whatever its edges.")

@@ -1,12 +1,12 @@
 //! What a turtle does by itself.
 
-use super::code::{alone, personal, together};
+use super::code::{alone, measure, together};
 use super::families::Suffix;
 use super::*;
 use crate::maths::{self, sin_cos};
 use crate::value::{Column, Numbers, Selection};
 use crate::world::variables::{HEADING, PC, PEN_DOWN, SHOWN};
-use crate::world::{EVERY_BREED, World, ahead};
+use crate::world::{Agent, Point, World, ahead};
 
 const MOVES: &[Effect] = &[MOVES_X, MOVES_Y];
 const TURNS: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(HEADING))];
@@ -18,80 +18,94 @@ const fn turtle(names: &'static [&'static str], inputs: &'static [Input], code: 
 }
 
 macro_rules! moving {
-    ($sign:expr) => {
-        Code::Action(Action::Together {
-            one: Some(|world, slot, inputs| world.forward(slot, f64::from($sign) * inputs[0])),
-            many: |world, _, slots, inputs| world.forward_all(slots, inputs[0], f64::from($sign)),
-        })
-    };
+    ($sign:expr) => {{
+        const SIGN: f64 = $sign;
+        together(
+            |world, agent, inputs| world.forward(agent.slot, SIGN * inputs[0]),
+            Some(|world, _, slots, inputs| world.forward_all(slots, inputs[0], SIGN)),
+        )
+    }};
 }
 
 macro_rules! turning {
-    ($sign:expr) => {
-        Code::Action(Action::Together {
-            one: Some(|world, slot, inputs| {
-                world.face(slot, world.turtles.headings[slot as usize] + f64::from($sign) * inputs[0])
-            }),
-            many: |world, _, slots, inputs| world.turn_all(slots, inputs[0], f64::from($sign)),
-        })
-    };
+    ($sign:expr) => {{
+        const SIGN: f64 = $sign;
+        together(
+            |world, agent, inputs| world.face(agent.slot, world.heading(agent) + SIGN * inputs[0]),
+            Some(|world, _, slots, inputs| world.turn_all(slots, inputs[0], SIGN)),
+        )
+    }};
 }
 
 /// One part of the unit step along the heading.
 macro_rules! stride {
     ($part:tt) => {
-        personal(
-            |caller, _| Ok(sin_cos(caller.world.heading(caller.agent)).$part.into()),
+        measure(
+            |world, agent, _| world.turtles.direction(agent.slot)[$part],
             Some(|world, _, slots, _| {
-                let headings = slots.gather(&world.turtles.headings);
-                Some(Column::Numbers(maths::map(
-                    &headings,
+                maths::map(
+                    &slots.gather(&world.turtles.headings),
                     #[inline(always)]
                     |heading| sin_cos(heading).$part,
-                )))
+                )
             }),
         )
     };
 }
 
-fn switch(world: &mut World, slots: Selection, variable: u16, on: bool) {
-    world.scatter(Variable::Turtle(variable), slots, Column::One(on.into()));
+macro_rules! switching {
+    ($variable:expr, $on:expr) => {
+        together(
+            |world, agent, _| world.set(Variable::Turtle($variable), agent.slot, $on.into()),
+            Some(|world, _, slots, _| {
+                world.scatter(Variable::Turtle($variable), slots, Column::One($on.into()))
+            }),
+        )
+    };
 }
 
-fn place_all(world: &mut World, slots: Selection, xs: Numbers, ys: Numbers) {
-    world.place_all(slots, xs.spread(slots.len()).into_owned(), ys.spread(slots.len()).into_owned());
+pub fn place(world: &mut World, agent: Agent, &[x, y, ..]: &[f64; 4]) {
+    world.place(agent.slot, [x, y]);
 }
 
-fn turn_to(world: &mut World, slot: u32, goal: f64, most: f64) {
-    let (heading, most) = (world.turtles.headings[slot as usize], most.max(0.0));
+pub fn place_all(world: &mut World, _: Kind, slots: Selection, inputs: &[Numbers]) {
+    let [xs, ys] = [0, 1].map(|axis| inputs[axis].spread(slots.len()).into_owned());
+    world.place_all(slots, xs, ys);
+}
+
+fn turn_to(world: &mut World, agent: Agent, &[goal, most, ..]: &[f64; 4]) {
+    let heading = world.heading(agent);
+    let most = most.max(0.0);
     let turn = maths::turn_between(goal, heading);
-    world.face(slot, if turn.abs() <= most { goal } else { heading + most.copysign(turn) });
+    world.face(agent.slot, if turn.abs() <= most { goal } else { heading + most.copysign(turn) });
 }
 
-fn leap(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
-    let (world, slot, distance) = (&mut *actor.world, actor.agent.slot, n(&inputs[0]));
-    let landing =
-        world.topology.confine(ahead(world.point(actor.agent), world.heading(actor.agent), distance));
-    if world
-        .topology
-        .patch_at(landing)
-        .is_none_or(|patch| world.turtles_on(patch, EVERY_BREED).all(|other| other == slot))
-    {
-        world.forward(slot, distance);
+fn leap(Actor { world, agent, .. }: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
+    let distance = n(&inputs[0]);
+    let landing = world.topology.confine(ahead(world.point(*agent), world.heading(*agent), distance));
+    if world.topology.patch_at(landing).is_none_or(|patch| world.is_free_for(agent.slot, patch)) {
+        world.forward(agent.slot, distance);
     }
     Ok(())
 }
 
+fn color_ahead(world: &World, agent: Agent, _: Point) -> f64 {
+    n(&world.get(Variable::Patch(PC), world.patch_towards(agent, 0.0, 1.0)))
+}
+
 pub const WORDS: &[Word] = &[
-    turtle(&["fd", "forward", "jump"], &[number("distance")], moving!(1))
+    turtle(&["fd", "forward", "jump"], &[number("distance")], moving!(1.0))
         .effects(MOVES)
         .help("Moves forward, all the way at once.")
         .example("crt 1\nask-turtles [fd 3 print ycor]", "3"),
-    turtle(&["bk", "back"], &[number("distance")], moving!(-1))
+    turtle(&["bk", "back"], &[number("distance")], moving!(-1.0))
         .effects(MOVES)
         .help("Moves backward without turning.")
         .example("crt 1\nask-turtles [bk 3 print ycor]", "-3"),
-    turtle(&["step"], &[], together(|world, _, slots, _| world.forward_all(slots, Numbers::Same(1.0), 1.0)))
+    turtle(&["step"], &[], together(
+        |world, agent, _| world.forward(agent.slot, 1.0),
+        Some(|world, _, slots, _| world.forward_all(slots, Numbers::Same(1.0), 1.0)),
+    ))
         .effects(MOVES)
         .help("Moves forward by 1.")
         .example("crt 1\nask-turtles [step print ycor]", "1"),
@@ -99,48 +113,43 @@ pub const WORDS: &[Word] = &[
         .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
         .help("Moves forward only if no other turtle is on the patch where it would land. Turtles leap one at a time.")
         .example("crt 2\nask-turtles [seth 0 leap 2]\nprint values-of-turtles [ycor]", "[2 0]"),
-    turtle(&["rt", "right"], &[number("degrees")], turning!(1))
+    turtle(&["rt", "right"], &[number("degrees")], turning!(1.0))
         .effects(TURNS)
         .help("Turns right.")
         .example("crt 1\nask-turtles [rt 90 print heading]", "90"),
-    turtle(&["lt", "left"], &[number("degrees")], turning!(-1))
+    turtle(&["lt", "left"], &[number("degrees")], turning!(-1.0))
         .effects(TURNS)
         .help("Turns left.")
         .example("crt 1\nask-turtles [lt 90 print heading]", "270"),
-    turtle(&["turn-to"], &[number("heading"), number("most")], Code::Action(Action::Together {
-        one: Some(|world, slot, inputs| turn_to(world, slot, inputs[0], inputs[1])),
-        many: |world, _, slots, inputs| {
-            slots.iter().enumerate().for_each(|(row, slot)| turn_to(world, slot, inputs[0].get(row), inputs[1].get(row)));
-        },
-    }))
+    turtle(&["turn-to"], &[number("heading"), number("most")], together(turn_to, None))
         .ours()
         .effects(TURNS)
         .help("Turns the shorter way toward a heading, but by no more than `most` degrees. A negative `most` counts as 0.")
         .example("crt 1\nask-turtles [turn-to 270 20 print heading turn-to 350 20 print heading]", "340\n350"),
-    turtle(&["home"], &[], together(|world, _, slots, _| place_all(world, slots, Numbers::Same(0.0), Numbers::Same(0.0))))
+    turtle(&["home"], &[], together(
+        |world, agent, _| world.place(agent.slot, [0.0; 2]),
+        Some(|world, kind, slots, _| place_all(world, kind, slots, &[Numbers::Same(0.0); 2])),
+    ))
         .effects(MOVES)
         .help("Moves to the origin, keeping its heading.")
         .example("crt 1\nask-turtles [fd 3 home print ycor]", "0"),
-    turtle(&["setxy"], &[number("x"), number("y")], Code::Action(Action::Together {
-        one: Some(|world, slot, inputs| world.place(slot, [inputs[0], inputs[1]])),
-        many: |world, _, slots, inputs| place_all(world, slots, inputs[0], inputs[1]),
-    }))
+    turtle(&["setxy"], &[number("x"), number("y")], together(place, Some(place_all)))
     .effects(MOVES)
     .help("Moves to a point. A pen that is down draws the shortest way there.")
     .example("crt 1\nask-turtles [setxy 3 -8 print list xcor ycor]", "[3 -8]"),
-    turtle(&["pd", "pendown"], &[], together(|world, _, slots, _| switch(world, slots, PEN_DOWN, true)))
+    turtle(&["pd", "pendown"], &[], switching!(PEN_DOWN, true))
         .effects(PEN)
         .help("Puts the pen down, so that moves draw lines in the turtle's colour.")
         .example("crt 1\nask-turtles [pd repeat 4 [fd 10 rt 90] print pendown?]", "true"),
-    turtle(&["pu", "penup"], &[], together(|world, _, slots, _| switch(world, slots, PEN_DOWN, false)))
+    turtle(&["pu", "penup"], &[], switching!(PEN_DOWN, false))
         .effects(PEN)
         .help("Lifts the pen.")
         .example("crt 1\nask-turtles [pd pu print pendown?]", "false"),
-    turtle(&["ht", "hideturtle"], &[], together(|world, _, slots, _| switch(world, slots, SHOWN, false)))
+    turtle(&["ht", "hideturtle"], &[], switching!(SHOWN, false))
         .effects(SHOWING)
         .help("Hides the turtle. Queries still find it.")
         .example("crt 1\nask-turtles [ht print shown?]", "false"),
-    turtle(&["st", "showturtle"], &[], together(|world, _, slots, _| switch(world, slots, SHOWN, true)))
+    turtle(&["st", "showturtle"], &[], switching!(SHOWN, true))
         .effects(SHOWING)
         .help("Shows the turtle.")
         .example("crt 1\nask-turtles [ht st print shown?]", "true"),
@@ -156,20 +165,22 @@ pub const WORDS: &[Word] = &[
     turtle(&["hatch"], &[block("commands")], Code::Form(Form::Hatch))
         .help("Makes a copy of the turtle, which runs the commands with a copy of the locals. There `myself` is the parent, which does not wait if the child pauses.")
         .example("crt 1\nask-turtles [hatch [fd 2]]\nprint values-of-turtles [ycor]", "[0 2]"),
-    turtle(&["die"], &[], together(|world, _, slots, _| world.kill(slots)))
+    turtle(&["die"], &[], together(|world, agent, _| world.kill(agent.slot), None))
         .tag(Tag::Die)
         .effects(&[Effect::BirthOrDeath])
         .help("Removes the turtle, and ends all that it was doing.")
         .example("crt 3\nask-turtles [if who = 1 [die]]\nprint list-of-turtles", "[0 2]"),
     turtle(&["dx"], &[], stride!(0))
+        .tag(Tag::Stride(0))
         .effects(&[READS_HEADING])
         .help("How far to the right one step would lead: the sine of the heading.")
         .example("crt 1\nask-turtles [seth 90 print dx]", "1"),
     turtle(&["dy"], &[], stride!(1))
+        .tag(Tag::Stride(1))
         .effects(&[READS_HEADING])
         .help("How far up one step would lead: the cosine of the heading.")
         .example("crt 1\nask-turtles [seth 180 print dy]", "-1"),
-    turtle(&["pc-ahead"], &[], personal(|caller, _| Ok(caller.world.get(Variable::Patch(PC), caller.world.patch_towards(caller.agent, 0.0, 1.0))), None))
+    turtle(&["pc-ahead"], &[], measure(color_ahead, None))
         .effects(&[Effect::Reads(State::Variable(Variable::Patch(PC))), Effect::LooksAround])
         .help("The colour of the patch one step ahead.")
         .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead]", "15"),

@@ -6,7 +6,7 @@
 
 use super::NONE;
 use crate::maths::{self, whole_below};
-use crate::value::{Column, Numbers, Selection, Short, Value};
+use crate::value::{Column, Numbers, Selection, Value};
 
 #[derive(Clone, Debug)]
 pub enum Layer {
@@ -53,10 +53,10 @@ impl Layer {
     }
 
     #[inline(always)]
-    pub fn short(&self, patch: usize) -> Short {
+    pub fn number(&self, patch: usize) -> Option<f64> {
         match self {
-            Layer::Bytes(bytes) => f64::from(bytes[patch]).into(),
-            Layer::Wide(column) => column.short(patch),
+            Layer::Bytes(bytes) => bytes.get(patch).copied().map(f64::from),
+            Layer::Wide(column) => column.number(patch),
         }
     }
 
@@ -108,11 +108,11 @@ impl Layer {
 
     #[inline(always)]
     pub fn set(&mut self, len: usize, patch: u32, value: Value) {
-        match (&mut *self, value.as_number().and_then(as_byte)) {
-            (Layer::Bytes(bytes), Some(byte)) => bytes[patch as usize] = byte,
-            (Layer::Wide(column @ (Column::Numbers(_) | Column::Bools(_))), _) => {
-                column.set(len, patch, value)
+        match self {
+            Layer::Bytes(bytes) if let Some(byte) = value.as_number().and_then(as_byte) => {
+                bytes[patch as usize] = byte
             }
+            Layer::Wide(column) if !matches!(column, Column::One(_)) => column.set(len, patch, value),
             _ => self.scatter(len, Selection::one(patch), Column::One(value)),
         }
     }

@@ -1,122 +1,115 @@
 //! The world: turtles, patches and globals, with their geometry and random streams. It knows no language.
 
+mod area;
 pub mod color;
 pub mod drawing;
 mod grabs;
 pub mod index;
 pub mod layer;
+mod lookups;
 mod motion;
+mod names;
 pub mod neighbours;
+mod patches;
 pub mod plot;
+mod population;
 mod random;
 mod ranks;
 mod schema;
 pub mod shapes;
 mod snapshot;
+mod squares;
 mod topology;
 mod turtles;
 pub mod variables;
 
+pub use area::{Area, Radius, Set};
 pub use index::NONE;
 pub use motion::ahead;
+pub use population::{Agent, Census, Kind, PerKind, Population};
 pub use random::Stream;
 pub use schema::Schema;
 pub use topology::{Axis, Edges, Point, Topology, square_limit};
 pub use turtles::{Breed, EVERY_BREED, Turtles};
 pub use variables::Variable;
 
-use crate::value::{Column, Numbers, Selection, Value};
+use crate::shortcuts::Shortcuts;
+use crate::value::{Budget, Column, Ids, Numbers, Selection, Value};
 use layer::Layer;
+use patches::Patches;
+use population::Observer;
 use std::{borrow::Cow, sync::Arc};
 use variables::PC;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Observer,
-    Turtle,
-    Patch,
-}
-
-impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Observer, Kind::Turtle, Kind::Patch];
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Agent {
-    pub kind: Kind,
-    pub slot: u32,
-}
 
 // The names under which streams branch from the seed.
 const OBSERVER_STREAM: u64 = 0;
 const PATCH_STREAMS: u64 = 1;
 const MONITOR_STREAMS: u64 = 2;
 const TURTLE_STREAMS: u64 = 3;
+const ORDER_STREAM: u64 = 4;
 
 #[derive(Clone)]
 pub struct World {
     pub schema: Arc<Schema>,
     pub topology: Topology,
+    pub shortcuts: Shortcuts,
+    pub budget: Budget,
     pub globals: Vec<Value>,
+    observer: Observer,
     pub turtles: Turtles,
-    /// By variable. One that is the same everywhere takes no memory.
-    pub patches: Vec<Layer>,
+    pub patches: Patches,
     pub background: f64,
     pub drawing: drawing::Drawing,
     pub plot: plot::Plot,
     pub grabs: grabs::Grabs,
-    /// Whether queries use the spatial index, or scan everyone.
-    pub indexed: bool,
-    /// Whether work on many agents may use all threads.
-    pub parallel: bool,
     pub displayed: bool,
     pub ticks: u64,
     pub timer_start: f64,
-    /// Grows whenever a turtle dies, so that a group can tell when to look for its dead.
-    pub deaths: u64,
-    /// Grows whenever who numbers start again.
-    pub generation: u64,
     /// Grows at every `ca`.
     pub clearings: u64,
     seed: Stream,
     /// Who numbers have started again this often since the seed was set. A second `setup` is a new run.
     restarts: u64,
-    observer_stream: Stream,
-    /// Empty until a patch has drawn.
-    patch_streams: Vec<Stream>,
+    /// For the order of turns, which so disturbs no agent's draws.
+    order: Stream,
+}
+
+/// Works on the population of a kind. Unlike a `dyn Population`, it lets hot code be inlined.
+macro_rules! with_population {
+    ($world:expr, $kind:expr, $($method:tt)+) => {
+        match $kind {
+            Kind::Turtle => $world.turtles.$($method)+,
+            Kind::Patch => $world.patches.$($method)+,
+            Kind::Observer => $world.observer.$($method)+,
+        }
+    };
 }
 
 impl World {
-    pub fn new(schema: Arc<Schema>, seed: u64, indexed: bool) -> World {
+    pub fn new(schema: Arc<Schema>, seed: u64, shortcuts: Shortcuts) -> World {
         let mut globals = vec![Value::ZERO; schema.globals.len()];
         schema.settings.iter().for_each(|(number, first)| globals[usize::from(*number)] = first.clone());
+        let topology = schema.topology;
         let unseeded = Stream::from_seed(0);
         let mut world = World {
-            topology: schema.topology,
+            topology,
+            shortcuts,
+            budget: Budget::default(),
             globals,
-            turtles: Turtles::new(
-                schema.topology,
-                schema.turtle_variables.len(),
-                schema.breeds.len(),
-                unseeded,
-            ),
-            patches: vec![Layer::ZERO; schema.patch_variables.len()],
+            observer: Observer(unseeded),
+            turtles: Turtles::new(topology, schema.turtle_variables.len(), schema.breeds.len(), unseeded),
+            patches: Patches::new(topology, schema.patch_variables.len(), shortcuts.byte_layers, unseeded),
             background: 0.0,
             drawing: Default::default(),
             plot: Default::default(),
             grabs: Default::default(),
-            indexed,
-            parallel: false,
             displayed: true,
             ticks: 0,
             timer_start: 0.0,
-            deaths: 0,
-            generation: 0,
             clearings: 0,
             seed: unseeded,
             restarts: 0,
-            observer_stream: unseeded,
-            patch_streams: Vec::new(),
+            order: unseeded,
             schema,
         };
         world.reseed(seed);
@@ -126,8 +119,9 @@ impl World {
     pub fn reseed(&mut self, seed: u64) {
         self.seed = Stream::from_seed(seed);
         self.restarts = 0;
-        self.observer_stream = self.seed.branch(OBSERVER_STREAM);
-        self.patch_streams = Vec::new();
+        self.order = self.seed.branch(ORDER_STREAM);
+        self.observer = Observer(self.seed.branch(OBSERVER_STREAM));
+        self.patches.restart_streams(self.seed.branch(PATCH_STREAMS));
         self.turtles.restart_streams(self.turtle_source());
     }
 
@@ -140,49 +134,54 @@ impl World {
         self.seed.branch(MONITOR_STREAMS).branch(self.ticks)
     }
 
-    #[inline]
-    pub fn stream(&self, Agent { kind, slot }: Agent) -> Stream {
+    /// A fresh stream for putting two or more agents in a random order.
+    pub fn next_order(&mut self) -> Stream {
+        self.order.advance();
+        self.order.branch(0)
+    }
+
+    pub fn population(&self, kind: Kind) -> &dyn Population {
         match kind {
-            Kind::Observer => self.observer_stream,
-            Kind::Turtle => self.turtles.streams[slot as usize],
-            Kind::Patch => match self.patch_streams.get(slot as usize) {
-                Some(stream) => *stream,
-                None => self.seed.branch(PATCH_STREAMS).branch(slot.into()),
-            },
+            Kind::Observer => &self.observer,
+            Kind::Turtle => &self.turtles,
+            Kind::Patch => &self.patches,
         }
     }
 
-    pub fn streams(&self, kind: Kind, slots: Selection) -> Vec<Stream> {
-        match kind {
-            Kind::Turtle => slots.gather(&self.turtles.streams),
-            Kind::Patch if !self.patch_streams.is_empty() => slots.gather(&self.patch_streams),
-            _ => slots.iter().map(|slot| self.stream(Agent { kind, slot })).collect(),
-        }
+    #[inline(always)]
+    pub fn stream(&self, agent: Agent) -> Stream {
+        with_population!(self, agent.kind, stream(agent.slot))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn streams_mut(&mut self, kind: Kind) -> &mut [Stream] {
-        match kind {
-            Kind::Observer => std::slice::from_mut(&mut self.observer_stream),
-            Kind::Turtle => &mut self.turtles.streams,
-            Kind::Patch => {
-                if self.patch_streams.is_empty() {
-                    let all = 0..self.topology.patch_count() as u32;
-                    self.patch_streams = all.map(|slot| self.stream(Agent { kind, slot })).collect();
-                }
-                &mut self.patch_streams
-            }
-        }
+        with_population!(self, kind, streams_mut())
     }
 
-    /// Where an agent stands. The observer stands at the origin.
-    #[inline]
-    pub fn point(&self, Agent { kind, slot }: Agent) -> Point {
-        match kind {
-            Kind::Observer => [0.0; 2],
-            Kind::Turtle => self.turtles.point(slot),
-            Kind::Patch => self.topology.centre(slot),
-        }
+    #[inline(always)]
+    pub fn point(&self, agent: Agent) -> Point {
+        with_population!(self, agent.kind, point(agent.slot))
+    }
+
+    #[inline(always)]
+    pub fn heading(&self, agent: Agent) -> f64 {
+        with_population!(self, agent.kind, heading(agent.slot))
+    }
+
+    #[inline(always)]
+    pub fn is_alive(&self, agent: Agent) -> bool {
+        with_population!(self, agent.kind, is_alive(agent.slot))
+    }
+
+    #[inline(always)]
+    pub fn id(&self, agent: Agent) -> u64 {
+        with_population!(self, agent.kind, id(agent.slot))
+    }
+
+    /// Grows whenever an agent dies, so that a group can tell when to look for its dead.
+    #[inline(always)]
+    pub fn deaths(&self) -> u64 {
+        self.turtles.census.deaths
     }
 
     /// The x (0) or y (1) of each of some agents.
@@ -197,12 +196,6 @@ impl World {
         }
     }
 
-    /// Patches and the observer face up.
-    #[inline]
-    pub fn heading(&self, Agent { kind, slot }: Agent) -> f64 {
-        if kind == Kind::Turtle { self.turtles.headings[slot as usize] } else { 0.0 }
-    }
-
     /// The patch that an agent stands on or is, or [`NONE`].
     #[inline(always)]
     pub fn patch_under(&self, agent: Agent) -> u32 {
@@ -215,8 +208,8 @@ impl World {
 
     /// The patch under each of some turtles, or [`NONE`].
     pub fn patches_under(&self, slots: Selection) -> Vec<u32> {
-        let ([xs, ys], topology) =
-            ([0, 1].map(|axis| self.coordinates(Kind::Turtle, slots, axis)), self.topology);
+        let [xs, ys] = [0, 1].map(|axis| self.coordinates(Kind::Turtle, slots, axis));
+        let topology = self.topology;
         crate::maths::zip(
             slots.len(),
             Numbers::Each(&xs),
@@ -230,7 +223,7 @@ impl World {
     #[inline]
     pub fn patch_at(&self, agent: Agent, [dx, dy]: Point) -> u32 {
         let [x, y] = self.point(agent);
-        self.topology.patch_at(self.topology.wrap([x + dx, y + dy])).unwrap_or(NONE)
+        self.patch_named([x + dx, y + dy])
     }
 
     /// The patch at an angle from an agent's heading and a distance, or [`NONE`].
@@ -240,42 +233,43 @@ impl World {
         self.patch_at(agent, ahead([0.0; 2], heading, distance))
     }
 
-    /// The turtles of a breed on a patch, in who order.
     #[inline]
-    pub fn turtles_on(&self, patch: u32, breed: Breed) -> impl Iterator<Item = u32> {
-        let listed = (self.indexed && patch != NONE).then(|| self.turtles.occupancy().on(patch));
-        let scanned = 0..if self.indexed { 0 } else { self.turtles.slots() as u32 };
-        let scanned =
-            scanned.filter(move |&slot| self.topology.patch_at(self.turtles.point(slot)) == Some(patch));
-        listed.into_iter().flatten().chain(scanned).filter(move |&slot| self.turtles.is_of(slot, breed))
+    pub fn kill(&mut self, slot: u32) {
+        if !self.grabs.is_empty() {
+            self.grabs.release_turtle(self.turtles.whos[slot as usize]);
+        }
+        self.turtles.kill(slot);
     }
 
-    pub fn kill(&mut self, slots: Selection) {
-        if !self.grabs.is_empty() {
-            slots.iter().for_each(|slot| self.grabs.release_turtle(self.turtles.whos[slot as usize]));
-        }
-        self.turtles.kill(slots);
-        self.deaths += 1;
+    /// Makes a turtle on each patch, with a heading from its draw.
+    pub fn sprout(&mut self, parents: impl ExactSizeIterator<Item = (u32, Stream)>) -> Ids {
+        let starts = parents.map(|(patch, stream)| (self.topology.centre(patch), 360.0 * stream.fraction()));
+        self.turtles.create(EVERY_BREED, starts)
+    }
+
+    /// Has a turtle take hold of another, if that one is alive and free.
+    pub fn grab(&mut self, slot: u32, partner: f64, job: u64) -> bool {
+        self.turtles.slot_of(partner).is_some()
+            && self.grabs.grab(self.turtles.whos[slot as usize], partner, job)
+    }
+
+    pub fn let_go(&mut self, slot: u32, job: u64) {
+        self.grabs.release(self.turtles.whos[slot as usize], job);
     }
 
     pub fn clear_turtles(&mut self) {
         self.restarts += 1;
-        let (variables, breeds) = (self.schema.turtle_variables.len(), self.schema.breeds.len());
-        let layout = self.turtles.layout + 1;
-        self.turtles = Turtles::new(self.topology, variables, breeds, self.turtle_source());
-        self.turtles.layout = layout;
+        self.turtles.clear(self.turtle_source());
         self.grabs = Default::default();
-        self.generation += 1;
-        self.deaths += 1;
     }
 
     pub fn clear_graphics(&mut self) {
-        self.patches[usize::from(PC)] = Layer::same(self.background);
+        self.patches.layers[usize::from(PC)] = Layer::same(self.background);
         self.drawing = Default::default();
     }
 
     pub fn clear_patches(&mut self) {
-        self.patches.fill(Layer::ZERO);
+        self.patches.layers.fill(Layer::ZERO);
         self.clear_graphics();
     }
 
@@ -296,7 +290,7 @@ impl World {
     pub fn set_background(&mut self, color: f64) {
         let new = color::COLORS.wrap(color);
         let old = std::mem::replace(&mut self.background, new);
-        let colors = match self.patches[usize::from(PC)].widen() {
+        let colors = match self.patches.layers[usize::from(PC)].widen() {
             Column::One(Value::Number(only)) => std::slice::from_mut(only),
             Column::Numbers(colors) => colors,
             _ => &mut [],

@@ -1,8 +1,8 @@
 //! Moving and turning turtles, one at a time or as columns. Both ways give the same bits.
 
 use super::variables::{COLOR, PEN_DOWN};
-use super::{Point, World, color};
-use crate::maths::{HEADINGS, sin_cos, wide};
+use super::{EVERY_BREED, NONE, Point, World, color};
+use crate::maths::{HEADINGS, sin_cos, wide, with_vector_instructions};
 use crate::scene::Rgb;
 use crate::value::{Column, Numbers, Selection, Value};
 use rayon::prelude::*;
@@ -13,8 +13,12 @@ const HEAVY: usize = 20_000;
 
 /// The point at a distance along a heading.
 #[inline(always)]
-pub fn ahead([x, y]: Point, heading: f64, distance: f64) -> Point {
-    let (across, up) = sin_cos(heading);
+pub fn ahead(from: Point, heading: f64, distance: f64) -> Point {
+    along(from, sin_cos(heading).into(), distance)
+}
+
+#[inline(always)]
+fn along([x, y]: Point, [across, up]: Point, distance: f64) -> Point {
     [x + distance * across, y + distance * up]
 }
 
@@ -33,7 +37,7 @@ impl World {
         }
     }
 
-    fn is_any_pen_down(&self, slots: Selection) -> bool {
+    pub fn is_any_pen_down(&self, slots: Selection) -> bool {
         !matches!(self.turtles.columns[usize::from(PEN_DOWN)], Column::One(Value::Bool(false)))
             && slots.iter().any(|slot| self.is_pen_down(slot))
     }
@@ -41,7 +45,7 @@ impl World {
     #[inline]
     pub fn face(&mut self, slot: u32, heading: f64) {
         self.turtles.headings[slot as usize] = HEADINGS.wrap(heading);
-        self.turtles.turns += 1;
+        self.turtles.turned_one(slot);
     }
 
     /// Turns each turtle right by its angle times `sign`.
@@ -51,33 +55,57 @@ impl World {
             crate::maths::zip(old.len(), Numbers::Each(&old), angles, move |old, angle| old + sign * angle);
         HEADINGS.wrap_all(&mut headings);
         slots.scatter(&headings, &mut self.turtles.headings);
-        self.turtles.turns += 1;
+        self.turtles.turned(slots);
     }
 
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self, slot: u32, [x, y]: Point) {
-        (self.turtles.xs[slot as usize], self.turtles.ys[slot as usize]) = (x, y);
-        self.turtles.changed(Selection::one(slot));
+        self.turtles.xs[slot as usize] = x;
+        self.turtles.ys[slot as usize] = y;
+        self.turtles.moved_one(slot);
     }
 
     /// Sends a turtle to a point. Its pen takes the shortest way there.
+    #[inline]
     pub fn place(&mut self, slot: u32, to: Point) {
-        let (from, to) = (self.turtles.point(slot), self.topology.confine(to));
+        self.place_inside(slot, self.topology.confine(to));
+    }
+
+    /// The same, for a point that is known to be in the world.
+    #[inline(always)]
+    pub fn place_inside(&mut self, slot: u32, to: Point) {
         if self.is_pen_down(slot) {
-            self.trace(slot, self.topology.offset(from, to), to);
+            self.trace(slot, self.topology.offset(self.turtles.point(slot), to), to);
         }
         self.arrive(slot, to);
     }
 
+    /// Whether no turtle but this one is on a patch.
+    #[inline]
+    pub fn is_free_for(&self, slot: u32, patch: u32) -> bool {
+        let is_there = self.topology.patch_at(self.turtles.point(slot)) == Some(patch);
+        self.count_on(patch, EVERY_BREED) == usize::from(is_there)
+    }
+
+    /// Sends a turtle to the centre of a patch, unless that is taken or [`NONE`].
+    #[inline]
+    pub fn leap_to(&mut self, slot: u32, patch: u32) {
+        if patch != NONE && self.is_free_for(slot, patch) {
+            self.place_inside(slot, self.topology.centre(patch));
+        }
+    }
+
+    #[inline]
     pub fn forward(&mut self, slot: u32, distance: f64) {
-        let (from, heading) = (self.turtles.point(slot), self.turtles.headings[slot as usize]);
-        let to = self.topology.confine(ahead(from, heading, distance));
+        let direction = self.turtles.direction(slot);
+        let to = self.topology.confine(along(self.turtles.point(slot), direction, distance));
         if self.is_pen_down(slot) {
-            self.trace(slot, ahead([0.0; 2], heading, distance), to);
+            self.trace(slot, along([0.0; 2], direction, distance), to);
         }
         self.arrive(slot, to);
     }
 
+    #[inline(never)]
     fn trace(&mut self, slot: u32, way: Point, to: Point) {
         let (from, color) = (self.turtles.point(slot), self.color_of(slot));
         if self.topology.wraps() {
@@ -95,7 +123,7 @@ impl World {
         self.topology.y.confine_all(&mut ys);
         slots.scatter(&xs, &mut self.turtles.xs);
         slots.scatter(&ys, &mut self.turtles.ys);
-        self.turtles.changed(slots);
+        self.turtles.moved(slots);
     }
 
     /// Moves each turtle forward by its distance times `sign`.
@@ -106,7 +134,8 @@ impl World {
                 .enumerate()
                 .for_each(|(row, slot)| self.forward(slot, sign * distances.get(row)));
         }
-        let (topology, turtles) = (self.topology, &mut self.turtles);
+        let topology = self.topology;
+        let turtles = &mut self.turtles;
         let advance = |xs: &mut [f64], ys: &mut [f64], headings: &[f64]| {
             let piece = |number: usize, xs: &mut [f64], ys: &mut [f64]| {
                 let rows = Selection::Run((number * PIECE) as u32, (number * PIECE + xs.len()) as u32);
@@ -120,11 +149,12 @@ impl World {
                 topology.x.confine_all(xs);
                 topology.y.confine_all(ys);
             };
-            if self.parallel && xs.len() >= HEAVY {
-                xs.par_chunks_mut(PIECE)
-                    .zip(ys.par_chunks_mut(PIECE))
-                    .enumerate()
-                    .for_each(|(number, (xs, ys))| piece(number, xs, ys));
+            if self.shortcuts.threads && xs.len() >= HEAVY {
+                xs.par_chunks_mut(PIECE).zip(ys.par_chunks_mut(PIECE)).enumerate().for_each(
+                    |(number, (xs, ys))| {
+                        with_vector_instructions(self.shortcuts.vectors, || piece(number, xs, ys))
+                    },
+                );
             } else {
                 xs.chunks_mut(PIECE)
                     .zip(ys.chunks_mut(PIECE))
@@ -141,7 +171,7 @@ impl World {
             slots.scatter(&xs, &mut turtles.xs);
             slots.scatter(&ys, &mut turtles.ys);
         }
-        turtles.changed(slots);
+        turtles.moved(slots);
     }
 }
 

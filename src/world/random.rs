@@ -55,6 +55,15 @@ impl Stream {
         (self.fraction() * count as f64) as usize
     }
 
+    /// Puts items in a random order, by the method of Fisher and Yates. Each draw is a hash of its own, so the
+    /// processor can make several at once.
+    pub fn shuffle<T>(self, items: &mut [T]) {
+        for last in 1..items.len() {
+            let drawn = u128::from(self.branch(last as u64).0) * (last as u128 + 1);
+            items.swap(last, (drawn >> 64) as usize);
+        }
+    }
+
     /// A generator for a word that needs several draws.
     #[inline]
     pub fn generator(self) -> Generator {

@@ -2,7 +2,7 @@
 
 use super::{Layer, Topology, Variable, World, variables::PC};
 use crate::scene::Shape;
-use crate::value::{Column, Selection, Value};
+use crate::value::{Column, Value};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl World {
         let old = std::mem::replace(&mut self.schema, schema.clone());
         rearrange(&mut self.globals, &old.globals, &schema.globals, Value::ZERO);
         rearrange(&mut self.turtles.columns, &old.turtle_variables, &schema.turtle_variables, Column::ZERO);
-        rearrange(&mut self.patches, &old.patch_variables, &schema.patch_variables, Layer::ZERO);
+        rearrange(&mut self.patches.layers, &old.patch_variables, &schema.patch_variables, Layer::ZERO);
         for (number, first) in &schema.settings {
             if old.setting(&schema.globals[usize::from(*number)]).is_none_or(|before| before.1 != *first) {
                 self.globals[usize::from(*number)] = first.clone();
@@ -60,23 +60,9 @@ impl World {
         self.topology = schema.topology;
         self.turtles.reshape(schema.topology, schema.breeds.len());
         if old.topology != schema.topology {
-            self.move_patches(&old.topology);
-        }
-    }
-
-    fn move_patches(&mut self, old: &Topology) {
-        let count = self.topology.patch_count();
-        let both = (0..old.patch_count() as u32)
-            .filter_map(|from| Some((from, self.topology.patch_at(old.centre(from))?)));
-        let (from, to): (Vec<u32>, Vec<u32>) = both.unzip();
-        for (variable, column) in (0..).zip(&mut self.patches) {
-            let kept = column.gather(Selection::List(&from));
-            *column = Layer::same(if variable == PC { self.background } else { 0.0 });
-            column.scatter(count, Selection::List(&to), kept);
-        }
-        if !self.patch_streams.is_empty() {
-            self.patch_streams =
-                (0..count as u32).map(|patch| self.observer_stream.branch(patch.into())).collect();
+            let background = self.background;
+            let blank = |variable| if variable == PC { background } else { 0.0 };
+            self.patches.reshape(schema.topology, blank, self.observer.0);
         }
     }
 }

@@ -9,7 +9,7 @@ impl World {
     pub fn scene(&self) -> Scene {
         let (x, y) = (self.topology.x, self.topology.y);
         let number = |variable, slot| self.get(variable, slot).as_number().unwrap_or_default();
-        let patches = match &self.patches[usize::from(PC)] {
+        let patches = match &self.patches.layers[usize::from(PC)] {
             Layer::Bytes(colors) => colors.iter().map(|&color| rgb(color.into())).collect(),
             Layer::Wide(Column::Numbers(colors)) => colors.iter().map(|&color| rgb(color)).collect(),
             _ => vec![rgb(number(Variable::Patch(PC), 0)); self.topology.patch_count()],

@@ -3,6 +3,7 @@
 use crate::diagnostic::Message;
 use crate::limits::{FARTHEST, PATCHES, spelled};
 use crate::maths::{Cycle, round, whole_below};
+use std::ops::Range;
 
 pub type Point = [f64; 2];
 
@@ -83,11 +84,24 @@ impl Axis {
 
     /// How many patches lie wholly below a wrapped coordinate, if it is on a patch.
     #[inline(always)]
-    fn patch(self, coordinate: f64) -> Option<u32> {
+    pub(super) fn line(self, coordinate: f64) -> Option<u32> {
         // The subtraction can round up across a border, which the comparison puts right.
         let guess = (coordinate - self.low) as i32;
         let patch = guess.wrapping_sub(i32::from(f64::from(guess) + self.low > coordinate)) as u32;
         (patch < self.patches).then_some(patch)
+    }
+
+    /// The lines of patches in a range that holds one of them, each once and in order: one stretch, and a
+    /// second where the range comes round the seam.
+    pub(super) fn lines(self, range: Range<i64>) -> impl DoubleEndedIterator<Item = i64> + Clone {
+        let Range { start, end } = range;
+        let count = i64::from(self.patches);
+        match self.edges {
+            Edges::Walls | Edges::Open => (0..0).chain(start.max(0)..end.min(count)),
+            Edges::Wrap if end - start >= count => (0..0).chain(0..count),
+            Edges::Wrap if start < 0 => (0..end).chain(start + count..count),
+            Edges::Wrap => (0..end - count).chain(start..end.min(count)),
+        }
     }
 }
 
@@ -156,13 +170,14 @@ impl Topology {
     /// The patch under a wrapped point. Patches are numbered in rows from the top.
     #[inline(always)]
     pub fn patch_at(&self, [x, y]: Point) -> Option<u32> {
-        Some((self.y.patches - 1 - self.y.patch(y)?) * self.x.patches + self.x.patch(x)?)
+        Some((self.y.patches - 1 - self.y.line(y)?) * self.x.patches + self.x.line(x)?)
     }
 
     /// The same as [`Topology::patch_at`], with `u32::MAX` for none, in a form that becomes vector code.
     #[inline(always)]
     pub fn patch_or_none(&self, [x, y]: Point) -> u32 {
-        let (column, row) = (round(x) - self.x.first_patch(), self.y.last_patch() - round(y));
+        let column = round(x) - self.x.first_patch();
+        let row = self.y.last_patch() - round(y);
         let patch =
             if (column >= 0.0) & (column < self.x.length) { row * self.x.length + column } else { -1.0 };
         whole_below(patch, self.x.length * self.y.length)
@@ -170,25 +185,19 @@ impl Topology {
 
     #[inline]
     pub fn centre(&self, patch: u32) -> Point {
-        let (row, column) = (patch / self.x.patches, patch % self.x.patches);
+        let row = patch / self.x.patches;
+        let column = patch % self.x.patches;
         [self.x.first_patch() + f64::from(column), self.y.last_patch() - f64::from(row)]
     }
 
-    /// Adds, in order, the patches whose centres lie within `radius` of a wrapped point.
-    pub fn patches_within(&self, point: Point, radius: f64, found: &mut Vec<u32>) {
-        // The lines of patches in reach: one stretch, and a second where it comes round the seam.
+    /// Adds, in order, the patches whose centres have a squared distance of at most `limit` from a wrapped point.
+    pub fn patches_within(&self, point: Point, limit: f64, found: &mut Vec<u32>) {
+        let radius = limit.max(0.0).sqrt();
         let lines = |axis: Axis, coordinate: f64| {
-            let count = i64::from(axis.patches);
             let line = |coordinate: f64| (coordinate - axis.low).floor().clamp(-1e12, 1e12) as i64;
-            let (from, to) = (line(coordinate - radius), line(coordinate + radius) + 1);
-            match self.wraps() {
-                false => (0..0).chain(from.max(0)..to.min(count)),
-                true if to - from >= count => (0..0).chain(0..count),
-                true if from < 0 => (0..to).chain(from + count..count),
-                true => (0..to - count).chain(from..to.min(count)),
-            }
+            axis.lines(line(coordinate - radius)..line(coordinate + radius) + 1)
         };
-        let (columns, limit) = (lines(self.x, point[0]), square_limit(radius));
+        let columns = lines(self.x, point[0]);
         for line in lines(self.y, point[1]).rev() {
             let row = (self.y.patches - 1 - line as u32) * self.x.patches;
             for column in columns.clone() {

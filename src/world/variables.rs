@@ -2,11 +2,11 @@
 
 use super::color::COLORS;
 use super::layer::{Layer, as_byte};
-use super::{NONE, World};
+use super::{Agent, Kind, NONE, World};
 use crate::diagnostic::Message;
 use crate::limits::{VARIABLE_CELLS, spelled};
 use crate::maths::{HEADINGS, fill_bytes_where, fill_where};
-use crate::value::{Column, Numbers, Selection, Short, Value};
+use crate::value::{Column, Numbers, Selection, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variable {
@@ -26,7 +26,7 @@ pub const SIZE: u16 = 7;
 pub const SHOWN: u16 = 8;
 pub const PEN_DOWN: u16 = 9;
 pub const ALIVE: u16 = 10;
-const DECLARED: u16 = ALIVE + 1;
+pub const DECLARED: u16 = ALIVE + 1;
 /// The names of the variables above, in their order. Declared variables are numbered after them.
 pub const TURTLE_VARIABLES: [&str; DECLARED as usize] =
     ["who", "xcor", "ycor", "heading", "color", "breed", "shape", "size", "shown?", "pendown?", "alive?"];
@@ -35,6 +35,7 @@ pub const PC: u16 = 0;
 pub const PATCH_VARIABLES: [&str; 1] = ["pc"];
 
 /// Whether so many agents can each have so many variables.
+#[inline]
 pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Message> {
     if agents.saturating_mul(variables) <= VARIABLE_CELLS {
         return Ok(());
@@ -54,6 +55,16 @@ impl Variable {
         matches!(self, Variable::Turtle(SHOWN | PEN_DOWN | ALIVE))
     }
 
+    /// Which coordinate it is, if it is one: x (0) or y (1).
+    #[inline]
+    pub fn axis(self) -> Option<usize> {
+        match self {
+            Variable::Turtle(XCOR) => Some(0),
+            Variable::Turtle(YCOR) => Some(1),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn is_built_in(self) -> bool {
         match self {
@@ -68,11 +79,12 @@ impl World {
     /// The variable of the turtle or patch in a slot. The slot [`NONE`] is no patch, and reads as 0.
     #[inline(always)]
     pub fn get(&self, variable: Variable, slot: u32) -> Value {
-        let (turtles, row) = (&self.turtles, slot as usize);
+        let turtles = &self.turtles;
+        let row = slot as usize;
         match variable {
             Variable::Global(number) => self.globals[usize::from(number)].clone(),
             Variable::Patch(_) if slot == NONE => Value::ZERO,
-            Variable::Patch(number) => self.patches[usize::from(number)].get(row),
+            Variable::Patch(number) => self.patches.layers[usize::from(number)].get(row),
             Variable::Turtle(WHO) => turtles.whos[row].into(),
             Variable::Turtle(XCOR) => turtles.xs[row].into(),
             Variable::Turtle(YCOR) => turtles.ys[row].into(),
@@ -83,17 +95,49 @@ impl World {
         }
     }
 
-    /// Like [`World::get`], but [`Short::LONG`] for all that is not quick to read.
+    /// The same, if it is a number.
     #[inline(always)]
-    pub fn short(&self, variable: Variable, slot: u32) -> Short {
-        let (turtles, row) = (&self.turtles, slot as usize);
+    pub fn number(&self, variable: Variable, slot: u32) -> Option<f64> {
+        let turtles = &self.turtles;
+        let row = slot as usize;
         match variable {
-            Variable::Global(number) => (&self.globals[usize::from(number)]).into(),
-            Variable::Patch(number) if slot != NONE => self.patches[usize::from(number)].short(row),
-            Variable::Turtle(number @ (COLOR | SHAPE..=PEN_DOWN | DECLARED..)) => {
-                turtles.columns[usize::from(number)].short(row)
+            Variable::Global(number) => self.globals[usize::from(number)].as_number(),
+            Variable::Patch(_) if slot == NONE => Some(0.0),
+            Variable::Patch(number) => self.patches.layers[usize::from(number)].number(row),
+            Variable::Turtle(WHO) => Some(turtles.whos[row]),
+            Variable::Turtle(XCOR) => Some(turtles.xs[row]),
+            Variable::Turtle(YCOR) => Some(turtles.ys[row]),
+            Variable::Turtle(HEADING) => Some(turtles.headings[row]),
+            Variable::Turtle(BREED) => Some(turtles.breeds[row].into()),
+            Variable::Turtle(ALIVE) => None,
+            Variable::Turtle(number) => turtles.columns[usize::from(number)].number(row),
+        }
+    }
+
+    /// The slot in which an agent finds a variable by its bare name: its own, or that of the patch under it.
+    #[inline(always)]
+    pub fn own_slot(&self, variable: Variable, agent: Agent) -> u32 {
+        if matches!(variable, Variable::Patch(_)) { self.patch_under(agent) } else { agent.slot }
+    }
+
+    /// A variable as an agent reads it by its bare name.
+    #[inline]
+    pub fn get_own(&self, variable: Variable, agent: Agent) -> Value {
+        match variable.axis() {
+            // Patches have these too.
+            Some(axis) => self.point(agent)[axis].into(),
+            None => self.get(variable, self.own_slot(variable, agent)),
+        }
+    }
+
+    /// The same for some agents of a kind.
+    pub fn gather_own(&self, variable: Variable, kind: Kind, slots: Selection) -> Column {
+        match (variable, variable.axis()) {
+            (_, Some(axis)) => Column::Numbers(self.coordinates(kind, slots, axis).into_owned()),
+            (Variable::Patch(_), _) if kind == Kind::Turtle => {
+                self.gather(variable, Selection::List(&self.patches_under(slots)))
             }
-            _ => (&self.get(variable, slot)).into(),
+            _ => self.gather(variable, slots),
         }
     }
 
@@ -103,7 +147,7 @@ impl World {
         let turtles = &self.turtles;
         match variable {
             Variable::Global(number) => self.globals[usize::from(number)].as_number().map(Numbers::Same),
-            Variable::Patch(number) => self.patches[usize::from(number)].numbers(),
+            Variable::Patch(number) => self.patches.layers[usize::from(number)].numbers(),
             Variable::Turtle(WHO) => Some(Numbers::Each(&turtles.whos)),
             Variable::Turtle(XCOR) => Some(Numbers::Each(&turtles.xs)),
             Variable::Turtle(YCOR) => Some(Numbers::Each(&turtles.ys)),
@@ -117,7 +161,7 @@ impl World {
     #[inline]
     pub fn stored_bytes(&self, variable: Variable, slots: Selection) -> Option<&[u8]> {
         let (Variable::Patch(number), Selection::Run(start, end)) = (variable, slots) else { return None };
-        let Layer::Bytes(bytes) = &self.patches[usize::from(number)] else { return None };
+        let Layer::Bytes(bytes) = &self.patches.layers[usize::from(number)] else { return None };
         Some(&bytes[start as usize..end as usize])
     }
 
@@ -133,7 +177,7 @@ impl World {
             }
             Variable::Patch(own) => {
                 let number = if own == PC { COLORS.wrap(number) } else { number };
-                match (&mut self.patches[usize::from(own)], as_byte(number)) {
+                match (&mut self.patches.layers[usize::from(own)], as_byte(number)) {
                     (Layer::Bytes(bytes), Some(byte)) => fill_bytes_where(&mut bytes[run], marks, byte),
                     (Layer::Wide(Column::Numbers(numbers)), _) => {
                         fill_where(&mut numbers[run], marks, number)
@@ -154,7 +198,7 @@ impl World {
             Variable::Patch(_) if matches!(slots, Selection::List(slots) if slots.contains(&NONE)) => {
                 one_by_one()
             }
-            Variable::Patch(number) => self.patches[usize::from(number)].gather(slots),
+            Variable::Patch(number) => self.patches.layers[usize::from(number)].gather(slots),
             Variable::Turtle(_) if let Some(Numbers::Each(numbers)) = self.stored_numbers(variable) => {
                 Column::Numbers(slots.gather(numbers))
             }
@@ -221,15 +265,9 @@ impl World {
             (Variable::Global(number), value) => self.globals[usize::from(number)] = value,
             (Variable::Patch(_), _) if slot == NONE => {}
             (Variable::Patch(PC), Value::Number(color)) => {
-                self.patches[usize::from(PC)].set(
-                    self.topology.patch_count(),
-                    slot,
-                    COLORS.wrap(color).into(),
-                );
+                self.patches.set(PC, slot, COLORS.wrap(color).into());
             }
-            (Variable::Patch(number), value) => {
-                self.patches[usize::from(number)].set(self.topology.patch_count(), slot, value)
-            }
+            (Variable::Patch(number), value) => self.patches.set(number, slot, value),
             (Variable::Turtle(XCOR), Value::Number(x)) => {
                 self.place(slot, [x, self.turtles.ys[slot as usize]])
             }
@@ -237,13 +275,11 @@ impl World {
                 self.place(slot, [self.turtles.xs[slot as usize], y])
             }
             (Variable::Turtle(HEADING), Value::Number(heading)) => self.face(slot, heading),
-            (Variable::Turtle(COLOR | BREED), value) => {
-                self.scatter(variable, Selection::one(slot), Column::One(value))
+            (Variable::Turtle(BREED), Value::Number(breed)) => self.turtles.set_breed(slot, breed as u8),
+            (Variable::Turtle(COLOR), Value::Number(color)) => {
+                self.turtles.set(COLOR, slot, COLORS.wrap(color).into())
             }
-            (Variable::Turtle(number), value) => {
-                let len = self.turtles.slots();
-                self.turtles.columns[usize::from(number)].set(len, slot, value);
-            }
+            (Variable::Turtle(number), value) => self.turtles.set(number, slot, value),
         }
     }
 
@@ -262,9 +298,7 @@ impl World {
         let turtles = &mut self.turtles;
         match (variable, values.numbers()) {
             (Variable::Global(number), _) => self.globals[usize::from(number)] = values.get(slots.len() - 1),
-            (Variable::Patch(number), _) => {
-                self.patches[usize::from(number)].scatter(self.topology.patch_count(), slots, values)
-            }
+            (Variable::Patch(number), _) => self.patches.scatter(number, slots, values),
             (Variable::Turtle(XCOR), Some(xs)) => {
                 let ys = slots.gather(&turtles.ys);
                 self.place_all(slots, xs.spread(slots.len()).into_owned(), ys);
@@ -275,14 +309,13 @@ impl World {
             }
             (Variable::Turtle(HEADING), Some(headings)) => {
                 slots.scatter(&headings.spread(slots.len()), &mut turtles.headings);
-                turtles.turns += 1;
+                turtles.turned(slots);
             }
             (Variable::Turtle(BREED), Some(breeds)) => {
                 slots
                     .iter()
                     .enumerate()
                     .for_each(|(row, slot)| turtles.set_breed(slot, breeds.get(row) as u8));
-                turtles.changed(slots);
             }
             (Variable::Turtle(number), _) => {
                 let len = turtles.slots();

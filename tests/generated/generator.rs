@@ -13,22 +13,25 @@ pub struct Place {
     depth: u32,
     locals: usize,
     may_wait: bool,
+    /// Whether a reporter here may change things, as it may outside queries and monitors.
+    may_change: bool,
     /// Procedures below this number may be called, so that only tail calls recurse.
     callable: usize,
 }
 
 pub struct Generator<'a> {
     choices: std::slice::Iter<'a, u8>,
-    pub draws: bool,
     /// Whether a step is one round, so that code which never ends cannot hold it up.
     may_go_on_for_ever: bool,
+    /// Whether to leave out what may well fail, so that more programs come to their end.
+    is_careful: bool,
 }
 
 const PROCEDURES: usize = 2;
 
 impl Place {
     pub fn new(who: Who, depth: u32) -> Place {
-        Place { who, depth, locals: 0, may_wait: true, callable: PROCEDURES }
+        Place { who, depth, locals: 0, may_wait: true, may_change: false, callable: PROCEDURES }
     }
 
     fn deeper(self) -> Place {
@@ -38,24 +41,30 @@ impl Place {
 
 impl<'a> Generator<'a> {
     pub fn new(bytes: &'a [u8]) -> Generator<'a> {
-        Generator { choices: bytes.iter(), draws: true, may_go_on_for_ever: false }
+        Generator { choices: bytes.iter(), may_go_on_for_ever: false, is_careful: false }
     }
 
-    fn below(&mut self, count: usize) -> usize {
+    pub fn below(&mut self, count: usize) -> usize {
         self.choices.next().map_or(0, |byte| usize::from(*byte) % count)
     }
 
+    /// A choice that begins with `!` may well fail.
     fn pick(&mut self, choices: &str) -> String {
-        let choices: Vec<_> = choices.split('|').collect();
+        let is_wanted = |choice: &&str| !(self.is_careful && choice.starts_with('!'));
+        let choices: Vec<_> =
+            choices.split('|').filter(is_wanted).map(|choice| choice.trim_start_matches('!')).collect();
         choices[self.below(choices.len())].to_owned()
     }
 
-    /// Picks one of some templates, and fills its holes: `N` a number, `T` a test, `B` a block, `L` a list.
+    /// Picks one of some templates, and fills its holes: `N` a number, `T` a test, `B` a block, `L` a list,
+    /// `P` a patch or `nobody`, `V` any value.
     fn fill(&mut self, templates: &str, at: Place) -> String {
         let hole = |generator: &mut Self, letter: char| match letter {
             'N' => generator.number(at.deeper()),
             'T' => generator.test(at.deeper()),
             'L' => generator.list(at.deeper()),
+            'P' => generator.patch(at.deeper()),
+            'V' => generator.fill("N|N|T|L|P|\"ab\"", at.deeper()),
             'B' => format!("[{}]", generator.block(at.deeper())),
             other => other.to_string(),
         };
@@ -70,16 +79,17 @@ impl<'a> Generator<'a> {
             1 | 2 if at.who == Who::Patch => return self.pick("xcor|ycor|p|q|pc"),
             3 if at.who != Who::Observer => return self.pick("myself|offset-x|offset-y|offset-length|g"),
             1..=3 => return self.pick("g|count-turtles|count-cats|ticks|screen-width"),
-            4 if self.draws => self.fill("random N|random-float N|random-gaussian N|pick [1 2 3]", at),
-            4 | 5 => self.fill("N + N|N - N|N * N|N / (1 + abs N)|N mod 7|N mod 2.5|N div 3|min N N|max N N|- N|N / N", at),
-            6 => self.fill("sin N|cos N|atan N N|round N|int N|sqrt abs N|distance N N|towards N N|p-at N N|q-towards N N|length L|sum-of-list L|subtract-headings N N", at),
+            4 if at.may_change && self.below(4) == 0 => self.fill("noisy N|noisy N|(noisy N) + g|sly N", at),
+            4 => self.fill("random N|random-float N|random-gaussian N|pick [1 2 3]", at),
+            5 => self.fill("N + N|N - N|N * N|N / (1 + abs N)|N mod 7|N mod 2.5|N div 3|min N N|max N N|- N|!N / N|!sqrt N|!N + (ident V)", at),
+            6 => self.fill("sin N|cos N|atan N N|round N|int N|sqrt abs N|distance N N|towards N N|p-at N N|q-towards N N|length L|sum-of-list L|subtract-headings N N|first list N N|item 2 fput N fput N L|last lput N L|!item N L|p-of patch 0 0|!q-of P|!distance-to P|!ycor-of P|!a-of N|!distance-to N|!b-at N N", at),
             7 if at.callable > 0 => format!("f{} {}", self.below(at.callable), self.number(at.deeper())),
             7 | 8 => self.summary(at),
             _ => {
-                let inner = Place { who: Who::Turtle, ..at.deeper() };
-                let distance = self.fill("offset-length|offset-length|distance N N|distance 1 g|distance (safe-x myself) 0|distance myself 2", inner);
+                let inner = Place { who: Who::Turtle, may_change: false, ..at.deeper() };
+                let distance = self.fill("offset-length|offset-length|distance N N|distance 1 g|distance (safe-x myself) 0|distance myself 2|!distance-to myself|distance-to [0 0]", inner);
                 let test = self.fill("||-with [who != myself]|-with [a > 1]|-with [T]", inner);
-                format!("{} who-min-of-{}{test} [{distance}]", self.pick("first|last"), self.pick("turtles|cats"))
+                format!("{}-of-{}{test} [{distance}]", self.pick("first who-min|last who-min|min-one|!min"), self.pick("turtles|cats"))
             }
         };
         format!("({text})")
@@ -88,32 +98,29 @@ impl<'a> Generator<'a> {
     /// `SET-PLACE-with` and its inputs, and where its blocks run.
     fn members(&mut self, at: Place, sets: &str) -> (String, Place) {
         let set = self.pick(sets);
-        let inner = Place { who: if set == "patches" { Who::Patch } else { Who::Turtle }, ..at.deeper() };
-        let place = self.fill(
-            "|-here|-at N N|-towards N N|-within 2|-within 2|-within N|-in-cone 3 120|-in-cone N N",
-            at,
-        );
+        let inner = Place {
+            who: if set == "patches" { Who::Patch } else { Who::Turtle },
+            may_change: false,
+            ..at.deeper()
+        };
+        let own = if set == "patches" { "-among (list P P P)" } else { "-nearest 3|-nearest N|-among L" };
+        let shared = "||-here|-at N N|-towards N N|-within 2|-within 2|-within 1|-within N|-in-cone 3 120|-in-cone N N";
+        let place = self.fill(&format!("{shared}|-around 1|-around N|-beside|-on P|{own}"), at);
         let (ending, inputs) = place.split_once(' ').unwrap_or((&place, ""));
-        let test = self.fill("||T|offset-length < N|offset-length <= 2 and T|(distance 1 g) < 3", inner);
+        let test = self.fill("||T|T|p = 1|count-turtles-here = 0|offset-length < N|offset-length <= 2 and T|(distance 1 g) < 3", inner);
         let (with, test) = if test.is_empty() { ("", test) } else { ("-with", format!("[{test}]")) };
         (format!("{set}{ending}{with} {inputs} {test}"), inner)
     }
 
     fn summary(&mut self, at: Place) -> String {
-        let verb = self.pick(if self.draws {
-            "count|sum-of|first who-max-of|one-of|sum-of|count|average-of|median-of"
-        } else {
-            "count|sum-of|first who-max-of"
-        });
-        let (members, inner) = self.members(
-            at,
-            if verb.contains("who") || verb == "one-of" {
-                "turtles|cats"
-            } else {
-                "turtles|cats|turtles|patches"
-            },
-        );
-        let value = if verb == "count" || verb == "one-of" {
+        let verb = self.pick("count|sum-of|first who-max-of|one-of|max-one-of|min-one-of|sum-of|count|!average-of|!median-of|!sdev-of");
+        let is_of_turtles = verb.contains("who") || verb.contains("one-of");
+        self.query(&verb, if is_of_turtles { "turtles|cats" } else { "turtles|cats|turtles|patches" }, at)
+    }
+
+    fn query(&mut self, verb: &str, sets: &str, at: Place) -> String {
+        let (members, inner) = self.members(at, sets);
+        let value = if matches!(verb, "count" | "one-of" | "list-of") {
             String::new()
         } else {
             format!("[{}]", self.number(inner))
@@ -121,10 +128,26 @@ impl<'a> Generator<'a> {
         format!("{verb}-{members} {value}")
     }
 
+    fn patch(&mut self, at: Place) -> String {
+        let text = match self.below(2) {
+            1 if at.depth > 0 => {
+                let verb = self.pick("one-of|one-of|min-one-of|max-one-of");
+                self.query(&verb, "patches", at)
+            }
+            _ if at.depth == 0 => {
+                self.pick("patch-here|[0 0]|[1 -1.2]|nobody|one-of-patches|one-of-patches-around 1")
+            }
+            _ => {
+                self.fill("patch N N|patch-at N N|patch-towards N N|list N N|one-of-patches-with [p = 2]", at)
+            }
+        };
+        format!("({text})")
+    }
+
     fn list(&mut self, at: Place) -> String {
         if at.depth > 0 && self.below(3) == 1 {
-            let (members, inner) = self.members(at, "turtles|cats");
-            return format!("(values-of-{members} [{}])", self.number(inner));
+            let verb = self.pick("values-of|list-of");
+            return format!("({})", self.query(&verb, "turtles|cats", at));
         }
         format!(
             "({})",
@@ -143,7 +166,7 @@ impl<'a> Generator<'a> {
         let templates = if at.depth == 0 {
             "N < N|N = N|true|N > 1"
         } else {
-            "N < N|N >= N|N != N|T and T|T or T|not T|T xor T|alive?-of N|L = L"
+            "N < N|N >= N|N != N|T and T|T or T|not T|T xor T|alive?-of N|L = L|V = V|N > 0|N = 0|N <= N|count-turtles-with [a = 3] > 0|count-cats-within 9 = 0|!ident V"
         };
         format!("({})", self.fill(templates, at))
     }
@@ -153,19 +176,19 @@ impl<'a> Generator<'a> {
     }
 
     fn command(&mut self, here: &mut Place) -> String {
-        let at = *here;
+        let at = Place { may_change: true, ..*here };
         match (self.below(if at.depth == 0 { 5 } else { 12 }), at.who) {
-            (0 | 1, Who::Turtle) => self.fill("fd N|rt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N", at),
-            (0 | 1, Who::Patch) => self.fill("setp N|setq N|setpc N|setp-at N N N|scale-pc red N N N", at),
+            (0 | 1, Who::Turtle) => self.fill("fd N|rt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N", at),
+            (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setp-at N N N|scale-pc red N N N", at),
             (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]", at),
-            (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N", at),
+            (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]", at),
             (3, _) if at.locals > 0 => format!("set :v{} {}", self.below(at.locals), self.number(at.deeper())),
             (4, _) if at.may_wait => self.fill("wait 0.01|wait (N mod 3) / 60", at),
             (3..=5, _) => {
                 here.locals += 1;
                 format!("let [:v{} {}]", at.locals, self.number(at))
             }
-            (6 | 7, _) => self.fill("if T B|ifelse T B B|ifelse T B B|case N mod 3 [0 B 1 B]|repeat N mod 3 B|one-by-one B", at),
+            (6 | 7, _) => self.fill("if T B|ifelse T B B|ifelse T B B|case N mod 3 [0 B 1 B]|repeat N mod 3 B|one-by-one B|one-by-one B", at),
             (8, _) if at.may_wait && self.may_go_on_for_ever && self.below(4) > 0 => self.fill("loop B|while [T] B|every 0.03 B|wait-until [T]", at),
             (8, _) => {
                 let header = self.fill("dotimes [:v# N mod 3]|dolist [:v# list N N]", at).replace('#', &at.locals.to_string());
@@ -184,9 +207,12 @@ impl<'a> Generator<'a> {
     /// Declarations, procedures and a `setup` that makes a crowd.
     pub fn world(&mut self, turtles: usize) -> String {
         let mut text =
-            format!("world {} {}\n", self.pick("9 9|1 1|2 3|20 7|12 12"), self.pick("wrap|walls|open"));
+            format!("world {} {}\n", self.pick("9 9|1 1|2 3|20 7|12 12|23 19"), self.pick("wrap|walls|open"));
+        text += &format!("turns {}\n", self.pick("by-who|one-by-one|shuffled"));
         text += "globals [g] turtles-own [a b] patches-own [p q] breeds [cats]\n";
         text += "to noisy :n setg g + 1 output :n end\n";
+        text += "to sly :n if :n > 2 [kill :n] ask-turtle 1 [rt random 9] output random 3 end\n";
+        text += "to ident :value output :value end\n";
         text += "to safe-x :who ifelse alive?-of :who [output xcor-of :who] [output 0] end\n";
         let spot = self.pick("random-float 20|random 5|random-float 0.01|0");
         text += &format!(
@@ -208,7 +234,8 @@ impl<'a> Generator<'a> {
     }
 
     pub fn program(&mut self) -> String {
-        let turtles = [12, 0, 1, 45][self.below(4)];
+        let turtles = [12, 0, 1, 50, 50][self.below(5)];
+        self.is_careful = self.below(3) > 0;
         let (style, observer) = (self.below(4), Place::new(Who::Observer, 3));
         self.may_go_on_for_ever = style == 1 || style == 2;
         let (turtle, by_observer) =
@@ -217,7 +244,10 @@ impl<'a> Generator<'a> {
             0 => format!("button \"go\" forever [ask-turtles [{turtle}] {by_observer}]"),
             1 => format!("button \"go\" forever turtles [{turtle}]"),
             2 => format!("button \"start\" [let [:v0 1] {by_observer} ask-turtles [loop [{turtle}]]]"),
-            _ => format!("button \"go\" forever [{by_observer} ask-turtles [{turtle}]]"),
+            _ => {
+                let patch = self.block(Place { who: Who::Patch, depth: 2, ..observer });
+                format!("button \"go\" forever [{by_observer} ask-turtles [{turtle}] ask-patches [{patch}]]")
+            }
         };
         format!("{}monitor \"m\" [{}]\n{button}\n", self.world(turtles), self.number(observer))
     }

@@ -1,4 +1,5 @@
 //! Properties of generated programs and values. The seed is fixed, so every run tries the same cases.
+//! `STARLING_PROGRAMS=20000` tries more of them.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -8,7 +9,9 @@ mod runner;
 use common::Printed;
 use generator::{Generator, Place, Who};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
+use runner::Ending;
 use starling::{Options, Simulation, Source, Value};
 use std::time::Duration;
 
@@ -36,26 +39,39 @@ fn edges() -> impl Strategy<Value = &'static str> {
     prop::sample::select(vec!["wrap", "walls", "open"])
 }
 
+/// Holds programs equal to their plain walks, until so many have come to their end without an error. Those that
+/// fail must fail alike, but they show too little to count.
+fn judge(sound: usize, program: impl Fn(&mut Generator) -> String) {
+    let sound = std::env::var("STARLING_PROGRAMS").map_or(sound, |count| count.parse().unwrap());
+    let mut runner = TestRunner::new(config(0));
+    let mut endings = Vec::new();
+    let count = |endings: &[Ending], wanted| endings.iter().filter(|ending| **ending == wanted).count();
+    while count(&endings, Ending::Sound) < sound {
+        let bytes = prop::collection::vec(any::<u8>(), 20..400).new_tree(&mut runner).unwrap().current();
+        endings.push(runner::check_agreement(&program(&mut Generator::new(&bytes)), Duration::from_secs(1)));
+        assert!(endings.len() < 4 * sound, "too few programs come to their end: {endings:?}");
+    }
+    assert!(count(&endings, Ending::Failed) > sound / 20, "too few errors were compared");
+}
+
+#[test]
+fn a_program_runs_as_in_the_plain_walk() {
+    judge(400, |generator| generator.program());
+}
+
+#[test]
+fn an_expression_is_worked_out_as_in_the_plain_walk() {
+    // A `let` runs together, and a `print` takes turns.
+    judge(400, |generator| {
+        let (who, ask) = [(Who::Turtle, "ask-turtles"), (Who::Patch, "ask-patches")][generator.below(2)];
+        let expression = generator.number(Place::new(who, 3));
+        let code = [format!("let [:x {expression}] print :x"), format!("print {expression}")];
+        format!("{}\nsetup {ask} [{}]", generator.world(30), code[generator.below(2)])
+    });
+}
+
 proptest! {
     #![proptest_config(config(250))]
-
-    #[test]
-    fn a_run_does_not_depend_on_the_index_threads_or_monitors(bytes in prop::collection::vec(any::<u8>(), 0..300)) {
-        prop_assume!(runner::check_agreement(&Generator::new(&bytes).program(), Duration::from_millis(500)));
-    }
-
-    #[test]
-    fn a_group_works_out_what_each_agent_would_alone(bytes in prop::collection::vec(any::<u8>(), 0..200)) {
-        for (who, ask) in [(Who::Turtle, "ask-turtles"), (Who::Patch, "ask-patches")] {
-            let mut generator = Generator::new(&bytes);
-            generator.draws = false;
-            let expression = generator.number(Place::new(who, 3));
-            let world = generator.world(20);
-            let together = common::output_of(&format!("{world}\nsetup {ask} [let [:x {expression}] print :x]"));
-            let alone = common::output_of(&format!("{world}\nsetup {ask} [print {expression}]"));
-            prop_assert_eq!(together.ok(), alone.ok(), "{}\n{}", world, expression);
-        }
-    }
 
     #[test]
     fn diffusion_keeps_the_total(width in 1..12, height in 1..12, edges in edges(), share in 0.0..=1.0, word in "diffuse4?") {
@@ -97,7 +113,7 @@ proptest! {
              ask-turtles [setxy ({spot}) - 30 ({spot}) if who mod 4 = 1 [setbreed cats] if who mod 9 = 2 [die]]
              ask-{askers} [let [:all list-of-{members}] print :all if xcor > -3 [let [:again list-of-{members}] print :again]]"
         );
-        prop_assert!(runner::check_agreement(&program, Duration::from_secs(60)));
+        prop_assert_eq!(runner::check_agreement(&program, Duration::from_secs(60)), Ending::Sound);
     }
 
     #[test]

@@ -1,15 +1,32 @@
-//! Running a program to a transcript, under a watchdog.
+//! Holding a run with every short cut equal to the plain walk.
 
 use super::Printed;
 use starling::{Error, Halt, Options, Simulation, Source};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-const STATE: &str = "(list g ticks values-of-turtles [(list who xcor ycor heading a b color breed)] values-of-patches [(list p q pc)])";
+const STATE: &str =
+    "(list g ticks values-of-turtles [(list who xcor ycor heading a b color breed random-float 1)]
+    values-of-patches [(list p q pc)])";
+
+/// Shows where each agent's random stream has come to.
+const NEXT_DRAWS: &str =
+    "print random-float 1  ask-turtles [print random-float 1]  ask-patch [0 0] [print random-float 1]";
+
+/// How two runs that agree have ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Sound,
+    /// With the same error, to the letter, and the same world.
+    Failed,
+    /// One of them ran out of time, so nothing was compared.
+    Unfinished,
+}
 
 /// Does some work with a flag that is raised when the time is up.
-pub fn within<T>(time: Duration, work: impl FnOnce(Halt) -> T) -> T {
-    let (halt, (done, waiting)) = (Halt::default(), mpsc::channel::<()>());
+fn within<T>(time: Duration, work: impl FnOnce(Halt) -> T) -> T {
+    let halt = Halt::default();
+    let (done, waiting) = mpsc::channel::<()>();
     let flag = halt.clone();
     let watchdog = std::thread::spawn(move || {
         let _ = waiting.recv_timeout(time);
@@ -21,11 +38,14 @@ pub fn within<T>(time: Duration, work: impl FnOnce(Halt) -> T) -> T {
     result
 }
 
-/// What a generated program prints and its state at the end, or none if it was halted.
-fn transcript(program: &str, halt: &Halt, is_plain: bool) -> Option<String> {
-    let (printed, mut options) = (Arc::new(Printed::default()), Options::default());
-    (options.host, options.halt, options.index, options.parallel) =
-        (printed.clone(), halt.clone(), !is_plain, !is_plain);
+/// What a generated program prints, its error and its state at the end. The run with short cuts is also
+/// cloned and looked at between steps, which must make no difference either.
+fn transcript(program: &str, halt: &Halt, is_plain: bool) -> (String, Ending) {
+    let printed = Arc::new(Printed::default());
+    let mut options = Options::default();
+    options.host = printed.clone();
+    options.halt = halt.clone();
+    options.plain = is_plain;
     let mut simulation = Simulation::load(&[Source::new("generated", program)], options)
         .unwrap_or_else(|error| panic!("{program}\n{error}"));
     let mut run = || -> Result<(), Error> {
@@ -39,15 +59,39 @@ fn transcript(program: &str, halt: &Halt, is_plain: bool) -> Option<String> {
         }
         Ok(())
     };
-    let has_failed = run().is_err();
-    let state = simulation.evaluate(STATE).ok()?;
-    (!halt.is_raised()).then(|| format!("{}\n{state}\nfailed: {has_failed}", printed.0.lock().unwrap()))
+    let outcome = run();
+    let monitors = simulation.monitors();
+    let state = simulation.evaluate(STATE);
+    let draws = simulation.run(NEXT_DRAWS);
+    let ending = match outcome {
+        _ if halt.is_raised() => Ending::Unfinished,
+        Ok(()) => Ending::Sound,
+        Err(_) => Ending::Failed,
+    };
+    assert!(
+        ending == Ending::Unfinished || (state.is_ok() && draws.is_ok()),
+        "{program}\n{state:?}\n{draws:?}"
+    );
+    let state = state.map(|state| state.to_string());
+    let monitors = monitors.map(|all| all.iter().map(|(_, value)| value.to_string()).collect::<Vec<_>>());
+    (format!("{outcome:?}\n{monitors:?}\n{state:?}\n{}", printed.0.lock().unwrap()), ending)
 }
 
-/// Holds a run with the index, threads, monitors and cloning equal to one with none. Tells whether both
-/// came to their end in time.
-pub fn check_agreement(program: &str, time: Duration) -> bool {
-    let both =
-        within(time, |halt| Some((transcript(program, &halt, false)?, transcript(program, &halt, true)?)));
-    both.inspect(|(fast, plain)| assert_eq!(fast, plain, "{program}")).is_some()
+/// Panics if the two runs differ.
+pub fn check_agreement(program: &str, time: Duration) -> Ending {
+    let [(fast, first), (plain, second)] =
+        within(time, |halt| [false, true].map(|is_plain| transcript(program, &halt, is_plain)));
+    if first == Ending::Unfinished || second == Ending::Unfinished {
+        return Ending::Unfinished;
+    }
+    if let Some(at) =
+        fast.bytes().zip(plain.bytes()).position(|(a, b)| a != b).or((fast != plain).then_some(0))
+    {
+        let near = |text: &str| {
+            String::from_utf8_lossy(&text.as_bytes()[at.saturating_sub(300)..text.len().min(at + 500)])
+                .into_owned()
+        };
+        panic!("{program}\n--- with short cuts:\n{}\n--- plain:\n{}", near(&fast), near(&plain));
+    }
+    first
 }

@@ -4,13 +4,13 @@
 //! Askers are kept in the order of the search, in which those that follow each other share their members,
 //! so that what is read of those is in the cache.
 
-use super::region::{Circle, PAIRS};
-use super::{Asking, Batch, HEAVY, PIECE};
-use crate::value::{Column, Ids, Selection, Value};
-use crate::walk::{Flow, Walker};
-use crate::words::families::Set;
+use super::batch::PAIRS;
+use super::{Asking, Batch, HEAVY, PIECE, Region};
+use crate::value::{Column, Ids, NumberColumn, Selection};
+use crate::walk::{Evaluator, Flow};
+use crate::words::families::Place;
 use crate::world::index::Tiles;
-use crate::world::{Agent, Kind, NONE, World};
+use crate::world::{Agent, Kind, NONE, Radius, Set, World};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -39,14 +39,14 @@ struct Key {
 
 /// Some askers, by slot, and their members.
 #[derive(Clone)]
-struct Part {
+struct Chunk {
     askers: Vec<u32>,
     batch: Batch,
 }
 
 pub struct Neighbourhood {
     askers: Ids,
-    parts: Vec<Part>,
+    chunks: Vec<Chunk>,
 }
 
 /// The newest last. None stands for one that proved too large.
@@ -62,11 +62,12 @@ impl Neighbourhood {
     }
 }
 
-impl Part {
+impl Chunk {
     /// The same for only the askers that are wanted.
-    fn only(&self, is_wanted: impl Fn(&u32) -> bool) -> Part {
-        let (mut askers, mut ends, mut members) =
-            (Vec::new(), Vec::new(), Vec::with_capacity(self.batch.members.len()));
+    fn only(&self, is_wanted: impl Fn(&u32) -> bool) -> Chunk {
+        let mut askers = Vec::new();
+        let mut ends = Vec::new();
+        let mut members = Vec::with_capacity(self.batch.members.len());
         for (&slot, stretch) in
             self.askers.iter().zip(self.batch.stretches()).filter(|each| is_wanted(each.0))
         {
@@ -74,55 +75,82 @@ impl Part {
             members.extend(self.batch.members.all().part(stretch).iter());
             ends.push(members.len() as u32);
         }
-        Part { askers, batch: Batch { first: 0, ends, members: Ids::List(members) } }
+        Chunk { askers, batch: Batch { first: 0, ends, members: Ids::List(members) } }
     }
 }
 
-/// For each slot up to the last of some, its place among them or [`NONE`].
-fn places_by_slot(slots: &[u32]) -> Vec<u32> {
-    let mut places = vec![NONE; slots.last().map_or(0, |last| *last as usize + 1)];
-    (0..).zip(slots).for_each(|(place, &slot)| places[slot as usize] = place);
-    places
+/// Finds the index of a slot among some that ascend, or [`NONE`].
+fn indexer(slots: Selection) -> impl Fn(&u32) -> u32 + Sync {
+    let mut table = Vec::new();
+    let run = match slots {
+        Selection::Run(start, end) => start..end,
+        Selection::List(slots) => {
+            table.resize(slots.last().map_or(0, |last| *last as usize + 1), NONE);
+            (0..).zip(slots).for_each(|(index, &slot)| table[slot as usize] = index);
+            0..0
+        }
+    };
+    move |slot| {
+        if run.contains(slot) { slot - run.start } else { table.get(*slot as usize).copied().unwrap_or(NONE) }
+    }
 }
 
-impl Walker<'_> {
-    /// The answers through a neighbourhood. None where that does not serve, and where there is an error to
-    /// report, since the first in who order has to be found.
-    pub(super) fn by_neighbourhood(&mut self, asking: &Asking, circle: &Circle) -> Flow<Option<Column>> {
-        let Some(known) = self.neighbourhood(asking, circle)? else { return Ok(None) };
-        let table =
-            if let Selection::List(slots) = asking.slots { places_by_slot(slots) } else { Vec::new() };
-        let place_of = |slot: &u32| match asking.slots {
-            Selection::Run(start, end) => {
-                if (start..end).contains(slot) {
-                    slot - start
-                } else {
-                    NONE
-                }
-            }
-            Selection::List(_) => table.get(*slot as usize).copied().unwrap_or(NONE),
-        };
-        let (len, are_all_asking) = (asking.rows.len(), known.askers.len() == asking.rows.len());
-        let answers = self.in_pieces(known.parts.len(), 1, len >= HEAVY, |walker, number| {
-            let part = &known.parts[number.start];
-            let Part { askers, batch } =
-                if are_all_asking { part.clone() } else { part.only(|slot| place_of(slot) != NONE) };
-            let places: Vec<u32> = askers.iter().map(place_of).collect();
-            let rows = asking.rows.at(Selection::List(&places));
-            let asking = Asking { rows: rows.all(), slots: Selection::List(&askers), ..*asking };
-            Ok((walker.answer(&asking, batch)?, places))
-        });
-        let Ok(answers) = answers else { return self.check_halt().map(|()| None) };
+/// None unless enough different agents each look round their own point, all as far.
+fn key(world: &World, asking: &Asking, region: &Region) -> Option<Key> {
+    let Region::Placed(
+        place @ (Place::Within | Place::Cone),
+        [NumberColumn::Same(radius), NumberColumn::Same(angle)],
+    ) = region
+    else {
+        return None;
+    };
+    // In a query's block an agent may have many rows.
+    let are_all_different =
+        || !matches!(asking.slots, Selection::List(slots) if !slots.is_sorted_by(|a, b| a < b));
+    let name = asking.query.name;
+    (asking.len() >= FEWEST_ASKERS && are_all_different()).then_some(Key {
+        asker: asking.group.kind(),
+        set: name.set,
+        skips: name.leaves_out_caller(),
+        radius: *radius,
+        cone: (*place == Place::Cone).then_some((*angle, world.turtles.turns)),
+        layout: world.turtles.layout,
+    })
+}
+
+impl Evaluator<'_, '_> {
+    /// The answers through a neighbourhood, where one serves.
+    pub(super) fn by_neighbourhood(&mut self, asking: &Asking, region: &Region) -> Flow<Option<Column>> {
+        let Some(known) = self.neighbourhood(asking, region)? else { return Ok(None) };
+        let index_of = indexer(asking.slots);
+        let are_all_asking = known.askers.len() == asking.len();
+        let answers = self.in_pieces(known.chunks.len(), 1, asking.len() >= HEAVY, |evaluator, number| {
+            let chunk = &known.chunks[number.start];
+            let Chunk { askers, batch } =
+                if are_all_asking { chunk.clone() } else { chunk.only(|slot| index_of(slot) != NONE) };
+            let indices: Vec<u32> = askers.iter().map(&index_of).collect();
+            let rows = asking.group.rows.at(Selection::List(&indices));
+            let asking = Asking {
+                group: asking.group.frame.group(rows.all()),
+                slots: Selection::List(&askers),
+                ..*asking
+            };
+            Ok((evaluator.answer(&asking, batch)?, indices))
+        })?;
         let mut whole = Column::Unset;
-        for (answers, places) in answers {
-            whole.scatter(len, Selection::List(&places), answers);
+        for (answers, indices) in answers {
+            whole.scatter(asking.len(), Selection::List(&indices), answers);
         }
         Ok(Some(whole))
     }
 
-    fn neighbourhood(&mut self, asking: &Asking, circle: &Circle) -> Flow<Option<Arc<Neighbourhood>>> {
-        let Some(key) = self.key(asking, circle) else { return Ok(None) };
-        let kept = &mut self.neighbourhoods.0;
+    fn neighbourhood(&mut self, asking: &Asking, region: &Region) -> Flow<Option<Arc<Neighbourhood>>> {
+        let shortcuts = self.world.shortcuts;
+        let Some(key) = key(self.world, asking, region).filter(|_| shortcuts.index && shortcuts.kept_pairs)
+        else {
+            return Ok(None);
+        };
+        let kept = &mut self.machine.neighbourhoods.0;
         kept.retain(|(kept, _)| kept.layout == key.layout);
         let serves = |known: &Option<Arc<Neighbourhood>>| {
             known.as_ref().is_none_or(|known| known.serves(asking.slots))
@@ -130,76 +158,52 @@ impl Walker<'_> {
         if let Some((_, known)) = kept.iter().find(|(kept, known)| *kept == key && serves(known)) {
             return Ok(known.clone());
         }
-        let found = self.search(asking, circle, key.radius)?.map(Arc::new);
-        if self.neighbourhoods.0.len() == KEPT {
-            self.neighbourhoods.0.remove(0);
+        let found = self.search(asking, region, key.radius)?.map(Arc::new);
+        let kept = &mut self.machine.neighbourhoods.0;
+        if kept.len() == KEPT {
+            kept.remove(0);
         }
-        self.neighbourhoods.0.push((key, found.clone()));
+        kept.push((key, found.clone()));
         Ok(found)
     }
 
-    fn key(&self, asking: &Asking, circle: &Circle) -> Option<Key> {
-        let same = |column: &Column| {
-            if let Column::One(Value::Number(number)) = column { Some(*number) } else { None }
-        };
-        let (turtles, name) = (&self.world().turtles, asking.query.name);
-        let cone =
-            if let Some(angles) = &circle.angles { Some((same(angles)?, turtles.turns)) } else { None };
-        let key = Key {
-            asker: asking.frame.kind,
-            set: name.set,
-            skips: name.leaves_out_caller(),
-            radius: same(&circle.radii)?,
-            cone,
-            layout: turtles.layout,
-        };
-        let askers = asking.slots;
-        // In a query's block an agent may have many rows.
-        let are_all_different =
-            !matches!(askers, Selection::List(slots) if !slots.is_sorted_by(|a, b| a < b));
-        (self.world().indexed
-            && circle.centres.is_none()
-            && askers.len() >= FEWEST_ASKERS
-            && are_all_different)
-            .then_some(key)
-    }
-
-    fn search(&mut self, asking: &Asking, circle: &Circle, radius: f64) -> Flow<Option<Neighbourhood>> {
-        let (pairs, len, tiles) =
-            (AtomicUsize::new(0), asking.slots.len(), tiles_for(self.world(), asking, radius));
-        let parts = self.in_pieces(len, PIECE, len >= HEAVY, |walker, mut places| {
-            let mut parts = Vec::new();
-            while !places.is_empty() && pairs.load(Relaxed) <= MOST_PAIRS {
-                let part = match &tiles {
-                    Some(tiles) => search_tiles(walker.world(), asking, circle, tiles, places.clone()),
+    fn search(&mut self, asking: &Asking, region: &Region, radius: f64) -> Flow<Option<Neighbourhood>> {
+        let world = self.world;
+        let pairs = AtomicUsize::new(0);
+        let tiles = tiles_for(world, asking, radius);
+        let chunks = self.in_pieces(asking.len(), PIECE, asking.len() >= HEAVY, |_, mut askers| {
+            let mut chunks = Vec::new();
+            while !askers.is_empty() && pairs.load(Relaxed) <= MOST_PAIRS {
+                let chunk = match &tiles {
+                    Some(tiles) => search_tiles(world, asking, region, tiles, askers.clone()),
                     None => {
-                        let batch = circle.batch(walker.world(), asking, places.clone());
-                        Part {
-                            askers: asking.slots.part(batch.places()).iter().collect(),
+                        let batch = region.batch(world, asking, askers.clone())?;
+                        Chunk {
+                            askers: asking.slots.part(batch.askers()).iter().collect(),
                             batch: Batch { first: 0, ..batch },
                         }
                     }
                 };
-                places.start += part.askers.len();
-                pairs.fetch_add(part.batch.members.len(), Relaxed);
-                parts.push(part);
+                askers.start += chunk.askers.len();
+                pairs.fetch_add(chunk.batch.members.len(), Relaxed);
+                chunks.push(chunk);
             }
-            Ok(parts)
+            Ok(chunks)
         })?;
         let found =
-            Neighbourhood { askers: asking.slots.to_ids(), parts: parts.into_iter().flatten().collect() };
+            Neighbourhood { askers: asking.slots.to_ids(), chunks: chunks.into_iter().flatten().collect() };
         Ok((pairs.into_inner() <= MOST_PAIRS).then_some(found))
     }
 }
 
 fn tiles_for(world: &World, asking: &Asking, radius: f64) -> Option<Tiles> {
     let Set::Turtles(breed) = asking.query.name.set else { return None };
-    if asking.slots.len() * MINORITY < world.turtles.count(breed) {
+    if !world.shortcuts.tiles || asking.len() * MINORITY < world.turtles.count(breed) {
         return None;
     }
     let members = world.turtles.members(breed);
-    let [[xs, ys], [from_xs, from_ys]] = [(Kind::Turtle, members.all()), (asking.frame.kind, asking.slots)]
-        .map(|(kind, slots)| [0, 1].map(|axis| world.coordinates(kind, slots, axis)));
+    let [xs, ys] = [0, 1].map(|axis| world.coordinates(Kind::Turtle, members.all(), axis));
+    let [from_xs, from_ys] = [0, 1].map(|axis| world.coordinates(asking.group.kind(), asking.slots, axis));
     Tiles::new(&world.topology, [&xs, &ys], members.all(), [&from_xs, &from_ys], radius)
 }
 
@@ -207,30 +211,33 @@ fn tiles_for(world: &World, asking: &Asking, radius: f64) -> Option<Tiles> {
 fn search_tiles(
     world: &World,
     asking: &Asking,
-    circle: &Circle,
+    region: &Region,
     tiles: &Tiles,
     stretch: Range<usize>,
-) -> Part {
-    let (order, mut ends, mut members) =
-        (&tiles.order[stretch.clone()], Vec::with_capacity(stretch.len()), Vec::with_capacity(PAIRS + 256));
-    let agent = |slot| Agent { kind: asking.frame.kind, slot };
-    let asker = |place| (world.point(agent(asking.slots.get(place))), asking.skipped(place));
+) -> Chunk {
+    let order = &tiles.order[stretch.clone()];
+    let mut ends = Vec::with_capacity(stretch.len());
+    let mut members = Vec::with_capacity(PAIRS + 256);
+    let asker = |index| (world.point(asking.agent(index)), asking.skipped(index));
     tiles.search((&world.topology, &world.turtles), stretch, asker, &mut members, |count| {
         ends.push(count as u32);
         count < PAIRS
     });
     members.shrink_to_fit();
     let askers: Vec<u32> =
-        order[..ends.len()].iter().map(|&place| asking.slots.get(place as usize)).collect();
+        order[..ends.len()].iter().map(|&index| asking.slots.get(index as usize)).collect();
     let mut batch = Batch { first: 0, ends, members: Ids::List(members) };
-    if circle.angles.is_some() {
-        let (owners, members) = (batch.owners(), batch.members.all());
-        let is_seen = |(&owner, member): (&u32, u32)| {
-            circle.is_in_cone(world, asking, order[owner as usize] as usize, member)
-        };
-        let marks: Vec<bool> = owners.iter().zip(members.iter()).map(is_seen).collect();
+    if asking.query.name.place == Place::Cone {
+        let members = batch.members.all();
+        let mut last = Radius::NONE;
+        let mut marks = Vec::with_capacity(members.len());
+        for (&asker, stretch) in order.iter().zip(batch.stretches()) {
+            let cone = region.area(world, asking, asker as usize, &mut last);
+            let is_seen = |slot| cone.holds(world, world.point(Agent { kind: Kind::Turtle, slot }));
+            marks.extend(members.part(stretch).iter().map(is_seen));
+        }
         batch.members = members.where_is(&marks, true);
         batch.count_only(&marks);
     }
-    Part { askers, batch }
+    Chunk { askers, batch }
 }

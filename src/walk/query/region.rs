@@ -1,205 +1,199 @@
 //! Where each asker looks, and who is there.
 
-use super::{Asking, Batch, everyone};
+use super::batch::PAIRS;
+use super::{Asking, Batch};
 use crate::limits::FARTHEST;
-use crate::maths::{bearing, turn_between};
-use crate::program::{Centre, Plan};
-use crate::value::{Column, Ids, Numbers, Selection};
-use crate::walk::columns::Columns;
-use crate::walk::{Flow, Walker};
-use crate::words::families::{Place, Set};
-use crate::world::{Agent, Kind, NONE, Point, World, square_limit};
+use crate::program::{Centre, NearestFilter, Plan};
+use crate::value::{Column, NumberColumn, Value};
+use crate::walk::group::{Columns, Frame};
+use crate::walk::{Evaluator, Flow, Unwind};
+use crate::words::families::{Place, Verb};
+use crate::words::{self, Input};
+use crate::world::{Area, Kind, NONE, Point, Radius, Set, World};
 use std::ops::Range;
 
-/// A batch ends with the asker that takes it past this many pairs, so that its columns stay in the cache.
-pub const PAIRS: usize = 1900;
-
 pub enum Region {
-    Everywhere(Ids),
+    Everywhere,
+    /// A place that takes up to two numbers.
+    Placed(Place, [NumberColumn; 2]),
     /// For each asker, a patch or [`NONE`].
-    Patch(Vec<u32>),
-    Circle(Circle),
+    On(Vec<u32>),
+    /// For each asker, a list.
+    Among(Column),
+    /// The circle that a test begins with, round points that are not the askers' own.
+    Near(Vec<Point>, NumberColumn),
+    /// All that could have the least distance from each point.
+    Closest(Centres),
 }
 
-pub struct Circle {
-    /// Wrapped. None for the askers' own places.
-    pub centres: Option<Vec<Point>>,
-    pub radii: Column,
-    pub angles: Option<Column>,
-}
-
-fn numbers(column: &Column) -> Numbers<'_> {
-    column.numbers().unwrap_or(Numbers::Same(0.0))
-}
-
-impl Walker<'_> {
-    pub(super) fn region(&mut self, asking: &Asking) -> Flow<Region> {
-        let Asking { query, frame, rows, slots, .. } = *asking;
-        let word = query.name.place.affix().spelling;
-        let mut inputs = query
-            .place_inputs
-            .iter()
-            .map(|input| self.numbers(word, input, frame, rows))
-            .collect::<Flow<Columns>>()?;
-        let world = self.world();
-        let patches = |find: &dyn Fn(Agent, f64, f64) -> u32| {
-            let [a, b] = [0, 1].map(|input| inputs.get(input).map_or(Numbers::Same(0.0), numbers));
-            Region::Patch(
-                slots
-                    .iter()
-                    .enumerate()
-                    .map(|(place, slot)| find(Agent { kind: frame.kind, slot }, a.get(place), b.get(place)))
-                    .collect(),
-            )
-        };
-        Ok(match query.name.place {
-            Place::Here => patches(&|agent, _, _| world.patch_under(agent)),
-            Place::At => patches(&|agent, dx, dy| world.patch_at(agent, [dx, dy])),
-            Place::Towards => patches(&|agent, angle, distance| world.patch_towards(agent, angle, distance)),
-            Place::Within | Place::Cone => {
-                let angles = (inputs.len() == 2).then(|| inputs.remove(1));
-                Region::Circle(Circle { centres: None, radii: inputs.remove(0), angles })
-            }
-            Place::Anywhere => self
-                .spelled_circle(asking)
-                .map_or_else(|| Region::Everywhere(everyone(self.world(), query.name.set)), Region::Circle),
-        })
-    }
-
-    /// The circle that a test begins with. If working it out fails, a scan will find whether that matters.
-    fn spelled_circle(&mut self, asking: &Asking) -> Option<Circle> {
-        let (Plan::Near { centre, radius }, true) = (&asking.query.plan, self.world().indexed) else {
-            return None;
-        };
-        let frame = self.askers_frame(asking);
-        let radii = self.numbers("", radius, &frame, frame.rows()).ok()?;
-        Some(Circle { centres: self.centres(centre, &frame)?, radii, angles: None })
-    }
-
-    /// A frame for working out, once for each asker, the parts of a block that do not depend on the member.
-    pub(super) fn askers_frame(&self, asking: &Asking) -> crate::walk::Frame {
-        self.block_frame(asking, 0..asking.rows.len(), asking.frame.kind, asking.slots.to_ids(), None)
-    }
-
-    /// The wrapped centre for each row of an askers' frame, or the inner none if each is the asker's own place.
-    pub(super) fn centres(
-        &mut self,
-        centre: &Centre,
-        frame: &crate::walk::Frame,
-    ) -> Option<Option<Vec<Point>>> {
-        let Centre::Point(point) = centre else { return Some(None) };
-        let (xs, ys) = (
-            self.numbers("", &point[0], frame, frame.rows()).ok()?,
-            self.numbers("", &point[1], frame, frame.rows()).ok()?,
-        );
-        let (world, xs, ys) =
-            (self.world(), numbers(&xs).spread(frame.len()), numbers(&ys).spread(frame.len()));
-        let is_own = |axis, given: &[f64]| {
-            world
-                .coordinates(frame.kind, frame.agents.all(), axis)
-                .iter()
-                .zip(given)
-                .fold(true, |all, (a, b)| all & (a == b))
-        };
-        if is_own(0, &xs) && is_own(1, &ys) {
-            return Some(None);
-        }
-        let points: Vec<_> = xs.iter().zip(&*ys).map(|(&x, &y)| world.topology.wrap([x, y])).collect();
-        points.as_flattened().iter().all(|coordinate| coordinate.abs() <= FARTHEST).then_some(Some(points))
-    }
-}
+/// Wrapped. None for the askers' own points.
+pub type Centres = Option<Vec<Point>>;
 
 impl Region {
-    /// The members of the first of these askers, and of as many more as fit.
-    pub(super) fn batch(&self, world: &World, asking: &Asking, places: Range<usize>) -> Batch {
-        let (set, first) = (asking.query.name.set, places.start);
-        match self {
-            Region::Everywhere(all)
-                if asking.skipped(first) == NONE && (places.len() == 1 || all.len() >= PAIRS) =>
-            {
-                Batch::of_one(first, all.clone())
+    /// Checks the inputs of the query's place.
+    pub(super) fn new(world: &World, asking: &Asking, mut inputs: Columns) -> Flow<Region> {
+        let place = asking.query.name.place;
+        let given = |input: usize| {
+            asking.group.given(world, place.affix().spelling, &asking.query.place_inputs[input])
+        };
+        Ok(match place {
+            Place::Anywhere => Region::Everywhere,
+            Place::On => Region::On(given(0).patches(&inputs[0])?),
+            Place::Among => {
+                given(0).require(words::list(""), &inputs[0])?;
+                Region::Among(inputs.remove(0))
             }
-            Region::Everywhere(all) => fill(places, |place, found| {
-                let skipped = asking.skipped(place);
-                found.extend(all.all().iter().filter(|&slot| slot != skipped));
-            }),
-            Region::Patch(patches) => fill(places, |place, found| match set {
-                Set::Turtles(breed) => found.extend(
-                    world.turtles_on(patches[place], breed).filter(|&slot| slot != asking.skipped(place)),
-                ),
-                Set::Patches => found.extend(Some(patches[place]).filter(|&patch| patch != NONE)),
-            }),
-            Region::Circle(circle) => circle.batch(world, asking, places),
-        }
-    }
-}
-
-fn fill(places: Range<usize>, mut find: impl FnMut(usize, &mut Vec<u32>)) -> Batch {
-    let (first, mut ends) = (places.start, Vec::with_capacity(places.len()));
-    let mut members = Vec::with_capacity((32 * places.len()).min(PAIRS + 256));
-    for place in places {
-        find(place, &mut members);
-        ends.push(members.len() as u32);
-        if members.len() >= PAIRS {
-            break;
-        }
-    }
-    Batch { first, ends, members: Ids::List(members) }
-}
-
-impl Circle {
-    #[inline(always)]
-    fn centre(&self, world: &World, asking: &Asking, place: usize) -> Point {
-        let own = || world.point(Agent { kind: asking.frame.kind, slot: asking.slots.get(place) });
-        self.centres.as_ref().map_or_else(own, |centres| centres[place])
-    }
-
-    pub(super) fn batch(&self, world: &World, asking: &Asking, places: Range<usize>) -> Batch {
-        let (topology, radii, kind) = (&world.topology, numbers(&self.radii), asking.query.member_kind());
-        let mut last = (f64::NAN, 0.0);
-        fill(places, |place, found| {
-            let (centre, start) = (self.centre(world, asking, place), found.len());
-            let (radius, skipped) = (radii.get(place), asking.skipped(place));
-            if radius != last.0 {
-                last = (radius, square_limit(radius));
-            }
-            match asking.query.name.set {
-                Set::Turtles(breed) if world.indexed => {
-                    world.turtles.index(breed).within(centre, last.1, skipped, found)
+            _ => {
+                let mut numbers = [NumberColumn::Same(0.0), NumberColumn::Same(0.0)];
+                for (input, column) in inputs.into_iter().enumerate() {
+                    numbers[input] = given(input).numbers(column)?;
                 }
-                Set::Turtles(breed) => {
-                    let is_near = |slot: u32| {
-                        world.turtles.is_of(slot, breed)
-                            && topology.square(centre, world.turtles.point(slot)).sqrt() <= radius
-                    };
-                    found.extend(
-                        Selection::first_n(world.turtles.slots())
-                            .iter()
-                            .filter(|&slot| slot != skipped && is_near(slot)),
-                    );
-                }
-                Set::Patches => topology.patches_within(centre, radius, found),
-            }
-            if self.angles.is_some() || (kind == Kind::Patch && skipped != NONE) {
-                found
-                    .extract_if(start.., |slot| {
-                        *slot == skipped || !self.is_in_cone(world, asking, place, *slot)
-                    })
-                    .count();
+                Region::Placed(place, numbers)
             }
         })
     }
 
-    /// Without angles, all are.
-    #[inline]
-    pub(super) fn is_in_cone(&self, world: &World, asking: &Asking, place: usize, member: u32) -> bool {
-        let Some(angles) = &self.angles else { return true };
-        let (asker, member) = (
-            Agent { kind: asking.frame.kind, slot: asking.slots.get(place) },
-            Agent { kind: asking.query.member_kind(), slot: member },
-        );
-        let [x, y] = world.topology.offset(world.point(asker), world.point(member));
-        (x == 0.0 && y == 0.0)
-            || turn_between(bearing(x, y), world.heading(asker)).abs() <= numbers(angles).get(place) / 2.0
+    /// The region of one of the askers.
+    pub(super) fn of(&self, asker: usize) -> Region {
+        let one = |numbers: &NumberColumn| NumberColumn::Same(numbers.get(asker));
+        match self {
+            Region::Everywhere => Region::Everywhere,
+            Region::Placed(place, numbers) => Region::Placed(*place, numbers.each_ref().map(one)),
+            Region::On(patches) => Region::On(vec![patches[asker]]),
+            Region::Among(lists) => Region::Among(Column::One(lists.get(asker))),
+            Region::Near(centres, radii) => Region::Near(vec![centres[asker]], one(radii)),
+            Region::Closest(centres) => Region::Closest(centres.as_ref().map(|centres| vec![centres[asker]])),
+        }
+    }
+
+    pub(super) fn is_same_for_all(&self) -> bool {
+        matches!(self, Region::Everywhere | Region::Among(Column::One(_)))
+    }
+
+    /// `last` is the radius of the search before.
+    #[inline(always)]
+    pub(super) fn area(&self, world: &World, asking: &Asking, asker: usize, last: &mut Radius) -> Area {
+        match self {
+            Region::Everywhere | Region::Among(_) => Area::Everywhere,
+            Region::Placed(place, [a, b]) => {
+                place.area(world, asking.agent(asker), [a.get(asker), b.get(asker)], last)
+            }
+            Region::On(patches) => Area::Patch(patches[asker]),
+            Region::Near(centres, radii) => {
+                Area::Circle { centre: centres[asker], radius: last.change_to(radii.get(asker)) }
+            }
+            Region::Closest(Some(centres)) => Area::Closest(centres[asker]),
+            Region::Closest(None) => Area::Closest(world.point(asking.agent(asker))),
+        }
+    }
+
+    /// The members of the first of these askers, and of as many more as fit.
+    pub(super) fn batch(&self, world: &World, asking: &Asking, askers: Range<usize>) -> Flow<Batch> {
+        let set = asking.query.name.set;
+        let first = askers.start;
+        match self {
+            Region::Everywhere
+                if asking.skipped(first) == NONE && (askers.len() == 1 || world.count(set) >= PAIRS) =>
+            {
+                Ok(Batch::of_one(first, world.everyone(set)))
+            }
+            Region::Everywhere => {
+                let all = world.everyone(set);
+                Batch::fill(askers, |asker, found| {
+                    let skipped = asking.skipped(asker);
+                    found.extend(all.all().iter().filter(|&slot| slot != skipped));
+                    Ok(())
+                })
+            }
+            Region::Among(lists) => Batch::fill(askers, |asker, found| {
+                listed(world, asking, asker, &lists.get(asker), asking.skipped(asker), found)
+            }),
+            _ => {
+                let mut last = Radius::NONE;
+                Batch::fill(askers, |asker, found| {
+                    world.search(
+                        set,
+                        self.area(world, asking, asker, &mut last),
+                        asking.skipped(asker),
+                        found,
+                    );
+                    Ok(())
+                })
+            }
+        }
+    }
+
+    /// The members of a region that is the same for all, with no asker left out.
+    pub(super) fn batch_for_all(&self, world: &World, asking: &Asking) -> Flow<Batch> {
+        match self {
+            Region::Among(lists) => {
+                Batch::fill(0..1, |_, found| listed(world, asking, 0, &lists.get(0), NONE, found))
+            }
+            _ => Ok(Batch::of_one(0, world.everyone(asking.query.name.set))),
+        }
+    }
+}
+
+fn listed(
+    world: &World,
+    asking: &Asking,
+    asker: usize,
+    list: &Value,
+    skipped: u32,
+    found: &mut Vec<u32>,
+) -> Flow {
+    let set = asking.query.name.set;
+    let refuse = |input: Input, value: &Value| {
+        asking
+            .group
+            .given(world, Place::Among.affix().spelling, &asking.query.place_inputs[0])
+            .refuse(input, asker, value)
+    };
+    let Value::List(items) = list else { return Err(refuse(words::list(""), list)) };
+    let name = if set == Set::Patches { words::patch("") } else { words::number("") };
+    world.search_list(set, items, skipped, found).map_err(|item| refuse(name, item))
+}
+
+impl Evaluator<'_, '_> {
+    /// A smaller region than everywhere, outside which the query's blocks show that no member matters.
+    pub(super) fn spelled_region(&mut self, asking: &Asking) -> Flow<Option<Region>> {
+        let query = asking.query;
+        Ok(match &query.plan {
+            _ if !self.world.shortcuts.index => None,
+            Plan::Near { centre, radius } => {
+                let frame = self.askers_frame(asking);
+                let radii = self.numbers("", radius, frame.all())?;
+                Some(match self.centres(centre, &frame)? {
+                    Some(centres) => Region::Near(centres, radii),
+                    None => Region::Placed(Place::Within, [radii, NumberColumn::Same(0.0)]),
+                })
+            }
+            Plan::Nearest { centre, filter: NearestFilter::None | NearestFilter::NotAsker }
+                if query.name.verb == Verb::MinOne =>
+            {
+                Some(Region::Closest(self.centres(centre, &self.askers_frame(asking))?))
+            }
+            Plan::Nearest { .. } | Plan::None => None,
+        })
+    }
+
+    /// The centre for each row of an askers' frame.
+    pub(super) fn centres(&mut self, centre: &Centre, frame: &Frame) -> Flow<Centres> {
+        let Centre::Point(point) = centre else { return Ok(None) };
+        let world = self.world;
+        let xs = self.numbers("", &point[0], frame.all())?;
+        let ys = self.numbers("", &point[1], frame.all())?;
+        let [xs, ys] = [&xs, &ys].map(|numbers| numbers.view().spread(frame.len()));
+        let is_own = |axis, given: &[f64]| {
+            let own = world.coordinates(frame.kind, frame.agents.all(), axis);
+            own.iter().zip(given).fold(true, |all, (a, b)| all & (a == b))
+        };
+        if frame.kind != Kind::Observer && is_own(0, &xs) && is_own(1, &ys) {
+            return Ok(None);
+        }
+        let points: Vec<_> = xs.iter().zip(&*ys).map(|(&x, &y)| world.topology.wrap([x, y])).collect();
+        // From farther away, a distance may be too large to be a number.
+        let are_near = points.as_flattened().iter().all(|coordinate| coordinate.abs() <= FARTHEST);
+        if are_near { Ok(Some(points)) } else { Err(Unwind::Declined.into()) }
     }
 }

@@ -3,7 +3,7 @@
 use super::Point;
 use super::grid::{CROWD, Entries};
 use super::tiles::{Candidates, Reach};
-use crate::value::places_of_ones;
+use crate::value::indices_of_ones;
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
@@ -91,7 +91,7 @@ fn keep<const WRAPS: bool>(candidates: &Candidates, reach: Reach, laps: Point, k
         )));
         let is_skipped = _mm256_cmpeq_epi32(slots, _mm256_set1_epi32(reach.skipped as i32));
         let pattern = _mm256_movemask_ps(cast(_mm256_andnot_si256(is_skipped, are_near))) as u8;
-        let near: [u32; 8] = cast(_mm256_permutevar8x32_epi32(slots, cast(places_of_ones(pattern))));
+        let near: [u32; 8] = cast(_mm256_permutevar8x32_epi32(slots, cast(indices_of_ones(pattern))));
         kept[count..][..8].copy_from_slice(&near);
         count += pattern.count_ones() as usize;
     }

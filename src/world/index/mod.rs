@@ -8,12 +8,15 @@ mod avx2;
 mod grid;
 mod nearest;
 mod occupancy;
+mod roster;
+mod several;
 #[cfg(test)]
 mod tests;
 mod tiles;
 mod within;
 
 pub use occupancy::Occupancy;
+pub use roster::Roster;
 pub use tiles::Tiles;
 
 use super::{Point, Topology};
@@ -67,6 +70,11 @@ impl Index {
         Index { topology: *topology, entries, grid, sorted: count, changes: None }
     }
 
+    /// Whether turtles have moved one at a time since it was built.
+    pub fn has_changed(&self) -> bool {
+        self.changes.is_some()
+    }
+
     /// Moves a turtle to a point, adds it there, or with no point takes it out. Tells whether the index is
     /// still worth keeping.
     pub fn update(&mut self, slot: u32, point: Option<Point>) -> bool {
@@ -111,6 +119,11 @@ impl Index {
     #[inline(always)]
     fn slack(point: Point, reach: f64) -> f64 {
         1e-14 * (point[0].abs() + point[1].abs() + reach) + 1e-150
+    }
+
+    /// How far to look next after too few were found: three times as far, and in the end everywhere.
+    fn wider(reach: f64, likely: f64) -> f64 {
+        if reach > 1e4 * likely { f64::MAX } else { 3.0 * reach + f64::MIN_POSITIVE }
     }
 
     /// Shows the visitor every entry within its reach of a wrapped point. Across a seam, some come twice.

@@ -2,6 +2,7 @@
 
 use super::grid::{CROWD, Visitor};
 use super::{Index, NONE, Point};
+use crate::maths;
 use crate::value::NOBODY;
 use rayon::prelude::*;
 use std::{hint::select_unpredictable, ops::Range};
@@ -70,6 +71,8 @@ impl Index {
         };
         let all = 0..entries.xs.len();
         let found: Vec<_> = if parallel {
+            let vectors = maths::has_vector_instructions();
+            let answer = |entry| maths::with_vector_instructions(vectors, || answer(entry));
             all.into_par_iter().with_min_len(512).map(answer).collect()
         } else {
             all.map(answer).collect()
@@ -149,9 +152,7 @@ impl Index {
             if search.distance <= search.reach {
                 break;
             }
-            // With nothing seen yet, look three times as far, and in the end everywhere.
-            let farther =
-                if search.reach > 1e4 * reach { f64::MAX } else { 3.0 * search.reach + f64::MIN_POSITIVE };
+            let farther = Index::wider(search.reach, reach);
             search.reach =
                 if search.reach == f64::MAX { f64::INFINITY } else { search.distance.min(farther) };
         }

@@ -1,77 +1,157 @@
-//! Which turtles stand on each patch, for `here`, `at` and `leap`.
+//! Which turtles stand on each patch, for `here`, `at`, `around` and `leap`.
 
 use super::NONE;
+use std::ops::Range;
 
-/// Chains of turtles in slot order. Patches share chains, so that building them takes time in proportion
-/// to the turtles, however large the world.
-#[derive(Clone)]
+/// With no more patches than this for each turtle, every patch can afford a chain of its own.
+const SPARSE: usize = 32;
+
+/// Chains of turtles, in no order and linked both ways, so that leaving or joining a crowd costs no more than
+/// standing alone. In a sparse world patches share chains, so that building them takes time in proportion to
+/// the turtles.
 pub struct Occupancy {
-    /// The first slot of each chain. Their number is a power of two.
-    heads: Vec<u32>,
-    /// For each slot, its patch and the next slot of its chain.
-    links: Vec<(u32, u32)>,
+    chains: Vec<Chain>,
+    /// By slot.
+    links: Vec<Link>,
+    /// Whether chains are shared. Their number is then a power of two.
+    is_hashed: bool,
+    /// Turtles in all chains.
+    len: usize,
 }
 
+#[derive(Clone, Copy)]
+struct Chain {
+    first: u32,
+    len: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    patch: u32,
+    before: u32,
+    after: u32,
+}
+
+const UNLINKED: Link = Link { patch: NONE, before: NONE, after: NONE };
+
 impl Occupancy {
-    /// Takes the patch of each slot, if it has one.
-    pub fn new(patches: impl Iterator<Item = Option<u32>>) -> Occupancy {
-        let links: Vec<_> = patches.map(|patch| (patch.unwrap_or(NONE), NONE)).collect();
-        let mut table = Occupancy { heads: vec![NONE; (4 * links.len() + 16).next_power_of_two()], links };
-        for slot in (0..table.links.len()).rev() {
-            if table.links[slot].0 != NONE {
-                let chain = table.chain(table.links[slot].0);
-                table.links[slot].1 = std::mem::replace(&mut table.heads[chain], slot as u32);
-            }
-        }
+    /// Takes some of `slots` slots, each with its patch or [`NONE`].
+    pub fn new(
+        patches: usize,
+        slots: usize,
+        standing: impl ExactSizeIterator<Item = (u32, u32)>,
+    ) -> Occupancy {
+        let is_hashed = patches > SPARSE * (standing.len() + 32);
+        let chains = if is_hashed { (4 * standing.len() + 16).next_power_of_two() } else { patches };
+        let chains = vec![Chain { first: NONE, len: 0 }; chains];
+        let mut table = Occupancy { chains, links: vec![UNLINKED; slots], is_hashed, len: 0 };
+        standing.for_each(|(slot, patch)| table.link(slot, patch));
         table
     }
 
-    #[inline]
+    #[inline(always)]
     fn chain(&self, patch: u32) -> usize {
-        (patch.wrapping_mul(0x9e37_79b9) >> (32 - self.heads.len().trailing_zeros())) as usize
+        if self.is_hashed {
+            (patch.wrapping_mul(0x9e37_79b9) >> (32 - self.chains.len().trailing_zeros())) as usize
+        } else {
+            patch as usize
+        }
     }
 
-    /// The slots on a patch, in order.
-    #[inline]
+    /// The slots on a patch, in no order.
+    #[inline(always)]
     pub fn on(&self, patch: u32) -> impl Iterator<Item = u32> {
-        let mut next = self.heads[self.chain(patch)];
+        self.from(self.chains[self.chain(patch)].first, patch)
+    }
+
+    #[inline(always)]
+    fn from(&self, mut next: u32, patch: u32) -> impl Iterator<Item = u32> {
         std::iter::from_fn(move || {
-            while next != NONE {
-                let (slot, (its_patch, after)) = (next, self.links[next as usize]);
-                next = after;
-                if its_patch == patch {
+            loop {
+                let link = self.links.get(next as usize)?;
+                let slot = std::mem::replace(&mut next, link.after);
+                if link.patch == patch {
                     return Some(slot);
                 }
             }
-            None
         })
     }
 
-    /// The link of a patch's chain that points at `slot`, or at where it belongs.
-    fn link_before(&mut self, patch: u32, slot: u32) -> &mut u32 {
-        let chain = self.chain(patch);
-        let (mut before, mut next) = (NONE, self.heads[chain]);
-        while next < slot {
-            (before, next) = (next, self.links[next as usize].1);
-        }
-        if before == NONE { &mut self.heads[chain] } else { &mut self.links[before as usize].1 }
+    #[inline(always)]
+    pub fn count(&self, patch: u32) -> usize {
+        if self.is_hashed { self.on(patch).count() } else { self.chains[patch as usize].len as usize }
     }
 
-    /// Puts a turtle on a patch, or on none. Tells whether the table is still worth keeping.
-    pub fn update(&mut self, slot: u32, patch: Option<u32>) -> bool {
-        if self.links.len() <= slot as usize {
-            self.links.resize(slot as usize + 1, (NONE, NONE));
+    /// Adds, in no order, the slots on some runs of patches, which hold `most` patches in all.
+    #[inline(always)]
+    pub fn on_runs(&self, runs: impl Iterator<Item = Range<u32>> + Clone, most: usize, found: &mut Vec<u32>) {
+        if self.is_hashed {
+            return runs.flatten().for_each(|patch| found.extend(self.on(patch)));
         }
-        let (old, after) = self.links[slot as usize];
-        if old != patch.unwrap_or(NONE) {
-            if old != NONE {
-                *self.link_before(old, slot) = after;
+        // Whether a patch is taken is a coin toss, so its first turtle is gathered without a branch.
+        let start = found.len();
+        found.resize(start + most, NONE);
+        let firsts = &mut found[start..];
+        let mut count = 0;
+        let mut lengths = 0;
+        for run in runs {
+            for chain in &self.chains[run.start as usize..run.end as usize] {
+                firsts[count] = chain.first;
+                count += usize::from(chain.len > 0);
+                lengths |= chain.len;
             }
-            self.links[slot as usize] = match patch {
-                Some(patch) => (patch, std::mem::replace(self.link_before(patch, slot), slot)),
-                None => (NONE, NONE),
-            };
         }
-        self.links.len() <= self.heads.len()
+        found.truncate(start + count);
+        if lengths > 1 {
+            for first in start..start + count {
+                let link = self.links[found[first] as usize];
+                found.extend(self.from(link.after, link.patch));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn link(&mut self, slot: u32, patch: u32) {
+        if patch == NONE {
+            return self.links[slot as usize] = UNLINKED;
+        }
+        let chain = self.chain(patch);
+        let chain = &mut self.chains[chain];
+        let after = std::mem::replace(&mut chain.first, slot);
+        chain.len += 1;
+        self.len += 1;
+        // With none after it, the link written here is its own, and is written over next.
+        self.links[if after == NONE { slot } else { after } as usize].before = slot;
+        self.links[slot as usize] = Link { patch, before: NONE, after };
+    }
+
+    #[inline(always)]
+    fn unlink(&mut self, Link { patch, before, after }: Link) {
+        let chain = self.chain(patch);
+        self.chains[chain].len -= 1;
+        self.len -= 1;
+        match self.links.get_mut(before as usize) {
+            Some(link) => link.after = after,
+            None => self.chains[chain].first = after,
+        }
+        if let Some(link) = self.links.get_mut(after as usize) {
+            link.before = before;
+        }
+    }
+
+    /// Puts a turtle on a patch, or on [`NONE`]. Tells whether the table is still worth keeping.
+    #[inline]
+    pub fn update(&mut self, slot: u32, patch: u32) -> bool {
+        if self.links.len() <= slot as usize {
+            self.links.resize(slot as usize + 1, UNLINKED);
+        }
+        let old = self.links[slot as usize];
+        if old.patch != patch {
+            if old.patch != NONE {
+                self.unlink(old);
+            }
+            self.link(slot, patch);
+        }
+        !self.is_hashed || self.len <= self.chains.len()
     }
 }

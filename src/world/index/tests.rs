@@ -31,15 +31,20 @@ proptest! {
         spots in prop::collection::vec(spot(), 0..400),
         events in prop::collection::vec((0..450usize, prop::option::weighted(0.7, spot())), 0..40),
         radius in prop_oneof![Just(0.0), Just(1.0), Just(5.0), 0.0..60.0],
+        wanted in 1..40usize,
     ) {
         let topology = Topology::new(sides[0].into(), sides[1].into(), edges).unwrap();
         let place = |(mix, unit): (usize, Point)| arrange(&topology, styles[usize::from(mix > 13) + usize::from(mix > 18)], unit);
         let mut points: Vec<_> = spots.into_iter().map(|spot| Some(place(spot))).collect();
         let (xs, ys): (Vec<_>, Vec<_>) = points.iter().flatten().map(|&[x, y]| (x, y)).unzip();
         let mut index = Index::new(&topology, &xs, &ys, Selection::first_n(xs.len()));
-        let mut occupancy = Occupancy::new(points.iter().map(|point| topology.patch_at(point.unwrap())));
+        let patch_under = |point: Option<Point>| point.and_then(|point| topology.patch_at(point)).unwrap_or(NONE);
+        let members = || points.iter().enumerate().map(|(slot, point)| (slot as u32, point.unwrap()));
+        let standing = members().map(|(slot, point)| (slot, patch_under(Some(point))));
+        let mut occupancy = Occupancy::new(topology.patch_count(), points.len(), standing);
+        let mut roster = Roster::new(&topology, members(), radius);
 
-        let check = |index: &Index, occupancy: &Occupancy, points: &[Option<Point>], from: Point, skipped: u32| {
+        let check = |index: &Index, occupancy: &Occupancy, roster: &Roster, points: &[Option<Point>], from: Point, skipped: u32| {
             let living = || (0u32..).zip(points).filter_map(|(slot, point)| Some((slot, (*point)?)));
             let others = || living().filter(|other| other.0 != skipped).map(|(slot, to)| (slot, topology.square(from, to).sqrt()));
             let nearest = others().min_by(|a, b| a.1.total_cmp(&b.1));
@@ -47,24 +52,39 @@ proptest! {
             let mut found = Vec::new();
             index.within(from, square_limit(radius), skipped, &mut found);
             assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
+            let mut listed = Vec::new();
+            if roster.within(from, square_limit(radius), skipped, &mut listed) {
+                assert_eq!(listed, found);
+            }
+            let mut ranked: Vec<_> = others().collect();
+            ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let mut several: Vec<_> = ranked.iter().take(wanted).map(|other| other.0).collect();
+            several.sort();
+            found.clear();
+            index.nearest_several(from, wanted, skipped, &mut found);
+            assert_eq!(found, several);
             if let Some(patch) = topology.patch_at(from) {
                 let here = living().filter(|other| topology.patch_at(other.1) == Some(patch)).map(|other| other.0);
-                assert_eq!(occupancy.on(patch).collect::<Vec<_>>(), here.collect::<Vec<_>>());
+                let mut on: Vec<_> = occupancy.on(patch).collect();
+                on.sort();
+                assert_eq!(occupancy.count(patch), on.len());
+                assert_eq!(on, here.collect::<Vec<_>>());
             }
             nearest.map_or([-1.0, f64::MAX], |(slot, distance)| [slot.into(), distance])
         };
         let each = index.nearest_to_each(points.len(), false);
         for (slot, point) in (0..).zip(&points) {
-            assert_eq!(each[slot as usize], check(&index, &occupancy, &points, point.unwrap(), slot));
+            assert_eq!(each[slot as usize], check(&index, &occupancy, &roster, &points, point.unwrap(), slot));
         }
         for (slot, spot) in events {
             let (slot, point) = (slot.min(points.len()), spot.map(place));
             points.resize(points.len().max(slot + 1), None);
             points[slot] = point;
             index.update(slot as u32, point);
-            occupancy.update(slot as u32, point.and_then(|point| topology.patch_at(point)));
-            check(&index, &occupancy, &points, point.unwrap_or([0.0; 2]), slot as u32);
-            check(&index, &occupancy, &points, topology.wrap([slot as f64 - 99.5, 3.0]), NONE);
+            occupancy.update(slot as u32, patch_under(point));
+            roster.update(slot as u32, point);
+            check(&index, &occupancy, &roster, &points, point.unwrap_or([0.0; 2]), slot as u32);
+            check(&index, &occupancy, &roster, &points, topology.wrap([slot as f64 - 99.5, 3.0]), NONE);
         }
     }
 }

@@ -14,16 +14,16 @@ use std::ops::Range;
 const DENSITY: f64 = 3.0;
 
 /// Candidates for each asker that cost no more than the grid would.
-const AFFORDABLE: usize = 150;
+pub const AFFORDABLE: usize = 150;
 
 /// Far more than rounding can take from a length, since a world is at most 1e8 patches long.
-const MARGIN: f64 = 1e-5;
+pub const MARGIN: f64 = 1e-5;
 
 /// Candidates are tested this many at a time.
 pub const LANES: usize = 8;
 
 #[derive(Clone, Copy)]
-struct Side {
+pub struct Side {
     low: f64,
     tiles: f64,
     /// Tiles in a unit of length.
@@ -31,18 +31,46 @@ struct Side {
 }
 
 impl Side {
-    fn new(axis: Axis, least: f64) -> Option<Side> {
+    pub fn new(axis: Axis, least: f64) -> Option<Side> {
         let tiles = (axis.length / least).floor();
         (tiles >= 2.0).then_some(Side { low: axis.low, tiles, scale: tiles / axis.length })
+    }
+
+    /// One tile for the whole length.
+    pub fn whole(axis: Axis) -> Side {
+        Side { low: axis.low, tiles: 1.0, scale: 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        maths::low_bits(self.tiles)
+    }
+
+    /// Infinite for a single tile, which serves any radius.
+    pub fn width(self) -> f64 {
+        self.scale.recip()
+    }
+
+    /// The same as [`Side::tile`], as an integer.
+    #[inline(always)]
+    pub fn number(self, coordinate: f64, shift: f64) -> u32 {
+        let tile = (self.shifted(coordinate, shift) as i32) as u32;
+        if tile < self.count() { tile } else { 0 }
     }
 
     /// The tile under a coordinate that is shifted by some tiles. Beyond the world, the outermost.
     #[inline(always)]
     fn tile(self, coordinate: f64, shift: f64) -> f64 {
-        let place = (coordinate - self.low) * self.scale;
-        let (place, last) = (if place > 0.0 { place } else { 0.0 }, self.tiles - 0.25);
-        let tile = (if place < last { place } else { last } + shift).floor();
+        let tile = self.shifted(coordinate, shift).floor();
         if tile < self.tiles { tile } else { 0.0 }
+    }
+
+    #[inline(always)]
+    fn shifted(self, coordinate: f64, shift: f64) -> f64 {
+        let tiles = (coordinate - self.low) * self.scale;
+        let tiles = if tiles > 0.0 { tiles } else { 0.0 };
+        let last = self.tiles - 0.25;
+        shift + if tiles < last { tiles } else { last }
     }
 }
 

@@ -1,0 +1,50 @@
+//! The one set of switches for every short cut.
+//!
+//! A short cut changes the time that a run takes and nothing else: not a bit of its world, nor a letter of
+//! an error. With all of them off, what is left is the plain walk, which follows the manual rule by rule and
+//! is the judge of the others. A new short cut gets a switch here, so that the tests hold it to that.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shortcuts {
+    /// Neighbours come from the spatial index, and not from a scan of everyone.
+    pub index: bool,
+    /// Many searches within one radius go through tiles.
+    pub tiles: bool,
+    /// A search is kept until a turtle moves.
+    pub kept_pairs: bool,
+    /// A group's query is worked out for many askers at once, or once for all.
+    pub batches: bool,
+    /// Words use their code for whole columns.
+    pub columns: bool,
+    /// Branches that only set variables run through a mask.
+    pub masks: bool,
+    /// A patch variable of small whole numbers takes a byte a patch.
+    pub byte_layers: bool,
+    /// Loops use the processor's wider vector instructions.
+    pub vectors: bool,
+    /// Large groups are shared among threads.
+    pub threads: bool,
+    /// One agent alone runs a tree of typed nodes.
+    pub single: bool,
+    /// Agents that go one by one run as a group where the order cannot show.
+    pub unseen_order: bool,
+}
+
+impl Shortcuts {
+    /// All on, or all off.
+    pub const fn all(on: bool) -> Shortcuts {
+        Shortcuts {
+            index: on,
+            tiles: on,
+            kept_pairs: on,
+            batches: on,
+            columns: on,
+            masks: on,
+            byte_layers: on,
+            vectors: on,
+            threads: on,
+            single: on,
+            unseen_order: on,
+        }
+    }
+}

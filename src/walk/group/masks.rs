@@ -1,0 +1,82 @@
+//! Branches that only set variables, run through a mask over all rows. For a patch rule such as life's,
+//! listing the rows of each branch would cost more than the branch itself.
+
+use super::Frame;
+use crate::maths;
+use crate::program::{Command, CommandKind, ExprKind};
+use crate::value::{Selection, Value};
+use crate::walk::{Executor, Flow};
+
+/// With fewer than one row in this many, a list of the rows is the cheaper.
+const SPARSE: usize = 8;
+
+/// The rows within an outer mask whose test came out as wanted, and their number.
+fn mask_of(test: &[bool], wanted: bool, outer: Option<&[bool]>) -> (Vec<bool>, usize) {
+    let mut mask = maths::map(test, move |passed| passed == wanted);
+    let count = maths::wide(
+        #[inline(always)]
+        || {
+            mask.iter_mut().zip(outer.unwrap_or_default()).for_each(|(mark, outer)| *mark &= outer);
+            maths::count_true(&mask)
+        },
+    );
+    (mask, count)
+}
+
+impl Executor<'_, '_> {
+    /// The blocks hold only simple tests and settings of the agents' own variables, so nobody leaves them.
+    pub(super) fn run_masked(
+        &mut self,
+        blocks: &[Vec<Command>; 2],
+        test: &[bool],
+        outer: Option<&[bool]>,
+        frame: &mut Frame,
+        rows: Selection,
+    ) -> Flow {
+        for (block, wanted) in blocks.iter().zip([true, false]).filter(|(block, _)| !block.is_empty()) {
+            let (mask, count) = mask_of(test, wanted, outer);
+            let is_dense = count * SPARSE >= mask.len();
+            let mut listed = None;
+            for command in block {
+                if !((is_dense || self.sets_bytes(command, frame, rows))
+                    && self.try_masked(command, &mask, frame, rows)?)
+                {
+                    let listed = listed.get_or_insert_with(|| rows.where_is(&mask, true));
+                    if !listed.is_empty() {
+                        self.run_command(command, frame, listed.all())?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A pass over bytes costs less than listing any rows.
+    fn sets_bytes(&self, command: &Command, frame: &Frame, rows: Selection) -> bool {
+        matches!(&command.kind, CommandKind::Set { access, .. } if self.world.stored_bytes(access.variable, frame.group(rows).slots().all()).is_some())
+    }
+
+    /// Declines where the command needs more, and where a test fails, perhaps for a row that is masked out.
+    fn try_masked(
+        &mut self,
+        command: &Command,
+        mask: &[bool],
+        frame: &mut Frame,
+        rows: Selection,
+    ) -> Flow<bool> {
+        match &command.kind {
+            CommandKind::If { test, blocks, .. } => {
+                let marks = self.speculate(|executor| executor.truths("if", test, frame.group(rows)))?;
+                marks.map_or(Ok(false), |marks| {
+                    self.run_masked(blocks, &marks, Some(mask), frame, rows).map(|()| true)
+                })
+            }
+            CommandKind::Set { access, value }
+                if let ExprKind::Constant(Value::Number(number)) = value.kind =>
+            {
+                Ok(self.world.fill_marked(access.variable, frame.group(rows).slots().all(), mask, number))
+            }
+            _ => Ok(false),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Reading and setting variables: an agent's own, and those of others.
+
+use super::{Frame, Group};
+use crate::diagnostic::{Message, Span};
+use crate::program::{Access, Command, Expr};
+use crate::value::{Column, Selection, Value};
+use crate::walk::{Evaluator, Executor, Flow};
+use crate::words::families::Suffix;
+use crate::world::variables::ALIVE;
+use crate::world::{Agent, EVERY_BREED, Variable, World};
+
+/// Whose variable some inputs mean.
+enum Owner {
+    Turtle {
+        who: f64,
+    },
+    /// A patch by its name, or `nobody`.
+    Named(Option<[f64; 2]>),
+    /// A patch by its slot, or the turtles on it.
+    At(u32),
+}
+
+/// Checks the inputs of the agent at an index against the table, and reads them.
+fn owner(
+    world: &World,
+    access: &Access,
+    sets: bool,
+    inputs: &[Value],
+    group: Group,
+    index: usize,
+) -> Flow<Owner> {
+    for ((input, value), expr) in
+        access.suffix.inputs(access.variable, sets).iter().zip(inputs).zip(&access.inputs)
+    {
+        if !input.kind.admits(value) {
+            let word = format!("{}{}", world.schema.name(access.variable), access.suffix.affix().spelling);
+            return Err(group.given(world, &word, expr).refuse(*input, index, value));
+        }
+    }
+    let agent = group.agent(index);
+    Ok(match (access.variable, inputs) {
+        (Variable::Turtle(_), [Value::Number(who)]) => Owner::Turtle { who: *who },
+        (_, [patch]) => Owner::Named(patch.as_pair()),
+        (_, [Value::Number(first), Value::Number(second)]) => {
+            Owner::At(access.suffix.patch(world, agent, [*first, *second]))
+        }
+        _ => Owner::At(world.patch_under(agent)),
+    })
+}
+
+fn read(world: &World, variable: Variable, owner: Owner) -> Result<Value, Message> {
+    let nobody_there = || {
+        Message::new("there is no turtle on that patch")
+            .hint("test with `count-turtles-at` or `count-turtles-towards` first")
+    };
+    Ok(match (variable, owner) {
+        (Variable::Turtle(ALIVE), Owner::Turtle { who }) => world.turtles.slot_of(who).is_some().into(),
+        (Variable::Turtle(ALIVE), Owner::At(patch)) => (world.count_on(patch, EVERY_BREED) > 0).into(),
+        (_, Owner::Turtle { who }) => world.get(variable, world.living(who)?),
+        (_, Owner::Named(point)) => {
+            world.get_own(variable, Agent { kind: crate::world::Kind::Patch, slot: world.existing(point)? })
+        }
+        (Variable::Turtle(_), Owner::At(patch)) => {
+            world.get(variable, world.first_on(patch).ok_or_else(nobody_there)?)
+        }
+        (_, Owner::At(patch)) => world.get(variable, patch),
+    })
+}
+
+impl Evaluator<'_, '_> {
+    pub(super) fn get(&self, access: &Access, span: Span, inputs: &[Column], group: Group) -> Flow<Column> {
+        let world = self.world;
+        let variable = access.variable;
+        let one = |inputs: &[Value], index| match access.suffix {
+            Suffix::Own => Ok(world.get_own(variable, group.agent(index))),
+            _ => read(world, variable, owner(world, access, false, inputs, group, index)?)
+                .map_err(|message| group.fail(world, index, message, span)),
+        };
+        match (access.suffix, variable, inputs) {
+            _ if !world.shortcuts.columns || group.len() == 1 => self.row_by_row(inputs, group.len(), one),
+            (Suffix::Own, ..) => Ok(world.gather_own(variable, group.kind(), group.slots().all())),
+            (Suffix::Of, _, [Column::One(_)]) => self.row_by_row(inputs, 1, one),
+            (Suffix::Of, Variable::Turtle(_), [Column::Numbers(whos)])
+                if let Some(slots) = world.turtles.slots_of(whos) =>
+            {
+                Ok(world.gather(variable, Selection::List(&slots)))
+            }
+            _ => self.row_by_row(inputs, group.len(), one),
+        }
+    }
+}
+
+impl Executor<'_, '_> {
+    pub(super) fn set(
+        &mut self,
+        command: &Command,
+        access: &Access,
+        expr: &Expr,
+        frame: &mut Frame,
+        rows: Selection,
+    ) -> Flow {
+        let variable = access.variable;
+        let group = frame.group(rows);
+        let inputs = self.inputs(&access.inputs, group)?;
+        let mut values = self.input(expr, group)?;
+        let inputs: Vec<Value> = inputs.iter().map(|input| input.get(0)).collect();
+        // Setting another's variable takes turns, so the group is then of one.
+        let other = (access.suffix != Suffix::Own)
+            .then(|| owner(self.world, access, true, &inputs, group, 0))
+            .transpose()?;
+        if let Some((index, message)) = self.world.first_refused(variable, &values, rows.len()) {
+            return Err(group.fail(self.world, index, message, expr.span));
+        }
+        self.after_inputs(command, frame, rows);
+
+        let group = frame.group(rows);
+        let world = &mut *self.world;
+        let missing = |world: &World, message| group.fail(world, 0, message, command.span);
+        let slots = match other {
+            None if world.shortcuts.columns && rows.len() > 1 => {
+                if let Column::Values(mixed) = values {
+                    values = Column::of(mixed);
+                }
+                world.scatter(variable, group.slots().all(), values);
+                return Ok(());
+            }
+            None => {
+                (0..rows.len()).for_each(|index| {
+                    world.set(variable, world.own_slot(variable, group.agent(index)), values.get(index))
+                });
+                return Ok(());
+            }
+            Some(Owner::Turtle { who }) => {
+                vec![world.living(who).map_err(|message| missing(world, message))?]
+            }
+            Some(Owner::Named(point)) => {
+                vec![world.existing(point).map_err(|message| missing(world, message))?]
+            }
+            Some(Owner::At(patch)) if matches!(variable, Variable::Patch(_)) => vec![patch],
+            Some(Owner::At(patch)) => world.turtles_on(patch, EVERY_BREED),
+        };
+        slots.into_iter().for_each(|slot| world.set(variable, slot, values.get(0)));
+        Ok(())
+    }
+}

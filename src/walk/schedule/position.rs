@@ -1,0 +1,70 @@
+//! Where a paused group stands.
+
+use crate::program::ProcedureId;
+use crate::value::{Column, Ids};
+use crate::walk::group::{Askers, Frame, Group};
+use crate::world::Kind;
+
+/// In place of a command's index: before the block's first.
+const AT_START: u32 = u32::MAX;
+
+/// Both lists run from the innermost to the outermost.
+#[derive(Clone, Default)]
+pub struct Position {
+    pub steps: Vec<u32>,
+    pub frames: Vec<SavedFrame>,
+}
+
+/// Some rows of a frame: the locals, and then the askers' who, x and y if it has any.
+#[derive(Clone)]
+pub struct SavedFrame {
+    pub columns: Vec<Column>,
+    has_askers: bool,
+}
+
+impl Position {
+    /// Where a tail call leads.
+    pub fn at_start_of(procedure: ProcedureId, callee: Group) -> Position {
+        let mut position = Position { steps: vec![AT_START], frames: Vec::new() };
+        position.leave_call(procedure, callee);
+        position
+    }
+
+    pub fn leave_call(&mut self, procedure: ProcedureId, callee: Group) {
+        self.leave_frame(callee);
+        self.steps.push(procedure.0 as u32);
+    }
+
+    pub fn leave_frame(&mut self, group: Group) {
+        let locals = group.frame.locals.iter().map(|local| local.pick(group.rows));
+        let askers = group.askers().into_iter().flat_map(|askers| {
+            let Askers { whos, points: [xs, ys], .. } = *askers;
+            [whos, xs, ys].map(Column::from)
+        });
+        self.frames.push(SavedFrame {
+            columns: locals.chain(askers).collect(),
+            has_askers: group.frame.askers.is_some(),
+        });
+    }
+
+    pub fn next_step(&mut self) -> usize {
+        self.steps.pop().expect("a position has a step for each construct") as usize
+    }
+
+    pub fn next_frame(&mut self, kind: Kind, agents: Ids) -> Frame {
+        let SavedFrame { mut columns, has_askers } =
+            self.frames.pop().expect("a position has a frame for each call");
+        let mut last = || columns.pop()?.into_numbers(agents.len()).ok();
+        let askers = has_askers.then(|| {
+            let [ys, xs, whos] = [(); 3].map(|()| last().expect("askers are saved as numbers"));
+            Box::new(Askers { whos, points: [xs, ys], of_row: None })
+        });
+        let mut frame = Frame::new(kind, agents, columns);
+        frame.askers = askers;
+        frame
+    }
+
+    pub fn columns(&mut self) -> impl Iterator<Item = &mut Column> {
+        self.frames.iter_mut().flat_map(|frame| &mut frame.columns)
+    }
+}

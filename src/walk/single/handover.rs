@@ -1,0 +1,114 @@
+//! From the single walker to the group walker: for errors, and for work that many agents do together.
+
+use super::datum::{Datum, Typed};
+use super::node::{Builder, Exit, Node, node};
+use crate::program::{Command, Expr};
+use crate::value::{Column, Ids, Selection};
+use crate::walk::group::Frame;
+use crate::walk::{Access, Evaluator, Executor, Flow, Machine, Unwind};
+use crate::world::World;
+
+/// Does some work with the running agent as a frame of one row, which has its first `top` locals.
+#[inline]
+fn in_frame<T>(
+    mut frame: Frame,
+    top: usize,
+    machine: &mut Machine,
+    work: impl FnOnce(&mut Machine, &mut Frame) -> T,
+) -> (T, Frame) {
+    let floor = std::mem::replace(&mut machine.turn.floor, machine.turn.base + top);
+    // Nothing that the single walker runs can pause, or it would not have been given it.
+    let could_pause = std::mem::replace(&mut machine.pauses.is_allowed, false);
+    let result = work(machine, &mut frame);
+    machine.pauses.is_allowed = could_pause;
+    machine.turn.floor = floor;
+    (result, frame)
+}
+
+fn frame_of_one(world: &World, machine: &Machine, top: usize) -> Frame {
+    let turn = &machine.turn;
+    let locals =
+        turn.stack[turn.base..][..top].iter().map(|local| Column::One(local.clone().into_value(world)));
+    let mut frame = Frame::new(turn.agent().kind, Ids::one(turn.slot()), locals.collect());
+    frame.askers = (frame.kind != crate::world::Kind::Observer).then(|| Box::new(turn.runner.asker.into()));
+    frame.streams = turn.runner.lent.map(|stream| vec![stream]);
+    frame
+}
+
+/// A command as the group walker can run it in place of its step.
+pub struct Handover {
+    pub command: Command,
+    /// The places on the stack that are in use there.
+    pub top: usize,
+}
+
+impl Handover {
+    /// Runs the command if its step has declined, and gives a halt its place. Code that only reads the world
+    /// has changed nothing, so there the whole is left to be done again.
+    #[inline(never)]
+    pub fn settle<A: Access>(&self, exit: Exit, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
+        let exit = match (exit, A::writable(&mut world)) {
+            (Exit::Declined, Some(world)) => self.run(world, machine, |executor, frame| {
+                executor.execute(&self.command, frame, Selection::one(0))
+            }),
+            (exit, _) => exit,
+        };
+        match exit {
+            Exit::Unwind(unwind) => {
+                Exit::Unwind(unwind.in_command(&world, machine.turn.agent(), self.command.span))
+            }
+            exit => exit,
+        }
+    }
+
+    /// Has the group walker do some of the command's work, and takes back what that leaves in the frame.
+    pub fn run(
+        &self,
+        world: &mut World,
+        machine: &mut Machine,
+        work: impl FnOnce(&mut Executor, &mut Frame) -> Flow,
+    ) -> Exit {
+        let frame = frame_of_one(world, machine, self.top);
+        let (result, mut frame) = in_frame(frame, self.top, machine, |machine, frame| {
+            work(&mut Executor { world, machine }, frame)
+        });
+        let turn = &mut machine.turn;
+        let tail = frame.tails.pop();
+        let locals = tail.as_ref().map_or(&frame.locals, |tail| &tail.locals);
+        turn.reserve(locals.len());
+        locals.iter().enumerate().for_each(|(index, local)| *turn.at(index) = Datum::in_row(local, 0));
+        turn.runner.lent = frame.streams.map(|streams| streams[0]);
+        match (result, tail) {
+            (Err(unwind), _) if matches!(*unwind, Unwind::Died) => Exit::Died,
+            (Err(unwind), _) => Exit::Unwind(unwind),
+            (Ok(()), Some(tail)) => {
+                turn.callee = tail.procedure;
+                Exit::TailCall
+            }
+            _ if frame.answered > 0 => {
+                turn.result = Datum::in_row(&frame.outputs, 0);
+                Exit::Output
+            }
+            _ if frame.departures > 0 => Exit::Stopped,
+            _ => Exit::if_alive(world, machine),
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub fn handover(&self, command: &Command) -> Box<Handover> {
+        Box::new(Handover { command: command.clone(), top: self.top })
+    }
+
+    /// An expression that the group walker works out, since it goes over many members.
+    pub fn by_group(&self, expr: &Expr) -> Node<Datum> {
+        let expr = expr.clone();
+        let top = self.top;
+        node(move |world, machine| {
+            let (column, _) = in_frame(frame_of_one(world, machine, top), top, machine, |machine, frame| {
+                Evaluator { world, machine }.speculate(|evaluator| evaluator.column(&expr, frame.all()))
+            });
+            Some(Datum::in_row(&column.ok()??, 0))
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! The walk for one agent at a time: the observer, rule 2, and all that goes one by one.
+//!
+//! It is still a tree, built from the resolved one when that first runs. Each node is a closure that is typed by
+//! its result and calls its children, so a number stays in a register from one node to the next. Locals lie on
+//! one stack, and lists of members are reused, so a turn allocates nothing but the lists that it makes.
+//!
+//! It knows no errors of its own. An expression changes nothing, so where one cannot give its result it gives
+//! none, and its command declines before it has acted. The group walker then runs that command, meets the
+//! error and words it ([`handover`]). Reporters that do change things are first moved out into commands of
+//! their own ([`hoist`]). Nor does it pause: code that could is left to the group walker, down to the commands
+//! in it that cannot.
+
+mod asks;
+mod calls;
+mod datum;
+mod entry;
+mod handover;
+mod hoist;
+mod lanes;
+mod members;
+mod node;
+mod numbers;
+mod queries;
+mod routine;
+mod search;
+mod steps;
+mod truths;
+mod turn;
+mod values;
+
+pub use routine::Routines;
+pub use turn::Turn;

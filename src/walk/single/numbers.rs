@@ -1,0 +1,189 @@
+//! Nodes that give a number.
+//!
+//! Most operands are constants, locals or variables, and calling a node for each would double the calls. So an
+//! operator has a closure for each pair of shapes that its operands can have, with their reading inlined.
+
+use super::datum::Typed;
+use super::node::{Builder, Node, node};
+use crate::program::{Access, AskerPart, Expr, ExprKind, LocalId};
+use crate::value::Value;
+use crate::walk::Machine;
+use crate::words::families::Suffix;
+use crate::words::{Reporter, Tag, Word, operators};
+use crate::world::variables::DECLARED;
+use crate::world::{Kind, Point, Variable, World};
+
+pub enum Number {
+    Constant(f64),
+    Local(LocalId),
+    /// A declared variable of the turtle's own.
+    Declared(u16),
+    /// Any other variable, by its bare name.
+    Variable(Variable),
+    Node(Node<f64>),
+}
+
+/// Goes on with a [`Number`] as a closure of a type of its own for each shape.
+macro_rules! by_shape {
+    ($number:expr, |$read:ident| $rest:expr) => {
+        match $number {
+            Number::Constant(number) => by_shape!(@ $read, $rest, |_, _| Some(number)),
+            Number::Local(local) => by_shape!(@ $read, $rest, |world, machine| Number::Local(local).get(world, machine)),
+            Number::Declared(number) => by_shape!(@ $read, $rest, |world, machine| Number::Declared(number).get(world, machine)),
+            Number::Variable(variable) => by_shape!(@ $read, $rest, |world, machine| Number::Variable(variable).get(world, machine)),
+            Number::Node($read) => $rest,
+        }
+    };
+    (@ $read:ident, $rest:expr, |$world:pat_param, $machine:pat_param| $code:expr) => {{
+        let $read = $crate::walk::single::numbers::inlined(
+            #[inline(always)]
+            move |$world, $machine| $code,
+        );
+        $rest
+    }};
+}
+
+pub(super) use by_shape;
+
+/// Only tells the compiler a closure's signature.
+pub fn inlined<F: Fn(&World, &mut Machine) -> Option<f64>>(read: F) -> F {
+    read
+}
+
+#[inline(always)]
+pub fn finite(number: f64) -> Option<f64> {
+    number.is_finite().then_some(number)
+}
+
+impl Number {
+    #[inline(always)]
+    pub fn get(&self, world: &World, machine: &mut Machine) -> Option<f64> {
+        let turn = &machine.turn;
+        match self {
+            Number::Constant(number) => Some(*number),
+            Number::Local(local) => f64::peek(turn.local(*local)),
+            Number::Declared(number) => {
+                world.turtles.columns[usize::from(*number)].number(turn.slot() as usize)
+            }
+            Number::Variable(variable) => world.number(*variable, world.own_slot(*variable, turn.agent())),
+            Number::Node(node) => node(world, machine),
+        }
+    }
+
+    pub fn into_node(self) -> Node<f64> {
+        match self {
+            Number::Node(node) => node,
+            leaf => by_shape!(leaf, |read| node(read)),
+        }
+    }
+}
+
+/// Two numbers that a word takes, or that one target gives.
+pub enum Pair {
+    None,
+    Numbers([Number; 2]),
+    Target(Node<Point>),
+}
+
+impl Pair {
+    #[inline(always)]
+    pub fn get(&self, world: &World, machine: &mut Machine) -> Option<Point> {
+        match self {
+            Pair::None => Some([0.0; 2]),
+            Pair::Numbers([a, b]) => Some([a.get(world, machine)?, b.get(world, machine)?]),
+            Pair::Target(target) => target(world, machine),
+        }
+    }
+}
+
+fn binary(a: Number, b: Number, code: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Node<f64> {
+    by_shape!(a, |a| by_shape!(b, |b| node(move |world, machine| finite(code(
+        a(world, machine)?,
+        b(world, machine)?
+    )))))
+}
+
+impl Builder<'_> {
+    pub fn number(&mut self, expr: &Expr) -> Number {
+        match &expr.kind {
+            ExprKind::Constant(Value::Number(number)) => Number::Constant(*number),
+            ExprKind::Local(local) => Number::Local(*local),
+            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => match (*variable, variable.axis())
+            {
+                (_, Some(axis)) if self.kind == Kind::Patch => {
+                    Number::Node(node(move |world, machine| Some(world.point(machine.turn.agent())[axis])))
+                }
+                (Variable::Turtle(number @ DECLARED..), _) => Number::Declared(number),
+                (variable, _) => Number::Variable(variable),
+            },
+            ExprKind::Asker(part) => Number::Node(of_asker(*part)),
+            ExprKind::Apply { word, reporter, inputs } => {
+                Number::Node(self.applied_number(expr, word, *reporter, inputs))
+            }
+            _ => Number::Node(self.dynamic(expr)),
+        }
+    }
+
+    /// Up to two numbers.
+    pub fn pair(&mut self, inputs: &[Expr]) -> Pair {
+        let number = |index| inputs.get(index).map_or(Number::Constant(0.0), |input| self.number(input));
+        if inputs.is_empty() { Pair::None } else { Pair::Numbers([0, 1].map(number)) }
+    }
+
+    pub fn pair_for(&mut self, word: &Word, inputs: &[Expr]) -> Pair {
+        if word.takes_target() { Pair::Target(self.target(&inputs[0])) } else { self.pair(inputs) }
+    }
+
+    fn applied_number(&mut self, expr: &Expr, word: &Word, reporter: Reporter, inputs: &[Expr]) -> Node<f64> {
+        match reporter {
+            Reporter::Unary { one, .. } => {
+                by_shape!(self.number(&inputs[0]), |input| node(move |world, machine| finite(one(input(
+                    world, machine
+                )?))))
+            }
+            Reporter::Binary { one, .. } => {
+                let a = self.number(&inputs[0]);
+                let b = self.number(&inputs[1]);
+                match word.tag {
+                    Some(Tag::Add) => binary(a, b, operators::add),
+                    Some(Tag::Subtract) => binary(a, b, operators::subtract),
+                    Some(Tag::Multiply) => binary(a, b, operators::multiply),
+                    Some(Tag::Divide) => binary(a, b, operators::divide),
+                    _ => binary(a, b, one),
+                }
+            }
+            Reporter::Random { one, .. } => {
+                let site = expr.site;
+                by_shape!(self.number(&inputs[0]), |input| node(move |world, machine| {
+                    let input = input(world, machine)?;
+                    finite(one(machine.turn.stream(world, site), input))
+                }))
+            }
+            Reporter::Measure { one, .. } => {
+                let inputs = self.pair_for(word, inputs);
+                node(move |world, machine| {
+                    let inputs = inputs.get(world, machine)?;
+                    finite(one(world, machine.turn.agent(), inputs))
+                })
+            }
+            _ => self.dynamic(expr),
+        }
+    }
+}
+
+fn of_asker(part: AskerPart) -> Node<f64> {
+    let ends = |world: &World, machine: &Machine| {
+        (machine.turn.runner.asker.point, world.point(machine.turn.agent()))
+    };
+    match part {
+        AskerPart::Who => node(|_, machine| Some(machine.turn.runner.asker.who)),
+        AskerPart::Offset(axis) => node(move |world, machine| {
+            let (from, to) = ends(world, machine);
+            Some(world.topology.offset(from, to)[axis])
+        }),
+        AskerPart::Distance => node(move |world, machine| {
+            let (from, to) = ends(world, machine);
+            Some(world.topology.square(from, to).sqrt())
+        }),
+    }
+}

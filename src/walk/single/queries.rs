@@ -1,0 +1,321 @@
+//! Nodes for queries: what each verb does with a [`Search`], and the forms that need no list of members.
+
+use super::datum::{Datum, Typed};
+use super::members::Members;
+use super::node::{Builder, Node, Type, node};
+use super::numbers::finite;
+use super::search::{Amount, Search, Visit};
+use super::truths::is_leaf;
+use super::values::name_of_patch;
+use crate::program::{Expr, ExprKind, Plan, Query};
+use crate::value::{List, NOBODY, Value};
+use crate::walk::Machine;
+use crate::walk::query::verbs;
+use crate::words::Tag;
+use crate::words::families::{Place, Verb};
+use crate::world::{Area, Kind, NONE, Radius, Set, World};
+
+/// Members that are tested one by one for whether any passes, before the columns count them all.
+const FIRST_LOOKS: usize = 64;
+
+/// With more members than this to be expected in a circle, finding the nearest is quicker than counting.
+const MANY_WITHIN: f64 = 64.0;
+
+/// Does work on the values of those that pass.
+#[inline(always)]
+fn with_values<T>(
+    search: &Search,
+    amount: &Amount,
+    world: &World,
+    machine: &mut Machine,
+    work: impl FnOnce(&Members, &[f64]) -> Option<T>,
+) -> Option<T> {
+    search.with_passing(world, machine, |visit, members, machine| {
+        let mut values = machine.turn.pool.numbers.pop().unwrap_or_default();
+        amount.list(visit, members, &mut values, world, machine)?;
+        let result = work(members, &values);
+        machine.turn.pool.numbers.push(values);
+        result
+    })
+}
+
+fn list_of(items: Vec<Value>, world: &World, machine: &Machine) -> Option<Datum> {
+    let list = Value::List(List::new(items).ok()?);
+    world.budget.admit(&list, machine.ceiling).ok().map(|()| list.into())
+}
+
+/// Whether a test gives true or false for every member, so that leaving some out can hide no error.
+fn cannot_fail(test: &Expr) -> bool {
+    let inputs = test.kind.inputs();
+    match (&test.kind, test.tag()) {
+        (ExprKind::Logic { .. }, _) | (_, Some(Tag::Not)) => inputs.iter().all(cannot_fail),
+        (_, Some(Tag::Equal | Tag::Unequal)) => inputs.iter().all(is_leaf),
+        (_, Some(Tag::Less | Tag::LessOrEqual | Tag::Greater | Tag::GreaterOrEqual)) => {
+            inputs.iter().all(|input| is_leaf(input) && Type::of(input) == Type::Number)
+        }
+        _ => is_leaf(test) && Type::of(test) == Type::Truth,
+    }
+}
+
+impl Builder<'_> {
+    pub fn query<T: Typed>(&mut self, expr: &Expr, query: &Query) -> Node<T> {
+        let verb = query.name.verb;
+        let kind = query.member_kind();
+        let number = |number: f64| T::take(Datum::Number(number));
+        if verb.chooses() {
+            let choice = self.choice(expr, query);
+            return node(move |world, machine| match (choice(world, machine)?, kind) {
+                (patch, Kind::Patch) => T::take(name_of_patch(world, patch)),
+                (slot, _) => number(world.turtles.whos.get(slot as usize).copied().unwrap_or(NOBODY)),
+            });
+        } else if verb == Verb::Count && query.test.is_none() {
+            match (query.name.set, query.name.place) {
+                (set, Place::Anywhere) => return node(move |world, _| number(world.count(set) as f64)),
+                (Set::Turtles(breed), Place::Here) => {
+                    return node(move |world, machine| {
+                        number(world.count_on(world.patch_under(machine.turn.agent()), breed) as f64)
+                    });
+                }
+                (Set::Turtles(breed), _) if let Some(patch) = self.one_patch(query) => {
+                    return node(move |world, machine| {
+                        number(world.count_on(patch(world, machine)?, breed) as f64)
+                    });
+                }
+                _ => {}
+            }
+        }
+        let search = self.search(query, expr.site);
+        match (verb, &query.value) {
+            (Verb::ListOf, _) => self.unless_wide(expr, search, T::take, move |search, world, machine| {
+                let names = search.with_passing(world, machine, |_, members, _| {
+                    Some(members.slots().iter().map(|&slot| world.name(kind, slot)).collect())
+                });
+                T::take(list_of(names?, world, machine)?)
+            }),
+            (Verb::Values, Some(value)) => {
+                let value = self.run_by(kind, |builder| builder.datum(value));
+                self.unless_wide(expr, search, T::take, move |search, world, machine| {
+                    let values = search.with_passing(world, machine, |visit, members, machine| {
+                        let value =
+                            |&slot: &u32| Some(visit.run(&value, slot, world, machine)?.into_value(world));
+                        members.slots().iter().map(value).collect()
+                    });
+                    T::take(list_of(values?, world, machine)?)
+                })
+            }
+            (Verb::Sum | Verb::Average, Some(value)) => {
+                let amount = self.amount(value, kind);
+                self.unless_wide(expr, search, T::take, move |search, world, machine| {
+                    let total = search.with_passing(world, machine, |visit, members, machine| {
+                        let sum = amount.sum(visit, members, world, machine)?;
+                        finite(if verb == Verb::Sum { sum } else { sum / members.len() as f64 })
+                    });
+                    number(total?)
+                })
+            }
+            (Verb::WhoMin | Verb::WhoMax, Some(value)) => {
+                let amount = self.amount(value, kind);
+                self.unless_wide(expr, search, T::take, move |search, world, machine| {
+                    with_values(search, &amount, world, machine, |members, values| {
+                        let best = verbs::best(verb, values, 0..values.len())
+                            .map(|index| (members.slots()[index], values[index]));
+                        T::take(Datum::Pair(verbs::who_and_value(world, verb, best)))
+                    })
+                })
+            }
+            (_, Some(value)) => {
+                let amount = self.amount(value, kind);
+                self.unless_wide(expr, search, T::take, move |search, world, machine| {
+                    number(with_values(search, &amount, world, machine, |_, values| {
+                        finite(verbs::summary(verb, values))
+                    })?)
+                })
+            }
+            (_, None) => self.unless_wide(expr, search, T::take, move |search, world, machine| {
+                let count = search.with_all(world, machine, |visit, members, machine| match &search.test {
+                    Some(test) => test.count(visit, members, world, machine),
+                    None => Some(members.len()),
+                });
+                number(f64::from(count? as u32))
+            }),
+        }
+    }
+
+    /// A query that goes to the group walker when it has many members to look at.
+    fn unless_wide<T>(
+        &mut self,
+        expr: &Expr,
+        search: Search,
+        convert: impl Fn(Datum) -> Option<T> + Send + Sync + 'static,
+        answer: impl Fn(&Search, &World, &mut Machine) -> Option<T> + Send + Sync + 'static,
+    ) -> Node<T> {
+        let by_group = self.by_group(expr);
+        node(move |world, machine| {
+            if search.is_too_wide(world) {
+                convert(by_group(world, machine)?)
+            } else {
+                answer(&search, world, machine)
+            }
+        })
+    }
+
+    /// The patch of a place that is one patch.
+    fn one_patch(&mut self, query: &Query) -> Option<Node<u32>> {
+        match query.name.place {
+            Place::Here => Some(node(|world, machine| Some(world.patch_under(machine.turn.agent())))),
+            Place::On => Some(self.patch(&query.place_inputs[0])),
+            place @ (Place::At | Place::Towards) => {
+                let inputs = self.pair(&query.place_inputs);
+                Some(node(move |world, machine| {
+                    let area = place.area(world, machine.turn.agent(), inputs.get(world, machine)?, &mut {
+                        Radius::NONE
+                    });
+                    if let Area::Patch(patch) = area { Some(patch) } else { None }
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    /// The slot of the member that a query chooses, or [`NONE`].
+    pub fn choice(&mut self, expr: &Expr, query: &Query) -> Node<u32> {
+        let name = query.name;
+        let site = expr.site;
+        let search = self.search(query, site);
+        let amount = query.value.as_ref().map(|value| self.amount(value, query.member_kind()));
+        let by_group = self.by_group(expr);
+        let slot_by_group = move |world: &World, machine: &mut Machine| {
+            Some(match by_group(world, machine)? {
+                Datum::Number(who) if name.set != Set::Patches => world.turtles.slot_of(who).unwrap_or(NONE),
+                patch => patch.pair().map_or(NONE, |point| world.patch_named(point)),
+            })
+        };
+        let among_members = move |search: &Search, world: &World, machine: &mut Machine| {
+            let stream = machine.turn.stream(world, site);
+            match &amount {
+                Some(amount) => with_values(search, amount, world, machine, |members, values| {
+                    Some(
+                        verbs::best_drawn(name.verb, values, stream)
+                            .map_or(NONE, |index| members.slots()[index]),
+                    )
+                }),
+                None => search.with_passing(world, machine, |_, members, _| {
+                    Some(verbs::one_other(members.len(), NONE, stream, |rank| members.slots()[rank]))
+                }),
+            }
+        };
+        let is_bare = name.verb == Verb::OneOf && !name.has_test;
+        match (name.set, name.place, &query.place_inputs[..]) {
+            (set, Place::Anywhere, _) if is_bare => node(move |world, machine| {
+                Some(verbs::one_of_all(
+                    world,
+                    set,
+                    search.skipped(machine.turn.agent()),
+                    machine.turn.stream(world, site),
+                ))
+            }),
+            (Set::Patches, Place::Around, [Expr { kind: ExprKind::Constant(Value::Number(steps)), .. }])
+                if is_bare =>
+            {
+                let steps = *steps as u32;
+                node(move |world, machine| {
+                    let topology = &world.topology;
+                    match topology.square_around(topology.cell(world.point(machine.turn.agent())), steps) {
+                        Some(square) if square.len() > 0 => {
+                            Some(square.nth(machine.turn.stream(world, site).below(square.len())))
+                        }
+                        _ => among_members(&search, world, machine),
+                    }
+                })
+            }
+            // Most hunters find nobody.
+            (Set::Turtles(breed), Place::Here, _) => node(move |world, machine| {
+                let is_empty = world.count_on(world.patch_under(machine.turn.agent()), breed) == 0;
+                if is_empty { Some(NONE) } else { among_members(&search, world, machine) }
+            }),
+            _ if query.samples() => node(move |world, machine| match sample(&search, world, machine)? {
+                NONE if search.is_too_wide(world) => slot_by_group(world, machine),
+                NONE => among_members(&search, world, machine),
+                patch => Some(patch),
+            }),
+            _ => node(move |world, machine| {
+                if search.is_too_wide(world) {
+                    slot_by_group(world, machine)
+                } else {
+                    among_members(&search, world, machine)
+                }
+            }),
+        }
+    }
+
+    /// Whether a count is above 0, where that can be told sooner than the count. The result is `if_any` if it is.
+    pub fn any(&mut self, count: &Expr, if_any: bool) -> Option<Node<bool>> {
+        let ExprKind::Query(query) = &count.kind else { return None };
+        let first_look = match (query.name.set, query.name.place, &query.test, &query.place_inputs[..]) {
+            (_, Place::Anywhere, Some(test), _) if cannot_fail(test) && matches!(query.plan, Plan::None) => {
+                let search = self.search(query, count.site);
+                node(move |world, machine| {
+                    search
+                        .visit(world, machine, |visit, machine| any_of_first(&search, visit, world, machine))
+                })
+            }
+            (Set::Turtles(breed), Place::Within, None, [radius]) if is_leaf(radius) => {
+                let radius = self.number(radius);
+                node(move |world, machine| {
+                    let radius = radius.get(world, machine)?;
+                    let asker = machine.turn.agent();
+                    let expected = 3.0 * radius * radius * world.turtles.count(breed) as f64
+                        / world.topology.patch_count() as f64;
+                    let nearest = || {
+                        world.turtles.index(breed).nearest(
+                            world.point(asker),
+                            if asker.kind == Kind::Turtle { asker.slot } else { NONE },
+                        )
+                    };
+                    Some(
+                        world.shortcuts.index
+                            && expected > MANY_WITHIN
+                            && nearest().is_some_and(|nearest| nearest.1 <= radius),
+                    )
+                })
+            }
+            _ => return None,
+        };
+        let count = self.number(count);
+        Some(node(move |world, machine| {
+            Some((first_look(world, machine)? || count.get(world, machine)? > 0.0) == if_any)
+        }))
+    }
+}
+
+/// The first of the tries of `one-of-patches-with` that passes, or [`NONE`].
+#[inline(always)]
+fn sample(search: &Search, world: &World, machine: &mut Machine) -> Option<u32> {
+    let test = search.test.as_ref()?;
+    let tries = verbs::tries(
+        world.topology.patch_count(),
+        search.skipped(machine.turn.agent()),
+        machine.turn.stream(world, search.site),
+    );
+    search.visit(world, machine, |visit, machine| {
+        for patch in tries {
+            if test.passes(visit, patch, world, machine)? {
+                return Some(patch);
+            }
+        }
+        Some(NONE)
+    })
+}
+
+fn any_of_first(search: &Search, visit: &Visit, world: &World, machine: &mut Machine) -> Option<bool> {
+    let test = search.test.as_ref()?;
+    let slots = if search.set == Set::Patches { world.topology.patch_count() } else { world.turtles.slots() };
+    // A test by itself costs about as much as eight in a column, so this at most doubles the count.
+    for slot in 0..slots.min(FIRST_LOOKS + slots / 8) as u32 {
+        let is_member = !matches!(search.set, Set::Turtles(breed) if !world.turtles.is_of(slot, breed));
+        if is_member && test.passes(visit, slot, world, machine)? {
+            return Some(true);
+        }
+    }
+    Some(false)
+}

@@ -1,0 +1,411 @@
+//! Finding one asker's members, and running a query's blocks as them.
+
+use super::datum::{Datum, Typed};
+use super::lanes::{LaneNode, LaneNumber, are_finite, uses_offsets};
+use super::members::{Chunk, Circle, LANES, Mask, Members};
+use super::node::{Builder, Node};
+use super::numbers::{Number, Pair};
+use super::turn::Runner;
+use crate::limits::FARTHEST;
+use crate::program::{Centre, Expr, NearestFilter, Plan, Query};
+use crate::value::Value;
+use crate::walk::Machine;
+use crate::walk::group::Asker;
+use crate::words::families::{Place, Verb};
+use crate::world::{Agent, Area, Kind, NONE, Point, Set, Stream, World};
+
+/// From more members than this everywhere, the group walker's columns are the quicker.
+const MOST_EVERYWHERE: usize = 400;
+
+/// Where to look. What is worked out for a plan runs as a part of the query's block.
+enum Scope {
+    Everywhere,
+    Within(Number),
+    Placed(Place, Pair),
+    On(Node<u32>),
+    Among(Node<Datum>),
+    Near(Option<Pair>, Number),
+    Nearest(Option<Pair>),
+    Closest(Option<Pair>),
+}
+
+/// A block for one member, and if it can be for several at once.
+pub struct MemberBlock<T, L> {
+    one: Node<T>,
+    lanes: Option<L>,
+    uses_offsets: bool,
+}
+
+pub type Test = MemberBlock<bool, LaneNode<Option<Mask>>>;
+pub type Amount = MemberBlock<f64, LaneNumber>;
+
+pub struct Search {
+    pub set: Set,
+    scope: Scope,
+    pub test: Option<Test>,
+    /// Whether the asker is left out, and could otherwise be a member.
+    skips: bool,
+    needs_order: bool,
+    uses_asker: bool,
+    /// Whether the blocks draw.
+    draws: bool,
+    pub site: u32,
+}
+
+/// What holds while the blocks of one query run.
+pub struct Visit {
+    outer: Runner,
+    /// What the members' draws branch from, if they make any.
+    source: Option<Stream>,
+    kind: Kind,
+}
+
+impl Visit {
+    /// Works out a node as one member.
+    #[inline(always)]
+    pub fn run<T>(&self, node: &Node<T>, slot: u32, world: &World, machine: &mut Machine) -> Option<T> {
+        let agent = Agent { kind: self.kind, slot };
+        machine.turn.runner.agent = agent;
+        machine.turn.runner.lent = self.source.map(|source| source.branch(world.id(agent)));
+        node(world, machine)
+    }
+}
+
+impl Test {
+    #[inline(always)]
+    pub fn passes(&self, visit: &Visit, slot: u32, world: &World, machine: &mut Machine) -> Option<bool> {
+        visit.run(&self.one, slot, world, machine)
+    }
+
+    #[inline(always)]
+    fn marks(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<Mask> {
+        match self.lanes.as_ref().and_then(|lanes| lanes(world, machine, chunk)) {
+            Some(marks) => Some(marks & chunk.mask),
+            None => self.marks_one_by_one(visit, chunk, world, machine),
+        }
+    }
+
+    #[inline(never)]
+    fn marks_one_by_one(
+        &self,
+        visit: &Visit,
+        chunk: &Chunk,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Mask> {
+        let slots = &chunk.slots[..chunk.mask.trailing_ones() as usize];
+        slots.iter().rev().try_fold(0, |marks, &slot| {
+            Some(marks << 1 | Mask::from(self.passes(visit, slot, world, machine)?))
+        })
+    }
+
+    #[inline(always)]
+    pub fn count(
+        &self,
+        visit: &Visit,
+        members: &mut Members,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<usize> {
+        self.prepare(visit, members, world, machine);
+        members.chunks().try_fold(0, |count, chunk| {
+            Some(count + self.marks(visit, &chunk, world, machine)?.count_ones() as usize)
+        })
+    }
+
+    #[inline(always)]
+    fn sift(
+        &self,
+        visit: &Visit,
+        members: &mut Members,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Box<Members>> {
+        self.prepare(visit, members, world, machine);
+        let mut passing = machine.turn.pool.take();
+        for chunk in members.chunks() {
+            passing.keep(&chunk, self.marks(visit, &chunk, world, machine)?);
+        }
+        passing.pad();
+        Some(passing)
+    }
+}
+
+impl<T, L> MemberBlock<T, L> {
+    #[inline(always)]
+    fn prepare(&self, visit: &Visit, members: &mut Members, world: &World, machine: &Machine) {
+        if self.uses_offsets {
+            members.want_offsets(world, visit.kind, machine.turn.runner.asker.point);
+        }
+    }
+}
+
+impl Amount {
+    /// The values of a chunk. They may be not finite, for an error; and padding has any value.
+    #[inline(always)]
+    fn of(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<[f64; LANES]> {
+        match &self.lanes {
+            Some(lanes) => Some(lanes.get(world, machine, chunk)),
+            None => self.one_by_one(visit, chunk, world, machine),
+        }
+    }
+
+    #[inline(never)]
+    fn one_by_one(
+        &self,
+        visit: &Visit,
+        chunk: &Chunk,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<[f64; LANES]> {
+        let mut values = [0.0; LANES];
+        for (value, &slot) in values.iter_mut().zip(&chunk.slots[..chunk.mask.trailing_ones() as usize]) {
+            *value = visit.run(&self.one, slot, world, machine)?;
+        }
+        Some(values)
+    }
+
+    /// The same bits as the sum of [`Amount::list`], since adding a 0 for padding changes none.
+    #[inline(always)]
+    pub fn sum(
+        &self,
+        visit: &Visit,
+        members: &mut Members,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<f64> {
+        self.prepare(visit, members, world, machine);
+        members.chunks().try_fold(0.0, |sum, chunk| {
+            let values = self.of(visit, &chunk, world, machine)?;
+            let kept = &KEPT_LANES[LANES - chunk.mask.trailing_ones() as usize..][..LANES];
+            Some((0..LANES).fold(sum, |sum, lane| sum + f64::from_bits(values[lane].to_bits() & kept[lane])))
+        })
+    }
+
+    #[inline]
+    pub fn list(
+        &self,
+        visit: &Visit,
+        members: &mut Members,
+        into: &mut Vec<f64>,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<()> {
+        self.prepare(visit, members, world, machine);
+        into.clear();
+        for chunk in members.chunks() {
+            into.extend_from_slice(&self.of(visit, &chunk, world, machine).filter(are_finite)?);
+        }
+        into.truncate(members.len());
+        Some(())
+    }
+}
+
+/// Any eight of these in a row keep the bits of so many first lanes.
+static KEPT_LANES: [u64; 2 * LANES] = {
+    let mut masks = [0; 2 * LANES];
+    let mut lane = 0;
+    while lane < LANES {
+        masks[lane] = u64::MAX;
+        lane += 1;
+    }
+    masks
+};
+
+impl Search {
+    /// The asker's own slot if it is left out, and else [`NONE`].
+    #[inline(always)]
+    pub fn skipped(&self, asker: Agent) -> u32 {
+        if self.skips { asker.slot } else { NONE }
+    }
+
+    /// Whether the group walker would be quicker.
+    #[inline(always)]
+    pub fn is_too_wide(&self, world: &World) -> bool {
+        matches!(self.scope, Scope::Everywhere) && world.count(self.set) > MOST_EVERYWHERE
+    }
+
+    /// Does work that runs the query's blocks, and is then the asker again.
+    #[inline(always)]
+    pub fn visit<T>(
+        &self,
+        world: &World,
+        machine: &mut Machine,
+        work: impl FnOnce(&Visit, &mut Machine) -> Option<T>,
+    ) -> Option<T> {
+        let turn = &mut machine.turn;
+        let visit = Visit {
+            outer: turn.runner,
+            source: self.draws.then(|| turn.stream(world, self.site)),
+            kind: self.set.kind(),
+        };
+        if self.uses_asker {
+            turn.runner.asker = Asker::of(world, turn.agent());
+        }
+        let result = work(&visit, machine);
+        machine.turn.runner = visit.outer;
+        result
+    }
+
+    /// Does work on all in the query's place, whatever its test.
+    #[inline(always)]
+    pub fn with_all<T>(
+        &self,
+        world: &World,
+        machine: &mut Machine,
+        work: impl FnOnce(&Visit, &mut Members, &mut Machine) -> Option<T>,
+    ) -> Option<T> {
+        let mut members = self.find(world, machine)?;
+        let result = self.visit(world, machine, |visit, machine| work(visit, &mut members, machine));
+        machine.turn.pool.put_back(members);
+        result
+    }
+
+    /// Does work on those that pass the test.
+    #[inline(always)]
+    pub fn with_passing<T>(
+        &self,
+        world: &World,
+        machine: &mut Machine,
+        work: impl FnOnce(&Visit, &mut Members, &mut Machine) -> Option<T>,
+    ) -> Option<T> {
+        self.with_all(world, machine, |visit, members, machine| {
+            let mut passing = match &self.test {
+                Some(test) if members.len() > 0 => Some(test.sift(visit, members, world, machine)?),
+                _ => None,
+            };
+            let result = work(visit, passing.as_deref_mut().unwrap_or(members), machine);
+            passing.into_iter().for_each(|passing| machine.turn.pool.put_back(passing));
+            result
+        })
+    }
+
+    /// Those whom an `ask` reaches, in a list of their own.
+    pub fn asked(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        if self.is_too_wide(world) {
+            return None;
+        }
+        self.with_passing(world, machine, |_, members, machine| {
+            let mut asked = machine.turn.pool.take();
+            asked.slots.extend_from_slice(members.slots());
+            asked.pad();
+            Some(asked)
+        })
+    }
+
+    #[inline(always)]
+    fn find(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let Scope::Within(radius) = &self.scope else { return self.find_elsewhere(world, machine) };
+        let radius = radius.get(world, machine)?;
+        Some(self.circle(radius, world, machine))
+    }
+
+    #[inline(always)]
+    fn circle(&self, radius: f64, world: &World, machine: &mut Machine) -> Box<Members> {
+        let asker = machine.turn.agent();
+        let circle =
+            Circle { asker, set: self.set, skipped: self.skipped(asker), layout: world.turtles.layout };
+        machine.turn.pool.circle(world, circle, radius)
+    }
+
+    #[inline(never)]
+    fn find_elsewhere(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let asker = machine.turn.agent();
+        let skipped = self.skipped(asker);
+        let mut members = machine.turn.pool.take();
+        let area = match &self.scope {
+            Scope::Everywhere => Area::Everywhere,
+            Scope::Within(radius) => {
+                Place::Within.area(world, asker, [radius.get(world, machine)?, 0.0], &mut members.radius)
+            }
+            Scope::Placed(place, inputs) => {
+                place.area(world, asker, inputs.get(world, machine)?, &mut members.radius)
+            }
+            Scope::On(patch) => Area::Patch(patch(world, machine)?),
+            Scope::Among(list) => {
+                let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
+                world.search_list(self.set, &list, skipped, &mut members.slots).ok()?;
+                members.pad();
+                return Some(members);
+            }
+            Scope::Near(centre, radius) => {
+                let radius = self.visit(world, machine, |_, machine| radius.get(world, machine))?;
+                if centre.is_none() {
+                    machine.turn.pool.put_back(members);
+                    return Some(self.circle(radius, world, machine));
+                }
+                Area::Circle {
+                    centre: self.centre(centre, world, machine)?,
+                    radius: members.radius.change_to(radius),
+                }
+            }
+            Scope::Nearest(centre) => {
+                Area::Nearest { centre: self.centre(centre, world, machine)?, count: 1 }
+            }
+            Scope::Closest(centre) => Area::Closest(self.centre(centre, world, machine)?),
+        };
+        let is_in_order = world.search_in_any_order(self.set, area, skipped, &mut members.slots);
+        if self.needs_order && !is_in_order {
+            members.slots.sort_unstable();
+        }
+        members.pad();
+        Some(members)
+    }
+
+    fn centre(&self, centre: &Option<Pair>, world: &World, machine: &mut Machine) -> Option<Point> {
+        let Some(centre) = centre else { return Some(world.point(machine.turn.agent())) };
+        let point = world.topology.wrap(self.visit(world, machine, |_, machine| centre.get(world, machine))?);
+        // From farther away, a distance may be too large to be a number.
+        point.iter().all(|coordinate| coordinate.abs() <= FARTHEST).then_some(point)
+    }
+}
+
+impl Builder<'_> {
+    pub fn search(&mut self, query: &Query, site: u32) -> Search {
+        let name = query.name;
+        let inputs = &query.place_inputs;
+        let mut centre =
+            |centre: &Centre| if let Centre::Point(point) = centre { Some(self.pair(point)) } else { None };
+        let scope = match (name.place, &query.plan) {
+            (_, Plan::Near { centre: point, radius }) => Scope::Near(centre(point), self.number(radius)),
+            (_, Plan::Nearest { filter: NearestFilter::SameForAll, .. }) => Scope::Everywhere,
+            (_, Plan::Nearest { centre: point, .. }) if name.verb == Verb::MinOne => {
+                Scope::Closest(centre(point))
+            }
+            (_, Plan::Nearest { centre: point, .. }) => Scope::Nearest(centre(point)),
+            (Place::Anywhere, _) => Scope::Everywhere,
+            (Place::Within, _) => Scope::Within(self.number(&inputs[0])),
+            (Place::On, _) => Scope::On(self.patch(&inputs[0])),
+            (Place::Among, _) => Scope::Among(self.datum(&inputs[0])),
+            (place, _) => Scope::Placed(place, self.pair(inputs)),
+        };
+        let is_not_asker = matches!(query.plan, Plan::Nearest { filter: NearestFilter::NotAsker, .. });
+        let test = query.test.as_ref().map(|test| {
+            self.run_by(query.member_kind(), |builder| {
+                let lanes = builder.lane_truth(test);
+                Test { one: builder.truth(test), uses_offsets: lanes.is_some() && uses_offsets(test), lanes }
+            })
+        });
+        Search {
+            set: name.set,
+            scope,
+            test,
+            skips: (name.leaves_out_caller() || is_not_asker) && self.kind == query.member_kind(),
+            needs_order: name.verb != Verb::Count,
+            uses_asker: query.uses_asker,
+            draws: query.draws,
+            site,
+        }
+    }
+
+    pub fn amount(&mut self, value: &Expr, members: Kind) -> Amount {
+        self.run_by(members, |builder| {
+            let lanes = builder.lane_number(value);
+            Amount {
+                one: builder.number(value).into_node(),
+                uses_offsets: lanes.is_some() && uses_offsets(value),
+                lanes,
+            }
+        })
+    }
+}

@@ -1,0 +1,356 @@
+//! Nodes for commands.
+
+use super::datum::{Datum, Typed};
+use super::hoist::hoist;
+use super::node::{Builder, Exit, Node, Step, Type, by_type, change, or_decline, or_leave, step};
+use super::numbers::{Number, by_shape};
+use super::routine::Block;
+use super::values::{Owner, values};
+use crate::program::{self, Command, CommandKind, Counting, Expr, ExprKind};
+use crate::value::Value;
+use crate::walk::unwind::fail;
+use crate::walk::{Access, Machine, Write};
+use crate::words::families::Suffix;
+use crate::words::{Action, Actor, Effect, State, Tag, Word};
+use crate::world::variables::DECLARED;
+use crate::world::{Agent, EVERY_BREED, Kind, NONE, Variable, World};
+use smallvec::SmallVec;
+
+/// Moves on the random stream of a command that has worked out its inputs, if they `draw`.
+#[inline(always)]
+pub fn after_inputs<A: Access>(draws: bool, world: &mut A::World<'_>, machine: &mut Machine) {
+    if draws {
+        let Agent { kind, slot } = machine.turn.agent();
+        match (&mut machine.turn.runner.lent, A::writable(world)) {
+            (Some(lent), _) => lent.advance(),
+            (None, Some(world)) => world.streams_mut(kind)[slot as usize].advance(),
+            (None, None) => {}
+        }
+    }
+}
+
+/// A command that works out one input and then acts with it.
+#[inline(always)]
+fn acting<A: Access, T>(
+    draws: bool,
+    input: impl Fn(&World, &mut Machine) -> Option<T> + Send + Sync + 'static,
+    act: impl Fn(&mut World, Agent, T) + Send + Sync + 'static,
+) -> Step<A> {
+    change::<A>(move |mut world, machine| {
+        let input = or_decline!(input(world, machine));
+        after_inputs::<Write>(draws, &mut world, machine);
+        act(world, machine.turn.agent(), input);
+        Exit::Next
+    })
+}
+
+fn set_own<A: Access, T: Typed>(draws: bool, variable: Variable, value: Node<T>) -> Step<A> {
+    // In each arm the compiler knows the kind of variable, and keeps only the code for that.
+    match variable {
+        Variable::Turtle(number @ DECLARED..) => acting::<A, T>(draws, value, move |world, agent, value| {
+            world.turtles.set(number, agent.slot, value.into_value(world))
+        }),
+        Variable::Global(number) => acting::<A, T>(draws, value, move |world, _, value| {
+            world.set(Variable::Global(number), 0, value.into_value(world))
+        }),
+        Variable::Patch(number) if !variable.is_built_in() => {
+            acting::<A, T>(draws, value, move |world, agent, value| {
+                world.set(Variable::Patch(number), world.patch_under(agent), value.into_value(world));
+            })
+        }
+        _ => acting::<A, Value>(
+            draws,
+            move |world, machine| admitted(variable, &value, world, machine),
+            move |world, agent, value| world.set(variable, world.own_slot(variable, agent), value),
+        ),
+    }
+}
+
+#[inline(always)]
+fn admitted<T: Typed>(
+    variable: Variable,
+    value: &Node<T>,
+    world: &World,
+    machine: &mut Machine,
+) -> Option<Value> {
+    Some(value(world, machine)?.into_value(world)).filter(|value| world.admits(variable, value).is_ok())
+}
+
+fn set_other<A: Access, T: Typed>(draws: bool, variable: Variable, owner: Owner, value: Node<T>) -> Step<A> {
+    let is_all_there = matches!((&owner, variable), (Owner::At(..), Variable::Turtle(_)));
+    acting::<A, (u32, Value)>(
+        draws,
+        move |world, machine| {
+            Some((owner.slot(world, machine)?, admitted(variable, &value, world, machine)?))
+        },
+        move |world, _, (slot, value)| match is_all_there {
+            true => world
+                .turtles_on(slot, EVERY_BREED)
+                .into_iter()
+                .for_each(|slot| world.set(variable, slot, value.clone())),
+            false => world.set(variable, slot, value),
+        },
+    )
+}
+
+impl Builder<'_> {
+    pub fn block<A: Access>(&mut self, commands: &[Command]) -> Block<A> {
+        let mut steps = Vec::new();
+        for command in commands {
+            if !command.kind.inputs().any(|input| input.changes) || is_hoisted_call(command) {
+                steps.push((self.step::<A>(command), self.handover(command)));
+            } else if let Some(hoisted) = hoist(command, self.top) {
+                steps.extend(self.up_to(hoisted.top, |builder| builder.block::<A>(&hoisted.commands)).0);
+            } else {
+                steps.push((declining::<A>(), self.handover(command)));
+            }
+        }
+        Block(steps.into())
+    }
+
+    fn step<A: Access>(&mut self, command: &Command) -> Step<A> {
+        let draws = command.draws;
+        match &command.kind {
+            CommandKind::SetLocal {
+                local,
+                value: expr @ Expr { kind: ExprKind::Call(call), changes: true, .. },
+            } => self.changing_reporter::<A>(*local, expr, call),
+            &CommandKind::SetLocal { local, ref value } => {
+                by_type!(self, value, |value| step::<A>(move |mut world, machine| {
+                    or_decline!(value(&world, machine)).store(machine.turn.local_mut(local));
+                    after_inputs::<A>(draws, &mut world, machine);
+                    Exit::Next
+                }))
+            }
+            CommandKind::Output(value) => {
+                by_type!(self, value, |value| step::<A>(move |mut world, machine| {
+                    or_decline!(value(&world, machine)).store(&mut machine.turn.result);
+                    after_inputs::<A>(draws, &mut world, machine);
+                    Exit::Output
+                }))
+            }
+            CommandKind::Ignore(value) => {
+                let value = self.datum(value);
+                step::<A>(move |mut world, machine| {
+                    or_decline!(value(&world, machine));
+                    after_inputs::<A>(draws, &mut world, machine);
+                    Exit::Next
+                })
+            }
+            CommandKind::Set { access, value } => self.set::<A>(draws, access, value),
+            CommandKind::Act { word, action, inputs } => self.act::<A>(command, word, *action, inputs),
+            CommandKind::If { test, blocks, .. } => self.branch::<A>(draws, test, blocks),
+            CommandKind::Case { value, choices, blocks } => self.case::<A>(draws, value, choices, blocks),
+            CommandKind::Count { counting, input, block, .. } => {
+                self.counted::<A>(draws, *counting, input, block)
+            }
+            CommandKind::Loop { test, block } => self.open_loop::<A>(draws, test.as_ref(), block),
+            CommandKind::OneByOne(block, _) => {
+                let block = self.block::<A>(block);
+                step::<A>(move |mut world, machine| {
+                    after_inputs::<A>(draws, &mut world, machine);
+                    block.run(world, machine)
+                })
+            }
+            CommandKind::Call(call) => self.call::<A>(command, call),
+            CommandKind::TailCall(call) => self.tail_call::<A>(command, call),
+            CommandKind::Stop if self.kind == Kind::Observer => step::<A>(|_, machine| {
+                machine.pauses.note_stop(machine.calls.depth);
+                Exit::Stopped
+            }),
+            CommandKind::Stop => step::<A>(|_, _| Exit::Stopped),
+            CommandKind::Ask { asked, body } => self.ask::<A>(command, asked, body),
+            CommandKind::Birth(body) => self.birth::<A>(command, body),
+            CommandKind::Grab { partner, block } => self.grab::<A>(draws, partner, block),
+            CommandKind::StopAll | CommandKind::Wait(_) | CommandKind::WaitUntil(_) => declining::<A>(),
+        }
+    }
+
+    fn set<A: Access>(&mut self, draws: bool, access: &program::Access, value: &Expr) -> Step<A> {
+        if access.suffix == Suffix::Own {
+            return by_type!(self, value, |value| set_own::<A, _>(draws, access.variable, value));
+        }
+        let owner = self.owner(access);
+        by_type!(self, value, |value| set_other::<A, _>(draws, access.variable, owner, value))
+    }
+
+    fn act<A: Access>(
+        &mut self,
+        command: &Command,
+        word: &'static Word,
+        action: Action,
+        inputs: &[Expr],
+    ) -> Step<A> {
+        let draws = command.draws;
+        match (action, word.tag, inputs) {
+            // A patch that is not named on the way costs no list, and no search for its slot.
+            (_, Some(Tag::MoveTo), [patch]) if Type::of(patch) == Type::Patch => {
+                let patch = self.patch(patch);
+                let existing = move |world: &World, machine: &mut Machine| {
+                    patch(world, machine).filter(|&patch| patch != NONE)
+                };
+                acting::<A, u32>(draws, existing, |world, agent, patch| {
+                    world.place_inside(agent.slot, world.topology.centre(patch))
+                })
+            }
+            (_, Some(Tag::LeapTo), [patch]) => {
+                acting::<A, u32>(draws, self.patch(patch), |world, agent, patch| {
+                    world.leap_to(agent.slot, patch)
+                })
+            }
+            (Action::Together { one, .. }, Some(Tag::Die), _) => change::<A>(move |world, machine| {
+                one(world, machine.turn.agent(), &[0.0; 4]);
+                Exit::Died
+            }),
+            (Action::Together { one, .. }, _, [input]) if !word.takes_target() => {
+                by_shape!(self.number(input), |input| {
+                    acting::<A, f64>(draws, input, move |world, agent, input| {
+                        one(world, agent, &[input, 0.0, 0.0, 0.0])
+                    })
+                })
+            }
+            (Action::Together { one, .. }, ..) => {
+                let (first, rest) = inputs.split_at(inputs.len().min(2));
+                let pairs = [self.pair_for(word, first), self.pair(rest)];
+                acting::<A, _>(
+                    draws,
+                    move |world, machine| {
+                        Some([pairs[0].get(world, machine)?, pairs[1].get(world, machine)?])
+                    },
+                    move |world, agent, [[a, b], [c, d]]| one(world, agent, &[a, b, c, d]),
+                )
+            }
+            (Action::Alone(act), ..) => {
+                let inputs: Vec<_> = inputs.iter().map(|input| self.datum(input)).collect();
+                let span = command.span;
+                let may_kill = word.effects.contains(&Effect::ChangesShared(State::Population));
+                change::<A>(move |mut world, machine| {
+                    let mut given = SmallVec::new();
+                    or_decline!(
+                        values(&inputs, world, machine, &mut given).and_then(|()| word.check(&given).ok())
+                    );
+                    after_inputs::<Write>(draws, &mut world, machine);
+                    let agent = machine.turn.agent();
+                    let context = &machine.context;
+                    match act(&mut Actor { world, halt: context.halt, host: context.host, agent }, &given) {
+                        Err(message) => Exit::Unwind(fail(world, agent, message, span)),
+                        Ok(()) if context.halt.is_raised() => Exit::halted(),
+                        Ok(()) if may_kill => Exit::if_alive(world, machine),
+                        Ok(()) => Exit::Next,
+                    }
+                })
+            }
+        }
+    }
+
+    fn branch<A: Access>(
+        &mut self,
+        draws: bool,
+        test: &Expr,
+        [first, second]: &[Vec<Command>; 2],
+    ) -> Step<A> {
+        let test = self.truth(test);
+        let first = self.block::<A>(first);
+        let second = (!second.is_empty()).then(|| self.block::<A>(second));
+        step::<A>(move |mut world, machine| {
+            let passes = or_decline!(test(&world, machine));
+            after_inputs::<A>(draws, &mut world, machine);
+            match &second {
+                _ if passes => first.run(world, machine),
+                Some(second) => second.run(world, machine),
+                None => Exit::Next,
+            }
+        })
+    }
+
+    fn case<A: Access>(
+        &mut self,
+        draws: bool,
+        value: &Expr,
+        choices: &[Value],
+        blocks: &[Vec<Command>],
+    ) -> Step<A> {
+        let value = self.datum(value);
+        let branches: Vec<(Datum, Block<A>)> = choices
+            .iter()
+            .zip(blocks)
+            .map(|(choice, block)| (choice.clone().into(), self.block(block)))
+            .collect();
+        step::<A>(move |mut world, machine| {
+            let value = or_decline!(value(&world, machine));
+            after_inputs::<A>(draws, &mut world, machine);
+            let branch = branches.iter().find(|(choice, _)| choice.equals(&value));
+            branch.map_or(Exit::Next, |(_, block)| block.run(world, machine))
+        })
+    }
+
+    fn counted<A: Access>(
+        &mut self,
+        draws: bool,
+        counting: Counting,
+        input: &Expr,
+        block: &[Command],
+    ) -> Step<A> {
+        let block = self.block::<A>(block);
+        if let Counting::Items(local) = counting {
+            let list = self.datum(input);
+            return step::<A>(move |mut world, machine| {
+                let Value::List(list) = or_decline!(list(&world, machine)).into_value(&world) else {
+                    return Exit::Declined;
+                };
+                after_inputs::<A>(draws, &mut world, machine);
+                for item in list.iter() {
+                    Datum::from(item.clone()).store(machine.turn.local_mut(local));
+                    or_leave!(pass(&block, A::reborrow(&mut world), machine));
+                }
+                Exit::Next
+            });
+        }
+        let times = self.number(input);
+        step::<A>(move |mut world, machine| {
+            let times = or_decline!(times.get(&world, machine));
+            after_inputs::<A>(draws, &mut world, machine);
+            for done in 0..times as i64 {
+                if let Counting::Times(local) = counting {
+                    (done as f64).store(machine.turn.local_mut(local));
+                }
+                or_leave!(pass(&block, A::reborrow(&mut world), machine));
+            }
+            Exit::Next
+        })
+    }
+
+    /// If the test declines, the group walker goes on from the start of that pass.
+    fn open_loop<A: Access>(&mut self, draws: bool, test: Option<&Expr>, block: &[Command]) -> Step<A> {
+        let test = test.map(|test| self.truth(test));
+        let block = self.block::<A>(block);
+        step::<A>(move |mut world, machine| {
+            loop {
+                let goes_on = or_decline!(test.as_ref().map_or(Some(true), |test| test(&world, machine)));
+                after_inputs::<A>(draws, &mut world, machine);
+                if !goes_on {
+                    return Exit::Next;
+                }
+                or_leave!(pass(&block, A::reborrow(&mut world), machine));
+            }
+        })
+    }
+}
+
+#[inline(always)]
+fn pass<A: Access>(block: &Block<A>, world: A::World<'_>, machine: &mut Machine) -> Exit {
+    if machine.context.halt.is_raised() { Exit::halted() } else { block.run(world, machine) }
+}
+
+/// A command that is always the group walker's.
+pub fn declining<A: Access>() -> Step<A> {
+    step::<A>(|_, _| Exit::Declined)
+}
+
+/// Whether a command only sets a local from a call whose own inputs change nothing, as hoisting leaves it.
+fn is_hoisted_call(command: &Command) -> bool {
+    let CommandKind::SetLocal { value: Expr { kind: ExprKind::Call(call), .. }, .. } = &command.kind else {
+        return false;
+    };
+    !command.draws && call.inputs.iter().all(|input| !input.changes)
+}

@@ -1,0 +1,273 @@
+//! Nodes whose type is known only as they run, and those that give a patch or a point.
+
+use super::datum::{Datum, Typed};
+use super::node::{Builder, Node, Type, node};
+use super::numbers::{Number, Pair};
+use crate::program::{Access, Expr, ExprKind};
+use crate::value::{NOBODY, Value};
+use crate::walk::Machine;
+use crate::words::families::Suffix;
+use crate::words::{Caller, Reporter, Tag, Word};
+use crate::world::variables::ALIVE;
+use crate::world::{EVERY_BREED, NONE, Point, Stream, Variable, World};
+use smallvec::SmallVec;
+
+/// Whose variable a word with a suffix means.
+pub enum Owner {
+    Turtle(Number),
+    Named(Node<u32>),
+    At(Suffix, Pair),
+}
+
+impl Owner {
+    /// The slot of the turtle or patch. It is [`NONE`] only for an offset that leads off the patches.
+    #[inline(always)]
+    pub fn slot(&self, world: &World, machine: &mut Machine) -> Option<u32> {
+        match self {
+            Owner::Turtle(who) => world.turtles.slot_of(who.get(world, machine)?),
+            Owner::Named(patch) => patch(world, machine).filter(|&patch| patch != NONE),
+            Owner::At(suffix, inputs) => {
+                let inputs = inputs.get(world, machine)?;
+                Some(suffix.patch(world, machine.turn.agent(), inputs))
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub fn name_of_patch(world: &World, patch: u32) -> Datum {
+    if patch == NONE { Datum::Number(NOBODY) } else { Datum::Pair(world.topology.centre(patch)) }
+}
+
+#[inline(always)]
+pub fn values(
+    inputs: &[Node<Datum>],
+    world: &World,
+    machine: &mut Machine,
+    into: &mut SmallVec<[Value; 3]>,
+) -> Option<()> {
+    for input in inputs {
+        into.push(input(world, machine)?.into_value(world));
+    }
+    Some(())
+}
+
+/// The item at an index, or with none the last.
+#[inline(always)]
+fn item(sequence: &Datum, index: Option<usize>) -> Option<Datum> {
+    match sequence {
+        Datum::Pair(pair) => pair.get(index.unwrap_or(1)).copied().map(Datum::Number),
+        Datum::List(list) => match list.get(index.unwrap_or(list.len().wrapping_sub(1)))? {
+            Value::Number(number) => Some(Datum::Number(*number)),
+            other => Some(other.clone().into()),
+        },
+        _ => None,
+    }
+}
+
+/// Applies any word, through its entry.
+#[inline]
+fn apply(
+    word: &Word,
+    reporter: &Reporter,
+    stream: Stream,
+    inputs: &[Value],
+    world: &World,
+    machine: &Machine,
+) -> Option<Datum> {
+    let caller = Caller { world, host: machine.context.host, agent: machine.turn.agent(), stream };
+    let value = word.apply(reporter, &caller, inputs).ok()?;
+    world.budget.admit(&value, machine.ceiling).ok()?;
+    Some(value.into())
+}
+
+impl Builder<'_> {
+    pub fn datum(&mut self, expr: &Expr) -> Node<Datum> {
+        match Type::of(expr) {
+            Type::Number => match self.number(expr) {
+                Number::Constant(number) => node(move |_, _| Some(Datum::Number(number))),
+                number => node(move |world, machine| number.get(world, machine).map(Datum::Number)),
+            },
+            Type::Truth => {
+                let truth = self.truth(expr);
+                node(move |world, machine| truth(world, machine).map(Datum::Bool))
+            }
+            Type::Patch => {
+                let patch = self.patch(expr);
+                node(move |world, machine| Some(name_of_patch(world, patch(world, machine)?)))
+            }
+            Type::Any => self.dynamic(expr),
+        }
+    }
+
+    /// Any expression that has no node for `T` in particular.
+    pub fn dynamic<T: Typed>(&mut self, expr: &Expr) -> Node<T> {
+        match &expr.kind {
+            ExprKind::Constant(value) => {
+                let value = T::take(value.clone().into());
+                node(move |_, _| value.clone())
+            }
+            &ExprKind::Local(local) => node(move |_, machine| T::peek(machine.turn.local(local))),
+            ExprKind::Get(access) => self.get(access),
+            ExprKind::Call(call) => self.reporter(expr, call),
+            ExprKind::Query(query) => self.query(expr, query),
+            ExprKind::Apply {
+                word,
+                reporter: reporter @ (Reporter::Pure { .. } | Reporter::Global(_) | Reporter::Personal(_)),
+                inputs,
+            } if word.tag != Some(Tag::Not) => self.applied(word, *reporter, expr.site, inputs),
+            // These have a type, and it is not `T`.
+            ExprKind::Apply { .. } | ExprKind::Logic { .. } | ExprKind::Asker(_) => {
+                let datum = self.datum(expr);
+                node(move |world, machine| T::take(datum(world, machine)?))
+            }
+        }
+    }
+
+    pub fn owner(&mut self, access: &Access) -> Owner {
+        match (access.suffix, access.variable) {
+            (Suffix::Of, Variable::Patch(_)) => Owner::Named(self.patch(&access.inputs[0])),
+            (Suffix::Of, _) => Owner::Turtle(self.number(&access.inputs[0])),
+            (suffix, _) => Owner::At(suffix, self.pair(&access.inputs)),
+        }
+    }
+
+    fn get<T: Typed>(&mut self, access: &Access) -> Node<T> {
+        let variable = access.variable;
+        match (access.suffix, variable.axis()) {
+            (Suffix::Own, Some(axis)) => {
+                node(move |world, machine| T::take(Datum::Number(world.point(machine.turn.agent())[axis])))
+            }
+            (Suffix::Own, None) => node(move |world, machine| {
+                T::read(world, variable, world.own_slot(variable, machine.turn.agent()))
+            }),
+            (Suffix::Of, Some(axis)) if Type::of(&access.inputs[0]) != Type::Number => {
+                let target = self.target(&access.inputs[0]);
+                node(move |world, machine| T::take(Datum::Number(target(world, machine)?[axis])))
+            }
+            _ => match (self.owner(access), variable) {
+                (Owner::Turtle(who), Variable::Turtle(ALIVE)) => node(move |world, machine| {
+                    T::take(Datum::Bool(world.turtles.slot_of(who.get(world, machine)?).is_some()))
+                }),
+                (owner, Variable::Turtle(ALIVE)) => node(move |world, machine| {
+                    T::take(Datum::Bool(world.count_on(owner.slot(world, machine)?, EVERY_BREED) > 0))
+                }),
+                (owner @ Owner::At(..), Variable::Turtle(_)) => node(move |world, machine| {
+                    T::read(world, variable, world.first_on(owner.slot(world, machine)?)?)
+                }),
+                (owner, _) => {
+                    node(move |world, machine| T::read(world, variable, owner.slot(world, machine)?))
+                }
+            },
+        }
+    }
+
+    fn applied<T: Typed>(
+        &mut self,
+        word: &'static Word,
+        reporter: Reporter,
+        site: u32,
+        inputs: &[Expr],
+    ) -> Node<T> {
+        let unused = Stream::from_seed(0);
+        // These look into a list where it lies. A string, or an error, goes through the word's entry.
+        let whole = move |inputs: &[Datum], world: &World, machine: &Machine| {
+            let inputs: SmallVec<[Value; 2]> =
+                inputs.iter().map(|input| input.clone().into_value(world)).collect();
+            T::take(apply(word, &reporter, unused, &inputs, world, machine)?)
+        };
+        match (word.tag, inputs) {
+            (Some(tag @ (Tag::First | Tag::Last)), [list]) => {
+                let index = (tag == Tag::First).then_some(0);
+                self.looking_at(list, Number::Constant(0.0), move |list, _, world, machine| {
+                    item(list, index)
+                        .map_or_else(|| whole(std::slice::from_ref(list), world, machine), T::take)
+                })
+            }
+            (Some(Tag::Item), [place, list]) => {
+                let place = self.number(place);
+                self.looking_at(list, place, move |list, place, world, machine| {
+                    let index =
+                        (f64::from(place as u32) == place).then(|| (place as u32 as usize).wrapping_sub(1));
+                    let found = index.and_then(|index| item(list, Some(index)));
+                    found
+                        .map_or_else(|| whole(&[Datum::Number(place), list.clone()], world, machine), T::take)
+                })
+            }
+            (Some(Tag::Length), [list]) => {
+                self.looking_at(list, Number::Constant(0.0), move |list, _, world, machine| match list {
+                    Datum::List(list) => T::take(Datum::Number(list.len() as f64)),
+                    other => whole(std::slice::from_ref(other), world, machine),
+                })
+            }
+            (Some(Tag::List), [a, b]) => {
+                let [a, b] = [a, b].map(|input| self.datum(input));
+                node(move |world, machine| match [a(world, machine)?, b(world, machine)?] {
+                    [Datum::Number(a), Datum::Number(b)] => T::take(Datum::Pair([a, b])),
+                    others => whole(&others, world, machine),
+                })
+            }
+            _ => {
+                let draws = word.draws();
+                let inputs: Vec<_> = inputs.iter().map(|input| self.datum(input)).collect();
+                node(move |world, machine| {
+                    let mut given = SmallVec::new();
+                    values(&inputs, world, machine, &mut given)?;
+                    let stream = if draws { machine.turn.stream(world, site) } else { unused };
+                    T::take(apply(word, &reporter, stream, &given, world, machine)?)
+                })
+            }
+        }
+    }
+
+    /// A node that needs a number and only a look at a value, so that a local is not copied.
+    fn looking_at<T>(
+        &mut self,
+        expr: &Expr,
+        number: Number,
+        look: impl Fn(&Datum, f64, &World, &Machine) -> Option<T> + Send + Sync + 'static,
+    ) -> Node<T> {
+        if let ExprKind::Local(local) = expr.kind {
+            return node(move |world, machine| {
+                let number = number.get(world, machine)?;
+                look(machine.turn.local(local), number, world, machine)
+            });
+        }
+        let datum = self.datum(expr);
+        node(move |world, machine| {
+            let number = number.get(world, machine)?;
+            look(&datum(world, machine)?, number, world, machine)
+        })
+    }
+
+    /// The slot of a patch, or [`NONE`] where there is none.
+    pub fn patch(&mut self, expr: &Expr) -> Node<u32> {
+        match &expr.kind {
+            &ExprKind::Apply { reporter: Reporter::Patch(one), ref inputs, .. } => {
+                let inputs = self.pair(inputs);
+                node(move |world, machine| {
+                    let inputs = inputs.get(world, machine)?;
+                    Some(one(world, machine.turn.agent(), inputs))
+                })
+            }
+            ExprKind::Query(query) if Type::of(expr) == Type::Patch => self.choice(expr, query),
+            _ => self.looking_at(expr, Number::Constant(0.0), |name, _, world, _| match name {
+                Datum::Number(NOBODY) => Some(NONE),
+                name => Some(world.patch_named(name.pair()?)),
+            }),
+        }
+    }
+
+    /// Where a turtle stands, or the centre of a patch.
+    pub fn target(&mut self, expr: &Expr) -> Node<Point> {
+        let centre = |world: &World, patch| (patch != NONE).then(|| world.topology.centre(patch));
+        if Type::of(expr) == Type::Patch {
+            let patch = self.patch(expr);
+            return node(move |world, machine| centre(world, patch(world, machine)?));
+        }
+        self.looking_at(expr, Number::Constant(0.0), move |name, _, world, _| match name {
+            Datum::Number(who) => Some(world.turtles.point(world.turtles.slot_of(*who)?)),
+            name => centre(world, world.patch_named(name.pair()?)),
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! Patches as things to name, ask and go to.
+
+use super::code::{alone, measure, personal, together};
+use super::space::{distance, distances, towards};
+use super::*;
+use crate::world::{Agent, NONE, Point, World};
+
+const TARGET: &[Input] = &[Input { name: "target", kind: Type::Target }];
+
+const fn naming(
+    names: &'static [&'static str],
+    inputs: &'static [Input],
+    find: fn(&World, Agent, Point) -> u32,
+) -> Word {
+    word(names, inputs, Code::Reporter(Reporter::Patch(find))).newer()
+}
+
+fn leap_to(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
+    let patch = inputs[0].as_pair().map_or(NONE, |point| actor.world.patch_named(point));
+    actor.world.leap_to(actor.agent.slot, patch);
+    Ok(())
+}
+
+fn face(world: &mut World, agent: Agent, &[x, y, ..]: &[f64; 4]) {
+    world.face(agent.slot, towards::<true>(world, agent, [x, y]));
+}
+
+fn can_move(caller: &Caller, inputs: &[Value]) -> code::Outcome {
+    Ok((caller.world.patch_towards(caller.agent, 0.0, n(&inputs[0])) != NONE).into())
+}
+
+pub const WORDS: &[Word] = &[
+    naming(&["patch"], &[number("x"), number("y")], |world, _, point| world.patch_named(point))
+        .help("The patch that holds a point, as the list `[x y]`, or `nobody` where there is none.")
+        .example("print patch 2.6 -1", "[3 -1]"),
+    naming(&["patch-here"], &[], |world, agent, _| world.patch_under(agent))
+        .effects(&[READS_X, READS_Y])
+        .help("The patch under the caller, or `nobody` where there is none.")
+        .example("create-and-do 1 [fd 2.4 print patch-here]", "[0 2]"),
+    naming(&["patch-at"], &[number("dx"), number("dy")], |world, agent, offset| world.patch_at(agent, offset))
+        .effects(&[READS_X, READS_Y])
+        .help("The patch at an offset from the caller, or `nobody` where there is none.")
+        .example("create-and-do 1 [fd 2 print patch-at 1 0]", "[1 2]"),
+    naming(&["patch-towards"], &[number("angle"), number("distance")], |world, agent, [angle, distance]| {
+        world.patch_towards(agent, angle, distance)
+    })
+    .effects(&[READS_X, READS_Y, READS_HEADING])
+    .help("The patch at an angle from the caller's heading and a distance, or `nobody` where there is none.")
+    .example("create-and-do 1 [print patch-towards 90 3]", "[3 0]"),
+    word(&["ask-patch"], &[patch("patch"), block("commands")], Code::Form(Form::AskPatch))
+        .newer()
+        .help("Has one patch run the commands. Nothing happens for `nobody`.")
+        .example("ask-patch [2 3] [print xcor]", "2"),
+    word(&["move-to"], TARGET, together(turtle::place, Some(turtle::place_all)))
+        .newer()
+        .tag(Tag::MoveTo)
+        .by(Callers::TURTLES)
+        .effects(&[MOVES_X, MOVES_Y, READS_X, READS_Y, Effect::LooksAround])
+        .help("Moves to a turtle, or to the centre of a patch, and keeps its heading.")
+        .example("create-and-do 1 [move-to [3 4] print ycor]", "4"),
+    word(&["leap-to"], &[patch("patch")], alone(leap_to))
+        .newer()
+        .tag(Tag::LeapTo)
+        .by(Callers::TURTLES)
+        .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
+        .help("Moves to a patch only if no other turtle is on it, and does nothing for `nobody`. Turtles choose and leap one at a time.")
+        .example("crt 2\nask-turtles [leap-to [3 0]]\nprint values-of-turtles [xcor]", "[3 0]"),
+    word(&["face"], TARGET, together(face, None))
+        .newer()
+        .by(Callers::TURTLES)
+        .effects(&[Effect::ChangesOwn(Variable::Turtle(variables::HEADING)), READS_X, READS_Y, Effect::LooksAround])
+        .help("Turns toward a turtle or the centre of a patch, by the shortest way. Facing its own point keeps the heading.")
+        .example("create-and-do 1 [face [5 0] print heading]", "90"),
+    word(&["distance-to"], TARGET, measure(distance::<true>, Some(distances::<true>)))
+        .newer()
+        .tag(Tag::DistanceTo)
+        .effects(&[READS_X, READS_Y, Effect::LooksAround])
+        .help("The distance to a turtle or the centre of a patch, by the shortest way.")
+        .example("create-and-do 1 [print distance-to [3 4]]", "5"),
+    word(&["can-move?"], &[number("distance")], personal(can_move))
+        .newer()
+        .by(Callers::TURTLES)
+        .effects(&[READS_X, READS_Y, READS_HEADING])
+        .help("Whether the point that far ahead is on a patch.")
+        .example("world 5 5 walls\ncreate-and-do 1 [print list can-move? 2 can-move? 3]", "[true false]"),
+];

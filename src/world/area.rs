@@ -1,0 +1,307 @@
+//! Who is in a part of the world.
+//!
+//! [`Area::holds`] is the definition: without the index, a search puts that question to every agent. The
+//! rest of this file gives the same members sooner.
+
+use super::squares::Cell;
+use super::{Agent, Breed, Kind, NONE, Point, World, square_limit};
+use crate::maths::{bearing, round, turn_between};
+use crate::value::{Ids, List, NOBODY, Value};
+
+/// Those whom a query is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Set {
+    Turtles(Breed),
+    Patches,
+}
+
+impl Set {
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        if self == Set::Patches { Kind::Patch } else { Kind::Turtle }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Radius {
+    pub length: f64,
+    /// The greatest squared distance within it.
+    pub limit: f64,
+}
+
+impl Radius {
+    pub const NONE: Radius = Radius { length: -1.0, limit: -1.0 };
+
+    /// Working out the limit takes several roots, and one radius mostly follows itself.
+    #[inline(always)]
+    pub fn change_to(&mut self, length: f64) -> Radius {
+        if length != self.length {
+            *self = Radius { length, limit: square_limit(length) };
+        }
+        *self
+    }
+}
+
+/// Its points are wrapped.
+#[derive(Clone, Copy)]
+pub enum Area {
+    Everywhere,
+    /// A patch, or [`NONE`].
+    Patch(u32),
+    Circle {
+        centre: Point,
+        radius: Radius,
+    },
+    /// `angle` is its whole width.
+    Cone {
+        centre: Point,
+        radius: Radius,
+        heading: f64,
+        angle: f64,
+    },
+    Around {
+        centre: Point,
+        steps: u32,
+    },
+    Beside(Point),
+    /// So many of the nearest. A tie goes to the lowest slot.
+    Nearest {
+        centre: Point,
+        count: usize,
+    },
+    /// All that are as near as the nearest.
+    Closest(Point),
+}
+
+impl Area {
+    /// Whether a point is in the area. For the nearest, every point is in the running.
+    #[inline]
+    pub fn holds(self, world: &World, point: Point) -> bool {
+        let topology = &world.topology;
+        let steps_from = |centre: Point| {
+            let [x, y] = topology.offset(centre.map(round), point.map(round)).map(f64::abs);
+            topology.patch_at(point).map(|_| [x, y])
+        };
+        match self {
+            Area::Everywhere | Area::Nearest { .. } | Area::Closest(_) => true,
+            Area::Patch(patch) => topology.patch_at(point) == Some(patch),
+            Area::Circle { centre, radius } => topology.square(centre, point).sqrt() <= radius.length,
+            Area::Cone { centre, radius, heading, angle } => {
+                let [x, y] = topology.offset(centre, point);
+                let is_ahead =
+                    (x == 0.0 && y == 0.0) || turn_between(bearing(x, y), heading).abs() <= angle / 2.0;
+                is_ahead && (x * x + y * y).sqrt() <= radius.length
+            }
+            Area::Around { centre, steps } => {
+                steps_from(centre).is_some_and(|[x, y]| (1.0..=steps.into()).contains(&x.max(y)))
+            }
+            Area::Beside(centre) => steps_from(centre).is_some_and(|[x, y]| x + y == 1.0),
+        }
+    }
+}
+
+impl World {
+    pub fn everyone(&self, set: Set) -> Ids {
+        match set {
+            Set::Turtles(breed) => self.turtles.members(breed),
+            Set::Patches => Ids::Run(0, self.topology.patch_count() as u32),
+        }
+    }
+
+    #[inline]
+    pub fn count(&self, set: Set) -> usize {
+        match set {
+            Set::Turtles(breed) => self.turtles.count(breed),
+            Set::Patches => self.topology.patch_count(),
+        }
+    }
+
+    /// Adds, in order, the slots of a set that are in an area, but for `skipped`.
+    #[inline]
+    pub fn search(&self, set: Set, area: Area, skipped: u32, found: &mut Vec<u32>) {
+        let start = found.len();
+        if !self.search_in_any_order(set, area, skipped, found) {
+            found[start..].sort_unstable();
+        }
+    }
+
+    /// The same, and tells whether they happen to be in order.
+    #[inline(always)]
+    pub fn search_in_any_order(&self, set: Set, area: Area, skipped: u32, found: &mut Vec<u32>) -> bool {
+        match set {
+            _ if !self.shortcuts.index => self.scan(set, area, skipped, found),
+            Set::Turtles(breed) => return self.search_turtles(breed, area, skipped, found),
+            Set::Patches => self.search_patches(area, skipped, found),
+        }
+        true
+    }
+
+    fn scan(&self, set: Set, area: Area, skipped: u32, found: &mut Vec<u32>) {
+        let start = found.len();
+        let point = |slot| self.point(Agent { kind: set.kind(), slot });
+        found.extend(
+            self.everyone(set).all().iter().filter(|&slot| slot != skipped && area.holds(self, point(slot))),
+        );
+        let (Area::Nearest { centre, .. } | Area::Closest(centre)) = area else { return };
+        let distance = |slot| self.topology.square(centre, point(slot)).sqrt();
+        let mut ranked: Vec<(f64, u32)> = found.drain(start..).map(|slot| (distance(slot), slot)).collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count = match area {
+            Area::Nearest { count, .. } => count,
+            _ => ranked.partition_point(|each| each.0 == ranked[0].0),
+        };
+        found.extend(ranked.iter().take(count).map(|each| each.1));
+        found[start..].sort_unstable();
+    }
+
+    #[inline(always)]
+    fn search_turtles(&self, breed: Breed, area: Area, skipped: u32, found: &mut Vec<u32>) -> bool {
+        let turtles = &self.turtles;
+        match area {
+            Area::Patch(NONE) | Area::Nearest { count: 0, .. } => {}
+            Area::Patch(patch) => {
+                found.extend(turtles.occupancy(breed).on(patch).filter(|&slot| slot != skipped));
+                return false;
+            }
+            Area::Circle { centre, radius } => {
+                turtles.within(breed, centre, radius, skipped, self.shortcuts.tiles, found)
+            }
+            Area::Cone { centre, radius, .. } => {
+                let start = found.len();
+                turtles.within(breed, centre, radius, skipped, self.shortcuts.tiles, found);
+                self.sift(Kind::Turtle, area, NONE, start, found);
+            }
+            // The caller's own patch is left out, and the caller with it.
+            Area::Around { centre, steps } if self.is_worth_listing(breed, steps) => {
+                self.turtles_around(breed, self.topology.cell(centre), steps, found);
+                return false;
+            }
+            Area::Beside(centre) => {
+                let patches = self.topology.patches_beside(self.topology.cell(centre));
+                patches.for_each(|patch| found.extend(turtles.occupancy(breed).on(patch)));
+                return false;
+            }
+            Area::Nearest { centre, count } if count < turtles.count(breed) => {
+                turtles.index(breed).nearest_several(centre, count, skipped, found);
+            }
+            Area::Closest(centre) => {
+                if let Some((_, distance)) = turtles.index(breed).nearest(centre, skipped) {
+                    turtles.index(breed).within(centre, square_limit(distance), skipped, found);
+                }
+            }
+            Area::Everywhere | Area::Around { .. } | Area::Nearest { .. } => {
+                self.scan(Set::Turtles(breed), area, skipped, found);
+            }
+        }
+        true
+    }
+
+    /// Whether a square has so few patches that looking on each beats looking at every turtle.
+    #[inline(always)]
+    fn is_worth_listing(&self, breed: Breed, steps: u32) -> bool {
+        steps < 8 || u64::from(steps).pow(2) < 4 * self.turtles.count(breed) as u64
+    }
+
+    #[inline(always)]
+    fn turtles_around(&self, breed: Breed, cell: Cell, steps: u32, found: &mut Vec<u32>) {
+        let occupancy = self.turtles.occupancy(breed);
+        match self.topology.square_around(cell, steps) {
+            Some(square) => occupancy.on_runs(square.runs(), square.len(), found),
+            None => {
+                self.topology.patches_around(cell, steps).for_each(|patch| found.extend(occupancy.on(patch)))
+            }
+        }
+    }
+
+    fn search_patches(&self, area: Area, skipped: u32, found: &mut Vec<u32>) {
+        let topology = &self.topology;
+        let start = found.len();
+        match area {
+            Area::Patch(patch) => {
+                found.extend(Some(patch).filter(|&patch| patch != NONE && patch != skipped))
+            }
+            Area::Circle { centre, radius } if skipped == NONE => {
+                topology.patches_within(centre, radius.limit, found)
+            }
+            Area::Circle { centre, radius } => {
+                topology.patches_within(centre, radius.limit, found);
+                self.sift(Kind::Patch, Area::Everywhere, skipped, start, found);
+            }
+            Area::Cone { centre, radius, .. } => {
+                topology.patches_within(centre, radius.limit, found);
+                self.sift(Kind::Patch, area, skipped, start, found);
+            }
+            Area::Around { centre, steps } => match topology.square_around(topology.cell(centre), steps) {
+                Some(square) => square.runs().for_each(|run| found.extend(run)),
+                None => found.extend(topology.patches_around(topology.cell(centre), steps)),
+            },
+            Area::Beside(centre) => found.extend(topology.patches_beside(topology.cell(centre))),
+            Area::Everywhere => {
+                found.extend((0..topology.patch_count() as u32).filter(|&patch| patch != skipped))
+            }
+            Area::Nearest { .. } | Area::Closest(_) => self.scan(Set::Patches, area, skipped, found),
+        }
+    }
+
+    /// Keeps, of the slots from `start` on, those in an area but for `skipped`.
+    #[inline(always)]
+    fn sift(&self, kind: Kind, area: Area, skipped: u32, start: usize, found: &mut Vec<u32>) {
+        let is_out =
+            |slot: &mut u32| *slot == skipped || !area.holds(self, self.point(Agent { kind, slot: *slot }));
+        found.extract_if(start.., is_out).count();
+    }
+
+    /// Adds, in order and each once, the members of a set that a list names, but for `skipped`. Fails with
+    /// an item that is no name of their kind.
+    pub fn search_list<'a>(
+        &self,
+        set: Set,
+        list: &'a List,
+        skipped: u32,
+        found: &mut Vec<u32>,
+    ) -> Result<(), &'a Value> {
+        let start = found.len();
+        for item in list.iter() {
+            let slot = match (set, item) {
+                (_, Value::Number(NOBODY)) => None,
+                (Set::Turtles(breed), Value::Number(who)) => {
+                    self.turtles.slot_of(*who).filter(|&slot| self.turtles.is_of(slot, breed))
+                }
+                (Set::Patches, _) => Some(self.patch_named(item.as_pair().ok_or(item)?)),
+                _ => return Err(item),
+            };
+            found.extend(slot.filter(|&slot| slot != skipped && slot != NONE));
+        }
+        found[start..].sort_unstable();
+        let mut last = NONE;
+        found.extract_if(start.., |slot| std::mem::replace(&mut last, *slot) == *slot).count();
+        Ok(())
+    }
+
+    /// How many turtles of a breed are on a patch, or on [`NONE`].
+    #[inline(always)]
+    pub fn count_on(&self, patch: u32, breed: Breed) -> usize {
+        match patch {
+            NONE => 0,
+            _ if self.shortcuts.index => self.turtles.occupancy(breed).count(patch),
+            _ => self.turtles_on(patch, breed).len(),
+        }
+    }
+
+    /// The turtles of a breed on a patch, in who order.
+    pub fn turtles_on(&self, patch: u32, breed: Breed) -> Vec<u32> {
+        let mut found = Vec::new();
+        self.search(Set::Turtles(breed), Area::Patch(patch), NONE, &mut found);
+        found
+    }
+
+    /// The turtle with the lowest who on a patch.
+    #[inline]
+    pub fn first_on(&self, patch: u32) -> Option<u32> {
+        match patch {
+            NONE => None,
+            _ if self.shortcuts.index => self.turtles.occupancy(super::EVERY_BREED).on(patch).min(),
+            _ => self.turtles_on(patch, super::EVERY_BREED).first().copied(),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What is worked out from the turtles to find them faster. None of it is state: each table is built when
+//! first wanted, kept up as turtles change one at a time, and dropped when that stops paying.
+
+use super::index::{Index, Occupancy, Roster};
+use super::ranks::Ranks;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+/// A table that can be built through a shared reference, as queries have.
+pub struct Kept<T> {
+    table: OnceLock<T>,
+    /// Changes since anyone last looked.
+    idle: AtomicU32,
+}
+
+impl<T> Default for Kept<T> {
+    fn default() -> Kept<T> {
+        Kept { table: OnceLock::new(), idle: AtomicU32::new(0) }
+    }
+}
+
+impl<T> Clone for Kept<T> {
+    fn clone(&self) -> Kept<T> {
+        Kept::default()
+    }
+}
+
+impl<T> Kept<T> {
+    /// Does not count as a look.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<&T> {
+        self.table.get()
+    }
+
+    #[inline(always)]
+    pub fn get_or_build(&self, build: impl FnOnce() -> T) -> &T {
+        self.note_use();
+        self.table.get_or_init(build)
+    }
+
+    #[inline(always)]
+    pub fn note_use(&self) {
+        // Threads that only read the count do not contend for it.
+        if self.idle.load(Relaxed) != 0 {
+            self.idle.store(0, Relaxed);
+        }
+    }
+
+    /// Keeps the table up, unless it has gone unused for `patience` changes or `change` gives it up. Tells
+    /// whether it is still there.
+    #[inline(always)]
+    pub fn update(&mut self, patience: u32, change: impl FnOnce(&mut T) -> bool) -> bool {
+        let Some(table) = self.table.get_mut() else { return false };
+        let idle = self.idle.get_mut();
+        *idle += 1;
+        let is_kept = *idle <= patience && change(table);
+        if !is_kept {
+            self.forget();
+        }
+        is_kept
+    }
+
+    pub fn forget(&mut self) {
+        self.table.take();
+    }
+}
+
+/// The tables of one breed, or of all turtles.
+#[derive(Default)]
+pub struct Lookups {
+    pub index: Kept<Index>,
+    pub occupancy: Kept<Occupancy>,
+    /// For two sizes of radius.
+    pub rosters: [Kept<Roster>; 2],
+    /// Searches that no roster has served.
+    pub misses: AtomicU32,
+    /// Whether any of the above may be there, so that a move need not ask each.
+    pub follows_moves: AtomicBool,
+    pub ranks: Kept<Ranks>,
+}
+
+impl Clone for Lookups {
+    fn clone(&self) -> Lookups {
+        Lookups::default()
+    }
+}

@@ -1,0 +1,77 @@
+//! How values name agents: a turtle by its who number, a patch by the list `[x y]`, and none by `nobody`.
+
+use super::{Kind, NONE, Point, World};
+use crate::diagnostic::Message;
+use crate::value::{Column, List, NOBODY, Value};
+
+impl World {
+    /// The patch that holds any point, or [`NONE`].
+    #[inline]
+    pub fn patch_named(&self, point: Point) -> u32 {
+        self.topology.patch_at(self.topology.wrap(point)).unwrap_or(NONE)
+    }
+
+    /// The name of the turtle or patch in a slot, or of [`NONE`].
+    #[inline]
+    pub fn name(&self, kind: Kind, slot: u32) -> Value {
+        match kind {
+            Kind::Turtle if slot != NONE => self.turtles.whos[slot as usize].into(),
+            Kind::Patch if slot != NONE => Value::List(List::pair(self.topology.centre(slot))),
+            _ => NOBODY.into(),
+        }
+    }
+
+    pub fn names(&self, kind: Kind, slots: &[u32]) -> Column {
+        match kind {
+            Kind::Turtle => {
+                let who = |&slot: &u32| self.turtles.whos.get(slot as usize).copied().unwrap_or(NOBODY);
+                Column::Numbers(slots.iter().map(who).collect())
+            }
+            _ if slots.contains(&NONE) => {
+                Column::of(slots.iter().map(|&slot| self.name(kind, slot)).collect())
+            }
+            _ => Column::Pairs(slots.iter().map(|&slot| self.topology.centre(slot)).collect()),
+        }
+    }
+
+    /// The slot of the turtle with a who number, or why there is none.
+    pub fn living(&self, who: f64) -> Result<u32, Message> {
+        self.turtles.slot_of(who).ok_or_else(|| match who {
+            NOBODY => Message::new("this is `nobody`, who has no variables").hint(
+                "a query that finds no turtle gives `nobody`, as does `myself` when no turtle asks; test with `alive?-of`",
+            ),
+            _ if self.turtles.was_born(who) => {
+                Message::new(format!("turtle {who} is dead, and has no variables")).hint("test with `alive?-of` first")
+            }
+            _ => Message::new(format!("there is no turtle {}", Value::from(who)))
+                .hint("turtles count from 0; and an input takes in arithmetic, so write `(xcor-of 1) + 5`"),
+        })
+    }
+
+    /// The patch that holds a point, or why there is none. No point stands for `nobody`.
+    pub fn existing(&self, point: Option<Point>) -> Result<u32, Message> {
+        let Some(point) = point else {
+            return Err(Message::new("this is `nobody`, and not a patch")
+                .hint("where there is no such patch, a word gives `nobody`; test for that first"));
+        };
+        match self.patch_named(point) {
+            NONE => Err(Message::new(format!("there is no patch at {}", Value::List(List::pair(point))))
+                .hint("`patch x y` gives `nobody` beyond the world's edges; test for that first")),
+            patch => Ok(patch),
+        }
+    }
+
+    /// Where a turtle stands, or why it stands nowhere.
+    pub fn point_of_turtle(&self, who: f64) -> Result<Point, Message> {
+        match self.turtles.slot_of(who) {
+            Some(slot) => Ok(self.turtles.point(slot)),
+            None if who == NOBODY => Err(Message::new("this is `nobody`, who is nowhere")
+                .hint("a query that finds no turtle or patch gives `nobody`; test for that first")),
+            None if self.turtles.was_born(who) => {
+                Err(Message::new(format!("turtle {who} is dead, and is nowhere"))
+                    .hint("test with `alive?-of` first"))
+            }
+            None => self.living(who).map(|slot| self.turtles.point(slot)),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The patches, as layers. A patch's slot is its number in rows from the top.
+
+use super::layer::Layer;
+use super::{Point, Population, Stream, Topology};
+use crate::value::{Column, Selection, Value};
+
+#[derive(Clone)]
+pub struct Patches {
+    topology: Topology,
+    /// By variable. One that is the same everywhere takes no memory.
+    pub layers: Vec<Layer>,
+    /// Whether a layer may take the form of bytes.
+    pub uses_bytes: bool,
+    /// What the streams branch from.
+    source: Stream,
+    /// Empty until a patch has drawn.
+    streams: Vec<Stream>,
+}
+
+impl Patches {
+    pub fn new(topology: Topology, variables: usize, uses_bytes: bool, source: Stream) -> Patches {
+        Patches { topology, layers: vec![Layer::ZERO; variables], uses_bytes, source, streams: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, variable: u16, patch: u32, value: Value) {
+        let len = self.topology.patch_count();
+        let layer = &mut self.layers[usize::from(variable)];
+        if self.uses_bytes { layer.set(len, patch, value) } else { layer.widen().set(len, patch, value) }
+    }
+
+    pub(super) fn scatter(&mut self, variable: u16, patches: Selection, values: Column) {
+        let len = self.topology.patch_count();
+        let layer = &mut self.layers[usize::from(variable)];
+        if self.uses_bytes {
+            layer.scatter(len, patches, values)
+        } else {
+            layer.widen().scatter(len, patches, values)
+        }
+    }
+
+    pub(super) fn restart_streams(&mut self, source: Stream) {
+        self.source = source;
+        self.streams = Vec::new();
+    }
+
+    /// Keeps every patch by its coordinates. `blank` gives each variable of the new ones, and streams that
+    /// have been used start again from `source`.
+    pub(super) fn reshape(&mut self, topology: Topology, blank: impl Fn(u16) -> f64, source: Stream) {
+        let old = std::mem::replace(&mut self.topology, topology);
+        let both = (0..old.patch_count() as u32)
+            .filter_map(|from| Some((from, topology.patch_at(old.centre(from))?)));
+        let (from, to): (Vec<u32>, Vec<u32>) = both.unzip();
+        for variable in 0..self.layers.len() as u16 {
+            let layer =
+                std::mem::replace(&mut self.layers[usize::from(variable)], Layer::same(blank(variable)));
+            self.scatter(variable, Selection::List(&to), layer.gather(Selection::List(&from)));
+        }
+        if !self.streams.is_empty() {
+            self.streams = self.branched(source);
+        }
+    }
+
+    #[cold]
+    fn branched(&self, source: Stream) -> Vec<Stream> {
+        (0..self.topology.patch_count() as u64).map(|patch| source.branch(patch)).collect()
+    }
+}
+
+impl Population for Patches {
+    #[inline]
+    fn point(&self, slot: u32) -> Point {
+        self.topology.centre(slot)
+    }
+
+    #[inline]
+    fn stream(&self, slot: u32) -> Stream {
+        self.streams.get(slot as usize).copied().unwrap_or_else(|| self.source.branch(slot.into()))
+    }
+
+    fn streams(&self, slots: Selection) -> Vec<Stream> {
+        if self.streams.is_empty() {
+            return slots.iter().map(|slot| self.stream(slot)).collect();
+        }
+        slots.gather(&self.streams)
+    }
+
+    #[inline]
+    fn streams_mut(&mut self) -> &mut [Stream] {
+        if self.streams.is_empty() {
+            self.streams = self.branched(self.source);
+        }
+        &mut self.streams
+    }
+
+    fn describe(&self, slot: u32) -> String {
+        let [x, y] = self.point(slot).map(Value::from);
+        format!("the patch at {x} {y}")
+    }
+}

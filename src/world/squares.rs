@@ -1,0 +1,159 @@
+//! The patches round a patch: the square within some steps of it, and the four that share its sides.
+
+use super::{Axis, NONE, Point, Topology};
+use crate::maths::round;
+use std::ops::Range;
+
+/// The column and row of a patch, from the top left. Beyond an open world's patches they go on counting.
+pub type Cell = [i64; 2];
+
+/// Farther than any world is wide.
+const FAR: f64 = 1e12;
+
+/// The patches within some steps of a centre, where those form one rectangle that holds it.
+#[derive(Clone, Copy)]
+pub struct Square {
+    /// The patch at its top left.
+    corner: u32,
+    width: u32,
+    height: u32,
+    /// The world's width.
+    stride: u32,
+    /// The column and row of the centre within it.
+    centre: [u32; 2],
+}
+
+impl Square {
+    /// The number of patches, without the centre.
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        (self.width * self.height - 1) as usize
+    }
+
+    /// The patch that has `rank` others before it.
+    #[inline(always)]
+    pub fn nth(self, rank: usize) -> u32 {
+        let rank = rank as u32;
+        let rank = rank + u32::from(rank >= self.centre[1] * self.width + self.centre[0]);
+        self.corner + rank / self.width * self.stride + rank % self.width
+    }
+
+    /// The patches in order. The centre cuts its row in two.
+    #[inline(always)]
+    pub fn runs(self) -> impl Iterator<Item = Range<u32>> + Clone {
+        let [column, middle] = self.centre;
+        (0..self.height + 1).map(move |run| {
+            let start = self.corner + (run - u32::from(run > middle)) * self.stride;
+            let from = if run == middle + 1 { column + 1 } else { 0 };
+            start + from..start + if run == middle { column } else { self.width }
+        })
+    }
+}
+
+impl Topology {
+    /// The cell under a wrapped point.
+    #[inline(always)]
+    pub fn cell(&self, [x, y]: Point) -> Cell {
+        match (self.x.line(x), self.y.line(y)) {
+            (Some(column), Some(line)) => [column.into(), (self.y.patches - 1 - line).into()],
+            _ => self.cell_beyond([x, y]),
+        }
+    }
+
+    #[cold]
+    fn cell_beyond(&self, [x, y]: Point) -> Cell {
+        [round(x) - self.x.first_patch(), self.y.last_patch() - round(y)]
+            .map(|line| line.clamp(-FAR, FAR) as i64)
+    }
+
+    /// None where the patches within `steps` of a cell come round a seam, or the cell is no patch.
+    #[inline(always)]
+    pub fn square_around(&self, [column, row]: Cell, steps: u32) -> Option<Square> {
+        let stretch = |axis: Axis, line: i64| {
+            let line = u32::try_from(line).ok().filter(|&line| line < axis.patches)?;
+            let before = steps.min(line);
+            let after = steps.min(axis.patches - 1 - line);
+            (!self.wraps() || before.min(after) == steps).then_some((
+                line - before,
+                before,
+                before + after + 1,
+            ))
+        };
+        let (left, across, width) = stretch(self.x, column)?;
+        let (top, down, height) = stretch(self.y, row)?;
+        let stride = self.x.patches;
+        Some(Square { corner: top * stride + left, width, height, stride, centre: [across, down] })
+    }
+
+    /// The patches within `steps` of a cell, but for its own, each once and in order.
+    pub fn patches_around(&self, [column, row]: Cell, steps: u32) -> impl Iterator<Item = u32> {
+        let steps = i64::from(steps);
+        let columns = self.x.lines(column - steps..column + steps + 1);
+        let cells = self
+            .y
+            .lines(row - steps..row + steps + 1)
+            .flat_map(move |y| columns.clone().map(move |x| [x, y]));
+        cells.filter(move |cell| *cell != [column, row]).map(|cell| self.patch_in(cell))
+    }
+
+    /// The patches that share a side with a cell, but for its own, each once and in order.
+    pub fn patches_beside(&self, [column, row]: Cell) -> impl Iterator<Item = u32> {
+        let own = self.patch_in([column, row]);
+        let sides = [[column, row - 1], [column - 1, row], [column + 1, row], [column, row + 1]];
+        let mut patches = sides.map(|cell| self.patch_in(cell));
+        if !patches.is_sorted() {
+            patches.sort_unstable();
+        }
+        let mut last = NONE;
+        patches.into_iter().filter(move |&patch| {
+            patch != own && patch != NONE && std::mem::replace(&mut last, patch) != patch
+        })
+    }
+
+    /// The patch of a cell that is at most one beyond a wrapped edge, or [`NONE`].
+    #[inline]
+    fn patch_in(&self, [column, row]: Cell) -> u32 {
+        let inside = |axis: Axis, line: i64| {
+            let count = i64::from(axis.patches);
+            if (0..count).contains(&line) {
+                Some(line as u32)
+            } else {
+                self.wraps().then_some((count - line.abs()) as u32)
+            }
+        };
+        inside(self.x, column)
+            .zip(inside(self.y, row))
+            .map_or(NONE, |(column, row)| row * self.x.patches + column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Edges;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn squares_and_sides_are_those_that_offsets_give(
+            (width, height, steps) in (1..9u32, 1..9u32, 0..6u32),
+            edges in prop::sample::select(vec![Edges::Wrap, Edges::Walls, Edges::Open]),
+            point in [-7.0..7.0, -7.0..7.0],
+        ) {
+            let topology = Topology::new(width.into(), height.into(), edges).unwrap();
+            let point = topology.confine(point);
+            let all = |test: &dyn Fn(f64, f64) -> bool| -> Vec<u32> {
+                let offset = |patch| topology.offset(point.map(round), topology.centre(patch)).map(f64::abs);
+                (0..width * height).filter(|&patch| test(offset(patch)[0], offset(patch)[1])).collect()
+            };
+            let cell = topology.cell(point);
+            let around = all(&|x, y| (1.0..=steps.into()).contains(&x.max(y)));
+            prop_assert_eq!(&topology.patches_around(cell, steps).collect::<Vec<_>>(), &around);
+            prop_assert_eq!(topology.patches_beside(cell).collect::<Vec<_>>(), all(&|x, y| x + y == 1.0));
+            if let Some(square) = topology.square_around(cell, steps) {
+                prop_assert_eq!(&square.runs().flatten().collect::<Vec<_>>(), &around);
+                prop_assert_eq!((0..square.len()).map(|rank| square.nth(rank)).collect::<Vec<_>>(), around);
+            }
+        }
+    }
+}

@@ -1,0 +1,341 @@
+//! The turtles, as columns.
+//!
+//! A turtle's slot is its row in every column. Slots are in who order. The dead keep theirs until
+//! [`Turtles::compact`], so that a group can name its turtles by slot while some of them die.
+
+mod finding;
+
+use super::lookups::{Kept, Lookups};
+use super::{Census, Point, Population, Stream, Topology, color, variables::*};
+use crate::diagnostic::Message;
+use crate::limits::{BREEDS, TURTLES, spelled};
+use crate::value::{Column, Ids, Selection, Value};
+
+/// All turtles, or those of one breed. Breeds are numbered from 1; a turtle of no breed has the breed 0.
+pub type Breed = u8;
+pub const EVERY_BREED: Breed = 0;
+
+/// In place of a breed.
+const DEAD: u8 = u8::MAX;
+
+#[derive(Clone)]
+pub struct Turtles {
+    topology: Topology,
+    pub whos: Vec<f64>,
+    pub xs: Vec<f64>,
+    pub ys: Vec<f64>,
+    pub headings: Vec<f64>,
+    pub(super) breeds: Vec<u8>,
+    streams: Vec<Stream>,
+    /// By variable, leaving unused the places of those that have fields above.
+    pub columns: Vec<Column>,
+    /// The living, by [`Breed`].
+    counts: Vec<usize>,
+    next_who: f64,
+    /// From this slot on, who numbers have no gaps.
+    gapless_from: usize,
+    /// What the streams of new turtles branch from.
+    source: Stream,
+    /// By [`Breed`].
+    lookups: Vec<Lookups>,
+    /// The step of length 1 along each heading, which flocking reads for every neighbour.
+    directions: Kept<Vec<Point>>,
+    /// Grows at every move, birth, death and change of breed.
+    pub layout: u64,
+    /// Grows at every turn.
+    pub turns: u64,
+    pub(super) census: Census,
+}
+
+impl Turtles {
+    pub fn new(topology: Topology, variables: usize, breeds: usize, source: Stream) -> Turtles {
+        Turtles {
+            topology,
+            whos: Vec::new(),
+            xs: Vec::new(),
+            ys: Vec::new(),
+            headings: Vec::new(),
+            breeds: Vec::new(),
+            streams: Vec::new(),
+            columns: vec![Column::ZERO; variables],
+            counts: vec![0; BREEDS + 1],
+            next_who: 0.0,
+            gapless_from: 0,
+            source,
+            lookups: vec![Lookups::default(); breeds + 1],
+            directions: Kept::default(),
+            layout: 0,
+            turns: 0,
+            census: Census::default(),
+        }
+    }
+
+    /// Removes all, and starts who numbers again.
+    pub(super) fn clear(&mut self, source: Stream) {
+        let Census { generation, deaths, compactions } = self.census;
+        *self = Turtles {
+            layout: self.layout + 1,
+            census: Census { generation: generation + 1, deaths: deaths + 1, compactions },
+            ..Turtles::new(self.topology, self.columns.len(), self.lookups.len() - 1, source)
+        };
+    }
+
+    /// The number of slots, those of the dead included.
+    #[inline]
+    pub fn slots(&self) -> usize {
+        self.whos.len()
+    }
+
+    #[inline]
+    pub fn count(&self, breed: Breed) -> usize {
+        self.counts[usize::from(breed)]
+    }
+
+    #[inline]
+    pub fn is_alive(&self, slot: u32) -> bool {
+        self.breeds[slot as usize] != DEAD
+    }
+
+    #[inline]
+    pub fn is_of(&self, slot: u32, breed: Breed) -> bool {
+        is_of(self.breeds[slot as usize], breed)
+    }
+
+    #[inline]
+    pub fn point(&self, slot: u32) -> Point {
+        [self.xs[slot as usize], self.ys[slot as usize]]
+    }
+
+    /// Sets a variable that has a column.
+    #[inline(always)]
+    pub fn set(&mut self, variable: u16, slot: u32, value: Value) {
+        self.columns[usize::from(variable)].set(self.whos.len(), slot, value);
+    }
+
+    pub fn members(&self, breed: Breed) -> Ids {
+        let all = Selection::first_n(self.slots());
+        if self.count(breed) == self.slots() {
+            return all.to_ids();
+        }
+        match all.where_is(&crate::maths::map(&self.breeds, |its| is_of(its, breed)), true) {
+            Ids::List(slots) => Ids::ascending(slots),
+            run => run,
+        }
+    }
+
+    /// The slot of a living turtle.
+    #[inline]
+    pub fn slot_of(&self, who: f64) -> Option<u32> {
+        let guess = (self.slots() as f64 - (self.next_who - who)) as u32;
+        let slot = if self.whos.get(guess as usize) == Some(&who) {
+            guess
+        } else {
+            self.whos[..self.gapless_from].binary_search_by(|each| each.total_cmp(&(who + 0.0))).ok()? as u32
+        };
+        self.is_alive(slot).then_some(slot)
+    }
+
+    /// The slots of turtles, if they are all alive.
+    pub fn slots_of(&self, whos: &[f64]) -> Option<Vec<u32>> {
+        if self.count(EVERY_BREED) as f64 == self.next_who {
+            // None has ever died, so who numbers are slots.
+            let slots = crate::maths::map(whos, |who| crate::maths::whole_below(who, self.next_who));
+            return (!slots.contains(&super::NONE)).then_some(slots);
+        }
+        let mut last = (f64::NAN, 0);
+        let remembering = |&who: &f64| {
+            if who != last.0 {
+                last = (who, self.slot_of(who)?);
+            }
+            Some(last.1)
+        };
+        whos.iter().map(remembering).collect()
+    }
+
+    /// Whether this was ever the who number of a turtle.
+    pub fn was_born(&self, who: f64) -> bool {
+        (0.0..self.next_who).contains(&who) && who.fract() == 0.0
+    }
+
+    pub(super) fn set_breed(&mut self, slot: u32, breed: Breed) {
+        let old = std::mem::replace(&mut self.breeds[slot as usize], breed);
+        if old != breed {
+            self.enrol(slot, old, false);
+            self.enrol(slot, breed, true);
+        }
+    }
+
+    #[inline]
+    pub(super) fn kill(&mut self, slot: u32) {
+        let breed = std::mem::replace(&mut self.breeds[slot as usize], DEAD);
+        self.enrol(slot, breed, false);
+        self.census.deaths += 1;
+    }
+
+    #[inline]
+    pub fn check_room(&self, more: f64) -> Result<(), Message> {
+        if self.count(EVERY_BREED) as f64 + more > TURTLES as f64 {
+            return Err(Message::new(format!("there may be at most {} turtles", spelled(TURTLES))));
+        }
+        check_cells(self.count(EVERY_BREED) + more as usize, self.columns.len(), "turtles")?;
+        if self.slots() as f64 + more > 2.0 * TURTLES as f64 {
+            return Err(Message::new("too many turtles have been born and have died within one `ask`").hint(
+                "put the loop outside the `ask`, so that the dead can be cleared away between passes",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Gives a who number and a stream to the next row that the other columns have gained.
+    #[inline(always)]
+    fn finish_birth(&mut self) -> u32 {
+        let slot = self.slots() as u32;
+        self.whos.push(self.next_who);
+        self.streams.push(self.source.branch(self.next_who as i64 as u64));
+        self.next_who += 1.0;
+        self.enrol(slot, self.breeds[slot as usize], true);
+        self.turned_one(slot);
+        slot
+    }
+
+    fn finish_births(&mut self) -> Ids {
+        let born = Ids::Run(self.slots() as u32, self.xs.len() as u32);
+        if self.are_many(born.len()) {
+            self.forget_lookups();
+        }
+        (0..born.len()).for_each(|_| _ = self.finish_birth());
+        born
+    }
+
+    /// Makes a turtle at each point, with the heading beside it and colours in turn.
+    pub fn create(&mut self, breed: Breed, starts: impl ExactSizeIterator<Item = (Point, f64)>) -> Ids {
+        let len = self.slots();
+        let count = starts.len();
+        for ([x, y], heading) in starts {
+            self.xs.push(x);
+            self.ys.push(y);
+            self.headings.push(heading);
+        }
+        self.breeds.resize(len + count, breed);
+        for (variable, column) in (0..).zip(&mut self.columns) {
+            let values = match variable {
+                COLOR => Column::Numbers(
+                    (0..count).map(|place| color::in_turn(self.next_who as usize + place)).collect(),
+                ),
+                SIZE => Column::One(Value::Number(1.0)),
+                SHOWN | PEN_DOWN => Column::One(Value::Bool(variable == SHOWN)),
+                _ => Column::ZERO,
+            };
+            column.append(len, count, values);
+        }
+        self.finish_births()
+    }
+
+    /// Makes a copy of a turtle, and gives its slot.
+    #[inline]
+    pub fn hatch_one(&mut self, parent: u32) -> u32 {
+        let parent = parent as usize;
+        for numbers in [&mut self.xs, &mut self.ys, &mut self.headings] {
+            numbers.push(numbers[parent]);
+        }
+        self.breeds.push(self.breeds[parent]);
+        self.columns[usize::from(COLOR)..].iter_mut().for_each(|column| column.duplicate(parent));
+        self.finish_birth()
+    }
+
+    pub fn hatch(&mut self, parents: Selection) -> Ids {
+        let len = self.slots();
+        for numbers in [&mut self.xs, &mut self.ys, &mut self.headings] {
+            numbers.extend(parents.gather(numbers));
+        }
+        self.breeds.extend(parents.gather(&self.breeds));
+        for column in &mut self.columns {
+            column.append(len, parents.len(), column.gather(parents));
+        }
+        self.finish_births()
+    }
+
+    /// Clears away the dead once they are a fair share. Slots change, so no group may be running.
+    pub fn compact(&mut self) {
+        if (self.slots() - self.count(EVERY_BREED)) * 8 <= self.slots() {
+            return;
+        }
+        let living = self.members(EVERY_BREED);
+        let living = living.all();
+        for numbers in [&mut self.whos, &mut self.xs, &mut self.ys, &mut self.headings] {
+            living.retain(numbers);
+        }
+        living.retain(&mut self.breeds);
+        living.retain(&mut self.streams);
+        self.columns.iter_mut().for_each(|column| column.retain(living));
+        self.gapless_from = self.slots();
+        self.census.compactions += 1;
+        self.forget_lookups();
+    }
+
+    pub(super) fn restart_streams(&mut self, source: Stream) {
+        self.source = source;
+        self.streams = self.whos.iter().map(|&who| source.branch(who as u64)).collect();
+    }
+
+    pub(super) fn reshape(&mut self, topology: Topology, breeds: usize) {
+        self.topology = topology;
+        topology.x.confine_all(&mut self.xs);
+        topology.y.confine_all(&mut self.ys);
+        self.lookups.resize(breeds + 1, Lookups::default());
+        self.forget_lookups();
+    }
+}
+
+impl Population for Turtles {
+    #[inline(always)]
+    fn point(&self, slot: u32) -> Point {
+        Turtles::point(self, slot)
+    }
+
+    #[inline(always)]
+    fn stream(&self, slot: u32) -> Stream {
+        self.streams[slot as usize]
+    }
+
+    fn streams(&self, slots: Selection) -> Vec<Stream> {
+        slots.gather(&self.streams)
+    }
+
+    #[inline(always)]
+    fn streams_mut(&mut self) -> &mut [Stream] {
+        &mut self.streams
+    }
+
+    fn describe(&self, slot: u32) -> String {
+        format!("turtle {}", self.whos[slot as usize])
+    }
+
+    #[inline(always)]
+    fn heading(&self, slot: u32) -> f64 {
+        self.headings[slot as usize]
+    }
+
+    #[inline(always)]
+    fn is_alive(&self, slot: u32) -> bool {
+        Turtles::is_alive(self, slot)
+    }
+
+    #[inline]
+    fn id(&self, slot: u32) -> u64 {
+        self.whos[slot as usize] as i64 as u64
+    }
+
+    fn slot_by_id(&self, id: u64) -> Option<u32> {
+        self.slot_of(id as f64)
+    }
+
+    fn census(&self) -> Census {
+        self.census
+    }
+}
+
+#[inline(always)]
+fn is_of(its: u8, breed: Breed) -> bool {
+    if breed == EVERY_BREED { its != DEAD } else { its == breed }
+}
