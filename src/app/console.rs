@@ -140,15 +140,15 @@ fn is_ignored(signal: i32) -> bool {
 }
 
 /// The host of a run without a window.
-pub struct Console(Instant);
+pub struct ConsoleHost(Instant);
 
-impl Console {
-    pub fn new() -> Console {
-        Console(Instant::now())
+impl ConsoleHost {
+    pub fn new() -> ConsoleHost {
+        ConsoleHost(Instant::now())
     }
 }
 
-impl Host for Console {
+impl Host for ConsoleHost {
     fn print(&self, text: &str) {
         print(text);
     }

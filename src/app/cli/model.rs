@@ -94,7 +94,7 @@ impl ModelArgs {
                 .threads
                 .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
                 > 1,
-            host: Arc::new(console::Console::new()),
+            host: Arc::new(console::ConsoleHost::new()),
             halt: console::halt(),
         })
     }
