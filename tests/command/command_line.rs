@@ -123,7 +123,7 @@ fn a_table_on_standard_output_joins_the_file_that_it_goes_to() {
     let folder = Folder::with("monitor \"t\" [ticks] to go end");
     fs::write(folder.0.path().join("log"), "old\n").unwrap();
     let log = fs::File::options().append(true).open(folder.0.path().join("log")).unwrap();
-    folder.command("run m.logo --steps 1 --seed 1 --csv /dev/stdout").stdout(log).status().unwrap();
+    folder.command("run m.logo --steps 1 --seed 1 --csv /dev/stdout").stdout(log).output().unwrap();
     assert_eq!(folder.read("log"), "old\nstep,t\n0,0\n1,1\n");
 }
 

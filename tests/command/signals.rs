@@ -46,6 +46,17 @@ fn await_file(folder: &Folder, name: &str) {
 }
 
 #[test]
+fn ctrl_c_says_where_the_program_was() {
+    // The signal may come at any moment after the long line, so all that can then be running is in `spin`.
+    let folder = Folder::with("to go spin end\nto spin print make-list 20000 0 repeat 1e300 [] end");
+    let ran = end("INT", stuck(folder.command("run m.logo --headless --seed 1")));
+    assert_eq!(ran.status, Some(130));
+    for part in ["the program was stopped", "--> m.logo:2:", "in `spin`, called at m.logo:1:7"] {
+        assert!(ran.err.contains(part), "no `{part}` in:\n{}", ran.err);
+    }
+}
+
+#[test]
 fn a_hang_up_keeps_the_table_and_the_picture_and_leaves_no_draft() {
     let folder = Folder::with(STUCK);
     let ran = end("HUP", stuck(folder.command("run m.logo --headless --csv t.csv --png p.png")));
