@@ -1,6 +1,6 @@
 //! `starling check`.
 
-use super::Failure;
+use super::CommandError;
 use crate::app::console;
 use crate::simulation::{Options, Simulation};
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ pub fn tell_warnings(simulation: &Simulation) {
     }
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args) -> Result<(), CommandError> {
     let sources =
         args.files.iter().map(|path| crate::app::files::find_source(path)).collect::<Result<Vec<_>, _>>()?;
     let simulation = Simulation::load(&sources, Options::default())?;

@@ -1,6 +1,6 @@
 //! `starling doc`.
 
-use super::Failure;
+use super::CommandError;
 use crate::app::console;
 use crate::diagnostic::Error;
 use crate::live::explain_prompt_word;
@@ -13,7 +13,7 @@ pub struct Args {
     word: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args) -> Result<(), CommandError> {
     let Some(word) = args.word else {
         console::print(&Vocabulary::reference());
         return Ok(());

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Failure;
+use super::CommandError;
 use crate::Error;
 use crate::app::console::{self, tell};
 use crate::app::files::check_output;
@@ -36,7 +36,7 @@ pub(super) struct ReportArgs {
     lines: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<(), Failure> {
+pub(super) fn run(args: Args) -> Result<(), CommandError> {
     let halt = console::halt();
     let mut store = Store::open(args.folders.first().unwrap_or(&args.report.out), &halt)?;
     for folder in args.folders.iter().skip(1) {
@@ -65,21 +65,24 @@ pub(super) fn run(args: Args) -> Result<(), Failure> {
 }
 
 impl ReportArgs {
-    pub fn check_paths(&self, programs: &[PathBuf]) -> Result<(), Failure> {
+    pub fn check_paths(&self, programs: &[PathBuf]) -> Result<(), CommandError> {
         check_output(&self.out, programs)?;
         // The store lies beside it.
         if self.out.exists() && !self.out.is_file() {
-            return Err(Failure::usage(format!("--out needs an ordinary file, not {}", self.out.display())));
+            return Err(CommandError::usage(format!(
+                "--out needs an ordinary file, not {}",
+                self.out.display()
+            )));
         }
         let Some(plot) = &self.plot else { return Ok(()) };
         if !plot.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
-            return Err(Failure::usage(format!(
+            return Err(CommandError::usage(format!(
                 "--plot writes SVG, so {} should end in .svg",
                 plot.display()
             )));
         }
         if self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
-            return Err(Failure::usage(format!(
+            return Err(CommandError::usage(format!(
                 "--out writes CSV, so {} should not end in .svg",
                 self.out.display()
             )));
@@ -87,18 +90,18 @@ impl ReportArgs {
         Ok(check_output(plot, programs)?)
     }
 
-    pub fn report(&self, design: &Design) -> Result<Report, Failure> {
+    pub fn report(&self, design: &Design) -> Result<Report, CommandError> {
         let plot =
             |path: &PathBuf| Plot::new(design, &self.plot_only, self.lines).map(|plot| (path.clone(), plot));
         Ok(Report {
             out: self.out.clone(),
-            plot: self.plot.as_ref().map(plot).transpose().map_err(Failure::usage)?,
+            plot: self.plot.as_ref().map(plot).transpose().map_err(CommandError::usage)?,
         })
     }
 }
 
 /// Fails if any run did.
-pub(super) fn verdict(design: &Design, census: &Census, files: &[&str]) -> Result<(), Failure> {
+pub(super) fn verdict(design: &Design, census: &Census, files: &[&str]) -> Result<(), CommandError> {
     tell_failures(design, census, files);
-    if census.failed > 0 { Err(Failure::Reported) } else { Ok(()) }
+    if census.failed > 0 { Err(CommandError::Reported) } else { Ok(()) }
 }

@@ -51,24 +51,24 @@ enum Command {
 }
 
 /// Why a command did not succeed.
-pub(crate) enum Failure {
+pub(crate) enum CommandError {
     /// In the program or a file, or a halt.
-    Error(Error),
+    Failed(Error),
     /// The command was called wrongly.
     Usage(Error),
     /// The user has already been told.
     Reported,
 }
 
-impl Failure {
-    fn usage(message: impl Into<String>) -> Failure {
-        Failure::Usage(Error::plain(message))
+impl CommandError {
+    fn usage(message: impl Into<String>) -> CommandError {
+        CommandError::Usage(Error::plain(message))
     }
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        Failure::Error(error)
+impl From<Error> for CommandError {
+    fn from(error: Error) -> CommandError {
+        CommandError::Failed(error)
     }
 }
 
@@ -113,11 +113,11 @@ pub fn main() -> ExitCode {
     let (status, error) = match (console::finish(), result) {
         (console::Ending::Failed(error), _) => (1, Some(error)),
         (_, Ok(())) => (0, None),
-        (console::Ending::Closed, Err(Failure::Error(error))) if error.is_halt() => (0, None),
-        (_, Err(Failure::Error(error))) if error.is_halt() => (130, None),
-        (_, Err(Failure::Error(error))) => (1, Some(error)),
-        (_, Err(Failure::Usage(error))) => (2, Some(error)),
-        (_, Err(Failure::Reported)) => (1, None),
+        (console::Ending::Closed, Err(CommandError::Failed(error))) if error.is_halt() => (0, None),
+        (_, Err(CommandError::Failed(error))) if error.is_halt() => (130, None),
+        (_, Err(CommandError::Failed(error))) => (1, Some(error)),
+        (_, Err(CommandError::Usage(error))) => (2, Some(error)),
+        (_, Err(CommandError::Reported)) => (1, None),
     };
     if let Some(error) = error {
         console::tell(&error.render(console::has_colors()));

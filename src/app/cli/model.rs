@@ -1,6 +1,6 @@
 //! The arguments that say which program to load, and how.
 
-use super::Failure;
+use super::CommandError;
 use crate::app::console;
 use crate::app::files;
 use crate::app::live::draw_seed;
@@ -72,7 +72,7 @@ impl ModelArgs {
     }
 
     /// Also sets up the process: its threads and Ctrl-C.
-    pub fn options(&self) -> Result<Options, Failure> {
+    pub fn options(&self) -> Result<Options, CommandError> {
         if let Some(threads) = self.threads {
             // This fails only if the pool is already there.
             let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
@@ -101,10 +101,10 @@ impl ModelArgs {
 }
 
 /// Loads a program. An error at no place in it comes from the options, and is a wrong call.
-pub fn load(sources: &[Source], options: Options) -> Result<Simulation, Failure> {
+pub fn load(sources: &[Source], options: Options) -> Result<Simulation, CommandError> {
     let placeless = |error: &Error| error.diagnostics()[0].place.is_none();
     Simulation::load(sources, options)
-        .map_err(|error| if placeless(&error) { Failure::Usage(error) } else { error.into() })
+        .map_err(|error| if placeless(&error) { CommandError::Usage(error) } else { error.into() })
 }
 
 pub fn warn_if_stepless(simulation: &Simulation, steps: Option<u64>) {

@@ -1,6 +1,6 @@
 //! `starling models`.
 
-use super::Failure;
+use super::CommandError;
 use crate::app::console;
 use crate::app::files;
 use crate::bundled::{self, MODELS};
@@ -15,7 +15,7 @@ pub struct Args {
     file: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args) -> Result<(), CommandError> {
     let Some(name) = args.name else {
         MODELS.iter().for_each(|model| console::print(&format!("{:<14}{}\n", model.name, model.summary())));
         console::tell("\n`starling run NAME` runs one, and `starling models NAME` writes it out to edit.");

@@ -1,6 +1,6 @@
 //! The files that a run without a window writes.
 
-use super::Failure;
+use super::CommandError;
 use super::table::Table;
 use crate::app::console;
 use crate::app::files::{self, Draft};
@@ -39,15 +39,17 @@ impl RecordingArgs {
         !self.outputs().is_empty()
     }
 
-    pub fn check(&self, programs: &[PathBuf]) -> Result<(), Failure> {
+    pub fn check(&self, programs: &[PathBuf]) -> Result<(), CommandError> {
         if self.size.is_some() && self.png.is_none() && self.gif.is_none() {
-            return Err(Failure::usage("--size is for --png or --gif; --world sets the size of the world"));
+            return Err(CommandError::usage(
+                "--size is for --png or --gif; --world sets the size of the world",
+            ));
         }
         let outputs = self.outputs();
         for (place, path) in outputs.iter().enumerate() {
             files::check_output(path, programs)?;
             if outputs[..place].iter().any(|other| files::is_same_file(other, path)) {
-                return Err(Failure::usage(format!("{} is named for two outputs", path.display())));
+                return Err(CommandError::usage(format!("{} is named for two outputs", path.display())));
             }
         }
         Ok(())

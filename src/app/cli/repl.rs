@@ -1,6 +1,6 @@
 //! `starling repl`.
 
-use super::Failure;
+use super::CommandError;
 use super::model::{self, ModelArgs};
 use crate::app::live::Live;
 use crate::app::repl::{self, Output};
@@ -17,7 +17,7 @@ pub struct Args {
     headless: bool,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args) -> Result<(), CommandError> {
     let sources = args.model.sources()?;
     let options = args.model.options()?;
     let ctrl_c = options.halt.clone();
@@ -26,7 +26,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         let output = Arc::new(Output::new(false));
         let live = Live::start(&program, &sources, Audience::Pipe, output.clone())?;
         repl::read_pipe(&live, &*output, &ctrl_c)?;
-        return if output.has_failed() { Err(Failure::Reported) } else { Ok(()) };
+        return if output.has_failed() { Err(CommandError::Reported) } else { Ok(()) };
     }
     #[cfg(feature = "window")]
     if !args.headless && repl::converse_beside_window(&program, &sources, &ctrl_c)? {

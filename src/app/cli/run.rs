@@ -1,6 +1,6 @@
 //! `starling run`.
 
-use super::Failure;
+use super::CommandError;
 use super::model::{self, ModelArgs};
 use super::profile::Profiler;
 use super::recording::{Recording, RecordingArgs};
@@ -36,9 +36,11 @@ pub struct Args {
     profile: bool,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args) -> Result<(), CommandError> {
     if args.model.files.is_empty() && args.code.is_empty() {
-        return Err(Failure::usage("name a program to run, as in `starling run boid`, or give code with -e"));
+        return Err(CommandError::usage(
+            "name a program to run, as in `starling run boid`, or give code with -e",
+        ));
     }
     args.recording.check(&args.model.files)?;
     let sources = args.model.sources()?;

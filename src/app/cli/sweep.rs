@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use super::Failure;
+use super::CommandError;
 use super::check::tell_warnings;
 use super::merge::{ReportArgs, verdict};
 use super::model::{self, ModelArgs};
@@ -64,7 +64,7 @@ pub(super) struct Args {
     sbatch: Vec<String>,
 }
 
-pub(super) fn run(mut args: Args) -> Result<(), Failure> {
+pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.check()?;
     let sources = args.model.sources()?;
     args.report.check_paths(&args.model.files)?;
@@ -126,34 +126,34 @@ pub(super) fn run(mut args: Args) -> Result<(), Failure> {
 }
 
 impl Args {
-    fn check(&self) -> Result<(), Failure> {
+    fn check(&self) -> Result<(), CommandError> {
         if self.model.files.is_empty() {
-            return Err(Failure::usage("name a program to sweep, as in `starling sweep boid`"));
+            return Err(CommandError::usage("name a program to sweep, as in `starling sweep boid`"));
         }
         if self.steps.is_none() && self.until.is_none() {
-            return Err(Failure::usage("a run needs an end: give --steps N, --until CODE or both"));
+            return Err(CommandError::usage("a run needs an end: give --steps N, --until CODE or both"));
         }
         if self.shard.is_some() && self.model.seed.is_none() {
-            return Err(Failure::usage("--shard needs --seed, so that all shards make the same sweep"));
+            return Err(CommandError::usage("--shard needs --seed, so that all shards make the same sweep"));
         }
-        slurm::check_options(&self.sbatch).map_err(Failure::usage)
+        slurm::check_options(&self.sbatch).map_err(CommandError::usage)
     }
 
-    fn check_varied_turns(&self, program: &Simulation) -> Result<(), Failure> {
+    fn check_varied_turns(&self, program: &Simulation) -> Result<(), CommandError> {
         let is_namesake = |control: &Control| matches!(control, Control::Slider { name, .. } | Control::Switch { name, .. } if name == TURNS);
         if program.controls().iter().any(is_namesake) {
-            return Err(Failure::usage(
+            return Err(CommandError::usage(
                 "--vary turns= means this program's own `turns`; make a sweep with each --turns instead",
             ));
         }
         if self.model.turns.is_some() {
-            return Err(Failure::usage("give --turns or --vary turns=, not both"));
+            return Err(CommandError::usage("give --turns or --vary turns=, not both"));
         }
         Ok(())
     }
 
     /// Checks the design against the program.
-    fn design(&self, sources: &[Source], options: &Options) -> Result<Design, Failure> {
+    fn design(&self, sources: &[Source], options: &Options) -> Result<Design, CommandError> {
         // The values of one name are all of a kind, so its first stands for the rest.
         let mut trial = options.clone();
         trial
@@ -180,7 +180,7 @@ impl Args {
             .filter_map(|(name, value)| Some((normal_name(name), Level::of(value)?)))
             .collect();
         if let Some(axis) = self.vary.iter().find(|axis| set.contains_key(&axis.name)) {
-            return Err(Failure::usage(format!("`{}` has both --set and --vary", axis.name)));
+            return Err(CommandError::usage(format!("`{}` has both --set and --vary", axis.name)));
         }
         let mut design = Design {
             starling: env!("CARGO_PKG_VERSION").to_owned(),
@@ -204,7 +204,7 @@ impl Args {
             files: Design::files_of(sources),
         };
         if design.runs() > SWEEP_RUNS {
-            return Err(Failure::usage(format!(
+            return Err(CommandError::usage(format!(
                 "this sweep has more than {} runs, the most that one may have",
                 spelled(SWEEP_RUNS as usize)
             )));
@@ -213,7 +213,7 @@ impl Args {
         if let Some((_, name)) =
             columns.iter().enumerate().find(|(place, name)| columns[..*place].contains(name))
         {
-            return Err(Failure::usage(format!("two columns would be named `{name}`")));
+            return Err(CommandError::usage(format!("two columns would be named `{name}`")));
         }
         for control in program.controls() {
             if let Control::Monitor { label, .. } = control {
@@ -230,11 +230,11 @@ impl Args {
 }
 
 /// Reads a `--measure`, whose `=` may have been meant to compare.
-fn measure(text: &str, program: &mut Simulation) -> Result<Measure, Failure> {
-    let measure: Measure = text.parse().map_err(|why| Failure::usage(format!("--measure: {why}")))?;
+fn measure(text: &str, program: &mut Simulation) -> Result<Measure, CommandError> {
+    let measure: Measure = text.parse().map_err(|why| CommandError::usage(format!("--measure: {why}")))?;
     if program.probe("label", &measure.label).is_ok() {
         if setting_value(&measure.code).is_ok() {
-            return Err(Failure::usage(format!("--measure: {}", Measure::unlabelled(text))));
+            return Err(CommandError::usage(format!("--measure: {}", Measure::unlabelled(text))));
         }
         if text.starts_with(&format!("{} = ", measure.label)) && measure.label != measure.code {
             let Measure { label, code } = &measure;
@@ -260,7 +260,7 @@ pub(super) struct TaskArgs {
     plain: bool,
 }
 
-pub(super) fn run_task(args: TaskArgs) -> Result<(), Failure> {
+pub(super) fn run_task(args: TaskArgs) -> Result<(), CommandError> {
     let store = Store::open(&args.folder, &Halt::default())?;
     let _hold = store.hold()?;
     // This fails only if the pool is already there.
