@@ -4,8 +4,8 @@ use crate::resolve::{Compiled, Meaning, Scope, nearest};
 use crate::syntax::normal_name;
 use crate::words::declarations::DECLARATIONS;
 use crate::words::families::{PLACES, Place, QueryName, SUFFIXES, Set, Suffix, VARIABLE_HELP, VERBS, Verb};
-use crate::words::{AREAS, Callers, Type, Word};
-use crate::world::variables::TURTLE_VARIABLES;
+use crate::words::{AREAS, Callers, Code, Type, Word, colors};
+use crate::world::variables::{COLOR, PC, SHAPE, TURTLE_VARIABLES};
 use crate::world::{EVERY_BREED, Variable};
 use std::{fmt::Write, sync::Arc};
 
@@ -57,6 +57,7 @@ impl Vocabulary {
         };
         let (form, example) = (self.0.form(&name, meaning), self.example(&name, meaning));
         let mut text = format!("{form}\n\n{}\n", self.explanation(meaning));
+        text.extend(self.choices(meaning).map(|choices| format!("\n{choices}\n")));
         if let Some((program, output)) = &example {
             text += &format!("\nExample:\n{}", indented(program));
             if !output.is_empty() {
@@ -65,6 +66,21 @@ impl Vocabulary {
         }
         text.extend(declared.map(|declared| format!("\nAs a declaration:\n{declared}")));
         Some(Help { inputs: self.0.inputs(meaning), text })
+    }
+
+    /// The names that a word for a shape or a colour takes.
+    fn choices(&self, meaning: Meaning) -> Option<String> {
+        let Meaning::Variable { variable, .. } = meaning else { return None };
+        let is_number = |word: &&Word| matches!(word.code, Code::Number(_));
+        let (what, names): (&str, Vec<&str>) = match variable {
+            Variable::Turtle(SHAPE) => ("shapes", self.0.shapes.keys().map(String::as_str).collect()),
+            Variable::Turtle(COLOR) | Variable::Patch(PC) => {
+                ("colours", colors::WORDS.iter().filter(is_number).map(Word::name).collect())
+            }
+            _ => return None,
+        };
+        let lines: Vec<String> = names.chunks(6).map(|names| names.join(" ")).collect();
+        Some(format!("The {what} are:\n{}", indented(&lines.join("\n")).trim_end()))
     }
 
     fn explanation(&self, meaning: Meaning) -> String {

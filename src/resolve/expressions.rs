@@ -156,7 +156,9 @@ impl Reader<'_> {
             TokenKind::Word(_) => {
                 let word = self.word_use(token).ok_or_else(|| self.unknown_word(token))?;
                 let before = cursor.0;
-                let kind = self.reporter(word, cursor, fills_group)?;
+                let kind = self
+                    .reporter(word, cursor, fills_group)
+                    .map_err(|error| self.missing_colon(error, word))?;
                 let span = before[..before.len() - cursor.0.len()]
                     .last()
                     .map_or(token.span, |last| token.span.to(last.span));

@@ -9,7 +9,7 @@
 
 mod applying;
 mod code;
-mod colors;
+pub mod colors;
 mod control;
 pub mod declarations;
 mod drawing;

@@ -132,6 +132,8 @@ fn doc_answers_for_members_of_families() {
     assert!(run(&["doc", "setxcor-of"]).out.starts_with("setxcor-of who value\n"));
     assert!(run(&["doc", "Count-Turtles-Within"]).out.starts_with("count-turtles-within radius\n"));
     assert!(run(&["doc", "steps"]).out.starts_with("At the prompt only: steps N"));
+    assert!(run(&["doc", "setshape"]).out.contains("fish-shape"));
+    assert!(["setc", "setpc"].iter().all(|word| run(&["doc", word]).out.contains("turquoise")));
     assert!(run(&["doc", "forwad"]).err.contains("did you mean `forward`?"));
     assert!(run(&["completions", "bash"]).out.contains("--no-index"));
 }

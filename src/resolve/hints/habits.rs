@@ -1,0 +1,128 @@
+//! Words of NetLogo and other Logos, with our way of saying each.
+
+pub fn habit(name: &str) -> Option<String> {
+    let find = |table: &[(&[&str], &'static str)]| {
+        table.iter().find(|(names, _)| names.contains(&name)).map(|row| row.1)
+    };
+    let translated =
+        || find(TRANSLATIONS).map(|ours| format!("Starling's words are English: write `{ours}`"));
+    find(HABITS).map(str::to_owned).or_else(translated)
+}
+
+/// From the French, Spanish and German Logos of schools.
+const TRANSLATIONS: &[(&[&str], &str)] = &[
+    (&["avance", "av", "avanza", "adelante", "vorwärts", "vw"], "fd"),
+    (&["recule", "re", "retrocede", "atrás", "rückwärts", "rw"], "bk"),
+    (&["tournedroite", "droite", "td", "giraderecha", "derecha", "gd", "rechts"], "rt"),
+    (&["tournegauche", "gauche", "tg", "giraizquierda", "izquierda", "gi"], "lt"),
+    (&["répète", "repete", "repète", "repite", "wiederhole", "wh"], "repeat"),
+    (&["pour", "para", "lerne"], "to"),
+    (&["fin", "ende"], "end"),
+    (&["si", "wenn"], "if"),
+    (&["lèvecrayon", "levecrayon", "lc", "subelápiz", "subelapiz", "stifthoch"], "pu"),
+    (&["baissecrayon", "bc", "bajalápiz", "bajalapiz", "stiftab"], "pd"),
+    (&["écris", "ecris", "escribe", "druckezeile"], "print"),
+    (&["videécran", "videecran", "ve", "borrapantalla", "bp"], "cg"),
+    (&["hasard", "azar", "zufallszahl"], "random"),
+];
+
+const HABITS: &[(&[&str], &str)] = &[
+    (
+        &["ask"],
+        "join it to those who are asked: `ask-turtles [ … ]`, `ask-patches [ … ]`, `ask-turtle 0 [ … ]`",
+    ),
+    (&["to-report"], "write `to NAME :input … output VALUE end`"),
+    (&["report", "return", "op"], "a reporter ends with `output VALUE`"),
+    (&["make", "local", "localmake"], "make a local with `let [:name 1]`, and change it with `set :name 2`"),
+    (&["count"], "join it to what is counted: `count-turtles`, `count-patches-with [test]`"),
+    (&["any?"], "write `count-turtles > 0`, or `count-turtles-here > 1`"),
+    (&["one-of"], "write `one-of-turtles` or `one-of-patches`, or `pick` for an item of a list"),
+    (
+        &["turtles", "patches"],
+        "a set is part of a word: `ask-turtles [ … ]`, `count-patches`, `list-of-turtles`",
+    ),
+    (&["turtles-here"], "write `count-turtles-here`, `one-of-turtles-here` or `ask-turtles-here [ … ]`"),
+    (&["turtle"], "a turtle is named by its who number: `ask-turtle 0 [ … ]`, `xcor-of 0`"),
+    (&["patch-ahead"], "write `patch-towards 0 distance`, or `pc-ahead` for its colour"),
+    (
+        &["patch-right-and-ahead", "patch-left-and-ahead"],
+        "write `patch-towards angle distance`; an angle to the left is negative",
+    ),
+    (&["patch-at-heading-and-distance"], "write `patch-towards (angle - heading) distance`"),
+    (
+        &["turtles-on", "turtles-at"],
+        "write `count-turtles-on PATCH` or `count-turtles-at dx dy`, or another verb for `count`",
+    ),
+    (&["with"], "join it to the query: `count-turtles-with [test]`"),
+    (
+        &["of"],
+        "write `xcor-of WHO` for one turtle, `pc-of PATCH` for one patch, or `values-of-turtles [xcor]` for all",
+    ),
+    (&["other", "in-radius"], "write `count-turtles-within 3`, which leaves out the caller"),
+    (&["in-cone"], "write `count-turtles-in-cone radius angle`"),
+    (
+        &["neighbors", "neighbours"],
+        "write `count-patches-around 1` or `one-of-patches-around 1`; `nsum` sums for all patches at once",
+    ),
+    (
+        &["neighbors4", "neighbours4"],
+        "write `count-patches-beside` or `one-of-patches-beside`; `nsum4` sums for all patches at once",
+    ),
+    (
+        &["min-one-of", "max-one-of"],
+        "join it to the set: `min-one-of-turtles [value]`, `max-one-of-patches-around 1 [value]`",
+    ),
+    (
+        &["min-n-of"],
+        "for the nearest so many, write `list-of-turtles-nearest 7`, or another verb for `list-of`",
+    ),
+    (
+        &["turtle-set", "patch-set", "no-turtles", "no-patches"],
+        "keep a list, and write `ask-turtles-among :list [ … ]` or `count-patches-among :list`",
+    ),
+    (
+        &["uphill", "downhill", "uphill4", "downhill4"],
+        "write `move-to max-one-of-patches-around 1 [value]`, or `min-one-of` to go down",
+    ),
+    (
+        &["map", "filter", "reduce"],
+        "go through the list with `dolist [:x :list] [set :result lput :x :result]`",
+    ),
+    (&["range", "n-values"], "count with `dotimes [:i 10] [set :result lput :i :result]`"),
+    (&["say", "pr", "echo", "println"], "write `print \"hello\"`; `draw-text` writes beside a turtle"),
+    (
+        &["sum", "mean", "median"],
+        "write `sum-of-turtles [value]` or `average-of-turtles [value]`; for a list, `sum-of-list`",
+    ),
+    (&["self"], "a turtle is named by its number, `who`"),
+    (&["pcolor"], "a patch's colour is `pc`, and `setpc red` sets it"),
+    (&["pxcor", "pycor"], "a patch's coordinates are `xcor` and `ycor`"),
+    (&["random-pxcor", "random-pycor"], "write `round random-xcor` or `round random-ycor`"),
+    (&["setitem"], "lists are values, so write `set :list replace-item 1 :list VALUE`"),
+    (&["max-pxcor", "min-pxcor", "world-width"], "see `screen-half-width` and `screen-width`"),
+    (&["max-pycor", "min-pycor", "world-height"], "see `screen-half-height` and `screen-height`"),
+    (&["tick", "reset-ticks"], "leave it out: `ticks` counts the steps by itself, and `ca` sets it to 0"),
+    (&["facexy"], "write `seth towards x y`, or `face` with a turtle or a patch"),
+    (
+        &["distancexy", "towardsxy"],
+        "`distance x y` and `towards x y` take coordinates, and `distance-to` a turtle or a patch",
+    ),
+    (&["foreach", "for"], "write `dolist [:item list] [ … ]` or `dotimes [:i 10] [ … ]`"),
+    (&["repcount"], "`dotimes [:i 10] [ … ]` counts its passes in `:i`"),
+    (&["forever"], "write `loop [ … ]`, or `button \"go\" forever [go]`"),
+    (&["else"], "write `ifelse test [ … ] [ … ]`, with nothing between the blocks"),
+    (&["cs", "clearscreen"], "`cg` wipes the drawing, and `ca` clears everything"),
+    (&["random-normal"], "write `mean + random-gaussian deviation`"),
+    (&["random-seed"], "write `set-random-seed`"),
+    (&["**"], "a power is written `a ^ b`"),
+    (&["=<", "=>"], "the `=` comes second: `<=` and `>=`"),
+    (&["then", "do"], "leave it out: the block follows at once, as in `if xcor > 0 [fd 1]`"),
+    (&["exit", "bye", "quit"], "`quit` or Ctrl-D leaves the prompt; in a program, write `stop` or `stopall`"),
+    (
+        &["wall", "walls", "wrap"],
+        "the edges are declared with the size: `world 51 51 walls`, `wrap` or `open`",
+    ),
+    (&["==", "<>", "%", "&&", "||"], "the operators are `=`, `!=`, `mod`, `and` and `or`"),
+    (&["end"], "an `end` belongs to a `to`, outside all brackets; look for a `]` that is missing before it"),
+    (&["to"], "a procedure cannot start inside brackets; look for a `]` that is missing before it"),
+];

@@ -1,0 +1,323 @@
+//! Explaining a word that does not belong where it stands.
+
+mod habits;
+mod punctuation;
+mod spelling;
+
+pub use spelling::nearest;
+
+use super::reader::{Reader, Use};
+use super::scope::Meaning;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::ERRORS;
+use crate::syntax::{Token, TokenKind, normal_name};
+use crate::words::declarations::DECLARATIONS;
+use crate::words::families::{SUFFIXES, Suffix, VERBS};
+use crate::words::{self, Tag};
+use crate::world::Variable;
+use punctuation::punctuation;
+
+impl Reader<'_> {
+    pub fn unknown_word(&self, token: &Token) -> Diagnostic {
+        let name = token.word().unwrap_or_default();
+        let shown = crate::value::Value::from(self.sources.text(token.span)).shortened(60);
+        if let Some(declaration) =
+            DECLARATIONS.iter().find(|declaration| declaration.name == name && name != "to")
+        {
+            let error = Diagnostic::new(
+                token.span,
+                format!(
+                    "this `{shown}` is not a whole declaration, or stands inside a procedure or brackets"
+                ),
+            );
+            return error.hint(format!("write, for instance, `{}`", declaration.example));
+        }
+        let mut error = Diagnostic::new(token.span, format!("I don't know the word `{shown}`"));
+        // Looking for a near word takes a while, and only the first errors are shown.
+        error.hint =
+            (self.earlier_errors + self.errors.len() < ERRORS).then(|| self.advice(name, token.span));
+        error
+    }
+
+    fn advice(&self, name: &str, span: Span) -> String {
+        let before = self.words_before(span);
+        let rest = self.sources.get(span.source).text()[span.end as usize..].trim_start_matches([' ', '\t']);
+        let ends_line = rest.is_empty() || rest.starts_with(['\n', ';']);
+        let split_name = || match &before[..] {
+            [to, first] if to == "to" && format!("{first}{name}") == "setup" => {
+                Some("a name has no spaces: `to setup`".into())
+            }
+            [to, first] if to == "to" && ends_line => {
+                Some(format!("a name has no spaces: `to {first}-{name}`; an input has a colon: `:{name}`"))
+            }
+            _ => None,
+        };
+        let text = || {
+            let is_output =
+                |word: &String| words::find(word).is_some_and(|word| word.tag == Some(Tag::Print));
+            let word = before.last().filter(|word| is_output(word))?;
+            Some(format!("text needs quotes, as in `{word} \"{name}\"`; a variable has to be declared first"))
+        };
+        let colon = || {
+            self.locals
+                .iter()
+                .find(|local| local.strip_prefix(':') == Some(name))
+                .map(|local| format!("an input or local has a colon: `{local}`"))
+        };
+        let near = || {
+            nearest(
+                name,
+                self.scope
+                    .names()
+                    .iter()
+                    .map(String::as_str)
+                    .chain(DECLARATIONS.iter().map(|each| each.name)),
+            )
+            .map(|near| format!("did you mean `{near}`?"))
+        };
+        let shape = || {
+            Some(format!("{name}-shape"))
+                .filter(|shape| self.is_known(shape))
+                .map(|shape| format!("did you mean `{shape}`?"))
+        };
+        let shapes = || {
+            let all = self.scope.shapes.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            let is_wanted = name.ends_with("-shape") || before.last().is_some_and(|word| word == "setshape");
+            is_wanted.then(|| format!("the shapes are {all}; `shape {name} [ … ]` declares another"))
+        };
+        let is_setter = !(name.starts_with("setup") || ends_line || rest.starts_with(']'));
+        let new = || match name.strip_prefix("set").filter(|variable| is_setter && !variable.is_empty()) {
+            Some(variable) => declaring(variable),
+            None => format!(
+                "define it with `to {name} … end`, or declare it with `globals`, `turtles-own` or `patches-own`"
+            ),
+        };
+        (colon()
+            .or_else(split_name)
+            .or_else(|| habits::habit(name))
+            .or_else(|| punctuation(name))
+            .or_else(|| self.spaced(name))
+            .or_else(|| self.family(name))
+            .or_else(shape)
+            .or_else(near)
+            .or_else(shapes)
+            .or_else(text))
+        .unwrap_or_else(new)
+    }
+
+    /// The words on the line before a place, in their normal form.
+    fn words_before(&self, span: Span) -> Vec<String> {
+        let text = &self.sources.get(span.source).text()[..span.start as usize];
+        let line = text.rsplit(['\n', '[']).next().unwrap_or(text);
+        let mut words: Vec<String> = line.split_whitespace().rev().take(2).map(normal_name).collect();
+        words.reverse();
+        words
+    }
+
+    /// For a reporter whose inputs could not be read, where a local of its name was likely meant.
+    pub fn missing_colon(&self, mut error: Box<Diagnostic>, word: Use) -> Box<Diagnostic> {
+        let local = format!(":{}", word.name);
+        if self.locals.contains(&local) {
+            error.hint =
+                Some(format!("`{}` is another word; the input or local has a colon: `{local}`", word.name));
+        }
+        error
+    }
+
+    pub fn is_known(&self, name: &str) -> bool {
+        let is_number = name.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+            && name.parse::<f64>().is_ok();
+        is_number
+            || self.locals.iter().any(|local| local == name)
+            || self.scope.meaning(name, self.on_turtle_side).is_some()
+    }
+
+    /// For `x-1`, `a+b` or `fd10`, the same with spaces.
+    fn spaced(&self, name: &str) -> Option<String> {
+        let is_operator = |letter: char| "+-*/^<>=".contains(letter);
+        let (mut parts, mut rest) = (Vec::new(), name);
+        while !rest.is_empty() && name.len() < 200 {
+            let ends = (1..=rest.len()).rev().filter(|&end| rest.is_char_boundary(end));
+            let is_border = |end: &usize| {
+                let (before, after) = rest.split_at(*end);
+                let digits_follow = parts.is_empty()
+                    && after.parse::<u32>().is_ok()
+                    && !before.ends_with(|last: char| last.is_ascii_digit());
+                after.is_empty()
+                    || before.ends_with(is_operator)
+                    || after.starts_with(is_operator)
+                    || after.starts_with("!=")
+                    || digits_follow
+            };
+            let end = ends.filter(is_border).find(|&end| self.is_known(&rest[..end]))?;
+            parts.push(&rest[..end]);
+            rest = &rest[end..];
+        }
+        // Two words with a hyphen between them are more often a misspelt name, as `pen-down` is.
+        let is_value =
+            |part: &&str| self.scope.meaning(part, false).is_none_or(|meaning| self.scope.reports(meaning));
+        let reads_well = parts.len() == 2 || parts.iter().all(is_value);
+        (parts.len() > 1 && reads_well)
+            .then(|| format!("put spaces between the parts: `{}`", parts.join(" ")))
+    }
+
+    /// For a name that is spelled like a member of a family that it cannot be in, the reason.
+    fn family(&self, name: &str) -> Option<String> {
+        if VERBS.iter().any(|verb| {
+            verb.id.reports_whos()
+                && name.strip_prefix(verb.spelling).is_some_and(|rest| rest.starts_with("patches"))
+        }) {
+            return Some(
+                "patches have no who numbers; `min-one-of-patches [value]` and `max-one-of-patches` report a patch".into(),
+            );
+        }
+        let stem = name.strip_prefix("set").unwrap_or(name);
+        let (stem, suffix) = SUFFIXES
+            .iter()
+            .rev()
+            .find_map(|suffix| Some((stem.strip_suffix(suffix.spelling)?, suffix.id)))?;
+        Some(match (self.scope.variables.get(stem)?, suffix) {
+            (Variable::Global(_), _) => {
+                format!("`{stem}` is a global, the same for all, so it takes no suffix")
+            }
+            (Variable::Patch(_), Suffix::Of) => {
+                format!("`{stem}` belongs to patches, which have no who numbers; write `{stem}-at dx dy`")
+            }
+            _ => format!("`{stem}` cannot be set"),
+        })
+    }
+
+    pub fn unknown_local(&self, name: &str, span: Span) -> Diagnostic {
+        let bare = &name[1..];
+        let hint =
+            (self.scope.variables.contains_key(bare).then(|| format!("a variable has no colon: `{bare}`")))
+                .or_else(|| punctuation(name))
+                .or_else(|| self.spaced(name))
+                .or_else(|| {
+                    nearest(name, self.locals.iter().map(String::as_str))
+                        .filter(|_| bare.len() > 1)
+                        .map(|near| format!("did you mean `{near}`?"))
+                })
+                .unwrap_or_else(|| {
+                    format!(
+                        "`let [{name} 0]` makes one, which lasts to the end of the block that the `let` is in"
+                    )
+                });
+        Diagnostic::new(span, format!("there is no input or local `{name}` here")).hint(hint)
+    }
+
+    pub fn not_settable(&self, target: &Token) -> Diagnostic {
+        let Some(name) = target.word() else {
+            return Diagnostic::new(target.span, "`set` needs the bare name of a variable here")
+                .hint("write `set energy 5` or `set :a 5`");
+        };
+        if self.scope.variables.contains_key(name) {
+            return Diagnostic::new(target.span, format!("`{name}` cannot be set"));
+        }
+        let hint = match nearest(name, self.scope.variables.keys().map(String::as_str)) {
+            _ if self.locals.contains(&format!(":{name}")) => {
+                format!("an input or local has a colon: `:{name}`")
+            }
+            _ if name == "pcolor" => self.advice(name, target.span),
+            Some(near) => format!("did you mean `{near}`?"),
+            None => declaring(name),
+        };
+        Diagnostic::new(target.span, format!("there is no variable `{name}`")).hint(hint)
+    }
+
+    /// Says what was likely meant by a constant that is of the wrong kind for a word's input.
+    pub fn wrong_constant(
+        &self,
+        mut error: Diagnostic,
+        word: Use,
+        token: &Token,
+        next: Option<&Token>,
+    ) -> Diagnostic {
+        if let Some(next) = next.filter(|next| !self.sources.starts_line(next.span))
+            && next.word().is_some_and(|name| !name.starts_with(':') && !self.is_known(name))
+        {
+            // It may be a misspelt operator, which would have made another value of the constant.
+            return self.unknown_word(next);
+        }
+        let meant = match &token.kind {
+            TokenKind::Block(_) if word.name == "ask-turtle" => {
+                Some("for all of them, write `ask-turtles [ … ]`".into())
+            }
+            TokenKind::Block(inner) if inner.iter().any(|each| self.is_command(each)) => {
+                Some(self.form_hint(word))
+            }
+            TokenKind::Text(text) => [text.clone(), format!("{text}-shape")]
+                .into_iter()
+                .find(|name| self.is_known(name))
+                .map(|name| format!("write `{name}`, without quotes")),
+            _ => None,
+        };
+        error.hint = meant.or(error.hint);
+        error
+    }
+
+    /// For a token that is one too many. If it is no word at all, that is the better thing to say.
+    pub fn leftover(&self, token: &Token, message: &str) -> Diagnostic {
+        match token.word() {
+            Some(name) if name.starts_with(':') && self.local(name, token.span).is_err() => {
+                self.unknown_local(name, token.span)
+            }
+            Some(name) if !self.is_known(name) => self.unknown_word(token),
+            _ => {
+                let mut error = Diagnostic::new(token.span, message);
+                if token.number().is_some_and(f64::is_sign_negative) {
+                    let digits: String = self.sources.text(token.span).chars().skip(1).collect();
+                    error.hint =
+                        Some(format!("`-{digits}` is a negative number; to subtract, write `- {digits}`"));
+                }
+                error
+            }
+        }
+    }
+
+    pub fn not_a_command(&self, token: &Token, previous: Option<Use>) -> Diagnostic {
+        let what = match &token.kind {
+            TokenKind::Block(_) => "this block".to_owned(),
+            TokenKind::Group(_) => "what is in these parentheses".to_owned(),
+            _ => format!("`{}`", crate::value::Value::from(self.sources.text(token.span)).shortened(60)),
+        };
+        let mut error = self.leftover(token, &format!("you don't say what to do with {what}"));
+        let previous = previous.filter(|_| token.block().is_some() || !self.sources.starts_line(token.span));
+        let hint = match (previous, &token.kind, self.word_use(token).map(|word| word.meaning)) {
+            (.., Some(Meaning::Variable { suffix: Suffix::Own, .. })) if token.word() == Some("breed") => {
+                "breeds are declared as `breeds [wolves sheep]`".into()
+            }
+            (None, TokenKind::Word(name), Some(Meaning::Variable { .. })) => {
+                format!("to change it, write `set{name} VALUE`; to see it, `print {name}`")
+            }
+            (Some(Use { name: "if", .. }), TokenKind::Block(_), _) => {
+                "`if` takes one block; for two, write `ifelse`".into()
+            }
+            (Some(Use { name: "crt" | "create-turtles", .. }), TokenKind::Block(_), _) => {
+                "to have new turtles run it, write `create-and-do 10 [ … ]`".into()
+            }
+            (
+                Some(Use { name, meaning: Meaning::Create { and_do: false, .. }, .. }),
+                TokenKind::Block(_),
+                _,
+            ) => format!("to have the new turtles run it, write `{name}-and-do`"),
+            (Some(word), ..) => {
+                format!("`{}` already has all its inputs: {}", word.name, self.form_hint(word))
+            }
+            (None, TokenKind::Block(inner), _)
+                if inner.iter().all(|each| each.word().is_some()) && self.may_output =>
+            {
+                "a procedure's inputs follow its name, with colons: `to square :side`".into()
+            }
+            (None, ..) => "a command is needed here, such as `print` or `ignore`".into(),
+        };
+        error.hint.get_or_insert(hint);
+        error
+    }
+}
+
+fn declaring(variable: &str) -> String {
+    format!(
+        "declare it first, with `globals [{variable}]`, `turtles-own [{variable}]` or `patches-own [{variable}]`; for a local, write `let [:{variable} 1]`"
+    )
+}
