@@ -1,16 +1,23 @@
 //! Runs every program in `tests/cases`, and in the folder that `STARLING_CASES` names, with and without the
-//! index. A case holds what it expects in comments:
+//! index and with `--plain`. A case holds what it expects in comments:
 //!
 //! - `; run: ARGS` on the first line gives what follows `starling run FILE`; `; check: ARGS` runs `check`.
 //! - The `;> text` lines are the whole of standard output, and the exit status is 0.
 //! - `;! N` instead means exit status 1, with a first error on line N.
-//! - Each `;~ text` is a part of standard error. A `check` without any must be silent there.
+//! - Each `;? N` is a warning of `starling check` at line N, which has no others. `run` shows them too.
+//!   Such a case need not give its output.
+//! - Each `;~ text` is a part of standard error. With neither mark, nothing may stand there.
 
 mod common;
 
 use common::{Ran, starling};
 use libtest_mimic::{Arguments, Trial};
 use std::path::Path;
+
+/// The line of each error or warning.
+fn lines_named(err: &str) -> impl Iterator<Item = &str> {
+    err.lines().filter_map(|line| line.trim().strip_prefix("--> ")?.rsplit(':').nth(1))
+}
 
 fn check(path: &Path, extra: &[&str]) {
     let text = std::fs::read_to_string(path).unwrap();
@@ -41,8 +48,18 @@ fn check(path: &Path, extra: &[&str]) {
         assert!(place.starts_with(&format!("{name}:{line}:")), "{}", ran.err);
     } else {
         assert_eq!(ran.status, Some(0), "{}", ran.err);
-        assert_eq!(ran.out.lines().collect::<Vec<_>>(), marked(";>").collect::<Vec<_>>());
-        assert!(marked(";~").next().is_some() || ran.err.is_empty(), "{}", ran.err);
+        if marked(";>").next().is_some() || marked(";?").next().is_none() {
+            assert_eq!(ran.out.lines().collect::<Vec<_>>(), marked(";>").collect::<Vec<_>>());
+        }
+        assert!(marked(";~").chain(marked(";?")).next().is_some() || ran.err.is_empty(), "{}", ran.err);
+    }
+    if marked(";?").next().is_some() {
+        let checked: Ran =
+            starling().current_dir(path.parent().unwrap()).args(["check", name]).output().unwrap().into();
+        assert_eq!(checked.status, Some(0), "{}", checked.err);
+        for err in [&checked.err, &ran.err] {
+            assert_eq!(lines_named(err).collect::<Vec<_>>(), marked(";?").collect::<Vec<_>>(), "{err}");
+        }
     }
     for part in marked(";~") {
         assert!(ran.err.contains(part), "no `{part}` in:\n{}", ran.err);
@@ -60,6 +77,7 @@ fn main() {
         Trial::test(path.file_stem().unwrap().to_string_lossy().into_owned(), move || {
             check(&path, &[]);
             check(&path, &["--no-index"]);
+            check(&path, &["--plain"]);
             Ok(())
         })
     };

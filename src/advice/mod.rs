@@ -1,6 +1,14 @@
 //! What `check`, the prompt and editors ask about a sound program: warnings, explanations, help and completion.
 
+mod entries;
+mod explain;
+mod flow;
+mod literals;
+mod reach;
 mod review;
+mod structure;
+mod tour;
+mod tree;
 mod vocabulary;
 #[cfg(test)]
 mod vocabulary_tests;

@@ -162,7 +162,6 @@ impl Reader<'_> {
                 let span = before[..before.len() - cursor.0.len()]
                     .last()
                     .map_or(token.span, |last| token.span.to(last.span));
-                self.warn_of_reach(word, &kind, span);
                 return self.node(span, kind);
             }
             _ => {
@@ -318,33 +317,6 @@ impl Reader<'_> {
             uses_asker: false,
             plan: Plan::None,
         }))
-    }
-
-    /// Warns of `random 10 + 5` and `xcor-of :a - 1`, which people mostly mean the other way.
-    fn warn_of_reach(&mut self, word: Use, kind: &ExprKind, span: Span) {
-        let surprises = match kind {
-            ExprKind::Get(access) => access.suffix == Suffix::Of,
-            ExprKind::Apply { word, .. } => word.name().starts_with("random"),
-            _ => false,
-        };
-        if surprises
-            && let [input] = kind.inputs()
-            && let ExprKind::Apply { word: operator, inputs, .. } = &input.kind
-            && operator.infix.is_some()
-            && inputs[0].span.start == input.span.start
-        {
-            let text = |span| self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
-            let (reading, rest) = (
-                format!("{} ({})", word.name, text(input.span)),
-                text(Span { start: inputs[0].span.end, ..input.span }),
-            );
-            let hint = format!(
-                "write that if you mean it, or else `({} {}) {rest}`",
-                word.name,
-                text(inputs[0].span)
-            );
-            self.warnings.push(Diagnostic::new(span, format!("this reads as `{reading}`")).hint(hint));
-        }
     }
 }
 

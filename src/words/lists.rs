@@ -205,6 +205,7 @@ pub const WORDS: &[Word] = &[
         .help("The number of items or letters.")
         .example("print length [a [b c]]", "2"),
     word(&["empty?"], &[SEQUENCE], pure(|inputs| Ok(item_at(&inputs[0], 0).is_none().into())))
+        .tag(Tag::IsEmpty)
         .help("Whether a list or string has nothing in it.")
         .example("print empty? []", "true"),
     word(&["list?"], &[any("value")], pure(|inputs| Ok(matches!(inputs[0], Value::List(_)).into())))
@@ -220,9 +221,11 @@ pub const WORDS: &[Word] = &[
         .help("The value as `print` would write it, as a string.")
         .example("print length to-string 3.25", "4"),
     word(&["fput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(End::Front, inputs[0].clone()).map(Value::List)))
+        .tag(Tag::Append)
         .help("The list with one more item at the front.")
         .example("print fput 0 [1 2]", "[0 1 2]"),
     word(&["lput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(End::Back, inputs[0].clone()).map(Value::List)))
+        .tag(Tag::Append)
         .help("The list with one more item at the end.")
         .example("print lput 3 [1 2]", "[1 2 3]"),
     variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| List::of(inputs).map(Value::List), |len, inputs| {

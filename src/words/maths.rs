@@ -1,7 +1,7 @@
 //! Functions of numbers, and random numbers.
 
 use super::code::{binary, random, unary};
-use super::{Code, Effect, Input, Reporter, Word, number, word};
+use super::{Code, Effect, Input, Reporter, Tag, Word, number, word};
 use crate::diagnostic::Message;
 use crate::maths::{self, EXACT, bearing};
 use crate::value::Value;
@@ -82,10 +82,11 @@ pub const WORDS: &[Word] = &[
     word(&["ln"], NUMBER, unary!(|a| libm::log(a)))
         .domain(|word, inputs| needs(word, inputs, "above 0"))
         .help("The natural logarithm.").example("print ln e", "1"),
-    word(&["sin"], ANGLE, circular!(0)).help("The sine of an angle in degrees.").example("print sin 30", "0.5"),
-    word(&["cos"], ANGLE, circular!(1)).help("The cosine of an angle in degrees.").example("print cos 180", "-1"),
+    word(&["sin"], ANGLE, circular!(0)).tag(Tag::Circular).help("The sine of an angle in degrees.").example("print sin 30", "0.5"),
+    word(&["cos"], ANGLE, circular!(1)).tag(Tag::Circular).help("The cosine of an angle in degrees.").example("print cos 180", "-1"),
     word(&["tan"], ANGLE, unary!(|a| sin_cos(a).0 / sin_cos(90.0 - a % 360.0).0))
         .domain(|_, inputs| Some(Message::new(format!("the tangent of {} degrees is infinite", inputs[0]))))
+        .tag(Tag::Circular)
         .help("The tangent of an angle in degrees.")
         .example("print tan 45", "1"),
     word(&["asin"], NUMBER, unary!(|a| inverse(libm::asin(a), a, |degrees| sin_cos(degrees).0)))

@@ -35,6 +35,7 @@ pub const WORDS: &[Word] = &[
         .example("print patch 2.6 -1", "[3 -1]"),
     naming(&["patch-here"], &[], |world, agent, _| world.patch_under(agent))
         .effects(&[READS_X, READS_Y])
+        .tag(Tag::PatchHere)
         .help("The patch under the caller, or `nobody` where there is none.")
         .example("create-and-do 1 [fd 2.4 print patch-here]", "[0 2]"),
     naming(&["patch-at"], &[number("dx"), number("dy")], |world, agent, offset| world.patch_at(agent, offset))

@@ -18,10 +18,18 @@ pub enum Tag {
     Item,
     Length,
     List,
+    IsEmpty,
+    /// Adds an item to a list.
+    Append,
+    /// A sine, cosine or tangent.
+    Circular,
     Distance,
     DistanceTo,
     /// `dx` (0) or `dy` (1).
     Stride(usize),
+    /// Moves along the heading.
+    Forward,
+    PatchHere,
     MoveTo,
     LeapTo,
     Print,

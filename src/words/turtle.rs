@@ -96,10 +96,12 @@ fn color_ahead(world: &World, agent: Agent, _: Point) -> f64 {
 pub const WORDS: &[Word] = &[
     turtle(&["fd", "forward", "jump"], &[number("distance")], moving!(1.0))
         .effects(MOVES)
+        .tag(Tag::Forward)
         .help("Moves forward, all the way at once.")
         .example("crt 1\nask-turtles [fd 3 print ycor]", "3"),
     turtle(&["bk", "back"], &[number("distance")], moving!(-1.0))
         .effects(MOVES)
+        .tag(Tag::Forward)
         .help("Moves backward without turning.")
         .example("crt 1\nask-turtles [bk 3 print ycor]", "-3"),
     turtle(&["step"], &[], together(
@@ -107,6 +109,7 @@ pub const WORDS: &[Word] = &[
         Some(|world, _, slots, _| world.forward_all(slots, Numbers::Same(1.0), 1.0)),
     ))
         .effects(MOVES)
+        .tag(Tag::Forward)
         .help("Moves forward by 1.")
         .example("crt 1\nask-turtles [step print ycor]", "1"),
     turtle(&["leap"], &[number("distance")], alone(leap))

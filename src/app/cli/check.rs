@@ -3,6 +3,7 @@
 use super::CommandError;
 use crate::app::console;
 use crate::simulation::{Options, Simulation};
+use crate::turns::Turns;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -10,9 +11,12 @@ pub struct Args {
     /// Program files, or the name of a bundled model, checked as one program
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Also say, by line, what takes turns and what uses the index
+    /// Also say, by line, what takes turns, where the order decides a contest, and what uses the index
     #[arg(long)]
     explain: bool,
+    /// Check for this order in place of the declared one: by-who, shuffled or one-by-one
+    #[arg(long, value_name = "MODE")]
+    turns: Option<Turns>,
 }
 
 pub fn tell_warnings(simulation: &Simulation) {
@@ -24,7 +28,7 @@ pub fn tell_warnings(simulation: &Simulation) {
 pub fn run(args: Args) -> Result<(), CommandError> {
     let sources =
         args.files.iter().map(|path| crate::app::files::find_source(path)).collect::<Result<Vec<_>, _>>()?;
-    let simulation = Simulation::load(&sources, Options::default())?;
+    let simulation = Simulation::load(&sources, Options { turns: args.turns, ..Options::default() })?;
     tell_warnings(&simulation);
     if args.explain {
         for (span, remark) in simulation.review().remarks {

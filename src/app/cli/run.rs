@@ -114,9 +114,7 @@ fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) ->
         console::halt_when_terminated();
     }
     let mut recording = Recording::new(&args.recording, simulation)?;
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-        super::check::tell_warnings(simulation);
-    }
+    super::check::tell_warnings(simulation);
     model::warn_if_stepless(simulation, args.steps);
     simulation.start()?;
     let mut result = make_steps(simulation, steps, &mut recording);

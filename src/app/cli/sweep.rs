@@ -140,7 +140,10 @@ impl Args {
     }
 
     fn check_varied_turns(&self, program: &Simulation) -> Result<(), CommandError> {
-        let is_namesake = |control: &Control| matches!(control, Control::Slider { name, .. } | Control::Switch { name, .. } if name == TURNS);
+        let is_namesake = |control: &Control| match control {
+            Control::Slider { name, .. } | Control::Switch { name, .. } => name == TURNS,
+            _ => false,
+        };
         if program.controls().iter().any(is_namesake) {
             return Err(CommandError::usage(
                 "--vary turns= means this program's own `turns`; make a sweep with each --turns instead",

@@ -1,0 +1,48 @@
+//! Finds where agents that act together go by something that is no longer true.
+//!
+//! All agents of a group run one command before any runs the next. So what one of them reads may be changed by
+//! another before it acts on it, unless the reading and the act fall in one turn. This module goes through the
+//! program in the order in which it runs, into each call, and notes every reading of something shared. A
+//! value carries facts about the readings that it comes from, through locals, variables and reporters, and
+//! each path carries the tests that it has passed. Three checks then look at each act:
+//!
+//! - `meals`: a variable is changed after it was read.
+//! - `places`: an agent moves or is born where there was room.
+//! - `cascades`: an `if` takes turns, and so passes on a change that was meant to reach only the neighbours.
+//!
+//! It is advice, not proof: a loop is followed once, and a recursive call not at all.
+
+mod cascades;
+mod census;
+mod commands;
+mod facts;
+mod meals;
+mod path;
+mod places;
+mod state;
+mod values;
+
+use super::entries::{entries, likely_caller};
+use crate::diagnostic::Diagnostic;
+use crate::resolve::Compiled;
+use crate::syntax::SourceMap;
+use crate::turns::Turns;
+use state::Flow;
+
+pub fn warnings(compiled: &Compiled, sources: &SourceMap) -> Vec<Diagnostic> {
+    if compiled.program.turns == Turns::OneByOne {
+        return Vec::new();
+    }
+    let mut flow = Flow::new(compiled, sources);
+    for entry in entries(compiled) {
+        flow.enter(entry.kind);
+        flow.block(entry.commands);
+    }
+    for procedure in 0..compiled.program.procedures.len() {
+        if let Some(kind) = likely_caller(compiled, procedure).filter(|_| !flow.reached[procedure]) {
+            flow.enter(kind);
+            flow.call(procedure, Vec::new());
+        }
+    }
+    flow.warnings()
+}

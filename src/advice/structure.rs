@@ -1,0 +1,148 @@
+//! Warnings that follow from where a command stands, and from who comes to it.
+
+use super::tour::{Runner, Stops};
+use super::tree;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::program::{Asked, Command, CommandKind, ExprKind, Query};
+use crate::resolve::{Compiled, word_at};
+use crate::syntax::SourceMap;
+use crate::turns::Turns;
+use crate::words::Tag;
+use crate::words::families::{Place, Verb};
+use crate::world::Kind;
+use std::collections::HashSet;
+
+struct Checks<'a> {
+    compiled: &'a Compiled,
+    sources: &'a SourceMap,
+    /// The queries that mean the same in a turn, or whose whole point is to see what is left on a patch.
+    glances: HashSet<Span>,
+}
+
+pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<Diagnostic> {
+    let is_glance = |query: &Query| match query.name.verb {
+        Verb::Ask => false,
+        Verb::OneOf if query.name.place == Place::Anywhere => query.test.is_none(),
+        _ => tree::is_one_patch(query.name.place),
+    };
+    let glances = stops.queries.iter().filter(|(query, ..)| is_glance(query));
+    let checks = Checks { compiled, sources, glances: glances.map(|(_, span, _)| *span).collect() };
+    let mut warnings = Vec::new();
+    for &(procedure, runner) in &stops.procedures {
+        let commands = &compiled.program.procedures[procedure].body.commands;
+        if let Some(Command { span, kind: CommandKind::TailCall(call), .. }) = commands.last()
+            && call.procedure.0 == procedure
+        {
+            warnings.extend(checks.endless(*span, commands, runner));
+        }
+    }
+    for &(command, runner) in &stops.commands {
+        warnings.extend(checks.crossed_asks(command, runner));
+        if let CommandKind::Loop { test: None, block } = &command.kind {
+            warnings.extend(checks.endless(command.span, block, runner));
+        }
+        if compiled.program.turns != Turns::OneByOne {
+            warnings.extend(checks.bystander(command, runner));
+            warnings.extend(checks.shared_prey(command, runner));
+            warnings.extend(checks.broken_turn(command, runner));
+        }
+    }
+    warnings
+}
+
+impl Checks<'_> {
+    fn word(&self, span: Span) -> &str {
+        word_at(self.sources, span)
+    }
+
+    /// One turtle word outside the `ask` of a `go` makes every turtle run all of it.
+    fn crossed_asks(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
+        let CommandKind::Ask { asked: Asked::Members(query), .. } = &command.kind else { return None };
+        let asks_all = query.name.place == Place::Anywhere && !query.name.has_test;
+        if !asks_all || runner.is_alone || runner.is_tested || runner.is_sifted {
+            return None;
+        }
+        let asker = if runner.kind == Kind::Turtle { "turtle" } else { "patch" };
+        let word = self.word(command.span);
+        let message = format!("every {asker} runs this `{word}`, so its block runs once for each of them");
+        let hint =
+            "if the observer should run it, look for a turtle's word beside it that belongs inside an `ask`";
+        Some(Diagnostic::new(command.span, message).hint(hint))
+    }
+
+    fn endless(&self, span: Span, block: &[Command], runner: Runner) -> Option<Diagnostic> {
+        let message = "this goes on for ever, so the `setup` or the step that it is in never ends";
+        let hint =
+            "`go` is repeated by itself; to loop by hand, use `button \"start\" [ … ]`, without `forever`";
+        (runner.is_awaited && !self.may_be_left(block)).then(|| Diagnostic::new(span, message).hint(hint))
+    }
+
+    fn may_be_left(&self, block: &[Command]) -> bool {
+        block.iter().any(|command| match &command.kind {
+            CommandKind::Stop | CommandKind::StopAll | CommandKind::Output(_) => true,
+            CommandKind::Act { word, .. } => matches!(word.tag, Some(Tag::Die | Tag::Kill)),
+            CommandKind::Ask { body, .. } => self.may_be_left(&body.commands),
+            CommandKind::Call(call) => self.compiled.summaries[call.procedure.0].may_end_agents(),
+            other => other.blocks().iter().any(|inner| self.may_be_left(inner)),
+        })
+    }
+
+    /// A move, query or loop in an `if` that takes turns, which then means something else than in a group.
+    fn bystander(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
+        let span = command.span;
+        let conflict = self.compiled.conflicts.get(&(span, runner.kind))?;
+        let bystander =
+            conflict.bystander.filter(|site| !runner.is_alone && !self.glances.contains(&site.origin))?;
+        let [word, other, read, write] =
+            [span, bystander.origin, conflict.read.origin, conflict.write.origin].map(|span| self.word(span));
+        let hint = format!(
+            "if that is meant, declare `turns one-by-one` or put it inside `one-by-one [ … ]`; \
+             if not, move the `{other}` out of the `{word}`"
+        );
+        let warning = Diagnostic::new(
+            span,
+            format!("this `{word}` runs one agent at a time, and so does the `{other}` in it"),
+        )
+        .note(format!("its test reads `{read}`"), conflict.read.origin)
+        .note(format!("`{write}` changes that"), conflict.write.origin);
+        Some(warning.hint(hint))
+    }
+
+    fn shared_prey(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
+        let prey = match &command.kind {
+            CommandKind::Act { word, inputs, .. } if word.tag == Some(Tag::Kill) => &inputs[0],
+            CommandKind::Ask { asked: Asked::Turtle(prey), body } if body.commands.iter().any(is_death) => {
+                prey
+            }
+            _ => return None,
+        };
+        let is_tested = match prey.kind {
+            ExprKind::Constant(_) => false,
+            ExprKind::Local(_) | ExprKind::Get(_) => runner.is_tested || runner.is_sifted,
+            _ => runner.is_tested,
+        };
+        let message = "all pass the test before any of them kills, so several hunters may get one prey";
+        let hint =
+            "declare `turns one-by-one`, or write `if alive?-of :prey [kill :prey …]`, which takes turns";
+        (is_tested && !runner.is_alone).then(|| Diagnostic::new(command.span, message).hint(hint))
+    }
+
+    /// A pause that the program does not spell out, in the turn of a `one-by-one`.
+    fn broken_turn(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
+        let turn = runner.turn.filter(|_| runner.can_pause)?;
+        let word = self.word(command.span);
+        let pause = match command.kind {
+            CommandKind::Loop { test: Some(_), .. } => format!("this `{word}` pauses after its first pass"),
+            CommandKind::TailCall(_) => format!("this recursive call of `{word}` pauses"),
+            _ => return None,
+        };
+        let message = format!("{pause}, which ends the agent's turn: from there on all act together again");
+        let hint = "declare `turns one-by-one`, under which it runs to its end within the turn; \
+                    or loop with `repeat`, which never pauses";
+        Some(Diagnostic::new(command.span, message).note("the turn begins", turn).hint(hint))
+    }
+}
+
+fn is_death(command: &Command) -> bool {
+    matches!(&command.kind, CommandKind::Act { word, .. } if word.tag == Some(Tag::Die))
+}

@@ -1,0 +1,69 @@
+//! All the commands and expressions of a program, whoever runs them.
+
+use super::entries::{entries, probes};
+use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, Query};
+use crate::resolve::Compiled;
+use crate::words::families::Place;
+use crate::world::Kind;
+
+pub fn all_commands(compiled: &Compiled) -> Vec<&Command> {
+    let procedures = compiled.program.procedures.iter().flat_map(|procedure| &procedure.body.commands);
+    let mut due: Vec<&Command> =
+        entries(compiled).iter().flat_map(|entry| entry.commands).chain(procedures).collect();
+    let mut all = Vec::new();
+    while let Some(command) = due.pop() {
+        all.push(command);
+        due.extend(command.kind.blocks().iter().flatten());
+        if let CommandKind::Ask { body, .. } | CommandKind::Birth(body) = &command.kind {
+            due.extend(&body.commands);
+        }
+    }
+    all
+}
+
+pub fn all_exprs(compiled: &Compiled) -> Vec<&Expr> {
+    let mut roots = probes(compiled);
+    for command in all_commands(compiled) {
+        roots.extend(command.kind.inputs());
+        if let CommandKind::Ask { asked: Asked::Members(query), .. } = &command.kind {
+            roots.extend(blocks(query));
+        }
+    }
+    roots.into_iter().flat_map(parts).collect()
+}
+
+/// An expression and all that is in it, each before its own parts.
+pub fn parts(expr: &Expr) -> impl Iterator<Item = &Expr> {
+    let mut due = vec![expr];
+    std::iter::from_fn(move || {
+        let expr = due.pop()?;
+        due.extend(expr.kind.inputs());
+        if let ExprKind::Query(query) = &expr.kind {
+            due.extend(blocks(query));
+        }
+        Some(expr)
+    })
+}
+
+pub fn blocks(query: &Query) -> impl Iterator<Item = &Expr> {
+    query.test.iter().chain(&query.value)
+}
+
+/// Whether a place is a single patch.
+pub fn is_one_patch(place: Place) -> bool {
+    matches!(place, Place::Here | Place::At | Place::Towards | Place::On)
+}
+
+/// Whether at most one agent is asked.
+pub fn is_one(asked: &Asked) -> bool {
+    match asked {
+        Asked::Turtle(_) => true,
+        Asked::List(_) => false,
+        Asked::New { count, .. } => number(count) == Some(1.0),
+        Asked::Members(query) => query.member_kind() == Kind::Patch && is_one_patch(query.name.place),
+    }
+}
+
+pub fn number(expr: &Expr) -> Option<f64> {
+    if let ExprKind::Constant(value) = &expr.kind { value.as_number() } else { None }
+}
