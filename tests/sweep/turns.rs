@@ -1,5 +1,7 @@
 //! Sweeps over the order of turns.
 
+use std::collections::BTreeSet;
+
 use super::{COUNTER, Lab};
 
 const ALL: &str = "--vary turns=by-who,shuffled,one-by-one";
@@ -40,4 +42,31 @@ fn a_programs_own_control_keeps_the_name() {
     lab.ok("sweep m.logo --set turns=3 --turns shuffled --steps 0 --out b.csv");
     assert_eq!(lab.columns("b.csv", &["twice"]), ["6"]);
     lab.fails(&format!("sweep m.logo {ALL} --steps 0 --out c.csv"), 2, "this program's own `turns`");
+}
+
+#[test]
+fn each_run_has_its_order_in_a_whole_sweep_in_shards_and_in_a_task() {
+    // Of three on one patch, all get the meal if they act together, and one does otherwise.
+    // In who order the last to write is always turtle 2.
+    let lab = Lab::new(
+        r#"turns shuffled  patches-own [sugar]  turtles-own [got]  globals [last-who]
+        monitor "meals" [sum-of-turtles [got]]  monitor "last" [last-who]
+        to setup crt 3 setsugar-at 0 0 1 end
+        to go ask-turtles [setgot sugar  setsugar 0  setlast-who who] end"#,
+    );
+    let sweep = format!("sweep m.logo {ALL} --repeats 30 --steps 1 --seed 1");
+    lab.ok(&format!("{sweep} --out a.csv"));
+    let rows: BTreeSet<String> = lab.columns("a.csv", &["turns", "meals", "last"]).into_iter().collect();
+    let random = ["one-by-one,1", "shuffled,3"]
+        .into_iter()
+        .flat_map(|row| (0..3).map(move |who| format!("{row},{who}")));
+    assert_eq!(rows, random.chain(["by-who,3,2".into()]).collect());
+
+    lab.ok(&format!("{sweep} --shard 1/2 --out b.csv"));
+    lab.ok("sweep-task b.csv.sweep --shard 2/2 --threads 1 --plain");
+    lab.ok("merge --out b.csv");
+    assert_eq!(lab.read("b.csv"), lab.read("a.csv"));
+
+    lab.ok("sweep m.logo --turns one-by-one --steps 1 --out c.csv");
+    assert_eq!(lab.columns("c.csv", &["meals"]), ["1"]);
 }
