@@ -115,6 +115,7 @@ impl Flow<'_> {
 
     fn pass(&mut self, test: &Facts, block: usize) {
         self.path.guards.extend(test.iter().map(|fact| Guard { fact, block }));
+        self.mark_free_locals();
     }
 
     fn leave(&mut self, output: &Facts) {

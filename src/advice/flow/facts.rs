@@ -1,6 +1,7 @@
 //! Readings of shared things, and what a value says about them.
 
 use crate::diagnostic::Span;
+use crate::program::LocalId;
 use crate::world::{Breed, Variable};
 use std::collections::BTreeSet;
 
@@ -15,6 +16,8 @@ pub struct Reading {
     pub usage: Usage,
     /// The number that an `if` compares it with, and the block for when it is another.
     pub compared: Option<(f64, usize)>,
+    /// The locals that said where to look.
+    pub place: Vec<LocalId>,
     /// Whether the program has dealt with the contest, as by changing the thing in the same turn.
     pub is_settled: bool,
 }

@@ -34,6 +34,19 @@ impl Flow<'_> {
         found.map(|guard| guard.fact.reading).filter(is_at_spot).collect()
     }
 
+    /// A local that the test at hand has found free stays so, where the other block chooses another.
+    pub fn mark_free_locals(&mut self) {
+        for reading in self.rooms(&[Spot::Patch]) {
+            if self.readings[reading].moment.command == self.moment.command {
+                let free = Facts::from_iter([Fact { reading, role: self.free() }]);
+                for &local in &self.readings[reading].place {
+                    let holder = Holder::Local(local);
+                    self.path.set(holder, self.path.get(holder).and(&free));
+                }
+            }
+        }
+    }
+
     /// What is set where a patch was found free is taken to name that patch.
     pub fn found_places(&self) -> Facts {
         let found = self.rooms(&[Spot::Patch]).into_iter().map(|reading| Fact { reading, role: self.free() });

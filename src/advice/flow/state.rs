@@ -125,6 +125,7 @@ impl<'a> Flow<'a> {
             moment,
             usage: Usage::Unused,
             compared: None,
+            place: Vec::new(),
             is_settled: false,
         });
         Facts::from_iter([Fact { reading, role }])

@@ -142,7 +142,13 @@ impl Flow<'_> {
             && let Some(spot) = self.spot(query)
         {
             if matches!(name.verb, Verb::Count | Verb::OneOf | Verb::ListOf) {
-                facts = facts.and(&self.read(span, Subject::Turtles(breed, spot), Role::Occupants));
+                let found = self.read(span, Subject::Turtles(breed, spot), Role::Occupants);
+                let local =
+                    |input: &Expr| if let ExprKind::Local(local) = input.kind { Some(local) } else { None };
+                for fact in found.iter() {
+                    self.readings[fact.reading].place = query.place_inputs.iter().filter_map(local).collect();
+                }
+                facts = facts.and(&found);
             }
             if breed != EVERY_BREED && breed != self.agents.breed {
                 facts = facts.and(&self.read_variable(span, Variable::Turtle(BREED), Whose::Members));
