@@ -104,6 +104,7 @@ impl Column {
         match self {
             Column::One(Value::Number(number)) => Value::Number(*number),
             Column::Numbers(numbers) => Value::Number(numbers[row]),
+            Column::One(Value::Bool(truth)) => Value::Bool(*truth),
             Column::Bools(truths) => Value::Bool(truths[row]),
             _ => self.get_rare(row),
         }
@@ -222,6 +223,7 @@ impl Column {
         match (&mut *self, value) {
             (_, Value::Number(number)) => self.set_number(len, row, number),
             (Column::Bools(truths), Value::Bool(truth)) => truths[row as usize] = truth,
+            (Column::One(Value::Bool(only)), Value::Bool(truth)) if *only == truth => {}
             (Column::Values(values), value) => values[row as usize] = value,
             (_, value) => self.scatter(len, Selection::one(row), Column::One(value)),
         }

@@ -61,11 +61,14 @@ pub struct CallStack {
 impl CallStack {
     /// The stack with one more call, if the limits allow it.
     #[inline(always)]
+    pub fn deeper(self, cells: usize) -> Option<CallStack> {
+        let cells = self.cells + cells;
+        (self.depth < CALL_DEPTH && cells <= CALL_CELLS).then_some(CallStack { depth: self.depth + 1, cells })
+    }
+
+    #[inline(always)]
     pub fn with_call(self, cells: usize) -> Result<CallStack, Message> {
-        if self.depth == CALL_DEPTH {
-            return Err(self.overflow());
-        }
-        Ok(CallStack { depth: self.depth + 1, ..self.with_block(cells)? })
+        self.deeper(cells).ok_or_else(|| self.overflow())
     }
 
     /// The same for a block that others run, which is no call.
@@ -76,7 +79,7 @@ impl CallStack {
     }
 
     #[cold]
-    fn overflow(self) -> Message {
+    pub fn overflow(self) -> Message {
         let text = match self.depth {
             CALL_DEPTH => format!("calls may lie at most {} deep inside each other", spelled(CALL_DEPTH)),
             _ => format!(

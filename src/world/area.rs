@@ -3,7 +3,6 @@
 //! [`Area::holds`] is the definition: without the index, a search puts that question to every agent. The
 //! rest of this file gives the same members sooner.
 
-use super::squares::Cell;
 use super::{Agent, Breed, Kind, NONE, Point, World, square_limit};
 use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
@@ -173,7 +172,7 @@ impl World {
             }
             // The caller's own patch is left out, and the caller with it.
             Area::Around { centre, steps } if self.is_worth_listing(breed, steps) => {
-                self.turtles_around(breed, self.topology.cell(centre), steps, found);
+                self.turtles_around(breed, centre, steps, found);
                 return false;
             }
             Area::Beside(centre) => {
@@ -202,14 +201,18 @@ impl World {
         steps < 8 || u64::from(steps).pow(2) < 4 * self.turtles.count(breed) as u64
     }
 
-    #[inline(always)]
-    fn turtles_around(&self, breed: Breed, cell: Cell, steps: u32, found: &mut Vec<u32>) {
+    #[inline]
+    fn turtles_around(&self, breed: Breed, centre: Point, steps: u32, found: &mut Vec<u32>) {
         let occupancy = self.turtles.occupancy(breed);
-        match self.topology.square_around(cell, steps) {
-            Some(square) => occupancy.on_runs(square.runs(), square.len(), found),
-            None => {
-                self.topology.patches_around(cell, steps).for_each(|patch| found.extend(occupancy.on(patch)))
-            }
+        let start = found.len();
+        let on_square = self.topology.square_around(centre, steps).and_then(|square| {
+            found.resize(start + 2 * square.len() + 1, NONE);
+            occupancy.on_square(square, &mut found[start..])
+        });
+        found.truncate(start + on_square.unwrap_or(0));
+        if on_square.is_none() {
+            let patches = self.topology.patches_around(self.topology.cell(centre), steps);
+            patches.for_each(|patch| found.extend(occupancy.on(patch)));
         }
     }
 
@@ -231,8 +234,8 @@ impl World {
                 topology.patches_within(centre, radius.limit, found);
                 self.sift(Kind::Patch, area, skipped, start, found);
             }
-            Area::Around { centre, steps } => match topology.square_around(topology.cell(centre), steps) {
-                Some(square) => square.runs().for_each(|run| found.extend(run)),
+            Area::Around { centre, steps } => match topology.square_around(centre, steps) {
+                Some(square) => found.extend(square.patches()),
                 None => found.extend(topology.patches_around(topology.cell(centre), steps)),
             },
             Area::Beside(centre) => found.extend(topology.patches_beside(topology.cell(centre))),

@@ -29,11 +29,11 @@ impl World {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_pen_down(&self, slot: u32) -> bool {
         match &self.turtles.columns[usize::from(PEN_DOWN)] {
             Column::One(Value::Bool(down)) => *down,
-            pens => pens.get(slot as usize) == Value::Bool(true),
+            pens => pens.truth(slot as usize) == Some(true),
         }
     }
 
@@ -42,7 +42,7 @@ impl World {
             && slots.iter().any(|slot| self.is_pen_down(slot))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn face(&mut self, slot: u32, heading: f64) {
         self.turtles.headings[slot as usize] = HEADINGS.wrap(heading);
         self.turtles.turned_one(slot);

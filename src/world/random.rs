@@ -50,9 +50,10 @@ impl Stream {
     }
 
     /// A whole number below `count`, which is far below 2^53.
-    #[inline]
+    #[inline(always)]
     pub fn below(self, count: usize) -> usize {
-        (self.fraction() * count as f64) as usize
+        // Signed conversions are single instructions.
+        (self.fraction() * count as i64 as f64) as i64 as usize
     }
 
     /// Puts items in a random order, by the method of Fisher and Yates. Each draw is a hash of its own, so the

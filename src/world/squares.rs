@@ -38,15 +38,20 @@ impl Square {
         self.corner + rank / self.width * self.stride + rank % self.width
     }
 
-    /// The patches in order. The centre cuts its row in two.
     #[inline(always)]
-    pub fn runs(self) -> impl Iterator<Item = Range<u32>> + Clone {
-        let [column, middle] = self.centre;
-        (0..self.height + 1).map(move |run| {
-            let start = self.corner + (run - u32::from(run > middle)) * self.stride;
-            let from = if run == middle + 1 { column + 1 } else { 0 };
-            start + from..start + if run == middle { column } else { self.width }
-        })
+    pub fn centre(self) -> u32 {
+        self.corner + self.centre[1] * self.stride + self.centre[0]
+    }
+
+    /// The patches of each row in order, the centre among them.
+    #[inline(always)]
+    pub fn rows(self) -> impl Iterator<Item = Range<u32>> {
+        (0..self.height).map(move |row| self.corner + row * self.stride).map(move |start| start..start + self.width)
+    }
+
+    /// The patches in order, without the centre.
+    pub fn patches(self) -> impl Iterator<Item = u32> {
+        self.rows().flatten().filter(move |&patch| patch != self.centre())
     }
 }
 
@@ -66,23 +71,18 @@ impl Topology {
             .map(|line| line.clamp(-FAR, FAR) as i64)
     }
 
-    /// None where the patches within `steps` of a cell come round a seam, or the cell is no patch.
+    /// None where the patches within `steps` of a wrapped point come round a seam, or it is on no patch.
     #[inline(always)]
-    pub fn square_around(&self, [column, row]: Cell, steps: u32) -> Option<Square> {
-        let stretch = |axis: Axis, line: i64| {
-            let line = u32::try_from(line).ok().filter(|&line| line < axis.patches)?;
-            let before = steps.min(line);
-            let after = steps.min(axis.patches - 1 - line);
-            (!self.wraps() || before.min(after) == steps).then_some((
-                line - before,
-                before,
-                before + after + 1,
-            ))
-        };
-        let (left, across, width) = stretch(self.x, column)?;
-        let (top, down, height) = stretch(self.y, row)?;
+    pub fn square_around(&self, [x, y]: Point, steps: u32) -> Option<Square> {
+        let column = self.x.line(x)?;
+        let row = self.y.patches - 1 - self.y.line(y)?;
+        let (across, right) = (steps.min(column), steps.min(self.x.patches - 1 - column));
+        let (down, below) = (steps.min(row), steps.min(self.y.patches - 1 - row));
+        if self.wraps() && across.min(right).min(down).min(below) < steps {
+            return None;
+        }
         let stride = self.x.patches;
-        Some(Square { corner: top * stride + left, width, height, stride, centre: [across, down] })
+        Some(Square { corner: (row - down) * stride + column - across, width: across + right + 1, height: down + below + 1, stride, centre: [across, down] })
     }
 
     /// The patches within `steps` of a cell, but for its own, each once and in order.
@@ -150,8 +150,8 @@ mod tests {
             let around = all(&|x, y| (1.0..=steps.into()).contains(&x.max(y)));
             prop_assert_eq!(&topology.patches_around(cell, steps).collect::<Vec<_>>(), &around);
             prop_assert_eq!(topology.patches_beside(cell).collect::<Vec<_>>(), all(&|x, y| x + y == 1.0));
-            if let Some(square) = topology.square_around(cell, steps) {
-                prop_assert_eq!(&square.runs().flatten().collect::<Vec<_>>(), &around);
+            if let Some(square) = topology.square_around(point, steps) {
+                prop_assert_eq!(&square.patches().collect::<Vec<_>>(), &around);
                 prop_assert_eq!((0..square.len()).map(|rank| square.nth(rank)).collect::<Vec<_>>(), around);
             }
         }

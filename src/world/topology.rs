@@ -7,6 +7,9 @@ use std::ops::Range;
 
 pub type Point = [f64; 2];
 
+/// Numbers near this one are whole, and their bits count up by one. Adding it is the quickest way to round.
+const NO_FRACTION: f64 = (3u64 << 51) as f64;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edges {
     Wrap,
@@ -23,6 +26,8 @@ pub struct Axis {
     pub length: f64,
     /// The longest offset: half the length where the world wraps, and else infinite.
     longest: f64,
+    /// The bits of the first patch's coordinate plus [`NO_FRACTION`].
+    first_bits: u64,
     edges: Edges,
 }
 
@@ -30,7 +35,8 @@ impl Axis {
     fn new(patches: u32, edges: Edges) -> Axis {
         let length = f64::from(patches);
         let longest = if edges == Edges::Wrap { length / 2.0 } else { f64::INFINITY };
-        Axis { patches, low: -f64::from(patches / 2) - 0.5, length, longest, edges }
+        let first = -f64::from(patches / 2);
+        Axis { patches, low: first - 0.5, length, longest, first_bits: (first + NO_FRACTION).to_bits(), edges }
     }
 
     pub fn first_patch(self) -> f64 {
@@ -58,7 +64,7 @@ impl Axis {
     }
 
     /// Where a turtle ends that is sent to this coordinate.
-    #[inline]
+    #[inline(always)]
     pub fn confine(self, coordinate: f64) -> f64 {
         match self.edges {
             Edges::Wrap => self.cycle().wrap(coordinate),
@@ -85,10 +91,11 @@ impl Axis {
     /// How many patches lie wholly below a wrapped coordinate, if it is on a patch.
     #[inline(always)]
     pub(super) fn line(self, coordinate: f64) -> Option<u32> {
-        // The subtraction can round up across a border, which the comparison puts right.
-        let guess = (coordinate - self.low) as i32;
-        let patch = guess.wrapping_sub(i32::from(f64::from(guess) + self.low > coordinate)) as u32;
-        (patch < self.patches).then_some(patch)
+        // The sum takes a half to the even side, and the comparison takes it up.
+        let whole = coordinate + NO_FRACTION;
+        let half_up = u64::from(coordinate - (whole - NO_FRACTION) >= 0.5);
+        let line = whole.to_bits().wrapping_sub(self.first_bits).wrapping_add(half_up);
+        (line < self.patches.into()).then_some(line as u32)
     }
 
     /// The lines of patches in a range that holds one of them, each once and in order: one stretch, and a
@@ -128,6 +135,7 @@ impl Topology {
         Topology { x: Axis::new(self.x.patches, edges), y: Axis::new(self.y.patches, edges), edges }
     }
 
+    #[inline(always)]
     pub fn wraps(&self) -> bool {
         self.edges == Edges::Wrap
     }
@@ -142,7 +150,7 @@ impl Topology {
         [self.x.wrap(x), self.y.wrap(y)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn confine(&self, [x, y]: Point) -> Point {
         [self.x.confine(x), self.y.confine(y)]
     }
@@ -183,7 +191,7 @@ impl Topology {
         whole_below(patch, self.x.length * self.y.length)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn centre(&self, patch: u32) -> Point {
         let row = patch / self.x.patches;
         let column = patch % self.x.patches;

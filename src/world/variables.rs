@@ -142,7 +142,7 @@ impl World {
     }
 
     /// A variable of all turtles or patches where it lies, if it is kept as numbers.
-    #[inline]
+    #[inline(always)]
     pub fn stored_numbers(&self, variable: Variable) -> Option<Numbers<'_>> {
         let turtles = &self.turtles;
         match variable {

@@ -3,19 +3,20 @@
 
 use super::handover::Handover;
 use super::members::Members;
-use super::node::{Builder, Exit, Step, change, or_decline};
+use super::node::{Builder, Exit, Node, Step, change, or_decline};
 use super::routine::{Block, Routine};
 use super::steps::{after_inputs, declining};
+use super::truths::may_be_number;
 use super::turn::Runner;
-use crate::program::{Asked, Body, Command, Expr, Pace, Pauses};
+use crate::program::{Asked, Body, Command, CommandKind, Expr, Pace, Pauses};
 use crate::turns::Turns;
 use crate::value::{Ids, Selection};
 use crate::walk::group::Asker;
 use crate::walk::query::ASK_SITE;
 use crate::walk::unwind::fail;
 use crate::walk::{Access, Executor, Machine, Write};
-use crate::words::families::Place;
-use crate::world::{Agent, Kind, World};
+use crate::words::families::{Place, Suffix};
+use crate::world::{Agent, Kind, Variable, World};
 use std::sync::Arc;
 
 /// A block that others run, for one who asks or gives birth.
@@ -25,7 +26,12 @@ struct Others {
     /// The locals that each has for itself.
     locals: usize,
     handover: Box<Handover>,
+    /// The declared variable and its value, if the block only sets one of the agents' own.
+    only_sets: Option<(Variable, Node<f64>)>,
 }
+
+/// A larger group gains more from the group walker's columns than it costs to hand it over.
+const SMALL_GROUP: usize = 32;
 
 impl Others {
     /// Each who is still alive runs the block, with its locals from `offset` on.
@@ -63,6 +69,22 @@ impl Others {
         unwind.map_or_else(|| Exit::if_alive(world, machine), Exit::Unwind)
     }
 
+    /// Rule 1 for a block that only sets a number: all work it out, and then all store it.
+    fn set_together(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Option<()> {
+        let (variable, value) = self.only_sets.as_ref().filter(|_| slots.len() <= SMALL_GROUP)?;
+        let runner = machine.turn.runner;
+        let asker = Asker::of(world, runner.agent);
+        let mut numbers = [0.0; SMALL_GROUP];
+        let are_numbers = numbers.iter_mut().zip(slots).try_for_each(|(number, &slot)| {
+            machine.turn.runner = Runner { agent: Agent { kind: self.kind, slot }, asker, lent: None };
+            value(world, machine).map(|value| *number = value)
+        });
+        machine.turn.runner = runner;
+        are_numbers?;
+        slots.iter().zip(numbers).for_each(|(&slot, number)| world.set(*variable, slot, number.into()));
+        Some(())
+    }
+
     /// `slots` are in order. The asked share the asker's locals, and have theirs above those.
     fn ask(
         &self,
@@ -81,6 +103,7 @@ impl Others {
             1 => {}
             _ if body.is_one_by_one && !could_be_group => world.next_order().shuffle(slots),
             _ if is_in_who_order => {}
+            _ if !body.is_one_by_one && self.set_together(slots, world, machine).is_some() => return Exit::Next,
             _ => {
                 let agents = Ids::ascending(slots.to_vec());
                 return self.handover.run(world, machine, |executor, frame| {
@@ -115,6 +138,7 @@ impl Builder<'_> {
             }),
             locals: (body.locals - body.given).into(),
             handover: builder.handover(command),
+            only_sets: builder.run_by(kind, |builder| builder.only_setting(&body)),
         };
         let prepare = move |world: &mut World| {
             if is_observer {
@@ -148,6 +172,17 @@ impl Builder<'_> {
         }
     }
 
+    fn only_setting(&mut self, body: &Body) -> Option<(Variable, Node<f64>)> {
+        let [only @ Command { kind: CommandKind::Set { access, value }, draws: false, .. }] = &body.commands[..] else {
+            return None;
+        };
+        let variable = access.variable;
+        let is_own = access.suffix == Suffix::Own
+            && matches!((variable, self.kind), (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch));
+        (is_own && !variable.is_built_in() && only.pace[self.kind] == Pace::Together && !value.changes && may_be_number(value))
+            .then(|| (variable, self.number(value).into_node()))
+    }
+
     pub fn birth<A: Access>(&mut self, command: &Command, body: &Body) -> Step<A> {
         // A child may pause where its parent may not, but for a `while` when all go one by one.
         let mut pauses = body.pauses;
@@ -156,12 +191,13 @@ impl Builder<'_> {
             return declining::<A>();
         }
         let Routine { block, size } =
-            Routine::new(self.program, Kind::Turtle, &body.commands, body.locals.into());
+            Routine::inlined(self.program, Kind::Turtle, &body.commands, body.locals.into(), self.inlined);
         let child = Others {
             kind: Kind::Turtle,
             block,
             locals: body.locals.into(),
             handover: self.handover(command),
+            only_sets: None,
         };
         let offset = self.top;
         self.size = self.size.max(offset + size);

@@ -37,7 +37,11 @@ const MISSING: Lanes = [f64::NAN; LANES];
 
 #[inline(always)]
 pub fn are_finite(all: &Lanes) -> bool {
-    all.iter().fold(0, |any, &number| any | finite_carry(number)) >> 63 == 0
+    let mut any = 0;
+    for &number in all {
+        any |= finite_carry(number);
+    }
+    any >> 63 == 0
 }
 
 impl LaneNumber {
@@ -46,13 +50,14 @@ impl LaneNumber {
         let slots = chunk.slots;
         match self {
             LaneNumber::Fixed(number) => [number.get(world, machine).unwrap_or(f64::NAN); LANES],
-            LaneNumber::Offset(axis) => chunk.offsets[*axis],
+            LaneNumber::Offset(axis) => lanes(|lane| chunk.offsets[lane][axis % 2]),
             LaneNumber::Stride(axis) => {
                 let directions = world.turtles.directions();
-                lanes(|lane| directions[slots[lane] as usize][axis % 2])
+                lanes(#[inline(always)] |lane| directions[slots[lane] as usize][axis % 2])
             }
             LaneNumber::Variable(variable) => match world.stored_numbers(*variable) {
-                Some(Numbers::Each(all)) => lanes(|lane| all[slots[lane] as usize]),
+                Some(Numbers::Each(all)) => lanes(#[inline(always)] |lane| all[slots[lane] as usize]),
+                Some(Numbers::Same(number)) => [number; LANES],
                 _ => read_each(world, *variable, slots),
             },
             LaneNumber::Node(node) => node(world, machine, chunk),
@@ -83,6 +88,29 @@ fn binary(
     })
 }
 
+/// A term of a sum, with the factor that all members share. Weighted sums are most of what blocks work out.
+struct Term {
+    factor: Number,
+    rest: LaneNumber,
+}
+
+impl Term {
+    #[inline(always)]
+    fn get(&self, world: &World, machine: &mut Machine, chunk: &Chunk) -> Lanes {
+        let factor = self.factor.get(world, machine).unwrap_or(f64::NAN);
+        let rest = self.rest.get(world, machine, chunk);
+        lanes(|lane| operators::multiply(factor, rest[lane]))
+    }
+}
+
+fn of_terms(a: Term, b: Term, code: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> LaneNode<Lanes> {
+    lane_node(move |world, machine, chunk| {
+        let a = a.get(world, machine, chunk);
+        let b = b.get(world, machine, chunk);
+        lanes(|lane| code(a[lane], b[lane]))
+    })
+}
+
 fn compare(
     a: LaneNumber,
     b: LaneNumber,
@@ -90,6 +118,13 @@ fn compare(
     code: impl Fn(f64, f64) -> bool + Send + Sync + 'static,
 ) -> LaneNode<Option<Mask>> {
     let flip = if wanted { 0 } else { Mask::MAX };
+    if let LaneNumber::Fixed(b) = b {
+        return lane_node(move |world, machine, chunk| {
+            let b = b.get(world, machine)?;
+            let a = a.get(world, machine, chunk);
+            if are_finite(&a) { Some(mask(|lane| code(a[lane], b)) ^ flip) } else { None }
+        });
+    }
     lane_node(move |world, machine, chunk| {
         let a = a.get(world, machine, chunk);
         let b = b.get(world, machine, chunk);
@@ -111,8 +146,8 @@ impl Builder<'_> {
             _ if expr.is_fixed() => return Some(LaneNumber::Fixed(self.number(expr))),
             ExprKind::Asker(AskerPart::Offset(axis)) => return Some(LaneNumber::Offset(*axis)),
             ExprKind::Asker(_) => lane_node(|_, _, chunk| {
-                let [xs, ys] = chunk.offsets;
-                lanes(|lane| (xs[lane] * xs[lane] + ys[lane] * ys[lane]).sqrt())
+                let squares = chunk.squares();
+                lanes(|lane| squares[lane].sqrt())
             }),
             &ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => match (variable, kind) {
                 (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch) => {
@@ -137,12 +172,15 @@ impl Builder<'_> {
                     if are_finite(&input) { lanes(|lane| one(input[lane])) } else { MISSING }
                 })
             }
+            ExprKind::Apply { word, inputs, .. } if let Some(tag @ (Tag::Add | Tag::Subtract)) = word.tag => {
+                let a = self.term(&inputs[0])?;
+                let b = self.term(&inputs[1])?;
+                if tag == Tag::Add { of_terms(a, b, operators::add) } else { of_terms(a, b, operators::subtract) }
+            }
             ExprKind::Apply { word, reporter: Reporter::Binary { one, .. }, inputs } => {
                 let a = self.lane_number(&inputs[0])?;
                 let b = self.lane_number(&inputs[1])?;
                 match word.tag {
-                    Some(Tag::Add) => binary(a, b, true, operators::add),
-                    Some(Tag::Subtract) => binary(a, b, true, operators::subtract),
                     Some(Tag::Multiply) => binary(a, b, true, operators::multiply),
                     Some(Tag::Divide) => binary(a, b, false, operators::divide),
                     _ => binary(a, b, false, *one),
@@ -150,6 +188,14 @@ impl Builder<'_> {
             }
             _ => return None,
         }))
+    }
+
+    fn term(&mut self, expr: &Expr) -> Option<Term> {
+        let (factor, rest) = match (expr.tag(), expr.kind.inputs()) {
+            (Some(Tag::Multiply), [factor, rest] | [rest, factor]) if factor.is_fixed() => (self.number(factor), rest),
+            _ => (Number::Constant(1.0), expr),
+        };
+        Some(Term { factor, rest: self.lane_number(rest)? })
     }
 
     pub fn lane_truth(&mut self, expr: &Expr) -> Option<LaneNode<Option<Mask>>> {

@@ -17,18 +17,20 @@ pub type Mask = u8;
 /// All but the radius that the members of a circle round an asker depend on.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Circle {
+    pub layout: u64,
     pub asker: Agent,
     pub set: Set,
     pub skipped: u32,
-    pub layout: u64,
 }
 
+/// Its vectors keep their length from one use to the next, so that a search can write without growing them.
 pub struct Members {
-    /// Once padded, they go on with copies of the last, which fail only where that one does.
-    pub slots: Vec<u32>,
+    /// Past the members come copies of the last, which fail only where that one does.
+    slots: Vec<u32>,
     len: usize,
-    /// From the asker, by chunk. Empty until they are wanted.
-    offsets: Vec<[Lanes; 2]>,
+    /// From the asker, and padded likewise.
+    offsets: Vec<Point>,
+    has_offsets: bool,
     /// Which of the pool's circles this is, if it is one.
     home: Option<(usize, Circle)>,
     pub radius: Radius,
@@ -37,8 +39,8 @@ pub struct Members {
 /// As many members as there are lanes.
 pub struct Chunk<'m> {
     pub slots: &'m [u32; LANES],
-    /// Zero unless they were wanted.
-    pub offsets: &'m [Lanes; 2],
+    /// Stale unless they were wanted.
+    pub offsets: &'m [Point; LANES],
     /// The lanes that are no padding.
     pub mask: Mask,
 }
@@ -58,63 +60,135 @@ impl Members {
         &mut self.slots[..self.len]
     }
 
+    /// Places for at least so many members. [`Members::settle`] must follow.
     #[inline(always)]
-    fn clear(&mut self) {
-        self.slots.clear();
-        self.offsets.clear();
-        self.home = None;
+    pub fn room(&mut self, most: usize) -> &mut [u32] {
+        if self.slots.len().min(self.offsets.len()) < most + LANES {
+            self.grow(most + LANES);
+        }
+        let end = self.slots.len() - LANES;
+        &mut self.slots[..end]
     }
 
-    /// Must follow the adding of slots.
+    #[inline(never)]
+    fn grow(&mut self, len: usize) {
+        self.slots.resize(len.max(self.slots.len()), 0);
+        self.offsets.resize(self.slots.len().max(self.offsets.len()), [0.0; 2]);
+    }
+
+    /// Takes the first so many places as the members.
     #[inline(always)]
-    pub fn pad(&mut self) {
+    pub fn settle(&mut self, len: usize) {
+        let last = self.slots[len.saturating_sub(1)];
+        self.slots[len..][..LANES].fill(last);
+        self.len = len;
+        self.has_offsets = false;
+    }
+
+    #[inline(always)]
+    fn settle_offsets(&mut self) {
+        let last = self.offsets[self.len.saturating_sub(1)];
+        self.offsets[self.len..][..LANES].fill(last);
+        self.has_offsets = true;
+    }
+
+    /// Takes as the members those that a search adds to an empty vector.
+    #[inline(always)]
+    pub fn fill<T>(&mut self, search: impl FnOnce(&mut Vec<u32>) -> T) -> T {
+        self.slots.clear();
+        let result = search(&mut self.slots);
         self.len = self.slots.len();
         self.slots.extend_from_slice(&[self.slots.last().copied().unwrap_or(0); LANES]);
-    }
-
-    /// Adds the marked members of another list's chunk.
-    #[inline(always)]
-    pub fn keep(&mut self, chunk: &Chunk, marks: Mask) {
-        let marks = marks & chunk.mask;
-        if marks != 0 {
-            let len = self.slots.len() + marks.count_ones() as usize;
-            self.slots
-                .extend_from_slice(&indices_of_ones(marks).map(|lane| chunk.slots[lane as usize % LANES]));
-            self.slots.truncate(len);
+        if self.offsets.len() < self.slots.len() {
+            self.grow(0);
         }
+        self.has_offsets = false;
+        result
+    }
+
+    /// Takes the members of another list that `marks` picks from each chunk.
+    #[inline(always)]
+    pub fn sift(&mut self, all: &Members, mut marks: impl FnMut(&Chunk) -> Option<Mask>) -> Option<()> {
+        let room = self.room(all.len + LANES);
+        let mut len = 0;
+        for chunk in all.chunks() {
+            let marks = marks(&chunk)? & chunk.mask;
+            if marks != 0 {
+                for (place, lane) in room[len..][..LANES].iter_mut().zip(indices_of_ones(marks)) {
+                    *place = chunk.slots[lane as usize % LANES];
+                }
+                len += marks.count_ones() as usize;
+            }
+        }
+        self.settle(len);
+        Some(())
     }
 
     #[inline(always)]
-    pub fn chunks(&self) -> impl Iterator<Item = Chunk<'_>> {
-        let all = &self.slots.as_chunks().0[..self.len.div_ceil(LANES)];
-        all.iter().enumerate().map(|(index, slots)| {
-            let mask = ((1u32 << (self.len - index * LANES).min(LANES)) - 1) as Mask;
-            Chunk { slots, offsets: self.offsets.get(index).unwrap_or(&[[0.0; LANES]; 2]), mask }
-        })
+    pub fn chunks(&self) -> Chunks<'_> {
+        Chunks { slots: &self.slots, offsets: &self.offsets, left: self.len }
     }
 
     #[inline(always)]
     pub fn want_offsets(&mut self, world: &World, kind: Kind, from: Point) {
-        if self.offsets.is_empty() && self.len > 0 {
+        if !self.has_offsets {
             self.work_out_offsets(world, kind, from);
         }
     }
 
+    #[inline(never)]
     fn work_out_offsets(&mut self, world: &World, kind: Kind, from: Point) {
-        let axes = [world.topology.x, world.topology.y];
-        for slots in &self.slots.as_chunks::<LANES>().0[..self.len.div_ceil(LANES)] {
-            let points: [Lanes; 2] = match kind {
-                Kind::Turtle => {
-                    [&world.turtles.xs, &world.turtles.ys].map(|all| lanes(|lane| all[slots[lane] as usize]))
-                }
-                _ => {
-                    let centres = slots.map(|slot| world.topology.centre(slot));
-                    [0, 1].map(|axis| lanes(|lane| centres[lane][axis]))
-                }
-            };
-            self.offsets
-                .push([0, 1].map(|axis| lanes(|lane| axes[axis].offset(from[axis], points[axis][lane]))));
+        for (offset, &slot) in self.offsets.iter_mut().zip(&self.slots[..self.len]) {
+            *offset = world.topology.offset(from, world.point(Agent { kind, slot }));
         }
+        self.settle_offsets();
+    }
+
+    #[inline(always)]
+    fn search_circle(&mut self, world: &World, circle: Circle, centre: Point) {
+        let radius = self.radius;
+        if let Set::Turtles(breed) = circle.set
+            && let Some((roster, candidates)) = world.turtles.roster(breed, centre, radius.length)
+        {
+            self.room(candidates.len());
+            let slots = &mut self.slots[..candidates.len()];
+            let offsets = &mut self.offsets[..candidates.len()];
+            let len = roster.sift(candidates, centre, radius, circle.skipped, slots, |place, offset| offsets[place] = offset);
+            self.settle(len);
+            return self.settle_offsets();
+        }
+        self.fill(|slots| world.search(circle.set, Area::Circle { centre, radius }, circle.skipped, slots));
+    }
+}
+
+pub struct Chunks<'m> {
+    slots: &'m [u32],
+    offsets: &'m [Point],
+    left: usize,
+}
+
+impl<'m> Iterator for Chunks<'m> {
+    type Item = Chunk<'m>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Chunk<'m>> {
+        if self.left == 0 {
+            return None;
+        }
+        let (slots, offsets);
+        (slots, self.slots) = self.slots.split_first_chunk()?;
+        (offsets, self.offsets) = self.offsets.split_first_chunk()?;
+        let len = self.left.min(LANES);
+        self.left -= len;
+        Some(Chunk { slots, offsets, mask: ((1u32 << len) - 1) as Mask })
+    }
+}
+
+impl Chunk<'_> {
+    /// The squared distances from the asker.
+    #[inline(always)]
+    pub fn squares(&self) -> Lanes {
+        lanes(|lane| self.offsets[lane][0] * self.offsets[lane][0] + self.offsets[lane][1] * self.offsets[lane][1])
     }
 }
 
@@ -129,7 +203,11 @@ pub fn lanes(lane: impl Fn(usize) -> f64) -> Lanes {
 
 #[inline(always)]
 pub fn mask(lane: impl Fn(usize) -> bool) -> Mask {
-    (0..LANES).fold(0, |mask, index| mask | Mask::from(lane(index)) << index)
+    let mut mask = 0;
+    for index in 0..LANES {
+        mask |= Mask::from(lane(index)) << index;
+    }
+    mask
 }
 
 const WIDE: usize = 0;
@@ -149,11 +227,11 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// An empty list.
+    /// A list to be filled.
     #[inline(always)]
     pub fn take(&mut self) -> Box<Members> {
-        let mut members = self.spare.pop().unwrap_or_else(Pool::new_members);
-        members.clear();
+        let Some(mut members) = self.spare.pop() else { return Pool::new_members() };
+        members.home = None;
         members
     }
 
@@ -163,6 +241,7 @@ impl Pool {
             slots: Vec::with_capacity(64),
             len: 0,
             offsets: Vec::new(),
+has_offsets: false,
             home: None,
             radius: Radius::NONE,
         })
@@ -179,10 +258,12 @@ impl Pool {
     /// The members of a circle, in order.
     #[inline(always)]
     pub fn circle(&mut self, world: &World, circle: Circle, radius: f64) -> Box<Members> {
-        for home in [WIDE, NARROW] {
-            let is_same =
-                |kept: &mut Box<Members>| kept.radius.length == radius && kept.home == Some((home, circle));
-            if let Some(kept) = self.circles[home].take_if(is_same) {
+        for slot in &mut self.circles {
+            if let Some(kept) = slot
+                && kept.radius.length == radius
+                && matches!(kept.home, Some((_, its)) if its == circle)
+                && let Some(kept) = slot.take()
+            {
                 return kept;
             }
         }
@@ -194,23 +275,18 @@ impl Pool {
         let is_wider = |kept: &Members| kept.radius.length > radius && kept.home == Some((WIDE, circle));
         let home = if self.circles[WIDE].as_deref().is_some_and(is_wider) { NARROW } else { WIDE };
         let mut members = self.circles[home].take().unwrap_or_else(|| self.take());
-        members.clear();
-        let radius = members.radius.change_to(radius);
+        let limit = members.radius.change_to(radius).limit;
         let centre = world.point(circle.asker);
         match &mut self.circles[WIDE] {
             Some(wide) => {
                 wide.want_offsets(world, circle.set.kind(), centre);
-                for chunk in wide.chunks() {
-                    let [xs, ys] = chunk.offsets;
-                    members
-                        .keep(&chunk, mask(|lane| xs[lane] * xs[lane] + ys[lane] * ys[lane] <= radius.limit));
-                }
+                members.sift(wide, #[inline(always)] |chunk| {
+                    let squares = chunk.squares();
+                    Some(mask(|lane| squares[lane] <= limit))
+                });
             }
-            None => {
-                world.search(circle.set, Area::Circle { centre, radius }, circle.skipped, &mut members.slots)
-            }
+            None => members.search_circle(world, circle, centre),
         }
-        members.pad();
         members.home = Some((home, circle));
         members
     }

@@ -24,6 +24,7 @@ mod queries;
 mod routine;
 mod search;
 mod steps;
+mod stores;
 mod truths;
 mod turn;
 mod values;

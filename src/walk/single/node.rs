@@ -87,6 +87,8 @@ pub struct Builder<'p> {
     pub top: usize,
     /// The most that have been.
     pub size: usize,
+    /// How many calls round the code at hand have their procedure's tree to themselves.
+    pub inlined: usize,
 }
 
 impl Builder<'_> {

@@ -39,6 +39,14 @@ fn with_values<T>(
     })
 }
 
+/// Keeps a long way out of the nodes that seldom take it, whose every call would pay for its registers.
+fn apart<T>(
+    work: impl Fn(&Search, &World, &mut Machine) -> Option<T>,
+) -> impl Fn(&Search, &World, &mut Machine) -> Option<T> {
+    #[inline(never)]
+    move |search, world, machine| work(search, world, machine)
+}
+
 fn list_of(items: Vec<Value>, world: &World, machine: &Machine) -> Option<Datum> {
     let list = Value::List(List::new(items).ok()?);
     world.budget.admit(&list, machine.ceiling).ok().map(|()| list.into())
@@ -106,11 +114,8 @@ impl Builder<'_> {
             (Verb::Sum | Verb::Average, Some(value)) => {
                 let amount = self.amount(value, kind);
                 self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    let total = search.with_passing(world, machine, |visit, members, machine| {
-                        let sum = amount.sum(visit, members, world, machine)?;
-                        finite(if verb == Verb::Sum { sum } else { sum / members.len() as f64 })
-                    });
-                    number(total?)
+                    let (sum, count) = search.sum(&amount, world, machine)?;
+                    number(finite(if verb == Verb::Sum { sum } else { sum / count as f64 })?)
                 })
             }
             (Verb::WhoMin | Verb::WhoMax, Some(value)) => {
@@ -132,11 +137,7 @@ impl Builder<'_> {
                 })
             }
             (_, None) => self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                let count = search.with_all(world, machine, |visit, members, machine| match &search.test {
-                    Some(test) => test.count(visit, members, world, machine),
-                    None => Some(members.len()),
-                });
-                number(f64::from(count? as u32))
+                number(f64::from(search.count(world, machine)? as u32))
             }),
         }
     }
@@ -190,7 +191,7 @@ impl Builder<'_> {
                 patch => patch.pair().map_or(NONE, |point| world.patch_named(point)),
             })
         };
-        let among_members = move |search: &Search, world: &World, machine: &mut Machine| {
+        let among_members = apart(move |search: &Search, world: &World, machine: &mut Machine| {
             let stream = machine.turn.stream(world, site);
             match &amount {
                 Some(amount) => with_values(search, amount, world, machine, |members, values| {
@@ -203,7 +204,7 @@ impl Builder<'_> {
                     Some(verbs::one_other(members.len(), NONE, stream, |rank| members.slots()[rank]))
                 }),
             }
-        };
+        });
         let is_bare = name.verb == Verb::OneOf && !name.has_test;
         match (name.set, name.place, &query.place_inputs[..]) {
             (set, Place::Anywhere, _) if is_bare => node(move |world, machine| {
@@ -219,8 +220,7 @@ impl Builder<'_> {
             {
                 let steps = *steps as u32;
                 node(move |world, machine| {
-                    let topology = &world.topology;
-                    match topology.square_around(topology.cell(world.point(machine.turn.agent())), steps) {
+                    match world.topology.square_around(world.point(machine.turn.agent()), steps) {
                         Some(square) if square.len() > 0 => {
                             Some(square.nth(machine.turn.stream(world, site).below(square.len())))
                         }

@@ -17,15 +17,21 @@ impl<A: Access> Block<A> {
             return self.run_for_profiler(world, machine);
         }
         for (step, handover) in &self.0 {
-            match step(A::reborrow(&mut world), machine) {
-                Exit::Next => {}
-                exit @ (Exit::Declined | Exit::Unwind(_)) => {
-                    or_leave!(handover.settle::<A>(exit, A::reborrow(&mut world), machine))
-                }
-                exit => return exit,
-            }
+            let exit = match step(A::reborrow(&mut world), machine) {
+                Exit::Next => continue,
+                Exit::Output => return Exit::Output,
+                exit => exit,
+            };
+            std::hint::cold_path();
+            or_leave!(handover.settle::<A>(exit, A::reborrow(&mut world), machine));
         }
         Exit::Next
+    }
+
+    /// For a node that seldom runs the block, and so should not pay for its registers.
+    #[inline(never)]
+    pub fn run_apart(&self, world: A::World<'_>, machine: &mut Machine) -> Exit {
+        self.run(world, machine)
     }
 
     #[cold]
@@ -52,7 +58,12 @@ impl<A: Access> Routine<A> {
     /// `locals` is the number in the frame of the commands.
     #[cold]
     pub fn new(program: &Program, kind: Kind, commands: &[Command], locals: usize) -> Routine<A> {
-        let mut builder = Builder { program, kind, top: locals, size: locals };
+        Routine::inlined(program, kind, commands, locals, 0)
+    }
+
+    /// The same for a procedure's copy, which lies within so many others.
+    pub fn inlined(program: &Program, kind: Kind, commands: &[Command], locals: usize, inlined: usize) -> Routine<A> {
+        let mut builder = Builder { program, kind, top: locals, size: locals, inlined };
         let block = with_room(|| builder.block(commands));
         Routine { block, size: builder.size }
     }

@@ -79,10 +79,12 @@ impl Test {
 
     #[inline(always)]
     fn marks(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<Mask> {
-        match self.lanes.as_ref().and_then(|lanes| lanes(world, machine, chunk)) {
-            Some(marks) => Some(marks & chunk.mask),
-            None => self.marks_one_by_one(visit, chunk, world, machine),
+        if let Some(lanes) = &self.lanes
+            && let Some(marks) = lanes(world, machine, chunk)
+        {
+            return Some(marks & chunk.mask);
         }
+        self.marks_one_by_one(visit, chunk, world, machine)
     }
 
     #[inline(never)]
@@ -108,12 +110,14 @@ impl Test {
         machine: &mut Machine,
     ) -> Option<usize> {
         self.prepare(visit, members, world, machine);
-        members.chunks().try_fold(0, |count, chunk| {
-            Some(count + self.marks(visit, &chunk, world, machine)?.count_ones() as usize)
-        })
+        let mut count = 0;
+        for chunk in members.chunks() {
+            count += self.marks(visit, &chunk, world, machine)?.count_ones() as usize;
+        }
+        Some(count)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn sift(
         &self,
         visit: &Visit,
@@ -123,10 +127,7 @@ impl Test {
     ) -> Option<Box<Members>> {
         self.prepare(visit, members, world, machine);
         let mut passing = machine.turn.pool.take();
-        for chunk in members.chunks() {
-            passing.keep(&chunk, self.marks(visit, &chunk, world, machine)?);
-        }
-        passing.pad();
+        passing.sift(members, #[inline(always)] |chunk| self.marks(visit, chunk, world, machine))?;
         Some(passing)
     }
 }
@@ -175,11 +176,15 @@ impl Amount {
         machine: &mut Machine,
     ) -> Option<f64> {
         self.prepare(visit, members, world, machine);
-        members.chunks().try_fold(0.0, |sum, chunk| {
+        let mut sum = 0.0;
+        for chunk in members.chunks() {
             let values = self.of(visit, &chunk, world, machine)?;
             let kept = &KEPT_LANES[LANES - chunk.mask.trailing_ones() as usize..][..LANES];
-            Some((0..LANES).fold(sum, |sum, lane| sum + f64::from_bits(values[lane].to_bits() & kept[lane])))
-        })
+            for (value, kept) in values.iter().zip(kept) {
+                sum += f64::from_bits(value.to_bits() & kept);
+            }
+        }
+        Some(sum)
     }
 
     #[inline]
@@ -247,18 +252,18 @@ impl Search {
         result
     }
 
-    /// Does work on all in the query's place, whatever its test.
+    /// How many pass the test.
     #[inline(always)]
-    pub fn with_all<T>(
-        &self,
-        world: &World,
-        machine: &mut Machine,
-        work: impl FnOnce(&Visit, &mut Members, &mut Machine) -> Option<T>,
-    ) -> Option<T> {
+    pub fn count(&self, world: &World, machine: &mut Machine) -> Option<usize> {
         let mut members = self.find(world, machine)?;
-        let result = self.visit(world, machine, |visit, machine| work(visit, &mut members, machine));
+        let count = match &self.test {
+            Some(test) if members.len() > 0 => {
+                self.visit(world, machine, #[inline(always)] |visit, machine| test.count(visit, &mut members, world, machine))
+            }
+            _ => Some(members.len()),
+        };
         machine.turn.pool.put_back(members);
-        result
+        count
     }
 
     /// Does work on those that pass the test.
@@ -269,13 +274,40 @@ impl Search {
         machine: &mut Machine,
         work: impl FnOnce(&Visit, &mut Members, &mut Machine) -> Option<T>,
     ) -> Option<T> {
-        self.with_all(world, machine, |visit, members, machine| {
-            let mut passing = match &self.test {
-                Some(test) if members.len() > 0 => Some(test.sift(visit, members, world, machine)?),
-                _ => None,
-            };
-            let result = work(visit, passing.as_deref_mut().unwrap_or(members), machine);
-            passing.into_iter().for_each(|passing| machine.turn.pool.put_back(passing));
+        let members = self.find(world, machine)?;
+        self.among(members, world, machine, work)
+    }
+
+    /// The sum over those that pass the test, and how many they are.
+    #[inline(always)]
+    pub fn sum(&self, amount: &Amount, world: &World, machine: &mut Machine) -> Option<(f64, usize)> {
+        let members = self.find(world, machine)?;
+        if members.len() == 0 {
+            machine.turn.pool.put_back(members);
+            return Some((0.0, 0));
+        }
+        self.among(members, world, machine, #[inline(always)] |visit, members, machine| {
+            Some((amount.sum(visit, members, world, machine)?, members.len()))
+        })
+    }
+
+    #[inline(always)]
+    fn among<T>(
+        &self,
+        mut members: Box<Members>,
+        world: &World,
+        machine: &mut Machine,
+        work: impl FnOnce(&Visit, &mut Members, &mut Machine) -> Option<T>,
+    ) -> Option<T> {
+        self.visit(world, machine, #[inline(always)] move |visit, machine| {
+            if let Some(test) = &self.test
+                && members.len() > 0
+            {
+                let passing = test.sift(visit, &mut members, world, machine)?;
+                machine.turn.pool.put_back(std::mem::replace(&mut members, passing));
+            }
+            let result = work(visit, &mut members, machine);
+            machine.turn.pool.put_back(members);
             result
         })
     }
@@ -287,17 +319,42 @@ impl Search {
         }
         self.with_passing(world, machine, |_, members, machine| {
             let mut asked = machine.turn.pool.take();
-            asked.slots.extend_from_slice(members.slots());
-            asked.pad();
+            asked.fill(|slots| slots.extend_from_slice(members.slots()));
             Some(asked)
         })
     }
 
     #[inline(always)]
     fn find(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
-        let Scope::Within(radius) = &self.scope else { return self.find_elsewhere(world, machine) };
-        let radius = radius.get(world, machine)?;
-        Some(self.circle(radius, world, machine))
+        match &self.scope {
+            Scope::Within(radius) => {
+                let radius = radius.get(world, machine)?;
+                Some(self.circle(radius, world, machine))
+            }
+            Scope::Placed(Place::Around, Pair::Numbers([steps, _])) => self.around(steps, world, machine),
+            _ => self.find_elsewhere(world, machine),
+        }
+    }
+
+    /// The turtles on a small square go straight into the list.
+    #[inline(never)]
+    fn around(&self, steps: &Number, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        if let (Set::Turtles(breed), true) = (self.set, world.shortcuts.index && !matches!(steps, Number::Node(_)))
+            && let Some(steps @ 1.0..8.0) = steps.get(world, machine)
+            && let Some(square) = world.topology.square_around(world.point(machine.turn.agent()), steps as u32)
+        {
+            let mut members = machine.turn.pool.take();
+            let room = members.room(2 * square.len() + 1);
+            if let Some(len) = world.turtles.occupancy(breed).on_square(square, room) {
+                if self.needs_order {
+                    room[..len].sort_unstable();
+                }
+                members.settle(len);
+                return Some(members);
+            }
+            machine.turn.pool.put_back(members);
+        }
+        self.find_elsewhere(world, machine)
     }
 
     #[inline(always)]
@@ -324,8 +381,7 @@ impl Search {
             Scope::On(patch) => Area::Patch(patch(world, machine)?),
             Scope::Among(list) => {
                 let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
-                world.search_list(self.set, &list, skipped, &mut members.slots).ok()?;
-                members.pad();
+                members.fill(|slots| world.search_list(self.set, &list, skipped, slots).ok())?;
                 return Some(members);
             }
             Scope::Near(centre, radius) => {
@@ -344,11 +400,11 @@ impl Search {
             }
             Scope::Closest(centre) => Area::Closest(self.centre(centre, world, machine)?),
         };
-        let is_in_order = world.search_in_any_order(self.set, area, skipped, &mut members.slots);
-        if self.needs_order && !is_in_order {
-            members.slots.sort_unstable();
-        }
-        members.pad();
+        members.fill(|slots| {
+            if !world.search_in_any_order(self.set, area, skipped, slots) && self.needs_order {
+                slots.sort_unstable();
+            }
+        });
         Some(members)
     }
 

@@ -2,18 +2,16 @@
 
 use super::datum::{Datum, Typed};
 use super::hoist::hoist;
-use super::node::{Builder, Exit, Node, Step, Type, by_type, change, or_decline, or_leave, step};
+use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step};
 use super::numbers::{Number, by_shape};
 use super::routine::Block;
-use super::values::{Owner, values};
-use crate::program::{self, Command, CommandKind, Counting, Expr, ExprKind};
+use super::values::values;
+use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
 use crate::value::Value;
 use crate::walk::unwind::fail;
 use crate::walk::{Access, Machine, Write};
-use crate::words::families::Suffix;
 use crate::words::{Action, Actor, Effect, State, Tag, Word};
-use crate::world::variables::DECLARED;
-use crate::world::{Agent, EVERY_BREED, Kind, NONE, Variable, World};
+use crate::world::{Agent, Kind, NONE, World};
 use smallvec::SmallVec;
 
 /// Moves on the random stream of a command that has worked out its inputs, if they `draw`.
@@ -31,7 +29,7 @@ pub fn after_inputs<A: Access>(draws: bool, world: &mut A::World<'_>, machine: &
 
 /// A command that works out one input and then acts with it.
 #[inline(always)]
-fn acting<A: Access, T>(
+pub fn acting<A: Access, T>(
     draws: bool,
     input: impl Fn(&World, &mut Machine) -> Option<T> + Send + Sync + 'static,
     act: impl Fn(&mut World, Agent, T) + Send + Sync + 'static,
@@ -42,55 +40,6 @@ fn acting<A: Access, T>(
         act(world, machine.turn.agent(), input);
         Exit::Next
     })
-}
-
-fn set_own<A: Access, T: Typed>(draws: bool, variable: Variable, value: Node<T>) -> Step<A> {
-    // In each arm the compiler knows the kind of variable, and keeps only the code for that.
-    match variable {
-        Variable::Turtle(number @ DECLARED..) => acting::<A, T>(draws, value, move |world, agent, value| {
-            world.turtles.set(number, agent.slot, value.into_value(world))
-        }),
-        Variable::Global(number) => acting::<A, T>(draws, value, move |world, _, value| {
-            world.set(Variable::Global(number), 0, value.into_value(world))
-        }),
-        Variable::Patch(number) if !variable.is_built_in() => {
-            acting::<A, T>(draws, value, move |world, agent, value| {
-                world.set(Variable::Patch(number), world.patch_under(agent), value.into_value(world));
-            })
-        }
-        _ => acting::<A, Value>(
-            draws,
-            move |world, machine| admitted(variable, &value, world, machine),
-            move |world, agent, value| world.set(variable, world.own_slot(variable, agent), value),
-        ),
-    }
-}
-
-#[inline(always)]
-fn admitted<T: Typed>(
-    variable: Variable,
-    value: &Node<T>,
-    world: &World,
-    machine: &mut Machine,
-) -> Option<Value> {
-    Some(value(world, machine)?.into_value(world)).filter(|value| world.admits(variable, value).is_ok())
-}
-
-fn set_other<A: Access, T: Typed>(draws: bool, variable: Variable, owner: Owner, value: Node<T>) -> Step<A> {
-    let is_all_there = matches!((&owner, variable), (Owner::At(..), Variable::Turtle(_)));
-    acting::<A, (u32, Value)>(
-        draws,
-        move |world, machine| {
-            Some((owner.slot(world, machine)?, admitted(variable, &value, world, machine)?))
-        },
-        move |world, _, (slot, value)| match is_all_there {
-            true => world
-                .turtles_on(slot, EVERY_BREED)
-                .into_iter()
-                .for_each(|slot| world.set(variable, slot, value.clone())),
-            false => world.set(variable, slot, value),
-        },
-    )
 }
 
 impl Builder<'_> {
@@ -116,19 +65,9 @@ impl Builder<'_> {
                 value: expr @ Expr { kind: ExprKind::Call(call), changes: true, .. },
             } => self.changing_reporter::<A>(*local, expr, call),
             &CommandKind::SetLocal { local, ref value } => {
-                by_type!(self, value, |value| step::<A>(move |mut world, machine| {
-                    or_decline!(value(&world, machine)).store(machine.turn.local_mut(local));
-                    after_inputs::<A>(draws, &mut world, machine);
-                    Exit::Next
-                }))
+                self.keep::<A>(draws, value, move |turn| turn.local_mut(local), || Exit::Next)
             }
-            CommandKind::Output(value) => {
-                by_type!(self, value, |value| step::<A>(move |mut world, machine| {
-                    or_decline!(value(&world, machine)).store(&mut machine.turn.result);
-                    after_inputs::<A>(draws, &mut world, machine);
-                    Exit::Output
-                }))
-            }
+            CommandKind::Output(value) => self.keep::<A>(draws, value, |turn| &mut turn.result, || Exit::Output),
             CommandKind::Ignore(value) => {
                 let value = self.datum(value);
                 step::<A>(move |mut world, machine| {
@@ -164,14 +103,6 @@ impl Builder<'_> {
             CommandKind::Grab { partner, block } => self.grab::<A>(draws, partner, block),
             CommandKind::StopAll | CommandKind::Wait(_) | CommandKind::WaitUntil(_) => declining::<A>(),
         }
-    }
-
-    fn set<A: Access>(&mut self, draws: bool, access: &program::Access, value: &Expr) -> Step<A> {
-        if access.suffix == Suffix::Own {
-            return by_type!(self, value, |value| set_own::<A, _>(draws, access.variable, value));
-        }
-        let owner = self.owner(access);
-        by_type!(self, value, |value| set_other::<A, _>(draws, access.variable, owner, value))
     }
 
     fn act<A: Access>(
@@ -249,15 +180,16 @@ impl Builder<'_> {
         test: &Expr,
         [first, second]: &[Vec<Command>; 2],
     ) -> Step<A> {
-        let test = self.truth(test);
+        let is_negated = test.tag() == Some(Tag::Not);
+        let test = self.truth(if is_negated { &test.kind.inputs()[0] } else { test });
         let first = self.block::<A>(first);
         let second = (!second.is_empty()).then(|| self.block::<A>(second));
         step::<A>(move |mut world, machine| {
             let passes = or_decline!(test(&world, machine));
             after_inputs::<A>(draws, &mut world, machine);
             match &second {
-                _ if passes => first.run(world, machine),
-                Some(second) => second.run(world, machine),
+                _ if passes != is_negated => first.run_apart(world, machine),
+                Some(second) => second.run_apart(world, machine),
                 None => Exit::Next,
             }
         })

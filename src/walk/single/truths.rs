@@ -23,6 +23,12 @@ pub fn is_leaf(expr: &Expr) -> bool {
     }
 }
 
+/// Whether trying it as a number first loses next to nothing if it is none.
+pub fn may_be_number(expr: &Expr) -> bool {
+    let holds_any = Type::of(expr) == Type::Any && !matches!(expr.kind, ExprKind::Constant(_));
+    Type::of(expr) == Type::Number || (holds_any && is_leaf(expr))
+}
+
 /// The count, in a test of whether a count is above 0, and the test's result if it is.
 fn test_of_any(tag: Option<Tag>, inputs: &[Expr]) -> Option<(&Expr, bool)> {
     let [
@@ -83,7 +89,6 @@ impl Builder<'_> {
 
     fn equality(&mut self, a: &Expr, b: &Expr, when_equal: bool) -> Node<bool> {
         let is_number = |side: &Expr| Type::of(side) == Type::Number;
-        let may_be_number = |side: &Expr| is_number(side) || (is_leaf(side) && Type::of(side) == Type::Any);
         if !(may_be_number(a) && may_be_number(b)) {
             return self.equality_of_any(a, b, when_equal);
         }

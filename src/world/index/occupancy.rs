@@ -1,7 +1,7 @@
 //! Which turtles stand on each patch, for `here`, `at`, `around` and `leap`.
 
 use super::NONE;
-use std::ops::Range;
+use crate::world::squares::Square;
 
 /// With no more patches than this for each turtle, every patch can afford a chain of its own.
 const SPARSE: usize = 32;
@@ -82,32 +82,39 @@ impl Occupancy {
         if self.is_hashed { self.on(patch).count() } else { self.chains[patch as usize].len as usize }
     }
 
-    /// Adds, in no order, the slots on some runs of patches, which hold `most` patches in all.
+    /// Puts the slots on a square's patches at the start of `found`, in no order, and tells how many they are.
+    /// It needs a place for each patch, the centre too, and declines if there are more turtles than places.
     #[inline(always)]
-    pub fn on_runs(&self, runs: impl Iterator<Item = Range<u32>> + Clone, most: usize, found: &mut Vec<u32>) {
+    pub fn on_square(&self, square: Square, found: &mut [u32]) -> Option<usize> {
         if self.is_hashed {
-            return runs.flatten().for_each(|patch| found.extend(self.on(patch)));
+            return None;
         }
         // Whether a patch is taken is a coin toss, so its first turtle is gathered without a branch.
-        let start = found.len();
-        found.resize(start + most, NONE);
-        let firsts = &mut found[start..];
+        let own = self.chains[square.centre() as usize].first;
         let mut count = 0;
         let mut lengths = 0;
-        for run in runs {
-            for chain in &self.chains[run.start as usize..run.end as usize] {
-                firsts[count] = chain.first;
-                count += usize::from(chain.len > 0);
+        for row in square.rows() {
+            for chain in &self.chains[row.start as usize..row.end as usize] {
+                found[count] = chain.first;
+                count += usize::from((chain.first != NONE) & (chain.first != own));
                 lengths |= chain.len;
             }
         }
-        found.truncate(start + count);
-        if lengths > 1 {
-            for first in start..start + count {
-                let link = self.links[found[first] as usize];
-                found.extend(self.from(link.after, link.patch));
+        if lengths > 1 { self.with_followers(count, found) } else { Some(count) }
+    }
+
+    /// Adds the rest of the chains whose first slots begin `found`.
+    #[inline(never)]
+    fn with_followers(&self, firsts: usize, found: &mut [u32]) -> Option<usize> {
+        let mut count = firsts;
+        for first in 0..firsts {
+            let link = self.links[found[first] as usize];
+            for slot in self.from(link.after, link.patch) {
+                *found.get_mut(count)? = slot;
+                count += 1;
             }
         }
+        Some(count)
     }
 
     #[inline(always)]

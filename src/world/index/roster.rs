@@ -5,7 +5,7 @@
 
 use super::tiles::{AFFORDABLE, MARGIN, Side};
 use super::{NONE, Point};
-use crate::world::{Edges, Topology};
+use crate::world::{Edges, Radius, Topology};
 
 /// Turtles on a tile, on average, where the radius would allow fewer.
 const DENSITY: f64 = 1.5;
@@ -93,24 +93,44 @@ impl Roster {
         }
     }
 
-    /// As [`super::Index::within`], for a radius up to the reach. Declines where the grid would be quicker.
-    #[inline]
-    pub fn within(&self, point: Point, limit: f64, skipped: u32, found: &mut Vec<u32>) -> bool {
-        let tile = self.up.number(point[1], 0.0) * self.across.count() + self.across.number(point[0], 0.0);
+    /// All who may be within the reach of a wrapped point, in order. None where the grid would be quicker.
+    #[inline(always)]
+    pub fn candidates(&self, [x, y]: Point) -> Option<&[u32]> {
+        let tile = self.up.number(y, 0.0) * self.across.count() + self.across.number(x, 0.0);
         let list = &self.lists[tile as usize][..];
-        if !self.fits_reach && list.len() > AFFORDABLE {
-            return false;
-        }
-        let start = found.len();
-        found.extend_from_slice(list);
-        let kept = &mut found[start..];
+        (self.fits_reach || list.len() <= AFFORDABLE).then_some(list)
+    }
+
+    /// Puts the candidates that are within a radius at the start of `kept`, and tells how many they are. It shows
+    /// `note` each one's place there and its offset, and a later one may take the same place.
+    #[inline(always)]
+    pub fn sift(
+        &self,
+        candidates: &[u32],
+        centre: Point,
+        radius: Radius,
+        skipped: u32,
+        kept: &mut [u32],
+        mut note: impl FnMut(usize, Point),
+    ) -> usize {
+        let points = &self.points[..];
         let mut count = 0;
-        for &slot in list {
+        // Whether a candidate is near is a coin toss, so each is written and the count decides.
+        let mut try_one = |slot: u32, [x, y]: Point| {
             kept[count] = slot;
-            let is_near = self.topology.square(point, self.points[slot as usize]) <= limit;
-            count += usize::from(is_near & (slot != skipped));
+            note(count, [x, y]);
+            count += usize::from((x * x + y * y <= radius.limit) & (slot != skipped));
+        };
+        if self.topology.meets_seam(centre, radius.length + MARGIN) {
+            for &slot in candidates {
+                try_one(slot, self.topology.offset(centre, points[slot as usize]));
+            }
+        } else {
+            for &slot in candidates {
+                let [x, y] = points[slot as usize];
+                try_one(slot, [x - centre[0], y - centre[1]]);
+            }
         }
-        found.truncate(start + count);
-        true
+        count
     }
 }

@@ -52,9 +52,10 @@ proptest! {
             let mut found = Vec::new();
             index.within(from, square_limit(radius), skipped, &mut found);
             assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
-            let mut listed = Vec::new();
-            if roster.within(from, square_limit(radius), skipped, &mut listed) {
-                assert_eq!(listed, found);
+            if let Some(candidates) = roster.candidates(from) {
+                let mut kept = candidates.to_vec();
+                let count = roster.sift(candidates, from, { Radius::NONE }.change_to(radius), skipped, &mut kept, |_, _| {});
+                assert_eq!(kept[..count], found);
             }
             let mut ranked: Vec<_> = others().collect();
             ranked.sort_by(|a, b| a.1.total_cmp(&b.1));

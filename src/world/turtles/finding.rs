@@ -51,24 +51,37 @@ impl Turtles {
         by_tiles: bool,
         found: &mut Vec<u32>,
     ) {
-        for kept in &self.lookups(breed).rosters {
-            if let Some(roster) = kept.peek().filter(|roster| radius.length <= roster.reach) {
-                if roster.within(centre, radius.limit, skipped, found) {
-                    return kept.note_use();
-                }
-                return self.index(breed).within(centre, radius.limit, skipped, found);
-            }
-        }
-        if by_tiles {
+        if let Some((roster, listed)) = self.roster(breed, centre, radius.length) {
+            let start = found.len();
+            found.resize(start + listed.len(), NONE);
+            let count = roster.sift(listed, centre, radius, skipped, &mut found[start..], |_, _| {});
+            return found.truncate(start + count);
+        } else if by_tiles {
             self.note_miss(breed, radius.length);
         }
         self.index(breed).within(centre, radius.limit, skipped, found);
     }
 
+    /// A roster that serves a search, if there is one, and its candidates.
+    #[inline(always)]
+    pub fn roster(&self, breed: Breed, centre: Point, radius: f64) -> Option<(&Roster, &[u32])> {
+        for kept in &self.lookups(breed).rosters {
+            if let Some(roster) = kept.peek()
+                && radius <= roster.reach
+            {
+                let listed = roster.candidates(centre)?;
+                kept.note_use();
+                return Some((roster, listed));
+            }
+        }
+        None
+    }
+
     /// Builds a roster once searches and single moves have taken turns for long enough to pay for one.
     fn note_miss(&self, breed: Breed, radius: f64) {
         let lookups = self.lookups(breed);
-        if !lookups.index.peek().is_some_and(Index::has_changed)
+        if lookups.rosters.iter().any(|kept| kept.peek().is_some_and(|roster| radius <= roster.reach))
+            || !lookups.index.peek().is_some_and(Index::has_changed)
             || (lookups.misses.fetch_add(1, Relaxed) as usize) < self.count(breed) / SEARCHES_FOR_A_ROSTER
         {
             return;
@@ -117,7 +130,7 @@ impl Turtles {
     /// Changes that a lookup follows unused before it is dropped: about what building it again would cost.
     #[inline(always)]
     fn patience(&self) -> u32 {
-        (self.slots() / 4 + 32) as u32
+        (self.slots() / 4 + 8) as u32
     }
 
     /// Must follow every move, unless [`Turtles::moved`] does.

@@ -101,7 +101,7 @@ impl Turtles {
         is_of(self.breeds[slot as usize], breed)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, slot: u32) -> Point {
         [self.xs[slot as usize], self.ys[slot as usize]]
     }
@@ -110,6 +110,11 @@ impl Turtles {
     #[inline(always)]
     pub fn set(&mut self, variable: u16, slot: u32, value: Value) {
         self.columns[usize::from(variable)].set(self.whos.len(), slot, value);
+    }
+
+    #[inline(always)]
+    pub fn set_number(&mut self, variable: u16, slot: u32, number: f64) {
+        self.columns[usize::from(variable)].set_number(self.whos.len(), slot, number);
     }
 
     pub fn members(&self, breed: Breed) -> Ids {
@@ -239,7 +244,8 @@ impl Turtles {
             numbers.push(numbers[parent]);
         }
         self.breeds.push(self.breeds[parent]);
-        self.columns[usize::from(COLOR)..].iter_mut().for_each(|column| column.duplicate(parent));
+        let stored = self.columns[usize::from(COLOR)..].iter_mut().filter(|column| !matches!(column, Column::One(_)));
+        stored.for_each(|column| column.duplicate(parent));
         self.finish_birth()
     }
 
@@ -257,7 +263,7 @@ impl Turtles {
 
     /// Clears away the dead once they are a fair share. Slots change, so no group may be running.
     pub fn compact(&mut self) {
-        if (self.slots() - self.count(EVERY_BREED)) * 8 <= self.slots() {
+        if (self.slots() - self.count(EVERY_BREED)) * 4 <= self.slots() {
             return;
         }
         let living = self.members(EVERY_BREED);
