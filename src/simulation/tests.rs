@@ -103,6 +103,29 @@ fn a_command_that_fails_together_changes_nothing() {
 }
 
 #[test]
+fn one_by_one_only_those_before_a_failure_have_acted() {
+    let after_failing = |plain: bool| {
+        let program = [Source::new("m.logo", "turns one-by-one turtles-own [a b] crt 200")];
+        let mut simulation = Simulation::load(&program, Options { plain, ..Options::default() }).unwrap();
+        simulation.start().unwrap();
+        simulation.run("ask-turtles [seta 1  setb 1 / (who - 77)]").unwrap_err();
+        assert_eq!(shown(&simulation, "values-of-turtles-with [a = 1 and b = 0] [who]"), "[77]");
+        shown(&simulation, "values-of-turtles [a]")
+    };
+    assert_eq!(after_failing(false), after_failing(true));
+}
+
+#[test]
+fn each_simulation_pays_for_its_own_lists() {
+    let mut first = started("globals [l] setl make-list 10000 0");
+    let second = started("globals [l]");
+    assert!(first.world.budget.used() >= 160_000);
+    assert_eq!(second.world.budget.used(), 0);
+    first.run("setl 0").unwrap();
+    assert_eq!(first.world.budget.used(), 0);
+}
+
+#[test]
 fn ending_a_job_lets_go_of_its_partners() {
     let mut simulation = started("crt 2");
     let job = simulation.apply(line("ask-turtle 0 [grab 1 [wait 9]]")).unwrap().job.unwrap();

@@ -46,7 +46,9 @@ impl Square {
     /// The patches of each row in order, the centre among them.
     #[inline(always)]
     pub fn rows(self) -> impl Iterator<Item = Range<u32>> {
-        (0..self.height).map(move |row| self.corner + row * self.stride).map(move |start| start..start + self.width)
+        (0..self.height)
+            .map(move |row| self.corner + row * self.stride)
+            .map(move |start| start..start + self.width)
     }
 
     /// The patches in order, without the centre.
@@ -82,7 +84,13 @@ impl Topology {
             return None;
         }
         let stride = self.x.patches;
-        Some(Square { corner: (row - down) * stride + column - across, width: across + right + 1, height: down + below + 1, stride, centre: [across, down] })
+        Some(Square {
+            corner: (row - down) * stride + column - across,
+            width: across + right + 1,
+            height: down + below + 1,
+            stride,
+            centre: [across, down],
+        })
     }
 
     /// The patches within `steps` of a cell, but for its own, each once and in order.

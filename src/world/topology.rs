@@ -36,7 +36,14 @@ impl Axis {
         let length = f64::from(patches);
         let longest = if edges == Edges::Wrap { length / 2.0 } else { f64::INFINITY };
         let first = -f64::from(patches / 2);
-        Axis { patches, low: first - 0.5, length, longest, first_bits: (first + NO_FRACTION).to_bits(), edges }
+        Axis {
+            patches,
+            low: first - 0.5,
+            length,
+            longest,
+            first_bits: (first + NO_FRACTION).to_bits(),
+            edges,
+        }
     }
 
     pub fn first_patch(self) -> f64 {

@@ -7,12 +7,18 @@ use std::process::Command;
 
 /// Runs a program with at most 6 GB of address space and a minute of processor time.
 fn capped(program: &str) -> Ran {
+    capped_at(6_000_000, program)
+}
+
+fn capped_at(kilobytes: usize, program: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("m.logo"), program).unwrap();
-    let line = "ulimit -v 6000000 && ulimit -t 60 && exec \"$0\" run m.logo --seed 1 --threads 2 --steps 0";
+    let line = format!(
+        "ulimit -v {kilobytes} && ulimit -t 60 && exec \"$0\" run m.logo --seed 1 --threads 2 --steps 0"
+    );
     Command::new("sh")
         .current_dir(folder.path())
-        .args(["-c", line, env!("CARGO_BIN_EXE_starling")])
+        .args(["-c", &line, env!("CARGO_BIN_EXE_starling")])
         .output()
         .unwrap()
         .into()
@@ -152,11 +158,21 @@ fn list_size() {
 #[ignore = "needs gigabytes"]
 fn memory_of_lists_and_calls() {
     let lists = |turtles: usize| format!("turtles-own [l] crt {turtles} setl make-list 1000000 who");
-    assert_eq!(capped(&lists(120)).status, Some(0));
-    refused(&lists(130), "more than 2,000 MB");
+    // A million items take 16 MB, and a quarter more at most for the tree that holds them.
+    assert_eq!(capped(&lists(95)).status, Some(0));
+    refused(&lists(126), "more than 2,000 MB");
     let calls =
         |depth: usize| format!("to f :n if :n > 1 + who [f :n - 1] fd 0 end crt 1000000 f who + {depth}");
     holds(100, "at most 200,000,000 values", calls);
+}
+
+#[test]
+#[ignore = "needs gigabytes"]
+fn the_count_of_short_lists_is_true() {
+    let lists = |items: usize| format!("turtles-own [l] crt 1000000 setl make-list {items} who");
+    assert_eq!(capped_at(2_500_000, &lists(70)).status, Some(0));
+    let ran = capped_at(3_200_000, &lists(200));
+    assert!(ran.status == Some(1) && ran.err.contains("more than 2,000 MB"), "{ran:?}");
 }
 
 #[test]

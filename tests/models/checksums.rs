@@ -36,8 +36,14 @@ const CROWDED: &[Pinned] = &[
     ("vision-boids", "--steps 2 --set number=1500 --world 301x301", 0x22b640c6f10de27c),
 ];
 
-const WAYS: &[&str] =
-    &["--threads 1", "--threads 2", "--threads 7", "--threads 2 --no-index", "--threads 2 --no-simd"];
+const WAYS: &[&str] = &[
+    "--threads 1",
+    "--threads 2",
+    "--threads 7",
+    "--threads 2 --no-index",
+    "--threads 2 --no-simd",
+    "--plain",
+];
 
 /// Numbers print so that they read back the same, so this text holds every bit.
 const WORLD: &str = "print values-of-turtles [(list who xcor ycor heading color size shape)]

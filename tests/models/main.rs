@@ -11,6 +11,7 @@ mod classics;
 mod fish;
 mod flocks;
 mod library;
+mod orders;
 mod solar;
 
 use starling::{Options, Simulation, Source, Value};

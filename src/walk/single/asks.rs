@@ -103,7 +103,9 @@ impl Others {
             1 => {}
             _ if body.is_one_by_one && !could_be_group => world.next_order().shuffle(slots),
             _ if is_in_who_order => {}
-            _ if !body.is_one_by_one && self.set_together(slots, world, machine).is_some() => return Exit::Next,
+            _ if !body.is_one_by_one && self.set_together(slots, world, machine).is_some() => {
+                return Exit::Next;
+            }
             _ => {
                 let agents = Ids::ascending(slots.to_vec());
                 return self.handover.run(world, machine, |executor, frame| {
@@ -173,14 +175,23 @@ impl Builder<'_> {
     }
 
     fn only_setting(&mut self, body: &Body) -> Option<(Variable, Node<f64>)> {
-        let [only @ Command { kind: CommandKind::Set { access, value }, draws: false, .. }] = &body.commands[..] else {
+        let [only @ Command { kind: CommandKind::Set { access, value }, draws: false, .. }] =
+            &body.commands[..]
+        else {
             return None;
         };
         let variable = access.variable;
         let is_own = access.suffix == Suffix::Own
-            && matches!((variable, self.kind), (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch));
-        (is_own && !variable.is_built_in() && only.pace[self.kind] == Pace::Together && !value.changes && may_be_number(value))
-            .then(|| (variable, self.number(value).into_node()))
+            && matches!(
+                (variable, self.kind),
+                (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch)
+            );
+        (is_own
+            && !variable.is_built_in()
+            && only.pace[self.kind] == Pace::Together
+            && !value.changes
+            && may_be_number(value))
+        .then(|| (variable, self.number(value).into_node()))
     }
 
     pub fn birth<A: Access>(&mut self, command: &Command, body: &Body) -> Step<A> {

@@ -118,7 +118,9 @@ impl<A: Access> Site<A> {
         }
         let failure = |message| Exit::Unwind(fail(&world, machine.turn.agent(), message, self.span));
         match exit {
-            Exit::Declined if calls.deeper(usize::from(program[id].body.locals) + 1).is_none() => failure(calls.overflow()),
+            Exit::Declined if calls.deeper(usize::from(program[id].body.locals) + 1).is_none() => {
+                failure(calls.overflow())
+            }
             Exit::Next | Exit::Stopped if self.reports => failure(no_output(&program[id])),
             Exit::Stopped => Exit::Next,
             Exit::Unwind(unwind) => Exit::Unwind(unwind.in_call(&program[id], self.span)),
@@ -186,7 +188,13 @@ impl Builder<'_> {
         let mut site = self.site(call, span);
         let body = &self.program[call.procedure].body;
         if self.inlined < MOST_INLINED_CALLS && count_commands(&body.commands) <= MOST_INLINED_COMMANDS {
-            let copy = Routine::inlined(self.program, self.kind, &body.commands, body.locals.into(), self.inlined + 1);
+            let copy = Routine::inlined(
+                self.program,
+                self.kind,
+                &body.commands,
+                body.locals.into(),
+                self.inlined + 1,
+            );
             self.size = self.size.max(site.offset + copy.size);
             site.copy = Some(copy.block);
         }

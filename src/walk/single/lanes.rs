@@ -53,10 +53,16 @@ impl LaneNumber {
             LaneNumber::Offset(axis) => lanes(|lane| chunk.offsets[lane][axis % 2]),
             LaneNumber::Stride(axis) => {
                 let directions = world.turtles.directions();
-                lanes(#[inline(always)] |lane| directions[slots[lane] as usize][axis % 2])
+                lanes(
+                    #[inline(always)]
+                    |lane| directions[slots[lane] as usize][axis % 2],
+                )
             }
             LaneNumber::Variable(variable) => match world.stored_numbers(*variable) {
-                Some(Numbers::Each(all)) => lanes(#[inline(always)] |lane| all[slots[lane] as usize]),
+                Some(Numbers::Each(all)) => lanes(
+                    #[inline(always)]
+                    |lane| all[slots[lane] as usize],
+                ),
                 Some(Numbers::Same(number)) => [number; LANES],
                 _ => read_each(world, *variable, slots),
             },
@@ -175,7 +181,11 @@ impl Builder<'_> {
             ExprKind::Apply { word, inputs, .. } if let Some(tag @ (Tag::Add | Tag::Subtract)) = word.tag => {
                 let a = self.term(&inputs[0])?;
                 let b = self.term(&inputs[1])?;
-                if tag == Tag::Add { of_terms(a, b, operators::add) } else { of_terms(a, b, operators::subtract) }
+                if tag == Tag::Add {
+                    of_terms(a, b, operators::add)
+                } else {
+                    of_terms(a, b, operators::subtract)
+                }
             }
             ExprKind::Apply { word, reporter: Reporter::Binary { one, .. }, inputs } => {
                 let a = self.lane_number(&inputs[0])?;
@@ -192,7 +202,9 @@ impl Builder<'_> {
 
     fn term(&mut self, expr: &Expr) -> Option<Term> {
         let (factor, rest) = match (expr.tag(), expr.kind.inputs()) {
-            (Some(Tag::Multiply), [factor, rest] | [rest, factor]) if factor.is_fixed() => (self.number(factor), rest),
+            (Some(Tag::Multiply), [factor, rest] | [rest, factor]) if factor.is_fixed() => {
+                (self.number(factor), rest)
+            }
             _ => (Number::Constant(1.0), expr),
         };
         Some(Term { factor, rest: self.lane_number(rest)? })

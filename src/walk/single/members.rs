@@ -153,7 +153,9 @@ impl Members {
             self.room(candidates.len());
             let slots = &mut self.slots[..candidates.len()];
             let offsets = &mut self.offsets[..candidates.len()];
-            let len = roster.sift(candidates, centre, radius, circle.skipped, slots, |place, offset| offsets[place] = offset);
+            let len = roster.sift(candidates, centre, radius, circle.skipped, slots, |place, offset| {
+                offsets[place] = offset
+            });
             self.settle(len);
             return self.settle_offsets();
         }
@@ -188,7 +190,9 @@ impl Chunk<'_> {
     /// The squared distances from the asker.
     #[inline(always)]
     pub fn squares(&self) -> Lanes {
-        lanes(|lane| self.offsets[lane][0] * self.offsets[lane][0] + self.offsets[lane][1] * self.offsets[lane][1])
+        lanes(|lane| {
+            self.offsets[lane][0] * self.offsets[lane][0] + self.offsets[lane][1] * self.offsets[lane][1]
+        })
     }
 }
 
@@ -241,7 +245,7 @@ impl Pool {
             slots: Vec::with_capacity(64),
             len: 0,
             offsets: Vec::new(),
-has_offsets: false,
+            has_offsets: false,
             home: None,
             radius: Radius::NONE,
         })
@@ -280,10 +284,14 @@ has_offsets: false,
         match &mut self.circles[WIDE] {
             Some(wide) => {
                 wide.want_offsets(world, circle.set.kind(), centre);
-                members.sift(wide, #[inline(always)] |chunk| {
-                    let squares = chunk.squares();
-                    Some(mask(|lane| squares[lane] <= limit))
-                });
+                members.sift(
+                    wide,
+                    #[inline(always)]
+                    |chunk| {
+                        let squares = chunk.squares();
+                        Some(mask(|lane| squares[lane] <= limit))
+                    },
+                );
             }
             None => members.search_circle(world, circle, centre),
         }

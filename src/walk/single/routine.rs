@@ -62,7 +62,13 @@ impl<A: Access> Routine<A> {
     }
 
     /// The same for a procedure's copy, which lies within so many others.
-    pub fn inlined(program: &Program, kind: Kind, commands: &[Command], locals: usize, inlined: usize) -> Routine<A> {
+    pub fn inlined(
+        program: &Program,
+        kind: Kind,
+        commands: &[Command],
+        locals: usize,
+        inlined: usize,
+    ) -> Routine<A> {
         let mut builder = Builder { program, kind, top: locals, size: locals, inlined };
         let block = with_room(|| builder.block(commands));
         Routine { block, size: builder.size }

@@ -127,7 +127,11 @@ impl Test {
     ) -> Option<Box<Members>> {
         self.prepare(visit, members, world, machine);
         let mut passing = machine.turn.pool.take();
-        passing.sift(members, #[inline(always)] |chunk| self.marks(visit, chunk, world, machine))?;
+        passing.sift(
+            members,
+            #[inline(always)]
+            |chunk| self.marks(visit, chunk, world, machine),
+        )?;
         Some(passing)
     }
 }
@@ -257,9 +261,12 @@ impl Search {
     pub fn count(&self, world: &World, machine: &mut Machine) -> Option<usize> {
         let mut members = self.find(world, machine)?;
         let count = match &self.test {
-            Some(test) if members.len() > 0 => {
-                self.visit(world, machine, #[inline(always)] |visit, machine| test.count(visit, &mut members, world, machine))
-            }
+            Some(test) if members.len() > 0 => self.visit(
+                world,
+                machine,
+                #[inline(always)]
+                |visit, machine| test.count(visit, &mut members, world, machine),
+            ),
             _ => Some(members.len()),
         };
         machine.turn.pool.put_back(members);
@@ -286,9 +293,13 @@ impl Search {
             machine.turn.pool.put_back(members);
             return Some((0.0, 0));
         }
-        self.among(members, world, machine, #[inline(always)] |visit, members, machine| {
-            Some((amount.sum(visit, members, world, machine)?, members.len()))
-        })
+        self.among(
+            members,
+            world,
+            machine,
+            #[inline(always)]
+            |visit, members, machine| Some((amount.sum(visit, members, world, machine)?, members.len())),
+        )
     }
 
     #[inline(always)]
@@ -299,17 +310,22 @@ impl Search {
         machine: &mut Machine,
         work: impl FnOnce(&Visit, &mut Members, &mut Machine) -> Option<T>,
     ) -> Option<T> {
-        self.visit(world, machine, #[inline(always)] move |visit, machine| {
-            if let Some(test) = &self.test
-                && members.len() > 0
-            {
-                let passing = test.sift(visit, &mut members, world, machine)?;
-                machine.turn.pool.put_back(std::mem::replace(&mut members, passing));
-            }
-            let result = work(visit, &mut members, machine);
-            machine.turn.pool.put_back(members);
-            result
-        })
+        self.visit(
+            world,
+            machine,
+            #[inline(always)]
+            move |visit, machine| {
+                if let Some(test) = &self.test
+                    && members.len() > 0
+                {
+                    let passing = test.sift(visit, &mut members, world, machine)?;
+                    machine.turn.pool.put_back(std::mem::replace(&mut members, passing));
+                }
+                let result = work(visit, &mut members, machine);
+                machine.turn.pool.put_back(members);
+                result
+            },
+        )
     }
 
     /// Those whom an `ask` reaches, in a list of their own.
@@ -339,9 +355,11 @@ impl Search {
     /// The turtles on a small square go straight into the list.
     #[inline(never)]
     fn around(&self, steps: &Number, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
-        if let (Set::Turtles(breed), true) = (self.set, world.shortcuts.index && !matches!(steps, Number::Node(_)))
+        if let (Set::Turtles(breed), true) =
+            (self.set, world.shortcuts.index && !matches!(steps, Number::Node(_)))
             && let Some(steps @ 1.0..8.0) = steps.get(world, machine)
-            && let Some(square) = world.topology.square_around(world.point(machine.turn.agent()), steps as u32)
+            && let Some(square) =
+                world.topology.square_around(world.point(machine.turn.agent()), steps as u32)
         {
             let mut members = machine.turn.pool.take();
             let room = members.room(2 * square.len() + 1);

@@ -67,7 +67,9 @@ impl Builder<'_> {
             &CommandKind::SetLocal { local, ref value } => {
                 self.keep::<A>(draws, value, move |turn| turn.local_mut(local), || Exit::Next)
             }
-            CommandKind::Output(value) => self.keep::<A>(draws, value, |turn| &mut turn.result, || Exit::Output),
+            CommandKind::Output(value) => {
+                self.keep::<A>(draws, value, |turn| &mut turn.result, || Exit::Output)
+            }
             CommandKind::Ignore(value) => {
                 let value = self.datum(value);
                 step::<A>(move |mut world, machine| {

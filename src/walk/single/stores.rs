@@ -45,7 +45,12 @@ fn set_own<A: Access, T: Typed>(draws: bool, variable: Variable, value: Node<T>)
 }
 
 #[inline(always)]
-fn admitted<T: Typed>(variable: Variable, value: &Node<T>, world: &World, machine: &mut Machine) -> Option<Value> {
+fn admitted<T: Typed>(
+    variable: Variable,
+    value: &Node<T>,
+    world: &World,
+    machine: &mut Machine,
+) -> Option<Value> {
     let value = value(world, machine)?.into_value(world);
     (!variable.is_built_in() || world.admits(variable, &value).is_ok()).then_some(value)
 }
@@ -54,7 +59,9 @@ fn set_other<A: Access, T: Typed>(draws: bool, variable: Variable, owner: Owner,
     let is_all_there = matches!((&owner, variable), (Owner::At(..), Variable::Turtle(_)));
     acting::<A, (u32, Value)>(
         draws,
-        move |world, machine| Some((owner.slot(world, machine)?, admitted(variable, &value, world, machine)?)),
+        move |world, machine| {
+            Some((owner.slot(world, machine)?, admitted(variable, &value, world, machine)?))
+        },
         move |world, _, (slot, value)| match is_all_there {
             true => world
                 .turtles_on(slot, EVERY_BREED)
@@ -110,9 +117,13 @@ impl Builder<'_> {
         let number = self.number(value);
         // In each arm the compiler knows the kind of variable, and keeps only the code for that.
         match variable {
-            Variable::Turtle(own) => set_number::<A>(draws, number, otherwise, #[inline(always)] move |world, agent, number| {
-                world.turtles.set_number(own, agent.slot, number)
-            }),
+            Variable::Turtle(own) => set_number::<A>(
+                draws,
+                number,
+                otherwise,
+                #[inline(always)]
+                move |world, agent, number| world.turtles.set_number(own, agent.slot, number),
+            ),
             Variable::Global(own) => set_number::<A>(draws, number, otherwise, move |world, _, number| {
                 world.set(Variable::Global(own), 0, number.into())
             }),

@@ -1,7 +1,7 @@
 //! The index against a plain scan, over crowds of every awkward kind.
 
 use super::*;
-use crate::world::{Edges, square_limit};
+use crate::world::{Edges, Radius, square_limit};
 use proptest::prelude::*;
 
 /// Scales a point of the unit square into a lattice full of ties, a clump, a pile, a line or the whole world.

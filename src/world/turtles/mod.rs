@@ -244,7 +244,8 @@ impl Turtles {
             numbers.push(numbers[parent]);
         }
         self.breeds.push(self.breeds[parent]);
-        let stored = self.columns[usize::from(COLOR)..].iter_mut().filter(|column| !matches!(column, Column::One(_)));
+        let stored =
+            self.columns[usize::from(COLOR)..].iter_mut().filter(|column| !matches!(column, Column::One(_)));
         stored.for_each(|column| column.duplicate(parent));
         self.finish_birth()
     }
