@@ -112,12 +112,17 @@ impl Column {
 
     #[inline(always)]
     pub fn number(&self, row: usize) -> Option<f64> {
+        // Two tests that are nearly always right cost less than a jump through a table.
+        if let Column::Numbers(numbers) = self {
+            return numbers.get(row).copied();
+        } else if let Column::One(value) = self {
+            return value.as_number();
+        }
+        std::hint::cold_path();
         match self {
-            Column::Numbers(numbers) => numbers.get(row).copied(),
-            Column::One(value) => value.as_number(),
             Column::Values(values) => values.get(row)?.as_number(),
             Column::Unset => Some(0.0),
-            Column::Bools(_) | Column::Pairs(_) => None,
+            _ => None,
         }
     }
 
@@ -222,10 +227,8 @@ impl Column {
     pub fn set(&mut self, len: usize, row: u32, value: Value) {
         match (&mut *self, value) {
             (_, Value::Number(number)) => self.set_number(len, row, number),
-            (Column::Bools(truths), Value::Bool(truth)) => truths[row as usize] = truth,
-            (Column::One(Value::Bool(only)), Value::Bool(truth)) if *only == truth => {}
-            (Column::Values(values), value) => values[row as usize] = value,
-            (_, value) => self.scatter(len, Selection::one(row), Column::One(value)),
+            (_, Value::Bool(truth)) => self.set_truth(len, row, truth),
+            (_, value) => self.set_in_new_form(len, row, value),
         }
     }
 
@@ -234,13 +237,26 @@ impl Column {
         match self {
             Column::Numbers(numbers) => numbers[row as usize] = number,
             Column::One(Value::Number(only)) if len == 1 || *only == number => *only = number,
-            _ => self.set_in_new_form(len, row, number),
+            _ => self.set_in_new_form(len, row, number.into()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_truth(&mut self, len: usize, row: u32, truth: bool) {
+        match self {
+            Column::Bools(truths) => truths[row as usize] = truth,
+            Column::One(Value::Bool(only)) if *only == truth => {}
+            Column::Values(values) => values[row as usize] = Value::Bool(truth),
+            _ => self.set_in_new_form(len, row, truth.into()),
         }
     }
 
     #[inline(never)]
-    fn set_in_new_form(&mut self, len: usize, row: u32, number: f64) {
-        self.scatter(len, Selection::one(row), Column::One(number.into()));
+    fn set_in_new_form(&mut self, len: usize, row: u32, value: Value) {
+        match self {
+            Column::Values(values) => values[row as usize] = value,
+            _ => self.scatter(len, Selection::one(row), Column::One(value)),
+        }
     }
 
     /// Stores `values` in the given rows, all different, of a column of `len` rows.

@@ -20,7 +20,7 @@ pub struct Square {
     /// The world's width.
     stride: u32,
     /// The column and row of the centre within it.
-    centre: [u32; 2],
+    pub centre: [u32; 2],
 }
 
 impl Square {
@@ -39,7 +39,7 @@ impl Square {
     }
 
     #[inline(always)]
-    pub fn centre(self) -> u32 {
+    pub fn middle(self) -> u32 {
         self.corner + self.centre[1] * self.stride + self.centre[0]
     }
 
@@ -53,7 +53,7 @@ impl Square {
 
     /// The patches in order, without the centre.
     pub fn patches(self) -> impl Iterator<Item = u32> {
-        self.rows().flatten().filter(move |&patch| patch != self.centre())
+        self.rows().flatten().filter(move |&patch| patch != self.middle())
     }
 }
 

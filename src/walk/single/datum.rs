@@ -1,6 +1,7 @@
 //! The types that a node's result can have.
 
 use crate::value::{Column, List, Text, Value};
+use crate::world::variables::DECLARED;
 use crate::world::{Point, Variable, World};
 
 /// Any value. A list of two numbers, as a patch is, needs no allocation in this form.
@@ -109,6 +110,16 @@ impl Typed for bool {
     #[inline(always)]
     fn peek(datum: &Datum) -> Option<bool> {
         if let Datum::Bool(truth) = datum { Some(*truth) } else { None }
+    }
+
+    #[inline(always)]
+    fn read(world: &World, variable: Variable, slot: u32) -> Option<bool> {
+        match variable {
+            Variable::Turtle(number @ DECLARED..) => {
+                world.turtles.columns[usize::from(number)].truth(slot as usize)
+            }
+            _ => world.get(variable, slot).as_bool(),
+        }
     }
 
     #[inline(always)]

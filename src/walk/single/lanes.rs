@@ -8,13 +8,13 @@ use super::datum::Typed;
 use super::members::{Chunk, LANES, Lanes, Mask, lanes, mask};
 use super::node::{Builder, Type};
 use super::numbers::Number;
-use crate::maths::finite_carry;
 use crate::program::{Access, AskerPart, Expr, ExprKind};
 use crate::value::Numbers;
 use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag, operators};
 use crate::world::{Agent, Kind, Variable, World};
+use std::ops::{Add, Mul, Sub};
 
 pub type LaneNode<T> = Box<dyn Fn(&World, &mut Machine, &Chunk) -> T + Send + Sync>;
 
@@ -22,6 +22,7 @@ fn lane_node<T>(code: impl Fn(&World, &mut Machine, &Chunk) -> T + Send + Sync +
     Box::new(code)
 }
 
+#[repr(u8)] // A tag of its own is quicker to test.
 pub enum LaneNumber {
     /// The same for all members.
     Fixed(Number),
@@ -33,15 +34,11 @@ pub enum LaneNumber {
     Node(LaneNode<Lanes>),
 }
 
-const MISSING: Lanes = [f64::NAN; LANES];
+const MISSING: Lanes = Lanes::splat(f64::NAN);
 
 #[inline(always)]
-pub fn are_finite(all: &Lanes) -> bool {
-    let mut any = 0;
-    for &number in all {
-        any |= finite_carry(number);
-    }
-    any >> 63 == 0
+pub fn are_finite(all: Lanes) -> bool {
+    (all * 0.0).simd_eq(Lanes::ZERO).all()
 }
 
 impl LaneNumber {
@@ -49,8 +46,8 @@ impl LaneNumber {
     pub fn get(&self, world: &World, machine: &mut Machine, chunk: &Chunk) -> Lanes {
         let slots = chunk.slots;
         match self {
-            LaneNumber::Fixed(number) => [number.get(world, machine).unwrap_or(f64::NAN); LANES],
-            LaneNumber::Offset(axis) => lanes(|lane| chunk.offsets[lane][axis % 2]),
+            LaneNumber::Fixed(number) => Lanes::splat(number.get(world, machine).unwrap_or(f64::NAN)),
+            LaneNumber::Offset(axis) => chunk.offsets(*axis),
             LaneNumber::Stride(axis) => {
                 let directions = world.turtles.directions();
                 lanes(
@@ -63,8 +60,8 @@ impl LaneNumber {
                     #[inline(always)]
                     |lane| all[slots[lane] as usize],
                 ),
-                Some(Numbers::Same(number)) => [number; LANES],
-                _ => read_each(world, *variable, slots),
+                Some(Numbers::Same(number)) => Lanes::splat(number),
+                None => read_each(world, *variable, slots),
             },
             LaneNumber::Node(node) => node(world, machine, chunk),
         }
@@ -76,25 +73,24 @@ fn read_each(world: &World, variable: Variable, slots: &[u32; LANES]) -> Lanes {
     lanes(|lane| world.number(variable, slots[lane]).unwrap_or(f64::NAN))
 }
 
-/// `keeps_missing` tells that the result is not finite where an operand is not.
+/// For a word that could make a number of a lane that has none.
 fn binary(
     a: LaneNumber,
     b: LaneNumber,
-    keeps_missing: bool,
     code: impl Fn(f64, f64) -> f64 + Send + Sync + 'static,
 ) -> LaneNode<Lanes> {
     lane_node(move |world, machine, chunk| {
         let a = a.get(world, machine, chunk);
         let b = b.get(world, machine, chunk);
-        if keeps_missing || (are_finite(&a) && are_finite(&b)) {
-            lanes(|lane| code(a[lane], b[lane]))
+        if are_finite(a * 0.0 + b) {
+            lanes(|lane| code(a.as_array()[lane], b.as_array()[lane]))
         } else {
             MISSING
         }
     })
 }
 
-/// A term of a sum, with the factor that all members share. Weighted sums are most of what blocks work out.
+/// An operand, with the factor that all members share. Weighted sums are most of what blocks work out.
 struct Term {
     factor: Number,
     rest: LaneNumber,
@@ -104,37 +100,36 @@ impl Term {
     #[inline(always)]
     fn get(&self, world: &World, machine: &mut Machine, chunk: &Chunk) -> Lanes {
         let factor = self.factor.get(world, machine).unwrap_or(f64::NAN);
-        let rest = self.rest.get(world, machine, chunk);
-        lanes(|lane| operators::multiply(factor, rest[lane]))
+        self.rest.get(world, machine, chunk) * factor
     }
 }
 
-fn of_terms(a: Term, b: Term, code: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> LaneNode<Lanes> {
-    lane_node(move |world, machine, chunk| {
-        let a = a.get(world, machine, chunk);
-        let b = b.get(world, machine, chunk);
-        lanes(|lane| code(a[lane], b[lane]))
-    })
+fn of_terms(
+    a: Term,
+    b: Term,
+    code: impl Fn(Lanes, Lanes) -> Lanes + Send + Sync + 'static,
+) -> LaneNode<Lanes> {
+    lane_node(move |world, machine, chunk| code(a.get(world, machine, chunk), b.get(world, machine, chunk)))
 }
 
 fn compare(
     a: LaneNumber,
     b: LaneNumber,
     wanted: bool,
-    code: impl Fn(f64, f64) -> bool + Send + Sync + 'static,
+    code: impl Fn(Lanes, Lanes) -> Lanes + Send + Sync + 'static,
 ) -> LaneNode<Option<Mask>> {
     let flip = if wanted { 0 } else { Mask::MAX };
     if let LaneNumber::Fixed(b) = b {
         return lane_node(move |world, machine, chunk| {
-            let b = b.get(world, machine)?;
+            let b = Lanes::splat(b.get(world, machine)?);
             let a = a.get(world, machine, chunk);
-            if are_finite(&a) { Some(mask(|lane| code(a[lane], b)) ^ flip) } else { None }
+            are_finite(a).then_some(mask(code(a, b)) ^ flip)
         });
     }
     lane_node(move |world, machine, chunk| {
         let a = a.get(world, machine, chunk);
         let b = b.get(world, machine, chunk);
-        are_finite(&lanes(|lane| a[lane] - b[lane])).then(|| mask(|lane| code(a[lane], b[lane])) ^ flip)
+        are_finite(a - b).then_some(mask(code(a, b)) ^ flip)
     })
 }
 
@@ -151,10 +146,7 @@ impl Builder<'_> {
         Some(LaneNumber::Node(match &expr.kind {
             _ if expr.is_fixed() => return Some(LaneNumber::Fixed(self.number(expr))),
             ExprKind::Asker(AskerPart::Offset(axis)) => return Some(LaneNumber::Offset(*axis)),
-            ExprKind::Asker(_) => lane_node(|_, _, chunk| {
-                let squares = chunk.squares();
-                lanes(|lane| squares[lane].sqrt())
-            }),
+            ExprKind::Asker(_) => lane_node(|_, _, chunk| chunk.squares().sqrt()),
             &ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => match (variable, kind) {
                 (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch) => {
                     return Some(LaneNumber::Variable(variable));
@@ -175,25 +167,27 @@ impl Builder<'_> {
                 let input = self.lane_number(&inputs[0])?;
                 lane_node(move |world, machine, chunk| {
                     let input = input.get(world, machine, chunk);
-                    if are_finite(&input) { lanes(|lane| one(input[lane])) } else { MISSING }
+                    if are_finite(input) { lanes(|lane| one(input.as_array()[lane])) } else { MISSING }
                 })
             }
-            ExprKind::Apply { word, inputs, .. } if let Some(tag @ (Tag::Add | Tag::Subtract)) = word.tag => {
+            ExprKind::Apply { word, inputs, .. }
+                if let Some(tag @ (Tag::Add | Tag::Subtract | Tag::Multiply)) = word.tag =>
+            {
                 let a = self.term(&inputs[0])?;
                 let b = self.term(&inputs[1])?;
-                if tag == Tag::Add {
-                    of_terms(a, b, operators::add)
-                } else {
-                    of_terms(a, b, operators::subtract)
+                match tag {
+                    Tag::Add => of_terms(a, b, Lanes::add),
+                    Tag::Subtract => of_terms(a, b, Lanes::sub),
+                    _ => of_terms(a, b, Lanes::mul),
                 }
             }
             ExprKind::Apply { word, reporter: Reporter::Binary { one, .. }, inputs } => {
                 let a = self.lane_number(&inputs[0])?;
                 let b = self.lane_number(&inputs[1])?;
-                match word.tag {
-                    Some(Tag::Multiply) => binary(a, b, true, operators::multiply),
-                    Some(Tag::Divide) => binary(a, b, false, operators::divide),
-                    _ => binary(a, b, false, *one),
+                if word.tag == Some(Tag::Divide) {
+                    binary(a, b, operators::divide)
+                } else {
+                    binary(a, b, *one)
                 }
             }
             _ => return None,
@@ -235,12 +229,12 @@ impl Builder<'_> {
                 let a = self.lane_number(&inputs[0])?;
                 let b = self.lane_number(&inputs[1])?;
                 match word.tag? {
-                    tag @ (Tag::Equal | Tag::Unequal) => compare(a, b, tag == Tag::Equal, operators::equal),
+                    tag @ (Tag::Equal | Tag::Unequal) => compare(a, b, tag == Tag::Equal, Lanes::simd_eq),
                     tag @ (Tag::Less | Tag::GreaterOrEqual) => {
-                        compare(a, b, tag == Tag::Less, operators::less)
+                        compare(a, b, tag == Tag::Less, Lanes::simd_lt)
                     }
                     tag @ (Tag::LessOrEqual | Tag::Greater) => {
-                        compare(a, b, tag == Tag::LessOrEqual, operators::at_most)
+                        compare(a, b, tag == Tag::LessOrEqual, Lanes::simd_le)
                     }
                     _ => return None,
                 }

@@ -4,23 +4,37 @@
 //! its members' offsets, until anyone moves, and a smaller circle is sifted from it and kept beside it.
 
 use crate::value::indices_of_ones;
-use crate::world::{Agent, Area, Kind, Point, Radius, Set, World};
+use crate::world::{Agent, Area, Kind, NONE, Point, Radius, Set, World};
 
 /// Members whose block is worked out at once.
 pub const LANES: usize = 8;
 
-pub type Lanes = [f64; LANES];
+pub type Lanes = wide::f64x8;
 
 /// One bit for each lane.
 pub type Mask = u8;
 
-/// All but the radius that the members of a circle round an asker depend on.
-#[derive(Clone, Copy, PartialEq)]
+/// Whom an asker looks for.
+#[derive(Clone, Copy)]
 pub struct Circle {
-    pub layout: u64,
     pub asker: Agent,
     pub set: Set,
-    pub skipped: u32,
+    pub skips_asker: bool,
+}
+
+/// All that the members of a circle depend on but its radius, in a form that is quick to compare.
+type Key = [u64; 2];
+
+impl Circle {
+    #[inline(always)]
+    fn key(self, world: &World) -> Key {
+        let set = match self.set {
+            Set::Turtles(breed) => u64::from(breed),
+            Set::Patches => 1 << 8,
+        };
+        let rest = set << 16 | (self.asker.kind as u64) << 8 | u64::from(self.skips_asker);
+        [world.turtles.layout, rest << 32 | u64::from(self.asker.slot)]
+    }
 }
 
 /// Its vectors keep their length from one use to the next, so that a search can write without growing them.
@@ -32,7 +46,8 @@ pub struct Members {
     offsets: Vec<Point>,
     has_offsets: bool,
     /// Which of the pool's circles this is, if it is one.
-    home: Option<(usize, Circle)>,
+    home: Option<usize>,
+    key: Key,
     pub radius: Radius,
 }
 
@@ -41,8 +56,8 @@ pub struct Chunk<'m> {
     pub slots: &'m [u32; LANES],
     /// Stale unless they were wanted.
     pub offsets: &'m [Point; LANES],
-    /// The lanes that are no padding.
-    pub mask: Mask,
+    /// How many lanes are no padding.
+    pub len: usize,
 }
 
 impl Members {
@@ -112,7 +127,7 @@ impl Members {
         let room = self.room(all.len + LANES);
         let mut len = 0;
         for chunk in all.chunks() {
-            let marks = marks(&chunk)? & chunk.mask;
+            let marks = marks(&chunk)? & chunk.mask();
             if marks != 0 {
                 for (place, lane) in room[len..][..LANES].iter_mut().zip(indices_of_ones(marks)) {
                     *place = chunk.slots[lane as usize % LANES];
@@ -130,14 +145,15 @@ impl Members {
     }
 
     #[inline(always)]
-    pub fn want_offsets(&mut self, world: &World, kind: Kind, from: Point) {
+    pub fn want_offsets(&mut self, world: &World, kind: Kind, asker: Agent) {
         if !self.has_offsets {
-            self.work_out_offsets(world, kind, from);
+            self.work_out_offsets(world, kind, asker);
         }
     }
 
     #[inline(never)]
-    fn work_out_offsets(&mut self, world: &World, kind: Kind, from: Point) {
+    fn work_out_offsets(&mut self, world: &World, kind: Kind, asker: Agent) {
+        let from = world.point(asker);
         for (offset, &slot) in self.offsets.iter_mut().zip(&self.slots[..self.len]) {
             *offset = world.topology.offset(from, world.point(Agent { kind, slot }));
         }
@@ -145,21 +161,22 @@ impl Members {
     }
 
     #[inline(always)]
-    fn search_circle(&mut self, world: &World, circle: Circle, centre: Point) {
+    fn search_circle(&mut self, world: &World, circle: Circle) {
+        let centre = world.point(circle.asker);
         let radius = self.radius;
+        let skipped = if circle.skips_asker { circle.asker.slot } else { NONE };
         if let Set::Turtles(breed) = circle.set
             && let Some((roster, candidates)) = world.turtles.roster(breed, centre, radius.length)
         {
             self.room(candidates.len());
             let slots = &mut self.slots[..candidates.len()];
             let offsets = &mut self.offsets[..candidates.len()];
-            let len = roster.sift(candidates, centre, radius, circle.skipped, slots, |place, offset| {
-                offsets[place] = offset
-            });
+            let len = roster
+                .sift(candidates, centre, radius, skipped, slots, |place, offset| offsets[place] = offset);
             self.settle(len);
             return self.settle_offsets();
         }
-        self.fill(|slots| world.search(circle.set, Area::Circle { centre, radius }, circle.skipped, slots));
+        self.fill(|slots| world.search(circle.set, Area::Circle { centre, radius }, skipped, slots));
     }
 }
 
@@ -182,36 +199,45 @@ impl<'m> Iterator for Chunks<'m> {
         (offsets, self.offsets) = self.offsets.split_first_chunk()?;
         let len = self.left.min(LANES);
         self.left -= len;
-        Some(Chunk { slots, offsets, mask: ((1u32 << len) - 1) as Mask })
+        Some(Chunk { slots, offsets, len })
     }
 }
 
 impl Chunk<'_> {
+    #[inline(always)]
+    pub fn mask(&self) -> Mask {
+        ((1u32 << self.len) - 1) as Mask
+    }
+
+    /// All bits in the lanes that are no padding, and none in the others.
+    #[inline(always)]
+    pub fn real_lanes(&self) -> Lanes {
+        lanes(|lane| lane as f64).simd_lt(Lanes::splat(f64::from(self.len as i32)))
+    }
+
+    #[inline(always)]
+    pub fn offsets(&self, axis: usize) -> Lanes {
+        lanes(|lane| self.offsets[lane][axis % 2])
+    }
+
     /// The squared distances from the asker.
     #[inline(always)]
     pub fn squares(&self) -> Lanes {
-        lanes(|lane| {
-            self.offsets[lane][0] * self.offsets[lane][0] + self.offsets[lane][1] * self.offsets[lane][1]
-        })
+        let xs = self.offsets(0);
+        let ys = self.offsets(1);
+        xs * xs + ys * ys
     }
 }
 
 #[inline(always)]
 pub fn lanes(lane: impl Fn(usize) -> f64) -> Lanes {
-    let mut all = [0.0; LANES];
-    for (index, each) in all.iter_mut().enumerate() {
-        *each = lane(index);
-    }
-    all
+    Lanes::from_array([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
 }
 
+/// The lanes in which a comparison holds.
 #[inline(always)]
-pub fn mask(lane: impl Fn(usize) -> bool) -> Mask {
-    let mut mask = 0;
-    for index in 0..LANES {
-        mask |= Mask::from(lane(index)) << index;
-    }
-    mask
+pub fn mask(comparison: Lanes) -> Mask {
+    comparison.to_bitmask() as Mask
 }
 
 const WIDE: usize = 0;
@@ -247,6 +273,7 @@ impl Pool {
             offsets: Vec::new(),
             has_offsets: false,
             home: None,
+            key: [0; 2],
             radius: Radius::NONE,
         })
     }
@@ -254,7 +281,7 @@ impl Pool {
     #[inline(always)]
     pub fn put_back(&mut self, members: Box<Members>) {
         match members.home {
-            Some((home, _)) if self.circles[home].is_none() => self.circles[home] = Some(members),
+            Some(home) if self.circles[home].is_none() => self.circles[home] = Some(members),
             _ => self.spare.push(members),
         }
     }
@@ -262,10 +289,12 @@ impl Pool {
     /// The members of a circle, in order.
     #[inline(always)]
     pub fn circle(&mut self, world: &World, circle: Circle, radius: f64) -> Box<Members> {
+        let key = circle.key(world);
         for slot in &mut self.circles {
             if let Some(kept) = slot
                 && kept.radius.length == radius
-                && matches!(kept.home, Some((_, its)) if its == circle)
+                && kept.key[0] == key[0]
+                && kept.key[1] == key[1]
                 && let Some(kept) = slot.take()
             {
                 return kept;
@@ -276,26 +305,25 @@ impl Pool {
 
     #[inline(never)]
     fn new_circle(&mut self, world: &World, circle: Circle, radius: f64) -> Box<Members> {
-        let is_wider = |kept: &Members| kept.radius.length > radius && kept.home == Some((WIDE, circle));
+        let key = circle.key(world);
+        let is_wider =
+            |kept: &Members| kept.radius.length > radius && kept.key[0] == key[0] && kept.key[1] == key[1];
         let home = if self.circles[WIDE].as_deref().is_some_and(is_wider) { NARROW } else { WIDE };
         let mut members = self.circles[home].take().unwrap_or_else(|| self.take());
         let limit = members.radius.change_to(radius).limit;
-        let centre = world.point(circle.asker);
         match &mut self.circles[WIDE] {
             Some(wide) => {
-                wide.want_offsets(world, circle.set.kind(), centre);
+                wide.want_offsets(world, circle.set.kind(), circle.asker);
                 members.sift(
                     wide,
                     #[inline(always)]
-                    |chunk| {
-                        let squares = chunk.squares();
-                        Some(mask(|lane| squares[lane] <= limit))
-                    },
+                    |chunk| Some(mask(chunk.squares().simd_le(Lanes::splat(limit)))),
                 );
             }
-            None => members.search_circle(world, circle, centre),
+            None => members.search_circle(world, circle),
         }
-        members.home = Some((home, circle));
+        members.home = Some(home);
+        members.key = key;
         members
     }
 }

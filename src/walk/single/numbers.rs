@@ -28,9 +28,9 @@ macro_rules! by_shape {
     ($number:expr, |$read:ident| $rest:expr) => {
         match $number {
             Number::Constant(number) => by_shape!(@ $read, $rest, |_, _| Some(number)),
-            Number::Local(local) => by_shape!(@ $read, $rest, |world, machine| Number::Local(local).get(world, machine)),
-            Number::Declared(number) => by_shape!(@ $read, $rest, |world, machine| Number::Declared(number).get(world, machine)),
-            Number::Variable(variable) => by_shape!(@ $read, $rest, |world, machine| Number::Variable(variable).get(world, machine)),
+            Number::Local(local) => by_shape!(@ $read, $rest, |world, machine| Number::local(local, world, machine)),
+            Number::Declared(number) => by_shape!(@ $read, $rest, |world, machine| Number::declared(number, world, machine)),
+            Number::Variable(variable) => by_shape!(@ $read, $rest, |world, machine| Number::variable(variable, world, machine)),
             Number::Node($read) => $rest,
         }
     };
@@ -58,16 +58,28 @@ pub fn finite(number: f64) -> Option<f64> {
 impl Number {
     #[inline(always)]
     pub fn get(&self, world: &World, machine: &mut Machine) -> Option<f64> {
-        let turn = &machine.turn;
         match self {
             Number::Constant(number) => Some(*number),
-            Number::Local(local) => f64::peek(turn.local(*local)),
-            Number::Declared(number) => {
-                world.turtles.columns[usize::from(*number)].number(turn.slot() as usize)
-            }
-            Number::Variable(variable) => world.number(*variable, world.own_slot(*variable, turn.agent())),
+            Number::Local(local) => Number::local(*local, world, machine),
+            Number::Declared(number) => Number::declared(*number, world, machine),
+            Number::Variable(variable) => Number::variable(*variable, world, machine),
             Number::Node(node) => node(world, machine),
         }
+    }
+
+    #[inline(always)]
+    pub fn local(local: LocalId, _: &World, machine: &Machine) -> Option<f64> {
+        f64::peek(machine.turn.local(local))
+    }
+
+    #[inline(always)]
+    pub fn declared(number: u16, world: &World, machine: &Machine) -> Option<f64> {
+        world.turtles.columns.get(usize::from(number))?.number(machine.turn.slot() as usize)
+    }
+
+    #[inline(always)]
+    pub fn variable(variable: Variable, world: &World, machine: &Machine) -> Option<f64> {
+        world.number(variable, world.own_slot(variable, machine.turn.agent()))
     }
 
     pub fn into_node(self) -> Node<f64> {

@@ -2,10 +2,9 @@
 
 use super::datum::{Datum, Typed};
 use super::lanes::{LaneNode, LaneNumber, are_finite, uses_offsets};
-use super::members::{Chunk, Circle, LANES, Mask, Members};
+use super::members::{Chunk, Circle, LANES, Lanes, Mask, Members};
 use super::node::{Builder, Node};
 use super::numbers::{Number, Pair};
-use super::turn::Runner;
 use crate::limits::FARTHEST;
 use crate::program::{Centre, Expr, NearestFilter, Plan, Query};
 use crate::value::Value;
@@ -18,6 +17,7 @@ use crate::world::{Agent, Area, Kind, NONE, Point, Set, Stream, World};
 const MOST_EVERYWHERE: usize = 400;
 
 /// Where to look. What is worked out for a plan runs as a part of the query's block.
+#[repr(u8)] // A tag of its own is quicker to test.
 enum Scope {
     Everywhere,
     Within(Number),
@@ -54,7 +54,7 @@ pub struct Search {
 
 /// What holds while the blocks of one query run.
 pub struct Visit {
-    outer: Runner,
+    asker: Agent,
     /// What the members' draws branch from, if they make any.
     source: Option<Stream>,
     kind: Kind,
@@ -66,8 +66,20 @@ impl Visit {
     pub fn run<T>(&self, node: &Node<T>, slot: u32, world: &World, machine: &mut Machine) -> Option<T> {
         let agent = Agent { kind: self.kind, slot };
         machine.turn.runner.agent = agent;
-        machine.turn.runner.lent = self.source.map(|source| source.branch(world.id(agent)));
-        node(world, machine)
+        let result = match self.source {
+            Some(source) => Visit::lending(source.branch(world.id(agent)), node, world, machine),
+            None => node(world, machine),
+        };
+        machine.turn.runner.agent = self.asker;
+        result
+    }
+
+    #[inline(never)]
+    fn lending<T>(stream: Stream, node: &Node<T>, world: &World, machine: &mut Machine) -> Option<T> {
+        let outer = machine.turn.runner.lent.replace(stream);
+        let result = node(world, machine);
+        machine.turn.runner.lent = outer;
+        result
     }
 }
 
@@ -82,7 +94,7 @@ impl Test {
         if let Some(lanes) = &self.lanes
             && let Some(marks) = lanes(world, machine, chunk)
         {
-            return Some(marks & chunk.mask);
+            return Some(marks & chunk.mask());
         }
         self.marks_one_by_one(visit, chunk, world, machine)
     }
@@ -95,7 +107,7 @@ impl Test {
         world: &World,
         machine: &mut Machine,
     ) -> Option<Mask> {
-        let slots = &chunk.slots[..chunk.mask.trailing_ones() as usize];
+        let slots = &chunk.slots[..chunk.len];
         slots.iter().rev().try_fold(0, |marks, &slot| {
             Some(marks << 1 | Mask::from(self.passes(visit, slot, world, machine)?))
         })
@@ -109,7 +121,7 @@ impl Test {
         world: &World,
         machine: &mut Machine,
     ) -> Option<usize> {
-        self.prepare(visit, members, world, machine);
+        self.prepare(visit, members, world);
         let mut count = 0;
         for chunk in members.chunks() {
             count += self.marks(visit, &chunk, world, machine)?.count_ones() as usize;
@@ -125,7 +137,7 @@ impl Test {
         world: &World,
         machine: &mut Machine,
     ) -> Option<Box<Members>> {
-        self.prepare(visit, members, world, machine);
+        self.prepare(visit, members, world);
         let mut passing = machine.turn.pool.take();
         passing.sift(
             members,
@@ -138,9 +150,9 @@ impl Test {
 
 impl<T, L> MemberBlock<T, L> {
     #[inline(always)]
-    fn prepare(&self, visit: &Visit, members: &mut Members, world: &World, machine: &Machine) {
+    fn prepare(&self, visit: &Visit, members: &mut Members, world: &World) {
         if self.uses_offsets {
-            members.want_offsets(world, visit.kind, machine.turn.runner.asker.point);
+            members.want_offsets(world, visit.kind, visit.asker);
         }
     }
 }
@@ -148,7 +160,7 @@ impl<T, L> MemberBlock<T, L> {
 impl Amount {
     /// The values of a chunk. They may be not finite, for an error; and padding has any value.
     #[inline(always)]
-    fn of(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<[f64; LANES]> {
+    fn of(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<Lanes> {
         match &self.lanes {
             Some(lanes) => Some(lanes.get(world, machine, chunk)),
             None => self.one_by_one(visit, chunk, world, machine),
@@ -162,12 +174,12 @@ impl Amount {
         chunk: &Chunk,
         world: &World,
         machine: &mut Machine,
-    ) -> Option<[f64; LANES]> {
+    ) -> Option<Lanes> {
         let mut values = [0.0; LANES];
-        for (value, &slot) in values.iter_mut().zip(&chunk.slots[..chunk.mask.trailing_ones() as usize]) {
+        for (value, &slot) in values.iter_mut().zip(&chunk.slots[..chunk.len]) {
             *value = visit.run(&self.one, slot, world, machine)?;
         }
-        Some(values)
+        Some(Lanes::from_array(values))
     }
 
     /// The same bits as the sum of [`Amount::list`], since adding a 0 for padding changes none.
@@ -179,13 +191,12 @@ impl Amount {
         world: &World,
         machine: &mut Machine,
     ) -> Option<f64> {
-        self.prepare(visit, members, world, machine);
+        self.prepare(visit, members, world);
         let mut sum = 0.0;
         for chunk in members.chunks() {
             let values = self.of(visit, &chunk, world, machine)?;
-            let kept = &KEPT_LANES[LANES - chunk.mask.trailing_ones() as usize..][..LANES];
-            for (value, kept) in values.iter().zip(kept) {
-                sum += f64::from_bits(value.to_bits() & kept);
+            for value in (values & chunk.real_lanes()).as_array() {
+                sum += value;
             }
         }
         Some(sum)
@@ -200,26 +211,17 @@ impl Amount {
         world: &World,
         machine: &mut Machine,
     ) -> Option<()> {
-        self.prepare(visit, members, world, machine);
+        self.prepare(visit, members, world);
         into.clear();
         for chunk in members.chunks() {
-            into.extend_from_slice(&self.of(visit, &chunk, world, machine).filter(are_finite)?);
+            into.extend_from_slice(
+                &self.of(visit, &chunk, world, machine).filter(|values| are_finite(*values))?.to_array(),
+            );
         }
         into.truncate(members.len());
         Some(())
     }
 }
-
-/// Any eight of these in a row keep the bits of so many first lanes.
-static KEPT_LANES: [u64; 2 * LANES] = {
-    let mut masks = [0; 2 * LANES];
-    let mut lane = 0;
-    while lane < LANES {
-        masks[lane] = u64::MAX;
-        lane += 1;
-    }
-    masks
-};
 
 impl Search {
     /// The asker's own slot if it is left out, and else [`NONE`].
@@ -244,15 +246,18 @@ impl Search {
     ) -> Option<T> {
         let turn = &mut machine.turn;
         let visit = Visit {
-            outer: turn.runner,
+            asker: turn.agent(),
             source: self.draws.then(|| turn.stream(world, self.site)),
             kind: self.set.kind(),
         };
+        let outer = turn.runner.asker;
         if self.uses_asker {
             turn.runner.asker = Asker::of(world, turn.agent());
         }
         let result = work(&visit, machine);
-        machine.turn.runner = visit.outer;
+        if self.uses_asker {
+            machine.turn.runner.asker = outer;
+        }
         result
     }
 
@@ -377,9 +382,7 @@ impl Search {
 
     #[inline(always)]
     fn circle(&self, radius: f64, world: &World, machine: &mut Machine) -> Box<Members> {
-        let asker = machine.turn.agent();
-        let circle =
-            Circle { asker, set: self.set, skipped: self.skipped(asker), layout: world.turtles.layout };
+        let circle = Circle { asker: machine.turn.agent(), set: self.set, skips_asker: self.skips };
         machine.turn.pool.circle(world, circle, radius)
     }
 

@@ -107,6 +107,11 @@ impl Builder<'_> {
         if access.suffix != Suffix::Own {
             let owner = self.owner(access);
             return by_type!(self, value, |value| set_other::<A, _>(draws, variable, owner, value));
+        } else if let (Variable::Turtle(own @ DECLARED..), Type::Truth) = (variable, Type::of(value)) {
+            return acting::<A, bool>(draws, self.truth(value), move |world, agent, truth| {
+                let len = world.turtles.slots();
+                world.turtles.columns[usize::from(own)].set_truth(len, agent.slot, truth)
+            });
         } else if !may_be_number(value) || matches!(variable, Variable::Turtle(..DECLARED)) {
             return by_type!(self, value, |value| set_own::<A, _>(draws, variable, value));
         }

@@ -90,15 +90,23 @@ impl Occupancy {
             return None;
         }
         // Whether a patch is taken is a coin toss, so its first turtle is gathered without a branch.
-        let own = self.chains[square.centre() as usize].first;
         let mut count = 0;
         let mut lengths = 0;
-        for row in square.rows() {
-            for chain in &self.chains[row.start as usize..row.end as usize] {
-                found[count] = chain.first;
-                count += usize::from((chain.first != NONE) & (chain.first != own));
+        let mut own = 0;
+        for (index, row) in square.rows().enumerate() {
+            let row = self.chains.get(row.start as usize..row.end as usize)?;
+            if index == square.centre[1] as usize {
+                own = count + row[..square.centre[0] as usize].iter().filter(|chain| chain.len > 0).count();
+            }
+            for chain in row {
+                *found.get_mut(count)? = chain.first;
+                count += usize::from(chain.len > 0);
                 lengths |= chain.len;
             }
+        }
+        if self.chains[square.middle() as usize].len > 0 {
+            count -= 1;
+            found[own] = found[count];
         }
         if lengths > 1 { self.with_followers(count, found) } else { Some(count) }
     }
