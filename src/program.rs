@@ -80,14 +80,15 @@ pub struct Body {
     pub locals: u16,
     /// Whether those who are asked to run it go one by one.
     pub is_one_by_one: bool,
-    pub unseen_order: Option<UnseenOrder>,
+    /// Where no agent could tell in what order they ran it.
+    pub unseen_order: Option<Footprint>,
     pub pauses: Pauses,
     pub memo: Memo,
 }
 
-/// All that a block changes, where no agent could tell in what order they ran it.
+/// All that some code may change, so that a short cut can put it back.
 #[derive(Clone)]
-pub struct UnseenOrder {
+pub struct Footprint {
     pub variables: Vec<Variable>,
     pub draws: bool,
 }
@@ -175,6 +176,8 @@ pub struct Command {
     pub in_sight: u16,
     /// How a group runs it.
     pub pace: PerKind<Pace>,
+    /// Where turtles take turns at it, and touch only themselves and the patch under them.
+    pub on_own_patch: Option<Footprint>,
     pub pauses: Pauses,
     pub memo: Memo,
     /// Whether its inputs draw random numbers, so that the agents' streams must move on.
@@ -198,6 +201,7 @@ impl Command {
             callers: Callers::ANY,
             in_sight,
             pace: PerKind::default(),
+            on_own_patch: None,
             pauses: Pauses::default(),
             memo: Memo::default(),
             draws: false,

@@ -18,6 +18,8 @@ pub struct Shortcuts {
     pub columns: bool,
     /// Branches that only set variables run through a mask.
     pub masks: bool,
+    /// Turtles that touch only the patch under them take their turns in groups.
+    pub waves: bool,
     /// A patch variable of small whole numbers takes a byte a patch.
     pub byte_layers: bool,
     /// Loops use the processor's wider vector instructions.
@@ -40,6 +42,7 @@ impl Shortcuts {
             batches: on,
             columns: on,
             masks: on,
+            waves: on,
             byte_layers: on,
             vectors: on,
             threads: on,

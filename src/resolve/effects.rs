@@ -1,7 +1,7 @@
 //! Sets of effects, each with the place that it comes from.
 
 use crate::diagnostic::Span;
-use crate::program::{OpenLoops, Pauses, UnseenOrder};
+use crate::program::{Footprint, OpenLoops, Pauses};
 use crate::words::{Callers, Effect, OpenLoop, State};
 use crate::world::variables::{HEADING, PEN_DOWN, XCOR, YCOR};
 use crate::world::{Kind, Variable};
@@ -100,7 +100,7 @@ impl Effects {
     }
 
     /// What agents of a kind change, if none of them can see what another does.
-    pub fn unseen_order(&self, kind: Kind) -> Option<UnseenOrder> {
+    pub fn unseen_order(&self, kind: Kind) -> Option<Footprint> {
         let looks = self.has(Effect::Queries) || self.has(Effect::LooksAround);
         let mut changed = Vec::new();
         for effect in self.0.keys().copied() {
@@ -122,7 +122,22 @@ impl Effects {
                 _ => {}
             }
         }
-        Some(UnseenOrder { variables: changed, draws: self.has(Effect::Draws) })
+        Some(Footprint { variables: changed, draws: self.has(Effect::Draws) })
+    }
+
+    /// What a turtle changes, if it stays where it is and touches only itself and the patch under it.
+    pub fn on_own_patch(&self) -> Option<Footprint> {
+        let mut changed = Vec::new();
+        for effect in self.0.keys().copied() {
+            match effect {
+                Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR)) => return None,
+                Effect::ChangesOwn(variable) => changed.push(variable),
+                Effect::Reads(_) | Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::Loops => {
+                }
+                _ => return None,
+            }
+        }
+        Some(Footprint { variables: changed, draws: self.has(Effect::Draws) })
     }
 
     /// Whether these may include a death or `stopall`.

@@ -116,6 +116,18 @@ fn one_by_one_only_those_before_a_failure_have_acted() {
 }
 
 #[test]
+fn at_a_patch_only_those_before_the_lowest_failure_have_acted() {
+    // Turtles 100 and up share their patches with the first hundred. So turtle 150 is in a later wave than 250.
+    let mut simulation = started(
+        "world 401 1  turtles-own [a]  patches-own [meals]
+        create-and-do 300 [setx who - 200  if who >= 100 and who < 200 [setx who - 300]]",
+    );
+    let line = "ask-turtles [if meals < 9 [setmeals meals + 1  seta 1 + random 5  ignore 1 / (who - 150) / (who - 250)]]";
+    assert!(simulation.run(line).unwrap_err().to_string().contains("turtle 150"));
+    assert_eq!(shown(&simulation, "list (count-turtles-with [a > 0]) (sum-of-patches [meals])"), "[151 151]");
+}
+
+#[test]
 fn each_simulation_pays_for_its_own_lists() {
     let mut first = started("globals [l] setl make-list 10000 0");
     let second = started("globals [l]");

@@ -118,6 +118,7 @@ impl<'a> Machine<'a> {
             pauses: Default::default(),
             caution: Caution::default(),
             threads: Threads::Unused,
+            is_in_wave: false,
             ceiling: HELD_BYTES,
             neighbourhoods: Default::default(),
             turn: Default::default(),

@@ -36,6 +36,8 @@ struct Machine<'a> {
     pauses: schedule::PauseState,
     caution: Caution,
     threads: machine::Threads,
+    /// Whether the turtles that are running all stand on different patches, and stay there.
+    is_in_wave: bool,
     /// The most memory that lists and strings may take.
     ceiling: usize,
     neighbourhoods: query::Neighbourhoods,

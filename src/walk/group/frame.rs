@@ -11,6 +11,7 @@ pub fn unset(locals: u16) -> Locals {
     vec![Column::Unset; locals.into()]
 }
 
+#[derive(Clone)]
 pub struct Frame {
     pub kind: Kind,
     /// The slot of each row's agent. In a query's frame an agent may have several rows, one for each asker.
@@ -34,6 +35,7 @@ pub struct Frame {
 }
 
 /// The rows of a frame that have made a recursive tail call to one procedure.
+#[derive(Clone)]
 pub struct Tail {
     pub procedure: ProcedureId,
     pub rows: Vec<u32>,

@@ -15,6 +15,7 @@ mod masks;
 mod turns;
 mod variables;
 mod vectorised;
+mod waves;
 
 pub use expressions::Columns;
 pub use frame::{Asker, Askers, Frame, Group, Locals, unset};

@@ -2,12 +2,12 @@
 //! `turns one-by-one`. Where nothing in a turn can pause, the single walker runs it.
 
 use super::Frame;
-use crate::program::{Body, Command, CommandKind, Memo, Pauses, UnseenOrder};
+use crate::program::{Body, Command, CommandKind, Footprint, Memo, Pauses};
 use crate::turns::Turns;
 use crate::value::{Column, Selection};
 use crate::walk::{Access, Executor, Flow, Unwind, Walker};
 use crate::words::WRITES_OUTPUT;
-use crate::world::Stream;
+use crate::world::{Kind, Stream};
 
 /// Fewer agents than this are quicker one at a time than as a group.
 const SMALLEST_GROUP: usize = 48;
@@ -25,6 +25,16 @@ pub struct Task<'t> {
 }
 
 impl<'t> Task<'t> {
+    fn of_command(command: &'t Command) -> Task<'t> {
+        Task {
+            commands: std::slice::from_ref(command),
+            in_sight: command.in_sight,
+            is_block: false,
+            pauses: command.pauses,
+            memo: &command.memo,
+        }
+    }
+
     fn of_body(body: &'t Body) -> Task<'t> {
         Task {
             commands: &body.commands,
@@ -68,14 +78,6 @@ fn shuffled(order: Stream, rows: Selection) -> Vec<u32> {
 impl<A: Access> Walker<'_, '_, A> {
     /// Rule 2, and any command of a group of one.
     pub fn take_turns(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
-        let commands = std::slice::from_ref(command);
-        let task = Task {
-            commands,
-            in_sight: command.in_sight,
-            is_block: false,
-            pauses: command.pauses,
-            memo: &command.memo,
-        };
         let is_output =
             || matches!(command.kind, CommandKind::Act { word, .. } if word.effects.contains(&WRITES_OUTPUT));
         if rows.len() > 1
@@ -84,9 +86,19 @@ impl<A: Access> Walker<'_, '_, A> {
             && let Some(world) = A::writable(&mut self.world)
         {
             let order = shuffled(world.next_order(), rows);
-            return self.in_turns(task, Selection::List(&order), frame);
+            return self.in_turns(Task::of_command(command), Selection::List(&order), frame);
         }
-        self.in_turns(task, rows, frame)
+        if let (Some(footprint), Kind::Turtle) = (&command.on_own_patch, frame.kind)
+            && let Some(mut executor) = self.executor()
+            && executor.try_waves(command, footprint, frame, rows)?
+        {
+            return Ok(());
+        }
+        self.in_who_order(command, frame, rows)
+    }
+
+    pub(super) fn in_who_order(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
+        self.in_turns(Task::of_command(command), rows, frame)
     }
 
     /// The word `one-by-one`, whose order comes from a draw of each agent's own.
@@ -158,7 +170,7 @@ impl Executor<'_, '_> {
 
     /// Runs as a group what would go one by one. The order shows after all if someone fails, so then this puts
     /// everything back and declines.
-    fn try_together(&mut self, body: &Body, unseen: &UnseenOrder, frame: &Frame) -> Flow<bool> {
+    fn try_together(&mut self, body: &Body, unseen: &Footprint, frame: &Frame) -> Flow<bool> {
         let slots = frame.agents.all();
         if unseen.variables.iter().any(|variable| variable.axis().is_some())
             && self.world.is_any_pen_down(slots)

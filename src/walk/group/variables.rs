@@ -7,7 +7,7 @@ use crate::value::{Column, Selection, Value};
 use crate::walk::{Evaluator, Executor, Flow};
 use crate::words::families::Suffix;
 use crate::world::variables::ALIVE;
-use crate::world::{Agent, EVERY_BREED, Variable, World};
+use crate::world::{Agent, EVERY_BREED, Kind, Variable, World};
 
 /// Whose variable some inputs mean.
 enum Owner {
@@ -116,8 +116,9 @@ impl Executor<'_, '_> {
         let group = frame.group(rows);
         let world = &mut *self.world;
         let missing = |world: &World, message| group.fail(world, 0, message, command.span);
+        let is_underfoot = matches!(variable, Variable::Patch(_)) && frame.kind == Kind::Turtle;
         let slots = match other {
-            None if world.shortcuts.columns && rows.len() > 1 => {
+            None if world.shortcuts.columns && rows.len() > 1 && !is_underfoot => {
                 if let Column::Values(mixed) = values {
                     values = Column::of(mixed);
                 }
