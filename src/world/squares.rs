@@ -2,7 +2,6 @@
 
 use super::{Axis, NONE, Point, Topology};
 use crate::maths::round;
-use std::ops::Range;
 
 /// The column and row of a patch, from the top left. Beyond an open world's patches they go on counting.
 pub type Cell = [i64; 2];
@@ -39,21 +38,21 @@ impl Square {
     }
 
     #[inline(always)]
-    pub fn middle(self) -> u32 {
-        self.corner + self.centre[1] * self.stride + self.centre[0]
+    pub fn size(self) -> [u32; 2] {
+        [self.width, self.height]
     }
 
-    /// The patches of each row in order, the centre among them.
+    /// The first patch of a row.
     #[inline(always)]
-    pub fn rows(self) -> impl Iterator<Item = Range<u32>> {
-        (0..self.height)
-            .map(move |row| self.corner + row * self.stride)
-            .map(move |start| start..start + self.width)
+    pub fn start_of(self, row: u32) -> u32 {
+        self.corner + row * self.stride
     }
 
     /// The patches in order, without the centre.
     pub fn patches(self) -> impl Iterator<Item = u32> {
-        self.rows().flatten().filter(move |&patch| patch != self.middle())
+        let centre = self.start_of(self.centre[1]) + self.centre[0];
+        let row = move |row| self.start_of(row)..self.start_of(row) + self.width;
+        (0..self.height).flat_map(row).filter(move |&patch| patch != centre)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::program::{Asked, Body, Command, Expr, LocalId};
 use crate::value::{Column, Ids, Selection, Value};
 use crate::walk::schedule::{Role, UNTIL_DONE};
 use crate::walk::{Executor, Flow, with_room};
-use crate::words;
+use crate::words::{self, families::Place};
 use crate::world::{Breed, EVERY_BREED, Kind, NONE, Set, World};
 use std::sync::Arc;
 
@@ -119,6 +119,13 @@ impl Executor<'_, '_> {
 
     fn find_asked(&mut self, command: &Command, asked: &Asked, asker: Group) -> Flow<Ids> {
         match asked {
+            Asked::Members(query)
+                if query.name.place == Place::Anywhere
+                    && query.test.is_none()
+                    && !query.name.leaves_out_caller() =>
+            {
+                Ok(self.world.everyone(query.name.set))
+            }
             Asked::Members(query) => {
                 let inputs = self.inputs(&query.place_inputs, asker)?;
                 self.evaluator().members(command.span, query, inputs, asker)

@@ -7,7 +7,7 @@ use crate::value::{Column, Selection, Value};
 use crate::walk::{Evaluator, Executor, Flow};
 use crate::words::families::Suffix;
 use crate::world::variables::ALIVE;
-use crate::world::{Agent, EVERY_BREED, Kind, Variable, World};
+use crate::world::{Agent, EVERY_BREED, Kind, NONE, Variable, World};
 
 /// Whose variable some inputs mean.
 enum Owner {
@@ -116,13 +116,23 @@ impl Executor<'_, '_> {
         let group = frame.group(rows);
         let world = &mut *self.world;
         let missing = |world: &World, message| group.fail(world, 0, message, command.span);
-        let is_underfoot = matches!(variable, Variable::Patch(_)) && frame.kind == Kind::Turtle;
+        // Several turtles set a patch variable together only in a wave, where their patches all differ.
+        let is_underfoot =
+            matches!(variable, Variable::Patch(_)) && frame.kind == Kind::Turtle && rows.len() > 1;
+        let patches = is_underfoot.then(|| world.patches_under(group.slots().all()));
         let slots = match other {
-            None if world.shortcuts.columns && rows.len() > 1 && !is_underfoot => {
+            None if world.shortcuts.columns
+                && rows.len() > 1
+                && !patches.as_ref().is_some_and(|patches| patches.contains(&NONE)) =>
+            {
                 if let Column::Values(mixed) = values {
                     values = Column::of(mixed);
                 }
-                world.scatter(variable, group.slots().all(), values);
+                world.scatter(
+                    variable,
+                    patches.as_deref().map_or(group.slots().all(), Selection::List),
+                    values,
+                );
                 return Ok(());
             }
             None => {

@@ -89,26 +89,39 @@ impl Occupancy {
         if self.is_hashed {
             return None;
         }
-        // Whether a patch is taken is a coin toss, so its first turtle is gathered without a branch.
+        // A square of a known size has no loops, whose ends would be mispredicted.
+        let (count, lengths) = match (square.size(), square.centre) {
+            ([3, 3], [1, 1]) => self.firsts(square, [3, 3], [1, 1], found),
+            ([5, 5], [2, 2]) => self.firsts(square, [5, 5], [2, 2], found),
+            (size, centre) => self.firsts(square, size, centre, found),
+        };
+        if lengths > 1 { self.with_followers(count, found) } else { Some(count) }
+    }
+
+    /// Gathers the first slot on each patch. Gives their number, and the bits of all the chains' lengths.
+    #[inline(always)]
+    fn firsts(
+        &self,
+        square: Square,
+        [width, height]: [u32; 2],
+        centre: [u32; 2],
+        found: &mut [u32],
+    ) -> (usize, u32) {
+        let found = &mut found[..(width * height) as usize];
         let mut count = 0;
         let mut lengths = 0;
-        let mut own = 0;
-        for (index, row) in square.rows().enumerate() {
-            let row = self.chains.get(row.start as usize..row.end as usize)?;
-            if index == square.centre[1] as usize {
-                own = count + row[..square.centre[0] as usize].iter().filter(|chain| chain.len > 0).count();
-            }
-            for chain in row {
-                *found.get_mut(count)? = chain.first;
-                count += usize::from(chain.len > 0);
-                lengths |= chain.len;
+        for row in 0..height {
+            let chains = &self.chains[square.start_of(row) as usize..][..width as usize];
+            for (column, chain) in (0..).zip(chains) {
+                // Whether a patch is taken is a coin toss, so each is written and the count decides.
+                if (column, row) != (centre[0], centre[1]) {
+                    found[count] = chain.first;
+                    count += usize::from(chain.len > 0);
+                    lengths |= chain.len;
+                }
             }
         }
-        if self.chains[square.middle() as usize].len > 0 {
-            count -= 1;
-            found[own] = found[count];
-        }
-        if lengths > 1 { self.with_followers(count, found) } else { Some(count) }
+        (count, lengths)
     }
 
     /// Adds the rest of the chains whose first slots begin `found`.
