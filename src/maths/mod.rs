@@ -6,8 +6,8 @@ mod vector;
 pub use angles::{bearing, sin_cos, turn_between};
 pub use vector::has_vector_instructions;
 pub use vector::{
-    all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, wide, with_vector_instructions,
-    zip,
+    Numbers, all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, wide,
+    with_vector_instructions, zip,
 };
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.

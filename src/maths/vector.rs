@@ -1,6 +1,5 @@
 //! Loops over columns, compiled both with and without vector instructions and chosen at run time.
 
-use crate::value::Numbers;
 use std::cell::Cell;
 
 thread_local! {
@@ -20,6 +19,13 @@ pub fn with_vector_instructions<T>(allowed: bool, work: impl FnOnce() -> T) -> T
 #[inline(always)]
 pub fn has_vector_instructions() -> bool {
     ALLOWED.get()
+}
+
+/// A number for each of some rows.
+#[derive(Clone, Copy)]
+pub enum Numbers<'a> {
+    Same(f64),
+    Each(&'a [f64]),
 }
 
 /// Runs `work` with AVX2 where the processor has it. The closure must be `#[inline(always)]` to gain.

@@ -1,7 +1,7 @@
 //! One pass over a tree's effects. It marks what takes turns under rule 2, and finds wrong callers, blocks
 //! that change what they may not, and pauses where none can be.
 
-use super::effects::{Effects, Site, shared_change};
+use super::effects::{Effects, Site, is_of_local, shared_change};
 use super::plan;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
@@ -54,10 +54,6 @@ fn is_plain_setting(command: &Command, kind: Kind) -> bool {
 
 pub fn is_pause(effect: Effect) -> bool {
     matches!(effect, Effect::Waits | Effect::AsksToWait | Effect::Pauses(_) | Effect::AsksToPause(_))
-}
-
-pub fn is_of_local(effect: Effect) -> bool {
-    matches!(effect, Effect::Reads(State::Local(_)) | Effect::ChangesShared(State::Local(_)))
 }
 
 impl<'a> Analysis<'a> {

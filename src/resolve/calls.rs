@@ -1,7 +1,7 @@
 //! What follows from which procedures call which: their effects, and recursive tail calls.
 
-use super::analysis::{Analysis, Conflict, is_of_local, is_pause};
-use super::effects::Effects;
+use super::analysis::{Analysis, Conflict, is_pause};
+use super::effects::{Effects, is_of_local};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Call, Command, CommandKind, Expr, ExprKind, Procedure};
 use crate::syntax::SourceMap;

@@ -30,6 +30,10 @@ pub fn shared_change(effect: Effect, kind: Kind) -> Option<State> {
     }
 }
 
+pub fn is_of_local(effect: Effect) -> bool {
+    matches!(effect, Effect::Reads(State::Local(_)) | Effect::ChangesShared(State::Local(_)))
+}
+
 impl Effects {
     pub fn add(&mut self, effect: Effect, span: Span) {
         if effect != Effect::OnlyFor(Callers::ANY) {

@@ -1,7 +1,6 @@
 //! Finding the queries that spell out a distance, so that the index can serve them too.
 
-use super::analysis::is_of_local;
-use super::effects::Effects;
+use super::effects::{Effects, is_of_local};
 use crate::program::{Access, AskerPart, Centre, Expr, ExprKind, NearestFilter, Plan, Query};
 use crate::words::families::{Place, Set, Suffix, Verb};
 use crate::words::{Effect, Tag};

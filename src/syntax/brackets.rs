@@ -1,6 +1,6 @@
 //! Checking that brackets and quotes pair up, and finding the one to blame when they do not.
 
-use super::parse::{Grammar, Rule, span_of};
+use super::grammar::{Grammar, Rule, span_of};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::NESTING;
 use pest::Parser;

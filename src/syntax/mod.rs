@@ -2,6 +2,7 @@
 
 mod brackets;
 mod decode;
+mod grammar;
 mod parse;
 mod source;
 

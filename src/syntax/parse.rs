@@ -1,19 +1,12 @@
 //! From pest's pairs to tokens and definitions.
 
+use super::grammar::{Grammar, Rule, span_of};
 use super::{Definition, DefinitionKind, Family, File, Pane, Token, TokenKind, brackets};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{FILE_BYTES, spelled};
 use crate::world::Edges;
 use pest::{Parser, iterators::Pair};
 use unicode_normalization::UnicodeNormalization;
-
-#[derive(pest_derive::Parser)]
-#[grammar = "../grammar/logo.pest"]
-pub struct Grammar;
-
-pub fn span_of(source: u32, pair: &Pair<Rule>) -> Span {
-    Span { source, start: pair.as_span().start() as u32, end: pair.as_span().end() as u32 }
-}
 
 /// The one spelling of all that look like the same word: in lower case, with accents composed and with
 /// plain digits and minus signs.

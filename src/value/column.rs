@@ -1,6 +1,7 @@
 //! A value for each of many agents: what an expression gives a group, and how a variable is stored.
 
 use super::{List, Selection, Value};
+pub use crate::maths::Numbers;
 use std::borrow::Cow;
 
 /// A column does not always know its length, so the methods that may need it are told.
@@ -48,13 +49,6 @@ impl From<NumberColumn> for Column {
             NumberColumn::Each(numbers) => Column::Numbers(numbers),
         }
     }
-}
-
-/// A borrowed [`NumberColumn`].
-#[derive(Clone, Copy)]
-pub enum Numbers<'a> {
-    Same(f64),
-    Each(&'a [f64]),
 }
 
 impl<'a> Numbers<'a> {

@@ -1,8 +1,8 @@
 //! The two innermost searches in AVX2 instructions. The compiler turns neither into vector code by itself.
 
 use super::Point;
+use super::candidates::{Candidates, Reach};
 use super::grid::{CROWD, Entries};
-use super::tiles::{Candidates, Reach};
 use crate::value::indices_of_ones;
 use bytemuck::cast;
 use std::arch::x86_64::*;

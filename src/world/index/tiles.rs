@@ -4,6 +4,7 @@
 //! nearest to it. A tile then lists everyone whom any point in it can reach. Turtles are listed in who order,
 //! so what passes the test of distance is in who order too, and nothing has to be sorted.
 
+use super::candidates::{Candidates, LANES, Reach};
 use super::{NONE, Point};
 use crate::maths;
 use crate::value::{Numbers, Selection};
@@ -18,9 +19,6 @@ pub const AFFORDABLE: usize = 150;
 
 /// Far more than rounding can take from a length, since a world is at most 1e8 patches long.
 pub const MARGIN: f64 = 1e-5;
-
-/// Candidates are tested this many at a time.
-pub const LANES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Side {
@@ -82,26 +80,6 @@ pub struct Tiles {
     pub order: Vec<u32>,
     tile_of_asker: Vec<u32>,
     limit: f64,
-}
-
-/// One tile's candidates, padded to whole lanes with some that are nowhere.
-#[derive(Default)]
-pub struct Candidates {
-    pub xs: Vec<[f64; LANES]>,
-    pub ys: Vec<[f64; LANES]>,
-    pub slots: Vec<[u32; LANES]>,
-}
-
-/// Who is wanted among the candidates.
-#[derive(Clone, Copy)]
-pub struct Reach {
-    pub point: Point,
-    /// The greatest squared distance.
-    pub limit: f64,
-    pub skipped: u32,
-    /// The world's width and height, if anything within reach may lie across a wrapped edge.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the vector code reads it"))]
-    pub laps: Option<Point>,
 }
 
 fn tally(tiles: &[u32], count: usize) -> Vec<u32> {
