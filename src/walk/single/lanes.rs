@@ -38,33 +38,46 @@ const MISSING: Lanes = Lanes::splat(f64::NAN);
 
 #[inline(always)]
 pub fn are_finite(all: Lanes) -> bool {
-    (all * 0.0).simd_eq(Lanes::ZERO).all()
+    mask((all * 0.0).simd_eq(Lanes::ZERO)) == Mask::MAX
 }
 
 impl LaneNumber {
+    /// Goes on with the values in each arm. Joined first, they would be stored one by one and loaded in pairs,
+    /// for which the processor has to wait.
     #[inline(always)]
-    pub fn get(&self, world: &World, machine: &mut Machine, chunk: &Chunk) -> Lanes {
+    pub fn with<T>(
+        &self,
+        world: &World,
+        machine: &mut Machine,
+        chunk: &Chunk,
+        then: impl FnOnce(Lanes) -> T,
+    ) -> T {
         let slots = chunk.slots;
         match self {
-            LaneNumber::Fixed(number) => Lanes::splat(number.get(world, machine).unwrap_or(f64::NAN)),
-            LaneNumber::Offset(axis) => chunk.offsets(*axis),
+            LaneNumber::Fixed(number) => then(Lanes::splat(number.get(world, machine).unwrap_or(f64::NAN))),
+            LaneNumber::Offset(axis) => then(chunk.offsets(*axis)),
             LaneNumber::Stride(axis) => {
                 let directions = world.turtles.directions();
-                lanes(
+                then(lanes(
                     #[inline(always)]
                     |lane| directions[slots[lane] as usize][axis % 2],
-                )
+                ))
             }
             LaneNumber::Variable(variable) => match world.stored_numbers(*variable) {
-                Some(Numbers::Each(all)) => lanes(
+                Some(Numbers::Each(all)) => then(lanes(
                     #[inline(always)]
                     |lane| all[slots[lane] as usize],
-                ),
-                Some(Numbers::Same(number)) => Lanes::splat(number),
-                None => read_each(world, *variable, slots),
+                )),
+                Some(Numbers::Same(number)) => then(Lanes::splat(number)),
+                None => then(read_each(world, *variable, slots)),
             },
-            LaneNumber::Node(node) => node(world, machine, chunk),
+            LaneNumber::Node(node) => then(node(world, machine, chunk)),
         }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, world: &World, machine: &mut Machine, chunk: &Chunk) -> Lanes {
+        self.with(world, machine, chunk, |values| values)
     }
 }
 
@@ -100,7 +113,13 @@ impl Term {
     #[inline(always)]
     fn get(&self, world: &World, machine: &mut Machine, chunk: &Chunk) -> Lanes {
         let factor = self.factor.get(world, machine).unwrap_or(f64::NAN);
-        self.rest.get(world, machine, chunk) * factor
+        self.rest.with(
+            world,
+            machine,
+            chunk,
+            #[inline(always)]
+            |rest| rest * factor,
+        )
     }
 }
 
@@ -122,8 +141,13 @@ fn compare(
     if let LaneNumber::Fixed(b) = b {
         return lane_node(move |world, machine, chunk| {
             let b = Lanes::splat(b.get(world, machine)?);
-            let a = a.get(world, machine, chunk);
-            are_finite(a).then_some(mask(code(a, b)) ^ flip)
+            a.with(
+                world,
+                machine,
+                chunk,
+                #[inline(always)]
+                |a| are_finite(a).then_some(mask(code(a, b)) ^ flip),
+            )
         });
     }
     lane_node(move |world, machine, chunk| {

@@ -158,11 +158,17 @@ impl<T, L> MemberBlock<T, L> {
 }
 
 impl Amount {
-    /// The values of a chunk. They may be not finite, for an error; and padding has any value.
+    /// The values of a chunk, with 0 for padding. They may be not finite, for an error.
     #[inline(always)]
     fn of(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<Lanes> {
         match &self.lanes {
-            Some(lanes) => Some(lanes.get(world, machine, chunk)),
+            Some(lanes) => Some(lanes.with(
+                world,
+                machine,
+                chunk,
+                #[inline(always)]
+                |values| values & chunk.real_lanes(),
+            )),
             None => self.one_by_one(visit, chunk, world, machine),
         }
     }
@@ -194,8 +200,7 @@ impl Amount {
         self.prepare(visit, members, world);
         let mut sum = 0.0;
         for chunk in members.chunks() {
-            let values = self.of(visit, &chunk, world, machine)?;
-            for value in (values & chunk.real_lanes()).as_array() {
+            for value in self.of(visit, &chunk, world, machine)?.as_array() {
                 sum += value;
             }
         }

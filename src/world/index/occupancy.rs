@@ -89,39 +89,45 @@ impl Occupancy {
         if self.is_hashed {
             return None;
         }
-        // A square of a known size has no loops, whose ends would be mispredicted.
-        let (count, lengths) = match (square.size(), square.centre) {
-            ([3, 3], [1, 1]) => self.firsts(square, [3, 3], [1, 1], found),
-            ([5, 5], [2, 2]) => self.firsts(square, [5, 5], [2, 2], found),
-            (size, centre) => self.firsts(square, size, centre, found),
-        };
-        if lengths > 1 { self.with_followers(count, found) } else { Some(count) }
-    }
-
-    /// Gathers the first slot on each patch. Gives their number, and the bits of all the chains' lengths.
-    #[inline(always)]
-    fn firsts(
-        &self,
-        square: Square,
-        [width, height]: [u32; 2],
-        centre: [u32; 2],
-        found: &mut [u32],
-    ) -> (usize, u32) {
-        let found = &mut found[..(width * height) as usize];
         let mut count = 0;
         let mut lengths = 0;
-        for row in 0..height {
-            let chains = &self.chains[square.start_of(row) as usize..][..width as usize];
-            for (column, chain) in (0..).zip(chains) {
-                // Whether a patch is taken is a coin toss, so each is written and the count decides.
-                if (column, row) != (centre[0], centre[1]) {
-                    found[count] = chain.first;
-                    count += usize::from(chain.len > 0);
-                    lengths |= chain.len;
+        // Whether a patch is taken is a coin toss, so each is written and the count decides.
+        let mut gather = |chain: Chain| {
+            found[count] = chain.first;
+            count += usize::from(chain.len > 0);
+            lengths |= chain.len;
+        };
+        match (square.size(), square.centre) {
+            ([3, 3], [1, 1]) => self.on_whole_square::<3>(square, gather),
+            ([5, 5], [2, 2]) => self.on_whole_square::<5>(square, gather),
+            ([width, height], centre) => {
+                for row in 0..height {
+                    let chains = &self.chains[square.start_of(row) as usize..][..width as usize];
+                    for (column, &chain) in (0..).zip(chains) {
+                        if (column, row) != (centre[0], centre[1]) {
+                            gather(chain);
+                        }
+                    }
                 }
             }
         }
-        (count, lengths)
+        if lengths > 1 { self.with_followers(count, found) } else { Some(count) }
+    }
+
+    /// A square of a known size needs no loops, and a row of it is loaded before anything is stored.
+    #[inline(always)]
+    fn on_whole_square<const SIDE: usize>(&self, square: Square, mut visit: impl FnMut(Chain)) {
+        for row in 0..SIDE {
+            let Some(&chains) = self.chains[square.start_of(row as u32) as usize..].first_chunk::<SIDE>()
+            else {
+                return;
+            };
+            for (column, &chain) in chains.iter().enumerate() {
+                if (column, row) != (SIDE / 2, SIDE / 2) {
+                    visit(chain);
+                }
+            }
+        }
     }
 
     /// Adds the rest of the chains whose first slots begin `found`.

@@ -115,20 +115,25 @@ impl Roster {
     ) -> usize {
         let points = &self.points[..];
         let mut count = 0;
-        // Whether a candidate is near is a coin toss, so each is written and the count decides.
-        let mut try_one = |slot: u32, [x, y]: Point| {
-            kept[count] = slot;
-            note(count, [x, y]);
-            count += usize::from((x * x + y * y <= radius.limit) & (slot != skipped));
-        };
-        if self.topology.meets_seam(centre, radius.length + MARGIN) {
-            for &slot in candidates {
-                try_one(slot, self.topology.offset(centre, points[slot as usize]));
+        let meets_seam = self.topology.meets_seam(centre, radius.length + MARGIN);
+        // Whether a candidate is near is a coin toss, and a store whose place depends on that would hold up the
+        // loads after it. So the near are first marked in a word.
+        for block in candidates.chunks(u64::BITS as usize) {
+            let mut marks = 0;
+            for &slot in block.iter().rev() {
+                let point = points[slot as usize];
+                let [x, y] = match meets_seam {
+                    true => self.topology.offset(centre, point),
+                    false => [point[0] - centre[0], point[1] - centre[1]],
+                };
+                marks = 2 * marks + u64::from(x * x + y * y <= radius.limit);
             }
-        } else {
-            for &slot in candidates {
-                let [x, y] = points[slot as usize];
-                try_one(slot, [x - centre[0], y - centre[1]]);
+            while marks != 0 {
+                let slot = block[marks.trailing_zeros() as usize];
+                marks &= marks - 1;
+                kept[count] = slot;
+                note(count, self.topology.offset(centre, points[slot as usize]));
+                count += usize::from(slot != skipped);
             }
         }
         count
