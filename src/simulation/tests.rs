@@ -203,3 +203,33 @@ fn the_same_inputs_at_the_same_rounds_give_the_run_again() {
     assert_eq!(shown(&first, "(list n ticks size-of 0)"), "[4644 6 122]");
     assert_eq!(shown(&second, "list n heading-of 0"), shown(&first, "list n heading-of 0"));
 }
+
+#[test]
+fn every_word_of_numbers_gives_a_crowd_what_it_gives_each_alone() {
+    const CROWD: &str = "turtles-own [a]  create-and-do 9 [setxy who - 3.5 who * who]";
+    const STATE: &str = "values-of-turtles [(list xcor ycor heading color size shown? pendown? a)]";
+    let outcome = |code: &str, plain: bool| {
+        let program = [Source::new("m.logo", &format!("{CROWD}  ask-turtles [{code}]"))];
+        let mut simulation = Simulation::load(&program, Options { plain, ..Options::default() }).ok()?;
+        let result = simulation.start().map_err(|error| error.to_string());
+        Some(result.map(|_| shown(&simulation, STATE)))
+    };
+    let mut sound = Vec::new();
+    for word in crate::words::all() {
+        let name = word.name();
+        let inputs: Vec<_> =
+            (0..word.inputs.len()).map(|input| format!("((who + 1) / {})", 9 - input)).collect();
+        let call = format!("{name} {}", inputs.join(" "));
+        for code in [format!("seta {call}"), format!("seta {}", inputs.join(&format!(" {name} "))), call] {
+            let plainly = outcome(&code, true);
+            assert_eq!(outcome(&code, false), plainly, "{code}");
+            if matches!(plainly, Some(Ok(_))) {
+                sound.push(name);
+            }
+        }
+    }
+    assert!(
+        ["bk", "lt", "atan", "mod", "<", "towards", "dx"].iter().all(|name| sound.contains(name)),
+        "{sound:?}"
+    );
+}
