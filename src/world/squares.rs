@@ -77,18 +77,20 @@ impl Topology {
     pub fn square_around(&self, [x, y]: Point, steps: u32) -> Option<Square> {
         let column = self.x.line(x)?;
         let row = self.y.patches - 1 - self.y.line(y)?;
-        let (across, right) = (steps.min(column), steps.min(self.x.patches - 1 - column));
-        let (down, below) = (steps.min(row), steps.min(self.y.patches - 1 - row));
-        if self.wraps() && across.min(right).min(down).min(below) < steps {
+        let left = steps.min(column);
+        let right = steps.min(self.x.patches - 1 - column);
+        let above = steps.min(row);
+        let below = steps.min(self.y.patches - 1 - row);
+        if self.wraps() && left.min(right).min(above).min(below) < steps {
             return None;
         }
         let stride = self.x.patches;
         Some(Square {
-            corner: (row - down) * stride + column - across,
-            width: across + right + 1,
-            height: down + below + 1,
+            corner: (row - above) * stride + column - left,
+            width: left + right + 1,
+            height: above + below + 1,
             stride,
-            centre: [across, down],
+            centre: [left, above],
         })
     }
 

@@ -11,6 +11,7 @@
 //! in it that cannot.
 
 mod asks;
+mod blocks;
 mod calls;
 mod datum;
 mod entry;

@@ -1,10 +1,11 @@
 //! Nodes for queries: what each verb does with a [`Search`], and the forms that need no list of members.
 
+use super::blocks::{Amount, Visit};
 use super::datum::{Datum, Typed};
 use super::members::Members;
 use super::node::{Builder, Node, Type, node};
 use super::numbers::finite;
-use super::search::{Amount, Search, Visit};
+use super::search::Search;
 use super::truths::is_leaf;
 use super::values::name_of_patch;
 use crate::program::{Expr, ExprKind, Plan, Query};
