@@ -36,7 +36,7 @@ pub fn modulo_by_whole(value: f64, divisor: f64) -> f64 {
 }
 
 /// Adding this rounds to a whole number, and leaves that number in the low bits.
-const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
 /// A small whole number as an integer, for a fraction of the cost of a cast.
 #[inline(always)]

@@ -2,13 +2,10 @@
 
 use crate::diagnostic::Message;
 use crate::limits::{FARTHEST, PATCHES, spelled};
-use crate::maths::{Cycle, round, whole_below};
+use crate::maths::{Cycle, ROUNDER, round, whole_below};
 use std::ops::Range;
 
 pub type Point = [f64; 2];
-
-/// Numbers near this one are whole, and their bits count up by one. Adding it is the quickest way to round.
-const NO_FRACTION: f64 = (3u64 << 51) as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edges {
@@ -26,7 +23,7 @@ pub struct Axis {
     pub length: f64,
     /// The longest offset: half the length where the world wraps, and else infinite.
     longest: f64,
-    /// The bits of the first patch's coordinate plus [`NO_FRACTION`].
+    /// The bits of the first patch's coordinate plus [`ROUNDER`].
     first_bits: u64,
     edges: Edges,
 }
@@ -36,14 +33,7 @@ impl Axis {
         let length = f64::from(patches);
         let longest = if edges == Edges::Wrap { length / 2.0 } else { f64::INFINITY };
         let first = -f64::from(patches / 2);
-        Axis {
-            patches,
-            low: first - 0.5,
-            length,
-            longest,
-            first_bits: (first + NO_FRACTION).to_bits(),
-            edges,
-        }
+        Axis { patches, low: first - 0.5, length, longest, first_bits: (first + ROUNDER).to_bits(), edges }
     }
 
     pub fn first_patch(self) -> f64 {
@@ -99,8 +89,8 @@ impl Axis {
     #[inline(always)]
     pub(super) fn line(self, coordinate: f64) -> Option<u32> {
         // The sum takes a half to the even side, and the comparison takes it up.
-        let whole = coordinate + NO_FRACTION;
-        let half_up = u64::from(coordinate - (whole - NO_FRACTION) >= 0.5);
+        let whole = coordinate + ROUNDER;
+        let half_up = u64::from(coordinate - (whole - ROUNDER) >= 0.5);
         let line = whole.to_bits().wrapping_sub(self.first_bits).wrapping_add(half_up);
         (line < self.patches.into()).then_some(line as u32)
     }

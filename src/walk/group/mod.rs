@@ -5,6 +5,7 @@
 //! are over plain slices. A command under rule 2 takes the same way, for a group of one at a time.
 
 mod asks;
+mod backup;
 mod calls;
 mod commands;
 mod expressions;

@@ -2,9 +2,10 @@
 //! `turns one-by-one`. Where nothing in a turn can pause, the single walker runs it.
 
 use super::Frame;
+use super::backup::Backup;
 use crate::program::{Body, Command, CommandKind, Footprint, Memo, Pauses};
 use crate::turns::Turns;
-use crate::value::{Column, Selection};
+use crate::value::Selection;
 use crate::walk::{Access, Executor, Flow, Unwind, Walker};
 use crate::words::WRITES_OUTPUT;
 use crate::world::{Kind, Stream};
@@ -179,10 +180,7 @@ impl Executor<'_, '_> {
         }
         // One command that fails together has changed nothing.
         let is_atomic = matches!(&body.commands[..], [only] if only.is_atomic());
-        let variables = if is_atomic { &[][..] } else { &unseen.variables };
-        let values: Vec<Column> =
-            variables.iter().map(|&variable| self.world.gather(variable, slots)).collect();
-        let streams = (unseen.draws && !is_atomic).then(|| self.world.population(frame.kind).streams(slots));
+        let backup = (!is_atomic).then(|| Backup::new(self.world, unseen, frame.kind, slots, slots));
 
         let mut trial = Frame::new(frame.kind, frame.agents.clone(), frame.locals.clone());
         trial.askers.clone_from(&frame.askers);
@@ -190,11 +188,9 @@ impl Executor<'_, '_> {
         {
             return Ok(true);
         }
-        variables
-            .iter()
-            .zip(values)
-            .for_each(|(&variable, values)| self.world.scatter(variable, slots, values));
-        streams.inspect(|streams| slots.scatter(streams, self.world.streams_mut(frame.kind)));
+        if let Some(backup) = backup {
+            backup.restore(self.world);
+        }
         Ok(false)
     }
 }

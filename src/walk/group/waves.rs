@@ -5,10 +5,11 @@
 //! first, and if anyone fails it is put back, for the turns to be taken one by one.
 
 use super::Frame;
+use super::backup::Backup;
 use crate::program::{Command, Footprint};
-use crate::value::{Column, Selection};
+use crate::value::Selection;
 use crate::walk::{Executor, Flow};
-use crate::world::{Kind, Variable};
+use crate::world::Kind;
 
 /// Fewer turtles than this are quicker one at a time than in waves.
 const SMALLEST_WAVE: usize = 48;
@@ -47,22 +48,12 @@ impl Executor<'_, '_> {
         let slots = before.group(rows).slots();
         let slots = slots.all();
         let patches = self.world.patches_under(slots);
-        let owners =
-            |variable| if let Variable::Patch(_) = variable { Selection::List(&patches) } else { slots };
-        let copy = |&variable: &Variable| self.world.gather(variable, owners(variable));
-        let values: Vec<Column> = footprint.variables.iter().map(copy).collect();
-        let streams = footprint.draws.then(|| self.world.population(Kind::Turtle).streams(slots));
+        let backup = Backup::new(self.world, footprint, Kind::Turtle, slots, Selection::List(&patches));
 
         if self.speculate(|executor| executor.waves(command, &patches, frame, rows))?.is_some() {
             return Ok(true);
         }
-        for (&variable, values) in footprint.variables.iter().zip(values) {
-            owners(variable)
-                .iter()
-                .enumerate()
-                .for_each(|(row, slot)| self.world.set(variable, slot, values.get(row)));
-        }
-        streams.inspect(|streams| slots.scatter(streams, self.world.streams_mut(Kind::Turtle)));
+        backup.restore(self.world);
         frame.clone_from(&before);
         Ok(false)
     }

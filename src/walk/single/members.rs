@@ -42,7 +42,7 @@ pub struct Members {
     /// Past the members come copies of the last, which fail only where that one does.
     slots: Vec<u32>,
     len: usize,
-    /// From the asker, and padded likewise.
+    /// From the asker, and padded likewise. Never shorter than the slots.
     offsets: Vec<Point>,
     has_offsets: bool,
     /// Which of the pool's circles this is, if it is one.
@@ -78,7 +78,7 @@ impl Members {
     /// Places for at least so many members. [`Members::settle`] must follow.
     #[inline(always)]
     pub fn room(&mut self, most: usize) -> &mut [u32] {
-        if self.slots.len().min(self.offsets.len()) < most + LANES {
+        if self.slots.len() < most + LANES {
             self.grow(most + LANES);
         }
         let end = self.slots.len() - LANES;

@@ -83,7 +83,7 @@ impl Occupancy {
     }
 
     /// Puts the slots on a square's patches at the start of `found`, in no order, and tells how many they are.
-    /// It needs a place for each patch, the centre too, and declines if there are more turtles than places.
+    /// It needs a place for each patch, and declines if there are more turtles than places.
     #[inline(always)]
     pub fn on_square(&self, square: Square, found: &mut [u32]) -> Option<usize> {
         if self.is_hashed {

@@ -38,7 +38,7 @@ impl Roster {
             [topology.x, topology.y].map(|axis| Side::new(axis, least).unwrap_or(Side::whole(axis)));
         let mut roster = Roster {
             topology: *topology,
-            reach: (across.width().min(up.width()).max(least) - MARGIN) / 2.0,
+            reach: reach.max((across.width().min(up.width()).max(least) - MARGIN) / 2.0),
             fits_reach: spacing <= 3.0 * reach && topology.edges != Edges::Open,
             across,
             up,
@@ -46,7 +46,6 @@ impl Roster {
             points: Vec::new(),
             corners: Vec::new(),
         };
-        roster.reach = roster.reach.max(reach);
         members.for_each(|(slot, point)| roster.update(slot, Some(point)));
         roster
     }
