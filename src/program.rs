@@ -5,7 +5,7 @@ use crate::turns::Turns;
 use crate::value::Value;
 use crate::words::families::{Place, QueryName, Suffix, Verb};
 use crate::words::{Action, Callers, Reporter, Tag, Word};
-use crate::world::{Breed, Kind, PerKind, Set, Variable};
+use crate::world::{Breed, Kind, Owners, PerKind, Set, Variable};
 use std::any::Any;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
@@ -375,6 +375,25 @@ pub struct Access {
     pub variable: Variable,
     pub suffix: Suffix,
     pub inputs: Vec<Expr>,
+    /// For another turtle's variable that only some breeds have. One's own is checked by a [`Guard`].
+    pub owners: Option<Box<Owners>>,
+}
+
+impl Access {
+    pub fn new(variable: Variable, suffix: Suffix, inputs: Vec<Expr>) -> Access {
+        Access { variable, suffix, inputs, owners: None }
+    }
+}
+
+/// A value that is read from, or about to be stored in, a variable that only some breeds have. It is an error
+/// for a turtle of any other breed.
+#[derive(Clone)]
+pub struct Guard {
+    pub variable: Variable,
+    pub owners: Owners,
+    /// The word that names the variable.
+    pub word: Span,
+    pub value: Expr,
 }
 
 #[derive(Clone)]
@@ -409,6 +428,10 @@ impl Expr {
         Expr { span, site: 0, height: 1 + below.unwrap_or(0), is_simple, changes: false, kind }
     }
 
+    pub fn unguarded(&self) -> &Expr {
+        if let ExprKind::Guard(guard) = &self.kind { guard.value.unguarded() } else { self }
+    }
+
     /// The tag of the word that it applies.
     pub fn tag(&self) -> Option<Tag> {
         if let ExprKind::Apply { word, .. } = &self.kind { word.tag } else { None }
@@ -423,7 +446,7 @@ impl Expr {
                 access.suffix == Suffix::Of || matches!(access.variable, Variable::Global(_))
             }
             ExprKind::Apply { reporter, .. } => !reporter.depends_on_caller(),
-            ExprKind::Call(_) | ExprKind::Query(_) => false,
+            ExprKind::Guard(_) | ExprKind::Call(_) | ExprKind::Query(_) => false,
         };
         is_fixed_itself && self.kind.inputs().iter().all(Expr::is_fixed)
     }
@@ -434,6 +457,7 @@ pub enum ExprKind {
     Constant(Value),
     Local(LocalId),
     Get(Access),
+    Guard(Box<Guard>),
     Apply {
         word: &'static Word,
         reporter: Reporter,
@@ -466,6 +490,7 @@ impl ExprKind {
             | ExprKind::Apply { inputs, .. }
             | ExprKind::Logic { sides: inputs, .. }
             | ExprKind::Call(Call { inputs, .. }) => inputs,
+            ExprKind::Guard(guard) => std::slice::from_ref(&guard.value),
             ExprKind::Query(query) => &query.place_inputs,
         }
     }
@@ -477,6 +502,7 @@ impl ExprKind {
             | ExprKind::Apply { inputs, .. }
             | ExprKind::Logic { sides: inputs, .. }
             | ExprKind::Call(Call { inputs, .. }) => inputs,
+            ExprKind::Guard(guard) => std::slice::from_mut(&mut guard.value),
             ExprKind::Query(query) => &mut query.place_inputs,
         }
     }

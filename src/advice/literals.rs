@@ -28,7 +28,7 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap) -> Vec<Diagnostic> {
         }
         let text = sources.text(expr.span);
         // The value no longer tells a bare word from a quoted one.
-        let Ok(file) = syntax::parse(expr.span.source, text) else { continue };
+        let Ok(file) = syntax::parse(expr.span.source, text, &[]) else { continue };
         let mut words = Vec::new();
         bare_words(&file.commands, &mut words);
         let values: Vec<&String> = words.iter().copied().filter(|word| names_a_value(word)).collect();

@@ -96,6 +96,9 @@ impl Vocabulary {
                 let what = match variable {
                     _ if variable.is_built_in() => built_in_help(variable).0,
                     Variable::Global(_) => "It is a global of this program.",
+                    _ if self.0.owners.contains_key(&variable) => {
+                        "Only some breeds of this program have one."
+                    }
                     Variable::Turtle(_) => "Each turtle of this program has one.",
                     Variable::Patch(_) => "Each patch of this program has one.",
                 };

@@ -7,7 +7,6 @@ use std::time::Duration;
 use super::board::{Board, Inspection, LiveScene};
 use super::outlet::lock;
 use super::runner::Runner;
-use crate::simulation::{Simulation, Subject};
 
 const CHEAP: Duration = Duration::from_micros(500);
 
@@ -119,17 +118,10 @@ impl Publisher {
             return;
         }
         if simulation.shows_display() {
-            let subject = runner.inspected.as_ref().and_then(|each| place_of(each.subject, simulation));
+            let subject = runner.inspected.as_ref().and_then(|each| simulation.place_of(each.subject));
             let scene = LiveScene { scene: simulation.scene(), ticks: simulation.ticks(), subject };
             *lock(&outlet.scene) = Some(scene);
         }
         self.scene.done(now, outlet.clock.now());
     }
-}
-
-/// Where an agent is, and its size.
-fn place_of(subject: Subject, simulation: &Simulation) -> Option<([f64; 2], f64)> {
-    let fields = simulation.inspect(subject)?;
-    let number = |name: &str| fields.iter().find(|field| field.name == name)?.value.as_number();
-    Some(([number("xcor")?, number("ycor")?], number("size").unwrap_or(1.0)))
 }

@@ -14,6 +14,8 @@ use crate::world::variables::{ALIVE, BREED};
 use crate::world::{EVERY_BREED, Kind, Variable};
 use std::{collections::HashMap, sync::Arc};
 
+const READS_BREED: Effect = Effect::Reads(State::Variable(Variable::Turtle(BREED)));
+
 /// Why an `if` or a `case` runs whole, one agent at a time.
 #[derive(Clone, Copy)]
 pub struct Conflict {
@@ -224,6 +226,10 @@ impl<'a> Analysis<'a> {
             ExprKind::Constant(_) => {}
             ExprKind::Local(local) => effects.add(Effect::Reads(State::Local(local.0)), span),
             ExprKind::Get(access) => self.access(access, false, span, effects),
+            ExprKind::Guard(guard) => {
+                effects.add(READS_BREED, span);
+                self.expr(&mut guard.value, effects);
+            }
             ExprKind::Apply { word, inputs, .. } => {
                 word.effects
                     .iter()
@@ -264,6 +270,9 @@ impl<'a> Analysis<'a> {
                 .into_iter()
                 .for_each(|effect| effects.add(effect, span));
         }
+        if access.owners.is_some() {
+            effects.add(READS_BREED, span);
+        }
         if access.suffix != Suffix::Own {
             effects.add(Effect::LooksAround, span);
         }
@@ -294,10 +303,7 @@ impl<'a> Analysis<'a> {
             (true, Effect::Queries),
             (name.verb.chooses(), Effect::Draws),
             (name.set != Set::Patches, Effect::Reads(State::Population)),
-            (
-                matches!(name.set, Set::Turtles(breed) if breed != EVERY_BREED),
-                Effect::Reads(State::Variable(Variable::Turtle(BREED))),
-            ),
+            (matches!(name.set, Set::Turtles(breed) if breed != EVERY_BREED), READS_BREED),
             (goes_by_position, READS_X),
             (goes_by_position, READS_Y),
             (matches!(name.place, Place::Towards | Place::Cone), READS_HEADING),

@@ -173,14 +173,9 @@ impl Reader<'_> {
     ) -> Read<Kind> {
         let access = self.access(cursor, word, variable, suffix, true)?;
         let is_numeric = variable.is_built_in() && !variable.holds_truth();
-        Ok(Kind::Set {
-            access,
-            value: self.value(
-                cursor,
-                word,
-                if is_numeric { words::number("value") } else { words::any("value") },
-            )?,
-        })
+        let input = if is_numeric { words::number("value") } else { words::any("value") };
+        let value = self.value(cursor, word, input)?;
+        Ok(Kind::Set { value: self.guarded(&access, word.span, value), access })
     }
 
     fn set(&mut self, cursor: &mut Cursor, word: Use) -> Read<Kind> {

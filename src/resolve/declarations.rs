@@ -12,7 +12,7 @@ use crate::words::{
     self, Type,
     families::{SUFFIXES, Suffix},
 };
-use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES, check_cells};
+use crate::world::variables::{PATCH_VARIABLES, SIZE, TURTLE_VARIABLES, check_cells};
 use crate::world::{Edges, Schema, Topology, Variable, shapes};
 
 const DEFAULT_SIDE: f64 = 51.0;
@@ -29,6 +29,8 @@ pub struct Declared {
     pub schema: Schema,
     pub warnings: Vec<Diagnostic>,
     shapes: Vec<Shape>,
+    /// How many have been declared.
+    variables: usize,
     built_in: Scope,
 }
 
@@ -45,6 +47,7 @@ pub fn declare(
         settings: Vec::new(),
         turtle_variables: TURTLE_VARIABLES.map(String::from).into(),
         patch_variables: PATCH_VARIABLES.map(String::from).into(),
+        owners: Default::default(),
         breeds: earlier.map_or(Vec::new(), |earlier| earlier.breeds.clone()),
         shapes: Default::default(),
     };
@@ -57,11 +60,18 @@ pub fn declare(
         schema,
         warnings: Vec::new(),
         shapes,
+        variables: 0,
         built_in: Scope::default(),
     };
-    for Current { definition, pane, .. } in current {
+    for Current { definition, pane, .. } in current.iter().filter(|each| breed_of(each.definition).is_none())
+    {
         errors.extend(declared.add(definition, *pane).err());
     }
+    // These need the breeds, which may be declared after them.
+    for Current { definition, .. } in current {
+        errors.extend(breed_of(definition).and_then(|breed| declared.give_to(breed, definition).err()));
+    }
+    declared.schema.owners = declared.scope.owners.clone();
     declared.scope.turns = overrides.turns.unwrap_or(declared.scope.turns);
     let schema = &mut declared.schema;
     schema.topology = overrides.size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges));
@@ -75,7 +85,31 @@ pub fn declare(
     declared
 }
 
+/// The breed that a definition gives a variable to.
+fn breed_of(definition: &Definition) -> Option<&str> {
+    if let Kind::Listed(Family::BreedOwn(breed)) = &definition.kind { Some(breed) } else { None }
+}
+
 impl Declared {
+    fn give_to(&mut self, breed: &str, definition: &Definition) -> Result<(), Diagnostic> {
+        let Some(&breed) = self.scope.breeds.get(breed) else {
+            let message =
+                format!("`{}` is declared for `{breed}`, which is no longer a breed", definition.name);
+            return Err(Diagnostic::new(definition.name_span, message));
+        };
+        let is_new =
+            self.scope.variables.get(&definition.name) == self.built_in.variables.get(&definition.name);
+        if is_new {
+            self.add(definition, Pane::Neither)?;
+        }
+        // A later file may have given the name to all turtles.
+        let variable = self.scope.variables[&definition.name];
+        if is_new || self.scope.owners.contains_key(&variable) {
+            self.scope.owners.entry(variable).or_default().add(breed);
+        }
+        Ok(())
+    }
+
     fn add(&mut self, definition: &Definition, pane: Pane) -> Result<(), Diagnostic> {
         let (name, span) = (&definition.name, definition.name_span);
         let too_many = |most: usize, what: &str| {
@@ -109,7 +143,8 @@ impl Declared {
             }
             Kind::Listed(_) | Kind::Slider { .. } | Kind::Switch { .. } => {
                 self.claim(definition)?;
-                if self.scope.variables.len() - self.built_in.variables.len() == VARIABLES {
+                self.variables += 1;
+                if self.variables > VARIABLES {
                     return Err(too_many(VARIABLES, "variables"));
                 }
                 self.add_variable(definition);
@@ -135,8 +170,12 @@ impl Declared {
         Ok(())
     }
 
-    fn claim(&self, Definition { name, name_span, .. }: &Definition) -> Result<(), Diagnostic> {
-        let what = if self.built_in.variables.contains_key(name) {
+    fn claim(&self, Definition { name, name_span, kind, .. }: &Definition) -> Result<(), Diagnostic> {
+        let is_variable =
+            !matches!(kind, Kind::Procedure { .. } | Kind::Shape(_) | Kind::Listed(Family::Breeds));
+        // StarLogo has no `size`, and its programs declare their own.
+        let gives_way = |variable: &Variable| is_variable && *variable == Variable::Turtle(SIZE);
+        let what = if self.built_in.variables.get(name).is_some_and(|variable| !gives_way(variable)) {
             "a built-in variable"
         } else if words::find(name).is_some_and(words::Word::is_reserved) || name == "to" || name == "end" {
             "part of the language's structure"
@@ -149,7 +188,9 @@ impl Declared {
 
     fn add_variable(&mut self, Definition { name, name_span, kind, .. }: &Definition) {
         let (names, make): (_, fn(u16) -> Variable) = match kind {
-            Kind::Listed(Family::TurtlesOwn) => (&mut self.schema.turtle_variables, Variable::Turtle),
+            Kind::Listed(Family::TurtlesOwn | Family::BreedOwn(_)) => {
+                (&mut self.schema.turtle_variables, Variable::Turtle)
+            }
             Kind::Listed(Family::PatchesOwn) => (&mut self.schema.patch_variables, Variable::Patch),
             _ => (&mut self.schema.globals, Variable::Global),
         };
@@ -170,6 +211,7 @@ impl Declared {
             made.flat_map(|suffix| ["", "set"].map(|set| format!("{set}{name}{}", suffix.spelling)));
         let is_hidden = |word: &String| match self.built_in.meaning(word, false) {
             Some(Meaning::Word(word)) => !word.is_newer,
+            Some(Meaning::Variable { variable, .. }) => variable != Variable::Turtle(SIZE),
             meaning => meaning.is_some(),
         };
         if let Some(hidden) = made.find(is_hidden) {

@@ -7,9 +7,9 @@ use crate::limits::CHAIN;
 use crate::program::{Access, AskerPart, Call, Expr, ExprKind, Plan, ProcedureId, Query};
 use crate::syntax::{Token, TokenKind};
 use crate::value::{Budget, List, Value};
-use crate::words::families::{QueryName, Suffix, Verb};
+use crate::words::families::{QueryName, Set, Suffix, Verb};
 use crate::words::{self, Code, Form, Input, NEGATE, Precedence, Tag, Type, Word};
-use crate::world::Variable;
+use crate::world::{EVERY_BREED, Variable};
 use unicode_normalization::UnicodeNormalization;
 
 /// The loosest operator that an expression takes in.
@@ -225,7 +225,14 @@ impl Reader<'_> {
                 ExprKind::Call(self.call(cursor, word, procedure, Reach::REPORTER)?)
             }
             Meaning::Variable { variable, suffix, .. } => {
-                ExprKind::Get(self.access(cursor, word, variable, suffix, false)?)
+                let access = self.access(cursor, word, variable, suffix, false)?;
+                match suffix {
+                    Suffix::Own => {
+                        self.guarded(&access, word.span, Expr::new(word.span, ExprKind::Get(access.clone())))
+                            .kind
+                    }
+                    _ => ExprKind::Get(access),
+                }
             }
             Meaning::Breed(breed) => ExprKind::Constant(f64::from(breed).into()),
             Meaning::Shape(shape) => ExprKind::Constant(f64::from(shape).into()),
@@ -282,11 +289,9 @@ impl Reader<'_> {
         sets: bool,
     ) -> Read<Access> {
         let reach = if sets { Reach::COMMAND } else { Reach::REPORTER };
-        Ok(Access {
-            variable,
-            suffix,
-            inputs: self.inputs(cursor, word, suffix.inputs(variable, sets), reach)?,
-        })
+        let inputs = self.inputs(cursor, word, suffix.inputs(variable, sets), reach)?;
+        let owners = self.scope.owners.get(&variable).filter(|_| suffix != Suffix::Own);
+        Ok(Access { variable, suffix, inputs, owners: owners.copied().map(Box::new) })
     }
 
     /// Reads all the inputs of a query, except the commands of an `ask`.
@@ -299,9 +304,12 @@ impl Reader<'_> {
             _ => Some(words::number("value")),
         };
         let mut block = |input: Option<Input>| {
-            input
-                .map(|input| self.for_others(|reader| reader.block_expression(cursor, word, input)))
-                .transpose()
+            let members = if let Set::Turtles(breed) = name.set { breed } else { EVERY_BREED };
+            let askers = std::mem::replace(&mut self.breed, members);
+            let block =
+                input.map(|input| self.for_others(|reader| reader.block_expression(cursor, word, input)));
+            self.breed = askers;
+            block.transpose()
         };
         let (test, value) = (block(name.has_test.then_some(words::truth("test")))?, block(wanted)?);
         let mut captures = self.used[first_used..].to_vec();

@@ -1,7 +1,7 @@
 //! A program as the files and typed definitions that it is made of, and which of them replace which.
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{Definition, DefinitionKind as Kind, File, Pane, SourceMap};
+use crate::syntax::{Definition, DefinitionKind as Kind, Family, File, Pane, SourceMap};
 use std::{collections::HashMap, sync::Arc};
 
 #[derive(Clone, Default)]
@@ -49,7 +49,16 @@ fn pane_of(definition: &Definition) -> Option<Pane> {
     if let Kind::Procedure { pane, .. } = definition.kind { Some(pane) } else { None }
 }
 
+/// Several breeds may each have a variable of one name.
+fn are_of_two_breeds(a: &Definition, b: &Definition) -> bool {
+    matches!((&a.kind, &b.kind), (Kind::Listed(Family::BreedOwn(a)), Kind::Listed(Family::BreedOwn(b))) if a != b)
+}
+
 impl Listing {
+    pub fn files(&self) -> Vec<&File> {
+        self.parts.iter().map(|part| &*part.file).collect()
+    }
+
     /// Puts a file in the place of the one with its name, or at the end.
     pub fn put_file(&mut self, file: Arc<File>, sources: &SourceMap) {
         let name = sources.get(file.source).name();
@@ -83,12 +92,9 @@ impl Listing {
                     pane_of(definition).and(pane_of(old.definition)).is_none()
                         || (is_loose && old.definition.span.source != file.source)
                 };
-                let Some(place) = namesakes
-                    .iter()
-                    .copied()
-                    .find(same_side)
-                    .or(namesakes.iter().copied().find(reaches_over))
-                else {
+                let rivals = (namesakes.iter().copied())
+                    .filter(|&place| !are_of_two_breeds(current[place].definition, definition));
+                let Some(place) = rivals.clone().find(same_side).or(rivals.clone().find(reaches_over)) else {
                     namesakes.push(current.len());
                     current.push(Current { definition, pane, replaced: Vec::new(), is_typed: *is_typed });
                     continue;

@@ -51,8 +51,7 @@ fn centre(expr: &Expr) -> Option<Centre> {
         .filter(|inputs| inputs.iter().all(Expr::is_fixed))?;
     let [target] = inputs else { return Some(Centre::Point(inputs.to_vec())) };
     let coordinate = |axis| {
-        let access =
-            Access { variable: Variable::Turtle(axis), suffix: Suffix::Of, inputs: vec![target.clone()] };
+        let access = Access::new(Variable::Turtle(axis), Suffix::Of, vec![target.clone()]);
         Expr::new(target.span, ExprKind::Get(access))
     };
     Some(Centre::Point(vec![coordinate(XCOR), coordinate(YCOR)]))

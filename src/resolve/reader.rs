@@ -8,6 +8,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{LOCALS, spelled};
 use crate::program::LocalId;
 use crate::syntax::{SourceMap, Token};
+use crate::world::{Breed, EVERY_BREED};
 
 pub type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -51,6 +52,8 @@ pub struct Reader<'a> {
     pub sites: u32,
     /// Inputs that have begun and not ended.
     pub depth: usize,
+    /// That of all who run the code at hand, where a query says so.
+    pub breed: Breed,
     pub on_turtle_side: bool,
     pub may_output: bool,
 }
@@ -70,6 +73,7 @@ impl<'a> Reader<'a> {
             callees,
             sites: 0,
             depth: 0,
+            breed: EVERY_BREED,
             on_turtle_side,
             may_output: false,
         }

@@ -5,7 +5,7 @@ use crate::turns::Turns;
 use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Suffix, VERBS};
 use crate::words::{self, Word};
 use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
-use crate::world::{Breed, EVERY_BREED, Variable, shapes};
+use crate::world::{Breed, EVERY_BREED, Owners, Variable, shapes};
 use std::{collections::BTreeMap, sync::OnceLock};
 
 #[derive(Clone)]
@@ -15,6 +15,7 @@ pub struct Scope {
     pub signatures: Vec<Signature>,
     /// Built-in ones too, and so for shapes.
     pub variables: BTreeMap<String, Variable>,
+    pub owners: BTreeMap<Variable, Owners>,
     pub breeds: BTreeMap<String, Breed>,
     pub shapes: BTreeMap<String, u16>,
     pub turns: Turns,
@@ -51,6 +52,7 @@ impl Default for Scope {
             procedures: BTreeMap::new(),
             signatures: Vec::new(),
             variables: turtles.chain(patches).collect(),
+            owners: BTreeMap::new(),
             breeds: BTreeMap::new(),
             turns: Turns::default(),
             names: OnceLock::new(),

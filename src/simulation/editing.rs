@@ -12,7 +12,7 @@ use std::sync::Arc;
 impl Simulation {
     /// Reports the line's job and the names that it defined.
     pub(super) fn submit(&mut self, line: Source) -> Result<(Option<JobId>, Vec<String>), Error> {
-        let (sources, file) = self.parsed(line)?;
+        let (sources, file) = self.parsed(line, false)?;
         let mut edition = None;
         if !file.definitions.is_empty() {
             let mut listing = self.listing.clone();
@@ -36,7 +36,7 @@ impl Simulation {
 
     /// Reports the file's commands outside procedures.
     pub(super) fn reload(&mut self, source: Source) -> Result<Option<Line>, Error> {
-        let (sources, file) = self.parsed(source)?;
+        let (sources, file) = self.parsed(source, true)?;
         let mut listing = self.listing.clone();
         listing.put_file(file.clone(), &sources);
         let compiled = self.checked(&mut listing, &sources)?;
@@ -46,9 +46,14 @@ impl Simulation {
         Ok(commands.map(|(_, line)| line.clone()))
     }
 
-    fn parsed(&self, source: Source) -> Result<(SourceMap, Arc<File>), Error> {
+    /// `replaces` tells that it takes the place of the file of its name.
+    fn parsed(&self, source: Source, replaces: bool) -> Result<(SourceMap, Arc<File>), Error> {
         let mut sources = self.sources.clone();
-        let file = with_room(|| syntax::parse(sources.add(source.clone()), source.text()))
+        let mut others = self.listing.files();
+        if replaces {
+            others.retain(|file| sources.get(file.source).name() != source.name());
+        }
+        let file = with_room(|| syntax::parse(sources.add(source.clone()), source.text(), &others))
             .map_err(|errors| sources.error(errors))?;
         Ok((sources, Arc::new(file)))
     }

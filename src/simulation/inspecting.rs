@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::diagnostic::Error;
 use crate::value::Value;
 use crate::words::families::Suffix;
-use crate::world::variables::{ALIVE, BREED, SHAPE, SHOWN};
+use crate::world::variables::{ALIVE, BREED, SHAPE, SHOWN, SIZE};
 use crate::world::{EVERY_BREED, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +17,6 @@ pub(crate) enum Subject {
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
     pub name: String,
-    pub value: Value,
     /// As it would be typed, with breeds and shapes by name. A very long value is cut short, and not editable.
     pub text: String,
     pub editable: bool,
@@ -56,6 +55,17 @@ impl Simulation {
         }
     }
 
+    /// Where an agent is, and how large it is drawn.
+    pub(crate) fn place_of(&self, subject: Subject) -> Option<([f64; 2], f64)> {
+        let slot = self.slot(subject)?;
+        Some(match subject {
+            Subject::Turtle(_) => {
+                (self.world.turtles.point(slot), self.world.number(Variable::Turtle(SIZE), slot)?)
+            }
+            Subject::Patch(x, y) => ([x.into(), y.into()], 1.0),
+        })
+    }
+
     /// None once the subject is dead or gone.
     pub(crate) fn inspect(&self, subject: Subject) -> Option<Vec<Field>> {
         let slot = self.slot(subject)?;
@@ -71,25 +81,31 @@ impl Simulation {
             };
             Field {
                 name: schema.name(variable).to_owned(),
-                value,
                 text,
                 editable: is_short && Suffix::Own.callers(variable, true).is_some(),
             }
+        };
+        // A built-in variable is out of reach once the program has taken its name.
+        let is_in_reach = |&variable: &Variable| {
+            self.world.has(variable, slot) && self.compiled.variable(schema.name(variable)) == Some(variable)
         };
         Some(match subject {
             Subject::Turtle(_) => (0..schema.turtle_variables.len() as u16)
                 .filter(|&number| number != ALIVE)
                 .map(Variable::Turtle)
+                .filter(is_in_reach)
                 .map(field)
                 .collect(),
             Subject::Patch(x, y) => {
                 let fixed = |(name, at): (&str, i32)| Field {
                     name: name.into(),
-                    value: f64::from(at).into(),
                     text: at.to_string(),
                     editable: false,
                 };
-                let own = (0..schema.patch_variables.len() as u16).map(Variable::Patch).map(field);
+                let own = (0..schema.patch_variables.len() as u16)
+                    .map(Variable::Patch)
+                    .filter(is_in_reach)
+                    .map(field);
                 [("xcor", x), ("ycor", y)].into_iter().map(fixed).chain(own).collect()
             }
         })
@@ -110,6 +126,7 @@ impl Simulation {
             .filter(is_its_own)
             .filter(|variable| Suffix::Own.callers(*variable, true).is_some());
         let variable = variable.ok_or_else(|| Error::plain(format!("`{name}` cannot be set")))?;
+        self.world.having(variable, slot)?;
         self.world.admits(variable, &value)?;
         self.world.set(variable, slot, value);
         Ok(())

@@ -112,7 +112,7 @@ impl Simulation {
         let mut listing = Listing::default();
         let mut errors = Vec::new();
         for source in sources {
-            match with_room(|| syntax::parse(map.add(source.clone()), source.text())) {
+            match with_room(|| syntax::parse(map.add(source.clone()), source.text(), &listing.files())) {
                 Ok(file) => listing.parts.push(Part { file: Arc::new(file), is_typed: false }),
                 Err(found) => errors.extend(found),
             }
@@ -228,7 +228,8 @@ impl Simulation {
         let source = Source::new(name, code);
         let number = sources.add(source.clone());
         with_room(|| {
-            let file = syntax::parse(number, source.text()).map_err(|errors| sources.error(errors))?;
+            let file = syntax::parse(number, source.text(), &self.listing.files())
+                .map_err(|errors| sources.error(errors))?;
             let mut findings = Findings::default();
             let whole = Span { source: number, start: 0, end: source.text().len() as u32 };
             findings.errors.extend(file.definitions.iter().map(|each| {

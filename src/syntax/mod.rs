@@ -91,13 +91,23 @@ pub enum DefinitionKind {
     Shape(Token),
 }
 
+impl DefinitionKind {
+    /// Whether its name is a word of the program, and not a label.
+    pub fn names_a_word(&self) -> bool {
+        use DefinitionKind::*;
+        matches!(self, Procedure { .. } | Listed(_) | Slider { .. } | Switch { .. } | Shape(_))
+    }
+}
+
 /// The declarations that list names.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Family {
     Globals,
     TurtlesOwn,
     PatchesOwn,
     Breeds,
+    /// With the name of the breed.
+    BreedOwn(String),
 }
 
 /// A number or a truth value, as `--set` takes it.

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{FILE_BYTES, spelled};
 use crate::world::Edges;
 use pest::{Parser, iterators::Pair};
+use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 /// The one spelling of all that look like the same word: in lower case, with accents composed and with
@@ -45,24 +46,25 @@ fn items(text: &str) -> impl Iterator<Item = Pair<'_, Rule>> {
     Grammar::parse(Rule::file, text).expect("every balanced text is a file").flat_map(Pair::into_inner)
 }
 
-pub fn parse(source: u32, text: &str) -> Result<File, Vec<Diagnostic>> {
+/// `earlier` are the other files of the program, whose names count as its own.
+pub fn parse(source: u32, text: &str, earlier: &[&File]) -> Result<File, Vec<Diagnostic>> {
     if text.len() > FILE_BYTES {
         let message = format!("a program may have at most {} bytes in one file", spelled(FILE_BYTES));
         return Err(vec![Diagnostic::new(Span { source, start: 0, end: 0 }, message)]);
     }
     brackets::check(source, text).map_err(|unbalanced| vec![unbalanced.error])?;
     let mut reader =
-        Reader { file: File { source, ..File::default() }, errors: Vec::new(), turns: Vec::new() };
+        Reader { file: File { source, ..File::default() }, errors: Vec::new(), doubtful: Vec::new() };
     items(text).for_each(|item| reader.item(item));
-    reader.settle_turns();
+    reader.settle(earlier);
     if reader.errors.is_empty() { Ok(reader.file) } else { Err(reader.errors) }
 }
 
 struct Reader {
     file: File,
     errors: Vec<Diagnostic>,
-    /// The two words of each `turns MODE`.
-    turns: Vec<Vec<Token>>,
+    /// Declarations that programs may be older than, with their parts.
+    doubtful: Vec<(Rule, Vec<Token>)>,
 }
 
 fn unescape(quoted: &str) -> String {
@@ -124,35 +126,45 @@ impl Reader {
                 match rule {
                     Rule::procedure => self.procedure(span, parts),
                     Rule::names => self.names(parts),
-                    Rule::turns => self.turns.push(parts),
+                    Rule::turns | Rule::breed_own => self.doubtful.push((rule, parts)),
                     _ => self.declaration(rule, span, parts),
                 }
             }
         }
     }
 
-    /// A program's own names win, so `turns shuffled` is no declaration in a file that defines both words.
-    fn settle_turns(&mut self) {
-        for words in std::mem::take(&mut self.turns) {
-            let is_own =
-                |word: &Token| self.file.definitions.iter().any(|each| word.word() == Some(&each.name));
-            match words[1].word().and_then(|mode| mode.parse().ok()) {
-                Some(turns) if !words.iter().all(is_own) => {
-                    let span = words[0].span.to(words[1].span);
-                    let kind = DefinitionKind::Turns(turns);
-                    self.file.definitions.push(Definition {
-                        name: "turns".into(),
-                        name_span: span,
-                        span,
-                        kind,
-                    });
+    /// A program's own names win. So `turns shuffled` is no declaration where both words are defined, and
+    /// `wolves-own` is one only where `wolves` is a breed.
+    fn settle(&mut self, earlier: &[&File]) {
+        if self.doubtful.is_empty() {
+            return;
+        }
+        let definitions = earlier.iter().copied().chain([&self.file]).flat_map(|file| &file.definitions);
+        let is_breed = |each: &Definition| matches!(each.kind, DefinitionKind::Listed(Family::Breeds));
+        let names: HashMap<String, bool> = definitions
+            .filter(|each| each.kind.names_a_word())
+            .map(|each| (each.name.clone(), is_breed(each)))
+            .collect();
+        let is_own = |token: &Token| token.word().is_some_and(|word| names.contains_key(word));
+        for (rule, parts) in std::mem::take(&mut self.doubtful) {
+            let breed = parts[0].word().and_then(|word| word.strip_suffix("-own")).unwrap_or_default();
+            match rule {
+                Rule::turns if !parts.iter().all(is_own) => self.turns(&parts),
+                Rule::breed_own if !is_own(&parts[0]) && names.get(breed) == Some(&true) => {
+                    self.list(&parts[1], &Family::BreedOwn(breed.to_owned()))
                 }
-                _ => {
-                    self.file.commands.extend(words);
-                    self.file.commands.sort_by_key(|token| token.span);
-                }
+                _ => self.file.commands.extend(parts),
             }
         }
+        self.file.commands.sort_by_key(|token| token.span);
+        self.file.definitions.sort_by_key(|definition| definition.span);
+    }
+
+    fn turns(&mut self, words: &[Token]) {
+        let span = words[0].span.to(words[1].span);
+        let turns = words[1].word().and_then(|mode| mode.parse().ok()).unwrap_or_default();
+        let kind = DefinitionKind::Turns(turns);
+        self.file.definitions.push(Definition { name: "turns".into(), name_span: span, span, kind });
     }
 
     /// The name that a token gives to something new.
@@ -204,9 +216,13 @@ impl Reader {
             Some("patches-own") => Family::PatchesOwn,
             _ => Family::Breeds,
         };
-        for token in parts[1].block().unwrap_or_default() {
+        self.list(&parts[1], &family);
+    }
+
+    fn list(&mut self, names: &Token, family: &Family) {
+        for token in names.block().unwrap_or_default() {
             if let Some(name) = self.new_name(token) {
-                let kind = DefinitionKind::Listed(family);
+                let kind = DefinitionKind::Listed(family.clone());
                 self.file.definitions.push(Definition {
                     name,
                     name_span: token.span,

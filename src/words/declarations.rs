@@ -36,7 +36,7 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "breeds",
         "breeds [rabbits foxes]",
-        "Declares kinds of turtle, with words such as `create-rabbits` and `count-foxes`.",
+        "Declares kinds of turtle, with words such as `create-rabbits` and `count-foxes`. `foxes-own [hunger]` then declares variables that only foxes have.",
     ),
     declaration(
         "slider",

@@ -1,9 +1,10 @@
 //! What a program declares about its world, and how a living world takes on a new declaration.
 
-use super::{Layer, Topology, Variable, World, variables::PC};
+use super::variables::{PATCH_VARIABLES, PC, TURTLE_VARIABLES};
+use super::{Layer, Owners, Topology, Variable, World};
 use crate::scene::Shape;
 use crate::value::{Column, Value};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Clone, Debug)]
 pub struct Schema {
@@ -14,6 +15,8 @@ pub struct Schema {
     /// The built-in variables first, and so for patches.
     pub turtle_variables: Vec<String>,
     pub patch_variables: Vec<String>,
+    /// For the variables that only some breeds have.
+    pub owners: BTreeMap<Variable, Owners>,
     /// Breeds and shapes are numbers that variables may hold, so a later schema only adds to these two.
     pub breeds: Vec<String>,
     pub shapes: Arc<[Shape]>,
@@ -34,14 +37,15 @@ impl Schema {
     }
 }
 
-/// Puts what was stored under the old names in the order of the new, with `blank` for each new name.
-fn rearrange<T: Clone>(stored: &mut Vec<T>, old: &[String], new: &[String], blank: T) {
+/// Puts what was stored under the old names in the order of the new, with `blank` for each new name. The
+/// first few are built in and stay where they are, since a declared variable may have the name of one.
+fn rearrange<T: Clone>(stored: &mut Vec<T>, built_in: usize, old: &[String], new: &[String], blank: T) {
+    let mut declared = stored.split_off(built_in);
     let take = |name| {
-        old.iter()
-            .position(|old| old == name)
-            .map_or(blank.clone(), |at| std::mem::replace(&mut stored[at], blank.clone()))
+        (old[built_in..].iter().position(|old| old == name))
+            .map_or(blank.clone(), |at| std::mem::replace(&mut declared[at], blank.clone()))
     };
-    *stored = new.iter().map(take).collect();
+    stored.extend(new[built_in..].iter().map(take));
 }
 
 impl World {
@@ -49,9 +53,21 @@ impl World {
     /// its value too, unless its declared first value has changed.
     pub fn adopt(&mut self, schema: Arc<Schema>) {
         let old = std::mem::replace(&mut self.schema, schema.clone());
-        rearrange(&mut self.globals, &old.globals, &schema.globals, Value::ZERO);
-        rearrange(&mut self.turtles.columns, &old.turtle_variables, &schema.turtle_variables, Column::ZERO);
-        rearrange(&mut self.patches.layers, &old.patch_variables, &schema.patch_variables, Layer::ZERO);
+        rearrange(&mut self.globals, 0, &old.globals, &schema.globals, Value::ZERO);
+        rearrange(
+            &mut self.turtles.columns,
+            TURTLE_VARIABLES.len(),
+            &old.turtle_variables,
+            &schema.turtle_variables,
+            Column::ZERO,
+        );
+        rearrange(
+            &mut self.patches.layers,
+            PATCH_VARIABLES.len(),
+            &old.patch_variables,
+            &schema.patch_variables,
+            Layer::ZERO,
+        );
         for (number, first) in &schema.settings {
             if old.setting(&schema.globals[usize::from(*number)]).is_none_or(|before| before.1 != *first) {
                 self.globals[usize::from(*number)] = first.clone();

@@ -61,7 +61,7 @@ impl Flow<'_> {
         match &command.kind {
             CommandKind::Act { word, .. } => self.act(command.span, word, &inputs),
             CommandKind::Set { access, value } => {
-                self.set(command.span, access, value, &inputs[inputs.len() - 1])
+                self.set(command.span, access, value.unguarded(), &inputs[inputs.len() - 1])
             }
             CommandKind::SetLocal { local, value } => self.hold(Holder::Local(*local), value, &all),
             CommandKind::Call(call) | CommandKind::TailCall(call) => {

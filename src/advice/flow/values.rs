@@ -22,7 +22,7 @@ impl Flow<'_> {
         let inputs: Vec<Facts> = expr.kind.inputs().iter().map(|input| self.value(input)).collect();
         let all = union(&inputs);
         match &expr.kind {
-            ExprKind::Constant(_) | ExprKind::Asker(_) | ExprKind::Logic { .. } => all,
+            ExprKind::Constant(_) | ExprKind::Asker(_) | ExprKind::Logic { .. } | ExprKind::Guard(_) => all,
             ExprKind::Local(local) => self.path.get(Holder::Local(*local)),
             ExprKind::Get(access) if access.variable.axis().is_some() => {
                 self.get(access, expr.span).and(&all.recast(places_only))
@@ -195,7 +195,7 @@ fn means_room(comparison: Tag, sides: &[Expr]) -> Option<bool> {
         ExprKind::Constant(Value::List(list)) => list.is_empty(),
         _ => number(side).is_some_and(|number| number <= 0.0),
     };
-    let is_limit = |side: &Expr| matches!(side.kind, ExprKind::Constant(_) | ExprKind::Get(_));
+    let is_limit = |side: &Expr| matches!(side.unguarded().kind, ExprKind::Constant(_) | ExprKind::Get(_));
     let found_is_left = sides.last().is_some_and(is_limit);
     match comparison {
         Tag::Equal | Tag::Unequal => sides.iter().any(is_none).then_some(comparison == Tag::Equal),

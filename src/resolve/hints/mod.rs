@@ -171,6 +171,15 @@ impl Reader<'_> {
                 "patches have no who numbers; `min-one-of-patches [value]` and `max-one-of-patches` report a patch".into(),
             );
         }
+        if let Some(breed) =
+            name.strip_suffix("-own").filter(|breed| !matches!(*breed, "turtle" | "patch" | "links"))
+        {
+            return Some(if self.scope.breeds.contains_key(breed) {
+                format!("write `{name} [energy]`, outside all procedures and brackets")
+            } else {
+                format!("it needs a breed of that name: `breeds [{breed}]`")
+            });
+        }
         let stem = name.strip_prefix("set").unwrap_or(name);
         let (stem, suffix) = SUFFIXES
             .iter()

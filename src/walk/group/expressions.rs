@@ -104,6 +104,10 @@ impl Evaluator<'_, '_> {
             ExprKind::Constant(value) => Ok(Column::One(value.clone())),
             ExprKind::Local(local) => Ok(group.frame.locals[local.index()].pick(group.rows)),
             ExprKind::Get(access) => self.get(access, expr.span, &inputs, group),
+            ExprKind::Guard(guard) => {
+                self.require_owners(guard, group)?;
+                Ok(inputs.into_iter().next().unwrap_or_default())
+            }
             ExprKind::Apply { word, reporter, inputs: exprs } if word.takes_target() => {
                 let point = group.given(self.world, word.name(), &exprs[0]).targets(&inputs[0])?;
                 self.apply(expr, word, reporter, &point.map(Column::from), group)

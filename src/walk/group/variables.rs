@@ -2,7 +2,7 @@
 
 use super::{Frame, Group};
 use crate::diagnostic::{Message, Span};
-use crate::program::{Access, Command, Expr};
+use crate::program::{Access, Command, Expr, Guard};
 use crate::value::{Column, Selection, Value};
 use crate::walk::{Evaluator, Executor, Flow};
 use crate::words::families::Suffix;
@@ -56,18 +56,26 @@ fn read(world: &World, variable: Variable, owner: Owner) -> Result<Value, Messag
     Ok(match (variable, owner) {
         (Variable::Turtle(ALIVE), Owner::Turtle { who }) => world.turtles.slot_of(who).is_some().into(),
         (Variable::Turtle(ALIVE), Owner::At(patch)) => (world.count_on(patch, EVERY_BREED) > 0).into(),
-        (_, Owner::Turtle { who }) => world.get(variable, world.living(who)?),
+        (_, Owner::Turtle { who }) => world.get(variable, world.having(variable, world.living(who)?)?),
         (_, Owner::Named(point)) => {
             world.get_own(variable, Agent { kind: crate::world::Kind::Patch, slot: world.existing(point)? })
         }
         (Variable::Turtle(_), Owner::At(patch)) => {
-            world.get(variable, world.first_on(patch).ok_or_else(nobody_there)?)
+            world.get(variable, world.having(variable, world.first_on(patch).ok_or_else(nobody_there)?)?)
         }
         (_, Owner::At(patch)) => world.get(variable, patch),
     })
 }
 
 impl Evaluator<'_, '_> {
+    pub(super) fn require_owners(&self, guard: &Guard, group: Group) -> Flow {
+        let world = self.world;
+        let stranger = group.slots().all().iter().position(|slot| !world.is_among(&guard.owners, slot));
+        stranger.map_or(Ok(()), |index| {
+            Err(group.fail(world, index, world.lack(guard.variable, group.agent(index).slot), guard.word))
+        })
+    }
+
     pub(super) fn get(&self, access: &Access, span: Span, inputs: &[Column], group: Group) -> Flow<Column> {
         let world = self.world;
         let variable = access.variable;
@@ -81,7 +89,11 @@ impl Evaluator<'_, '_> {
             (Suffix::Own, ..) => Ok(world.gather_own(variable, group.kind(), group.slots().all())),
             (Suffix::Of, _, [Column::One(_)]) => self.row_by_row(inputs, 1, one),
             (Suffix::Of, Variable::Turtle(_), [Column::Numbers(whos)])
-                if let Some(slots) = world.turtles.slots_of(whos) =>
+                if let Some(slots) = world.turtles.slots_of(whos)
+                    && access
+                        .owners
+                        .as_ref()
+                        .is_none_or(|owners| slots.iter().all(|&slot| world.is_among(owners, slot))) =>
             {
                 Ok(world.gather(variable, Selection::List(&slots)))
             }
@@ -150,6 +162,9 @@ impl Executor<'_, '_> {
             Some(Owner::At(patch)) if matches!(variable, Variable::Patch(_)) => vec![patch],
             Some(Owner::At(patch)) => world.turtles_on(patch, EVERY_BREED),
         };
+        if let Some(&stranger) = slots.iter().find(|&&slot| !world.has(variable, slot)) {
+            return Err(missing(world, world.lack(variable, stranger)));
+        }
         slots.into_iter().for_each(|slot| world.set(variable, slot, values.get(0)));
         Ok(())
     }

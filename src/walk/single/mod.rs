@@ -15,6 +15,7 @@ mod blocks;
 mod calls;
 mod datum;
 mod entry;
+mod forms;
 mod handover;
 mod hoist;
 mod lanes;

@@ -109,6 +109,7 @@ impl Builder<'_> {
             }
             &ExprKind::Local(local) => node(move |_, machine| T::peek(machine.turn.local(local))),
             ExprKind::Get(access) => self.get(access),
+            ExprKind::Guard(guard) => self.guarded(guard),
             ExprKind::Call(call) => self.reporter(expr, call),
             ExprKind::Query(query) => self.query(expr, query),
             ExprKind::Apply {
@@ -126,6 +127,7 @@ impl Builder<'_> {
 
     pub fn owner(&mut self, access: &Access) -> Owner {
         match (access.suffix, access.variable) {
+            _ if let Some(owners) = &access.owners => Owner::Named(self.one_among(**owners, access)),
             (Suffix::Of, Variable::Patch(_)) => Owner::Named(self.patch(&access.inputs[0])),
             (Suffix::Of, _) => Owner::Turtle(self.number(&access.inputs[0])),
             (suffix, _) => Owner::At(suffix, self.pair(&access.inputs)),
