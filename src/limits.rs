@@ -94,6 +94,9 @@ pub const SWEEP_PLOT_SETTINGS: usize = 10_000;
 /// Lines in a sweep's plot, each with a pair of colour and marker of its own.
 pub const SWEEP_PLOT_LINES: u64 = 12;
 
+/// Bytes shown of the message that a program gives to `error`: a paragraph.
+pub const MESSAGE_BYTES: usize = 1_000;
+
 /// Errors reported for one program. More than a screenful helps nobody.
 pub const ERRORS: usize = 20;
 

@@ -3,6 +3,7 @@
 use crate::diagnostic::Span;
 use crate::turns::Turns;
 use crate::value::Value;
+use crate::words::blocks::Over;
 use crate::words::families::{Place, QueryName, Suffix, Verb};
 use crate::words::{Action, Callers, Reporter, Tag, Word};
 use crate::world::{Breed, Kind, Owners, PerKind, Set, Variable};
@@ -423,7 +424,7 @@ impl Expr {
         let blocks =
             if let ExprKind::Query(query) = &kind { [&query.test, &query.value] } else { [&None; 2] };
         let below = inputs.iter().chain(blocks.into_iter().flatten()).map(|part| part.height).max();
-        let is_leap = matches!(kind, ExprKind::Call(_) | ExprKind::Query(_));
+        let is_leap = matches!(kind, ExprKind::Call(_) | ExprKind::Query(_) | ExprKind::Each(_));
         let is_simple = !is_leap && inputs.iter().all(|input| input.is_simple);
         Expr { span, site: 0, height: 1 + below.unwrap_or(0), is_simple, changes: false, kind }
     }
@@ -440,13 +441,13 @@ impl Expr {
     /// Whether, in a query's block, it has one value for all members of one asker.
     pub fn is_fixed(&self) -> bool {
         let is_fixed_itself = match &self.kind {
-            ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Logic { .. } => true,
+            ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Logic { .. } | ExprKind::Choice(_) => true,
             ExprKind::Asker(part) => *part == AskerPart::Who,
             ExprKind::Get(access) => {
                 access.suffix == Suffix::Of || matches!(access.variable, Variable::Global(_))
             }
             ExprKind::Apply { reporter, .. } => !reporter.depends_on_caller(),
-            ExprKind::Guard(_) | ExprKind::Call(_) | ExprKind::Query(_) => false,
+            ExprKind::Guard(_) | ExprKind::Each(_) | ExprKind::Call(_) | ExprKind::Query(_) => false,
         };
         is_fixed_itself && self.kind.inputs().iter().all(Expr::is_fixed)
     }
@@ -468,9 +469,26 @@ pub enum ExprKind {
         goes_on_if: bool,
         sides: Vec<Expr>,
     },
+    /// `ifelse-report`: the test, and the values for true and for false.
+    Choice(Box<[Expr; 3]>),
+    Each(Box<Each>),
     Asker(AskerPart),
     Call(Call),
     Query(Box<Query>),
+}
+
+/// `map`, or another word that works out a block for each item of a list.
+#[derive(Clone)]
+pub struct Each {
+    pub word: &'static Word,
+    pub over: Over,
+    /// The list and the block.
+    pub parts: [Expr; 2],
+    /// The local that holds the item, and those before it that the block reads.
+    pub item: LocalId,
+    pub captures: Vec<LocalId>,
+    /// Whether the block draws random numbers.
+    pub draws: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -482,7 +500,12 @@ pub enum AskerPart {
 }
 
 impl ExprKind {
-    /// The expressions that the agent itself works out first. A query's blocks are not among them.
+    /// Whether it works out its inputs itself, since not each is wanted just once.
+    pub fn is_lazy(&self) -> bool {
+        matches!(self, ExprKind::Logic { .. } | ExprKind::Choice(_) | ExprKind::Each(_))
+    }
+
+    /// The expressions that the agent itself may work out for it. A query's blocks are not among them.
     pub fn inputs(&self) -> &[Expr] {
         match self {
             ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => &[],
@@ -491,6 +514,8 @@ impl ExprKind {
             | ExprKind::Logic { sides: inputs, .. }
             | ExprKind::Call(Call { inputs, .. }) => inputs,
             ExprKind::Guard(guard) => std::slice::from_ref(&guard.value),
+            ExprKind::Choice(parts) => &parts[..],
+            ExprKind::Each(each) => &each.parts,
             ExprKind::Query(query) => &query.place_inputs,
         }
     }
@@ -503,6 +528,8 @@ impl ExprKind {
             | ExprKind::Logic { sides: inputs, .. }
             | ExprKind::Call(Call { inputs, .. }) => inputs,
             ExprKind::Guard(guard) => std::slice::from_mut(&mut guard.value),
+            ExprKind::Choice(parts) => &mut parts[..],
+            ExprKind::Each(each) => &mut each.parts,
             ExprKind::Query(query) => &mut query.place_inputs,
         }
     }

@@ -238,6 +238,17 @@ impl<'a> Analysis<'a> {
                 self.exprs(inputs, effects);
             }
             ExprKind::Logic { sides, .. } => self.exprs(sides, effects),
+            ExprKind::Choice(parts) => self.exprs(&mut parts[..], effects),
+            ExprKind::Each(each) => {
+                let mut block = Effects::default();
+                self.expr(&mut each.parts[0], effects);
+                self.expr(&mut each.parts[1], &mut block);
+                self.require_no_change(&format!("the block of `{}`", each.word.name()), &block);
+                each.draws = block.has(Effect::Draws);
+                let item = Effect::Reads(State::Local(each.item.0));
+                effects.absorb_as(&block, |effect| (effect != item).then_some(effect));
+                each.word.effects.iter().for_each(|effect| effects.add(*effect, span));
+            }
             ExprKind::Asker(AskerPart::Who) => effects.add(Effect::UsesAsker, span),
             ExprKind::Asker(_) => {
                 [Effect::UsesAsker, READS_X, READS_Y, Effect::OnlyFor(Callers::TURTLES_AND_PATCHES)]

@@ -1,6 +1,6 @@
 //! Reading commands.
 
-use super::expressions::Reach;
+use super::expressions::{Reach, built_in};
 use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
 use crate::diagnostic::Diagnostic;
@@ -135,6 +135,10 @@ impl Reader<'_> {
             }
             Form::Output => Kind::Output(self.value(cursor, word, inputs[0])?),
             Form::Ignore => Kind::Ignore(self.value(cursor, word, inputs[0])?),
+            Form::Error => {
+                let message = self.value(cursor, word, inputs[0])?;
+                Kind::Ignore(self.node(word.span, built_in(&words::FAIL, vec![message]))?)
+            }
             Form::Set => self.set(cursor, word)?,
             Form::Stamp(suffix) => self.assignment(cursor, word, Variable::Patch(PC), suffix)?,
             Form::Hatch | Form::Sprout => Kind::Birth(self.block_for_others(cursor, word)?),
@@ -234,21 +238,8 @@ impl Reader<'_> {
         let (input, name) = if form == Form::Repeat {
             (self.value(cursor, word, words::number("times"))?, None)
         } else {
-            let (tokens, span) = self.brackets(cursor, word)?;
-            let mut header = Cursor(tokens);
-            let name = self.local_name(header.next().ok_or_else(|| {
-                Diagnostic::new(span, "a local and a value are needed in here").hint(self.form_hint(word))
-            })?)?;
-            let input = self.value(
-                &mut header,
-                word,
-                if form == Form::DoList { words::list("list") } else { words::number("times") },
-            )?;
-            if let Some(extra) = header.peek() {
-                return Err(self
-                    .leftover(extra, "only a local and one value belong in these brackets")
-                    .into());
-            }
+            let wanted = if form == Form::DoList { words::list("list") } else { words::number("times") };
+            let (name, input) = self.header(cursor, word, wanted)?;
             (input, Some(name))
         };
         let state = [self.add_local("", word.span)?, self.add_local("", word.span)?];
@@ -258,6 +249,25 @@ impl Reader<'_> {
             Some(name) => Counting::Times(self.add_local(name, word.span)?),
         };
         Ok(Kind::Count { counting, input, state, block: self.block(cursor, word)? })
+    }
+
+    /// Reads `[:name value]`.
+    pub fn header<'t>(&mut self, cursor: &mut Cursor<'t>, word: Use, wanted: Input) -> Read<(&'t str, Expr)> {
+        let (tokens, span) = self.brackets(cursor, word)?;
+        let mut header = Cursor(tokens);
+        let name = self.local_name(header.next().ok_or_else(|| {
+            Diagnostic::new(span, "a local and a value are needed in here").hint(self.form_hint(word))
+        })?);
+        let name = name.map_err(|error| match word.meaning {
+            Meaning::Word(Word { code: Code::Form(Form::Over(_)), .. }) => {
+                error.hint(self.form_hint(word)).into()
+            }
+            _ => error,
+        })?;
+        let input = self.value(&mut header, word, wanted)?;
+        header.peek().map_or(Ok((name, input)), |extra| {
+            Err(self.leftover(extra, "only a local and one value belong in these brackets").into())
+        })
     }
 
     fn case(&mut self, cursor: &mut Cursor, word: Use) -> Read<Kind> {

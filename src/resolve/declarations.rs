@@ -228,7 +228,9 @@ impl Declared {
 /// Whether `output` stands among commands, and not just in a list such as `print [no output]`.
 fn has_output(tokens: &[Token]) -> bool {
     let takes_list = |token: &Token| {
-        let first_input = token.word().and_then(words::find).and_then(|word| word.inputs.first());
+        // The name of a newer word may well be the program's own, as in `if error [output 0]`.
+        let word = token.word().and_then(words::find).filter(|word| !word.is_newer);
+        let first_input = word.and_then(|word| word.inputs.first());
         first_input.is_some_and(|input| input.kind != Type::Block)
     };
     tokens.iter().enumerate().any(|(place, token)| match &token.kind {

@@ -4,12 +4,13 @@ use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::CHAIN;
-use crate::program::{Access, AskerPart, Call, Expr, ExprKind, Plan, ProcedureId, Query};
+use crate::program::{Access, AskerPart, Call, Each, Expr, ExprKind, LocalId, Plan, ProcedureId, Query};
 use crate::syntax::{Token, TokenKind};
 use crate::value::{Budget, List, Value};
+use crate::words::blocks::Over;
 use crate::words::families::{QueryName, Set, Suffix, Verb};
 use crate::words::{self, Code, Form, Input, NEGATE, Precedence, Tag, Type, Word};
-use crate::world::{EVERY_BREED, Variable};
+use crate::world::{EVERY_BREED, Variable, variables::PC};
 use unicode_normalization::UnicodeNormalization;
 
 /// The loosest operator that an expression takes in.
@@ -41,7 +42,7 @@ impl Reader<'_> {
     pub fn node(&mut self, span: Span, kind: ExprKind) -> Read<Expr> {
         let may_draw = match &kind {
             ExprKind::Apply { word, .. } => word.draws(),
-            other => matches!(other, ExprKind::Call(_) | ExprKind::Query(_)),
+            other => matches!(other, ExprKind::Call(_) | ExprKind::Query(_) | ExprKind::Each(_)),
         };
         let expr = Expr { site: self.sites, ..Expr::new(span, kind) };
         self.sites += u32::from(may_draw);
@@ -252,6 +253,14 @@ impl Reader<'_> {
                     .hint(hint)
                     .into());
             }
+            Meaning::Word(entry @ Word { code: Code::Form(Form::IfElseReport), .. }) => {
+                let test = self.input(cursor, word, entry.inputs[0], Reach::COMMAND)?;
+                let mut value = || self.block_expression(cursor, word, words::any("value"));
+                ExprKind::Choice(Box::new([test, value()?, value()?]))
+            }
+            Meaning::Word(entry @ Word { code: Code::Form(Form::Over(over)), .. }) => {
+                ExprKind::Each(self.each(cursor, word, entry, *over)?)
+            }
             Meaning::Word(entry) if fills_group => {
                 let mut inputs = Vec::new();
                 while let Some(next) = cursor.peek() {
@@ -294,6 +303,25 @@ impl Reader<'_> {
         Ok(Access { variable, suffix, inputs, owners: owners.copied().map(Box::new) })
     }
 
+    fn each(&mut self, cursor: &mut Cursor, word: Use, entry: &'static Word, over: Over) -> Read<Box<Each>> {
+        let (name, list) = self.header(cursor, word, words::list("list"))?;
+        let first_used = self.used.len();
+        let item = self.add_local(name, word.span)?;
+        let block = self.block_expression(cursor, word, over.block());
+        self.locals.pop();
+        // The item is nothing that a block round this one has to bring along.
+        self.used.extract_if(first_used.., |local| *local == item).for_each(drop);
+        let captures = self.used_since(first_used);
+        Ok(Box::new(Each { word: entry, over, parts: [list, block?], item, captures, draws: false }))
+    }
+
+    fn used_since(&self, first: usize) -> Vec<LocalId> {
+        let mut locals = self.used[first..].to_vec();
+        locals.sort_unstable();
+        locals.dedup();
+        locals
+    }
+
     /// Reads all the inputs of a query, except the commands of an `ask`.
     pub fn query(&mut self, cursor: &mut Cursor, word: Use, name: QueryName) -> Read<Box<Query>> {
         let place_inputs = self.inputs(cursor, word, name.place.affix().inputs, Reach::REPORTER)?;
@@ -312,15 +340,12 @@ impl Reader<'_> {
             block.transpose()
         };
         let (test, value) = (block(name.has_test.then_some(words::truth("test")))?, block(wanted)?);
-        let mut captures = self.used[first_used..].to_vec();
-        captures.sort_unstable();
-        captures.dedup();
         Ok(Box::new(Query {
             name,
             place_inputs,
             test,
             value,
-            captures,
+            captures: self.used_since(first_used),
             draws: false,
             uses_asker: false,
             plan: Plan::None,
@@ -345,6 +370,7 @@ pub fn built_in(word: &'static Word, inputs: Vec<Expr>) -> ExprKind {
         Code::Form(form @ (Form::And | Form::Or)) => {
             ExprKind::Logic { goes_on_if: form == Form::And, sides: inputs }
         }
+        Code::Form(Form::PatchColor) => ExprKind::Get(Access::new(Variable::Patch(PC), Suffix::Own, inputs)),
         Code::Form(Form::Myself) => ExprKind::Asker(AskerPart::Who),
         Code::Form(Form::OffsetX) => ExprKind::Asker(AskerPart::Offset(0)),
         Code::Form(Form::OffsetY) => ExprKind::Asker(AskerPart::Offset(1)),

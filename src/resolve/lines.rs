@@ -156,7 +156,7 @@ impl Compiled {
             }
             _ => CommandKind::Output(expr),
         };
-        Body { commands: vec![Command::new(span, 0, kind)], ..Body::default() }
+        Body { commands: vec![Command::new(span, 0, kind)], locals: reader.most_locals, ..Body::default() }
     }
 
     /// Reads an expression of the observer's that may not change anything. `what` names it in errors.

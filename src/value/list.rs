@@ -235,7 +235,7 @@ impl List {
     }
 
     /// A balanced tree of some of the items.
-    fn slice(&self, range: Range<usize>) -> List {
+    pub(crate) fn slice(&self, range: Range<usize>) -> List {
         let Range { start, end } = range;
         match self.halves() {
             _ if range.len() == self.len() => self.balanced(),

@@ -4,6 +4,7 @@ mod budget;
 mod column;
 mod ids;
 mod list;
+pub(crate) mod summaries;
 mod text;
 
 pub(crate) use budget::Budget;

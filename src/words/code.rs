@@ -101,6 +101,8 @@ pub enum Action {
 pub enum Form {
     If,
     IfElse,
+    IfElseReport,
+    Over(super::blocks::Over),
     Case,
     Repeat,
     DoTimes,
@@ -115,6 +117,7 @@ pub enum Form {
     StopAll,
     Output,
     Ignore,
+    Error,
     Let,
     Set,
     Stamp(super::families::Suffix),
@@ -129,6 +132,7 @@ pub enum Form {
     CreateAndDo,
     And,
     Or,
+    PatchColor,
     Myself,
     OffsetX,
     OffsetY,
@@ -139,7 +143,15 @@ impl Form {
     pub fn reports(self) -> bool {
         matches!(
             self,
-            Form::And | Form::Or | Form::Myself | Form::OffsetX | Form::OffsetY | Form::OffsetLength
+            Form::IfElseReport
+                | Form::Over(_)
+                | Form::And
+                | Form::Or
+                | Form::PatchColor
+                | Form::Myself
+                | Form::OffsetX
+                | Form::OffsetY
+                | Form::OffsetLength
         )
     }
 }

@@ -1,10 +1,10 @@
 //! Colour names, and shading by a value.
 
-use super::code::together;
+use super::code::{Outcome, global, pure, together};
 use super::*;
-use crate::value::{Column, Numbers};
+use crate::value::{Column, Numbers, Selection};
 use crate::world::variables::{COLOR, PC};
-use crate::world::{Agent, World, color};
+use crate::world::{Agent, EVERY_BREED, World, color};
 
 const SCALE: &[Input] = &[number("colour"), number("value"), number("low"), number("high")];
 
@@ -36,6 +36,18 @@ macro_rules! shading {
     };
 }
 
+fn count(world: &World, variable: Variable, slots: Selection, color: &Value) -> Outcome {
+    let wanted = Some(color::COLORS.wrap(n(color)));
+    Ok((slots.iter().filter(|&slot| world.number(variable, slot) == wanted).count() as f64).into())
+}
+
+fn nearest(inputs: &[Value]) -> Outcome {
+    match inputs.iter().find(|part| !(0.0..=255.0).contains(&n(part))) {
+        Some(part) => Err(Message::new(format!("`rgb` needs numbers from 0 to 255, not {part}"))),
+        None => Ok(color::nearest([0, 1, 2].map(|part| n(&inputs[part]).round() as u8)).into()),
+    }
+}
+
 pub const WORDS: &[Word] = &[
     word(&["scale-color"], SCALE, shading!(Variable::Turtle(COLOR)))
         .by(Callers::TURTLES)
@@ -47,6 +59,29 @@ pub const WORDS: &[Word] = &[
         .effects(&[Effect::ChangesOwn(Variable::Patch(PC))])
         .help("Gives the patch a shade of the colour: dark where the value is at `low`, and light where it is at `high`.")
         .example("ask-patches [scale-pc green xcor -25 25]\nprint pc-at 0 0", "55"),
+    word(&["rgb"], &[number("red"), number("green"), number("blue")], pure(nearest))
+        .newer()
+        .help("The colour, to a tenth, that looks most like this mix of lights, each from 0 to 255.")
+        .example("print rgb 255 255 255", "9"),
+    word(&["count-color"], &[number("colour")], global(|Caller { world, .. }, inputs| {
+        count(world, Variable::Turtle(COLOR), world.turtles.members(EVERY_BREED).all(), &inputs[0])
+    }))
+    .restored()
+    .effects(&[Effect::Queries, Effect::Reads(State::Population), Effect::Reads(turtle_state(COLOR))])
+    .help("The number of turtles of a colour.")
+    .example("create-and-do 3 [setc red]\nprint count-color red", "3"),
+    word(&["count-pc"], &[number("colour")], global(|Caller { world, .. }, inputs| {
+        count(world, Variable::Patch(PC), Selection::first_n(world.topology.patch_count()), &inputs[0])
+    }))
+    .restored()
+    .effects(&[Effect::Queries, Effect::Reads(State::Variable(Variable::Patch(PC)))])
+    .help("The number of patches of a colour.")
+    .example("setpc-at 0 1 blue\nprint count-pc blue", "1"),
+    word(&["patchcolor"], &[], Code::Form(Form::PatchColor))
+        .restored()
+        .by(Callers::TURTLES_AND_PATCHES)
+        .help("The same as `pc`.")
+        .example("create-and-do 1 [stamp red print patchcolor]", "15"),
     color!("black", 0),
     color!("gray" or "grey", 5),
     color!("white", 9),
@@ -61,6 +96,7 @@ pub const WORDS: &[Word] = &[
     color!("sky", 95),
     color!("blue", 105),
     color!("violet", 115),
+    color!("purple", 115).restored(),
     color!("magenta", 125),
     color!("pink", 135),
 ];

@@ -1,6 +1,13 @@
 //! Branches, loops, pauses and locals.
 
+use super::code::pure;
 use super::{Code, Form, Input, Word, any, block, number, truth, word};
+use crate::diagnostic::Message;
+use crate::limits::MESSAGE_BYTES;
+
+/// What `error` works out. As a reporter it changes nothing, so a query's block or a monitor can come to it.
+pub static FAIL: Word =
+    word(&["error"], &[any("value")], pure(|inputs| Err(Message::new(inputs[0].shortened(MESSAGE_BYTES)))));
 
 const fn form(names: &'static [&'static str], inputs: &'static [Input], form: Form) -> Word {
     word(names, inputs, Code::Form(form))
@@ -13,6 +20,10 @@ pub const WORDS: &[Word] = &[
     form(&["ifelse"], &[truth("test"), block("commands"), block("otherwise")], Form::IfElse)
         .help("Runs the first block if the test is true, and else the second. In a group, those that take the first block go first.")
         .example("ifelse 1 > 2 [print \"yes\"] [print \"no\"]", "no"),
+    form(&["ifelse-report", "ifelse-value"], &[truth("test"), block("value"), block("otherwise")], Form::IfElseReport)
+        .restored()
+        .help("The first value if the test is true, and else the second. Only the chosen one is worked out.")
+        .example("print ifelse-report 1 < 2 [\"yes\"] [1 / 0]", "yes"),
     form(&["case"], &[any("value"), block("choice [commands] …")], Form::Case)
         .help("Runs the block after the first choice that equals the value, if any does. A choice is a number, a string, a list, or a name such as `red`.")
         .example("case 15 [blue [print \"cold\"] red [print \"hot\"]]", "hot"),
@@ -57,6 +68,10 @@ pub const WORDS: &[Word] = &[
     form(&["ignore"], &[any("value")], Form::Ignore)
         .help("Works out a value and drops it.")
         .example("to noisy print \"called\" output 1 end\nignore noisy", "called"),
+    form(&["error"], &[any("value")], Form::Error)
+        .newer()
+        .help("Fails here, with the value as the message.")
+        .example("if count-turtles > 0 [error \"the world is not empty\"]", ""),
     form(&["let"], &[block(":name value …")], Form::Let)
         .help("Makes locals, left to right, for the rest of the enclosing block.")
         .example("let [:a 2 :b :a + 1]\nprint :b", "3"),

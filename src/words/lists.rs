@@ -3,24 +3,25 @@
 use super::code::{Outcome, personal, pure, quick};
 use super::*;
 use crate::limits::{LIST_ITEMS, TEXT_BYTES};
-use crate::value::{Column, End, List, Text};
+use crate::value::{Column, End, List, Text, summaries};
+use std::collections::BTreeSet;
 
-const SEQUENCE: Input = Input { name: "list", kind: Type::Sequence };
+pub const SEQUENCE: Input = Input { name: "list", kind: Type::Sequence };
 
-fn items(value: &Value) -> &List {
+pub fn items(value: &Value) -> &List {
     let Value::List(list) = value else { unreachable!("the table has checked that this is a list") };
     list
 }
 
-fn listed(items: impl Iterator<Item = Value>) -> Outcome {
+pub fn listed(items: impl Iterator<Item = Value>) -> Outcome {
     List::new(items.collect()).map(Value::List)
 }
 
-fn text(text: String) -> Outcome {
+pub fn text(text: String) -> Outcome {
     Text::new(text).map(Value::Text)
 }
 
-fn length(sequence: &Value) -> usize {
+pub fn length(sequence: &Value) -> usize {
     if let Value::Text(text) = sequence { text.chars().count() } else { items(sequence).len() }
 }
 
@@ -31,17 +32,19 @@ fn item_at(sequence: &Value, place: usize) -> Option<Value> {
     }
 }
 
-fn empty(word: &str) -> Message {
+pub fn empty(word: &str) -> Message {
     Message::new(format!("`{word}` needs something that is not empty")).hint("test it with `empty?` first")
 }
 
 fn item(inputs: &[Value]) -> Outcome {
     let (place, sequence) = (n(&inputs[0]), &inputs[1]);
     let found = (place >= 1.0 && place.fract() == 0.0).then(|| item_at(sequence, place as usize - 1));
-    found.flatten().ok_or_else(|| {
-        Message::new(format!("there is no item {} in {}", inputs[0], sequence.described()))
-            .hint(format!("items count from 1, and here there are {}", length(sequence)))
-    })
+    found.flatten().ok_or_else(|| no_item(&inputs[0], sequence))
+}
+
+pub fn no_item(place: &Value, sequence: &Value) -> Message {
+    Message::new(format!("there is no item {place} in {}", sequence.described()))
+        .hint(format!("items count from 1, and here there are {}", length(sequence)))
 }
 
 fn part_of_pairs(pairs: &Column, part: usize) -> Option<Column> {
@@ -101,7 +104,7 @@ fn make_list(inputs: &[Value]) -> Outcome {
 }
 
 /// Numbers come before truth values, then strings, then lists, which compare item by item.
-fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
+pub fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
     let rank = |value: &Value| match value {
         Value::Number(_) => 0,
         Value::Bool(truth) => 1 + u8::from(*truth),
@@ -127,14 +130,28 @@ fn sort(inputs: &[Value]) -> Outcome {
     listed(sorted.into_iter())
 }
 
-fn replace_item(inputs: &[Value]) -> Outcome {
-    item(inputs)?;
-    items(&inputs[1]).replaced(n(&inputs[0]) as usize - 1, &inputs[2]).map(Value::List)
+fn range(inputs: &[Value]) -> Outcome {
+    let from = n(&inputs[0]);
+    let count = (n(&inputs[1]) - from).ceil() as usize;
+    List::check(count, 1)?;
+    listed(
+        (0..count).map(|step| from + step as f64).filter(|&number| number < n(&inputs[1])).map(Value::Number),
+    )
 }
 
-fn remove_item(inputs: &[Value]) -> Outcome {
-    item(inputs)?;
-    Ok(Value::List(items(&inputs[1]).removed(n(&inputs[0]) as usize - 1)))
+/// Floyd's method, which costs by the number chosen.
+fn n_of(caller: &Caller, inputs: &[Value]) -> Outcome {
+    let (count, list) = (n(&inputs[0]), items(&inputs[1]));
+    if count < 0.0 {
+        return Err(Message::new(format!("`n-of` cannot choose {} items", inputs[0])));
+    }
+    let mut chosen = BTreeSet::new();
+    for last in list.len().saturating_sub(count as usize)..list.len() {
+        if !chosen.insert(caller.stream.branch(last as u64).below(last + 1)) {
+            chosen.insert(last);
+        }
+    }
+    listed(chosen.into_iter().filter_map(|place| list.get(place).cloned()))
 }
 
 fn shuffle(caller: &Caller, inputs: &[Value]) -> Outcome {
@@ -154,13 +171,27 @@ fn reverse(inputs: &[Value]) -> Outcome {
 
 /// Combines the numbers of a list from left to right. An empty list gives nothing.
 fn combined(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<Option<f64>, Message> {
-    items(list).iter().try_fold(None, |so_far, item| match item {
-        Value::Number(number) => Ok(Some(so_far.map_or(*number, |so_far| combine(so_far, *number)))),
-        other => Err(Message::new(format!(
-            "`{word}` needs a list of numbers, but this one holds {}",
-            other.described()
-        ))),
+    items(list).iter().try_fold(None, |so_far, item| {
+        let number = as_number(word, item)?;
+        Ok(Some(so_far.map_or(number, |so_far| combine(so_far, number))))
     })
+}
+
+fn as_number(word: &str, item: &Value) -> Result<f64, Message> {
+    item.as_number().ok_or_else(|| {
+        Message::new(format!("`{word}` needs a list of numbers, but this one holds {}", item.described()))
+    })
+}
+
+/// The numbers of a list that must have at least so many.
+fn numbers(word: &str, list: &Value, least: usize) -> Result<Vec<f64>, Message> {
+    match length(list) {
+        0 => Err(empty(word)),
+        len if len < least => {
+            Err(Message::new(format!("`{word}` needs at least {least} numbers, but has {len}")))
+        }
+        _ => items(list).iter().map(|item| as_number(word, item)).collect(),
+    }
 }
 
 fn summary(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<f64, Message> {
@@ -252,14 +283,15 @@ pub const WORDS: &[Word] = &[
     word(&["make-list"], &[number("count"), any("item")], pure(make_list))
         .help("A list that holds the item a number of times.")
         .example("print make-list 3 0", "[0 0 0]"),
-    word(&["replace-item"], &[number("place"), list("list"), any("item")], pure(replace_item))
-        .ours()
-        .help("The list with another item at a place, counted from 1.")
-        .example("print replace-item 2 [a b c] 0", "[a 0 c]"),
-    word(&["remove-item"], &[number("place"), list("list")], pure(remove_item))
-        .ours()
-        .help("The list without the item at a place, counted from 1.")
-        .example("print remove-item 2 [a b c]", "[a c]"),
+    word(&["range"], &[number("from"), number("to")], pure(range))
+        .newer()
+        .help("The numbers from the first, by 1, up to but not including the second.")
+        .example("print range 1 4", "[1 2 3]"),
+    word(&["n-of"], &[number("count"), list("list")], personal(n_of))
+        .newer()
+        .effects(&[Effect::Draws])
+        .help("So many of the items at random, in the list's order; all of them if it has fewer.")
+        .example("print length n-of 2 [a b c]\nprint n-of 5 [a b c]", "2\n[a b c]"),
     word(&["shuffle"], &[list("list")], personal(shuffle))
         .ours()
         .effects(&[Effect::Draws])
@@ -276,6 +308,14 @@ pub const WORDS: &[Word] = &[
     word(&["average-of-list"], &[list("numbers")], pure(|inputs| Ok((summary("average-of-list", &inputs[0], |a, b| a + b)? / length(&inputs[0]) as f64).into())))
         .help("The mean of a list of numbers.")
         .example("print average-of-list [1 2 6]", "3"),
+    word(&["median-of-list"], &[list("numbers")], pure(|inputs| Ok(summaries::median(&numbers("median-of-list", &inputs[0], 1)?).into())))
+        .newer()
+        .help("The middle one of a list of numbers, or the mean of the middle two.")
+        .example("print median-of-list [9 1 2]", "2"),
+    word(&["sdev-of-list"], &[list("numbers")], pure(|inputs| Ok(summaries::variance(&numbers("sdev-of-list", &inputs[0], 2)?).sqrt().into())))
+        .newer()
+        .help("The standard deviation, with n - 1, of a list of at least two numbers.")
+        .example("print sdev-of-list [1 3 5]", "2"),
     word(&["min-of-list"], &[list("numbers")], pure(|inputs| summary("min-of-list", &inputs[0], f64::min).map(Value::Number)))
         .help("The smallest of a list of numbers.")
         .example("print min-of-list [4 2 6]", "2"),

@@ -1,12 +1,12 @@
 //! Functions of numbers, and random numbers.
 
+use super::chance::gaussian;
 use super::code::{binary, random, unary};
 use super::{Code, Effect, Input, Reporter, Tag, Word, number, word};
 use crate::diagnostic::Message;
 use crate::maths::{self, EXACT, bearing};
 use crate::value::Value;
 use crate::world::Stream;
-use rand::RngExt;
 
 const NUMBER: &[Input] = &[number("number")];
 const ANGLE: &[Input] = &[number("degrees")];
@@ -67,10 +67,10 @@ fn needs(word: &str, inputs: &[Value], wanted: &str) -> Option<Message> {
     Some(Message::new(format!("`{word}` needs a number {wanted}, not {}", inputs[0])))
 }
 
-/// The method of Box and Muller.
-fn gaussian(stream: Stream, deviation: f64) -> f64 {
-    let (length, turn): (f64, f64) = stream.generator().random();
-    deviation * (-2.0 * libm::log(1.0 - length)).sqrt() * maths::sin_cos(360.0 * turn).1
+/// Whole powers come out whole, as `log 1000 10` should.
+fn logarithm(number: f64, base: f64) -> f64 {
+    let power = if base > 0.0 { libm::log(number) / libm::log(base) } else { f64::NAN };
+    if libm::pow(base, power.round()) == number { power.round() } else { power }
 }
 
 pub const WORDS: &[Word] = &[
@@ -82,6 +82,13 @@ pub const WORDS: &[Word] = &[
     word(&["ln"], NUMBER, unary!(|a| libm::log(a)))
         .domain(|word, inputs| needs(word, inputs, "above 0"))
         .help("The natural logarithm.").example("print ln e", "1"),
+    word(&["log"], &[number("number"), number("base")], binary!(|a, base| logarithm(a, base)))
+        .newer()
+        .domain(|word, inputs| match inputs[0].as_number()? > 0.0 {
+            true => Some(Message::new(format!("`{word}` needs a base above 0 that is not 1, not {}", inputs[1]))),
+            false => needs(word, inputs, "above 0"),
+        })
+        .help("The logarithm to a base.").example("print log 1000 10", "3"),
     word(&["sin"], ANGLE, circular!(0)).tag(Tag::Circular).help("The sine of an angle in degrees.").example("print sin 30", "0.5"),
     word(&["cos"], ANGLE, circular!(1)).tag(Tag::Circular).help("The cosine of an angle in degrees.").example("print cos 180", "-1"),
     word(&["tan"], ANGLE, unary!(|a| sin_cos(a).0 / sin_cos(90.0 - a % 360.0).0))
@@ -121,7 +128,7 @@ pub const WORDS: &[Word] = &[
         .effects(&[Effect::Draws])
         .help("Any number from 0 up to but not including the limit.")
         .example("print (random-float 0.5) < 0.5", "true"),
-    word(&["random-gaussian"], &[number("deviation")], random!(gaussian))
+    word(&["random-gaussian"], &[number("deviation")], random!(|stream: Stream, deviation| gaussian(&mut stream.generator(), deviation)))
         .effects(&[Effect::Draws])
         .help("A number from the normal distribution round 0 with this standard deviation.")
         .example("crt 10000\nprint round sdev-of-turtles [random-gaussian 3]", "3"),

@@ -8,11 +8,14 @@
 #![allow(clippy::redundant_closure)]
 
 mod applying;
+pub mod blocks;
+mod chance;
 mod code;
 pub mod colors;
 mod control;
 pub mod declarations;
 mod drawing;
+mod edits;
 pub mod families;
 mod lists;
 mod maths;
@@ -28,6 +31,7 @@ mod turtle;
 
 pub use applying::Refusal;
 pub use code::{Action, Actor, Caller, Code, Form, Reporter};
+pub use control::FAIL;
 pub use operators::{NEGATE, Precedence};
 pub use tag::Tag;
 
@@ -37,7 +41,7 @@ use crate::world::{Kind, Variable, variables};
 use std::{collections::HashMap, sync::LazyLock};
 
 /// The table, by area.
-pub static AREAS: [(&str, &[Word]); 13] = [
+pub static AREAS: [(&str, &[Word]); 16] = [
     ("Control", control::WORDS),
     ("Turtles", turtle::WORDS),
     ("Other agents", others::WORDS),
@@ -47,7 +51,10 @@ pub static AREAS: [(&str, &[Word]); 13] = [
     ("Colours", colors::WORDS),
     ("Operators", operators::WORDS),
     ("Maths", maths::WORDS),
+    ("Distributions", chance::WORDS),
     ("Lists and strings", lists::WORDS),
+    ("Editing lists and strings", edits::WORDS),
+    ("Lists, item by item", blocks::WORDS),
     ("Output", output::WORDS),
     ("Drawing", drawing::WORDS),
     ("The outside", outside::WORDS),
@@ -140,6 +147,11 @@ impl Word {
         Word { is_newer: true, ..self.ours() }
     }
 
+    /// One of StarLogo's that programs for Starling may be older than.
+    const fn restored(self) -> Word {
+        Word { is_newer: true, ..self }
+    }
+
     const fn domain(self, explain: Domain) -> Word {
         Word { domain: Some(explain), ..self }
     }
@@ -157,9 +169,10 @@ impl Word {
         self.names[0]
     }
 
-    /// Control words, operators and truth values give programs their shape, so none may be redefined.
+    /// Control words, operators and truth values give programs their shape, so none may be redefined
+    /// that has always been one.
     pub fn is_reserved(&self) -> bool {
-        control::WORDS.iter().chain(operators::WORDS).any(|word| word.name() == self.name())
+        !self.is_newer && control::WORDS.iter().chain(operators::WORDS).any(|word| word.name() == self.name())
     }
 
     pub fn reports(&self) -> bool {

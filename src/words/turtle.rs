@@ -93,6 +93,11 @@ fn color_ahead(world: &World, agent: Agent, _: Point) -> f64 {
     n(&world.get(Variable::Patch(PC), world.patch_towards(agent, 0.0, 1.0)))
 }
 
+const PC_AHEAD: Word = turtle(&["pc-ahead"], &[], measure(color_ahead, None))
+    .effects(&[Effect::Reads(State::Variable(Variable::Patch(PC))), Effect::LooksAround])
+    .help("The colour of the patch one step ahead.")
+    .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead]", "15");
+
 pub const WORDS: &[Word] = &[
     turtle(&["fd", "forward", "jump"], &[number("distance")], moving!(1.0))
         .effects(MOVES)
@@ -183,8 +188,9 @@ pub const WORDS: &[Word] = &[
         .effects(&[READS_HEADING])
         .help("How far up one step would lead: the cosine of the heading.")
         .example("crt 1\nask-turtles [seth 180 print dy]", "-1"),
-    turtle(&["pc-ahead"], &[], measure(color_ahead, None))
-        .effects(&[Effect::Reads(State::Variable(Variable::Patch(PC))), Effect::LooksAround])
-        .help("The colour of the patch one step ahead.")
-        .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead]", "15"),
+    PC_AHEAD,
+    Word { names: &["pc-ahead-one-step"], ..PC_AHEAD }
+        .restored()
+        .help("The same as `pc-ahead`.")
+        .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead-one-step]", "15"),
 ];

@@ -52,6 +52,16 @@ pub fn rgb(color: f64) -> Rgb {
     SHADES[(color * FINENESS) as usize]
 }
 
+/// The lowest colour, in tenths, of those that are nearest to a mix of lights.
+pub fn nearest(mix: Rgb) -> f64 {
+    static TENTHS: LazyLock<Vec<Rgb>> = LazyLock::new(|| {
+        (0..(COLORS.period * 10.0) as u32).map(|tenths| rgb(f64::from(tenths) / 10.0)).collect()
+    });
+    let gap = |shade: &Rgb| (0..3).map(|part| u32::from(shade[part].abs_diff(mix[part])).pow(2)).sum::<u32>();
+    let best = TENTHS.iter().map(gap).zip(0u32..).min();
+    best.map_or(0.0, |(_, tenths)| f64::from(tenths) / 10.0)
+}
+
 /// The shade of a colour's band that shows where `value` lies between `low` and `high`.
 #[inline]
 pub fn scale(color: f64, value: f64, low: f64, high: f64) -> f64 {

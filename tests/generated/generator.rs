@@ -75,15 +75,16 @@ impl<'a> Generator<'a> {
         let text = match self.below(if at.depth == 0 { 4 } else { 10 }) {
             0 => return self.pick("1|0|2|3|-1|0.5|-2.5|7|90|180|0.1|45|5|1e-9|1000"),
             1 if at.locals > 0 => return format!(":v{}", self.below(at.locals)),
-            1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner|!k"),
+            1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner|patchcolor|pc-ahead-one-step|!k"),
             1 | 2 if at.who == Who::Patch => return self.pick("xcor|ycor|p|q|pc"),
             3 if at.who != Who::Observer => return self.pick("myself|offset-x|offset-y|offset-length|g"),
             1..=3 => return self.pick("g|count-turtles|count-cats|ticks|screen-width"),
             4 if at.may_change && self.below(4) == 0 => self.fill("noisy N|noisy N|(noisy N) + g|sly N", at),
-            4 => self.fill("random N|random-float N|random-gaussian N|pick [1 2 3]", at),
-            5 => self.fill("N + N|N - N|N * N|N / (1 + abs N)|N mod 7|N mod 2.5|N div 3|min N N|max N N|- N|!N / N|!sqrt N|!N + (ident V)", at),
+            4 => self.fill("random N|random-float N|random-gaussian N|pick [1 2 3]|random-exponential abs N|random-poisson abs N|random-gamma 0.5 + (abs N) 2|random-binomial (abs N) 0.3|!random-poisson N", at),
+            5 => self.fill("N + N|N - N|N * N|N / (1 + abs N)|N mod 7|N mod 2.5|N div 3|min N N|max N N|- N|!N / N|!sqrt N|!N + (ident V)|ifelse-report T [N] [N]|ifelse-report T [N] [N]|log 1 + (abs N) 2|!log N N|count-color N|count-pc purple|rgb (N mod 255) 9 99|median-of-list fput N L|!sdev-of-list L", at),
             6 => self.fill("sin N|cos N|atan N N|round N|int N|sqrt abs N|distance N N|towards N N|p-at N N|q-towards N N|length L|sum-of-list L|subtract-headings N N|first list N N|item 2 fput N fput N L|last lput N L|!item N L|p-of patch 0 0|!q-of P|!distance-to P|!ycor-of P|!a-of N|!distance-to N|!b-at N N|!k-of N|!k-at N N|sum-of-cats [k]", at),
             7 if at.callable > 0 => format!("f{} {}", self.below(at.callable), self.number(at.deeper())),
+            7 if self.below(3) == 0 => self.over("pick-by", "1 + abs N|!N", at),
             7 | 8 => self.summary(at),
             _ => {
                 let inner = Place { who: Who::Turtle, may_change: false, ..at.deeper() };
@@ -144,7 +145,18 @@ impl<'a> Generator<'a> {
         format!("({text})")
     }
 
+    /// A word that works out a block for each item of a list.
+    fn over(&mut self, word: &str, block: &str, at: Place) -> String {
+        let list = self.fill("fput N L|list N N|range 0 3|!L|!(ident V)", at);
+        let block = self.fill(block, Place { locals: at.locals + 1, may_change: false, ..at });
+        format!("{word} [:v{} {list}] [{block}]", at.locals)
+    }
+
     fn list(&mut self, at: Place) -> String {
+        if at.depth > 0 && self.below(3) == 1 {
+            let (word, block) = [("map", "N"), ("filter", "T|T|!N"), ("sort-by", "N|V")][self.below(3)];
+            return format!("({})", self.over(word, block, at));
+        }
         if at.depth > 0 && self.below(3) == 1 {
             let verb = self.pick("values-of|list-of");
             return format!("({})", self.query(&verb, "turtles|cats", at));
@@ -155,7 +167,7 @@ impl<'a> Generator<'a> {
                 if at.depth == 0 {
                     "[1 2]|[]"
                 } else {
-                    "list N N|lput N L|se L L|sort L|bf fput N L|reverse L"
+                    "list N N|lput N L|se L L|sort L|bf fput N L|reverse L|range 0 N mod 5|n-of 2 L|sublist 1 1 fput N L|!sublist N N L|insert-item 1 L N|remove N L|remove-duplicates L|ifelse-value T [L] [L]"
                 },
                 at
             )
@@ -181,7 +193,7 @@ impl<'a> Generator<'a> {
             (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0", at),
             (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setp-at N N N|scale-pc red N N N", at),
             (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]", at),
-            (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]|!setk-of N N|!setk-at N N N|ask-cats [setk a]", at),
+            (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]|!if T [error V]|!setk-of N N|!setk-at N N N|ask-cats [setk a]", at),
             (3, _) if at.locals > 0 => format!("set :v{} {}", self.below(at.locals), self.number(at.deeper())),
             (4, _) if at.may_wait => self.fill("wait 0.01|wait (N mod 3) / 60", at),
             (3..=5, _) => {

@@ -23,6 +23,8 @@ impl Flow<'_> {
         let all = union(&inputs);
         match &expr.kind {
             ExprKind::Constant(_) | ExprKind::Asker(_) | ExprKind::Logic { .. } | ExprKind::Guard(_) => all,
+            ExprKind::Choice(_) => all,
+            ExprKind::Each(each) => all.recast(|role| self.applied(each.word, &each.parts, role)),
             ExprKind::Local(local) => self.path.get(Holder::Local(*local)),
             ExprKind::Get(access) if access.variable.axis().is_some() => {
                 self.get(access, expr.span).and(&all.recast(places_only))

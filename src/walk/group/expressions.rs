@@ -62,6 +62,20 @@ impl<A: Access> Walker<'_, '_, A> {
         }
         Ok(Column::Bools(results))
     }
+
+    /// `ifelse-report`. Those for whom the test is true work out their value first.
+    fn choose(&mut self, [test, values @ ..]: &[Expr; 3], group: Group) -> Flow<Column> {
+        let marks = self.truths("ifelse-report", test, group)?;
+        let mut results = Column::Unset;
+        for (value, wanted) in values.iter().zip([true, false]) {
+            let takers = Selection::first_n(group.len()).where_is(&marks, wanted);
+            if !takers.is_empty() {
+                let rows = group.rows.at(takers.all());
+                results.scatter(group.len(), takers.all(), self.input(value, group.frame.group(rows.all()))?);
+            }
+        }
+        Ok(results)
+    }
 }
 
 impl Executor<'_, '_> {
@@ -72,6 +86,11 @@ impl Executor<'_, '_> {
             ExprKind::Logic { goes_on_if, sides } => {
                 let left = self.truths(logic_word(*goes_on_if), &sides[0], group)?;
                 self.finish_logic(*goes_on_if, left, &sides[1], group)
+            }
+            ExprKind::Choice(parts) => self.choose(parts, group),
+            ExprKind::Each(each) => {
+                let lists = self.input(&each.parts[0], group)?;
+                self.evaluator().each(expr, each, &lists, group)
             }
             kind => {
                 let inputs = self.inputs(kind.inputs(), group)?;
@@ -92,8 +111,7 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn node(&mut self, expr: &Expr, group: Group) -> Flow<Column> {
-        // These two work out their inputs themselves.
-        let is_lazy = matches!(expr.kind, ExprKind::Logic { .. } | ExprKind::Call(_));
+        let is_lazy = expr.kind.is_lazy() || matches!(expr.kind, ExprKind::Call(_));
         let inputs = if is_lazy { Columns::new() } else { self.inputs(expr.kind.inputs(), group)? };
         self.combine(expr, inputs, group)
     }
@@ -116,6 +134,11 @@ impl Evaluator<'_, '_> {
             ExprKind::Logic { goes_on_if, sides } => {
                 let left = self.truths(logic_word(*goes_on_if), &sides[0], group)?;
                 self.finish_logic(*goes_on_if, left, &sides[1], group)
+            }
+            ExprKind::Choice(parts) => self.choose(parts, group),
+            ExprKind::Each(each) => {
+                let lists = self.column(&each.parts[0], group)?;
+                self.each(expr, each, &lists, group)
             }
             ExprKind::Asker(AskerPart::Who) => Ok(group.asker_whos().into()),
             ExprKind::Asker(AskerPart::Offset(axis)) => Ok(Column::Numbers(self.offsets(*axis, group))),

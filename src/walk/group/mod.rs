@@ -11,6 +11,7 @@ mod commands;
 mod expressions;
 mod frame;
 mod inputs;
+mod items;
 mod loops;
 mod masks;
 mod turns;

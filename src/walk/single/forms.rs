@@ -1,9 +1,10 @@
-//! Nodes for the expressions that decide whether their parts are worked out.
+//! Nodes for the expressions that decide whether, or how often, their parts are worked out.
 
 use super::datum::{Datum, Typed};
 use super::node::{Builder, Node, Type, node};
 use super::numbers::Number;
-use crate::program::{Access, Expr, ExprKind, Guard};
+use crate::program::{Access, Each, Expr, ExprKind, Guard};
+use crate::value::Value;
 use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::world::{Owners, World};
@@ -40,6 +41,34 @@ impl Builder<'_> {
                 if world.is_among(&owners, machine.turn.slot()) { value.get(world, machine) } else { None }
             },
         )
+    }
+
+    pub fn chosen<T: Typed>(&mut self, [test, first, second]: &[Expr; 3]) -> Node<T> {
+        let test = self.truth(test);
+        let [first, second] = [first, second].map(|value| self.part::<T>(value));
+        node(move |world, machine| if test(world, machine)? { &first } else { &second }.get(world, machine))
+    }
+
+    pub fn each<T: Typed>(&mut self, site: u32, each: &Each) -> Node<T> {
+        let Each { over, item, draws, .. } = *each;
+        let list = self.datum(&each.parts[0]);
+        let block = self.up_to(item.index() + 1, |builder| builder.datum(&each.parts[1]));
+        node(move |world, machine| {
+            let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
+            let stream = machine.turn.stream(world, site);
+            let own = machine.turn.runner.lent;
+            let value = |(place, value): (u64, &Value)| {
+                Datum::from(value.clone()).store(machine.turn.local_mut(item));
+                machine.turn.runner.lent = if draws { Some(stream.branch(place)) } else { own };
+                let value = block(world, machine)?.into_value(world);
+                (over.block().kind.admits(&value) && !machine.context.halt.is_raised()).then_some(value)
+            };
+            let values: Option<Vec<Value>> = (0..).zip(list.iter()).map(value).collect();
+            machine.turn.runner.lent = own;
+            let result = over.finish(&list, values?, stream).ok()?;
+            world.budget.admit(&result, machine.ceiling).ok()?;
+            T::take(result.into())
+        })
     }
 
     fn part<T: Typed>(&mut self, expr: &Expr) -> Part<T> {

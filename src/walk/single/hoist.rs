@@ -12,7 +12,8 @@ pub struct Hoisted {
     pub top: usize,
 }
 
-/// None where a `while` has such a test, or there are more inputs than locals can be.
+/// None where a `while` has such a test, an expression with blocks has such an input, or
+/// there are more inputs than locals can be.
 pub fn hoist(command: &Command, top: usize) -> Option<Hoisted> {
     if matches!(command.kind, CommandKind::Loop { .. }) {
         return None;
@@ -63,6 +64,7 @@ impl Hoisted {
                 );
                 return Some(());
             }
+            kind if value.changes && kind.is_lazy() => return None,
             kind if value.changes => {
                 kind.inputs_mut().iter_mut().try_for_each(|input| self.move_out(input))?;
                 value.changes = matches!(kind, ExprKind::Call(_));

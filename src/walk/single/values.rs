@@ -110,6 +110,8 @@ impl Builder<'_> {
             &ExprKind::Local(local) => node(move |_, machine| T::peek(machine.turn.local(local))),
             ExprKind::Get(access) => self.get(access),
             ExprKind::Guard(guard) => self.guarded(guard),
+            ExprKind::Choice(parts) => self.chosen(parts),
+            ExprKind::Each(each) => self.each(expr.site, each),
             ExprKind::Call(call) => self.reporter(expr, call),
             ExprKind::Query(query) => self.query(expr, query),
             ExprKind::Apply {

@@ -1,0 +1,89 @@
+//! The list words that work out a block for each item. The walker does that, and these make the result.
+
+use super::code::Outcome;
+use super::lists::{empty, listed, order};
+use super::*;
+use crate::value::List;
+use crate::world::Stream;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Over {
+    Map,
+    Filter,
+    SortBy,
+    PickBy,
+}
+
+impl Over {
+    /// What the block must give.
+    pub fn block(self) -> Input {
+        match self {
+            Over::Map | Over::SortBy => any("value"),
+            Over::Filter => truth("test"),
+            Over::PickBy => number("weight"),
+        }
+    }
+
+    /// The word's result, from what the block has given for each item. Those values have been checked.
+    pub fn finish(self, list: &List, values: Vec<Value>, stream: Stream) -> Outcome {
+        let pairs = list.iter().zip(&values);
+        match self {
+            Over::Map => List::new(values).map(Value::List),
+            Over::Filter => {
+                listed(pairs.filter(|pair| *pair.1 == Value::Bool(true)).map(|pair| pair.0.clone()))
+            }
+            Over::SortBy => {
+                let mut pairs: Vec<_> = pairs.collect();
+                pairs.sort_by(|a, b| order(a.1, b.1));
+                listed(pairs.into_iter().map(|pair| pair.0.clone()))
+            }
+            Over::PickBy => pick_by(list, &values, stream),
+        }
+    }
+}
+
+fn pick_by(list: &List, weights: &[Value], stream: Stream) -> Outcome {
+    let total: f64 = weights.iter().map(n).sum();
+    if list.is_empty() {
+        return Err(empty("pick-by"));
+    } else if let Some(negative) = weights.iter().find(|weight| n(weight) < 0.0) {
+        return Err(Message::new(format!("a weight of `pick-by` must be 0 or more, not {negative}")));
+    } else if !total.is_finite() {
+        return Err(Message::new("the sum of the weights of `pick-by` is too large to be a number"));
+    }
+    let mut left = stream.fraction() * total;
+    let mut chosen = None;
+    // If rounding leaves something over, the last that has any weight takes it.
+    for (item, weight) in list.iter().zip(weights).filter(|pair| n(pair.1) > 0.0) {
+        chosen = Some(item);
+        left -= n(weight);
+        if left < 0.0 {
+            break;
+        }
+    }
+    chosen.cloned().ok_or_else(|| Message::new("`pick-by` needs a weight above 0, but all are 0"))
+}
+
+const EACH: Input = block(":name list");
+
+const fn over(names: &'static [&'static str], inputs: &'static [Input], over: Over) -> Word {
+    word(names, inputs, Code::Form(Form::Over(over))).newer()
+}
+
+pub const WORDS: &[Word] = &[
+    over(&["map"], &[EACH, block("value")], Over::Map)
+        .help("A list of the value, worked out with the local set to each item in turn.")
+        .example("print map [:x [1 2 3]] [:x * :x]", "[1 4 9]"),
+    over(&["filter"], &[EACH, block("test")], Over::Filter)
+        .help("A list of the items that pass the test.")
+        .example("print filter [:x [1 2 3]] [:x != 2]", "[1 3]"),
+    over(&["sort-by"], &[EACH, block("key")], Over::SortBy)
+        .help(
+            "The items in the order that `sort` gives to their keys. Those with equal keys keep their order.",
+        )
+        .example("print sort-by [:w [three one two]] [length :w]", "[one two three]"),
+    over(&["pick-by"], &[EACH, block("weight")], Over::PickBy)
+        .effects(&[Effect::Draws])
+        .help("One of the items at random, with a chance in proportion to its weight.")
+        .example("print pick-by [:x [0 7 0]] [:x]", "7"),
+];
