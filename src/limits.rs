@@ -51,6 +51,19 @@ pub const HELD_BYTES: usize = 2_000_000_000;
 /// Pen lines kept. Beyond this the oldest go, so that an endless run has bounded memory.
 pub const STROKES: usize = 1_000_000;
 
+/// `pen-size`. Drawing a line costs by its width.
+pub const WIDEST_PEN: f64 = 100.0;
+
+/// Labels in one picture, and the bytes of each or of a text. More would only cover the world.
+pub const LABELS: usize = 10_000;
+pub const LABEL_BYTES: usize = 200;
+
+/// Choices of a chooser. The window lays them all out when it is opened.
+pub const CHOICES: usize = 1_000;
+
+/// Bars of a histogram, each about a pixel wide.
+pub const HISTOGRAM_BARS: usize = 200;
+
 /// Circles, cones, lines and texts drawn in one step.
 pub const MARKS: usize = 1_000_000;
 

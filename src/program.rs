@@ -145,6 +145,10 @@ pub enum Control {
         name: String,
         first: bool,
     },
+    Chooser {
+        name: String,
+        choices: Vec<Value>,
+    },
     Button {
         label: String,
         forever: bool,
@@ -164,6 +168,23 @@ pub enum Control {
         label: String,
         series: Vec<(String, Probe)>,
     },
+    Histogram {
+        label: String,
+        bars: usize,
+        probe: Probe,
+    },
+}
+
+impl Control {
+    /// The name of its global, if it has one.
+    pub fn setting(&self) -> Option<&str> {
+        match self {
+            Control::Slider { name, .. } | Control::Switch { name, .. } | Control::Chooser { name, .. } => {
+                Some(name)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone)]

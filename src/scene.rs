@@ -47,6 +47,8 @@ pub struct Sprite {
 pub struct Shape {
     pub name: String,
     pub polygons: Vec<Vec<[f32; 2]>>,
+    /// Whether it is seen from the side, and so does not turn with its turtle.
+    pub is_upright: bool,
 }
 
 /// A line left by a pen.
@@ -54,10 +56,23 @@ pub struct Shape {
 pub struct Stroke {
     pub from: [f32; 2],
     pub to: [f32; 2],
-    pub color: Rgb,
+    pub pen: Pen,
 }
 
-/// What a drawing word made. It may reach over a wrapped edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pen {
+    pub color: Rgb,
+    /// In hairlines.
+    pub size: f32,
+}
+
+impl Pen {
+    pub const fn fine(color: Rgb) -> Pen {
+        Pen { color, size: 1.0 }
+    }
+}
+
+/// What a drawing word made, or a label. It may reach over a wrapped edge.
 #[derive(Clone, Debug)]
 pub struct Mark {
     pub at: [f32; 2],
@@ -80,5 +95,8 @@ pub enum Figure {
     Line {
         to: [f32; 2],
     },
+    /// Beside its point.
     Text(String),
+    /// Centred on its point.
+    Inscription(String),
 }

@@ -33,7 +33,7 @@ pub fn probes(compiled: &Compiled) -> Vec<&Expr> {
     let mut probes = Vec::new();
     for control in &compiled.controls {
         match control {
-            Control::Monitor { probe, .. } => probes.push(&*probe.0),
+            Control::Monitor { probe, .. } | Control::Histogram { probe, .. } => probes.push(&*probe.0),
             Control::Chart { series, .. } => probes.extend(series.iter().map(|(_, probe)| &*probe.0)),
             _ => {}
         }

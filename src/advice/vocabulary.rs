@@ -5,7 +5,7 @@ use crate::syntax::normal_name;
 use crate::words::declarations::DECLARATIONS;
 use crate::words::families::{PLACES, Place, QueryName, SUFFIXES, Set, Suffix, VARIABLE_HELP, VERBS, Verb};
 use crate::words::{AREAS, Callers, Code, Type, Word, colors};
-use crate::world::variables::{COLOR, PC, SHAPE, TURTLE_VARIABLES};
+use crate::world::variables::{COLOR, PATCH_VARIABLES, PC, SHAPE, TURTLE_VARIABLES};
 use crate::world::{EVERY_BREED, Variable};
 use std::{fmt::Write, sync::Arc};
 
@@ -94,7 +94,7 @@ impl Vocabulary {
                 let name =
                     self.0.variables.iter().find(|named| *named.1 == variable).map_or("", |named| named.0);
                 let what = match variable {
-                    _ if variable.is_built_in() => built_in_help(variable).0,
+                    _ if let Some((help, _)) = built_in_help(variable) => help,
                     Variable::Global(_) => "It is a global of this program.",
                     _ if self.0.owners.contains_key(&variable) => {
                         "Only some breeds of this program have one."
@@ -143,9 +143,9 @@ impl Vocabulary {
     pub(super) fn example(&self, name: &str, meaning: Meaning) -> Option<(String, String)> {
         match meaning {
             Meaning::Word(word) => Some((word.example.0.into(), word.example.1.into())),
-            Meaning::Variable { variable, suffix, sets } if variable.is_built_in() => {
+            Meaning::Variable { variable, suffix, sets } => {
                 let stem = self.0.variables.iter().find(|named| *named.1 == variable)?.0;
-                let value = built_in_help(variable).1;
+                let value = built_in_help(variable)?.1;
                 let whose = match (suffix, variable) {
                     (Suffix::Own, _) => "",
                     (Suffix::Of, Variable::Patch(_)) => " [0 0]",
@@ -191,7 +191,7 @@ impl Vocabulary {
             "example | meaning",
             DECLARATIONS.iter().map(|each| format!("`{}` | {}", each.example, each.help)).collect(),
         );
-        let variables = TURTLE_VARIABLES.iter().chain(&["pc"]).zip(VARIABLE_HELP);
+        let variables = TURTLE_VARIABLES.iter().chain(&PATCH_VARIABLES).zip(VARIABLE_HELP);
         table(
             "Built-in variables",
             "name | meaning",
@@ -239,9 +239,8 @@ impl Vocabulary {
     }
 }
 
-fn built_in_help(variable: Variable) -> (&'static str, &'static str) {
-    VARIABLE_HELP
-        [if let Variable::Turtle(number) = variable { usize::from(number) } else { TURTLE_VARIABLES.len() }]
+fn built_in_help(variable: Variable) -> Option<(&'static str, &'static str)> {
+    variable.place_among_named().map(|place| VARIABLE_HELP[place])
 }
 
 fn word_help(word: &Word) -> String {

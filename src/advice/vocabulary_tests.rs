@@ -87,3 +87,14 @@ fn marks_last_one_step_and_pen_lines_stay() {
 fn no_display_lasts_until_display() {
     assert!(!run("no-display").1.shows_display() && run("no-display display").1.shows_display());
 }
+
+#[test]
+fn labels_pens_and_upright_shapes_reach_the_scene() {
+    let turtles = "crt 4 ask-turtles [setshape tree-shape setpen-size 4 pd fd 1 if who > 0 [setlabel who]] ask-turtle 2 [ht]";
+    let scene = run(&format!("{turtles} kill 3 setplabel-at 2 0 [a]")).1.scene();
+    let labels: Vec<_> = scene.marks.iter().map(|mark| format!("{:?} {:?}", mark.at, mark.figure)).collect();
+    assert_eq!(labels, ["[2.0, 0.0] Inscription(\"[a]\")", "[1.0, 0.0] Text(\"1\")"]);
+    assert_eq!(scene.strokes[0][0].pen.size, 4.0);
+    let tree = scene.sprites[1];
+    assert_eq!((scene.shapes[usize::from(tree.shape)].name.as_str(), tree.heading), ("tree-shape", 0.0));
+}

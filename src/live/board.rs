@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::chart::Chart;
+use super::histogram::Histogram;
 use crate::diagnostic::Error;
 use crate::scene::Scene;
 use crate::simulation::{Field, Subject};
@@ -20,6 +21,8 @@ pub(crate) struct Board {
     pub running: bool,
     /// The program's controls, in the order declared, and then StarLogo's own plot if it is used.
     pub widgets: Vec<Widget>,
+    /// For each control. Most are empty.
+    pub captions: Vec<String>,
     pub inspection: Option<Inspection>,
     pub alert: Option<Alert>,
 }
@@ -36,6 +39,11 @@ pub(crate) enum Widget {
         name: String,
         on: bool,
     },
+    Chooser {
+        name: String,
+        value: Value,
+        choices: Vec<Value>,
+    },
     Button {
         label: String,
         forever: bool,
@@ -51,6 +59,11 @@ pub(crate) enum Widget {
         reading: Reading,
     },
     Chart(Arc<Chart>),
+    Histogram {
+        label: String,
+        /// Or why there are none.
+        bars: Result<Histogram, String>,
+    },
 }
 
 /// A monitor's value, or why it has none.

@@ -129,11 +129,9 @@ impl Engine {
 
     fn restart(&mut self, seed: u64) {
         let simulation = &self.runner.simulation;
-        let setting = |control: &Control| match control {
-            Control::Slider { name, .. } | Control::Switch { name, .. } => {
-                Some((name.clone(), simulation.setting(name)?))
-            }
-            _ => None,
+        let setting = |control: &Control| {
+            let name = control.setting()?;
+            Some((name.to_owned(), simulation.setting(name)?))
         };
         let mut options = simulation.options().clone();
         options.seed = seed;

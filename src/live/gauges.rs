@@ -6,17 +6,22 @@ use std::time::Duration;
 
 use super::board::{Reading, Widget};
 use super::chart::{Chart, Curve, History};
+use super::histogram::Histogram;
 use super::platform::Clock;
 use crate::program::Control;
 use crate::simulation::{Probe, Simulation};
+use crate::value::Value;
 
 /// A reading that had taken this long when the user stopped it is taken to be endless.
 const STUCK: Duration = Duration::from_secs(1);
+
+const UNREAD: &str = "Not read yet.";
 
 /// All is kept by label, so that it outlasts a reload.
 pub(super) struct Gauges {
     clock: Arc<dyn Clock>,
     readings: HashMap<String, Reading>,
+    histograms: HashMap<String, Result<Histogram, String>>,
     histories: HashMap<(String, String), History>,
     plot: Option<Arc<Chart>>,
     /// The labels not to be read again until the program changes.
@@ -31,6 +36,7 @@ impl Gauges {
         Gauges {
             clock,
             readings: HashMap::new(),
+            histograms: HashMap::new(),
             histories: HashMap::new(),
             plot: None,
             stuck: Vec::new(),
@@ -65,6 +71,9 @@ impl Gauges {
             if let Control::Monitor { label, probe } = control {
                 let reading = self.read(simulation, label, probe);
                 self.readings.insert(label.clone(), reading);
+            } else if let Control::Histogram { label, bars, probe } = control {
+                let bars = self.read(simulation, label, probe).and_then(|list| Histogram::of(&list, *bars));
+                self.histograms.insert(label.clone(), bars);
             }
         }
         self.plot = Chart::of_plot(simulation.plot()).map(Arc::new);
@@ -103,6 +112,10 @@ impl Gauges {
                 let on = simulation.setting(name).and_then(|value| value.as_bool()).unwrap_or(*first);
                 Widget::Switch { name: name.clone(), on }
             }
+            Control::Chooser { name, choices } => {
+                let value = simulation.setting(name).unwrap_or(Value::ZERO);
+                Widget::Chooser { name: name.clone(), value, choices: choices.clone() }
+            }
             Control::Button { label, forever, .. } => Widget::Button {
                 label: label.clone(),
                 forever: *forever,
@@ -118,10 +131,14 @@ impl Gauges {
                     .to_owned(),
             },
             Control::Monitor { label, .. } => {
-                let reading = self.readings.get(label).cloned().unwrap_or(Err("Not read yet.".into()));
+                let reading = self.readings.get(label).cloned().unwrap_or(Err(UNREAD.into()));
                 Widget::Monitor { label: label.clone(), reading }
             }
             Control::Chart { label, series } => Widget::Chart(Arc::new(self.chart(label, series))),
+            Control::Histogram { label, .. } => {
+                let bars = self.histograms.get(label).cloned().unwrap_or(Err(UNREAD.into()));
+                Widget::Histogram { label: label.clone(), bars }
+            }
         };
         let declared = simulation.controls().iter().enumerate().map(widget);
         declared.chain(self.plot.clone().map(Widget::Chart)).collect()

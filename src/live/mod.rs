@@ -8,6 +8,7 @@ pub(crate) mod board;
 pub(crate) mod chart;
 mod engine;
 mod gauges;
+pub(crate) mod histogram;
 mod lines;
 mod outlet;
 mod platform;

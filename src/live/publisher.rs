@@ -103,6 +103,7 @@ impl Publisher {
             paused: runner.is_paused(),
             running: simulation.is_busy(),
             widgets: runner.gauges.widgets(simulation),
+            captions: simulation.captions().to_vec(),
             inspection,
             alert: runner.alert.clone(),
         };

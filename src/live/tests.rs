@@ -152,3 +152,26 @@ fn save_and_load_use_the_files_that_are_lent() {
     }
     assert_eq!(window.answer("answer"), "42");
 }
+
+#[test]
+fn a_chooser_keeps_its_choice_for_as_long_as_that_is_one() {
+    let mut window = Window::open(r#"chooser way "a" ["a" "b"]"#);
+    window.ask(Request::Set("way".into(), "b".into()));
+    window.save(r#"chooser way "a" ["c" "b" "a"]"#);
+    assert_eq!(window.answer("way"), "b");
+    window.save(r#"chooser way "a" ["c" "a"]"#);
+    assert_eq!(window.answer("way"), "a");
+}
+
+#[test]
+fn the_board_has_captions_and_bars() {
+    let program =
+        "to setup crt 4 end\nswitch on? true ;; its caption \nhistogram \"h\" 2 [list-of-turtles]\n; none";
+    let mut window = Window::open(program);
+    window.wait(500);
+    let board = window.outlet.board();
+    assert_eq!(board.captions, ["", "its caption", ""]);
+    assert!(
+        matches!(&board.widgets[2], board::Widget::Histogram { bars: Ok(bars), .. } if bars.counts == [2, 2])
+    );
+}

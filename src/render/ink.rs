@@ -34,7 +34,7 @@ impl Ink {
             picture.overlay(&self.layer);
         }
         for stroke in newest.iter().take_while(|_| !halt.is_raised()) {
-            each_line(stroke, scene, view, |line| picture.draw(line, stroke.color));
+            each_line(stroke, scene, view, |line| picture.draw(line, stroke.pen.color));
         }
     }
 
@@ -55,7 +55,7 @@ impl Ink {
             if halt.is_raised() {
                 return;
             }
-            each_line(stroke, scene, view, |line| underlay.draw(line, stroke.color));
+            each_line(stroke, scene, view, |line| underlay.draw(line, stroke.pen.color));
         }
         if self.batches.is_empty() {
             self.layer = underlay.picture;
@@ -68,7 +68,7 @@ impl Ink {
 
 /// Calls `draw` with a stroke's line in the picture, and with its copies across wrapped edges.
 pub(super) fn each_line(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(&Line)) {
-    let width = line_width(view);
+    let width = line_width(view) * f64::from(stroke.pen.size);
     let right = (f64::from(stroke.to[0]) - f64::from(stroke.from[0])) * view.scale;
     let down = (f64::from(stroke.from[1]) - f64::from(stroke.to[1])) * view.scale;
     view.each_copy(scene, stroke.from, right.abs().max(down.abs()) + width, |[x, y]| {

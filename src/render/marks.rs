@@ -5,10 +5,10 @@ use super::ink::{each_line, line_width};
 use super::line::Line;
 use super::picture::Picture;
 use super::polygon::fill;
-use super::text::Letters;
+use super::text::{Anchor, Letters};
 use super::view::View;
 use crate::host::Halt;
-use crate::scene::{Figure, Mark, Scene, Stroke};
+use crate::scene::{Figure, Mark, Pen, Scene, Stroke};
 
 /// A cone is tinted by this much of its colour, in 255ths, so that what is in it still shows.
 const TINT: u16 = 36;
@@ -39,15 +39,18 @@ pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, letters: 
                 outline(picture, scene, view, mark, &corners);
             }
             Figure::Line { to } => {
-                let stroke = Stroke { from: mark.at, to: *to, color: mark.color };
+                let stroke = Stroke { from: mark.at, to: *to, pen: Pen::fine(mark.color) };
                 each_line(&stroke, scene, view, |line| picture.draw(line, mark.color));
             }
             Figure::Text(text) => {
                 let gap = TEXT_GAP * f64::from(view.density);
                 view.each_copy(scene, mark.at, 0.0, |[x, y]| {
-                    letters.write(picture, text, [x + gap, y - gap], view.density, mark.color);
+                    letters.write(picture, text, [x + gap, y - gap], Anchor::Start, view.density, mark.color);
                 });
             }
+            Figure::Inscription(text) => view.each_copy(scene, mark.at, 0.0, |at| {
+                letters.write(picture, text, at, Anchor::Middle, view.density, mark.color);
+            }),
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::scene::{Figure, Mark, Rgb, Scene, Shape, Sprite, Stroke};
+use crate::scene::{Figure, Mark, Pen, Rgb, Scene, Shape, Sprite, Stroke};
 
 const BLACK: Rgb = [0; 3];
 const WHITE: Rgb = [255; 3];
@@ -11,7 +11,11 @@ const NEEDLE: u16 = 1;
 
 /// A black world of an odd side. The needle reaches from its turtle to one size ahead.
 fn world(side: u32, wraps: bool) -> Scene {
-    let shape = |corners: [[f32; 2]; 4]| Shape { name: String::new(), polygons: vec![corners.to_vec()] };
+    let shape = |corners: [[f32; 2]; 4]| Shape {
+        name: String::new(),
+        polygons: vec![corners.to_vec()],
+        is_upright: false,
+    };
     Scene {
         width: side,
         height: side,
@@ -101,7 +105,7 @@ fn a_rolled_view_of_a_wrapped_world_loses_nothing() {
 
 #[test]
 fn kept_ink_equals_fresh_ink() {
-    let batch = |y: f32| Arc::new(vec![Stroke { from: [-4.0, y], to: [4.0, y], color: RED }]);
+    let batch = |y: f32| Arc::new(vec![Stroke { from: [-4.0, y], to: [4.0, y], pen: Pen::fine(RED) }]);
     let batches = [batch(-2.0), batch(0.0), batch(2.0), batch(4.0)];
     let mut painter = Painter::default();
     for range in [0..2, 0..3, 1..4, 1..3, 3..4, 0..0] {
@@ -117,7 +121,7 @@ fn lines_drawn_newest_first_look_like_lines_drawn_in_order() {
     let stroke = |number: u32| {
         let part = |factor: u32| (number * factor % 1009) as f32 / 1009.0 * 11.0 - 5.5;
         let color = [(number * 37) as u8, (number * 101) as u8, (number * 13) as u8];
-        Stroke { from: [part(389), part(617)], to: [part(83), part(271)], color }
+        Stroke { from: [part(389), part(617)], to: [part(83), part(271)], pen: Pen::fine(color) }
     };
     for count in [20, 300, 5000] {
         let strokes = Arc::new((0..count).map(stroke).collect::<Vec<_>>());
@@ -133,7 +137,7 @@ fn lines_drawn_newest_first_look_like_lines_drawn_in_order() {
 
 #[test]
 fn a_halted_painter_gives_no_picture_and_spoils_no_later_one() {
-    let line = Arc::new(vec![Stroke { from: [-4.0, 0.0], to: [4.0, 0.0], color: RED }]);
+    let line = Arc::new(vec![Stroke { from: [-4.0, 0.0], to: [4.0, 0.0], pen: Pen::fine(RED) }]);
     let scene = Scene { strokes: vec![line, Arc::default()], ..world(11, true) };
     let halt = crate::Halt::default();
     let mut painter = Painter::new(|_| None, halt.clone());
@@ -178,7 +182,8 @@ fn absurd_sizes_and_places_are_drawn_or_left_out() {
         for huge in [1e5, 1e9, 1e30, f32::INFINITY, -1e30] {
             let mut scene = world(11, wraps);
             scene.sprites = vec![turtle(SQUARE, huge, 0.0, 0.0, 1.0), turtle(SQUARE, 0.0, 0.0, 10.0, huge)];
-            scene.strokes = vec![Arc::new(vec![Stroke { from: [huge, 0.0], to: [-huge, huge], color: RED }])];
+            scene.strokes =
+                vec![Arc::new(vec![Stroke { from: [huge, 0.0], to: [-huge, huge], pen: Pen::fine(RED) }])];
             let figures = [
                 Figure::Circle { radius: huge },
                 Figure::Cone { radius: huge, angle: 100.0, heading: 0.0 },

@@ -1,4 +1,4 @@
-//! Writes the text of `draw-text`, with a rim so that it can be read on any ground.
+//! Writes the text of `draw-text` and of labels, with a rim so that it can be read on any ground.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,13 @@ use crate::scene::Rgb;
 const HEIGHT: f32 = 15.0;
 /// A label is cut after this many characters: no picture has room for more.
 const LONGEST: usize = 1000;
+
+/// The point of a line by which it is placed.
+#[derive(Clone, Copy)]
+pub(super) enum Anchor {
+    Start,
+    Middle,
+}
 
 /// The letters met so far.
 pub(super) struct Letters {
@@ -30,12 +37,13 @@ impl Letters {
         Letters { find_font, density: 0.0, known: HashMap::new() }
     }
 
-    /// Writes one line that begins at `at`, or as near to it as keeps the line in the picture.
+    /// Writes one line at `at`, or as near to it as keeps the line in the picture.
     pub(super) fn write(
         &mut self,
         picture: &mut Picture,
         text: &str,
         at: [f64; 2],
+        anchor: Anchor,
         density: f32,
         color: Rgb,
     ) {
@@ -52,6 +60,10 @@ impl Letters {
                 .or_insert_with(|| Letter::new(character, height, self.find_font))
                 .advance;
         }
+        let at = match anchor {
+            Anchor::Start => at,
+            Anchor::Middle => [at[0] - f64::from(width) / 2.0, at[1] + f64::from(height) / 3.0],
+        };
         let left = at[0].min(f64::from(picture.width as f32 - width - 2.0)).max(2.0) as i64;
         let base = at[1].max(f64::from(height)) as i64;
         let is_dark = color.iter().all(|&part| part < 90);

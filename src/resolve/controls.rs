@@ -4,13 +4,19 @@ use super::lines::{PLAIN_BUTTON, Setting};
 use super::listing::Current;
 use super::{Compiled, Findings};
 use crate::diagnostic::Diagnostic;
+use crate::limits::HISTOGRAM_BARS;
 use crate::program::{Control, Line, Probe};
 use crate::syntax::{Definition, DefinitionKind as Kind, Pane, SourceMap, Token, TokenKind};
 
 impl Compiled {
     pub(super) fn add_controls(&mut self, current: &[Current], sources: &SourceMap, findings: &mut Findings) {
-        let declared: Vec<_> =
-            current.iter().filter_map(|each| self.control(each.definition, sources, findings)).collect();
+        let captioned = |Current { definition, .. }: &Current| {
+            Some((
+                self.control(definition, sources, findings)?,
+                sources.comment_after(definition.span).to_owned(),
+            ))
+        };
+        let (declared, captions): (Vec<_>, Vec<_>) = current.iter().filter_map(captioned).unzip();
         let button = |controls: &[Control], name: &str| {
             controls.iter().position(|control| matches!(control, Control::Button { label, .. } if label.eq_ignore_ascii_case(name)))
         };
@@ -26,6 +32,7 @@ impl Compiled {
             Some(Control::Button { label: label.into(), forever, line: line? })
         });
         self.controls = implied.chain(declared).collect();
+        self.captions = [vec![String::new(); self.controls.len() - captions.len()], captions].concat();
         self.run_button = button(&self.controls, "go").or(button(&self.controls, "start"));
         self.opening = startup.into_iter().chain(setup).collect();
     }
@@ -66,6 +73,9 @@ impl Compiled {
                 Control::Slider { name, first: *first, least, most, step }
             }
             Kind::Switch { first } => Control::Switch { name, first: *first },
+            Kind::Chooser { .. } => {
+                Control::Chooser { choices: self.schema.setting(&name)?.choices.clone(), name }
+            }
             Kind::Button { forever, turtles, block } => Control::Button {
                 label: name,
                 forever: *forever,
@@ -82,6 +92,11 @@ impl Compiled {
             Kind::Chart(block) => {
                 Control::Chart { series: self.series(block, sources, findings)?, label: name }
             }
+            Kind::Histogram { bars, block } => Control::Histogram {
+                label: name,
+                bars: bar_count(bars).map_err(|error| findings.errors.push(error)).ok()?,
+                probe: self.probe(block.block()?, block.span, "a histogram", sources, findings)?,
+            },
             Kind::Procedure { .. }
             | Kind::Listed(_)
             | Kind::World { .. }
@@ -113,6 +128,16 @@ impl Compiled {
         };
         block.block()?.chunks(2).map(one).collect()
     }
+}
+
+fn bar_count(bars: &Token) -> Result<usize, Diagnostic> {
+    let count = (1..=HISTOGRAM_BARS).find(|&count| bars.number() == Some(count as f64));
+    count.ok_or_else(|| {
+        Diagnostic::new(
+            bars.span,
+            format!("a histogram has a whole number of bars, from 1 to {HISTOGRAM_BARS}"),
+        )
+    })
 }
 
 fn slider_range(range: &Token) -> Result<[f64; 3], Diagnostic> {

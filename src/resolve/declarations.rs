@@ -3,17 +3,17 @@
 use super::listing::Current;
 use super::scope::{Meaning, Scope, Signature};
 use crate::diagnostic::Diagnostic;
-use crate::limits::{BREEDS, SHAPES, VARIABLES, spelled};
+use crate::limits::{BREEDS, CHOICES, SHAPES, VARIABLES, spelled};
 use crate::scene::Shape;
 use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, Token, TokenKind};
 use crate::turns::Turns;
-use crate::value::Value;
+use crate::value::{Budget, Value};
 use crate::words::{
     self, Type,
     families::{SUFFIXES, Suffix},
 };
-use crate::world::variables::{PATCH_VARIABLES, SIZE, TURTLE_VARIABLES, check_cells};
-use crate::world::{Edges, Schema, Topology, Variable, shapes};
+use crate::world::variables::{NEWER, PATCH_VARIABLES, SIZE, TURTLE_VARIABLES, check_cells};
+use crate::world::{Edges, Schema, Setting, Topology, Variable, shapes};
 
 const DEFAULT_SIDE: f64 = 51.0;
 
@@ -51,10 +51,10 @@ pub fn declare(
         breeds: earlier.map_or(Vec::new(), |earlier| earlier.breeds.clone()),
         shapes: Default::default(),
     };
-    let mut shapes = shapes::built_in();
-    shapes.extend(
-        earlier.iter().flat_map(|earlier| &earlier.shapes[shapes.len()..]).cloned().collect::<Vec<_>>(),
-    );
+    let later = shapes::later();
+    let shapes = earlier.map_or_else(shapes::built_in, |earlier| {
+        earlier.shapes[..earlier.shapes.len() - later.len()].to_vec()
+    });
     let mut declared = Declared {
         scope: Scope::default(),
         schema,
@@ -81,7 +81,7 @@ pub fn declare(
         let room = check_cells(schema.topology.patch_count(), schema.patch_variables.len(), "patches");
         errors.extend(room.err().map(|message| message.at(last.definition.span)));
     }
-    declared.schema.shapes = std::mem::take(&mut declared.shapes).into();
+    declared.schema.shapes = declared.shapes.drain(..).chain(later).collect();
     declared
 }
 
@@ -141,23 +141,24 @@ impl Declared {
                 }
                 self.scope.breeds.insert(name.clone(), place as u8 + 1);
             }
-            Kind::Listed(_) | Kind::Slider { .. } | Kind::Switch { .. } => {
+            Kind::Listed(_) | Kind::Slider { .. } | Kind::Switch { .. } | Kind::Chooser { .. } => {
                 self.claim(definition)?;
                 self.variables += 1;
                 if self.variables > VARIABLES {
                     return Err(too_many(VARIABLES, "variables"));
                 }
                 self.add_variable(definition);
+                self.add_setting(&definition.kind)?;
             }
             Kind::Shape(block) => {
                 self.claim(definition)?;
                 let place =
                     self.shapes.iter().position(|shape| shape.name == *name).unwrap_or(self.shapes.len());
-                if place == self.built_in.shapes.len() + SHAPES {
+                if place == usize::from(shapes::FIRST_LATER) {
                     return Err(too_many(SHAPES, "shapes"));
                 }
                 self.scope.shapes.insert(name.clone(), place as u16);
-                let shape = Shape { name: name.clone(), polygons: polygons(block)? };
+                let shape = Shape { name: name.clone(), polygons: polygons(block)?, is_upright: false };
                 if place == self.shapes.len() { self.shapes.push(shape) } else { self.shapes[place] = shape }
             }
             Kind::World { width, height, edges } => {
@@ -165,7 +166,11 @@ impl Declared {
                     Topology::new(*width, *height, *edges).map_err(|message| message.at(span))?;
             }
             Kind::Turns(turns) => self.scope.turns = *turns,
-            Kind::Button { .. } | Kind::Key(_) | Kind::Monitor(_) | Kind::Chart(_) => {}
+            Kind::Button { .. }
+            | Kind::Key(_)
+            | Kind::Monitor(_)
+            | Kind::Chart(_)
+            | Kind::Histogram { .. } => {}
         }
         Ok(())
     }
@@ -174,7 +179,9 @@ impl Declared {
         let is_variable =
             !matches!(kind, Kind::Procedure { .. } | Kind::Shape(_) | Kind::Listed(Family::Breeds));
         // StarLogo has no `size`, and its programs declare their own.
-        let gives_way = |variable: &Variable| is_variable && *variable == Variable::Turtle(SIZE);
+        let gives_way = |variable: &Variable| {
+            NEWER.contains(variable) || (is_variable && *variable == Variable::Turtle(SIZE))
+        };
         let what = if self.built_in.variables.get(name).is_some_and(|variable| !gives_way(variable)) {
             "a built-in variable"
         } else if words::find(name).is_some_and(words::Word::is_reserved) || name == "to" || name == "end" {
@@ -184,6 +191,18 @@ impl Declared {
         };
         Err(Diagnostic::new(*name_span, format!("`{name}` is {what}, and cannot be defined again"))
             .hint("choose another name"))
+    }
+
+    /// Makes a setting of the last global, if that is declared as one.
+    fn add_setting(&mut self, kind: &Kind) -> Result<(), Diagnostic> {
+        let (first, choices) = match kind {
+            Kind::Slider { first, .. } => (Value::Number(*first), Vec::new()),
+            Kind::Switch { first } => (Value::Bool(*first), Vec::new()),
+            Kind::Chooser { first, choices } => chooser(first, choices)?,
+            _ => return Ok(()),
+        };
+        self.schema.settings.push(Setting { global: self.schema.globals.len() - 1, first, choices });
+        Ok(())
     }
 
     fn add_variable(&mut self, Definition { name, name_span, kind, .. }: &Definition) {
@@ -196,11 +215,6 @@ impl Declared {
         };
         let number = names.len() as u16;
         names.push(name.clone());
-        match kind {
-            Kind::Slider { first, .. } => self.schema.settings.push((number, Value::Number(*first))),
-            Kind::Switch { first } => self.schema.settings.push((number, Value::Bool(*first))),
-            _ => {}
-        }
         self.scope.variables.insert(name.clone(), make(number));
 
         // The `-of` words of a patch variable hide nothing, since they come last.
@@ -211,7 +225,10 @@ impl Declared {
             made.flat_map(|suffix| ["", "set"].map(|set| format!("{set}{name}{}", suffix.spelling)));
         let is_hidden = |word: &String| match self.built_in.meaning(word, false) {
             Some(Meaning::Word(word)) => !word.is_newer,
-            Some(Meaning::Variable { variable, .. }) => variable != Variable::Turtle(SIZE),
+            Some(Meaning::Variable { variable, .. }) => {
+                variable != Variable::Turtle(SIZE) && !NEWER.contains(&variable)
+            }
+            Some(Meaning::Shape(shape)) => shape < shapes::FIRST_LATER,
             meaning => meaning.is_some(),
         };
         if let Some(hidden) = made.find(is_hidden) {
@@ -222,6 +239,36 @@ impl Declared {
             self.warnings
                 .push(warning.hint("if the program needs that word, give the variable another name"));
         }
+    }
+}
+
+/// A chooser's first value, and its choices.
+fn chooser(first: &Token, list: &Token) -> Result<(Value, Vec<Value>), Diagnostic> {
+    let error = |token: &Token, message: String| {
+        Diagnostic::new(token.span, message).hint(r#"write `chooser strategy "copy" ["copy" "cheat" 3]`"#)
+    };
+    let choice = |token: &Token| match &token.kind {
+        TokenKind::Number(number) => Ok(Value::Number(*number)),
+        TokenKind::Text(text) => Ok(text.as_str().into()),
+        TokenKind::Word(word) if let Ok(truth) = word.parse() => Ok(Value::Bool(truth)),
+        _ => Err(error(token, "a choice is a string in quotes, a number, `true` or `false`".into())),
+    };
+    let mut choices = Vec::new();
+    for token in list.block().unwrap_or_default() {
+        let value = choice(token)?;
+        if choices.len() == CHOICES {
+            return Err(error(token, format!("a chooser may have at most {} choices", spelled(CHOICES))));
+        } else if choices.contains(&value) {
+            return Err(error(token, format!("{} is a choice already", value.described())));
+        }
+        // Simulations share these, so none of them should come to pay for one.
+        Budget::default().charge(&value);
+        choices.push(value);
+    }
+    let value = choice(first)?;
+    match choices.iter().find(|choice| **choice == value) {
+        Some(choice) => Ok((choice.clone(), choices)),
+        None => Err(error(first, format!("{} is not among the choices", value.described()))),
     }
 }
 

@@ -35,6 +35,7 @@ fn namespace(kind: &Kind) -> &'static str {
         | Kind::Listed(_)
         | Kind::Slider { .. }
         | Kind::Switch { .. }
+        | Kind::Chooser { .. }
         | Kind::Shape(_) => "name",
         Kind::World { .. } => "world",
         Kind::Turns(_) => "turns",
@@ -42,6 +43,7 @@ fn namespace(kind: &Kind) -> &'static str {
         Kind::Key(_) => "key",
         Kind::Monitor(_) => "monitor",
         Kind::Chart(_) => "chart",
+        Kind::Histogram { .. } => "histogram",
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Compiled {
     pub program: Program,
     pub schema: Arc<Schema>,
     pub controls: Vec<Control>,
+    /// For each control, the comment at the end of its line.
+    pub captions: Vec<String>,
     pub run_button: Option<usize>,
     /// The commands outside procedures, by source.
     pub commands: Vec<(u32, Line)>,
@@ -117,6 +119,7 @@ impl Compiled {
             program: Program { procedures, turns: declared.scope.turns, memo: Memo::default() },
             schema: Arc::new(declared.schema),
             controls: Vec::new(),
+            captions: Vec::new(),
             run_button: None,
             commands: Vec::new(),
             opening: Vec::new(),

@@ -1,10 +1,11 @@
 //! What a name means in a program.
 
 use crate::diagnostic::Span;
+use crate::scene::Shape;
 use crate::turns::Turns;
 use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Suffix, VERBS};
 use crate::words::{self, Word};
-use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
+use crate::world::variables::{NEWER, PATCH_VARIABLES, TURTLE_VARIABLES};
 use crate::world::{Breed, EVERY_BREED, Owners, Variable, shapes};
 use std::{collections::BTreeMap, sync::OnceLock};
 
@@ -48,6 +49,7 @@ impl Default for Scope {
             (0..).zip(TURTLE_VARIABLES).map(|(number, name)| (name.to_owned(), Variable::Turtle(number)));
         let patches =
             (0..).zip(PATCH_VARIABLES).map(|(number, name)| (name.to_owned(), Variable::Patch(number)));
+        let names = |shapes: Vec<Shape>| shapes.into_iter().map(|shape| shape.name);
         Scope {
             procedures: BTreeMap::new(),
             signatures: Vec::new(),
@@ -56,7 +58,10 @@ impl Default for Scope {
             breeds: BTreeMap::new(),
             turns: Turns::default(),
             names: OnceLock::new(),
-            shapes: shapes::built_in().into_iter().map(|shape| shape.name).zip(0..).collect(),
+            shapes: names(shapes::built_in())
+                .zip(0..)
+                .chain(names(shapes::later()).zip(shapes::FIRST_LATER..))
+                .collect(),
         }
     }
 }
@@ -72,8 +77,8 @@ impl Scope {
         let own_variable = |is_newer: bool| {
             self.variable_word(name, |name, suffix, _| {
                 let variable = *self.variables.get(name)?;
-                (matches!((variable, suffix), (Variable::Patch(_), Suffix::Of)) == is_newer)
-                    .then_some(variable)
+                let is_of_patch = matches!((variable, suffix), (Variable::Patch(_), Suffix::Of));
+                ((is_of_patch || NEWER.contains(&variable)) == is_newer).then_some(variable)
             })
         };
         (self.breeds.get(name).copied().map(Meaning::Breed))

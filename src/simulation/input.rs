@@ -107,11 +107,11 @@ impl Simulation {
         self.tell(Input::Stop);
     }
 
-    /// Sets a slider, also beyond its range, or a switch.
+    /// Sets a slider, also beyond its range, a switch or a chooser.
     ///
     /// # Errors
     ///
-    /// If there is none of that name, or the value is of the wrong kind.
+    /// If there is none of that name, or the value is of the wrong kind or is no choice.
     pub fn set(&mut self, name: &str, value: Value) -> Result<(), Error> {
         self.apply(Input::Set { name: name.to_owned(), value }).map(drop)
     }

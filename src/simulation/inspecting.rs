@@ -75,7 +75,9 @@ impl Simulation {
             let is_short = value.shortened(LONGEST_TEXT).len() <= LONGEST_TEXT;
             let text = match (variable, value.as_number().map(|number| number as usize)) {
                 (Variable::Turtle(BREED), Some(breed @ 1..)) => schema.breeds[breed - 1].clone(),
-                (Variable::Turtle(SHAPE), Some(shape)) => schema.shapes[shape].name.clone(),
+                (Variable::Turtle(SHAPE), Some(shape)) if let Some(place) = schema.shape(shape as f64) => {
+                    schema.shapes[place].name.clone()
+                }
                 _ if is_short => value.literal(),
                 _ => value.shortened(LONGEST_TEXT),
             };

@@ -6,6 +6,7 @@ mod inspecting;
 mod outside;
 mod rounds;
 mod schedule;
+mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +20,7 @@ pub(crate) use crate::program::{Control, Probe};
 use crate::advice::Review;
 use crate::diagnostic::{Error, LocatedDiagnostic, Span};
 use crate::host::{Halt, Host, Silent};
-use crate::resolve::{self, Compiled, Findings, Listing, Overrides, Part};
+use crate::resolve::{Compiled, Findings, Listing, Overrides, Part};
 use crate::scene::Scene;
 use crate::shortcuts::Shortcuts;
 use crate::syntax::{self, Source, SourceMap};
@@ -38,7 +39,7 @@ pub struct Options {
     pub seed: u64,
     /// A width and height in place of those that the program declares.
     pub world: Option<(u32, u32)>,
-    /// Values for sliders and switches, by name, in place of their first values.
+    /// Values for sliders, switches and choosers, by name, in place of their first values.
     pub settings: Vec<(String, Value)>,
     /// An order of turns in place of the one that the program declares.
     pub turns: Option<Turns>,
@@ -106,7 +107,7 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// With every mistake that can be found without running, or if a setting names no slider or switch.
+    /// With every mistake that can be found without running, or if a setting names no slider, switch or chooser.
     pub fn load(sources: &[Source], options: Options) -> Result<Simulation, Error> {
         let mut map = SourceMap::default();
         let mut listing = Listing::default();
@@ -162,47 +163,6 @@ impl Simulation {
             compiled = Arc::new(resized.map_err(|errors| self.sources.error(errors))?);
         }
         Simulation::new(self.sources.clone(), self.listing.clone(), compiled, options)
-    }
-
-    fn set_control(&mut self, name: &str, value: Value) -> Result<(), Error> {
-        let name = syntax::normal_name(name);
-        let schema = &self.compiled.schema;
-        let Some((number, first)) = schema.setting(&name) else {
-            let names: Vec<_> = schema
-                .settings
-                .iter()
-                .map(|(number, _)| schema.globals[usize::from(*number)].as_str())
-                .collect();
-            let hint = match resolve::nearest(&name, names.iter().copied()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None if names.is_empty() => "this program declares none".into(),
-                None => format!("this program has: {}", names.join(", ")),
-            };
-            return Err(Error::plain(format!("there is no slider or switch `{name}`")).with_hint(hint));
-        };
-        match (first, &value) {
-            (Value::Bool(_), Value::Bool(_)) => {}
-            (Value::Number(_), Value::Number(number)) if number.is_finite() => {}
-            (Value::Bool(_), _) => {
-                return Err(Error::plain(format!(
-                    "the switch `{name}` is true or false, not {}",
-                    value.described()
-                )));
-            }
-            _ => {
-                return Err(Error::plain(format!(
-                    "the slider `{name}` needs a finite number, not {}",
-                    value.described()
-                )));
-            }
-        }
-        self.world.globals[usize::from(*number)] = value;
-        Ok(())
-    }
-
-    pub(crate) fn setting(&self, name: &str) -> Option<Value> {
-        let (number, _) = self.compiled.schema.setting(&syntax::normal_name(name))?;
-        Some(self.world.globals[usize::from(*number)].clone())
     }
 
     /// Works out an expression as the observer, without disturbing the run.
@@ -282,6 +242,11 @@ impl Simulation {
 
     pub(crate) fn controls(&self) -> &[Control] {
         &self.compiled.controls
+    }
+
+    /// For each control. Most are empty.
+    pub(crate) fn captions(&self) -> &[String] {
+        &self.compiled.captions
     }
 
     pub(crate) fn scene(&self) -> Scene {

@@ -15,6 +15,7 @@ use crate::diagnostic::Span;
 use crate::turns::Turns;
 use crate::value::Value;
 use crate::world::Edges;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -84,10 +85,12 @@ pub enum DefinitionKind {
     Turns(Turns),
     Slider { first: f64, range: Token },
     Switch { first: bool },
+    Chooser { first: Token, choices: Token },
     Button { forever: bool, turtles: bool, block: Token },
     Key(Token),
     Monitor(Token),
     Chart(Token),
+    Histogram { bars: Token, block: Token },
     Shape(Token),
 }
 
@@ -95,7 +98,10 @@ impl DefinitionKind {
     /// Whether its name is a word of the program, and not a label.
     pub fn names_a_word(&self) -> bool {
         use DefinitionKind::*;
-        matches!(self, Procedure { .. } | Listed(_) | Slider { .. } | Switch { .. } | Shape(_))
+        matches!(
+            self,
+            Procedure { .. } | Listed(_) | Slider { .. } | Switch { .. } | Chooser { .. } | Shape(_)
+        )
     }
 }
 
@@ -110,15 +116,12 @@ pub enum Family {
     BreedOwn(String),
 }
 
-/// A number or a truth value, as `--set` takes it.
-pub fn setting_value(text: &str) -> Result<Value, String> {
+/// A value as `--set` takes it: a number, a truth value, or else a string.
+pub fn setting_value(text: &str) -> Value {
     let plain = normal_name(text.trim());
     match (plain.parse::<bool>(), plain.parse::<f64>()) {
-        (Ok(truth), _) => Ok(truth.into()),
-        (_, Ok(number)) if number.is_finite() => Ok(number.into()),
-        _ if plain.contains(',') => {
-            Err(format!("`{text}` is not a number; a fraction is written with a point"))
-        }
-        _ => Err(format!("`{text}` is not a number, `true` or `false`")),
+        (Ok(truth), _) => truth.into(),
+        (_, Ok(number)) if number.is_finite() => number.into(),
+        _ => text.trim().nfc().collect::<String>().as_str().into(),
     }
 }

@@ -126,7 +126,9 @@ impl Reader {
                 match rule {
                     Rule::procedure => self.procedure(span, parts),
                     Rule::names => self.names(parts),
-                    Rule::turns | Rule::breed_own => self.doubtful.push((rule, parts)),
+                    Rule::turns | Rule::breed_own | Rule::chooser | Rule::histogram => {
+                        self.doubtful.push((rule, parts))
+                    }
                     _ => self.declaration(rule, span, parts),
                 }
             }
@@ -152,6 +154,9 @@ impl Reader {
                 Rule::turns if !parts.iter().all(is_own) => self.turns(&parts),
                 Rule::breed_own if !is_own(&parts[0]) && names.get(breed) == Some(&true) => {
                     self.list(&parts[1], &Family::BreedOwn(breed.to_owned()))
+                }
+                Rule::chooser | Rule::histogram if !is_own(&parts[0]) => {
+                    self.declaration(rule, parts[0].span.to(parts[3].span), parts)
                 }
                 _ => self.file.commands.extend(parts),
             }
@@ -254,6 +259,8 @@ impl Reader {
             Rule::button => {
                 DefinitionKind::Button { forever: has("forever"), turtles: has("turtles"), block: last }
             }
+            Rule::chooser => DefinitionKind::Chooser { first: parts[2].clone(), choices: last },
+            Rule::histogram => DefinitionKind::Histogram { bars: parts[2].clone(), block: last },
             Rule::key => DefinitionKind::Key(last),
             Rule::monitor => DefinitionKind::Monitor(last),
             Rule::chart => DefinitionKind::Chart(last),

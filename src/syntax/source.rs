@@ -78,6 +78,14 @@ impl SourceMap {
             .is_none_or(|each| each == '\n')
     }
 
+    /// The text of a comment that follows on the same line, which is empty if there is none.
+    pub fn comment_after(&self, span: Span) -> &str {
+        let rest =
+            self.get(span.source).text()[span.end as usize..].lines().next().unwrap_or_default().trim();
+        let comment = rest.trim_start_matches([';', '；']);
+        if comment.len() < rest.len() { comment.trim() } else { "" }
+    }
+
     pub fn place(&self, span: Span) -> Location {
         let source = self.get(span.source);
         let (line, start) = source.line_of(span.start);

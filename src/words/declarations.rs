@@ -45,6 +45,11 @@ pub const DECLARATIONS: &[Declaration] = &[
     ),
     declaration("switch", "switch hungry? true", "Declares a global that the user turns on and off."),
     declaration(
+        "chooser",
+        "chooser strategy \"copy\" [\"copy\" \"cheat\" 3]",
+        "Declares a global that the user picks from a menu: its first value, then the choices.",
+    ),
+    declaration(
         "button",
         "button \"go\" forever [fd 1]",
         "Declares a button. With `forever` its code runs again and again, and with `turtles` every turtle runs it.",
@@ -59,6 +64,11 @@ pub const DECLARATIONS: &[Declaration] = &[
         "chart",
         "chart \"population\" [\"all\" [count-turtles]]",
         "Declares a chart of labelled values, taken at every step.",
+    ),
+    declaration(
+        "histogram",
+        "histogram \"headings\" 10 [values-of-turtles [heading]]",
+        "Declares a histogram of a list of numbers, with so many bars.",
     ),
     declaration(
         "shape",

@@ -2,11 +2,9 @@
 
 use super::code::alone;
 use super::*;
+use crate::limits::LABEL_BYTES;
 use crate::scene::{Figure, Mark};
 use crate::world::{color, drawing::narrow};
-
-/// Longer labels would cover the world.
-const LABEL_BYTES: usize = 200;
 
 const fn drawing(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
     word(names, inputs, code).effects(&[WRITES_OUTPUT]).ours()

@@ -82,8 +82,8 @@ impl Suffix {
 /// What may follow `set` in place of a built-in variable's whole name.
 pub const SHORT_SETTERS: [(&str, u16); 4] = [("x", XCOR), ("y", YCOR), ("h", HEADING), ("c", COLOR)];
 
-/// What each built-in variable is, and a value for its example. In the order of the turtles' variables, then `pc`.
-pub const VARIABLE_HELP: [(&str, &str); 12] = [
+/// What each built-in variable is, and a value for its example. In the order of the turtles' variables, then the patches'.
+pub const VARIABLE_HELP: [(&str, &str); 15] = [
     ("The number that names a turtle. They count from 0, and none is used twice until `ca` or `ct`.", "0"),
     ("How far a turtle or patch is to the right of the origin.", "3"),
     ("How far a turtle or patch is above the origin.", "3"),
@@ -98,7 +98,13 @@ pub const VARIABLE_HELP: [(&str, &str); 12] = [
     ("Whether a turtle is drawn.", "false"),
     ("Whether a turtle draws a line as it moves.", "true"),
     ("Whether a turtle is alive. `alive?-of` is false for the dead and for `nobody`.", "true"),
+    ("How wide a turtle's pen draws, in hairlines, from 0 to 100. It starts at 1.", "3"),
+    (
+        "Any value, which is written beside the turtle in its colour. It starts as `\"\"`, which shows nothing.",
+        "7",
+    ),
     ("A patch's colour.", "15"),
+    ("Any value, which is written on the patch in white. It starts as `\"\"`, which shows nothing.", "7"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -115,7 +115,7 @@ fn seed(number: f64) -> u64 {
 
 pub const WORDS: &[Word] = &[
     observer(&["ca", "clear-all"], &[], always!(|world, _| world.clear_all()))
-        .help("Removes all turtles and drawings, and sets patches, globals, the plot and `ticks` to 0. Sliders and switches stay.")
+        .help("Removes all turtles and drawings, and sets patches, globals, the plot and `ticks` to 0. Sliders, switches and choosers stay.")
         .example("crt 5\nca\nprint count-turtles", "0"),
     observer(&["ct", "clear-turtles"], &[], always!(|world, _| world.clear_turtles()))
         .help("Removes all turtles. Who numbers start again from 0.")

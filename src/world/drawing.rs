@@ -1,9 +1,9 @@
 //! Pen lines, which stay, and marks, which last a step.
 
-use super::{Point, Topology};
+use super::{Point, Topology, Variable, World, variables::PEN_SIZE};
 use crate::diagnostic::Message;
 use crate::limits::{MARKS, STROKES, spelled};
-use crate::scene::{Mark, Rgb, Stroke};
+use crate::scene::{Mark, Pen, Stroke};
 use std::{collections::VecDeque, sync::Arc};
 
 /// Strokes are shared with scenes in batches of this many, so that a scene copies none of them.
@@ -25,7 +25,7 @@ impl Drawing {
         self.full.iter().cloned().chain(newest).collect()
     }
 
-    pub fn line(&mut self, from: Point, to: Point, color: Rgb) {
+    pub fn line(&mut self, from: Point, to: Point, pen: Pen) {
         if from == to {
             return;
         }
@@ -35,11 +35,11 @@ impl Drawing {
                 self.full.pop_front();
             }
         }
-        self.newest.push(Stroke { from: narrow(from), to: narrow(to), color });
+        self.newest.push(Stroke { from: narrow(from), to: narrow(to), pen });
     }
 
     /// Draws a move that may cross the edges of a wrapping world.
-    pub fn path(&mut self, topology: &Topology, mut from: Point, mut left: Point, color: Rgb) {
+    pub fn path(&mut self, topology: &Topology, mut from: Point, mut left: Point, pen: Pen) {
         let axes = [topology.x, topology.y];
         for _ in 0..LAPS {
             let edge = |axis: usize| axes[axis].low + if left[axis] > 0.0 { axes[axis].length } else { 0.0 };
@@ -47,7 +47,7 @@ impl Drawing {
                 .map(|axis| if left[axis] == 0.0 { 1.0 } else { (edge(axis) - from[axis]) / left[axis] });
             let share = shares[0].min(shares[1]).min(1.0);
             let to = [0, 1].map(|axis| from[axis] + left[axis] * share);
-            self.line(from, to, color);
+            self.line(from, to, pen);
             if share == 1.0 {
                 return;
             }
@@ -65,6 +65,13 @@ impl Drawing {
         }
         self.marks.push(mark);
         Ok(())
+    }
+}
+
+impl World {
+    pub(super) fn pen_of(&self, slot: u32) -> Pen {
+        let size = self.number(Variable::Turtle(PEN_SIZE), slot).unwrap_or_default();
+        Pen { color: self.color_of(slot), size: size as f32 }
     }
 }
 

@@ -30,7 +30,7 @@ pub use motion::ahead;
 pub use owners::Owners;
 pub use population::{Agent, Census, Kind, PerKind, Population};
 pub use random::Stream;
-pub use schema::Schema;
+pub use schema::{Schema, Setting};
 pub use topology::{Axis, Edges, Point, Topology, square_limit};
 pub use turtles::{Breed, EVERY_BREED, Turtles};
 pub use variables::Variable;
@@ -90,7 +90,7 @@ macro_rules! with_population {
 impl World {
     pub fn new(schema: Arc<Schema>, seed: u64, shortcuts: Shortcuts) -> World {
         let mut globals = vec![Value::ZERO; schema.globals.len()];
-        schema.settings.iter().for_each(|(number, first)| globals[usize::from(*number)] = first.clone());
+        schema.settings.iter().for_each(|setting| globals[setting.global] = setting.first.clone());
         let topology = schema.topology;
         let unseeded = Stream::from_seed(0);
         let mut world = World {
@@ -271,7 +271,7 @@ impl World {
     }
 
     pub fn clear_patches(&mut self) {
-        self.patches.layers.fill(Layer::ZERO);
+        self.patches.clear();
         self.clear_graphics();
     }
 
@@ -280,8 +280,8 @@ impl World {
         self.clear_turtles();
         self.clear_patches();
         let old = std::mem::replace(&mut self.globals, vec![Value::ZERO; self.schema.globals.len()]);
-        for &(number, _) in &self.schema.settings {
-            self.globals[usize::from(number)] = old[usize::from(number)].clone();
+        for setting in &self.schema.settings {
+            self.globals[setting.global] = old[setting.global].clone();
         }
         self.plot = Default::default();
         self.ticks = 0;

@@ -107,11 +107,11 @@ impl World {
 
     #[inline(never)]
     fn trace(&mut self, slot: u32, way: Point, to: Point) {
-        let (from, color) = (self.turtles.point(slot), self.color_of(slot));
+        let (from, pen) = (self.turtles.point(slot), self.pen_of(slot));
         if self.topology.wraps() {
-            self.drawing.path(&self.topology, from, way, color);
+            self.drawing.path(&self.topology, from, way, pen);
         } else {
-            self.drawing.line(from, to, color);
+            self.drawing.line(from, to, pen);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The patches, as layers. A patch's slot is its number in rows from the top.
 
 use super::layer::Layer;
+use super::variables::{PC, PLABEL, no_label};
 use super::{Point, Population, Stream, Topology};
 use crate::value::{Column, Selection, Value};
 
@@ -17,9 +18,19 @@ pub struct Patches {
     streams: Vec<Stream>,
 }
 
+/// A variable as it starts.
+fn blank(variable: u16) -> Layer {
+    if variable == PLABEL { Layer::Wide(no_label()) } else { Layer::ZERO }
+}
+
 impl Patches {
     pub fn new(topology: Topology, variables: usize, uses_bytes: bool, source: Stream) -> Patches {
-        Patches { topology, layers: vec![Layer::ZERO; variables], uses_bytes, source, streams: Vec::new() }
+        let layers = (0..variables as u16).map(blank).collect();
+        Patches { topology, layers, uses_bytes, source, streams: Vec::new() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        (0..).zip(&mut self.layers).for_each(|(variable, layer)| *layer = blank(variable));
     }
 
     #[inline(always)]
@@ -44,16 +55,16 @@ impl Patches {
         self.streams = Vec::new();
     }
 
-    /// Keeps every patch by its coordinates. `blank` gives each variable of the new ones, and streams that
+    /// Keeps every patch by its coordinates. The new ones have the background colour, and streams that
     /// have been used start again from `source`.
-    pub(super) fn reshape(&mut self, topology: Topology, blank: impl Fn(u16) -> f64, source: Stream) {
+    pub(super) fn reshape(&mut self, topology: Topology, background: f64, source: Stream) {
         let old = std::mem::replace(&mut self.topology, topology);
         let both = (0..old.patch_count() as u32)
             .filter_map(|from| Some((from, topology.patch_at(old.centre(from))?)));
         let (from, to): (Vec<u32>, Vec<u32>) = both.unzip();
         for variable in 0..self.layers.len() as u16 {
-            let layer =
-                std::mem::replace(&mut self.layers[usize::from(variable)], Layer::same(blank(variable)));
+            let new = if variable == PC { Layer::same(background) } else { blank(variable) };
+            let layer = std::mem::replace(&mut self.layers[usize::from(variable)], new);
             self.scatter(variable, Selection::List(&to), layer.gather(Selection::List(&from)));
         }
         if !self.streams.is_empty() {

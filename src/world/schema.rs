@@ -1,7 +1,7 @@
 //! What a program declares about its world, and how a living world takes on a new declaration.
 
-use super::variables::{PATCH_VARIABLES, PC, TURTLE_VARIABLES};
-use super::{Layer, Owners, Topology, Variable, World};
+use super::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
+use super::{Layer, Owners, Topology, Variable, World, shapes};
 use crate::scene::Shape;
 use crate::value::{Column, Value};
 use std::{collections::BTreeMap, sync::Arc};
@@ -10,8 +10,8 @@ use std::{collections::BTreeMap, sync::Arc};
 pub struct Schema {
     pub topology: Topology,
     pub globals: Vec<String>,
-    /// The globals that are sliders and switches, with their first values. `ca` leaves them alone.
-    pub settings: Vec<(u16, Value)>,
+    /// `ca` leaves these alone.
+    pub settings: Vec<Setting>,
     /// The built-in variables first, and so for patches.
     pub turtle_variables: Vec<String>,
     pub patch_variables: Vec<String>,
@@ -19,7 +19,24 @@ pub struct Schema {
     pub owners: BTreeMap<Variable, Owners>,
     /// Breeds and shapes are numbers that variables may hold, so a later schema only adds to these two.
     pub breeds: Vec<String>,
+    /// The first built-in ones, the declared ones, and the later built-in ones.
     pub shapes: Arc<[Shape]>,
+}
+
+/// A global that is a slider, a switch or a chooser.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub global: usize,
+    pub first: Value,
+    /// Only a chooser has any.
+    pub choices: Vec<Value>,
+}
+
+impl Setting {
+    fn admits(&self, value: &Value) -> bool {
+        let is_of_its_kind = std::mem::discriminant(value) == std::mem::discriminant(&self.first);
+        if self.choices.is_empty() { is_of_its_kind } else { self.choices.contains(value) }
+    }
 }
 
 impl Schema {
@@ -31,9 +48,19 @@ impl Schema {
         }
     }
 
-    /// The global that a slider or switch of this name is, and its first value.
-    pub fn setting(&self, name: &str) -> Option<&(u16, Value)> {
-        self.settings.iter().find(|(number, _)| self.globals[usize::from(*number)] == name)
+    /// The place in `shapes` of the one with a number, if there is one.
+    #[inline]
+    pub fn shape(&self, number: f64) -> Option<usize> {
+        let whole = Some(number as u16).filter(|&whole| f64::from(whole) == number)?;
+        let others = self.shapes.len() - shapes::LATER;
+        match whole.checked_sub(shapes::FIRST_LATER).map(usize::from) {
+            Some(later) => (later < shapes::LATER).then_some(others + later),
+            None => Some(usize::from(whole)).filter(|&place| place < others),
+        }
+    }
+
+    pub fn setting(&self, name: &str) -> Option<&Setting> {
+        self.settings.iter().find(|setting| self.globals[setting.global] == name)
     }
 }
 
@@ -50,7 +77,7 @@ fn rearrange<T: Clone>(stored: &mut Vec<T>, built_in: usize, old: &[String], new
 
 impl World {
     /// Keeps every value by the name of its variable, and every patch by its coordinates. A setting keeps
-    /// its value too, unless its declared first value has changed.
+    /// its value too, unless its declared first value has changed or it is no longer a choice.
     pub fn adopt(&mut self, schema: Arc<Schema>) {
         let old = std::mem::replace(&mut self.schema, schema.clone());
         rearrange(&mut self.globals, 0, &old.globals, &schema.globals, Value::ZERO);
@@ -68,17 +95,17 @@ impl World {
             &schema.patch_variables,
             Layer::ZERO,
         );
-        for (number, first) in &schema.settings {
-            if old.setting(&schema.globals[usize::from(*number)]).is_none_or(|before| before.1 != *first) {
-                self.globals[usize::from(*number)] = first.clone();
+        for setting in &schema.settings {
+            let value = &mut self.globals[setting.global];
+            let before = old.setting(&schema.globals[setting.global]);
+            if before.is_none_or(|before| before.first != setting.first) || !setting.admits(value) {
+                *value = setting.first.clone();
             }
         }
         self.topology = schema.topology;
         self.turtles.reshape(schema.topology, schema.breeds.len());
         if old.topology != schema.topology {
-            let background = self.background;
-            let blank = |variable| if variable == PC { background } else { 0.0 };
-            self.patches.reshape(schema.topology, blank, self.observer.0);
+            self.patches.reshape(schema.topology, self.background, self.observer.0);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! A world as a scene.
 
-use super::variables::{PC, SHAPE, SHOWN, SIZE};
-use super::{EVERY_BREED, Layer, Variable, World, color::rgb, drawing::narrow};
-use crate::scene::{Scene, Sprite};
-use crate::value::{Column, Value};
+use super::variables::{LABEL, PC, PLABEL, SHAPE, SHOWN, SIZE};
+use super::{EVERY_BREED, Layer, Variable, World, color::WHITE, color::rgb, drawing::narrow};
+use crate::limits::{LABEL_BYTES, LABELS};
+use crate::scene::{Figure, Mark, Scene, Sprite};
+use crate::value::{Column, Selection, Value};
 
 impl World {
     pub fn scene(&self) -> Scene {
@@ -16,18 +17,19 @@ impl World {
         };
         let sprite = |slot: u32| {
             let [x, y] = narrow(self.turtles.point(slot));
+            let place = self.schema.shape(number(Variable::Turtle(SHAPE), slot)).unwrap_or_default();
+            let is_upright = self.schema.shapes[place].is_upright;
             Sprite {
                 x,
                 y,
-                heading: self.turtles.headings[slot as usize] as f32,
+                heading: if is_upright { 0.0 } else { self.turtles.headings[slot as usize] as f32 },
                 size: number(Variable::Turtle(SIZE), slot).min(1e9) as f32,
                 color: self.color_of(slot),
-                shape: number(Variable::Turtle(SHAPE), slot) as u16,
+                shape: place as u16,
             }
         };
         let living = self.turtles.members(EVERY_BREED);
-        let shown =
-            living.all().iter().filter(|&slot| self.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true));
+        let shown = living.all().filter(|slot| self.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true));
         Scene {
             width: x.patches,
             height: y.patches,
@@ -37,9 +39,37 @@ impl World {
             background: rgb(self.background),
             patches,
             strokes: self.drawing.strokes(),
-            sprites: shown.map(sprite).collect(),
-            marks: self.drawing.marks.clone(),
+            sprites: shown.all().iter().map(sprite).collect(),
+            marks: self.labels(shown.all()).chain(self.drawing.marks.iter().cloned()).collect(),
             shapes: self.schema.shapes.clone(),
         }
+    }
+
+    fn labels(&self, turtles: Selection) -> impl Iterator<Item = Mark> {
+        let is_blank = |value: &Value| matches!(value, Value::Text(text) if text.is_empty());
+        let label = move |variable, slot| {
+            Some(self.get(variable, slot))
+                .filter(|value| !is_blank(value))
+                .map(|value| value.shortened(LABEL_BYTES))
+        };
+        // Most worlds have none, and need not be searched.
+        let unless_unused = |column: &Column, count| match column {
+            Column::One(value) if is_blank(value) => 0,
+            _ => count,
+        };
+        let patches = match &self.patches.layers[usize::from(PLABEL)] {
+            Layer::Wide(column) => unless_unused(column, self.topology.patch_count()),
+            Layer::Bytes(bytes) => bytes.len(),
+        };
+        let of_patches = (0..patches as u32).filter_map(move |slot| {
+            let figure = Figure::Inscription(label(Variable::Patch(PLABEL), slot)?);
+            Some(Mark { at: narrow(self.topology.centre(slot)), color: rgb(WHITE), figure })
+        });
+        let count = unless_unused(&self.turtles.columns[usize::from(LABEL)], turtles.len());
+        let of_turtles = turtles.iter().take(count).filter_map(move |slot| {
+            let figure = Figure::Text(label(Variable::Turtle(LABEL), slot)?);
+            Some(Mark { at: narrow(self.turtles.point(slot)), color: self.color_of(slot), figure })
+        });
+        of_patches.chain(of_turtles).take(LABELS)
     }
 }

@@ -4,9 +4,10 @@ use super::color::COLORS;
 use super::layer::{Layer, as_byte};
 use super::{Agent, Kind, NONE, World};
 use crate::diagnostic::Message;
-use crate::limits::{VARIABLE_CELLS, spelled};
+use crate::limits::{VARIABLE_CELLS, WIDEST_PEN, spelled};
 use crate::maths::{HEADINGS, fill_bytes_where, fill_where};
-use crate::value::{Column, Numbers, Selection, Value};
+use crate::value::{Budget, Column, Numbers, Selection, Value};
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Variable {
@@ -26,17 +27,40 @@ pub const SIZE: u16 = 7;
 pub const SHOWN: u16 = 8;
 pub const PEN_DOWN: u16 = 9;
 pub const ALIVE: u16 = 10;
-pub const DECLARED: u16 = ALIVE + 1;
-/// The names of the variables above, in their order. Declared variables are numbered after them.
-pub const TURTLE_VARIABLES: [&str; DECLARED as usize] =
-    ["who", "xcor", "ycor", "heading", "color", "breed", "shape", "size", "shown?", "pendown?", "alive?"];
+pub const PEN_SIZE: u16 = 11;
+/// From here on, variables hold any value: `label`, and then those that a program declares.
+pub const DECLARED: u16 = PEN_SIZE + 1;
+pub const LABEL: u16 = DECLARED;
+/// The names of the variables above, in their order.
+pub const TURTLE_VARIABLES: [&str; LABEL as usize + 1] = [
+    "who", "xcor", "ycor", "heading", "color", "breed", "shape", "size", "shown?", "pendown?", "alive?",
+    "pen-size", "label",
+];
 
 pub const PC: u16 = 0;
-pub const PATCH_VARIABLES: [&str; 1] = ["pc"];
+pub const PLABEL: u16 = 1;
+pub const PATCH_VARIABLES: [&str; 2] = ["pc", "plabel"];
+
+/// Those that programs may be older than. They take no name from a program, and do not count against its limits.
+pub const NEWER: [Variable; 3] =
+    [Variable::Turtle(PEN_SIZE), Variable::Turtle(LABEL), Variable::Patch(PLABEL)];
+
+/// What `label` and `plabel` start as.
+pub fn no_label() -> Column {
+    static EMPTY: LazyLock<Value> = LazyLock::new(|| {
+        let empty = Value::from("");
+        // All simulations share it, so none of them should come to pay for it.
+        Budget::default().charge(&empty);
+        empty
+    });
+    Column::One(EMPTY.clone())
+}
 
 /// Whether so many agents can each have so many variables.
 #[inline]
 pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Message> {
+    let is_of_kind = |newer: &&Variable| matches!(newer, Variable::Patch(_)) == (kind == "patches");
+    let variables = variables - NEWER.iter().filter(is_of_kind).count();
     if agents.saturating_mul(variables) <= VARIABLE_CELLS {
         return Ok(());
     }
@@ -65,12 +89,18 @@ impl Variable {
         }
     }
 
+    /// Whether it is built in, and holds only numbers or only truth values.
     #[inline]
     pub fn is_built_in(self) -> bool {
+        matches!(self, Variable::Turtle(..DECLARED) | Variable::Patch(PC))
+    }
+
+    /// Its place among the names of the turtles' built-in variables and then the patches', unless a program declares it.
+    pub fn place_among_named(self) -> Option<usize> {
         match self {
-            Variable::Global(_) => false,
-            Variable::Turtle(number) => usize::from(number) < TURTLE_VARIABLES.len(),
-            Variable::Patch(number) => usize::from(number) < PATCH_VARIABLES.len(),
+            Variable::Turtle(number @ ..=LABEL) => Some(number.into()),
+            Variable::Patch(number @ ..=PLABEL) => Some(TURTLE_VARIABLES.len() + usize::from(number)),
+            _ => None,
         }
     }
 }
@@ -228,11 +258,14 @@ impl World {
                 return Ok(());
             }
             (Variable::Turtle(BREED), _) => "a name declared in `breeds`",
-            (Variable::Turtle(SHAPE), Value::Number(number)) if counts(*number, self.schema.shapes.len()) => {
+            (Variable::Turtle(SHAPE), Value::Number(number)) if self.schema.shape(*number).is_some() => {
                 return Ok(());
             }
             (Variable::Turtle(SHAPE), _) => "a shape, such as `arrow-shape`",
             (Variable::Turtle(SIZE), Value::Number(size)) if *size < 0.0 => "0 or more",
+            (Variable::Turtle(PEN_SIZE), Value::Number(size)) if !(0.0..=WIDEST_PEN).contains(size) => {
+                &format!("from 0 to {WIDEST_PEN}")
+            }
             (_, Value::Number(_)) => return Ok(()),
             _ => "a number",
         };

@@ -75,7 +75,7 @@ impl<'a> Generator<'a> {
         let text = match self.below(if at.depth == 0 { 4 } else { 10 }) {
             0 => return self.pick("1|0|2|3|-1|0.5|-2.5|7|90|180|0.1|45|5|1e-9|1000"),
             1 if at.locals > 0 => return format!(":v{}", self.below(at.locals)),
-            1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner|patchcolor|pc-ahead-one-step|!k"),
+            1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner|patchcolor|pen-size|(length to-string list label plabel)|pc-ahead-one-step|!k"),
             1 | 2 if at.who == Who::Patch => return self.pick("xcor|ycor|p|q|pc"),
             3 if at.who != Who::Observer => return self.pick("myself|offset-x|offset-y|offset-length|g"),
             1..=3 => return self.pick("g|count-turtles|count-cats|ticks|screen-width"),
@@ -154,7 +154,7 @@ impl<'a> Generator<'a> {
 
     fn list(&mut self, at: Place) -> String {
         if at.depth > 0 && self.below(3) == 1 {
-            let (word, block) = [("map", "N"), ("filter", "T|T|!N"), ("sort-by", "N|V")][self.below(3)];
+            let (word, block) = [("map", "N"), ("filter", "T|T|!ident N"), ("sort-by", "N|V")][self.below(3)];
             return format!("({})", self.over(word, block, at));
         }
         if at.depth > 0 && self.below(3) == 1 {
@@ -190,8 +190,8 @@ impl<'a> Generator<'a> {
     fn command(&mut self, here: &mut Place) -> String {
         let at = Place { may_change: true, ..*here };
         match (self.below(if at.depth == 0 { 5 } else { 12 }), at.who) {
-            (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0", at),
-            (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setp-at N N N|scale-pc red N N N", at),
+            (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0|setlabel V|!setpen-size N", at),
+            (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setplabel V|setp-at N N N|scale-pc red N N N", at),
             (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]", at),
             (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]|!if T [error V]|!setk-of N N|!setk-at N N N|ask-cats [setk a]", at),
             (3, _) if at.locals > 0 => format!("set :v{} {}", self.below(at.locals), self.number(at.deeper())),

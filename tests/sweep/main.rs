@@ -1,5 +1,6 @@
 //! `starling sweep` and `starling merge`, run as a user would. `.ci/slurm` checks `--slurm` on a real cluster.
 
+mod choosers;
 #[path = "../common/mod.rs"]
 mod common;
 mod plots;

@@ -46,7 +46,7 @@ pub struct ModelArgs {
 
 fn setting(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as numbirds=200")?;
-    Ok((name.trim().to_owned(), setting_value(value)?))
+    Ok((name.trim().to_owned(), setting_value(value)))
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

@@ -13,9 +13,11 @@ use crate::app::console::tell;
 use crate::app::sweep::{
     self, Axis, Design, Experiment, Level, Measure, Shard, Store, TURNS, counted, slurm,
 };
+use crate::limits::CHOICES;
 use crate::limits::{SWEEP_RUNS, spelled};
 use crate::simulation::Control;
 use crate::syntax::{normal_name, setting_value};
+use crate::value::Value;
 use crate::{Error, Halt, Options, Simulation, Source};
 
 #[derive(clap::Args)]
@@ -26,7 +28,7 @@ use crate::{Error, Halt, Options, Simulation, Source};
 pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
-    /// Give a slider or switch each value of a,b,c or of FROM:TO:STEP, or `turns` each order; several are crossed
+    /// Give a slider, switch or chooser each value of a,b,c or of FROM:TO:STEP, or `turns` each order; several are crossed
     #[arg(long, value_name = "NAME=VALUES", help_heading = "Design")]
     vary: Vec<Axis>,
     /// Runs of each setting, each with a seed of its own
@@ -139,12 +141,18 @@ impl Args {
         slurm::check_options(&self.sbatch).map_err(CommandError::usage)
     }
 
+    fn check_varied_values(&self, program: &Simulation) -> Result<(), Error> {
+        let mut trial = program.clone();
+        for axis in &self.vary {
+            // A slider that takes so many numbers takes the rest of a range too.
+            let mut values = axis.levels().take(CHOICES + 1).filter_map(|level| level.value());
+            values.try_for_each(|value| trial.set(&axis.name, value))?;
+        }
+        Ok(())
+    }
+
     fn check_varied_turns(&self, program: &Simulation) -> Result<(), CommandError> {
-        let is_namesake = |control: &Control| match control {
-            Control::Slider { name, .. } | Control::Switch { name, .. } => name == TURNS,
-            _ => false,
-        };
-        if program.controls().iter().any(is_namesake) {
+        if program.setting(TURNS).is_some() {
             return Err(CommandError::usage(
                 "--vary turns= means this program's own `turns`; make a sweep with each --turns instead",
             ));
@@ -157,31 +165,25 @@ impl Args {
 
     /// Checks the design against the program.
     fn design(&self, sources: &[Source], options: &Options) -> Result<Design, CommandError> {
-        // The values of one name are all of a kind, so its first stands for the rest.
         let mut trial = options.clone();
-        trial
-            .settings
-            .extend(self.vary.iter().filter_map(|axis| Some((axis.name.clone(), axis.level(0).value()?))));
         let orders: Vec<_> = self
             .vary
             .iter()
             .filter(|axis| axis.level(0).turns().is_some())
             .flat_map(Axis::levels)
-            .filter_map(Level::turns)
+            .filter_map(|level| level.turns())
             .collect();
         // The first order in which agents act together has all the warnings of the others.
         trial.turns = orders.iter().copied().min_by_key(|turns| *turns as u8).or(options.turns);
         let mut program = model::load(sources, trial)?;
+        self.check_varied_values(&program).map_err(CommandError::Usage)?;
         if !orders.is_empty() {
             self.check_varied_turns(&program)?;
         }
         tell_warnings(&program);
         model::warn_if_stepless(&program, self.steps);
-        let set: BTreeMap<String, Level> = options
-            .settings
-            .iter()
-            .filter_map(|(name, value)| Some((normal_name(name), Level::of(value)?)))
-            .collect();
+        let set: BTreeMap<String, Level> =
+            options.settings.iter().map(|(name, value)| (normal_name(name), Level::of(value))).collect();
         if let Some(axis) = self.vary.iter().find(|axis| set.contains_key(&axis.name)) {
             return Err(CommandError::usage(format!("`{}` has both --set and --vary", axis.name)));
         }
@@ -236,7 +238,7 @@ impl Args {
 fn measure(text: &str, program: &mut Simulation) -> Result<Measure, CommandError> {
     let measure: Measure = text.parse().map_err(|why| CommandError::usage(format!("--measure: {why}")))?;
     if program.probe("label", &measure.label).is_ok() {
-        if setting_value(&measure.code).is_ok() {
+        if !matches!(setting_value(&measure.code), Value::Text(_)) {
             return Err(CommandError::usage(format!("--measure: {}", Measure::unlabelled(text))));
         }
         if text.starts_with(&format!("{} = ", measure.label)) && measure.label != measure.code {

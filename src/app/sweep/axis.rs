@@ -1,6 +1,7 @@
-//! What one `--vary` names: a slider, a switch or the order of turns, and its values.
+//! What one `--vary` names: a slider, a switch, a chooser or the order of turns, and its values.
 
 use std::fmt;
+use std::mem::discriminant;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -12,13 +13,20 @@ use crate::{Turns, Value};
 /// The name under which the order of turns is varied.
 pub(crate) const TURNS: &str = "turns";
 
-/// A value of a slider or a switch, or an order of turns.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A value of a slider, a switch or a chooser, or an order of turns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Level {
     Number(f64),
     Switch(bool),
     Turns(#[serde(serialize_with = "write_turns", deserialize_with = "read_turns")] Turns),
+    /// A choice that is a string, or one of a list that is not all numbers or all truth values.
+    Choice {
+        choice: String,
+        /// Its place in that list.
+        #[serde(skip)]
+        rank: usize,
+    },
 }
 
 fn write_turns<S: serde::Serializer>(turns: &Turns, serializer: S) -> Result<S::Ok, S::Error> {
@@ -30,29 +38,39 @@ fn read_turns<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Turns
 }
 
 impl Level {
-    pub fn of(value: &Value) -> Option<Level> {
-        // Adding zero turns -0 into 0.
-        value.as_number().map(|number| Level::Number(number + 0.0)).or(value.as_bool().map(Level::Switch))
-    }
-
-    /// The value for a slider or a switch.
-    pub fn value(self) -> Option<Value> {
-        match self {
-            Level::Number(number) => Some(number.into()),
-            Level::Switch(on) => Some(on.into()),
-            Level::Turns(_) => None,
+    pub fn of(value: &Value) -> Level {
+        match value {
+            // Adding zero turns -0 into 0.
+            Value::Number(number) => Level::Number(number + 0.0),
+            Value::Bool(on) => Level::Switch(*on),
+            other => Level::Choice { choice: other.to_string(), rank: 0 },
         }
     }
 
-    pub fn turns(self) -> Option<Turns> {
-        if let Level::Turns(turns) = self { Some(turns) } else { None }
+    /// The value for a slider, a switch or a chooser.
+    pub fn value(&self) -> Option<Value> {
+        match self {
+            Level::Number(number) => Some((*number).into()),
+            Level::Switch(on) => Some((*on).into()),
+            Level::Turns(_) => None,
+            Level::Choice { choice, .. } => Some(setting_value(choice)),
+        }
+    }
+
+    pub fn turns(&self) -> Option<Turns> {
+        if let Level::Turns(turns) = self { Some(*turns) } else { None }
+    }
+
+    pub fn is_choice(&self) -> bool {
+        matches!(self, Level::Choice { .. })
     }
 }
 
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Level::Number(number) => Value::from(number).fmt(f),
+        match self {
+            Level::Choice { choice, .. } => choice.fmt(f),
+            Level::Number(number) => Value::from(*number).fmt(f),
             Level::Switch(on) => on.fmt(f),
             Level::Turns(turns) => turns.fmt(f),
         }
@@ -66,7 +84,7 @@ impl FromStr for Level {
         if text.trim().is_empty() {
             return Err("a value is missing".to_owned());
         }
-        Ok(Level::of(&setting_value(text)?).expect("a setting is a number or a truth value"))
+        Ok(Level::of(&setting_value(text)))
     }
 }
 
@@ -100,7 +118,7 @@ impl Axis {
 
     pub fn level(&self, index: u64) -> Level {
         match self.values {
-            Values::List(ref levels) => levels[index as usize],
+            Values::List(ref levels) => levels[index as usize].clone(),
             Values::Range { from, step, exponent, .. } => {
                 Level::Number(Decimal { digits: from + step * index as i64, exponent }.nearest())
             }
@@ -125,11 +143,12 @@ impl FromStr for Axis {
             return Err("write NAME=a,b,c or NAME=FROM:TO:STEP".to_owned());
         };
         let name = normal_name(name.trim());
+        let is_plain = |word: &str| word.parse::<Level>().is_ok_and(|level| !level.is_choice());
         // A slider or a switch may be named `turns` too.
-        let is_control = values.split([',', ':']).all(|word| word.parse::<Level>().is_ok());
+        let is_control = values.split([',', ':']).all(is_plain);
         let values = if name == TURNS && !is_control {
             list(values, |word| word.parse().map(Level::Turns))?
-        } else if values.contains(':') {
+        } else if values.split_once(':').is_some_and(|(from, _)| from.split(',').all(is_plain)) {
             range(values)?
         } else {
             list(values, str::parse)?
@@ -174,13 +193,11 @@ fn list(text: &str, read: fn(&str) -> Result<Level, String>) -> Result<Values, S
         if levels.contains(&level) {
             return Err(format!("{level} is there twice; --repeats runs a setting more than once"));
         }
-        if levels.first().is_some_and(|first| std::mem::discriminant(first) != std::mem::discriminant(&level))
-        {
-            return Err(
-                "a slider takes numbers and a switch `true` or `false`, but none takes both".to_owned()
-            );
-        }
         levels.push(level);
+    }
+    if levels.iter().any(|level| level.is_choice() || discriminant(level) != discriminant(&levels[0])) {
+        let choice = |(rank, level): (usize, &Level)| Level::Choice { choice: level.to_string(), rank };
+        levels = levels.iter().enumerate().map(choice).collect();
     }
     Ok(Values::List(levels))
 }
@@ -265,6 +282,7 @@ mod tests {
             ("a=TRUE,false", "true false"),
             ("Turns=One-by-one, by-who", "one-by-one by-who"),
             ("turns=1:3:1", "1 2 3"),
+            ("a=Copy, 3.0,true,by-who,b:c", "Copy 3 true by-who b:c"),
         ] {
             let axis: Axis = text.parse().unwrap();
             assert_eq!(levels(&axis), expected);
@@ -279,12 +297,8 @@ mod tests {
             ("=1", "NAME=a,b,c"),
             ("a=", "missing"),
             ("a=1,,2", "missing"),
-            ("a=1,two", "`two` is not a number"),
-            ("a=nan", "not a number"),
-            ("a=1e999", "not a number"),
             ("a=1,1.0", "twice"),
-            ("a=1,true", "none takes both"),
-            ("a=by-who", "not a number"),
+            ("a=b,1,b", "twice"),
             ("turns=by-who,random", "`shuffled` or `one-by-one`, not `random`"),
             ("a=1:2", "three parts"),
             ("a=1:2:0", "step is zero"),

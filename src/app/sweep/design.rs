@@ -17,7 +17,7 @@ pub(crate) struct Design {
     pub starling: String,
     pub seed: u64,
     pub world: Option<(u32, u32)>,
-    /// What is the same in all runs: sliders, switches and the order of turns.
+    /// What is the same in all runs: sliders, switches, choosers and the order of turns.
     pub set: Vec<(String, Level)>,
     pub vary: Vec<Axis>,
     pub repeats: u64,
@@ -129,7 +129,18 @@ impl Design {
     /// The orders of turns that replace the program's own, if any do.
     pub fn turns(&self) -> Vec<Turns> {
         let varied = self.vary.iter().filter(|axis| axis.is_categorical()).flat_map(Axis::levels);
-        self.set.iter().map(|(_, level)| *level).chain(varied).filter_map(Level::turns).collect()
+        self.set
+            .iter()
+            .map(|(_, level)| level.clone())
+            .chain(varied)
+            .filter_map(|level| level.turns())
+            .collect()
+    }
+
+    /// Whether it sets or varies a chooser to anything but a number or a truth value.
+    pub fn has_choices(&self) -> bool {
+        let firsts = self.vary.iter().map(|axis| axis.level(0));
+        self.set.iter().map(|(_, level)| level.clone()).chain(firsts).any(|level| level.is_choice())
     }
 
     /// All that a run sets, fixed or varied.

@@ -147,7 +147,7 @@ struct Rows {
 impl Rows {
     fn new(design: &Design, run: u64) -> Rows {
         let mut lead = vec![Cell::plain(run), Cell::plain(design.seed_of(run))];
-        lead.extend(design.levels(design.setting_of(run)).iter().map(Cell::plain));
+        lead.extend(design.levels(design.setting_of(run)).iter().map(Cell::level));
         Rows { lead, step: 0, bytes: Vec::new(), latest: None, first_failure: None }
     }
 

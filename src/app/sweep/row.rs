@@ -3,6 +3,7 @@
 //! Text that would pass for a number or a truth value stands in quotes. To a reader of CSV that is the same
 //! cell, but the summary can tell it from the real thing. The `csv` crate has no say over one cell's quotes.
 
+use super::axis::Level;
 use crate::Value;
 use crate::app::files::{csv_cell, csv_text};
 
@@ -13,6 +14,10 @@ pub(super) struct Cell(String);
 impl Cell {
     pub fn of(value: &Value) -> Cell {
         Cell::new(&csv_cell(value), matches!(value, Value::Text(_)))
+    }
+
+    pub fn level(level: &Level) -> Cell {
+        level.value().map_or_else(|| Cell::plain(level), |value| Cell::of(&value))
     }
 
     pub fn text(text: &str) -> Cell {

@@ -1,10 +1,11 @@
-//! A live chart, with its legend above it.
+//! A live chart, with its legend above it, and a histogram.
 
-use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, Points};
+use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot, PlotPoints, Points};
 
 use super::egui::{Color32, Label, Rect, Sense, Ui, UiBuilder, vec2};
 use super::theme;
 use crate::live::chart::{Chart, Curve};
+use crate::live::histogram::Histogram;
 
 const TITLE_ROOM: f32 = 16.0;
 
@@ -39,11 +40,69 @@ fn marks(GridInput { bounds: (low, high), .. }: GridInput, most: f32) -> Vec<Gri
     (0..most as u32 + 3).map(mark).filter(|mark| mark.value <= high).collect()
 }
 
-pub(super) fn show(ui: &mut Ui, chart: &Chart) {
+fn titled(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
     theme::well().show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
         ui.spacing_mut().interact_size.y = 18.0;
-        ui.add(Label::new(&chart.title).truncate());
+        ui.add(Label::new(title).truncate());
+        content(ui);
+    });
+}
+
+/// An empty plot as wide as the panel, and where to show it.
+fn axes(ui: &mut Ui) -> (Plot<'static>, Ui) {
+    ui.add_space(4.0);
+    ui.style_mut().text_styles.insert(super::egui::TextStyle::Body, theme::small());
+    ui.visuals_mut().override_text_color = Some(theme::QUIET);
+    let width = ui.available_width();
+    let height = (width * 0.55).clamp(110.0, 260.0);
+    // Each axis keeps room for a title that it does not have, so the plot is let overhang its space.
+    let (room, _) = ui.allocate_exact_size(vec2(width, height), Sense::hover());
+    let room = Rect::from_min_max(room.min - vec2(TITLE_ROOM, 0.0), room.max + vec2(0.0, TITLE_ROOM));
+    let ui = ui.new_child(UiBuilder::new().max_rect(room));
+    let axis = |hints: AxisHints<'static>, gap: &'static str| {
+        vec![hints.label_spacing(0.0..=1.0).formatter(move |mark, _| tick(mark.value) + gap)]
+    };
+    let plot = Plot::new("plot")
+        .height(room.height())
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .show_background(false)
+        .grid_spacing(1.0..=6000.0)
+        .x_grid_spacer(move |input| marks(input, width / 48.0))
+        .y_grid_spacer(move |input| marks(input, height / 22.0))
+        .custom_x_axes(axis(AxisHints::new_x(), ""))
+        .custom_y_axes(axis(AxisHints::new_y(), " "));
+    (plot, ui)
+}
+
+pub(super) fn show_histogram(ui: &mut Ui, title: &str, bars: &Result<Histogram, String>) {
+    titled(ui, title, |ui| {
+        let (plot, mut room) = axes(ui);
+        let Histogram { low, width, counts } = match bars {
+            Ok(bars) => bars,
+            Err(reason) => return drop(room.centered_and_justified(|ui| ui.label(reason))),
+        };
+        let bar = |(place, &count): (usize, &usize)| {
+            Bar::new(low + (place as f64 + 0.5) * width, count as f64)
+                .width(0.9 * width)
+                .fill(theme::SERIES[0])
+        };
+        let half = width / 2.0;
+        let told = move |bar: &Bar, _: &BarChart| {
+            let [from, to] = [bar.argument - half, bar.argument + half].map(theme::short_number);
+            format!("{} from {from} to {to}", bar.value)
+        };
+        let chart =
+            BarChart::new(counts.iter().enumerate().map(bar).collect()).element_formatter(Box::new(told));
+        plot.show(&mut room, |plot| plot.bar_chart(chart));
+    });
+}
+
+pub(super) fn show(ui: &mut Ui, chart: &Chart) {
+    titled(ui, &chart.title, |ui| {
         ui.horizontal_wrapped(|ui| {
             for (place, curve) in chart.curves.iter().enumerate() {
                 let name = ui.painter().layout_no_wrap(curve.name.clone(), theme::small(), theme::QUIET);
@@ -52,36 +111,13 @@ pub(super) fn show(ui: &mut Ui, chart: &Chart) {
                 ui.painter().galley(entry.min + vec2(13.0, 0.0), name, theme::QUIET);
             }
         });
-        ui.add_space(4.0);
-        ui.style_mut().text_styles.insert(super::egui::TextStyle::Body, theme::small());
-        ui.visuals_mut().override_text_color = Some(theme::QUIET);
-        let width = ui.available_width();
-        let height = (width * 0.55).clamp(110.0, 260.0);
-        // Each axis keeps room for a title that it does not have, so the plot is let overhang its space.
-        let (room, _) = ui.allocate_exact_size(vec2(width, height), Sense::hover());
-        let room = Rect::from_min_max(room.min - vec2(TITLE_ROOM, 0.0), room.max + vec2(0.0, TITLE_ROOM));
-        let ui = &mut ui.new_child(UiBuilder::new().max_rect(room));
-        let axis = |hints: AxisHints<'static>, gap: &'static str| {
-            vec![hints.label_spacing(0.0..=1.0).formatter(move |mark, _| tick(mark.value) + gap)]
-        };
-        let mut plot = Plot::new("plot")
-            .height(room.height())
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .show_background(false)
-            .grid_spacing(1.0..=6000.0)
-            .x_grid_spacer(move |input| marks(input, width / 48.0))
-            .y_grid_spacer(move |input| marks(input, height / 22.0))
-            .custom_x_axes(axis(AxisHints::new_x(), ""))
-            .custom_y_axes(axis(AxisHints::new_y(), " "))
-            .label_formatter(|name, point| {
-                format!("{name}\n{} at {}", theme::short_number(point.y), theme::short_number(point.x))
-            });
+        let (plot, mut room) = axes(ui);
+        let mut plot = plot.label_formatter(|name, point| {
+            format!("{name}\n{} at {}", theme::short_number(point.y), theme::short_number(point.x))
+        });
         plot = chart.x_range.into_iter().flatten().fold(plot, Plot::include_x);
         plot = chart.y_range.into_iter().flatten().fold(plot, Plot::include_y);
-        plot.show(ui, |plot| {
+        plot.show(&mut room, |plot| {
             for (place, curve) in chart.curves.iter().enumerate() {
                 let points = PlotPoints::new(curve.points.clone());
                 let color = color(place, curve);

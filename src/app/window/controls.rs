@@ -1,11 +1,11 @@
-//! The program's own buttons, sliders, switches, keys, monitors and charts, in the order declared.
+//! The program's own buttons, sliders, switches, choosers, keys, monitors and charts, in the order declared.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use super::egui::{
-    self, Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Sense, Slider, SliderClamping, Ui,
-    vec2,
+    self, Align, Button, ComboBox, DragValue, Label, Layout, RichText, ScrollArea, Sense, Slider,
+    SliderClamping, Ui, vec2,
 };
 use super::{charts, theme};
 use crate::app::live::Live;
@@ -38,11 +38,11 @@ impl Controls {
                 for group in widgets.chunk_by(is_alike) {
                     let mut show_all = |ui: &mut Ui| {
                         for &(place, widget) in group {
-                            ui.push_id(place, |ui| self.show_widget(ui, place, widget, live));
+                            self.show_captioned(ui, place, widget, board, live);
                         }
                     };
                     match group[0].1 {
-                        Widget::Button { .. } => self.show_buttons(ui, group, live),
+                        Widget::Button { .. } => self.show_buttons(ui, group, board, live),
                         Widget::Monitor { .. } => drop(theme::well().show(ui, |ui| {
                             ui.spacing_mut().item_spacing.y = 2.0;
                             show_all(ui);
@@ -64,7 +64,7 @@ impl Controls {
     }
 
     /// Buttons that follow each other share rows, and fill them.
-    fn show_buttons(&mut self, ui: &mut Ui, group: &[(usize, &Widget)], live: &Live) {
+    fn show_buttons(&mut self, ui: &mut Ui, group: &[(usize, &Widget)], board: &Board, live: &Live) {
         let font = egui::TextStyle::Button.resolve(ui.style());
         let painter = ui.painter().clone();
         let width_of = |widget: &Widget| match widget {
@@ -84,13 +84,33 @@ impl Controls {
             (row, rest) = rest.split_at(rest.len().div_ceil(rest.len().div_ceil(most)));
             ui.columns(row.len(), |columns| {
                 for (ui, &(place, widget)) in columns.iter_mut().zip(row) {
-                    self.show_widget(ui, place, widget, live);
+                    self.show_captioned(ui, place, widget, board, live);
                 }
             });
         }
     }
 
-    fn show_widget(&mut self, ui: &mut Ui, place: usize, widget: &Widget, live: &Live) {
+    /// A caption stands under what the user sets, and in place of a key's code. Elsewhere it is a tooltip.
+    fn show_captioned(&mut self, ui: &mut Ui, place: usize, widget: &Widget, board: &Board, live: &Live) {
+        let caption = board.captions.get(place).map_or("", String::as_str);
+        let is_setting =
+            matches!(widget, Widget::Slider { .. } | Widget::Switch { .. } | Widget::Chooser { .. });
+        let shown = ui.push_id(place, |ui| {
+            if is_setting {
+                ui.spacing_mut().item_spacing.y = 2.0;
+            }
+            self.show_widget(ui, place, widget, caption, live);
+            if is_setting && !caption.is_empty() {
+                ui.add(Label::new(theme::quiet(caption).small()).wrap());
+            }
+        });
+        let is_tooltip = !(is_setting || caption.is_empty() || matches!(widget, Widget::Key { .. }));
+        if is_tooltip && ui.rect_contains_pointer(shown.response.rect) {
+            shown.response.show_tooltip_text(caption);
+        }
+    }
+
+    fn show_widget(&mut self, ui: &mut Ui, place: usize, widget: &Widget, caption: &str, live: &Live) {
         match widget {
             Widget::Button { label, forever, running } => {
                 let running = self.shown(place).and_then(Value::as_bool).unwrap_or(*running);
@@ -119,7 +139,14 @@ impl Controls {
                     self.set(place, name, (!on).into(), live);
                 }
             }
+            Widget::Chooser { name, value, choices } => {
+                let value = self.shown(place).unwrap_or(value);
+                if let Some(choice) = row(ui, name.into(), |ui| chooser(ui, value, choices)) {
+                    self.set(place, name, choice, live);
+                }
+            }
             Widget::Key { key, action } => {
+                let action = if caption.is_empty() { action } else { caption };
                 ui.horizontal(|ui| {
                     let name = if key == " " { "space" } else { key };
                     let cap = Button::new(RichText::new(name).monospace()).min_size(vec2(28.0, 24.0));
@@ -131,6 +158,7 @@ impl Controls {
             }
             Widget::Monitor { label, reading } => row(ui, theme::quiet(label), |ui| monitor(ui, reading)),
             Widget::Chart(chart) => charts::show(ui, chart),
+            Widget::Histogram { label, bars } => charts::show_histogram(ui, label, bars),
         }
     }
 }
@@ -161,6 +189,24 @@ fn monitor(ui: &mut Ui, reading: &Reading) {
             Err(reason) => drop(label.on_hover_text(reason)),
         }
     });
+}
+
+/// Reports a choice that was clicked.
+fn chooser(ui: &mut Ui, value: &Value, choices: &[Value]) -> Option<Value> {
+    let text = |value: &Value| value.shortened(LONGEST_READING);
+    let size = vec2(ui.available_width() * 0.55, 24.0);
+    let menu = ComboBox::from_id_salt("menu").width(size.x).truncate().selected_text(text(value));
+    let mut clicked = None;
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        menu.show_ui(ui, |ui| {
+            for choice in choices {
+                if ui.selectable_label(choice == value, text(choice)).clicked() {
+                    clicked = Some(choice.clone());
+                }
+            }
+        })
+    });
+    clicked
 }
 
 /// Reports whether it was clicked.

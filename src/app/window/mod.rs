@@ -136,7 +136,7 @@ fn icon() -> Option<Icon> {
         top: 0.5,
         patches: vec![[44, 104, 200]],
         sprites: vec![Sprite { x: 0.03, y: 0.03, heading: 45.0, size: 0.75, color: [255; 3], shape: 0 }],
-        shapes: [Shape { name: String::new(), polygons: vec![dart] }].into(),
+        shapes: [Shape { name: String::new(), polygons: vec![dart], is_upright: false }].into(),
         ..Scene::default()
     };
     let pixels =

@@ -95,6 +95,12 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["substring"], "write `sublist from to string`; places count from 1, and both ends are included"),
     (&["rnd:weighted-one-of", "rnd:weighted-one-of-list"], "write `pick-by [:x :list] [weight]`"),
     (&["standard-deviation", "variance"], "write `sdev-of-turtles [value]`; for a list, `sdev-of-list`"),
+    (&["label-color", "plabel-color"], "a `label` has its turtle's colour, and a `plabel` is white"),
+    (&["set-histogram-num-bars"], "declare `histogram \"wealth\" 10 [values-of-turtles [wealth]]`"),
+    (
+        &["set-default-shape"],
+        "give new turtles their shape, as in `create-and-do 10 [setshape person-shape]`",
+    ),
     (&["approximate-rgb"], "write `rgb red green blue`"),
     (&["say", "pr", "echo", "println"], "write `print \"hello\"`; `draw-text` writes beside a turtle"),
     (

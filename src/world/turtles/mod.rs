@@ -227,7 +227,8 @@ impl Turtles {
                 COLOR => Column::Numbers(
                     (0..count).map(|place| color::in_turn(self.next_who as usize + place)).collect(),
                 ),
-                SIZE => Column::One(Value::Number(1.0)),
+                SIZE | PEN_SIZE => Column::One(Value::Number(1.0)),
+                LABEL => no_label(),
                 SHOWN | PEN_DOWN => Column::One(Value::Bool(variable == SHOWN)),
                 _ => Column::ZERO,
             };

@@ -62,11 +62,12 @@ pub(super) fn draw(panel: &Panel, up: usize) -> Drawn<bool> {
         shows_means && cell_height >= 68 && widest(&mut all.filter_map(spread)) * 10 + 4 <= cell_width;
 
     let index =
-        |levels: &[Level], level: Level| levels.partition_point(|other| place(*other) < place(level)) as f64;
+        |levels: &[Level], level: &Level| levels.partition_point(|other| place(other) < place(level)) as f64;
     let (origin_x, origin_y) = panel.area.get_base_pixel();
     for setting in panel.settings {
         let Some(estimate) = setting.estimates[panel.measure] else { continue };
-        let (column, row) = (index(&columns, setting.levels[panel.across]), index(&rows, setting.levels[up]));
+        let (column, row) =
+            (index(&columns, &setting.levels[panel.across]), index(&rows, &setting.levels[up]));
         let share = colors.share(estimate.mean);
         let corners = [(column - 0.5, row + 0.5), (column + 0.5, row - 0.5)];
         chart.draw_series([Rectangle::new(corners, shade(share).filled())])?;

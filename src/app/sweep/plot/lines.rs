@@ -4,7 +4,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::panel::{
-    Area, Drawn, INK, LABEL, LEGEND_HEIGHT, LETTER, PANEL, Panel, TITLE, ascending, fitted, font, place, text,
+    Area, Drawn, INK, LABEL, LEGEND_HEIGHT, LETTER, PANEL, Panel, TITLE, ascending, fitted, font, named,
+    place, text,
 };
 use super::scale::Scale;
 use crate::app::sweep::axis::Axis;
@@ -78,9 +79,11 @@ pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>) -> Drawn {
     };
     for (line, condition) in lines.into_iter().enumerate() {
         let mut points: Vec<Point> = (panel.settings.iter())
-            .filter(|setting| condition.is_none_or(|(second, level)| setting.levels[second] == level))
+            .filter(|setting| {
+                condition.as_ref().is_none_or(|(second, level)| setting.levels[*second] == *level)
+            })
             .filter_map(|setting| {
-                let (x, estimate) = (place(setting.levels[panel.across]), setting.estimates[panel.measure]?);
+                let (x, estimate) = (place(&setting.levels[panel.across]), setting.estimates[panel.measure]?);
                 Some(Point {
                     mean: locate(x, estimate.mean),
                     interval: ends(estimate).map(|end| locate(x, end)),
@@ -138,7 +141,7 @@ impl Legend {
         let (mut x, mut y) = (LEFT, LEGEND_HEIGHT as i32 - 20);
         let mut entries = Vec::new();
         for level in axis.levels() {
-            let label = format!("{} = {level}", fitted(&axis.name, 24));
+            let label = format!("{} = {}", fitted(&axis.name, 24), named(&level));
             let length = 96 + label.chars().count() as i32 * LETTER;
             if x > LEFT && x + length > width as i32 {
                 (x, y) = (LEFT, y + 40);

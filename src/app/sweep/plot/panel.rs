@@ -41,17 +41,23 @@ impl Panel<'_, '_> {
 }
 
 /// Where a value lies along an axis.
-pub(super) fn place(level: Level) -> f64 {
-    match level {
+pub(super) fn place(level: &Level) -> f64 {
+    match *level {
         Level::Number(number) => number,
         Level::Switch(on) => f64::from(u8::from(on)),
         Level::Turns(turns) => f64::from(turns as u8),
+        Level::Choice { rank, .. } => rank as f64,
     }
+}
+
+/// A value as an axis or a legend shows it.
+pub(super) fn named(level: &Level) -> String {
+    fitted(&level.to_string(), 28)
 }
 
 pub(super) fn ascending(axis: &Axis) -> Vec<Level> {
     let mut levels: Vec<Level> = axis.levels().collect();
-    levels.sort_by(|a, b| place(*a).total_cmp(&place(*b)));
+    levels.sort_by(|a, b| place(a).total_cmp(&place(b)));
     levels
 }
 

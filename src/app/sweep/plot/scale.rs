@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::panel::{LETTER, place};
+use super::panel::{LETTER, named, place};
 use crate::app::sweep::axis::Level;
 
 #[derive(Clone)]
@@ -41,23 +41,26 @@ impl Scale {
     /// For the ascending values of a varied name, over `length` units. It is logarithmic if they
     /// grow by factors.
     pub fn through(levels: &[Level], length: i32) -> Scale {
-        let places: Vec<f64> = levels.iter().copied().map(place).collect();
+        let places: Vec<f64> = levels.iter().map(place).collect();
         let logarithms: Vec<f64> = places.iter().copied().map(libm::log).collect();
         let is_logarithmic = places[0] > 0.0
             && places[places.len() - 1] >= 8.0 * places[0]
             && unevenness(&logarithms) < unevenness(&places) / 2.0;
         let mut scale = Scale { is_logarithmic, ..Scale::tight(places.iter().copied()) };
-        if is_logarithmic || (levels.len() <= 12 && unevenness(&places) < 1.01) || levels.len() <= 3 {
-            scale.ticks = levels.iter().map(|level| (place(*level), level.to_string())).collect();
+        if is_logarithmic
+            || levels[0].is_choice()
+            || (levels.len() <= 12 && unevenness(&places) < 1.01)
+            || levels.len() <= 3
+        {
+            scale.ticks = levels.iter().map(|level| (place(level), named(level))).collect();
         }
-        let needs_room = levels.len() == 2 || levels[0].turns().is_some();
+        let needs_room = levels.len() == 2 || levels[0].turns().is_some() || levels[0].is_choice();
         scale.padded(if needs_room { 0.3 } else { 0.04 }).thinned(length, true)
     }
 
     /// One unit for each value, whose cell is centred on its index.
     pub fn cells(levels: &[Level], length: i32, is_across: bool) -> Scale {
-        let ticks =
-            levels.iter().enumerate().map(|(index, level)| (index as f64, level.to_string())).collect();
+        let ticks = levels.iter().enumerate().map(|(index, level)| (index as f64, named(level))).collect();
         Scale { ends: [-0.5, levels.len() as f64 - 0.5], is_logarithmic: false, ticks }
             .thinned(length, is_across)
     }
