@@ -14,6 +14,7 @@ macro_rules! models {
 pub const MODELS: &[Model] = models![
     "boid",
     "vision-boids",
+    "murmuration",
     "fish",
     "solar",
     "spirals",
@@ -21,11 +22,16 @@ pub const MODELS: &[Model] = models![
     "slime",
     "ants",
     "rabbits",
+    "wolves",
     "fire",
     "life",
     "langton",
     "vicsek",
-    "schelling"
+    "schelling",
+    "sugarscape",
+    "traffic",
+    "ising",
+    "sandpile"
 ];
 
 pub fn find(name: &str) -> Option<&'static Model> {

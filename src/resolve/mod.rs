@@ -8,6 +8,7 @@ mod controls;
 mod declarations;
 mod effects;
 mod expressions;
+mod fixed;
 mod guards;
 mod hints;
 mod lines;

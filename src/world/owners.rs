@@ -2,6 +2,7 @@
 
 use super::{Breed, Variable, World};
 use crate::diagnostic::Message;
+use crate::value::Selection;
 
 /// A set of breeds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +23,15 @@ impl World {
     #[inline(always)]
     pub fn is_among(&self, owners: &Owners, slot: u32) -> bool {
         owners.include(self.turtles.breeds[slot as usize])
+    }
+
+    /// The index of the first of some turtles that is not among the owners.
+    pub fn first_stranger(&self, owners: &Owners, slots: Selection) -> Option<usize> {
+        let breeds = slots.gather(&self.turtles.breeds);
+        // Most groups are of one breed, which a loop without a branch finds out quickly.
+        let first = *breeds.first()?;
+        let is_mixed = breeds.iter().fold(0, |unlike, breed| unlike | (breed ^ first)) != 0;
+        breeds[..if is_mixed { breeds.len() } else { 1 }].iter().position(|&breed| !owners.include(breed))
     }
 
     /// Whether the turtle or patch in a slot has a variable of its kind.

@@ -137,17 +137,23 @@ fn the_r_pentomino_settles_at_116_cells() {
 
 #[test]
 fn the_mouse_draws_and_erases_cells() {
-    struct Pressed;
-    impl starling::Host for Pressed {
-        fn mouse(&self) -> starling::Mouse {
-            starling::Mouse { x: 3.2, y: -6.7, down: true }
-        }
-    }
-    let mut options = Options::default();
-    options.host = std::sync::Arc::new(Pressed);
-    let mut model = Model::with("life", 1, "density=0", options);
+    let (mut model, hand) = Model::with_mouse("life", "density=0");
+    hand.put(3.2, -6.7, true);
     assert_eq!(model.run("draw").numbers("list (live-at 3 -7) sum-of-patches [live]"), [1.0, 1.0]);
     assert_eq!(model.run("seterase? true draw").monitor("cells"), 0.0);
+}
+
+#[test]
+fn a_fast_mouse_draws_a_whole_line_but_none_while_it_is_up() {
+    let (mut model, hand) = Model::with_mouse("life", "density=0");
+    for (x, y, down) in [(-10.0, 5.0, true), (10.0, 5.0, true), (10.0, 20.0, false), (10.0, 30.0, true)] {
+        hand.put(x, y, down);
+        model.run("draw");
+    }
+    assert_eq!(
+        model.numbers("list sum-of-patches-with [ycor = 5] [live] sum-of-patches [live]"),
+        [21.0, 22.0]
+    );
 }
 
 #[test]

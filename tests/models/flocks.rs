@@ -122,3 +122,22 @@ fn vicseks_order_follows_the_known_curve() {
         expect(&format!("vicsek, order at noise {noise}"), order, near(known, 0.04));
     }
 }
+
+#[test]
+fn boids_show_their_rules_and_fly_as_before() {
+    let [mut plain, mut shown] = ["", "show-rules?=true"].map(|settings| Model::new("boid", 1, settings));
+    let [one, other] =
+        [&mut plain, &mut shown].map(|model| model.steps(20).numbers("values-of-turtles [heading]"));
+    assert_eq!(one, other);
+    for (rule, color) in [
+        ("closest-dist < 3", "red"),
+        ("closest-dist > 5", "yellow"),
+        ("is-comfortable? closest-dist", "lime"),
+    ] {
+        let followers = shown.numbers(&format!("list-of-turtles-with [{rule}]"));
+        assert!(!followers.is_empty());
+        assert_eq!(shown.numbers(&format!("list-of-turtles-with [color = {color} + 1]")), followers);
+    }
+    shown.0.set("show-rules?", false.into()).unwrap();
+    assert_eq!(shown.steps(1).number("count-color white"), 50.0);
+}

@@ -8,15 +8,19 @@ mod common;
 
 mod checksums;
 mod classics;
+mod economies;
 mod fish;
 mod flocks;
 mod library;
+mod murmuration;
 mod orders;
+mod physics;
 mod solar;
 
-use starling::{Options, Simulation, Source, Value};
+use starling::{Host, Mouse, Options, Simulation, Source, Value};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 fn programs() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("programs")
@@ -34,18 +38,48 @@ fn text_of(name: &str) -> String {
     std::fs::read_to_string(programs().join(format!("{name}.logo"))).unwrap()
 }
 
+#[derive(Default)]
+struct Hand(Mutex<Mouse>);
+
+impl Hand {
+    fn put(&self, x: f64, y: f64, down: bool) {
+        *self.0.lock().unwrap() = Mouse { x, y, down };
+    }
+}
+
+impl Host for Hand {
+    fn mouse(&self) -> Mouse {
+        *self.0.lock().unwrap()
+    }
+}
+
 struct Model(Simulation);
 
 impl Model {
-    /// A model that is set up, with settings such as `"number=10 school?=false"`.
+    /// A model that is set up, with settings such as `"number=10 school?=false"`. A `_` in a choice is a space.
     fn new(name: &str, seed: u64, settings: &str) -> Model {
         Model::with(name, seed, settings, Options::default())
+    }
+
+    /// The same in a world of another size.
+    fn sized(name: &str, size: (u32, u32), seed: u64, settings: &str) -> Model {
+        let mut options = Options::default();
+        options.world = Some(size);
+        Model::with(name, seed, settings, options)
+    }
+
+    /// The same with a mouse that the test moves.
+    fn with_mouse(name: &str, settings: &str) -> (Model, Arc<Hand>) {
+        let (mut options, hand) = (Options::default(), Arc::new(Hand::default()));
+        options.host = hand.clone();
+        (Model::with(name, 1, settings, options), hand)
     }
 
     fn with(name: &str, seed: u64, settings: &str, mut options: Options) -> Model {
         (options.seed, options.parallel) = (seed, false);
         for (name, value) in settings.split_whitespace().map(|setting| setting.split_once('=').unwrap()) {
-            let value = value.parse().map_or_else(|_| Value::Number(value.parse().unwrap()), Value::Bool);
+            let value = (value.parse().map(Value::Bool).ok().or(value.parse().map(Value::Number).ok()))
+                .unwrap_or_else(|| value.replace('_', " ").as_str().into());
             options.settings.push((name.into(), value));
         }
         let mut simulation = Simulation::load(&[Source::new(name, &text_of(name))], options).unwrap();
@@ -61,6 +95,11 @@ impl Model {
     fn steps(&mut self, count: u32) -> &mut Model {
         assert!((0..count).all(|_| self.step()), "it stopped early");
         self
+    }
+
+    /// The mean of an expression over the next steps.
+    fn mean_of(&mut self, code: &str, steps: u32) -> f64 {
+        (0..steps).map(|_| self.steps(1).number(code)).sum::<f64>() / f64::from(steps)
     }
 
     fn finish(&mut self, most: u32) -> &mut Model {

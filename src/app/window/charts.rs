@@ -97,7 +97,7 @@ pub(super) fn show_histogram(ui: &mut Ui, title: &str, bars: &Result<Histogram, 
         };
         let chart =
             BarChart::new(counts.iter().enumerate().map(bar).collect()).element_formatter(Box::new(told));
-        plot.show(&mut room, |plot| plot.bar_chart(chart));
+        plot.label_formatter(|_, _| String::new()).show(&mut room, |plot| plot.bar_chart(chart));
     });
 }
 

@@ -200,7 +200,10 @@ fn chooser(ui: &mut Ui, value: &Value, choices: &[Value]) -> Option<Value> {
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         menu.show_ui(ui, |ui| {
             for choice in choices {
-                if ui.selectable_label(choice == value, text(choice)).clicked() {
+                if ui
+                    .selectable_label(choice == value, RichText::new(text(choice)).color(theme::TEXT))
+                    .clicked()
+                {
                     clicked = Some(choice.clone());
                 }
             }

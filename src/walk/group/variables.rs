@@ -70,7 +70,7 @@ fn read(world: &World, variable: Variable, owner: Owner) -> Result<Value, Messag
 impl Evaluator<'_, '_> {
     pub(super) fn require_owners(&self, guard: &Guard, group: Group) -> Flow {
         let world = self.world;
-        let stranger = group.slots().all().iter().position(|slot| !world.is_among(&guard.owners, slot));
+        let stranger = world.first_stranger(&guard.owners, group.slots().all());
         stranger.map_or(Ok(()), |index| {
             Err(group.fail(world, index, world.lack(guard.variable, group.agent(index).slot), guard.word))
         })
@@ -90,10 +90,9 @@ impl Evaluator<'_, '_> {
             (Suffix::Of, _, [Column::One(_)]) => self.row_by_row(inputs, 1, one),
             (Suffix::Of, Variable::Turtle(_), [Column::Numbers(whos)])
                 if let Some(slots) = world.turtles.slots_of(whos)
-                    && access
-                        .owners
-                        .as_ref()
-                        .is_none_or(|owners| slots.iter().all(|&slot| world.is_among(owners, slot))) =>
+                    && access.owners.as_ref().is_none_or(|owners| {
+                        world.first_stranger(owners, Selection::List(&slots)).is_none()
+                    }) =>
             {
                 Ok(world.gather(variable, Selection::List(&slots)))
             }
