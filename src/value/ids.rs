@@ -1,6 +1,7 @@
 //! Selections of rows or slots. A whole group is usually one run, which costs nothing to keep or read.
 
 use crate::maths::{count_true, wide};
+use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -132,6 +133,15 @@ impl<'a> Selection<'a> {
         match self {
             Selection::Run(start, end) => from[start as usize..end as usize].to_vec(),
             Selection::List(ids) => ids.iter().map(|&id| from[id as usize].clone()).collect(),
+        }
+    }
+
+    /// The same, with no copy for a run.
+    #[inline]
+    pub fn view<T: Clone>(self, from: &[T]) -> Cow<'_, [T]> {
+        match self {
+            Selection::Run(start, end) => Cow::Borrowed(&from[start as usize..end as usize]),
+            Selection::List(_) => Cow::Owned(self.gather(from)),
         }
     }
 

@@ -59,6 +59,11 @@ pub struct CallStack {
 }
 
 impl CallStack {
+    #[inline(always)]
+    pub fn plus(self, more: CallStack) -> CallStack {
+        CallStack { depth: self.depth + more.depth, cells: self.cells + more.cells }
+    }
+
     /// The stack with one more call, if the limits allow it.
     #[inline(always)]
     pub fn deeper(self, cells: usize) -> Option<CallStack> {

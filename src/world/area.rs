@@ -3,6 +3,7 @@
 //! [`Area::holds`] is the definition: without the index, a search puts that question to every agent. The
 //! rest of this file gives the same members sooner.
 
+use super::index::SQUARE_ROOM;
 use super::{Agent, Breed, Kind, NONE, Point, World, square_limit};
 use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
@@ -188,7 +189,14 @@ impl World {
                     turtles.index(breed).within(centre, square_limit(distance), skipped, found);
                 }
             }
-            Area::Everywhere | Area::Around { .. } | Area::Nearest { .. } => {
+            Area::Everywhere => {
+                let start = found.len();
+                turtles.list(breed, found);
+                if let Ok(place) = found[start..].binary_search(&skipped) {
+                    found.remove(start + place);
+                }
+            }
+            Area::Around { .. } | Area::Nearest { .. } => {
                 self.scan(Set::Turtles(breed), area, skipped, found);
             }
         }
@@ -203,17 +211,21 @@ impl World {
 
     #[inline]
     fn turtles_around(&self, breed: Breed, centre: Point, steps: u32, found: &mut Vec<u32>) {
-        let occupancy = self.turtles.occupancy(breed);
-        let start = found.len();
-        let on_square = self.topology.square_around(centre, steps).and_then(|square| {
-            found.resize(start + 2 * square.len() + 1, NONE);
-            occupancy.on_square(square, &mut found[start..])
-        });
-        found.truncate(start + on_square.unwrap_or(0));
-        if on_square.is_none() {
-            let patches = self.topology.patches_around(self.topology.cell(centre), steps);
-            patches.for_each(|patch| found.extend(occupancy.on(patch)));
+        let mut room = [0; SQUARE_ROOM];
+        if let Some(len) = self.on_square(breed, centre, steps, &mut room) {
+            return found.extend_from_slice(&room[..len]);
         }
+        let occupancy = self.turtles.occupancy(breed);
+        let patches = self.topology.patches_around(self.topology.cell(centre), steps);
+        patches.for_each(|patch| found.extend(occupancy.on(patch)));
+    }
+
+    /// Puts the turtles around a point at the start of [`SQUARE_ROOM`] places, in no order, and tells how many
+    /// they are. None where that is not simple.
+    #[inline(always)]
+    pub fn on_square(&self, breed: Breed, centre: Point, steps: u32, room: &mut [u32]) -> Option<usize> {
+        let square = self.topology.square_around(centre, steps).filter(|_| self.shortcuts.index)?;
+        self.turtles.occupancy(breed).on_square(square, room.first_chunk_mut()?)
     }
 
     fn search_patches(&self, area: Area, skipped: u32, found: &mut Vec<u32>) {

@@ -54,6 +54,10 @@ impl Layer {
 
     #[inline(always)]
     pub fn number(&self, patch: usize) -> Option<f64> {
+        // A test that is nearly always right costs less than a jump through a table.
+        if let Layer::Wide(Column::Numbers(numbers)) = self {
+            return numbers.get(patch).copied();
+        }
         match self {
             Layer::Bytes(bytes) => bytes.get(patch).copied().map(f64::from),
             Layer::Wide(column) => column.number(patch),

@@ -1,8 +1,9 @@
 //! What is worked out from the turtles to find them faster. None of it is state: each table is built when
 //! first wanted, kept up as turtles change one at a time, and dropped when that stops paying.
 
-use super::index::{Index, Occupancy, Roster};
+use super::index::{Index, NONE, Occupancy, Roster};
 use super::ranks::Ranks;
+use super::{Point, Topology};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
@@ -60,6 +61,7 @@ impl<T> Kept<T> {
         is_kept
     }
 
+    #[inline(never)]
     pub fn forget(&mut self) {
         self.table.take();
     }
@@ -74,13 +76,67 @@ pub struct Lookups {
     pub rosters: [Kept<Roster>; 2],
     /// Searches that no roster has served.
     pub misses: AtomicU32,
-    /// Whether any of the above may be there, so that a move need not ask each.
-    pub follows_moves: AtomicBool,
     pub ranks: Kept<Ranks>,
+}
+
+impl Lookups {
+    /// For a turtle that has come (1), gone (-1) or moved (0), and is now at `point`. Tells whether any is left.
+    #[inline(always)]
+    pub fn update(
+        &mut self,
+        topology: &Topology,
+        patience: u32,
+        slot: u32,
+        point: Option<Point>,
+        change: i32,
+    ) -> bool {
+        let patch = || point.and_then(|point| topology.patch_at(point)).unwrap_or(NONE);
+        // These chains are the quickest to build again.
+        let mut any = self.occupancy.update(patience / 2, |occupancy| occupancy.update(slot, patch()));
+        any |= self.index.update(patience, |index| index.update(slot, point));
+        for roster in &mut self.rosters {
+            any |= roster.update(patience, |roster| {
+                roster.update(slot, point);
+                true
+            });
+        }
+        any | if change == 0 {
+            self.ranks.peek().is_some()
+        } else {
+            self.ranks.update(patience, |ranks| ranks.change(slot, change))
+        }
+    }
 }
 
 impl Clone for Lookups {
     fn clone(&self) -> Lookups {
         Lookups::default()
+    }
+}
+
+/// For each breed, whether it may have any table, so that a change need not ask each.
+pub struct Followed(Box<[AtomicBool; 256]>);
+
+impl Followed {
+    #[inline(always)]
+    pub fn get(&self, breed: u8) -> bool {
+        self.0[usize::from(breed)].load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn set(&self, breed: u8, is_followed: bool) {
+        self.0[usize::from(breed)].store(is_followed, Relaxed);
+    }
+}
+
+impl Default for Followed {
+    fn default() -> Followed {
+        Followed(Box::new([const { AtomicBool::new(false) }; 256]))
+    }
+}
+
+impl Clone for Followed {
+    fn clone(&self) -> Followed {
+        Followed::default()
     }
 }

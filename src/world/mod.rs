@@ -36,7 +36,7 @@ pub use turtles::{Breed, EVERY_BREED, Turtles};
 pub use variables::Variable;
 
 use crate::shortcuts::Shortcuts;
-use crate::value::{Budget, Column, Ids, Numbers, Selection, Value};
+use crate::value::{Budget, Column, Ids, Selection, Value};
 use layer::Layer;
 use patches::Patches;
 use population::Observer;
@@ -189,11 +189,8 @@ impl World {
     /// The x (0) or y (1) of each of some agents.
     pub fn coordinates(&self, kind: Kind, slots: Selection, axis: usize) -> Cow<'_, [f64]> {
         let stored = if axis == 0 { &self.turtles.xs } else { &self.turtles.ys };
-        match (kind, slots) {
-            (Kind::Turtle, Selection::Run(start, end)) => {
-                Cow::Borrowed(&stored[start as usize..end as usize])
-            }
-            (Kind::Turtle, _) => Cow::Owned(slots.gather(stored)),
+        match kind {
+            Kind::Turtle => slots.view(stored),
             _ => slots.iter().map(|slot| self.point(Agent { kind, slot })[axis]).collect(),
         }
     }
@@ -210,15 +207,7 @@ impl World {
 
     /// The patch under each of some turtles, or [`NONE`].
     pub fn patches_under(&self, slots: Selection) -> Vec<u32> {
-        let [xs, ys] = [0, 1].map(|axis| self.coordinates(Kind::Turtle, slots, axis));
-        let topology = self.topology;
-        crate::maths::zip(
-            slots.len(),
-            Numbers::Each(&xs),
-            Numbers::Each(&ys),
-            #[inline(always)]
-            move |x, y| topology.patch_or_none([x, y]),
-        )
+        self.turtles.patches_under(slots)
     }
 
     /// The patch at an offset from an agent, or [`NONE`].

@@ -49,11 +49,10 @@ impl Stream {
         self.generator().random()
     }
 
-    /// A whole number below `count`, which is far below 2^53.
+    /// A whole number below `count`, which is below 2^32.
     #[inline(always)]
     pub fn below(self, count: usize) -> usize {
-        // Signed conversions are single instructions.
-        (self.fraction() * count as i64 as f64) as i64 as usize
+        (self.fraction() * f64::from(count as u32)) as u32 as usize
     }
 
     /// Puts items in a random order, by the method of Fisher and Yates. Each draw is a hash of its own, so the

@@ -44,6 +44,12 @@ impl Axis {
         self.low + self.length - 0.5
     }
 
+    /// The length of a way round the world, which is infinite where there is none.
+    #[inline(always)]
+    pub fn lap(self) -> f64 {
+        2.0 * self.longest
+    }
+
     fn cycle(self) -> Cycle {
         Cycle { low: self.low, period: self.length }
     }

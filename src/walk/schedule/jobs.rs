@@ -8,6 +8,7 @@ use crate::turns::Turns;
 use crate::value::{Column, Ids, Value};
 use crate::walk::group::{Frame, unset};
 use crate::walk::machine::Threads;
+use crate::walk::single::Pool;
 use crate::walk::{Context, Executor, Flow, Machine, with_room};
 use crate::world::{EVERY_BREED, Kind, World};
 use std::collections::BTreeMap;
@@ -26,6 +27,8 @@ pub struct Job {
     sleepers: BTreeMap<u64, Vec<Sleeper>>,
     /// What its last round did with threads, as the next probably will.
     threads: Threads,
+    /// Room for lists of members, which its next round will want again.
+    pool: Pool,
     /// The value of a line that is an expression.
     pub result: Option<Value>,
     /// Whether its last round ended between the passes of a `while`.
@@ -81,6 +84,7 @@ impl Job {
             observer,
             sleepers,
             threads: Threads::Unused,
+            pool: Pool::default(),
             result: None,
             is_in_while: false,
         }
@@ -116,6 +120,7 @@ impl Job {
             PauseState { job: self.id, is_allowed: true, observer_is_alone, ..PauseState::default() };
         let mut machine = Machine { pauses, ..Machine::new(context) };
         machine.check_halt()?;
+        std::mem::swap(&mut machine.turn.pool, &mut self.pool);
         let mut executor = Executor { world, machine: &mut machine };
         if !matches!(self.observer, Observer::GoingOn) {
             self.round = (self.round + 1).min(LAST_ROUND);
@@ -128,6 +133,7 @@ impl Job {
         let is_idle = matches!(self.observer, Observer::Done) && !self.any_sleeper(world, |_| true);
         progress.is_over |= is_idle && self.line.repetition == Repetition::Once;
         self.threads = machine.threads;
+        std::mem::swap(&mut machine.turn.pool, &mut self.pool);
         self.is_in_while = machine.pauses.is_in_while;
         Ok(progress)
     }

@@ -2,21 +2,22 @@
 //! is handed over.
 
 use super::handover::Handover;
+use super::inline::has_room;
 use super::members::Members;
 use super::node::{Builder, Exit, Node, Step, change, or_decline};
-use super::routine::{Block, Routine};
+use super::routine::Block;
 use super::steps::{after_inputs, declining};
 use super::truths::may_be_number;
-use super::turn::Runner;
-use crate::program::{Asked, Body, Command, CommandKind, Expr, Pace, Pauses};
+use super::turn::{Register, Running};
+use crate::program::{Asked, Body, Command, CommandKind, Expr, LocalId, Pace, Pauses};
 use crate::turns::Turns;
 use crate::value::{Ids, Selection};
 use crate::walk::group::Asker;
+use crate::walk::machine::CallStack;
 use crate::walk::query::ASK_SITE;
-use crate::walk::unwind::fail;
-use crate::walk::{Access, Executor, Machine, Write};
+use crate::walk::{Access, Executor, Flow, Machine, Write};
 use crate::words::families::{Place, Suffix};
-use crate::world::{Agent, Kind, Variable, World};
+use crate::world::{Agent, Area, Kind, NONE, Variable, World};
 use std::sync::Arc;
 
 /// A block that others run, for one who asks or gives birth.
@@ -34,52 +35,57 @@ struct Others {
 const SMALL_GROUP: usize = 32;
 
 impl Others {
-    /// Each who is still alive runs the block, with its locals from `offset` on.
-    #[inline]
-    fn run(
-        &self,
-        slots: &[u32],
-        offset: usize,
-        asker: Asker,
-        world: &mut World,
-        machine: &mut Machine,
-    ) -> Exit {
-        let runner = machine.turn.runner;
+    /// Whether so many can run the block within the limits on calls, by some way. Else it is the group walker's.
+    #[inline(always)]
+    fn fit(&self, count: usize, machine: &Machine) -> bool {
+        has_room(machine.calls.plus(self.calls(count)))
+    }
+
+    /// What so many count against those limits.
+    #[inline(always)]
+    fn calls(&self, count: usize) -> CallStack {
+        CallStack { depth: 0, cells: count * self.locals }
+    }
+
+    /// Each who is still alive runs the block.
+    #[inline(never)]
+    fn run(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
+        let running = machine.turn.running;
         let calls = machine.calls;
-        let agent = |slot| Agent { kind: self.kind, slot };
-        match calls.with_block(slots.len() * self.locals) {
-            Ok(deeper) => machine.calls = deeper,
-            Err(message) => {
-                return Exit::Unwind(fail(world, agent(slots[0]), message, self.handover.command.span));
-            }
-        }
-        machine.turn.base += offset;
-        let mut unwind = machine.check_halt().err();
+        machine.calls = calls.plus(self.calls(slots.len()));
+        let agent = Agent { kind: self.kind, slot: 0 };
+        machine.turn.running = Running { agent, asker: Asker::of(world, running.agent), lent: None };
+        let result = self.take_turns(slots, world, machine);
+        machine.turn.running = running;
+        machine.calls = calls;
+        result.map_or_else(Exit::Unwind, |()| Exit::if_alive(world, machine))
+    }
+
+    #[inline(always)]
+    fn take_turns(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Flow {
         for &slot in slots {
-            if unwind.is_none() && world.is_alive(agent(slot)) {
-                machine.turn.runner = Runner { agent: agent(slot), asker, lent: None };
-                if let Exit::Unwind(why) = self.block.run(world, machine) {
-                    unwind = Some(why);
+            machine.check_halt()?;
+            if !self.kind.is_mortal() || world.turtles.is_alive(slot) {
+                machine.turn.running.agent.slot = slot;
+                if let Exit::Unwind(unwind) = self.block.run(world, machine) {
+                    return Err(unwind);
                 }
             }
         }
-        machine.turn.base -= offset;
-        machine.turn.runner = runner;
-        machine.calls = calls;
-        unwind.map_or_else(|| Exit::if_alive(world, machine), Exit::Unwind)
+        Ok(())
     }
 
     /// Rule 1 for a block that only sets a number: all work it out, and then all store it.
     fn set_together(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Option<()> {
         let (variable, value) = self.only_sets.as_ref().filter(|_| slots.len() <= SMALL_GROUP)?;
-        let runner = machine.turn.runner;
-        let asker = Asker::of(world, runner.agent);
+        let running = machine.turn.running;
+        let asker = Asker::of(world, running.agent);
         let mut numbers = [0.0; SMALL_GROUP];
         let are_numbers = numbers.iter_mut().zip(slots).try_for_each(|(number, &slot)| {
-            machine.turn.runner = Runner { agent: Agent { kind: self.kind, slot }, asker, lent: None };
+            machine.turn.running = Running { agent: Agent { kind: self.kind, slot }, asker, lent: None };
             value(world, machine).map(|value| *number = value)
         });
-        machine.turn.runner = runner;
+        machine.turn.running = running;
         are_numbers?;
         slots.iter().zip(numbers).for_each(|(&slot, number)| world.set(*variable, slot, number.into()));
         Some(())
@@ -100,27 +106,23 @@ impl Others {
         let could_be_group =
             body.unseen_order.is_some() && Executor { world, machine }.is_worth_a_group(slots.len());
         match slots.len() {
+            len if !self.fit(len, machine) => return self.hand_over(body, slots, world, machine),
             1 => {}
             _ if body.is_one_by_one && !could_be_group => world.next_order().shuffle(slots),
             _ if is_in_who_order => {}
             _ if !body.is_one_by_one && self.set_together(slots, world, machine).is_some() => {
                 return Exit::Next;
             }
-            _ => {
-                let agents = Ids::ascending(slots.to_vec());
-                return self.handover.run(world, machine, |executor, frame| {
-                    executor.ask_agents(
-                        &self.handover.command,
-                        body,
-                        self.kind,
-                        agents,
-                        frame,
-                        Selection::one(0),
-                    )
-                });
-            }
+            _ => return self.hand_over(body, slots, world, machine),
         }
-        self.run(slots, 0, Asker::of(world, machine.turn.agent()), world, machine)
+        self.run(slots, world, machine)
+    }
+
+    fn hand_over(&self, body: &Arc<Body>, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
+        let agents = Ids::ascending(slots.to_vec());
+        self.handover.run(world, machine, |executor, frame| {
+            executor.ask_agents(&self.handover.command, body, self.kind, agents, frame, Selection::one(0))
+        })
     }
 }
 
@@ -135,7 +137,7 @@ impl Builder<'_> {
             && matches!(&body.commands[..], [only] if only.pace[kind] == Pace::InTurns);
         let others = |builder: &mut Self| Others {
             kind,
-            block: builder.up_to(body.locals.into(), |builder| {
+            block: builder.up_to(builder.nesting.frame + usize::from(body.locals), |builder| {
                 builder.run_by(kind, |builder| builder.block(&body.commands))
             }),
             locals: (body.locals - body.given).into(),
@@ -158,7 +160,22 @@ impl Builder<'_> {
                     others.ask(&body, true, world.turtles.slot_of(who).as_mut_slice(), world, machine)
                 })
             }
-            Asked::Members(query) if !(is_observer && query.name.place == Place::Anywhere) => {
+            Asked::Members(query) if is_observer && query.name.place == Place::Anywhere => {
+                if query.test.is_some() || !body.is_one_by_one || body.unseen_order.is_some() {
+                    return declining::<A>();
+                }
+                let set = query.name.set;
+                let others = others(self);
+                change::<A>(move |world, machine| {
+                    prepare(world);
+                    let mut members = machine.turn.pool.take();
+                    members.fill(|slots| world.search(set, Area::Everywhere, NONE, slots));
+                    let exit = others.ask(&body, false, members.slots_mut(), world, machine);
+                    machine.turn.pool.put_back(members);
+                    exit
+                })
+            }
+            Asked::Members(query) => {
                 let search = self.search(query, ASK_SITE);
                 let others = others(self);
                 change::<A>(move |mut world, machine| {
@@ -170,7 +187,7 @@ impl Builder<'_> {
                     exit
                 })
             }
-            Asked::Members(_) | Asked::List(_) | Asked::New { .. } => declining::<A>(),
+            Asked::List(_) | Asked::New { .. } => declining::<A>(),
         }
     }
 
@@ -201,8 +218,11 @@ impl Builder<'_> {
         if (Pauses { asked: Default::default(), ..pauses }) != Pauses::default() {
             return declining::<A>();
         }
-        let Routine { block, size } =
-            Routine::inlined(self.program, Kind::Turtle, &body.commands, body.locals.into(), self.inlined);
+        let own = Register(self.top);
+        let parents = self.register(LocalId(0));
+        let block = self.in_frame(body, CallStack::default(), |builder| {
+            builder.run_by(Kind::Turtle, |builder| builder.block(&body.commands))
+        });
         let child = Others {
             kind: Kind::Turtle,
             block,
@@ -210,12 +230,12 @@ impl Builder<'_> {
             handover: self.handover(command),
             only_sets: None,
         };
-        let offset = self.top;
-        self.size = self.size.max(offset + size);
         let given = usize::from(body.given);
         let draws = command.draws;
         change::<A>(move |mut world, machine| {
-            or_decline!(world.turtles.check_room(1.0).ok());
+            if !(world.turtles.has_room(1) && child.fit(1, machine)) {
+                return Exit::Declined;
+            }
             let parent = machine.turn.agent();
             let slot = match parent.kind {
                 Kind::Patch => {
@@ -227,8 +247,11 @@ impl Builder<'_> {
             if child.block.0.is_empty() {
                 return Exit::Next;
             }
-            (0..given).for_each(|local| *machine.turn.at(offset + local) = machine.turn.at(local).clone());
-            child.run(&[slot], offset, Asker::of(world, parent), world, machine)
+            for local in 0..given {
+                let copy = machine.turn.local(Register(parents.0 + local)).clone();
+                *machine.turn.local_mut(Register(own.0 + local)) = copy;
+            }
+            child.run(&[slot], world, machine)
         })
     }
 

@@ -1,213 +1,154 @@
-//! Running a query's test and value as its members: in lanes where a block can be, and else one by one.
+//! Running a query's test and value as its members: as columns where a block can be, and else one by one.
 
-use super::lanes::{LaneNode, LaneNumber, are_finite, uses_offsets};
-use super::members::{Chunk, LANES, Lanes, Mask, Members};
+use super::columns::{Addend, Condition, Operand, uses_offsets};
+use super::members::Members;
 use super::node::{Builder, Node};
-use crate::program::Expr;
+use super::numbers::finite;
+use crate::program::{Expr, Query};
 use crate::walk::Machine;
-use crate::world::{Agent, Kind, Stream, World};
+use crate::walk::group::Asker;
+use crate::world::{Agent, Kind, World};
 
-/// A block for one member, and if it can be for several at once.
-pub struct MemberBlock<T, L> {
+/// A block for one member, and if it can be for all at once.
+pub struct MemberBlock<T, C> {
     one: Node<T>,
-    lanes: Option<L>,
+    columns: Option<C>,
     uses_offsets: bool,
+    kind: Kind,
+    uses_asker: bool,
+    /// That of the query, if its blocks draw.
+    site: Option<u32>,
 }
 
-pub type Test = MemberBlock<bool, LaneNode<Option<Mask>>>;
-pub type Amount = MemberBlock<f64, LaneNumber>;
+pub type Test = MemberBlock<bool, Condition>;
+pub type Amount = MemberBlock<f64, Operand>;
+pub type Summand = MemberBlock<f64, Addend>;
 
-/// What holds while the blocks of one query run.
-pub struct Visit {
-    pub asker: Agent,
-    /// What the members' draws branch from, if they make any.
-    pub source: Option<Stream>,
-    pub kind: Kind,
-}
-
-impl Visit {
-    /// Works out a node as one member.
+impl<T, C> MemberBlock<T, C> {
+    /// Does work with a function that works out the block as a member, and is then the asker again.
     #[inline(always)]
-    pub fn run<T>(&self, node: &Node<T>, slot: u32, world: &World, machine: &mut Machine) -> Option<T> {
-        let agent = Agent { kind: self.kind, slot };
-        machine.turn.runner.agent = agent;
-        let result = match self.source {
-            Some(source) => Visit::lending(source.branch(world.id(agent)), node, world, machine),
-            None => node(world, machine),
-        };
-        machine.turn.runner.agent = self.asker;
+    pub fn visit<U>(
+        &self,
+        world: &World,
+        machine: &mut Machine,
+        work: impl FnOnce(&mut dyn FnMut(u32) -> Option<T>) -> Option<U>,
+    ) -> Option<U> {
+        let asker = machine.turn.running;
+        let source = self.site.map(|site| machine.turn.stream(world, site));
+        if self.uses_asker {
+            machine.turn.running.asker = Asker::of(world, asker.agent);
+        }
+        let result = work(&mut |slot| {
+            let member = Agent { kind: self.kind, slot };
+            machine.turn.running.agent = member;
+            if let Some(source) = source {
+                machine.turn.running.lent = Some(source.branch(world.id(member)));
+            }
+            (self.one)(world, machine)
+        });
+        machine.turn.running = asker;
         result
     }
 
+    /// The block as columns, with the members made ready for that.
+    #[inline(always)]
+    fn columns(&self, members: &mut Members, world: &World, machine: &Machine) -> Option<&C> {
+        if self.uses_offsets {
+            members.want_offsets(world, self.kind, machine.turn.agent());
+        }
+        self.columns.as_ref()
+    }
+
+    /// What each member gives, in a vector of the pool's.
     #[inline(never)]
-    fn lending<T>(stream: Stream, node: &Node<T>, world: &World, machine: &mut Machine) -> Option<T> {
-        let outer = machine.turn.runner.lent.replace(stream);
-        let result = node(world, machine);
-        machine.turn.runner.lent = outer;
-        result
+    fn one_by_one(&self, members: &Members, world: &World, machine: &mut Machine) -> Option<Vec<f64>>
+    where
+        T: Into<f64>,
+    {
+        let mut column = machine.turn.pool.column();
+        self.visit(world, machine, |value_of| {
+            members.slots().iter().try_for_each(|&slot| value_of(slot).map(|value| column.push(value.into())))
+        })?;
+        Some(column)
+    }
+
+    #[inline(never)]
+    fn sum_one_by_one(&self, members: &Members, world: &World, machine: &mut Machine) -> Option<f64>
+    where
+        T: Into<f64>,
+    {
+        self.visit(world, machine, |value_of| {
+            members.slots().iter().try_fold(0.0, |sum, &slot| Some(sum + value_of(slot)?.into()))
+        })
     }
 }
 
 impl Test {
     #[inline(always)]
-    pub fn passes(&self, visit: &Visit, slot: u32, world: &World, machine: &mut Machine) -> Option<bool> {
-        visit.run(&self.one, slot, world, machine)
-    }
-
-    #[inline(always)]
-    fn marks(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<Mask> {
-        if let Some(lanes) = &self.lanes
-            && let Some(marks) = lanes(world, machine, chunk)
+    pub fn count(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
+        if let Some(condition) = self.columns(members, world, machine)
+            && let Some(count) = condition.count(world, machine, members)
         {
-            return Some(marks & chunk.mask());
+            return Some(f64::from(count as u32));
         }
-        self.marks_one_by_one(visit, chunk, world, machine)
+        self.sum_one_by_one(members, world, machine)
     }
 
+    /// Those that pass, in another list.
     #[inline(never)]
-    fn marks_one_by_one(
-        &self,
-        visit: &Visit,
-        chunk: &Chunk,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<Mask> {
-        let slots = &chunk.slots[..chunk.len];
-        slots.iter().rev().try_fold(0, |marks, &slot| {
-            Some(marks << 1 | Mask::from(self.passes(visit, slot, world, machine)?))
-        })
-    }
-
-    #[inline(always)]
-    pub fn count(
-        &self,
-        visit: &Visit,
-        members: &mut Members,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<usize> {
-        self.prepare(visit, members, world);
-        let mut count = 0;
-        for chunk in members.chunks() {
-            count += self.marks(visit, &chunk, world, machine)?.count_ones() as usize;
-        }
-        Some(count)
-    }
-
-    #[inline(never)]
-    pub fn sift(
-        &self,
-        visit: &Visit,
-        members: &mut Members,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<Box<Members>> {
-        self.prepare(visit, members, world);
+    pub fn sift(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let marks = self
+            .columns(members, world, machine)
+            .and_then(|condition| condition.marks(world, machine, members))
+            .or_else(|| self.one_by_one(members, world, machine))?;
         let mut passing = machine.turn.pool.take();
-        passing.sift(
-            members,
-            #[inline(always)]
-            |chunk| self.marks(visit, chunk, world, machine),
-        )?;
+        passing.sift(members, marks.iter().map(|&mark| mark > 0.0));
+        machine.turn.pool.put_back_column(marks);
         Some(passing)
     }
 }
 
-impl<T, L> MemberBlock<T, L> {
-    #[inline(always)]
-    fn prepare(&self, visit: &Visit, members: &mut Members, world: &World) {
-        if self.uses_offsets {
-            members.want_offsets(world, visit.kind, visit.asker);
-        }
+impl Amount {
+    /// Each member's value, in a vector of the pool's.
+    #[inline]
+    pub fn list(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Vec<f64>> {
+        self.columns(members, world, machine)
+            .and_then(|operand| operand.column(world, machine, members))
+            .or_else(|| self.one_by_one(members, world, machine))
     }
 }
 
-impl Amount {
-    /// The values of a chunk, with 0 for padding. They may be not finite, for an error.
+impl Summand {
     #[inline(always)]
-    fn of(&self, visit: &Visit, chunk: &Chunk, world: &World, machine: &mut Machine) -> Option<Lanes> {
-        match &self.lanes {
-            Some(lanes) => Some(lanes.with(
-                world,
-                machine,
-                chunk,
-                #[inline(always)]
-                |values| values & chunk.real_lanes(),
-            )),
-            None => self.one_by_one(visit, chunk, world, machine),
+    pub fn sum(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
+        if let Some(addend) = self.columns(members, world, machine)
+            && let Some(sum) = addend.sum(world, machine, members)
+        {
+            return finite(sum);
         }
-    }
-
-    #[inline(never)]
-    fn one_by_one(
-        &self,
-        visit: &Visit,
-        chunk: &Chunk,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<Lanes> {
-        let mut values = [0.0; LANES];
-        for (value, &slot) in values.iter_mut().zip(&chunk.slots[..chunk.len]) {
-            *value = visit.run(&self.one, slot, world, machine)?;
-        }
-        Some(Lanes::from_array(values))
-    }
-
-    /// The same bits as the sum of [`Amount::list`], since adding a 0 for padding changes none.
-    #[inline(always)]
-    pub fn sum(
-        &self,
-        visit: &Visit,
-        members: &mut Members,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<f64> {
-        self.prepare(visit, members, world);
-        let mut sum = 0.0;
-        for chunk in members.chunks() {
-            for value in self.of(visit, &chunk, world, machine)?.as_array() {
-                sum += value;
-            }
-        }
-        Some(sum)
-    }
-
-    #[inline]
-    pub fn list(
-        &self,
-        visit: &Visit,
-        members: &mut Members,
-        into: &mut Vec<f64>,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<()> {
-        self.prepare(visit, members, world);
-        into.clear();
-        for chunk in members.chunks() {
-            into.extend_from_slice(
-                &self.of(visit, &chunk, world, machine).filter(|values| are_finite(*values))?.to_array(),
-            );
-        }
-        into.truncate(members.len());
-        Some(())
+        finite(self.sum_one_by_one(members, world, machine)?)
     }
 }
 
 impl Builder<'_> {
-    pub fn test(&mut self, test: &Expr, members: Kind) -> Test {
-        self.run_by(members, |builder| {
-            let lanes = builder.lane_truth(test);
-            Test { one: builder.truth(test), uses_offsets: lanes.is_some() && uses_offsets(test), lanes }
-        })
-    }
-
-    pub fn amount(&mut self, value: &Expr, members: Kind) -> Amount {
-        self.run_by(members, |builder| {
-            let lanes = builder.lane_number(value);
-            Amount {
-                one: builder.number(value).into_node(),
-                uses_offsets: lanes.is_some() && uses_offsets(value),
-                lanes,
+    /// One of the blocks of a query that has a site, built by `one`, and by `columns` if it can be.
+    pub fn member_block<T, C>(
+        &mut self,
+        (query, site): (&Query, u32),
+        block: &Expr,
+        one: fn(&mut Self, &Expr) -> Node<T>,
+        columns: fn(&mut Self, &Expr) -> Option<C>,
+    ) -> MemberBlock<T, C> {
+        let kind = query.member_kind();
+        self.run_by(kind, |builder| {
+            let columns = columns(builder, block);
+            MemberBlock {
+                one: one(builder, block),
+                uses_offsets: columns.is_some() && uses_offsets(block),
+                columns,
+                kind,
+                uses_asker: query.uses_asker,
+                site: query.draws.then_some(site),
             }
         })
     }

@@ -1,120 +1,104 @@
-//! Calling procedures. The inputs are worked out straight into the callee's first locals.
+//! Calls of procedures that are not inlined. The inputs are worked out straight into the callee's first locals.
 
 use super::datum::{Datum, Typed};
+use super::inline::{Inlining, Nesting};
 use super::node::{Builder, Exit, Node, Step, Type, node, or_decline, step};
 use super::numbers::Number;
-use super::routine::{Block, Routine};
+use super::routine::Variant;
 use super::steps::after_inputs;
 use super::truths::may_be_number;
+use super::turn::Register;
 use crate::diagnostic::Span;
-use crate::program::{Call, Command, CommandKind, Expr, LocalId, ProcedureId};
+use crate::program::{Call, Command, Expr, LocalId, ProcedureId};
 use crate::walk::unwind::{fail, no_output};
 use crate::walk::{Access, Machine, Read, with_room};
-use crate::world::{Kind, Stream, World};
+use crate::world::{Kind, World};
 
 /// Looking at the room on the processor's stack would be a fifth of a small call, so only some calls do.
 const CALLS_BETWEEN_LOOKS: usize = 4;
 
-/// A call has a copy of its procedure's tree if that has at most so many commands, to a depth of so many calls.
-const MOST_INLINED_COMMANDS: usize = 12;
-const MOST_INLINED_CALLS: usize = 2;
-
-/// An input is tried as a number first, if it may be one.
-struct Input {
+/// It is tried as a number first, if it may be one.
+struct Argument {
     number: Option<Number>,
     any: Option<Node<Datum>>,
+    into: Register,
 }
 
-struct Site<A: Access> {
+pub struct Arguments(Vec<Argument>);
+
+impl Arguments {
+    #[inline(always)]
+    pub fn pass(&self, world: &World, machine: &mut Machine) -> Option<()> {
+        for argument in &self.0 {
+            if let Some(number) = &argument.number
+                && let Some(number) = number.get(world, machine)
+            {
+                number.store(machine.turn.local_mut(argument.into));
+            } else {
+                argument.any.as_ref()?(world, machine)?.store(machine.turn.local_mut(argument.into));
+            }
+        }
+        Some(())
+    }
+}
+
+struct Callee {
     procedure: ProcedureId,
-    /// A tree of the procedure for this call alone, whose places on the stack the caller has made room for.
-    copy: Option<Block<A>>,
-    /// What the call counts against the limit on locals.
-    cells: usize,
-    /// How many calls round this one have copies, and so have not looked at the processor's stack.
-    unchecked: usize,
-    inputs: Vec<Input>,
-    /// Where the callee's locals begin.
-    offset: usize,
+    arguments: Arguments,
+    /// Where its locals begin, and the inlined calls round this one.
+    nesting: Nesting,
     kind: Kind,
     span: Span,
     reports: bool,
     draws: bool,
 }
 
-fn count_commands(block: &[Command]) -> usize {
-    let inner = |command: &Command| match &command.kind {
-        CommandKind::Ask { body, .. } | CommandKind::Birth(body) => count_commands(&body.commands),
-        kind => kind.blocks().iter().map(|block| count_commands(block)).sum(),
-    };
-    block.len() + block.iter().map(inner).sum::<usize>()
-}
-
-impl<A: Access> Site<A> {
-    #[inline(always)]
-    fn pass_inputs(&self, world: &World, machine: &mut Machine) -> Option<()> {
-        for (offset, input) in (self.offset..).zip(&self.inputs) {
-            if let Some(number) = &input.number
-                && let Some(number) = number.get(world, machine)
-            {
-                number.store(machine.turn.at(offset));
-            } else {
-                input.any.as_ref()?(world, machine)?.store(machine.turn.at(offset));
-            }
-        }
-        Some(())
-    }
-
+impl Callee {
     /// Runs the procedure and all that its tail calls lead to. A reporter that ends well gives [`Exit::Output`].
     #[inline(always)]
-    fn run(&self, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
-        let calls = machine.calls;
-        machine.turn.base += self.offset;
-        let exit = match (&self.copy, calls.deeper(self.cells)) {
-            (Some(copy), Some(deeper)) => {
-                machine.calls = deeper;
-                copy.run(A::reborrow(&mut world), machine)
-            }
-            _ => self.enter(self.procedure, A::reborrow(&mut world), machine),
-        };
-        machine.calls = calls;
-        let exit = match exit {
-            Exit::Next if !self.reports => Exit::Next,
-            Exit::Output => Exit::Output,
-            exit => self.finish(exit, world, machine),
-        };
-        machine.turn.base -= self.offset;
-        exit
+    fn run<A: Access>(&self, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
+        self.nesting.enter(
+            machine,
+            #[inline(always)]
+            |machine| match self.enter::<A>(self.procedure, A::reborrow(&mut world), machine) {
+                Exit::Next if !self.reports => Exit::Next,
+                Exit::Output => Exit::Output,
+                exit => self.finish::<A>(exit, world, machine),
+            },
+        )
     }
 
-    /// Runs a procedure's own tree, and leaves the count of calls for the caller to put back. It declines if the
-    /// limits on calls allow no more.
+    /// Runs one procedure. It declines if the limits on calls allow no more.
     #[inline(never)]
-    fn enter(&self, id: ProcedureId, world: A::World<'_>, machine: &mut Machine) -> Exit {
+    fn enter<A: Access>(&self, id: ProcedureId, world: A::World<'_>, machine: &mut Machine) -> Exit {
         let program = machine.context.program;
-        let routine = machine.routines.get::<A>(program, id, self.kind);
-        match machine.calls.deeper(usize::from(program[id].body.locals) + 1) {
+        let calls = machine.calls;
+        match calls.deeper(usize::from(program[id].body.locals) + 1) {
             Some(_) if machine.context.halt.is_raised() => return Exit::halted(),
             Some(deeper) => machine.calls = deeper,
             None => return Exit::Declined,
         }
+        let inlining = Inlining::of(machine, machine.turn.running.lent.is_some());
+        let routine = machine.routines.get::<A>(program, id, Variant { kind: self.kind, inlining });
         machine.turn.reserve(routine.size);
-        if machine.calls.depth % CALLS_BETWEEN_LOOKS <= self.unchecked {
-            return with_room(|| routine.block.run_apart(world, machine));
-        }
-        routine.block.run(world, machine)
+        let exit = if machine.calls.depth % CALLS_BETWEEN_LOOKS <= self.nesting.calls.depth {
+            with_room(|| routine.block.run_apart(world, machine))
+        } else {
+            routine.block.run(world, machine)
+        };
+        machine.calls = calls;
+        exit
     }
 
     /// Deals with any other end of the procedure than the usual one.
     #[inline(never)]
-    fn finish(&self, mut exit: Exit, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
+    fn finish<A: Access>(&self, mut exit: Exit, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
         let program = machine.context.program;
         let calls = machine.calls;
         let mut id = self.procedure;
         while let Exit::TailCall = exit {
             id = machine.turn.callee;
-            exit = self.enter(id, A::reborrow(&mut world), machine);
-            machine.calls = calls;
+            exit = self.enter::<A>(id, A::reborrow(&mut world), machine);
         }
         let failure = |message| Exit::Unwind(fail(&world, machine.turn.agent(), message, self.span));
         match exit {
@@ -128,54 +112,40 @@ impl<A: Access> Site<A> {
         }
     }
 
-    /// The same with a stream of its own for the callee, and `after` as the caller's from then on.
+    /// The same with a stream of its own, which branches from the caller's at a site.
     #[inline(never)]
-    fn run_lending(
-        &self,
-        lent: Stream,
-        after: Option<Stream>,
-        world: A::World<'_>,
-        machine: &mut Machine,
-    ) -> Exit {
-        machine.turn.runner.lent = Some(lent.branch(0));
-        let exit = self.run(world, machine);
-        machine.turn.runner.lent = after;
-        exit
+    fn run_lending<A: Access>(&self, site: u32, world: A::World<'_>, machine: &mut Machine) -> Exit {
+        let stream = machine.turn.stream(&world, site).branch(0);
+        machine.lending(stream, |machine| self.run::<A>(world, machine))
     }
 
     #[inline(always)]
-    fn report(&self, site: u32, world: A::World<'_>, machine: &mut Machine) -> Exit {
-        or_decline!(self.pass_inputs(&world, machine));
-        if self.draws {
-            return self.run_lending(
-                machine.turn.stream(&world, site),
-                machine.turn.runner.lent,
-                world,
-                machine,
-            );
-        }
-        self.run(world, machine)
+    fn report<A: Access>(&self, site: u32, world: A::World<'_>, machine: &mut Machine) -> Exit {
+        or_decline!(self.arguments.pass(&world, machine));
+        if self.draws { self.run_lending::<A>(site, world, machine) } else { self.run::<A>(world, machine) }
     }
 }
 
 impl Builder<'_> {
-    fn site<A: Access>(&mut self, call: &Call, span: Span) -> Site<A> {
-        let procedure = &self.program[call.procedure];
-        let offset = self.top;
-        let input = |(index, expr): (usize, &Expr)| {
-            self.up_to(offset + index + 1, |builder| Input {
+    /// They go to the top of the stack.
+    pub fn arguments(&mut self, call: &Call) -> Arguments {
+        let first = self.top;
+        let argument = |(place, expr): (usize, &Expr)| {
+            self.up_to(place + 1, |builder| Argument {
                 number: may_be_number(expr).then(|| builder.number(expr)),
                 any: (Type::of(expr) != Type::Number).then(|| builder.datum(expr)),
+                into: Register(place),
             })
         };
-        let inputs = call.inputs.iter().enumerate().map(input).collect();
-        Site {
+        Arguments((first..).zip(&call.inputs).map(argument).collect())
+    }
+
+    fn callee(&mut self, call: &Call, span: Span) -> Callee {
+        let procedure = &self.program[call.procedure];
+        Callee {
             procedure: call.procedure,
-            copy: None,
-            cells: usize::from(procedure.body.locals) + 1,
-            unchecked: self.inlined,
-            inputs,
-            offset,
+            arguments: self.arguments(call),
+            nesting: Nesting { frame: self.top, ..self.nesting },
             kind: self.kind,
             span,
             reports: procedure.reports,
@@ -183,29 +153,14 @@ impl Builder<'_> {
         }
     }
 
-    /// The same, with a copy of the procedure if that is small.
-    fn inlining_site<A: Access>(&mut self, call: &Call, span: Span) -> Site<A> {
-        let mut site = self.site(call, span);
-        let body = &self.program[call.procedure].body;
-        if self.inlined < MOST_INLINED_CALLS && count_commands(&body.commands) <= MOST_INLINED_COMMANDS {
-            let copy = Routine::inlined(
-                self.program,
-                self.kind,
-                &body.commands,
-                body.locals.into(),
-                self.inlined + 1,
-            );
-            self.size = self.size.max(site.offset + copy.size);
-            site.copy = Some(copy.block);
-        }
-        site
-    }
-
     /// A reporter that changes nothing.
     pub fn reporter<T: Typed>(&mut self, expr: &Expr, call: &Call) -> Node<T> {
-        let callee = self.inlining_site::<Read>(call, expr.span);
+        if let Some(inlined) = self.inline_reporter(expr, call) {
+            return inlined;
+        }
+        let callee = self.callee(call, expr.span);
         let site = expr.site;
-        node(move |world, machine| match callee.report(site, world, machine) {
+        node(move |world, machine| match callee.report::<Read>(site, world, machine) {
             Exit::Output => T::peek(&machine.turn.result),
             _ => None,
         })
@@ -213,9 +168,10 @@ impl Builder<'_> {
 
     /// Sets a local from a reporter that changes something.
     pub fn changing_reporter<A: Access>(&mut self, local: LocalId, expr: &Expr, call: &Call) -> Step<A> {
-        let callee = self.inlining_site::<A>(call, expr.span);
+        let callee = self.callee(call, expr.span);
+        let local = self.register(local);
         let site = expr.site;
-        step::<A>(move |world, machine| match callee.report(site, world, machine) {
+        step::<A>(move |world, machine| match callee.report::<A>(site, world, machine) {
             Exit::Output => {
                 std::mem::take(&mut machine.turn.result).store(machine.turn.local_mut(local));
                 Exit::Next
@@ -225,32 +181,33 @@ impl Builder<'_> {
     }
 
     pub fn call<A: Access>(&mut self, command: &Command, call: &Call) -> Step<A> {
-        let callee = self.inlining_site::<A>(call, command.span);
+        let callee = self.callee(call, command.span);
         let draws = command.draws;
         step::<A>(move |mut world, machine| {
-            or_decline!(callee.pass_inputs(&world, machine));
+            or_decline!(callee.arguments.pass(&world, machine));
             after_inputs::<A>(draws, &mut world, machine);
-            match machine.turn.runner.lent {
-                Some(lent) if callee.draws => {
-                    let mut after = lent;
-                    after.advance();
-                    callee.run_lending(lent, Some(after), world, machine)
-                }
-                _ => callee.run(world, machine),
+            if !callee.draws || machine.turn.running.lent.is_none() {
+                return callee.run::<A>(world, machine);
             }
+            let exit = callee.run_lending::<A>(0, A::reborrow(&mut world), machine);
+            after_inputs::<A>(true, &mut world, machine);
+            exit
         })
     }
 
+    /// A procedure that has one is never inlined, so its locals begin at the base.
     pub fn tail_call<A: Access>(&mut self, command: &Command, call: &Call) -> Step<A> {
-        let callee = self.site::<A>(call, command.span);
+        let arguments = self.arguments(call);
+        let procedure = call.procedure;
         let draws = command.draws;
         step::<A>(move |mut world, machine| {
-            or_decline!(callee.pass_inputs(&world, machine));
+            or_decline!(arguments.pass(&world, machine));
             after_inputs::<A>(draws, &mut world, machine);
             let turn = &mut machine.turn;
-            (0..callee.inputs.len())
-                .for_each(|input| turn.stack.swap(turn.base + input, turn.base + callee.offset + input));
-            turn.callee = callee.procedure;
+            for (local, argument) in arguments.0.iter().enumerate() {
+                turn.stack.swap(turn.base + local, turn.base + argument.into.0);
+            }
+            turn.callee = procedure;
             Exit::TailCall
         })
     }

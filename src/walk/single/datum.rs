@@ -1,5 +1,7 @@
 //! The types that a node's result can have.
 
+use super::node::{Builder, Node};
+use crate::program::Expr;
 use crate::value::{Column, List, Text, Value};
 use crate::world::variables::DECLARED;
 use crate::world::{Point, Variable, World};
@@ -64,6 +66,8 @@ impl Datum {
 
 /// A number, a truth value, or any [`Datum`]. A value of another type converts to none.
 pub trait Typed: Sized + Clone + Send + Sync + 'static {
+    fn node(builder: &mut Builder, expr: &Expr) -> Node<Self>;
+
     fn peek(datum: &Datum) -> Option<Self>;
 
     #[inline(always)]
@@ -76,12 +80,21 @@ pub trait Typed: Sized + Clone + Send + Sync + 'static {
         Self::take(world.get(variable, slot).into())
     }
 
+    #[inline(always)]
+    fn read_column(column: &Column, slot: u32) -> Option<Self> {
+        Self::take(Datum::in_row(column, slot as usize))
+    }
+
     fn store(self, into: &mut Datum);
 
     fn into_value(self, world: &World) -> Value;
 }
 
 impl Typed for f64 {
+    fn node(builder: &mut Builder, expr: &Expr) -> Node<f64> {
+        builder.number(expr).into_node()
+    }
+
     #[inline(always)]
     fn peek(datum: &Datum) -> Option<f64> {
         if let Datum::Number(number) = datum { Some(*number) } else { None }
@@ -107,6 +120,10 @@ impl Typed for f64 {
 }
 
 impl Typed for bool {
+    fn node(builder: &mut Builder, expr: &Expr) -> Node<bool> {
+        builder.truth(expr)
+    }
+
     #[inline(always)]
     fn peek(datum: &Datum) -> Option<bool> {
         if let Datum::Bool(truth) = datum { Some(*truth) } else { None }
@@ -115,11 +132,16 @@ impl Typed for bool {
     #[inline(always)]
     fn read(world: &World, variable: Variable, slot: u32) -> Option<bool> {
         match variable {
-            Variable::Turtle(number @ DECLARED..) => {
-                world.turtles.columns[usize::from(number)].truth(slot as usize)
+            Variable::Turtle(own @ DECLARED..) => {
+                bool::read_column(&world.turtles.columns[usize::from(own)], slot)
             }
             _ => world.get(variable, slot).as_bool(),
         }
+    }
+
+    #[inline(always)]
+    fn read_column(column: &Column, slot: u32) -> Option<bool> {
+        column.truth(slot as usize)
     }
 
     #[inline(always)]
@@ -137,6 +159,10 @@ impl Typed for bool {
 }
 
 impl Typed for Datum {
+    fn node(builder: &mut Builder, expr: &Expr) -> Node<Datum> {
+        builder.datum(expr)
+    }
+
     #[inline(always)]
     fn peek(datum: &Datum) -> Option<Datum> {
         Some(if let Datum::Number(number) = datum { Datum::Number(*number) } else { datum.clone() })

@@ -1,8 +1,10 @@
 //! From the group walker to the single walker: some rows of a frame each take a turn.
 
 use super::datum::{Datum, Typed};
+use super::inline::Inlining;
 use super::node::Exit;
-use super::routine::{Routine, Variants};
+use super::routine::{Routine, Variant, Variants};
+use super::turn::Register;
 use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, LocalId, Query};
 use crate::value::{Column, Selection};
 use crate::walk::group::{Frame, Task};
@@ -80,11 +82,13 @@ impl<A: Access> Walker<'_, '_, A> {
     pub fn singly(&mut self, task: Task, order: Selection, frame: &mut Frame) -> Flow {
         let program = self.machine.context.program;
         let prepared = task.memo.get_or_init(|| Prepared::new(task));
-        let build = || Routine::new(program, frame.kind, task.commands, frame.locals.len());
-        let routine = prepared.variants.get_or_build(frame.kind, build);
+        let variant =
+            Variant { kind: frame.kind, inlining: Inlining::of(self.machine, frame.streams.is_some()) };
+        let build = || Routine::new(program, variant, task.commands, frame.locals.len());
+        let routine = prepared.variants.get_or_build(variant, build);
 
         let turn = &mut self.machine.turn;
-        let runner = turn.runner;
+        let running = turn.running;
         let base = std::mem::replace(&mut turn.base, turn.floor);
         turn.reserve(routine.size);
         let result = match self.executor() {
@@ -96,7 +100,7 @@ impl<A: Access> Walker<'_, '_, A> {
                 self.quickly_or_again(frame, quickly, |walker, frame| walker.plain_turn(task, frame, row))
             }),
         };
-        self.machine.turn.runner = runner;
+        self.machine.turn.running = running;
         self.machine.turn.base = base;
         result
     }
@@ -122,7 +126,7 @@ impl<A: Access> Walker<'_, '_, A> {
             if self.world.deaths() != deaths && !self.world.is_alive(agent) {
                 continue;
             }
-            self.machine.turn.runner.agent = agent;
+            self.machine.turn.running.agent = agent;
             if !is_bare {
                 self.load(prepared, frame, row);
             }
@@ -137,10 +141,11 @@ impl<A: Access> Walker<'_, '_, A> {
     #[inline]
     fn load(&mut self, prepared: &Prepared, frame: &Frame, row: u32) {
         let turn = &mut self.machine.turn;
-        turn.runner.asker = frame.asker(row);
-        turn.runner.lent = frame.streams.as_ref().map(|streams| streams[row as usize]);
+        turn.running.asker = frame.asker(row);
+        turn.running.lent = frame.streams.as_ref().map(|streams| streams[row as usize]);
         for &local in &prepared.loaded {
-            Datum::in_row(&frame.locals[local.index()], row as usize).store(turn.local_mut(local));
+            Datum::in_row(&frame.locals[local.index()], row as usize)
+                .store(turn.local_mut(Register(local.index())));
         }
     }
 
@@ -165,16 +170,15 @@ impl<A: Access> Walker<'_, '_, A> {
                 );
             }
             Exit::Next | Exit::Stopped | Exit::Died => {
-                prepared
-                    .stored
-                    .iter()
-                    .for_each(|&local| frame.set_local(local, row, value(turn.local(local))));
+                prepared.stored.iter().for_each(|&local| {
+                    frame.set_local(local, row, value(turn.local(Register(local.index()))))
+                });
                 if matches!(exit, Exit::Stopped) {
                     frame.depart(rows);
                 }
             }
         }
-        if let Some((streams, lent)) = frame.streams.as_mut().zip(turn.runner.lent) {
+        if let Some((streams, lent)) = frame.streams.as_mut().zip(turn.running.lent) {
             streams[row as usize] = lent;
         }
         Ok(())

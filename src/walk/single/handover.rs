@@ -1,8 +1,11 @@
 //! From the single walker to the group walker: for errors, and for work that many agents do together.
 
 use super::datum::{Datum, Typed};
+use super::inline::Nesting;
 use super::node::{Builder, Exit, Node, node};
-use crate::program::{Command, Expr};
+use super::turn::Register;
+use crate::diagnostic::Span;
+use crate::program::{Command, Expr, ProcedureId};
 use crate::value::{Column, Ids, Selection};
 use crate::walk::group::Frame;
 use crate::walk::{Access, Evaluator, Executor, Flow, Machine, Unwind};
@@ -30,16 +33,19 @@ fn frame_of_one(world: &World, machine: &Machine, top: usize) -> Frame {
     let locals =
         turn.stack[turn.base..][..top].iter().map(|local| Column::One(local.clone().into_value(world)));
     let mut frame = Frame::new(turn.agent().kind, Ids::one(turn.slot()), locals.collect());
-    frame.askers = (frame.kind != crate::world::Kind::Observer).then(|| Box::new(turn.runner.asker.into()));
-    frame.streams = turn.runner.lent.map(|stream| vec![stream]);
+    frame.askers = (frame.kind != crate::world::Kind::Observer).then(|| Box::new(turn.running.asker.into()));
+    frame.streams = turn.running.lent.map(|stream| vec![stream]);
     frame
 }
 
 /// A command as the group walker can run it in place of its step.
 pub struct Handover {
     pub command: Command,
-    /// The places on the stack that are in use there.
-    pub top: usize,
+    /// The locals that are in use there.
+    top: usize,
+    nesting: Nesting,
+    /// The inlined calls that lie between it and the block that holds its step, from the innermost.
+    pub calls: Vec<(ProcedureId, Span)>,
 }
 
 impl Handover {
@@ -55,7 +61,11 @@ impl Handover {
         };
         match exit {
             Exit::Unwind(unwind) => {
-                Exit::Unwind(unwind.in_command(&world, machine.turn.agent(), self.command.span))
+                let unwind = unwind.in_command(&world, machine.turn.agent(), self.command.span);
+                let program = machine.context.program;
+                Exit::Unwind(
+                    self.calls.iter().fold(unwind, |unwind, &(id, span)| unwind.in_call(&program[id], span)),
+                )
             }
             exit => exit,
         }
@@ -63,6 +73,15 @@ impl Handover {
 
     /// Has the group walker do some of the command's work, and takes back what that leaves in the frame.
     pub fn run(
+        &self,
+        world: &mut World,
+        machine: &mut Machine,
+        work: impl FnOnce(&mut Executor, &mut Frame) -> Flow,
+    ) -> Exit {
+        self.nesting.enter(machine, |machine| self.run_in_frame(world, machine, work))
+    }
+
+    fn run_in_frame(
         &self,
         world: &mut World,
         machine: &mut Machine,
@@ -76,8 +95,11 @@ impl Handover {
         let tail = frame.tails.pop();
         let locals = tail.as_ref().map_or(&frame.locals, |tail| &tail.locals);
         turn.reserve(locals.len());
-        locals.iter().enumerate().for_each(|(index, local)| *turn.at(index) = Datum::in_row(local, 0));
-        turn.runner.lent = frame.streams.map(|streams| streams[0]);
+        locals
+            .iter()
+            .enumerate()
+            .for_each(|(index, local)| *turn.local_mut(Register(index)) = Datum::in_row(local, 0));
+        turn.running.lent = frame.streams.map(|streams| streams[0]);
         match (result, tail) {
             (Err(unwind), _) if matches!(*unwind, Unwind::Died) => Exit::Died,
             (Err(unwind), _) => Exit::Unwind(unwind),
@@ -97,16 +119,25 @@ impl Handover {
 
 impl Builder<'_> {
     pub fn handover(&self, command: &Command) -> Box<Handover> {
-        Box::new(Handover { command: command.clone(), top: self.top })
+        let nesting = self.nesting;
+        Box::new(Handover {
+            command: command.clone(),
+            top: self.top - nesting.frame,
+            nesting,
+            calls: Vec::new(),
+        })
     }
 
     /// An expression that the group walker works out, since it goes over many members.
     pub fn by_group(&self, expr: &Expr) -> Node<Datum> {
         let expr = expr.clone();
-        let top = self.top;
+        let nesting = self.nesting;
+        let top = self.top - nesting.frame;
         node(move |world, machine| {
-            let (column, _) = in_frame(frame_of_one(world, machine, top), top, machine, |machine, frame| {
-                Evaluator { world, machine }.speculate(|evaluator| evaluator.column(&expr, frame.all()))
+            let (column, _) = nesting.enter(machine, |machine| {
+                in_frame(frame_of_one(world, machine, top), top, machine, |machine, frame| {
+                    Evaluator { world, machine }.speculate(|evaluator| evaluator.column(&expr, frame.all()))
+                })
             });
             Some(Datum::in_row(&column.ok()??, 0))
         })

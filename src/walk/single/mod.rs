@@ -13,12 +13,13 @@
 mod asks;
 mod blocks;
 mod calls;
+mod columns;
 mod datum;
 mod entry;
 mod forms;
 mod handover;
 mod hoist;
-mod lanes;
+mod inline;
 mod members;
 mod node;
 mod numbers;
@@ -31,5 +32,6 @@ mod truths;
 mod turn;
 mod values;
 
+pub use members::Pool;
 pub use routine::Routines;
 pub use turn::Turn;

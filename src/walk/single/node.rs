@@ -1,6 +1,9 @@
 //! The kinds of node, and the state of building a tree of them.
 
-use crate::program::{Expr, ExprKind, Program};
+use super::inline::{Inlining, MOST_COMMANDS_IN_ALL, Nesting};
+use super::routine::Variant;
+use super::turn::Register;
+use crate::program::{Expr, ExprKind, LocalId, Program};
 use crate::value::Value;
 use crate::walk::{Access, Machine, Unwind};
 use crate::words::families::Verb;
@@ -87,11 +90,40 @@ pub struct Builder<'p> {
     pub top: usize,
     /// The most that have been.
     pub size: usize,
-    /// How many calls round the code at hand have their procedure's tree to themselves.
-    pub inlined: usize,
+    pub nesting: Nesting,
+    pub inlining: Inlining,
+    /// How many more commands the copies of procedures may have.
+    pub commands_to_inline: usize,
+    /// Whether the code at hand is from a query's block, but run by the asker.
+    pub is_asker: bool,
 }
 
-impl Builder<'_> {
+impl<'p> Builder<'p> {
+    pub fn new(program: &'p Program, Variant { kind, inlining }: Variant, locals: usize) -> Builder<'p> {
+        Builder {
+            program,
+            kind,
+            top: locals,
+            size: locals,
+            nesting: Nesting::default(),
+            inlining,
+            commands_to_inline: MOST_COMMANDS_IN_ALL,
+            is_asker: false,
+        }
+    }
+
+    pub fn register(&self, local: LocalId) -> Register {
+        Register(self.nesting.frame + local.index())
+    }
+
+    /// Builds a part of a query's block that is the same for all members, and so is the asker's to work out.
+    pub fn as_asker<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_asker, true);
+        let built = build(self);
+        self.is_asker = outer;
+        built
+    }
+
     /// Builds while more of the stack is in use.
     pub fn up_to<T>(&mut self, top: usize, build: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.top;

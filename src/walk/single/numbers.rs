@@ -5,21 +5,23 @@
 
 use super::datum::Typed;
 use super::node::{Builder, Node, node};
-use crate::program::{Access, AskerPart, Expr, ExprKind, LocalId};
+use super::turn::Register;
+use crate::program::{Access, AskerPart, Expr, ExprKind};
 use crate::value::Value;
 use crate::walk::Machine;
+use crate::walk::group::Asker;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag, Word, operators};
 use crate::world::variables::DECLARED;
 use crate::world::{Kind, Point, Variable, World};
 
+#[repr(u8)] // A tag of its own is quicker to test.
 pub enum Number {
     Constant(f64),
-    Local(LocalId),
+    Local(Register),
     /// A declared variable of the turtle's own.
     Declared(u16),
-    /// Any other variable, by its bare name.
-    Variable(Variable),
+    Global(u16),
     Node(Node<f64>),
 }
 
@@ -30,7 +32,7 @@ macro_rules! by_shape {
             Number::Constant(number) => by_shape!(@ $read, $rest, |_, _| Some(number)),
             Number::Local(local) => by_shape!(@ $read, $rest, |world, machine| Number::local(local, world, machine)),
             Number::Declared(number) => by_shape!(@ $read, $rest, |world, machine| Number::declared(number, world, machine)),
-            Number::Variable(variable) => by_shape!(@ $read, $rest, |world, machine| Number::variable(variable, world, machine)),
+            Number::Global(number) => by_shape!(@ $read, $rest, |world, _| Number::global(number, world)),
             Number::Node($read) => $rest,
         }
     };
@@ -62,14 +64,14 @@ impl Number {
             Number::Constant(number) => Some(*number),
             Number::Local(local) => Number::local(*local, world, machine),
             Number::Declared(number) => Number::declared(*number, world, machine),
-            Number::Variable(variable) => Number::variable(*variable, world, machine),
+            Number::Global(number) => Number::global(*number, world),
             Number::Node(node) => node(world, machine),
         }
     }
 
     #[inline(always)]
-    pub fn local(local: LocalId, _: &World, machine: &Machine) -> Option<f64> {
-        f64::peek(machine.turn.local(local))
+    pub fn local(local: Register, _: &World, machine: &Machine) -> Option<f64> {
+        f64::peek(machine.turn.stack.get(machine.turn.base + local.0)?)
     }
 
     #[inline(always)]
@@ -78,8 +80,8 @@ impl Number {
     }
 
     #[inline(always)]
-    pub fn variable(variable: Variable, world: &World, machine: &Machine) -> Option<f64> {
-        world.number(variable, world.own_slot(variable, machine.turn.agent()))
+    pub fn global(number: u16, world: &World) -> Option<f64> {
+        world.globals.get(usize::from(number))?.as_number()
     }
 
     pub fn into_node(self) -> Node<f64> {
@@ -119,15 +121,11 @@ impl Builder<'_> {
     pub fn number(&mut self, expr: &Expr) -> Number {
         match &expr.kind {
             ExprKind::Constant(Value::Number(number)) => Number::Constant(*number),
-            ExprKind::Local(local) => Number::Local(*local),
-            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => match (*variable, variable.axis())
-            {
-                (_, Some(axis)) if self.kind == Kind::Patch => {
-                    Number::Node(node(move |world, machine| Some(world.point(machine.turn.agent())[axis])))
-                }
-                (Variable::Turtle(number @ DECLARED..), _) => Number::Declared(number),
-                (variable, _) => Number::Variable(variable),
-            },
+            ExprKind::Local(local) => Number::Local(self.register(*local)),
+            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => own(*variable, self.kind),
+            ExprKind::Asker(AskerPart::Who) if self.is_asker => {
+                Number::Node(node(|world, machine| Some(Asker::of(world, machine.turn.agent()).who)))
+            }
             ExprKind::Asker(part) => Number::Node(of_asker(*part)),
             ExprKind::Apply { word, reporter, inputs } => {
                 Number::Node(self.applied_number(expr, word, *reporter, inputs))
@@ -171,6 +169,9 @@ impl Builder<'_> {
                     finite(one(machine.turn.stream(world, site), input))
                 }))
             }
+            Reporter::Measure { .. } if let Some(Tag::Stride(axis)) = word.tag => {
+                node(move |world, machine| Some(world.turtles.stride(machine.turn.slot(), axis)))
+            }
             Reporter::Measure { one, .. } => {
                 let inputs = self.pair_for(word, inputs);
                 node(move |world, machine| {
@@ -183,12 +184,30 @@ impl Builder<'_> {
     }
 }
 
+/// A variable by its bare name. In each arm the compiler knows the kind of variable, and keeps only its code.
+fn own(variable: Variable, kind: Kind) -> Number {
+    Number::Node(match (variable, variable.axis()) {
+        (Variable::Global(number), _) => return Number::Global(number),
+        (Variable::Turtle(number @ DECLARED..), _) => return Number::Declared(number),
+        (_, Some(axis)) => node(move |world, machine| Some(world.point(machine.turn.agent())[axis % 2])),
+        (Variable::Turtle(number), _) => {
+            node(move |world, machine| world.number(Variable::Turtle(number), machine.turn.slot()))
+        }
+        (Variable::Patch(number), _) if kind == Kind::Turtle => node(move |world, machine| {
+            world.number(Variable::Patch(number), world.turtles.patch_under(machine.turn.slot()))
+        }),
+        (Variable::Patch(number), _) => node(move |world, machine| {
+            world.number(Variable::Patch(number), world.patch_under(machine.turn.agent()))
+        }),
+    })
+}
+
 fn of_asker(part: AskerPart) -> Node<f64> {
     let ends = |world: &World, machine: &Machine| {
-        (machine.turn.runner.asker.point, world.point(machine.turn.agent()))
+        (machine.turn.running.asker.point, world.point(machine.turn.agent()))
     };
     match part {
-        AskerPart::Who => node(|_, machine| Some(machine.turn.runner.asker.who)),
+        AskerPart::Who => node(|_, machine| Some(machine.turn.running.asker.who)),
         AskerPart::Offset(axis) => node(move |world, machine| {
             let (from, to) = ends(world, machine);
             Some(world.topology.offset(from, to)[axis])

@@ -1,6 +1,6 @@
 //! Nodes for queries: what each verb does with a [`Search`], and the forms that need no list of members.
 
-use super::blocks::{Amount, Visit};
+use super::blocks::Amount;
 use super::datum::{Datum, Typed};
 use super::members::Members;
 use super::node::{Builder, Node, Type, node};
@@ -31,11 +31,10 @@ fn with_values<T>(
     machine: &mut Machine,
     work: impl FnOnce(&Members, &[f64]) -> Option<T>,
 ) -> Option<T> {
-    search.with_passing(world, machine, |visit, members, machine| {
-        let mut values = machine.turn.pool.numbers.pop().unwrap_or_default();
-        amount.list(visit, members, &mut values, world, machine)?;
+    search.with_passing(world, machine, |members, machine| {
+        let values = amount.list(members, world, machine)?;
         let result = work(members, &values);
-        machine.turn.pool.numbers.push(values);
+        machine.turn.pool.put_back_column(values);
         result
     })
 }
@@ -96,31 +95,44 @@ impl Builder<'_> {
         let search = self.search(query, expr.site);
         match (verb, &query.value) {
             (Verb::ListOf, _) => self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                let names = search.with_passing(world, machine, |_, members, _| {
+                let names = search.with_passing(world, machine, |members, _| {
                     Some(members.slots().iter().map(|&slot| world.name(kind, slot)).collect())
                 });
                 T::take(list_of(names?, world, machine)?)
             }),
             (Verb::Values, Some(value)) => {
-                let value = self.run_by(kind, |builder| builder.datum(value));
+                let value = self.member_block((query, expr.site), value, Builder::datum, |_, _| None::<()>);
                 self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    let values = search.with_passing(world, machine, |visit, members, machine| {
-                        let value =
-                            |&slot: &u32| Some(visit.run(&value, slot, world, machine)?.into_value(world));
-                        members.slots().iter().map(value).collect()
+                    let values = search.with_passing(world, machine, |members, machine| {
+                        value.visit(world, machine, |value_of| {
+                            members
+                                .slots()
+                                .iter()
+                                .map(|&slot| Some(value_of(slot)?.into_value(world)))
+                                .collect()
+                        })
                     });
                     T::take(list_of(values?, world, machine)?)
                 })
             }
             (Verb::Sum | Verb::Average, Some(value)) => {
-                let amount = self.amount(value, kind);
+                let summand = self.member_block((query, expr.site), value, f64::node, Builder::addend);
                 self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    let (sum, count) = search.sum(&amount, world, machine)?;
-                    number(finite(if verb == Verb::Sum { sum } else { sum / count as f64 })?)
+                    let summary = search.with_passing(
+                        world,
+                        machine,
+                        #[inline(always)]
+                        |members, machine| match (members.len() as u32, verb) {
+                            (0, _) => (verb == Verb::Sum).then_some(0.0),
+                            (_, Verb::Sum) => summand.sum(members, world, machine),
+                            (count, _) => Some(summand.sum(members, world, machine)? / f64::from(count)),
+                        },
+                    );
+                    number(summary?)
                 })
             }
             (Verb::WhoMin | Verb::WhoMax, Some(value)) => {
-                let amount = self.amount(value, kind);
+                let amount = self.amount(expr, query, value);
                 self.unless_wide(expr, search, T::take, move |search, world, machine| {
                     with_values(search, &amount, world, machine, |members, values| {
                         let best = verbs::best(verb, values, 0..values.len())
@@ -130,7 +142,7 @@ impl Builder<'_> {
                 })
             }
             (_, Some(value)) => {
-                let amount = self.amount(value, kind);
+                let amount = self.amount(expr, query, value);
                 self.unless_wide(expr, search, T::take, move |search, world, machine| {
                     number(with_values(search, &amount, world, machine, |_, values| {
                         finite(verbs::summary(verb, values))
@@ -138,9 +150,13 @@ impl Builder<'_> {
                 })
             }
             (_, None) => self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                number(f64::from(search.count(world, machine)? as u32))
+                number(search.count(world, machine)?)
             }),
         }
+    }
+
+    fn amount(&mut self, expr: &Expr, query: &Query, value: &Expr) -> Amount {
+        self.member_block((query, expr.site), value, f64::node, Builder::operand)
     }
 
     /// A query that goes to the group walker when it has many members to look at.
@@ -184,7 +200,7 @@ impl Builder<'_> {
         let name = query.name;
         let site = expr.site;
         let search = self.search(query, site);
-        let amount = query.value.as_ref().map(|value| self.amount(value, query.member_kind()));
+        let amount = query.value.as_ref().map(|value| self.amount(expr, query, value));
         let by_group = self.by_group(expr);
         let slot_by_group = move |world: &World, machine: &mut Machine| {
             Some(match by_group(world, machine)? {
@@ -201,7 +217,7 @@ impl Builder<'_> {
                             .map_or(NONE, |index| members.slots()[index]),
                     )
                 }),
-                None => search.with_passing(world, machine, |_, members, _| {
+                None => search.with_passing(world, machine, |members, _| {
                     Some(verbs::one_other(members.len(), NONE, stream, |rank| members.slots()[rank]))
                 }),
             }
@@ -217,13 +233,13 @@ impl Builder<'_> {
                 ))
             }),
             (Set::Patches, Place::Around, [Expr { kind: ExprKind::Constant(Value::Number(steps)), .. }])
-                if is_bare =>
+                if is_bare && self.kind == Kind::Turtle =>
             {
                 let steps = *steps as u32;
                 node(move |world, machine| {
-                    match world.topology.square_around(world.point(machine.turn.agent()), steps) {
+                    match world.topology.square_around(world.turtles.point(machine.turn.slot()), steps) {
                         Some(square) if square.len() > 0 => {
-                            Some(square.nth(machine.turn.stream(world, site).below(square.len())))
+                            Some(square.nth(machine.turn.turtle_stream(world, site).below(square.len())))
                         }
                         _ => among_members(&search, world, machine),
                     }
@@ -255,10 +271,7 @@ impl Builder<'_> {
         let first_look = match (query.name.set, query.name.place, &query.test, &query.place_inputs[..]) {
             (_, Place::Anywhere, Some(test), _) if cannot_fail(test) && matches!(query.plan, Plan::None) => {
                 let search = self.search(query, count.site);
-                node(move |world, machine| {
-                    search
-                        .visit(world, machine, |visit, machine| any_of_first(&search, visit, world, machine))
-                })
+                node(move |world, machine| any_of_first(&search, world, machine))
             }
             (Set::Turtles(breed), Place::Within, None, [radius]) if is_leaf(radius) => {
                 let radius = self.number(radius);
@@ -298,9 +311,9 @@ fn sample(search: &Search, world: &World, machine: &mut Machine) -> Option<u32> 
         search.skipped(machine.turn.agent()),
         machine.turn.stream(world, search.site),
     );
-    search.visit(world, machine, |visit, machine| {
+    test.visit(world, machine, |passes| {
         for patch in tries {
-            if test.passes(visit, patch, world, machine)? {
+            if passes(patch)? {
                 return Some(patch);
             }
         }
@@ -308,15 +321,16 @@ fn sample(search: &Search, world: &World, machine: &mut Machine) -> Option<u32> 
     })
 }
 
-fn any_of_first(search: &Search, visit: &Visit, world: &World, machine: &mut Machine) -> Option<bool> {
-    let test = search.test.as_ref()?;
+fn any_of_first(search: &Search, world: &World, machine: &mut Machine) -> Option<bool> {
     let slots = if search.set == Set::Patches { world.topology.patch_count() } else { world.turtles.slots() };
-    // A test by itself costs about as much as eight in a column, so this at most doubles the count.
-    for slot in 0..slots.min(FIRST_LOOKS + slots / 8) as u32 {
-        let is_member = !matches!(search.set, Set::Turtles(breed) if !world.turtles.is_of(slot, breed));
-        if is_member && test.passes(visit, slot, world, machine)? {
-            return Some(true);
+    search.test.as_ref()?.visit(world, machine, |passes| {
+        // A test by itself costs about as much as eight in a column, so this at most doubles the count.
+        for slot in 0..slots.min(FIRST_LOOKS + slots / 8) as u32 {
+            let is_member = !matches!(search.set, Set::Turtles(breed) if !world.turtles.is_of(slot, breed));
+            if is_member && passes(slot)? {
+                return Some(true);
+            }
         }
-    }
-    Some(false)
+        Some(false)
+    })
 }

@@ -1,6 +1,7 @@
 //! Blocks of steps, and where the trees are kept once built.
 
 use super::handover::Handover;
+use super::inline::Inlining;
 use super::node::{Builder, Exit, Step, or_leave};
 use crate::program::{Command, ProcedureId, Program};
 use crate::walk::{Access, Machine, Read, Write, with_room};
@@ -8,22 +9,20 @@ use crate::world::{Kind, PerKind};
 use std::any::Any;
 use std::sync::OnceLock;
 
-pub struct Block<A: Access>(pub Box<[(Step<A>, Box<Handover>)]>);
+pub struct Block<A: Access>(pub Vec<(Step<A>, Box<Handover>)>);
 
 impl<A: Access> Block<A> {
     #[inline(always)]
     pub fn run(&self, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
-        if machine.context.cursor.is_some() {
-            return self.run_for_profiler(world, machine);
-        }
         for (step, handover) in &self.0 {
-            let exit = match step(A::reborrow(&mut world), machine) {
-                Exit::Next => continue,
-                Exit::Output => return Exit::Output,
-                exit => exit,
-            };
-            std::hint::cold_path();
-            or_leave!(handover.settle::<A>(exit, A::reborrow(&mut world), machine));
+            match step(A::reborrow(&mut world), machine) {
+                Exit::Next => {}
+                exit @ (Exit::Declined | Exit::Unwind(_)) => {
+                    std::hint::cold_path();
+                    or_leave!(handover.settle::<A>(exit, A::reborrow(&mut world), machine));
+                }
+                exit => return exit,
+            }
         }
         Exit::Next
     }
@@ -32,18 +31,6 @@ impl<A: Access> Block<A> {
     #[inline(never)]
     pub fn run_apart(&self, world: A::World<'_>, machine: &mut Machine) -> Exit {
         self.run(world, machine)
-    }
-
-    #[cold]
-    fn run_for_profiler(&self, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
-        for (step, handover) in &self.0 {
-            let outer = machine.context.point_at(handover.command.span);
-            let exit = step(A::reborrow(&mut world), machine);
-            let exit = handover.settle::<A>(exit, A::reborrow(&mut world), machine);
-            machine.context.point_back(outer);
-            or_leave!(exit);
-        }
-        Exit::Next
     }
 }
 
@@ -57,38 +44,40 @@ pub struct Routine<A: Access> {
 impl<A: Access> Routine<A> {
     /// `locals` is the number in the frame of the commands.
     #[cold]
-    pub fn new(program: &Program, kind: Kind, commands: &[Command], locals: usize) -> Routine<A> {
-        Routine::inlined(program, kind, commands, locals, 0)
-    }
-
-    /// The same for a procedure's copy, which lies within so many others.
-    pub fn inlined(
-        program: &Program,
-        kind: Kind,
-        commands: &[Command],
-        locals: usize,
-        inlined: usize,
-    ) -> Routine<A> {
-        let mut builder = Builder { program, kind, top: locals, size: locals, inlined };
+    pub fn new(program: &Program, variant: Variant, commands: &[Command], locals: usize) -> Routine<A> {
+        let mut builder = Builder::new(program, variant, locals);
         let block = with_room(|| builder.block(commands));
         Routine { block, size: builder.size }
     }
 }
 
-/// The trees of one piece of code: one for each kind of agent that runs it, and each way of holding the world.
+/// What a tree is built for.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    pub kind: Kind,
+    pub inlining: Inlining,
+}
+
+type Trees<A> = PerKind<[OnceLock<Routine<A>>; Inlining::COUNT]>;
+
+/// The trees of one piece of code, for each way of holding the world.
 #[derive(Default)]
 pub struct Variants {
-    read: PerKind<OnceLock<Routine<Read>>>,
-    write: PerKind<OnceLock<Routine<Write>>>,
+    read: Trees<Read>,
+    write: Trees<Write>,
 }
 
 impl Variants {
     #[inline(always)]
-    pub fn get_or_build<A: Access>(&self, kind: Kind, build: impl FnOnce() -> Routine<A>) -> &Routine<A> {
+    pub fn get_or_build<A: Access>(
+        &self,
+        variant: Variant,
+        build: impl FnOnce() -> Routine<A>,
+    ) -> &Routine<A> {
         let both: [&dyn Any; 2] = [&self.read, &self.write];
-        let routines: Option<&PerKind<OnceLock<Routine<A>>>> =
-            both[0].downcast_ref().or(both[1].downcast_ref());
-        routines.expect("the world is held in one of two ways")[kind].get_or_init(build)
+        let trees: Option<&Trees<A>> = both[0].downcast_ref().or(both[1].downcast_ref());
+        let trees = trees.expect("the world is held in one of two ways");
+        trees[variant.kind][variant.inlining as usize].get_or_init(build)
     }
 }
 
@@ -103,9 +92,10 @@ impl Routines {
     }
 
     #[inline(always)]
-    pub fn get<A: Access>(&self, program: &Program, id: ProcedureId, kind: Kind) -> &Routine<A> {
-        self.0[id.0].get_or_build(kind, || {
-            Routine::new(program, kind, &program[id].body.commands, program[id].body.locals.into())
+    pub fn get<A: Access>(&self, program: &Program, id: ProcedureId, variant: Variant) -> &Routine<A> {
+        self.0[id.0].get_or_build(variant, || {
+            let body = &program[id].body;
+            Routine::new(program, variant, &body.commands, body.locals.into())
         })
     }
 }

@@ -1,10 +1,13 @@
 //! Nodes for commands.
 
 use super::datum::{Datum, Typed};
-use super::hoist::hoist;
+use super::handover::Handover;
+use super::hoist::{Hoisted, hoist};
+use super::inline::Inlining;
 use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step};
 use super::numbers::{Number, by_shape};
 use super::routine::Block;
+use super::truths::TestUser;
 use super::values::values;
 use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
 use crate::value::Value;
@@ -19,7 +22,7 @@ use smallvec::SmallVec;
 pub fn after_inputs<A: Access>(draws: bool, world: &mut A::World<'_>, machine: &mut Machine) {
     if draws {
         let Agent { kind, slot } = machine.turn.agent();
-        match (&mut machine.turn.runner.lent, A::writable(world)) {
+        match (&mut machine.turn.running.lent, A::writable(world)) {
             (Some(lent), _) => lent.advance(),
             (None, Some(world)) => world.streams_mut(kind)[slot as usize].advance(),
             (None, None) => {}
@@ -42,19 +45,60 @@ pub fn acting<A: Access, T>(
     })
 }
 
+/// An `if`, but for its test.
+struct Branch<A: Access> {
+    draws: bool,
+    /// The blocks for false and for true.
+    blocks: [Block<A>; 2],
+}
+
+impl<A: Access> TestUser for Branch<A> {
+    type Built = Step<A>;
+
+    fn build(self, test: impl Fn(&World, &mut Machine) -> Option<bool> + Send + Sync + 'static) -> Step<A> {
+        step::<A>(move |mut world, machine| {
+            let passes = or_decline!(test(&world, machine));
+            after_inputs::<A>(self.draws, &mut world, machine);
+            let block = &self.blocks[usize::from(passes)];
+            if block.0.is_empty() { Exit::Next } else { block.run_apart(world, machine) }
+        })
+    }
+}
+
+/// A step that shows a profiler that it is running.
+fn profiled<A: Access>(inner: Step<A>, handover: Box<Handover>) -> Step<A> {
+    step::<A>(move |mut world, machine| {
+        let outer = machine.context.point_at(handover.command.span);
+        let exit = inner(A::reborrow(&mut world), machine);
+        let exit = handover.settle::<A>(exit, world, machine);
+        machine.context.point_back(outer);
+        exit
+    })
+}
+
 impl Builder<'_> {
     pub fn block<A: Access>(&mut self, commands: &[Command]) -> Block<A> {
-        let mut steps = Vec::new();
-        for command in commands {
-            if !command.kind.inputs().any(|input| input.changes) || is_hoisted_call(command) {
-                steps.push((self.step::<A>(command), self.handover(command)));
-            } else if let Some(hoisted) = hoist(command, self.top) {
-                steps.extend(self.up_to(hoisted.top, |builder| builder.block::<A>(&hoisted.commands)).0);
-            } else {
-                steps.push((declining::<A>(), self.handover(command)));
+        Block(commands.iter().flat_map(|command| self.steps::<A>(command).0).collect())
+    }
+
+    /// What stands for one command.
+    fn steps<A: Access>(&mut self, command: &Command) -> Block<A> {
+        let frame = self.nesting.frame;
+        let step = if command.kind.inputs().any(|input| input.changes) && !is_hoisted_call(command) {
+            if let Some(Hoisted { commands, top }) = hoist(command, self.top - frame) {
+                return self.up_to(frame + top, |builder| builder.block(&commands));
             }
-        }
-        Block(steps.into())
+            declining::<A>()
+        } else if let CommandKind::Call(call) = &command.kind
+            && let Some(inlined) = self.inline_command(command, call)
+        {
+            return inlined;
+        } else {
+            self.step::<A>(command)
+        };
+        let step =
+            if self.inlining == Inlining::None { profiled::<A>(step, self.handover(command)) } else { step };
+        Block(vec![(step, self.handover(command))])
     }
 
     fn step<A: Access>(&mut self, command: &Command) -> Step<A> {
@@ -65,6 +109,7 @@ impl Builder<'_> {
                 value: expr @ Expr { kind: ExprKind::Call(call), changes: true, .. },
             } => self.changing_reporter::<A>(*local, expr, call),
             &CommandKind::SetLocal { local, ref value } => {
+                let local = self.register(local);
                 self.keep::<A>(draws, value, move |turn| turn.local_mut(local), || Exit::Next)
             }
             CommandKind::Output(value) => {
@@ -95,10 +140,13 @@ impl Builder<'_> {
             }
             CommandKind::Call(call) => self.call::<A>(command, call),
             CommandKind::TailCall(call) => self.tail_call::<A>(command, call),
-            CommandKind::Stop if self.kind == Kind::Observer => step::<A>(|_, machine| {
-                machine.pauses.note_stop(machine.calls.depth);
-                Exit::Stopped
-            }),
+            CommandKind::Stop if self.kind == Kind::Observer => {
+                let inlined = self.nesting.calls.depth;
+                step::<A>(move |_, machine| {
+                    machine.pauses.note_stop(machine.calls.depth + inlined);
+                    Exit::Stopped
+                })
+            }
             CommandKind::Stop => step::<A>(|_, _| Exit::Stopped),
             CommandKind::Ask { asked, body } => self.ask::<A>(command, asked, body),
             CommandKind::Birth(body) => self.birth::<A>(command, body),
@@ -122,9 +170,12 @@ impl Builder<'_> {
                 let existing = move |world: &World, machine: &mut Machine| {
                     patch(world, machine).filter(|&patch| patch != NONE)
                 };
-                acting::<A, u32>(draws, existing, |world, agent, patch| {
-                    world.place_inside(agent.slot, world.topology.centre(patch))
-                })
+                acting::<A, u32>(
+                    draws,
+                    existing,
+                    #[inline(always)]
+                    |world, agent, patch| world.place_inside(agent.slot, world.topology.centre(patch)),
+                )
             }
             (_, Some(Tag::LeapTo), [patch]) => {
                 acting::<A, u32>(draws, self.patch(patch), |world, agent, patch| {
@@ -176,25 +227,13 @@ impl Builder<'_> {
         }
     }
 
-    fn branch<A: Access>(
-        &mut self,
-        draws: bool,
-        test: &Expr,
-        [first, second]: &[Vec<Command>; 2],
-    ) -> Step<A> {
-        let is_negated = test.tag() == Some(Tag::Not);
-        let test = self.truth(if is_negated { &test.kind.inputs()[0] } else { test });
-        let first = self.block::<A>(first);
-        let second = (!second.is_empty()).then(|| self.block::<A>(second));
-        step::<A>(move |mut world, machine| {
-            let passes = or_decline!(test(&world, machine));
-            after_inputs::<A>(draws, &mut world, machine);
-            match &second {
-                _ if passes != is_negated => first.run_apart(world, machine),
-                Some(second) => second.run_apart(world, machine),
-                None => Exit::Next,
-            }
-        })
+    fn branch<A: Access>(&mut self, draws: bool, test: &Expr, [yes, no]: &[Vec<Command>; 2]) -> Step<A> {
+        let (test, blocks) = match test.tag() {
+            Some(Tag::Not) => (&test.kind.inputs()[0], [yes, no]),
+            _ => (test, [no, yes]),
+        };
+        let blocks = blocks.map(|block| self.block::<A>(block));
+        self.tested(test, Branch { draws, blocks })
     }
 
     fn case<A: Access>(
@@ -228,6 +267,7 @@ impl Builder<'_> {
         let block = self.block::<A>(block);
         if let Counting::Items(local) = counting {
             let list = self.datum(input);
+            let local = self.register(local);
             return step::<A>(move |mut world, machine| {
                 let Value::List(list) = or_decline!(list(&world, machine)).into_value(&world) else {
                     return Exit::Declined;
@@ -241,11 +281,12 @@ impl Builder<'_> {
             });
         }
         let times = self.number(input);
+        let counter = if let Counting::Times(local) = counting { Some(self.register(local)) } else { None };
         step::<A>(move |mut world, machine| {
             let times = or_decline!(times.get(&world, machine));
             after_inputs::<A>(draws, &mut world, machine);
             for done in 0..times as i64 {
-                if let Counting::Times(local) = counting {
+                if let Some(local) = counter {
                     (done as f64).store(machine.turn.local_mut(local));
                 }
                 or_leave!(pass(&block, A::reborrow(&mut world), machine));

@@ -5,16 +5,17 @@
 
 use super::datum::{Datum, Typed};
 use super::node::{Builder, Exit, Node, Step, Type, by_type, change, or_decline, step};
-use super::numbers::{Number, by_shape};
+use super::numbers::{Number, by_shape, finite};
 use super::steps::{acting, after_inputs, declining};
 use super::truths::may_be_number;
 use super::turn::Turn;
 use super::values::Owner;
-use crate::program::{self, Expr};
-use crate::value::Value;
+use crate::program::{self, Expr, ExprKind};
+use crate::value::{Column, Value};
 use crate::walk::{Access, Machine, Write};
+use crate::words::Tag;
 use crate::words::families::Suffix;
-use crate::world::variables::DECLARED;
+use crate::world::variables::{COLOR, DECLARED, HEADING, XCOR, YCOR};
 use crate::world::{Agent, EVERY_BREED, Variable, World};
 
 fn set_number<A: Access>(
@@ -28,6 +29,37 @@ fn set_number<A: Access>(
         after_inputs::<Write>(draws, &mut world, machine);
         set(world, machine.turn.agent(), number);
         Exit::Next
+    }))
+}
+
+fn takes_any_number(variable: Variable) -> bool {
+    !matches!(variable, Variable::Turtle(..DECLARED))
+        || matches!(variable, Variable::Turtle(XCOR | YCOR | HEADING | COLOR))
+}
+
+/// What is added to a variable to give a value, and with what sign.
+fn increment(variable: Variable, value: &Expr) -> Option<(f64, &Expr)> {
+    let [Expr { kind: ExprKind::Get(access), .. }, change] = value.kind.inputs() else { return None };
+    let sign = match value.tag()? {
+        Tag::Add => 1.0,
+        Tag::Subtract => -1.0,
+        _ => return None,
+    };
+    (access.variable == variable && access.suffix == Suffix::Own).then_some((sign, change))
+}
+
+/// Changes a declared variable of the turtle's own where it lies, if that is a column of numbers.
+fn add_to_own<A: Access>(own: u16, sign: f64, by: Number, otherwise: Step<Write>) -> Step<A> {
+    by_shape!(by, |by| change::<A>(move |world, machine| {
+        if let Some(by) = by(world, machine)
+            && let Some(Column::Numbers(numbers)) = world.turtles.columns.get_mut(usize::from(own))
+            && let Some(number) = numbers.get_mut(machine.turn.slot() as usize)
+            && let Some(sum) = finite(*number + sign * by)
+        {
+            *number = sum;
+            return Exit::Next;
+        }
+        otherwise(world, machine)
     }))
 }
 
@@ -103,6 +135,18 @@ impl Builder<'_> {
     }
 
     pub fn set<A: Access>(&mut self, draws: bool, access: &program::Access, value: &Expr) -> Step<A> {
+        if let (Variable::Turtle(own @ DECLARED..), Suffix::Own, false) =
+            (access.variable, access.suffix, draws)
+            && let Some((sign, by)) = increment(access.variable, value)
+            && by.is_simple
+        {
+            let otherwise = self.set_anyhow::<Write>(draws, access, value);
+            return add_to_own::<A>(own, sign, self.number(by), otherwise);
+        }
+        self.set_anyhow::<A>(draws, access, value)
+    }
+
+    fn set_anyhow<A: Access>(&mut self, draws: bool, access: &program::Access, value: &Expr) -> Step<A> {
         let variable = access.variable;
         if access.suffix != Suffix::Own {
             let owner = self.owner(access);
@@ -112,7 +156,7 @@ impl Builder<'_> {
                 let len = world.turtles.slots();
                 world.turtles.columns[usize::from(own)].set_truth(len, agent.slot, truth)
             });
-        } else if !may_be_number(value) || matches!(variable, Variable::Turtle(..DECLARED)) {
+        } else if !may_be_number(value) || !takes_any_number(variable) {
             return by_type!(self, value, |value| set_own::<A, _>(draws, variable, value));
         }
         let otherwise = match Type::of(value) {
@@ -122,6 +166,14 @@ impl Builder<'_> {
         let number = self.number(value);
         // In each arm the compiler knows the kind of variable, and keeps only the code for that.
         match variable {
+            Variable::Turtle(HEADING) => set_number::<A>(draws, number, otherwise, |world, agent, number| {
+                world.face(agent.slot, number)
+            }),
+            Variable::Turtle(..DECLARED) => {
+                set_number::<A>(draws, number, otherwise, move |world, agent, number| {
+                    world.set(variable, agent.slot, number.into())
+                })
+            }
             Variable::Turtle(own) => set_number::<A>(
                 draws,
                 number,
@@ -132,9 +184,15 @@ impl Builder<'_> {
             Variable::Global(own) => set_number::<A>(draws, number, otherwise, move |world, _, number| {
                 world.set(Variable::Global(own), 0, number.into())
             }),
-            Variable::Patch(own) => set_number::<A>(draws, number, otherwise, move |world, agent, number| {
-                world.set(Variable::Patch(own), world.patch_under(agent), number.into())
-            }),
+            Variable::Patch(own) => set_number::<A>(
+                draws,
+                number,
+                otherwise,
+                #[inline(always)]
+                move |world, agent, number| {
+                    world.set(Variable::Patch(own), world.patch_under(agent), number.into())
+                },
+            ),
         }
     }
 }

@@ -4,14 +4,55 @@ use super::node::{Builder, Node, Type, node};
 use super::numbers::{Number, by_shape};
 use crate::program::{Expr, ExprKind};
 use crate::value::Value;
+use crate::walk::Machine;
 use crate::words::families::{Suffix, Verb};
 use crate::words::{Reporter, Tag, operators};
+use crate::world::World;
 
-fn compare(a: Number, b: Number, code: impl Fn(f64, f64) -> bool + Send + Sync + 'static) -> Node<bool> {
-    by_shape!(a, |a| by_shape!(b, |b| node(move |world, machine| Some(code(
-        a(world, machine)?,
-        b(world, machine)?
-    )))))
+/// A comparison as one of two: whether the first side is less than the second, or whether they are equal.
+pub struct Comparison<'e> {
+    pub sides: [&'e Expr; 2],
+    pub is_order: bool,
+    pub is_negated: bool,
+}
+
+impl Comparison<'_> {
+    pub fn of(expr: &Expr) -> Option<Comparison<'_>> {
+        let [a, b] = expr.kind.inputs() else { return None };
+        let (sides, is_order, is_negated) = match expr.tag()? {
+            Tag::Equal => ([a, b], false, false),
+            Tag::Unequal => ([a, b], false, true),
+            Tag::Less => ([a, b], true, false),
+            Tag::Greater => ([b, a], true, false),
+            Tag::GreaterOrEqual => ([a, b], true, true),
+            Tag::LessOrEqual => ([b, a], true, true),
+            _ => return None,
+        };
+        Some(Comparison { sides, is_order, is_negated })
+    }
+}
+
+/// What is made of a test. It gets the test's own code, so that the two can be one node.
+pub trait TestUser {
+    type Built;
+
+    fn build(
+        self,
+        test: impl Fn(&World, &mut Machine) -> Option<bool> + Send + Sync + 'static,
+    ) -> Self::Built;
+}
+
+struct Alone;
+
+impl TestUser for Alone {
+    type Built = Node<bool>;
+
+    fn build(
+        self,
+        test: impl Fn(&World, &mut Machine) -> Option<bool> + Send + Sync + 'static,
+    ) -> Node<bool> {
+        node(test)
+    }
 }
 
 /// Whether reading it is cheap and cannot fail, whatever it holds.
@@ -65,45 +106,54 @@ impl Builder<'_> {
                 let test = self.truth(&inputs[0]);
                 node(move |world, machine| Some(!test(world, machine)?))
             }
-            ExprKind::Apply { word, reporter: Reporter::Compare { one, when_equal, .. }, inputs } => {
-                if let Some(any) =
-                    test_of_any(word.tag, inputs).and_then(|(count, if_any)| self.any(count, if_any))
-                {
-                    return any;
-                } else if let Some(when_equal) = when_equal {
-                    return self.equality(&inputs[0], &inputs[1], *when_equal);
-                }
-                let a = self.number(&inputs[0]);
-                let b = self.number(&inputs[1]);
-                match word.tag {
-                    Some(Tag::Less) => compare(a, b, operators::less),
-                    Some(Tag::Greater) => compare(b, a, operators::less),
-                    Some(Tag::LessOrEqual) => compare(a, b, operators::at_most),
-                    Some(Tag::GreaterOrEqual) => compare(b, a, operators::at_most),
-                    _ => compare(a, b, *one),
+            ExprKind::Apply { word, reporter: Reporter::Compare { one, .. }, inputs } => {
+                let any = test_of_any(word.tag, inputs).and_then(|(count, if_any)| self.any(count, if_any));
+                match (any, Comparison::of(expr)) {
+                    (Some(any), _) => any,
+                    (_, Some(comparison)) => self.comparison(comparison, Alone),
+                    _ => {
+                        let (one, inputs) = (*one, self.pair(inputs));
+                        node(move |world, machine| inputs.get(world, machine).map(|[a, b]| one(a, b)))
+                    }
                 }
             }
             _ => self.dynamic(expr),
         }
     }
 
-    fn equality(&mut self, a: &Expr, b: &Expr, when_equal: bool) -> Node<bool> {
-        let is_number = |side: &Expr| Type::of(side) == Type::Number;
-        if !(may_be_number(a) && may_be_number(b)) {
-            return self.equality_of_any(a, b, when_equal);
+    /// Builds a test and its user, as one node if it is a comparison.
+    pub fn tested<U: TestUser>(&mut self, expr: &Expr, user: U) -> U::Built {
+        match Comparison::of(expr) {
+            Some(comparison) if test_of_any(expr.tag(), expr.kind.inputs()).is_none() => {
+                self.comparison(comparison, user)
+            }
+            _ => user.build(self.truth(expr)),
+        }
+    }
+
+    fn comparison<U: TestUser>(&mut self, comparison: Comparison, user: U) -> U::Built {
+        let Comparison { sides: [a, b], is_order, is_negated } = comparison;
+        if is_order {
+            return by_shape!(self.number(a), |a| by_shape!(self.number(b), |b| user.build(
+                #[inline(always)]
+                move |world, machine| Some(
+                    operators::less(a(world, machine)?, b(world, machine)?) != is_negated
+                )
+            )));
+        } else if !(may_be_number(a) && may_be_number(b)) {
+            return user.build(self.equality_of_any(a, b, !is_negated));
         }
         // A side that gives no number is an error if it had to be one, and otherwise holds something else.
-        let must_be_numbers = [is_number(a), is_number(b)];
-        let both_other = (must_be_numbers == [false; 2]).then(|| self.equality_of_any(a, b, when_equal));
-        let a = self.number(a);
-        let b = self.number(b);
-        by_shape!(a, |a| by_shape!(b, |b| node(move |world, machine| {
-            match (a(world, machine), b(world, machine)) {
-                (Some(a), Some(b)) => Some(operators::equal(a, b) == when_equal),
+        let must_be_numbers = [a, b].map(|side| Type::of(side) == Type::Number);
+        let both_other = (must_be_numbers == [false; 2]).then(|| self.equality_of_any(a, b, !is_negated));
+        by_shape!(self.number(a), |a| by_shape!(self.number(b), |b| user.build(
+            #[inline(always)]
+            move |world, machine| match (a(world, machine), b(world, machine)) {
+                (Some(a), Some(b)) => Some(operators::equal(a, b) != is_negated),
                 (None, None) => both_other.as_ref()?(world, machine),
-                (a, _) => (!must_be_numbers[usize::from(a.is_some())]).then_some(!when_equal),
+                (a, _) => (!must_be_numbers[usize::from(a.is_some())]).then_some(is_negated),
             }
-        })))
+        )))
     }
 
     fn equality_of_any(&mut self, a: &Expr, b: &Expr, when_equal: bool) -> Node<bool> {

@@ -8,7 +8,7 @@ use crate::value::{NOBODY, Value};
 use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::words::{Caller, Reporter, Tag, Word};
-use crate::world::variables::ALIVE;
+use crate::world::variables::{ALIVE, DECLARED};
 use crate::world::{EVERY_BREED, NONE, Point, Stream, Variable, World};
 use smallvec::SmallVec;
 
@@ -107,7 +107,10 @@ impl Builder<'_> {
                 let value = T::take(value.clone().into());
                 node(move |_, _| value.clone())
             }
-            &ExprKind::Local(local) => node(move |_, machine| T::peek(machine.turn.local(local))),
+            &ExprKind::Local(local) => {
+                let local = self.register(local);
+                node(move |_, machine| T::peek(machine.turn.local(local)))
+            }
             ExprKind::Get(access) => self.get(access),
             ExprKind::Guard(guard) => self.guarded(guard),
             ExprKind::Choice(parts) => self.chosen(parts),
@@ -141,6 +144,11 @@ impl Builder<'_> {
         match (access.suffix, variable.axis()) {
             (Suffix::Own, Some(axis)) => {
                 node(move |world, machine| T::take(Datum::Number(world.point(machine.turn.agent())[axis])))
+            }
+            (Suffix::Own, None) if let Variable::Turtle(own @ DECLARED..) = variable => {
+                node(move |world, machine| {
+                    T::read_column(&world.turtles.columns[usize::from(own)], machine.turn.slot())
+                })
             }
             (Suffix::Own, None) => node(move |world, machine| {
                 T::read(world, variable, world.own_slot(variable, machine.turn.agent()))
@@ -232,6 +240,7 @@ impl Builder<'_> {
         look: impl Fn(&Datum, f64, &World, &Machine) -> Option<T> + Send + Sync + 'static,
     ) -> Node<T> {
         if let ExprKind::Local(local) = expr.kind {
+            let local = self.register(local);
             return node(move |world, machine| {
                 let number = number.get(world, machine)?;
                 look(machine.turn.local(local), number, world, machine)

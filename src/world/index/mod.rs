@@ -16,8 +16,8 @@ mod tests;
 mod tiles;
 mod within;
 
-pub use occupancy::Occupancy;
-pub use roster::Roster;
+pub use occupancy::{Occupancy, SQUARE_ROOM};
+pub use roster::{Found, Roster};
 pub use tiles::Tiles;
 
 use super::{Point, Topology};

@@ -1,28 +1,29 @@
 //! Which turtles stand on each patch, for `here`, `at`, `around` and `leap`.
 
 use super::NONE;
+use crate::value::Selection;
 use crate::world::squares::Square;
 
 /// With no more patches than this for each turtle, every patch can afford a chain of its own.
 const SPARSE: usize = 32;
 
+/// The places that the turtles on a square are put in. A byte can count them, so no store needs a check.
+pub const SQUARE_ROOM: usize = 256;
+
 /// Chains of turtles, in no order and linked both ways, so that leaving or joining a crowd costs no more than
 /// standing alone. In a sparse world patches share chains, so that building them takes time in proportion to
 /// the turtles.
 pub struct Occupancy {
-    chains: Vec<Chain>,
+    /// By chain: its first turtle, and how many it has.
+    firsts: Vec<u32>,
+    counts: Vec<u32>,
     /// By slot.
     links: Vec<Link>,
     /// Whether chains are shared. Their number is then a power of two.
     is_hashed: bool,
-    /// Turtles in all chains.
+    /// Turtles in all chains, and those of them that are not the first of theirs.
     len: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Chain {
-    first: u32,
-    len: u32,
+    followers: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -35,24 +36,26 @@ struct Link {
 const UNLINKED: Link = Link { patch: NONE, before: NONE, after: NONE };
 
 impl Occupancy {
-    /// Takes some of `slots` slots, each with its patch or [`NONE`].
-    pub fn new(
-        patches: usize,
-        slots: usize,
-        standing: impl ExactSizeIterator<Item = (u32, u32)>,
-    ) -> Occupancy {
-        let is_hashed = patches > SPARSE * (standing.len() + 32);
-        let chains = if is_hashed { (4 * standing.len() + 16).next_power_of_two() } else { patches };
-        let chains = vec![Chain { first: NONE, len: 0 }; chains];
-        let mut table = Occupancy { chains, links: vec![UNLINKED; slots], is_hashed, len: 0 };
-        standing.for_each(|(slot, patch)| table.link(slot, patch));
+    /// Takes some of `slots` slots, and the patch under each of them or [`NONE`].
+    pub fn new(patches: usize, slots: usize, members: Selection, under: &[u32]) -> Occupancy {
+        let is_hashed = patches > SPARSE * (members.len() + 32);
+        let chains = if is_hashed { (4 * members.len() + 16).next_power_of_two() } else { patches };
+        let mut table = Occupancy {
+            firsts: vec![NONE; chains],
+            counts: vec![0; chains],
+            links: vec![UNLINKED; slots],
+            is_hashed,
+            len: 0,
+            followers: 0,
+        };
+        members.iter().zip(under).for_each(|(slot, &patch)| table.link(slot, patch));
         table
     }
 
     #[inline(always)]
     fn chain(&self, patch: u32) -> usize {
         if self.is_hashed {
-            (patch.wrapping_mul(0x9e37_79b9) >> (32 - self.chains.len().trailing_zeros())) as usize
+            (patch.wrapping_mul(0x9e37_79b9) >> (32 - self.firsts.len().trailing_zeros())) as usize
         } else {
             patch as usize
         }
@@ -61,7 +64,7 @@ impl Occupancy {
     /// The slots on a patch, in no order.
     #[inline(always)]
     pub fn on(&self, patch: u32) -> impl Iterator<Item = u32> {
-        self.from(self.chains[self.chain(patch)].first, patch)
+        self.from(self.firsts[self.chain(patch)], patch)
     }
 
     #[inline(always)]
@@ -79,52 +82,46 @@ impl Occupancy {
 
     #[inline(always)]
     pub fn count(&self, patch: u32) -> usize {
-        if self.is_hashed { self.on(patch).count() } else { self.chains[patch as usize].len as usize }
+        if self.is_hashed { self.on(patch).count() } else { self.counts[patch as usize] as usize }
     }
 
     /// Puts the slots on a square's patches at the start of `found`, in no order, and tells how many they are.
-    /// It needs a place for each patch, and declines if there are more turtles than places.
+    /// It declines if there are more patches or turtles than places.
     #[inline(always)]
-    pub fn on_square(&self, square: Square, found: &mut [u32]) -> Option<usize> {
-        if self.is_hashed {
+    pub fn on_square(&self, square: Square, found: &mut [u32; SQUARE_ROOM]) -> Option<usize> {
+        if self.is_hashed || square.len() >= SQUARE_ROOM {
             return None;
         }
-        let mut count = 0;
-        let mut lengths = 0;
+        let mut count = 0u8;
         // Whether a patch is taken is a coin toss, so each is written and the count decides.
-        let mut gather = |chain: Chain| {
-            found[count] = chain.first;
-            count += usize::from(chain.len > 0);
-            lengths |= chain.len;
+        let mut gather = |first: u32| {
+            found[usize::from(count)] = first;
+            count += u8::from(first != NONE);
         };
         match (square.size(), square.centre) {
             ([3, 3], [1, 1]) => self.on_whole_square::<3>(square, gather),
             ([5, 5], [2, 2]) => self.on_whole_square::<5>(square, gather),
             ([width, height], centre) => {
                 for row in 0..height {
-                    let chains = &self.chains[square.start_of(row) as usize..][..width as usize];
-                    for (column, &chain) in (0..).zip(chains) {
-                        if (column, row) != (centre[0], centre[1]) {
-                            gather(chain);
-                        }
+                    let firsts = &self.firsts[square.start_of(row) as usize..][..width as usize];
+                    for (column, &first) in (0..).zip(firsts) {
+                        gather(if [column, row] == centre { NONE } else { first });
                     }
                 }
             }
         }
-        if lengths > 1 { self.with_followers(count, found) } else { Some(count) }
+        if self.followers > 0 { self.with_followers(count.into(), found) } else { Some(count.into()) }
     }
 
     /// A square of a known size needs no loops, and a row of it is loaded before anything is stored.
     #[inline(always)]
-    fn on_whole_square<const SIDE: usize>(&self, square: Square, mut visit: impl FnMut(Chain)) {
+    fn on_whole_square<const SIDE: usize>(&self, square: Square, mut visit: impl FnMut(u32)) {
         for row in 0..SIDE {
-            let Some(&chains) = self.chains[square.start_of(row as u32) as usize..].first_chunk::<SIDE>()
-            else {
-                return;
-            };
-            for (column, &chain) in chains.iter().enumerate() {
+            let start = square.start_of(row as u32) as usize;
+            let firsts: [u32; SIDE] = self.firsts[start..start + SIDE].try_into().unwrap_or([NONE; SIDE]);
+            for (column, &first) in firsts.iter().enumerate() {
                 if (column, row) != (SIDE / 2, SIDE / 2) {
-                    visit(chain);
+                    visit(first);
                 }
             }
         }
@@ -150,9 +147,9 @@ impl Occupancy {
             return self.links[slot as usize] = UNLINKED;
         }
         let chain = self.chain(patch);
-        let chain = &mut self.chains[chain];
-        let after = std::mem::replace(&mut chain.first, slot);
-        chain.len += 1;
+        let after = std::mem::replace(&mut self.firsts[chain], slot);
+        self.counts[chain] += 1;
+        self.followers += usize::from(after != NONE);
         self.len += 1;
         // With none after it, the link written here is its own, and is written over next.
         self.links[if after == NONE { slot } else { after } as usize].before = slot;
@@ -162,11 +159,12 @@ impl Occupancy {
     #[inline(always)]
     fn unlink(&mut self, Link { patch, before, after }: Link) {
         let chain = self.chain(patch);
-        self.chains[chain].len -= 1;
+        self.counts[chain] -= 1;
+        self.followers -= usize::from(before & after != NONE);
         self.len -= 1;
         match self.links.get_mut(before as usize) {
             Some(link) => link.after = after,
-            None => self.chains[chain].first = after,
+            None => self.firsts[chain] = after,
         }
         if let Some(link) = self.links.get_mut(after as usize) {
             link.before = before;
@@ -177,7 +175,7 @@ impl Occupancy {
     #[inline]
     pub fn update(&mut self, slot: u32, patch: u32) -> bool {
         if self.links.len() <= slot as usize {
-            self.links.resize(slot as usize + 1, UNLINKED);
+            self.links.resize(slot as usize + 1 + self.links.len() / 4, UNLINKED);
         }
         let old = self.links[slot as usize];
         if old.patch != patch {
@@ -186,6 +184,6 @@ impl Occupancy {
             }
             self.link(slot, patch);
         }
-        !self.is_hashed || self.len <= self.chains.len()
+        !self.is_hashed || self.len <= self.firsts.len()
     }
 }

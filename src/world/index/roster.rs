@@ -1,14 +1,25 @@
 //! Tiles for turtles that search and move one at a time.
 //!
-//! As in [`super::tiles`], each turtle is listed on the four tiles nearest to it, so a search reads one list
-//! and what it keeps is in who order. Here each list can grow and shrink, and most moves change none.
+//! As in [`super::tiles`], each turtle is listed on the tiles nearest to it, so a search reads one list and what
+//! it keeps is in who order. Here each list can grow and shrink, and most moves change none.
 
 use super::tiles::{AFFORDABLE, MARGIN, Side};
 use super::{NONE, Point};
-use crate::world::{Edges, Radius, Topology};
+use crate::world::{Axis, Edges, Radius, Topology};
+use wide::f64x2;
 
 /// Turtles on a tile, on average, where the radius would allow fewer.
 const DENSITY: f64 = 1.5;
+
+/// Where a square of twice the reach holds more turtles than this, tiles half as wide save more on searches than
+/// they cost on moves.
+const CROWDED: f64 = 4.0;
+
+/// A turtle that a search has found, with the shortest way to it.
+pub struct Found {
+    pub slot: u32,
+    pub offset: Point,
+}
 
 pub struct Roster {
     topology: Topology,
@@ -16,6 +27,8 @@ pub struct Roster {
     pub reach: f64,
     /// Whether a long list means many neighbours, and not a crowd that is finer than the tiles.
     fits_reach: bool,
+    /// A turtle is listed on a square of so many tiles each way.
+    span: u32,
     across: Side,
     up: Side,
     /// By tile, in rows.
@@ -33,13 +46,16 @@ impl Roster {
         reach: f64,
     ) -> Roster {
         let spacing = (DENSITY * topology.x.length * topology.y.length / (members.len() + 1) as f64).sqrt();
-        let least = (2.0 * reach + MARGIN).max(spacing);
+        let span = if DENSITY * 4.0 * reach * reach > CROWDED * spacing * spacing { 3 } else { 2 };
+        let gaps = f64::from(span - 1);
+        let least = ((2.0 * reach + MARGIN) / gaps).max(spacing);
         let [across, up] =
             [topology.x, topology.y].map(|axis| Side::new(axis, least).unwrap_or(Side::whole(axis)));
         let mut roster = Roster {
             topology: *topology,
-            reach: reach.max((across.width().min(up.width()).max(least) - MARGIN) / 2.0),
+            reach: reach.max((gaps * across.width().min(up.width()).max(least) - MARGIN) / 2.0),
             fits_reach: spacing <= 3.0 * reach && topology.edges != Edges::Open,
+            span,
             across,
             up,
             lists: vec![Vec::new(); across.count() as usize * up.count() as usize],
@@ -54,41 +70,50 @@ impl Roster {
     #[inline]
     pub fn update(&mut self, slot: u32, point: Option<Point>) {
         if self.corners.len() <= slot as usize {
-            self.corners.resize(slot as usize + 1, [NONE; 2]);
-            self.points.resize(slot as usize + 1, [0.0; 2]);
+            self.make_room(slot);
         }
-        let corner = point.map_or([NONE; 2], |[x, y]| [self.across.number(x, 0.5), self.up.number(y, 0.5)]);
+        let shift = 0.5 * f64::from(self.span - 1);
+        let corner =
+            point.map_or([NONE; 2], |[x, y]| [self.across.number(x, shift), self.up.number(y, shift)]);
         self.points[slot as usize] = point.unwrap_or_default();
         let old = std::mem::replace(&mut self.corners[slot as usize], corner);
         if old != corner {
-            self.relist(slot, self.tiles_at(old), self.tiles_at(corner));
+            self.relist(slot, old, corner);
         }
-    }
-
-    /// The tiles that meet at a corner, with [`NONE`] for those that a narrow world lacks.
-    fn tiles_at(&self, [column, row]: [u32; 2]) -> [u32; 4] {
-        let lines = |last: u32, side: Side| match last {
-            NONE => [NONE; 2],
-            0 if side.count() == 1 => [0, NONE],
-            0 => [0, side.count() - 1],
-            _ => [last, last - 1],
-        };
-        let [columns, rows] = [lines(column, self.across), lines(row, self.up)];
-        std::array::from_fn(|corner| match (columns[corner % 2], rows[corner / 2]) {
-            (NONE, _) | (_, NONE) => NONE,
-            (column, row) => row * self.across.count() + column,
-        })
     }
 
     #[inline(never)]
-    fn relist(&mut self, slot: u32, old: [u32; 4], new: [u32; 4]) {
-        for tile in old.into_iter().filter(|tile| *tile != NONE && !new.contains(tile)) {
-            let list = &mut self.lists[tile as usize];
-            list.remove(list.partition_point(|&other| other < slot));
-        }
-        for tile in new.into_iter().filter(|tile| *tile != NONE && !old.contains(tile)) {
-            let list = &mut self.lists[tile as usize];
-            list.insert(list.partition_point(|&other| other < slot), slot);
+    fn make_room(&mut self, slot: u32) {
+        self.corners.resize(slot as usize + 1, [NONE; 2]);
+        self.points.resize(slot as usize + 1, [0.0; 2]);
+    }
+
+    #[inline(never)]
+    fn relist(&mut self, slot: u32, old: [u32; 2], new: [u32; 2]) {
+        let place = |list: &[u32]| list.partition_point(|&other| other < slot);
+        self.for_tiles_of(old, new, |list| _ = list.remove(place(list)));
+        self.for_tiles_of(new, old, |list| list.insert(place(list), slot));
+    }
+
+    /// Changes the lists of the square that ends at a corner, but for those of another square.
+    #[inline(always)]
+    fn for_tiles_of(&mut self, corner: [u32; 2], other: [u32; 2], change: impl Fn(&mut Vec<u32>)) {
+        let span = self.span;
+        let width = self.across.count();
+        // Each line, and whether the other square has it too.
+        let lines = |axis: usize, count: u32| {
+            let back =
+                move |from: u32, steps: u32| if from >= steps { from - steps } else { from + count - steps };
+            let len = if corner[axis] == NONE { 0 } else { span.min(count) };
+            (0..len).map(move |steps| {
+                let line = back(corner[axis], steps);
+                (line, other[axis] != NONE && back(other[axis], line) < span)
+            })
+        };
+        for (row, shares_row) in lines(1, self.up.count()) {
+            for (column, _) in lines(0, width).filter(|&(_, shares_column)| !(shares_row && shares_column)) {
+                change(&mut self.lists[(row * width + column) as usize]);
+            }
         }
     }
 
@@ -100,8 +125,7 @@ impl Roster {
         (self.fits_reach || list.len() <= AFFORDABLE).then_some(list)
     }
 
-    /// Puts the candidates that are within a radius at the start of `kept`, and tells how many they are. It shows
-    /// `note` each one's place there and its offset, and a later one may take the same place.
+    /// Shows `keep` each of the candidates that are within a radius, in order.
     #[inline(always)]
     pub fn sift(
         &self,
@@ -109,32 +133,32 @@ impl Roster {
         centre: Point,
         radius: Radius,
         skipped: u32,
-        kept: &mut [u32],
-        mut note: impl FnMut(usize, Point),
-    ) -> usize {
+        mut keep: impl FnMut(Found),
+    ) {
         let points = &self.points[..];
-        let mut count = 0;
-        let meets_seam = self.topology.meets_seam(centre, radius.length + MARGIN);
+        let centre = f64x2::from(centre);
+        let axes = [self.topology.x, self.topology.y];
+        let laps = f64x2::from(axes.map(Axis::lap));
         // Whether a candidate is near is a coin toss, and a store whose place depends on that would hold up the
         // loads after it. So the near are first marked in a word.
         for block in candidates.chunks(u64::BITS as usize) {
             let mut marks = 0;
             for &slot in block.iter().rev() {
-                let point = points[slot as usize];
-                let [x, y] = match meets_seam {
-                    true => self.topology.offset(centre, point),
-                    false => [point[0] - centre[0], point[1] - centre[1]],
-                };
-                marks = 2 * marks + u64::from(x * x + y * y <= radius.limit);
+                let way = (f64x2::from(points[slot as usize]) - centre).abs();
+                // The same bits as the topology's offset, but for the sign.
+                let way = way.fast_min(laps - way);
+                let [x, y] = (way * way).to_array();
+                marks = 2 * marks + u64::from(x + y <= radius.limit);
             }
             while marks != 0 {
                 let slot = block[marks.trailing_zeros() as usize];
                 marks &= marks - 1;
-                kept[count] = slot;
-                note(count, self.topology.offset(centre, points[slot as usize]));
-                count += usize::from(slot != skipped);
+                if slot != skipped {
+                    let way = f64x2::from(points[slot as usize]) - centre;
+                    let lap = way.abs().simd_gt(0.5 * laps) & laps.copysign(way);
+                    keep(Found { slot, offset: (way - lap).to_array() });
+                }
             }
         }
-        count
     }
 }

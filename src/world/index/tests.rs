@@ -40,8 +40,8 @@ proptest! {
         let mut index = Index::new(&topology, &xs, &ys, Selection::first_n(xs.len()));
         let patch_under = |point: Option<Point>| point.and_then(|point| topology.patch_at(point)).unwrap_or(NONE);
         let members = || points.iter().enumerate().map(|(slot, point)| (slot as u32, point.unwrap()));
-        let standing = members().map(|(slot, point)| (slot, patch_under(Some(point))));
-        let mut occupancy = Occupancy::new(topology.patch_count(), points.len(), standing);
+        let under: Vec<_> = points.iter().map(|&point| patch_under(point)).collect();
+        let mut occupancy = Occupancy::new(topology.patch_count(), points.len(), Selection::first_n(points.len()), &under);
         let mut roster = Roster::new(&topology, members(), radius);
 
         let check = |index: &Index, occupancy: &Occupancy, roster: &Roster, points: &[Option<Point>], from: Point, skipped: u32| {
@@ -53,9 +53,10 @@ proptest! {
             index.within(from, square_limit(radius), skipped, &mut found);
             assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
             if let Some(candidates) = roster.candidates(from) {
-                let mut kept = candidates.to_vec();
-                let count = roster.sift(candidates, from, { Radius::NONE }.change_to(radius), skipped, &mut kept, |_, _| {});
-                assert_eq!(kept[..count], found);
+                let mut kept = Vec::new();
+                roster.sift(candidates, from, { Radius::NONE }.change_to(radius), skipped, |near| kept.push((near.slot, near.offset)));
+                let offset = |&slot: &u32| (slot, topology.offset(from, points[slot as usize].unwrap()));
+                assert_eq!(kept, found.iter().map(offset).collect::<Vec<_>>());
             }
             let mut ranked: Vec<_> = others().collect();
             ranked.sort_by(|a, b| a.1.total_cmp(&b.1));

@@ -2,8 +2,8 @@
 
 use super::{Breed, EVERY_BREED, Turtles, is_of};
 use crate::maths::{self, sin_cos};
-use crate::value::Selection;
-use crate::world::index::{Index, NONE, Occupancy, Roster};
+use crate::value::{Numbers, Selection};
+use crate::world::index::{Index, Occupancy, Roster};
 use crate::world::lookups::Lookups;
 use crate::world::ranks::Ranks;
 use crate::world::{Point, Radius};
@@ -20,7 +20,7 @@ impl Turtles {
 
     /// The members of a breed, for building a table that has to follow their moves.
     fn followed(&self, breed: Breed) -> crate::value::Ids {
-        self.lookups(breed).follows_moves.store(true, Relaxed);
+        self.followed.set(breed, true);
         self.members(breed)
     }
 
@@ -32,12 +32,27 @@ impl Turtles {
 
     #[inline(always)]
     pub fn occupancy(&self, breed: Breed) -> &Occupancy {
-        self.lookups(breed).occupancy.get_or_build(|| {
-            let members = self.followed(breed);
-            let patch = |slot| self.topology.patch_at(self.point(slot)).unwrap_or(NONE);
-            let standing = members.all().iter().map(|slot| (slot, patch(slot)));
-            Occupancy::new(self.topology.patch_count(), self.slots(), standing)
-        })
+        self.lookups(breed).occupancy.get_or_build(|| self.new_occupancy(breed))
+    }
+
+    #[inline(never)]
+    fn new_occupancy(&self, breed: Breed) -> Occupancy {
+        let members = self.followed(breed);
+        let patches = self.patches_under(members.all());
+        Occupancy::new(self.topology.patch_count(), self.slots(), members.all(), &patches)
+    }
+
+    /// The patch under each of some turtles, or [`NONE`](crate::world::NONE).
+    pub fn patches_under(&self, slots: Selection) -> Vec<u32> {
+        let [xs, ys] = [&self.xs, &self.ys].map(|all| slots.view(all));
+        let topology = self.topology;
+        maths::zip(
+            slots.len(),
+            Numbers::Each(&xs),
+            Numbers::Each(&ys),
+            #[inline(always)]
+            move |x, y| topology.patch_or_none([x, y]),
+        )
     }
 
     /// Adds, in order, the turtles of a breed within a radius of a wrapped point, but for `skipped`.
@@ -52,10 +67,7 @@ impl Turtles {
         found: &mut Vec<u32>,
     ) {
         if let Some((roster, listed)) = self.roster(breed, centre, radius.length) {
-            let start = found.len();
-            found.resize(start + listed.len(), NONE);
-            let count = roster.sift(listed, centre, radius, skipped, &mut found[start..], |_, _| {});
-            return found.truncate(start + count);
+            return roster.sift(listed, centre, radius, skipped, |near| found.push(near.slot));
         } else if by_tiles {
             self.note_miss(breed, radius.length);
         }
@@ -103,7 +115,10 @@ impl Turtles {
         if self.count(breed) == self.slots() {
             return rank as u32;
         }
-        let build = || Ranks::new(self.breeds.iter().map(|&its| is_of(its, breed)));
+        let build = || {
+            self.followed.set(breed, true);
+            Ranks::new(self.breeds.iter().map(|&its| is_of(its, breed)))
+        };
         self.lookups(breed).ranks.get_or_build(build).slot(rank as u32)
     }
 
@@ -111,15 +126,28 @@ impl Turtles {
     #[inline(always)]
     pub fn direction(&self, slot: u32) -> Point {
         match self.directions.peek() {
-            Some(directions) => directions[slot as usize],
+            Some([xs, ys]) => [xs[slot as usize], ys[slot as usize]],
             None => sin_cos(self.headings[slot as usize]).into(),
         }
     }
 
-    /// The same for all, by slot.
+    /// Its x (0) or y (1).
     #[inline(always)]
-    pub fn directions(&self) -> &[Point] {
-        self.directions.get_or_build(|| maths::map(&self.headings, |heading| sin_cos(heading).into()))
+    pub fn stride(&self, slot: u32, axis: usize) -> f64 {
+        #[inline(never)]
+        fn worked_out(turtles: &Turtles, slot: u32, axis: usize) -> f64 {
+            turtles.direction(slot)[axis]
+        }
+        let kept = self.directions.peek().and_then(|directions| directions[axis % 2].get(slot as usize));
+        kept.copied().unwrap_or_else(|| worked_out(self, slot, axis))
+    }
+
+    /// Those of all, by slot.
+    #[inline(always)]
+    pub fn directions(&self) -> &[Vec<f64>; 2] {
+        self.directions.get_or_build(|| {
+            self.headings.iter().map(|&heading| sin_cos(heading)).unzip::<_, _, Vec<_>, Vec<_>>().into()
+        })
     }
 
     /// Whether new lookups would be cheaper than keeping up with a change to so many.
@@ -137,9 +165,9 @@ impl Turtles {
     #[inline(always)]
     pub(in crate::world) fn moved_one(&mut self, slot: u32) {
         self.layout += 1;
-        self.follow(EVERY_BREED, slot, true);
-        if let breed @ 1.. = self.breeds[slot as usize] {
-            self.follow(breed, slot, true);
+        let breed = self.breeds[slot as usize];
+        if self.followed.get(EVERY_BREED) | self.followed.get(breed) {
+            self.follow(slot, breed, 0);
         }
     }
 
@@ -157,10 +185,22 @@ impl Turtles {
     #[inline(always)]
     pub(in crate::world) fn turned_one(&mut self, slot: u32) {
         self.turns += 1;
+        if self.directions.peek().is_some() {
+            self.follow_turn(slot as usize);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_turn(&mut self, slot: usize) {
         let patience = self.patience();
-        self.directions.update(patience, |directions| {
-            directions.resize(directions.len().max(slot as usize + 1), [0.0; 2]);
-            directions[slot as usize] = sin_cos(self.headings[slot as usize]).into();
+        let (x, y) = sin_cos(self.headings[slot]);
+        self.directions.update(patience, |[xs, ys]| {
+            if slot < xs.len() {
+                (xs[slot], ys[slot]) = (x, y);
+            } else {
+                xs.push(x);
+                ys.push(y);
+            }
             true
         });
     }
@@ -177,50 +217,36 @@ impl Turtles {
     #[inline(always)]
     pub(super) fn enrol(&mut self, slot: u32, breed: Breed, is_in: bool) {
         self.layout += 1;
-        self.enrol_in(EVERY_BREED, slot, is_in);
-        if breed != EVERY_BREED {
-            self.enrol_in(breed, slot, is_in);
-        }
-    }
-
-    #[inline(always)]
-    fn enrol_in(&mut self, set: Breed, slot: u32, is_in: bool) {
         let change = if is_in { 1 } else { -1 };
-        let count = &mut self.counts[usize::from(set)];
-        *count = count.wrapping_add_signed(change as isize);
-        let patience = self.patience();
-        self.lookups[usize::from(set)].ranks.update(patience, |ranks| ranks.change(slot, change));
-        self.follow(set, slot, is_in);
-    }
-
-    #[inline(always)]
-    fn follow(&mut self, set: Breed, slot: u32, is_in: bool) {
-        if *self.lookups[usize::from(set)].follows_moves.get_mut() {
-            self.update_lookups(set, slot, is_in);
+        let all = self.count(EVERY_BREED);
+        self.counts[usize::from(breed)] = self.count(breed).wrapping_add_signed(change as isize);
+        self.counts[usize::from(EVERY_BREED)] = all.wrapping_add_signed(change as isize);
+        if self.followed.get(EVERY_BREED) | self.followed.get(breed) {
+            self.follow(slot, breed, change);
         }
     }
 
+    /// Keeps up the lookups for a turtle that has come (1), gone (-1) or moved (0).
     #[inline(never)]
-    fn update_lookups(&mut self, set: Breed, slot: u32, is_in: bool) {
-        let point = is_in.then(|| self.point(slot));
+    fn follow(&mut self, slot: u32, breed: Breed, change: i32) {
+        let point = (change >= 0).then(|| self.point(slot));
         let patience = self.patience();
-        let topology = &self.topology;
-        let lookups = &mut self.lookups[usize::from(set)];
-        let patch = || point.and_then(|point| topology.patch_at(point)).unwrap_or(NONE);
-        let mut any = lookups.occupancy.update(patience, |occupancy| occupancy.update(slot, patch()));
-        any |= lookups.index.update(patience, |index| index.update(slot, point));
-        for roster in &mut lookups.rosters {
-            any |= roster.update(patience, |roster| {
-                roster.update(slot, point);
-                true
-            });
+        let sets = [EVERY_BREED, breed];
+        for &set in &sets[..1 + usize::from(breed != EVERY_BREED)] {
+            if self.followed.get(set) {
+                let any =
+                    self.lookups[usize::from(set)].update(&self.topology, patience, slot, point, change);
+                self.followed.set(set, any);
+            }
         }
-        *lookups.follows_moves.get_mut() = any;
     }
 
     pub(super) fn forget_lookups(&mut self) {
         self.layout += 1;
-        self.lookups.fill_with(Lookups::default);
+        for (breed, lookups) in (0..).zip(&mut self.lookups) {
+            *lookups = Lookups::default();
+            self.followed.set(breed, false);
+        }
         self.directions.forget();
     }
 }

@@ -5,11 +5,12 @@
 
 mod finding;
 
-use super::lookups::{Kept, Lookups};
-use super::{Census, Point, Population, Stream, Topology, color, variables::*};
+use super::lookups::{Followed, Kept, Lookups};
+use super::{Census, NONE, Point, Population, Stream, Topology, color, variables::*};
 use crate::diagnostic::Message;
-use crate::limits::{BREEDS, TURTLES, spelled};
-use crate::value::{Column, Ids, Selection, Value};
+use crate::limits::{TURTLES, VARIABLE_CELLS, spelled};
+use crate::value::{Column, Ids, Selection, Value, indices_of_ones};
+use wide::u8x16;
 
 /// All turtles, or those of one breed. Breeds are numbered from 1; a turtle of no breed has the breed 0.
 pub type Breed = u8;
@@ -17,6 +18,9 @@ pub const EVERY_BREED: Breed = 0;
 
 /// In place of a breed.
 const DEAD: u8 = u8::MAX;
+
+/// While there are no more slots than this, the memory that the dead take matters less than the time to free it.
+const FEW_SLOTS: usize = 1 << 16;
 
 #[derive(Clone)]
 pub struct Turtles {
@@ -30,7 +34,7 @@ pub struct Turtles {
     /// By variable, leaving unused the places of those that have fields above.
     pub columns: Vec<Column>,
     /// The living, by [`Breed`].
-    counts: Vec<usize>,
+    counts: Box<[usize; 256]>,
     next_who: f64,
     /// From this slot on, who numbers have no gaps.
     gapless_from: usize,
@@ -38,8 +42,9 @@ pub struct Turtles {
     source: Stream,
     /// By [`Breed`].
     lookups: Vec<Lookups>,
-    /// The step of length 1 along each heading, which flocking reads for every neighbour.
-    directions: Kept<Vec<Point>>,
+    followed: Followed,
+    /// The x and the y of the step of length 1 along each heading, which flocking reads for every neighbour.
+    directions: Kept<[Vec<f64>; 2]>,
     /// Grows at every move, birth, death and change of breed.
     pub layout: u64,
     /// Grows at every turn.
@@ -58,11 +63,12 @@ impl Turtles {
             breeds: Vec::new(),
             streams: Vec::new(),
             columns: vec![Column::ZERO; variables],
-            counts: vec![0; BREEDS + 1],
+            counts: Box::new([0; 256]),
             next_who: 0.0,
             gapless_from: 0,
             source,
             lookups: vec![Lookups::default(); breeds + 1],
+            followed: Followed::default(),
             directions: Kept::default(),
             layout: 0,
             turns: 0,
@@ -106,6 +112,12 @@ impl Turtles {
         [self.xs[slot as usize], self.ys[slot as usize]]
     }
 
+    /// The patch under a turtle, or [`NONE`].
+    #[inline(always)]
+    pub fn patch_under(&self, slot: u32) -> u32 {
+        self.topology.patch_at(self.point(slot)).unwrap_or(NONE)
+    }
+
     /// Sets a variable that has a column.
     #[inline(always)]
     pub fn set(&mut self, variable: u16, slot: u32, value: Value) {
@@ -122,10 +134,31 @@ impl Turtles {
         if self.count(breed) == self.slots() {
             return all.to_ids();
         }
-        match all.where_is(&crate::maths::map(&self.breeds, |its| is_of(its, breed)), true) {
-            Ids::List(slots) => Ids::ascending(slots),
-            run => run,
+        let mut slots = Vec::new();
+        self.list(breed, &mut slots);
+        Ids::ascending(slots)
+    }
+
+    /// Adds the slots of a breed, in order. No branch depends on a turtle, since breeds are hard to predict.
+    pub fn list(&self, breed: Breed, found: &mut Vec<u32>) {
+        let start = found.len();
+        found.resize(start + self.count(breed) + 8, 0);
+        let room = &mut found[start..];
+        let (wanted, flip) = if breed == EVERY_BREED { (DEAD, u16::MAX) } else { (breed, 0) };
+        let (blocks, rest) = self.breeds.as_chunks::<16>();
+        let mut len = 0;
+        for (first, block) in (0..).step_by(16).zip(blocks) {
+            let marks = u8x16::from(*block).simd_eq(u8x16::splat(wanted)).to_bitmask() as u16 ^ flip;
+            for (first, marks) in [first, first + 8].into_iter().zip(marks.to_le_bytes()) {
+                room[len..][..8].copy_from_slice(&indices_of_ones(marks).map(|index| first + index));
+                len += marks.count_ones() as usize;
+            }
         }
+        for (slot, &its) in (16 * blocks.len() as u32..).zip(rest) {
+            room[len] = slot;
+            len += usize::from(is_of(its, breed));
+        }
+        found.truncate(start + len);
     }
 
     /// The slot of a living turtle.
@@ -145,7 +178,7 @@ impl Turtles {
         if self.count(EVERY_BREED) as f64 == self.next_who {
             // None has ever died, so who numbers are slots.
             let slots = crate::maths::map(whos, |who| crate::maths::whole_below(who, self.next_who));
-            return (!slots.contains(&super::NONE)).then_some(slots);
+            return (!slots.contains(&NONE)).then_some(slots);
         }
         let mut last = (f64::NAN, 0);
         let remembering = |&who: &f64| {
@@ -177,7 +210,13 @@ impl Turtles {
         self.census.deaths += 1;
     }
 
-    #[inline]
+    /// Whether [`Turtles::check_room`] would pass.
+    #[inline(always)]
+    pub fn has_room(&self, more: usize) -> bool {
+        let count = self.count(EVERY_BREED) + more;
+        count <= TURTLES && count * self.columns.len() <= VARIABLE_CELLS && self.slots() + more <= 2 * TURTLES
+    }
+
     pub fn check_room(&self, more: f64) -> Result<(), Message> {
         if self.count(EVERY_BREED) as f64 + more > TURTLES as f64 {
             return Err(Message::new(format!("there may be at most {} turtles", spelled(TURTLES))));
@@ -265,7 +304,8 @@ impl Turtles {
 
     /// Clears away the dead once they are a fair share. Slots change, so no group may be running.
     pub fn compact(&mut self) {
-        if (self.slots() - self.count(EVERY_BREED)) * 4 <= self.slots() {
+        let share = if self.slots() <= FEW_SLOTS { 2 } else { 4 };
+        if (self.slots() - self.count(EVERY_BREED)) * share <= self.slots() {
             return;
         }
         let living = self.members(EVERY_BREED);
