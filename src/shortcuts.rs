@@ -14,6 +14,8 @@ pub struct Shortcuts {
     pub kept_pairs: bool,
     /// A group's query is worked out for many askers at once, or once for all.
     pub batches: bool,
+    /// A query of everyone is remembered from turn to turn, until what it reads has changed.
+    pub memory: bool,
     /// Words use their code for whole columns.
     pub columns: bool,
     /// Branches that only set variables run through a mask.
@@ -40,6 +42,7 @@ impl Shortcuts {
             tiles: on,
             kept_pairs: on,
             batches: on,
+            memory: on,
             columns: on,
             masks: on,
             waves: on,

@@ -126,6 +126,7 @@ impl<'a> Machine<'a> {
             is_in_wave: false,
             ceiling: HELD_BYTES,
             neighbourhoods: Default::default(),
+            memory: Default::default(),
             turn: Default::default(),
             routines: single::Routines::of(context.program),
         }

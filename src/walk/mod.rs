@@ -41,6 +41,7 @@ struct Machine<'a> {
     /// The most memory that lists and strings may take.
     ceiling: usize,
     neighbourhoods: query::Neighbourhoods,
+    memory: query::Memory,
     turn: single::Turn,
     routines: &'a single::Routines,
 }

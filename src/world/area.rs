@@ -315,7 +315,10 @@ impl World {
     pub fn first_on(&self, patch: u32) -> Option<u32> {
         match patch {
             NONE => None,
-            _ if self.shortcuts.index => self.turtles.occupancy(super::EVERY_BREED).on(patch).min(),
+            _ if self.shortcuts.index => {
+                let occupancy = self.turtles.occupancy(super::EVERY_BREED);
+                (occupancy.count(patch) > 0).then(|| occupancy.nth(patch, 0))
+            }
             _ => self.turtles_on(patch, super::EVERY_BREED).first().copied(),
         }
     }

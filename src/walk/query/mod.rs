@@ -6,26 +6,31 @@
 
 mod batch;
 mod blocks;
+mod memory;
 mod nearest;
 mod neighbourhood;
 mod patches;
 mod reduce;
 mod region;
 mod sampling;
+mod shared;
 pub mod verbs;
 
+pub use memory::{Memory, Variables};
 pub use neighbourhood::Neighbourhoods;
 
 use super::group::{Columns, Group};
 use super::{Evaluator, Flow};
 use crate::diagnostic::Span;
-use crate::program::{Expr, Query};
+use crate::program::{Expr, Plan, Query};
 use crate::value::{Column, Ids, Selection};
 use crate::words::families::Verb;
 use crate::world::{Agent, NONE, Set, Stream, World};
 use batch::Batch;
 use region::Region;
+use shared::Shared;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Askers in one piece of work.
 const PIECE: usize = 256;
@@ -145,8 +150,9 @@ impl Evaluator<'_, '_> {
         } else if asking.query.samples() {
             return self.sample_for_all(asking, region);
         } else if asking.len() > 1 && region.is_same_for_all() && asking.has_same_blocks_for_all() {
-            let (all, values) = self.run_blocks(asking, region.batch_for_all(self.world, asking)?)?;
-            return self.reduce_for_all(asking, &all, values);
+            return Ok(self.shared(asking, region)?.answers(self.world, asking));
+        } else if let Some(shared) = self.recalled(asking, region)? {
+            return Ok(shared.answers(self.world, asking));
         } else if let Some(answers) = self.nearest(asking)? {
             return Ok(answers);
         } else if let Some(answers) = self.on_patches(asking, region)? {
@@ -169,6 +175,18 @@ impl Evaluator<'_, '_> {
         };
         let pieces = self.in_pieces(asking.len(), PIECE, asking.len() >= HEAVY, answer)?;
         Ok(Column::joined(pieces.into_iter().flatten().collect()))
+    }
+
+    /// For one who asks of everyone in its turn.
+    fn recalled(&mut self, asking: &Asking, region: &Region) -> Flow<Option<Arc<Shared>>> {
+        let query = asking.query;
+        let is_of_everyone = matches!((region, &query.plan), (Region::Everywhere, Plan::None));
+        if !(self.remembers(asking) && is_of_everyone && asking.has_same_blocks_for_all()) {
+            return Ok(None);
+        }
+        let locals = query.captures.iter().map(|local| asking.group.frame.locals[local.index()].get(0));
+        let blocks = [query.test.as_ref(), query.value.as_ref()];
+        self.recall(asking, blocks, locals.collect(), |evaluator| evaluator.shared(asking, region)).map(Some)
     }
 
     /// A bare `count` or `one-of` needs to look at no member.

@@ -1,20 +1,54 @@
 //! The least distance, straight from the index.
 
 use super::region::Centres;
+use super::shared::{Shared, among};
 use super::{Asking, HEAVY, PIECE};
-use crate::program::{NearestFilter, Plan};
-use crate::value::{Column, NOBODY, Selection};
+use crate::program::{Expr, NearestFilter, Plan};
+use crate::value::{Column, Ids, NOBODY, Selection};
 use crate::walk::group::{Frame, Locals};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::families::Verb;
 use crate::world::index::Index;
-use crate::world::{Breed, Kind, NONE, Set};
+use crate::world::{Breed, Kind, NONE, Point, Set, World};
 
 /// Askers enough to pay for an index of just the members that pass a test.
 const WORTH_AN_INDEX: usize = 8;
 
+/// Finding one of the so many nearest costs as much as this many distances.
+const LOOKS_FOR_A_SEARCH: usize = 16;
+
 /// A slot and its distance, or `[NOBODY, f64::MAX]`.
 type Found = [f64; 2];
+
+fn found(nearest: Option<(u32, f64)>) -> Found {
+    nearest.map_or([NOBODY, f64::MAX], |(slot, distance)| [slot.into(), distance])
+}
+
+/// The nearest of some turtles of a breed, which have no index of their own. It looks among ever more of the
+/// breed's nearest, for as long as that is quicker than a look at each.
+fn nearest_among(
+    world: &World,
+    breed: Breed,
+    some: Selection,
+    centre: Point,
+    skipped: u32,
+) -> Option<(u32, f64)> {
+    let nearest = |slots: &mut dyn Iterator<Item = u32>| {
+        let distance = |slot| (slot, world.topology.square(centre, world.turtles.point(slot)).sqrt());
+        slots.filter(|&slot| slot != skipped).map(distance).min_by(|a, b| a.1.total_cmp(&b.1))
+    };
+    let mut count = world.turtles.count(breed) / some.len().max(1);
+    let mut near = Vec::new();
+    while count * LOOKS_FOR_A_SEARCH < some.len() {
+        near.clear();
+        world.turtles.index(breed).nearest_several(centre, count, skipped, &mut near);
+        if let Some(nearest) = nearest(&mut near.iter().copied().filter(|&slot| among(some, slot) != NONE)) {
+            return Some(nearest);
+        }
+        count *= 3;
+    }
+    nearest(&mut some.iter())
+}
 
 impl Evaluator<'_, '_> {
     /// None where the index does not serve.
@@ -25,7 +59,7 @@ impl Evaluator<'_, '_> {
             return Ok(None);
         };
         let test = query.test.as_ref().filter(|_| *filter == NearestFilter::SameForAll);
-        let is_worth_it = test.is_none() || asking.len() >= WORTH_AN_INDEX;
+        let is_worth_it = test.is_none() || asking.len() >= WORTH_AN_INDEX || self.remembers(asking);
         if !world.shortcuts.index
             || !is_worth_it
             || query.name.verb == Verb::MinOne
@@ -37,9 +71,18 @@ impl Evaluator<'_, '_> {
         let skips = (query.name.verb == Verb::WhoMin || *filter == NearestFilter::NotAsker)
             && asking.group.kind() == Kind::Turtle;
         let mut found = match test {
+            Some(test) if self.remembers(asking) => {
+                let passing =
+                    |evaluator: &mut Self| evaluator.passing(query.name.set, test).map(Shared::Members);
+                let passing = self.recall(asking, [Some(test), None], Vec::new(), passing)?;
+                let Shared::Members(passing) = &*passing else { return Ok(None) };
+                let asker = asking.agent(0);
+                let centre = centres.map_or_else(|| world.point(asker), |centres| centres[0]);
+                let skipped = if skips { asker.slot } else { NONE };
+                vec![found(nearest_among(world, breed, passing.all(), centre, skipped))]
+            }
             Some(test) => {
-                let all = Frame::new(Kind::Turtle, world.everyone(query.name.set), Locals::new());
-                let passing = all.agents.all().where_is(&self.truths("", test, all.all())?, true);
+                let passing = self.passing(query.name.set, test)?;
                 let index = Index::new(&world.topology, &world.turtles.xs, &world.turtles.ys, passing.all());
                 self.nearest_in(&index, asking, &centres, skips)?
             }
@@ -72,6 +115,11 @@ impl Evaluator<'_, '_> {
         Ok(Some(Column::Pairs(found)))
     }
 
+    fn passing(&mut self, set: Set, test: &Expr) -> Flow<Ids> {
+        let all = Frame::new(Kind::Turtle, self.world.everyone(set), Locals::new());
+        Ok(all.agents.all().where_is(&self.truths("", test, all.all())?, true))
+    }
+
     /// Whether asking for every turtle of the index, in its order, serves these askers well.
     fn is_most_of_breed(&self, asking: &Asking, breed: Breed) -> bool {
         let turtles = &self.world.turtles;
@@ -92,8 +140,7 @@ impl Evaluator<'_, '_> {
                 let agent = asking.agent(asker);
                 let centre =
                     centres.as_ref().map_or_else(|| evaluator.world.point(agent), |centres| centres[asker]);
-                let found = index.nearest(centre, if skips { agent.slot } else { NONE });
-                found.map_or([NOBODY, f64::MAX], |(slot, distance)| [slot.into(), distance])
+                found(index.nearest(centre, if skips { agent.slot } else { NONE }))
             };
             Ok(askers.map(one).collect::<Vec<_>>())
         })?;

@@ -1,16 +1,11 @@
 //! A bare `count` or `one-of` of the turtles on a patch, which needs no pairs.
 
-use super::reduce::among;
-use super::verbs::one_other;
+use super::verbs::one_on_patch;
 use super::{Asking, Region};
-use crate::value::{Column, Selection};
+use crate::value::Column;
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::{Place, Verb};
-use crate::world::{Area, Kind, NONE, Radius, Set};
-use std::collections::HashMap;
-
-/// A patch with this many turtles is listed once for the whole group. New turtles all stand on one.
-const CROWD: usize = 16;
+use crate::world::{Area, Kind, Radius, Set};
 
 impl Evaluator<'_, '_> {
     pub(super) fn on_patches(&self, asking: &Asking, region: &Region) -> Flow<Option<Column>> {
@@ -21,28 +16,14 @@ impl Evaluator<'_, '_> {
         if name.has_test || !is_one_patch || !world.shortcuts.index {
             return Ok(None);
         }
-        let occupancy = world.turtles.occupancy(breed);
-        let mut few = Vec::new();
-        let mut crowds = HashMap::new();
         let mut last = Radius::NONE;
         let mut answers = Vec::with_capacity(asking.len());
         for asker in 0..asking.len() {
             self.machine.check_halt()?;
             let Area::Patch(patch) = region.area(world, asking, asker, &mut last) else { return Ok(None) };
-            few.clear();
-            if patch != NONE {
-                few.extend(occupancy.on(patch).take(CROWD));
-            }
-            few.sort_unstable();
-            let there: &Vec<u32> = match few.len() {
-                CROWD => crowds.entry(patch).or_insert_with(|| world.turtles_on(patch, breed)),
-                _ => &few,
-            };
-            answers.push(if name.verb == Verb::Count {
-                there.len() as u32
-            } else {
-                let own = among(Selection::List(there), asking.own_slot(asker));
-                one_other(there.len(), own, asking.stream(world, asker), |rank| there[rank])
+            answers.push(match name.verb {
+                Verb::Count => world.count_on(patch, breed) as u32,
+                _ => one_on_patch(world, breed, patch, asking.agent(asker), || asking.stream(world, asker)),
             });
         }
         Ok(Some(match name.verb {

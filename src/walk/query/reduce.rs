@@ -1,23 +1,14 @@
 //! From each asker's members and their values to its answer.
 
 use super::blocks::Worked;
-use super::verbs::{best, best_drawn, no_summary, one_other, summary, who_and_value};
+use super::verbs::{best, best_drawn, no_summary, summary, who_and_value};
 use super::{Asking, Batch};
 use crate::maths::all_finite;
-use crate::value::{Column, List, Selection, Value};
+use crate::value::{Column, List, Value};
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::Verb;
 use crate::world::NONE;
 use std::ops::Range;
-
-/// The slot itself if it is among some that ascend, and else [`NONE`].
-pub fn among(slots: Selection, slot: u32) -> u32 {
-    let is_in = match slots {
-        Selection::Run(start, end) => (start..end).contains(&slot),
-        Selection::List(slots) => slots.binary_search(&slot).is_ok(),
-    };
-    if is_in { slot } else { NONE }
-}
 
 impl Evaluator<'_, '_> {
     pub(super) fn reduce(&self, asking: &Asking, batch: &Batch, values: Worked) -> Flow<Column> {
@@ -95,43 +86,5 @@ impl Evaluator<'_, '_> {
             list(stretch).map_err(|message| asking.group.fail(self.world, asker, message, asking.span))
         });
         lists.collect::<Flow<_>>().map(Column::Values)
-    }
-
-    /// The answers of a whole group from one list of members, which still holds the askers.
-    pub(super) fn reduce_for_all(&self, asking: &Asking, all: &Batch, values: Worked) -> Flow<Column> {
-        let world = self.world;
-        let verb = asking.query.name.verb;
-        let members = all.members.all();
-        let askers = 0..asking.len();
-        let numbers = match values {
-            Worked::Numbers(numbers) if verb.chooses() || verb.reports_whos() => numbers,
-            values => return Ok(Column::One(self.reduce(asking, all, values)?.get(0))),
-        };
-        let draw = |asker, slots: Selection| {
-            let own = among(slots, asking.own_slot(asker));
-            one_other(slots.len(), own, asking.stream(world, asker), |rank| slots.get(rank))
-        };
-        let names = |slots: Vec<u32>| world.names(asking.query.member_kind(), &slots);
-        if verb == Verb::OneOf {
-            return Ok(names(askers.map(|asker| draw(asker, members)).collect()));
-        }
-
-        // The asker who is itself the best has to make do with the best of the others.
-        let values = numbers.view().spread(members.len());
-        let first = best(verb, &values, 0..members.len());
-        let second = best(verb, &values, (0..members.len()).filter(|pair| Some(*pair) != first));
-        let is_first =
-            |asker| usize::from(first.is_some_and(|pair| members.get(pair) == asking.own_slot(asker)));
-        if verb.reports_whos() {
-            let answers = [first, second]
-                .map(|pair| who_and_value(world, verb, pair.map(|pair| (members.get(pair), values[pair]))));
-            return Ok(Column::Pairs(askers.map(|asker| answers[is_first(asker)]).collect()));
-        }
-        let ties = [first, second].map(|pair| {
-            let marks: Vec<bool> =
-                values.iter().map(|&value| pair.is_some_and(|pair| values[pair] == value)).collect();
-            members.where_is(&marks, true)
-        });
-        Ok(names(askers.map(|asker| draw(asker, ties[is_first(asker)].all())).collect()))
     }
 }

@@ -1,6 +1,6 @@
 //! `one-of-patches-with`, which tries some patches at random before it looks at all.
 
-use super::reduce::among;
+use super::shared::among;
 use super::verbs::{one_other, tries};
 use super::{Asking, Batch, Region};
 use crate::value::{Column, Ids};

@@ -4,7 +4,7 @@ use crate::diagnostic::Message;
 use crate::value::NOBODY;
 use crate::value::summaries::{median, sum, variance};
 use crate::words::families::Verb;
-use crate::world::{NONE, Set, Stream, World};
+use crate::world::{Agent, Breed, Kind, NONE, Set, Stream, World};
 
 /// Not finite where there are too few values, or they are too large.
 #[inline(always)]
@@ -89,4 +89,35 @@ pub fn tries(patches: usize, own: u32, stream: Stream) -> impl Iterator<Item = u
     let source = stream.branch(NONE.into());
     let drawn = (0..8 + patches as u64 / 16).map(move |number| source.branch(number).below(patches) as u32);
     drawn.filter(move |&patch| patch != own)
+}
+
+/// A random one of the turtles of a breed on a patch but the asker, or [`NONE`]. It needs the index.
+#[inline(always)]
+pub fn one_on_patch(
+    world: &World,
+    breed: Breed,
+    patch: u32,
+    asker: Agent,
+    stream: impl FnOnce() -> Stream,
+) -> u32 {
+    let count = world.count_on(patch, breed);
+    // Most hunters find nobody.
+    if count == 0 { NONE } else { one_of_so_many(world, breed, patch, count, asker, stream()) }
+}
+
+#[inline(never)]
+fn one_of_so_many(
+    world: &World,
+    breed: Breed,
+    patch: u32,
+    count: usize,
+    asker: Agent,
+    stream: Stream,
+) -> u32 {
+    let turtles = &world.turtles;
+    let is_there = asker.kind == Kind::Turtle
+        && turtles.is_of(asker.slot, breed)
+        && turtles.patch_under(asker.slot) == patch;
+    let own = if is_there { asker.slot } else { NONE };
+    one_other(count, own, stream, |rank| turtles.occupancy(breed).nth(patch, rank))
 }

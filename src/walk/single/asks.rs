@@ -14,7 +14,7 @@ use crate::turns::Turns;
 use crate::value::{Ids, Selection};
 use crate::walk::group::Asker;
 use crate::walk::machine::CallStack;
-use crate::walk::query::ASK_SITE;
+use crate::walk::query::{ASK_SITE, Variables};
 use crate::walk::{Access, Executor, Flow, Machine, Write};
 use crate::words::families::{Place, Suffix};
 use crate::world::{Agent, Area, Kind, NONE, Variable, World};
@@ -88,6 +88,7 @@ impl Others {
         machine.turn.running = running;
         are_numbers?;
         slots.iter().zip(numbers).for_each(|(&slot, number)| world.set(*variable, slot, number.into()));
+        machine.memory.changed.add(Variables::one(*variable));
         Some(())
     }
 

@@ -8,6 +8,7 @@ use super::turn::Register;
 use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, LocalId, Query};
 use crate::value::{Column, Selection};
 use crate::walk::group::{Frame, Task};
+use crate::walk::query::Variables;
 use crate::walk::{Access, Flow, Unwind, Walker};
 use std::collections::BTreeSet;
 
@@ -87,6 +88,10 @@ impl<A: Access> Walker<'_, '_, A> {
         let build = || Routine::new(program, variant, task.commands, frame.locals.len());
         let routine = prepared.variants.get_or_build(variant, build);
 
+        // The group walker does not tell what it changes.
+        if !self.machine.memory.is_trusted {
+            self.machine.memory.changed = Variables::ALL;
+        }
         let turn = &mut self.machine.turn;
         let running = turn.running;
         let base = std::mem::replace(&mut turn.base, turn.floor);

@@ -8,6 +8,7 @@ use crate::diagnostic::Span;
 use crate::program::{Command, Expr, ProcedureId};
 use crate::value::{Column, Ids, Selection};
 use crate::walk::group::Frame;
+use crate::walk::query::Variables;
 use crate::walk::{Access, Evaluator, Executor, Flow, Machine, Unwind};
 use crate::world::World;
 
@@ -91,6 +92,7 @@ impl Handover {
         let (result, mut frame) = in_frame(frame, self.top, machine, |machine, frame| {
             work(&mut Executor { world, machine }, frame)
         });
+        machine.memory.changed = Variables::ALL;
         let turn = &mut machine.turn;
         let tail = frame.tails.pop();
         let locals = tail.as_ref().map_or(&frame.locals, |tail| &tail.locals);
@@ -134,11 +136,13 @@ impl Builder<'_> {
         let nesting = self.nesting;
         let top = self.top - nesting.frame;
         node(move |world, machine| {
+            let was_trusted = std::mem::replace(&mut machine.memory.is_trusted, true);
             let (column, _) = nesting.enter(machine, |machine| {
                 in_frame(frame_of_one(world, machine, top), top, machine, |machine, frame| {
                     Evaluator { world, machine }.speculate(|evaluator| evaluator.column(&expr, frame.all()))
                 })
             });
+            machine.memory.is_trusted = was_trusted;
             Some(Datum::in_row(&column.ok()??, 0))
         })
     }

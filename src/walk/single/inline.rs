@@ -152,9 +152,9 @@ impl<'p> Builder<'p> {
                 Exit::Stopped => Exit::Next,
                 exit => exit,
             });
-            steps = Block(vec![(until_stop, self.handover(command))]);
+            steps = self.alone(until_stop, command);
         }
-        steps.0.iter_mut().for_each(|(_, handover)| handover.calls.push((call.procedure, command.span)));
+        steps.0.iter_mut().for_each(|line| line.handover.calls.push((call.procedure, command.span)));
         block.0.extend(steps.0);
         Some(block)
     }

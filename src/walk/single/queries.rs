@@ -22,6 +22,19 @@ const FIRST_LOOKS: usize = 64;
 /// With more members than this to be expected in a circle, finding the nearest is quicker than counting.
 const MANY_WITHIN: f64 = 64.0;
 
+/// A place that is one patch: the agent's own if there is no node.
+struct OnePatch(Option<Node<u32>>);
+
+impl OnePatch {
+    #[inline(always)]
+    fn get(&self, world: &World, machine: &mut Machine) -> Option<u32> {
+        match &self.0 {
+            Some(patch) => patch(world, machine),
+            None => Some(world.patch_under(machine.turn.agent())),
+        }
+    }
+}
+
 /// Does work on the values of those that pass.
 #[inline(always)]
 fn with_values<T>(
@@ -79,14 +92,9 @@ impl Builder<'_> {
         } else if verb == Verb::Count && query.test.is_none() {
             match (query.name.set, query.name.place) {
                 (set, Place::Anywhere) => return node(move |world, _| number(world.count(set) as f64)),
-                (Set::Turtles(breed), Place::Here) => {
-                    return node(move |world, machine| {
-                        number(world.count_on(world.patch_under(machine.turn.agent()), breed) as f64)
-                    });
-                }
                 (Set::Turtles(breed), _) if let Some(patch) = self.one_patch(query) => {
                     return node(move |world, machine| {
-                        number(world.count_on(patch(world, machine)?, breed) as f64)
+                        number(world.count_on(patch.get(world, machine)?, breed) as f64)
                     });
                 }
                 _ => {}
@@ -178,18 +186,18 @@ impl Builder<'_> {
     }
 
     /// The patch of a place that is one patch.
-    fn one_patch(&mut self, query: &Query) -> Option<Node<u32>> {
+    fn one_patch(&mut self, query: &Query) -> Option<OnePatch> {
         match query.name.place {
-            Place::Here => Some(node(|world, machine| Some(world.patch_under(machine.turn.agent())))),
-            Place::On => Some(self.patch(&query.place_inputs[0])),
+            Place::Here => Some(OnePatch(None)),
+            Place::On => Some(OnePatch(Some(self.patch(&query.place_inputs[0])))),
             place @ (Place::At | Place::Towards) => {
                 let inputs = self.pair(&query.place_inputs);
-                Some(node(move |world, machine| {
+                Some(OnePatch(Some(node(move |world, machine| {
                     let area = place.area(world, machine.turn.agent(), inputs.get(world, machine)?, &mut {
                         Radius::NONE
                     });
                     if let Area::Patch(patch) = area { Some(patch) } else { None }
-                }))
+                }))))
             }
             _ => None,
         }
@@ -245,11 +253,16 @@ impl Builder<'_> {
                     }
                 })
             }
-            // Most hunters find nobody.
-            (Set::Turtles(breed), Place::Here, _) => node(move |world, machine| {
-                let is_empty = world.count_on(world.patch_under(machine.turn.agent()), breed) == 0;
-                if is_empty { Some(NONE) } else { among_members(&search, world, machine) }
-            }),
+            (Set::Turtles(breed), ..) if is_bare && let Some(patch) = self.one_patch(query) => {
+                node(move |world, machine| {
+                    if !world.shortcuts.index {
+                        return among_members(&search, world, machine);
+                    }
+                    let patch = patch.get(world, machine)?;
+                    let turn = &machine.turn;
+                    Some(verbs::one_on_patch(world, breed, patch, turn.agent(), || turn.stream(world, site)))
+                })
+            }
             _ if query.samples() => node(move |world, machine| match sample(&search, world, machine)? {
                 NONE if search.is_too_wide(world) => slot_by_group(world, machine),
                 NONE => among_members(&search, world, machine),

@@ -4,18 +4,28 @@ use super::handover::Handover;
 use super::inline::Inlining;
 use super::node::{Builder, Exit, Step, or_leave};
 use crate::program::{Command, ProcedureId, Program};
+use crate::walk::query::Variables;
 use crate::walk::{Access, Machine, Read, Write, with_room};
 use crate::world::{Kind, PerKind};
 use std::any::Any;
 use std::sync::OnceLock;
 
-pub struct Block<A: Access>(pub Vec<(Step<A>, Box<Handover>)>);
+pub struct Block<A: Access>(pub Vec<Line<A>>);
+
+/// A step in its block.
+pub struct Line<A: Access> {
+    pub step: Step<A>,
+    pub changes: Variables,
+    pub handover: Box<Handover>,
+}
 
 impl<A: Access> Block<A> {
     #[inline(always)]
     pub fn run(&self, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
-        for (step, handover) in &self.0 {
-            match step(A::reborrow(&mut world), machine) {
+        for Line { step, changes, handover } in &self.0 {
+            let exit = step(A::reborrow(&mut world), machine);
+            machine.memory.changed.add(*changes);
+            match exit {
                 Exit::Next => {}
                 exit @ (Exit::Declined | Exit::Unwind(_)) => {
                     std::hint::cold_path();

@@ -6,11 +6,12 @@ use super::hoist::{Hoisted, hoist};
 use super::inline::Inlining;
 use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step};
 use super::numbers::{Number, by_shape};
-use super::routine::Block;
+use super::routine::{Block, Line};
 use super::truths::TestUser;
 use super::values::values;
 use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
 use crate::value::Value;
+use crate::walk::query::Variables;
 use crate::walk::unwind::fail;
 use crate::walk::{Access, Machine, Write};
 use crate::words::{Action, Actor, Effect, State, Tag, Word};
@@ -98,7 +99,13 @@ impl Builder<'_> {
         };
         let step =
             if self.inlining == Inlining::None { profiled::<A>(step, self.handover(command)) } else { step };
-        Block(vec![(step, self.handover(command))])
+        self.alone(step, command)
+    }
+
+    /// A block of one step.
+    pub fn alone<A: Access>(&self, step: Step<A>, command: &Command) -> Block<A> {
+        let changes = Variables::changed_by(command, self.kind);
+        Block(vec![Line { step, changes, handover: self.handover(command) }])
     }
 
     fn step<A: Access>(&mut self, command: &Command) -> Step<A> {

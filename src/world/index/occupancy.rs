@@ -3,15 +3,22 @@
 use super::NONE;
 use crate::value::Selection;
 use crate::world::squares::Square;
+use imbl::Vector;
+use smallvec::SmallVec;
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 /// With no more patches than this for each turtle, every patch can afford a chain of its own.
 const SPARSE: usize = 32;
+
+/// So many on one patch are too many to look through at every asking. New turtles all stand on one.
+const CROWD: usize = 64;
 
 /// The places that the turtles on a square are put in. A byte can count them, so no store needs a check.
 pub const SQUARE_ROOM: usize = 256;
 
 /// Chains of turtles, in no order and linked both ways, so that leaving or joining a crowd costs no more than
-/// standing alone. In a sparse world patches share chains, so that building them takes time in proportion to
+/// standing alone. In a sparse world with no crowd patches share chains, so that building them takes time in proportion to
 /// the turtles.
 pub struct Occupancy {
     /// By chain: its first turtle, and how many it has.
@@ -24,6 +31,8 @@ pub struct Occupancy {
     /// Turtles in all chains, and those of them that are not the first of theirs.
     len: usize,
     followers: usize,
+    /// By patch, the turtles of each crowd in order, once anyone has wanted one by its rank.
+    crowds: OnceLock<BTreeMap<u32, Vector<u32>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +47,13 @@ const UNLINKED: Link = Link { patch: NONE, before: NONE, after: NONE };
 impl Occupancy {
     /// Takes some of `slots` slots, and the patch under each of them or [`NONE`].
     pub fn new(patches: usize, slots: usize, members: Selection, under: &[u32]) -> Occupancy {
-        let is_hashed = patches > SPARSE * (members.len() + 32);
+        let hashed = (patches > SPARSE * (members.len() + 32))
+            .then(|| Occupancy::build(true, patches, slots, members, under));
+        let has_no_crowd = |table: &Occupancy| table.counts.iter().all(|&count| (count as usize) < CROWD);
+        hashed.filter(has_no_crowd).unwrap_or_else(|| Occupancy::build(false, patches, slots, members, under))
+    }
+
+    fn build(is_hashed: bool, patches: usize, slots: usize, members: Selection, under: &[u32]) -> Occupancy {
         let chains = if is_hashed { (4 * members.len() + 16).next_power_of_two() } else { patches };
         let mut table = Occupancy {
             firsts: vec![NONE; chains],
@@ -47,6 +62,7 @@ impl Occupancy {
             is_hashed,
             len: 0,
             followers: 0,
+            crowds: OnceLock::new(),
         };
         members.iter().zip(under).for_each(|(slot, &patch)| table.link(slot, patch));
         table
@@ -83,6 +99,46 @@ impl Occupancy {
     #[inline(always)]
     pub fn count(&self, patch: u32) -> usize {
         if self.is_hashed { self.on(patch).count() } else { self.counts[patch as usize] as usize }
+    }
+
+    /// The slot on a patch that has `rank` lower ones there.
+    pub fn nth(&self, patch: u32, rank: usize) -> u32 {
+        match self.count(patch) {
+            1 => self.on(patch).next().unwrap_or(NONE),
+            CROWD.. => self.crowds.get_or_init(|| self.find_crowds())[&patch][rank],
+            _ => *self.on(patch).collect::<SmallVec<[u32; CROWD]>>().select_nth_unstable(rank).1,
+        }
+    }
+
+    fn find_crowds(&self) -> BTreeMap<u32, Vector<u32>> {
+        let mut crowds = BTreeMap::<u32, Vector<u32>>::new();
+        for (slot, link) in (0..).zip(&self.links) {
+            if link.patch != NONE && self.count(link.patch) >= CROWD {
+                crowds.entry(link.patch).or_default().push_back(slot);
+            }
+        }
+        crowds
+    }
+
+    /// For a turtle that has left one patch for another.
+    #[inline(never)]
+    fn update_crowds(&mut self, slot: u32, from: u32, to: u32) {
+        let Some(mut crowds) = self.crowds.take() else { return };
+        if let Some(crowd) = crowds.get_mut(&from) {
+            _ = crowd.binary_search(&slot).map(|rank| crowd.remove(rank));
+            // One that wavers about the size of a crowd is not listed again each time.
+            if crowd.len() < CROWD / 2 {
+                crowds.remove(&from);
+            }
+        }
+        if let Some(crowd) = crowds.get_mut(&to) {
+            crowd.insert_ord(slot);
+        } else if to != NONE && self.count(to) >= CROWD {
+            let mut crowd: Vec<u32> = self.on(to).collect();
+            crowd.sort_unstable();
+            crowds.insert(to, crowd.into());
+        }
+        self.crowds = crowds.into();
     }
 
     /// Puts the slots on a square's patches at the start of `found`, in no order, and tells how many they are.
@@ -183,7 +239,11 @@ impl Occupancy {
                 self.unlink(old);
             }
             self.link(slot, patch);
+            if self.crowds.get().is_some() {
+                self.update_crowds(slot, old.patch, patch);
+            }
         }
-        !self.is_hashed || self.len <= self.firsts.len()
+        let is_crowded = || patch != NONE && self.counts[self.chain(patch)] as usize >= CROWD;
+        !self.is_hashed || (self.len <= self.firsts.len() && !is_crowded())
     }
 }

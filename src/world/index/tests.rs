@@ -70,6 +70,7 @@ proptest! {
                 let mut on: Vec<_> = occupancy.on(patch).collect();
                 on.sort();
                 assert_eq!(occupancy.count(patch), on.len());
+                assert!(on.iter().enumerate().step_by(7).all(|(rank, &slot)| occupancy.nth(patch, rank) == slot));
                 assert_eq!(on, here.collect::<Vec<_>>());
             }
             nearest.map_or([-1.0, f64::MAX], |(slot, distance)| [slot.into(), distance])
@@ -83,7 +84,10 @@ proptest! {
             points.resize(points.len().max(slot + 1), None);
             points[slot] = point;
             index.update(slot as u32, point);
-            occupancy.update(slot as u32, patch_under(point));
+            if !occupancy.update(slot as u32, patch_under(point)) {
+                let under: Vec<_> = points.iter().map(|&point| patch_under(point)).collect();
+                occupancy = Occupancy::new(topology.patch_count(), points.len(), Selection::first_n(points.len()), &under);
+            }
             roster.update(slot as u32, point);
             check(&index, &occupancy, &roster, &points, point.unwrap_or([0.0; 2]), slot as u32);
             check(&index, &occupancy, &roster, &points, topology.wrap([slot as f64 - 99.5, 3.0]), NONE);

@@ -217,6 +217,7 @@ impl Turtles {
     #[inline(always)]
     pub(super) fn enrol(&mut self, slot: u32, breed: Breed, is_in: bool) {
         self.layout += 1;
+        self.enrolments += 1;
         let change = if is_in { 1 } else { -1 };
         let all = self.count(EVERY_BREED);
         self.counts[usize::from(breed)] = self.count(breed).wrapping_add_signed(change as isize);
@@ -243,6 +244,7 @@ impl Turtles {
 
     pub(super) fn forget_lookups(&mut self) {
         self.layout += 1;
+        self.enrolments += 1;
         for (breed, lookups) in (0..).zip(&mut self.lookups) {
             *lookups = Lookups::default();
             self.followed.set(breed, false);

@@ -22,6 +22,9 @@ const DEAD: u8 = u8::MAX;
 /// While there are no more slots than this, the memory that the dead take matters less than the time to free it.
 const FEW_SLOTS: usize = 1 << 16;
 
+/// A breed that has less than one slot in so many is quicker found by its ranks than by a look at all.
+const RARE: usize = 256;
+
 #[derive(Clone)]
 pub struct Turtles {
     topology: Topology,
@@ -47,6 +50,8 @@ pub struct Turtles {
     directions: Kept<[Vec<f64>; 2]>,
     /// Grows at every move, birth, death and change of breed.
     pub layout: u64,
+    /// Grows at every birth, death and change of breed, and whenever slots change.
+    pub enrolments: u64,
     /// Grows at every turn.
     pub turns: u64,
     pub(super) census: Census,
@@ -71,6 +76,7 @@ impl Turtles {
             followed: Followed::default(),
             directions: Kept::default(),
             layout: 0,
+            enrolments: 0,
             turns: 0,
             census: Census::default(),
         }
@@ -81,6 +87,7 @@ impl Turtles {
         let Census { generation, deaths, compactions } = self.census;
         *self = Turtles {
             layout: self.layout + 1,
+            enrolments: self.enrolments + 1,
             census: Census { generation: generation + 1, deaths: deaths + 1, compactions },
             ..Turtles::new(self.topology, self.columns.len(), self.lookups.len() - 1, source)
         };
@@ -141,6 +148,9 @@ impl Turtles {
 
     /// Adds the slots of a breed, in order. No branch depends on a turtle, since breeds are hard to predict.
     pub fn list(&self, breed: Breed, found: &mut Vec<u32>) {
+        if self.count(breed) * RARE < self.slots() {
+            return found.extend((0..self.count(breed)).map(|rank| self.nth_member(breed, rank)));
+        }
         let start = found.len();
         found.resize(start + self.count(breed) + 8, 0);
         let room = &mut found[start..];
