@@ -32,6 +32,8 @@ pub struct Shortcuts {
     pub single: bool,
     /// Agents that go one by one run as a group where the order cannot show.
     pub unseen_order: bool,
+    /// A group that has a job to itself does not pause between the passes of a loop.
+    pub lone_loops: bool,
 }
 
 impl Shortcuts {
@@ -51,6 +53,7 @@ impl Shortcuts {
             threads: on,
             single: on,
             unseen_order: on,
+            lone_loops: on,
         }
     }
 }

@@ -106,14 +106,13 @@ impl Column {
 
     #[inline(always)]
     pub fn number(&self, row: usize) -> Option<f64> {
-        // Two tests that are nearly always right cost less than a jump through a table.
+        // A test that is nearly always right costs less than a jump through a table.
         if let Column::Numbers(numbers) = self {
             return numbers.get(row).copied();
-        } else if let Column::One(value) = self {
-            return value.as_number();
         }
         std::hint::cold_path();
         match self {
+            Column::One(value) => value.as_number(),
             Column::Values(values) => values.get(row)?.as_number(),
             Column::Unset => Some(0.0),
             _ => None,

@@ -1,7 +1,7 @@
 //! What both walkers share: the limits on calls, halting, threads, and what to do when a short cut fails.
 //!
 //! A short cut may meet errors in another order than the plain walk, or where that would meet none. So it
-//! never reports one. It changes nothing until it has succeeded, and if it fails the work is done again more
+//! never reports one. If it fails it has changed nothing, or puts that back, and the work is done again more
 //! plainly. [`Walker::quickly_or_again`] and [`Walker::speculate`] are the only places that drop an error.
 
 use super::{Access, Evaluator, Flow, Machine, Unwind, Walker, single};

@@ -228,6 +228,19 @@ impl World {
         self.turtles.occupancy(breed).on_square(square, room.first_chunk_mut()?)
     }
 
+    /// How many of the turtles around a point pass a test, which [`NONE`] must fail. None where that is not simple.
+    #[inline(always)]
+    pub fn count_on_square(
+        &self,
+        breed: Breed,
+        centre: Point,
+        steps: u32,
+        passes: impl Fn(u32) -> bool,
+    ) -> Option<u32> {
+        let square = self.topology.square_around(centre, steps).filter(|_| self.shortcuts.index)?;
+        self.turtles.occupancy(breed).count_on_square(square, passes)
+    }
+
     fn search_patches(&self, area: Area, skipped: u32, found: &mut Vec<u32>) {
         let topology = &self.topology;
         let start = found.len();

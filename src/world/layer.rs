@@ -58,10 +58,18 @@ impl Layer {
         if let Layer::Wide(Column::Numbers(numbers)) = self {
             return numbers.get(patch).copied();
         }
+        std::hint::cold_path();
         match self {
             Layer::Bytes(bytes) => bytes.get(patch).copied().map(f64::from),
             Layer::Wide(column) => column.number(patch),
         }
+    }
+
+    /// Where a patch's value lies, if it is kept as a number for each.
+    #[inline(always)]
+    pub fn number_mut(&mut self, patch: u32) -> Option<&mut f64> {
+        let Layer::Wide(Column::Numbers(numbers)) = self else { return None };
+        numbers.get_mut(patch as usize)
     }
 
     #[inline]

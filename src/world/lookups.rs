@@ -51,6 +51,10 @@ impl<T> Kept<T> {
     /// whether it is still there.
     #[inline(always)]
     pub fn update(&mut self, patience: u32, change: impl FnOnce(&mut T) -> bool) -> bool {
+        // This is the quicker way to ask, and most tables are not there.
+        if self.peek().is_none() {
+            return false;
+        }
         let Some(table) = self.table.get_mut() else { return false };
         let idle = self.idle.get_mut();
         *idle += 1;

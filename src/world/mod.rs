@@ -160,6 +160,14 @@ impl World {
         with_population!(self, kind, streams_mut())
     }
 
+    /// Patches that never draw get no streams of their own.
+    #[inline(always)]
+    pub fn set_stream(&mut self, agent: Agent, stream: Stream) {
+        if agent.kind != Kind::Patch || self.stream(agent) != stream {
+            self.streams_mut(agent.kind)[agent.slot as usize] = stream;
+        }
+    }
+
     #[inline(always)]
     pub fn point(&self, agent: Agent) -> Point {
         with_population!(self, agent.kind, point(agent.slot))

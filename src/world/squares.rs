@@ -9,6 +9,9 @@ pub type Cell = [i64; 2];
 /// Farther than any world is wide.
 const FAR: f64 = 1e12;
 
+/// 2^16 over each small width, rounded up, since a division would hold up all that follows a move.
+const RECIPROCALS: [u32; 8] = [0, 65536, 32768, 21846, 16384, 13108, 10923, 9363];
+
 /// The patches within some steps of a centre, where those form one rectangle that holds it.
 #[derive(Clone, Copy)]
 pub struct Square {
@@ -34,7 +37,11 @@ impl Square {
     pub fn nth(self, rank: usize) -> u32 {
         let rank = rank as u32;
         let rank = rank + u32::from(rank >= self.centre[1] * self.width + self.centre[0]);
-        self.corner + rank / self.width * self.stride + rank % self.width
+        let row = match RECIPROCALS.get(self.width as usize) {
+            Some(reciprocal) if rank < 256 => (rank * reciprocal) >> 16,
+            _ => rank / self.width,
+        };
+        self.corner + row * (self.stride - self.width) + rank
     }
 
     #[inline(always)]

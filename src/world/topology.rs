@@ -25,6 +25,8 @@ pub struct Axis {
     longest: f64,
     /// The bits of the first patch's coordinate plus [`ROUNDER`].
     first_bits: u64,
+    /// 2^63 over the number of patches, rounded up, since a division would hold up all that follows a move.
+    reciprocal: u64,
     edges: Edges,
 }
 
@@ -33,7 +35,9 @@ impl Axis {
         let length = f64::from(patches);
         let longest = if edges == Edges::Wrap { length / 2.0 } else { f64::INFINITY };
         let first = -f64::from(patches / 2);
-        Axis { patches, low: first - 0.5, length, longest, first_bits: (first + ROUNDER).to_bits(), edges }
+        let first_bits = (first + ROUNDER).to_bits();
+        let reciprocal = (1u64 << 63).div_ceil(patches.into());
+        Axis { patches, low: first - 0.5, length, longest, first_bits, reciprocal, edges }
     }
 
     pub fn first_patch(self) -> f64 {
@@ -196,8 +200,8 @@ impl Topology {
 
     #[inline(always)]
     pub fn centre(&self, patch: u32) -> Point {
-        let row = patch / self.x.patches;
-        let column = patch % self.x.patches;
+        let row = ((u128::from(self.x.reciprocal) * u128::from(2 * u64::from(patch))) >> 64) as u32;
+        let column = patch - row * self.x.patches;
         [self.x.first_patch() + f64::from(column), self.y.last_patch() - f64::from(row)]
     }
 

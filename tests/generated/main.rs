@@ -5,6 +5,7 @@
 mod common;
 mod generator;
 mod runner;
+mod turns;
 
 use common::Printed;
 use generator::{Generator, Place, Who};

@@ -111,7 +111,9 @@ impl Executor<'_, '_> {
             .with_block(cells)
             .map_err(|message| frame.all().fail(self.world, 0, message, command.span))?;
         let could_pause = std::mem::replace(&mut self.machine.pauses.is_allowed, may_pause);
+        let lone_group = self.machine.pauses.lone_group.take();
         let result = with_room(|| self.run_root(body, role, frame, None));
+        self.machine.pauses.lone_group = lone_group;
         self.machine.pauses.is_allowed = could_pause;
         self.machine.calls = calls;
         result

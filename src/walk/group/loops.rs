@@ -148,7 +148,7 @@ impl<A: Access> Walker<'_, '_, A> {
                 self.machine.pauses.add_step(mark, IN_A_PASS);
                 active = frame.present(&self.world, active.all());
             }
-            if self.pauses_in(open_loop, frame.kind) {
+            if self.pauses_in(open_loop, frame.kind) && !self.is_pause_idle(active.len()) {
                 let pauses = &mut self.machine.pauses;
                 let mark = pauses.mark();
                 pauses.pause(frame, active, 1);

@@ -126,6 +126,7 @@ impl Reads {
     fn expr(&mut self, program: &Program, expr: &Expr, kind: Kind) -> Option<()> {
         match &expr.kind {
             ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Logic { .. } => {}
+            ExprKind::Choice(_) | ExprKind::Each(_) => {}
             ExprKind::Guard(_) => self.variable(Variable::Turtle(BREED)),
             ExprKind::Asker(_) => self.places = true,
             ExprKind::Get(access) => {

@@ -110,13 +110,14 @@ impl Region {
             }),
             _ => {
                 let mut last = Radius::NONE;
+                // After an error each asker goes again by itself, and only then does a count's order show.
+                let needs_order = asking.query.name.verb != Verb::Count || askers.len() == 1;
                 Batch::fill(askers, |asker, found| {
-                    world.search(
-                        set,
-                        self.area(world, asking, asker, &mut last),
-                        asking.skipped(asker),
-                        found,
-                    );
+                    let start = found.len();
+                    let area = self.area(world, asking, asker, &mut last);
+                    if !world.search_in_any_order(set, area, asking.skipped(asker), found) && needs_order {
+                        found[start..].sort_unstable();
+                    }
                     Ok(())
                 })
             }

@@ -127,7 +127,7 @@ impl Job {
             if is_alone {
                 self.skip_idle_rounds(executor.world);
             }
-            self.run_groups(&mut executor)?;
+            self.run_groups(&mut executor, is_alone)?;
         }
         let mut progress = self.run_observer(&mut executor)?;
         let is_idle = matches!(self.observer, Observer::Done) && !self.any_sleeper(world, |_| true);
@@ -168,8 +168,12 @@ impl Job {
         }
     }
 
-    fn run_groups(&mut self, executor: &mut Executor) -> Flow {
-        for due in self.due(executor.world, executor.machine.context.program.turns) {
+    fn run_groups(&mut self, executor: &mut Executor, is_alone: bool) -> Flow {
+        let due = self.due(executor.world, executor.machine.context.program.turns);
+        if is_alone && executor.world.shortcuts.lone_loops {
+            executor.machine.pauses.lone_group = self.lone_group(&due);
+        }
+        for due in due {
             match due {
                 Due::Start(turtles) => self.start_pass(executor, turtles)?,
                 Due::Resume(mut group) => {
@@ -180,8 +184,19 @@ impl Job {
                 }
             }
         }
+        executor.machine.pauses.lone_group = None;
         self.file_sleepers(executor);
         Ok(())
+    }
+
+    /// The size of the one group that is due, if nobody else can run until it has ended.
+    fn lone_group(&self, due: &[Due]) -> Option<usize> {
+        let [Due::Resume(group)] = due else { return None };
+        let observer_is_idle = match self.observer {
+            Observer::Paused(UNTIL_DONE, _) => group.is_awaited(),
+            _ => matches!(self.observer, Observer::Done),
+        };
+        (observer_is_idle && self.sleepers.is_empty()).then(|| group.slots.len())
     }
 
     /// All that run in this round before the observer, in their order.

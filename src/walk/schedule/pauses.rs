@@ -32,6 +32,8 @@ pub struct PauseState {
     pub is_allowed: bool,
     /// Whether nothing could tell if the observer paused, so that it need not.
     pub observer_is_alone: bool,
+    /// The size of the group that is running, if nothing else would happen before its next round.
+    pub lone_group: Option<usize>,
     /// The least depth at which the observer has run `stop`.
     pub stopped_at: Option<usize>,
     /// Whether anyone has paused between the passes of a `while`.
@@ -91,6 +93,15 @@ impl<A: Access> Walker<'_, '_, A> {
                 Kind::Observer => !pauses.observer_is_alone,
                 _ => open_loop == OpenLoop::Endless || self.machine.context.program.turns != Turns::OneByOne,
             }
+    }
+
+    /// Whether so many would only wake at once from a pause of one round, to find all as they left it.
+    pub fn is_pause_idle(&self, agents: usize) -> bool {
+        let pauses = &self.machine.pauses;
+        pauses.lone_group == Some(agents)
+            && pauses.paused.is_empty()
+            && pauses.sleepers.is_empty()
+            && !self.world.turtles.has_many_dead()
     }
 
     /// Whether some code could pause an agent of a kind here.

@@ -4,18 +4,18 @@
 use super::handover::Handover;
 use super::inline::has_room;
 use super::members::Members;
-use super::node::{Builder, Exit, Node, Step, change, or_decline};
+use super::node::{Builder, Exit, Node, Step, change, or_decline, or_leave};
 use super::routine::Block;
-use super::steps::{after_inputs, declining};
+use super::steps::declining;
 use super::truths::may_be_number;
-use super::turn::{Register, Running};
+use super::turn::Register;
 use crate::program::{Asked, Body, Command, CommandKind, Expr, LocalId, Pace, Pauses};
 use crate::turns::Turns;
 use crate::value::{Ids, Selection};
 use crate::walk::group::Asker;
 use crate::walk::machine::CallStack;
 use crate::walk::query::{ASK_SITE, Variables};
-use crate::walk::{Access, Executor, Flow, Machine, Write};
+use crate::walk::{Access, Executor, Machine, Write};
 use crate::words::families::{Place, Suffix};
 use crate::world::{Agent, Area, Kind, NONE, Variable, World};
 use std::sync::Arc;
@@ -50,39 +50,51 @@ impl Others {
     /// Each who is still alive runs the block.
     #[inline(never)]
     fn run(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
-        let running = machine.turn.running;
+        let asker = machine.turn.running;
         let calls = machine.calls;
+        asker.save(world);
         machine.calls = calls.plus(self.calls(slots.len()));
-        let agent = Agent { kind: self.kind, slot: 0 };
-        machine.turn.running = Running { agent, asker: Asker::of(world, running.agent), lent: None };
-        let result = self.take_turns(slots, world, machine);
-        machine.turn.running = running;
+        machine.turn.running.asker = Asker::of(world, machine.turn.agent());
+        machine.turn.running.is_lent = false;
+        let exit = match self.kind {
+            Kind::Turtle => self.take_turns(Kind::Turtle, slots, world, machine),
+            kind => self.take_turns(kind, slots, world, machine),
+        };
+        machine.turn.running = asker;
+        machine.turn.running.load(world);
         machine.calls = calls;
-        result.map_or_else(Exit::Unwind, |()| Exit::if_alive(world, machine))
+        or_leave!(exit);
+        Exit::if_alive(world, machine)
     }
 
+    /// It is given the kind, so that turtles get a loop of their own.
     #[inline(always)]
-    fn take_turns(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Flow {
-        for &slot in slots {
-            machine.check_halt()?;
-            if !self.kind.is_mortal() || world.turtles.is_alive(slot) {
-                machine.turn.running.agent.slot = slot;
-                if let Exit::Unwind(unwind) = self.block.run(world, machine) {
-                    return Err(unwind);
+    fn take_turns(&self, kind: Kind, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
+        let halt = machine.context.halt;
+        for agent in slots.iter().map(|&slot| Agent { kind, slot }) {
+            if halt.is_raised() {
+                return machine.halted();
+            } else if world.is_alive(agent) {
+                machine.turn.running.switch_to(agent);
+                machine.turn.running.stream = world.stream(agent);
+                let exit = self.block.run(world, machine);
+                world.set_stream(agent, machine.turn.running.stream);
+                if exit == Exit::Unwind {
+                    return exit;
                 }
             }
         }
-        Ok(())
+        Exit::Next
     }
 
     /// Rule 1 for a block that only sets a number: all work it out, and then all store it.
     fn set_together(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Option<()> {
         let (variable, value) = self.only_sets.as_ref().filter(|_| slots.len() <= SMALL_GROUP)?;
         let running = machine.turn.running;
-        let asker = Asker::of(world, running.agent);
+        machine.turn.running.asker = Asker::of(world, machine.turn.agent());
         let mut numbers = [0.0; SMALL_GROUP];
         let are_numbers = numbers.iter_mut().zip(slots).try_for_each(|(number, &slot)| {
-            machine.turn.running = Running { agent: Agent { kind: self.kind, slot }, asker, lent: None };
+            machine.turn.running.switch_to(Agent { kind: self.kind, slot });
             value(world, machine).map(|value| *number = value)
         });
         machine.turn.running = running;
@@ -154,10 +166,10 @@ impl Builder<'_> {
             Asked::Turtle(who) => {
                 let who = self.number(who);
                 let others = others(self);
-                change::<A>(move |mut world, machine| {
+                change::<A>(move |world, machine| {
                     prepare(world);
                     let who = or_decline!(who.get(world, machine));
-                    after_inputs::<Write>(draws, &mut world, machine);
+                    machine.turn.after_inputs(draws);
                     others.ask(&body, true, world.turtles.slot_of(who).as_mut_slice(), world, machine)
                 })
             }
@@ -179,10 +191,10 @@ impl Builder<'_> {
             Asked::Members(query) => {
                 let search = self.search(query, ASK_SITE);
                 let others = others(self);
-                change::<A>(move |mut world, machine| {
+                change::<A>(move |world, machine| {
                     prepare(world);
                     let mut members: Box<Members> = or_decline!(search.asked(world, machine));
-                    after_inputs::<Write>(draws, &mut world, machine);
+                    machine.turn.after_inputs(draws);
                     let exit = others.ask(&body, is_in_who_order, members.slots_mut(), world, machine);
                     machine.turn.pool.put_back(members);
                     exit
@@ -233,18 +245,16 @@ impl Builder<'_> {
         };
         let given = usize::from(body.given);
         let draws = command.draws;
-        change::<A>(move |mut world, machine| {
+        change::<A>(move |world, machine| {
             if !(world.turtles.has_room(1) && child.fit(1, machine)) {
                 return Exit::Declined;
             }
             let parent = machine.turn.agent();
             let slot = match parent.kind {
-                Kind::Patch => {
-                    world.sprout([(parent.slot, machine.turn.stream(world, 0))].into_iter()).all().get(0)
-                }
+                Kind::Patch => world.sprout([(parent.slot, machine.turn.stream(0))].into_iter()).all().get(0),
                 _ => world.turtles.hatch_one(parent.slot),
             };
-            after_inputs::<Write>(draws, &mut world, machine);
+            machine.turn.after_inputs(draws);
             if child.block.0.is_empty() {
                 return Exit::Next;
             }
@@ -259,14 +269,14 @@ impl Builder<'_> {
     pub fn grab<A: Access>(&mut self, draws: bool, partner: &Expr, block: &[Command]) -> Step<A> {
         let partner = self.number(partner);
         let block = self.block::<Write>(block);
-        change::<A>(move |mut world, machine| {
+        change::<A>(move |world, machine| {
             let partner = or_decline!(partner.get(world, machine));
-            after_inputs::<Write>(draws, &mut world, machine);
+            machine.turn.after_inputs(draws);
             if !world.grab(machine.turn.slot(), partner, machine.pauses.job) {
                 return Exit::Next;
             }
             let exit = block.run(world, machine);
-            if !matches!(exit, Exit::Unwind(_)) {
+            if exit != Exit::Unwind {
                 world.let_go(machine.turn.slot(), machine.pauses.job);
             }
             exit

@@ -34,15 +34,15 @@ impl<T, C> MemberBlock<T, C> {
         work: impl FnOnce(&mut dyn FnMut(u32) -> Option<T>) -> Option<U>,
     ) -> Option<U> {
         let asker = machine.turn.running;
-        let source = self.site.map(|site| machine.turn.stream(world, site));
+        let source = self.site.map(|site| machine.turn.stream(site));
         if self.uses_asker {
-            machine.turn.running.asker = Asker::of(world, asker.agent);
+            machine.turn.running.asker = Asker::of(world, machine.turn.agent());
         }
         let result = work(&mut |slot| {
             let member = Agent { kind: self.kind, slot };
-            machine.turn.running.agent = member;
+            machine.turn.running.switch_to(member);
             if let Some(source) = source {
-                machine.turn.running.lent = Some(source.branch(world.id(member)));
+                machine.turn.running.lend(source.branch(world.id(member)));
             }
             (self.one)(world, machine)
         });

@@ -5,7 +5,6 @@ use super::inline::{Inlining, Nesting};
 use super::node::{Builder, Exit, Node, Step, Type, node, or_decline, step};
 use super::numbers::Number;
 use super::routine::Variant;
-use super::steps::after_inputs;
 use super::truths::may_be_number;
 use super::turn::Register;
 use crate::diagnostic::Span;
@@ -74,11 +73,11 @@ impl Callee {
         let program = machine.context.program;
         let calls = machine.calls;
         match calls.deeper(usize::from(program[id].body.locals) + 1) {
-            Some(_) if machine.context.halt.is_raised() => return Exit::halted(),
+            Some(_) if machine.context.halt.is_raised() => return machine.halted(),
             Some(deeper) => machine.calls = deeper,
             None => return Exit::Declined,
         }
-        let inlining = Inlining::of(machine, machine.turn.running.lent.is_some());
+        let inlining = Inlining::of(machine, machine.turn.running.is_lent);
         let routine = machine.routines.get::<A>(program, id, Variant { kind: self.kind, inlining });
         machine.turn.reserve(routine.size);
         let exit = if machine.calls.depth % CALLS_BETWEEN_LOOKS <= self.nesting.calls.depth {
@@ -100,23 +99,31 @@ impl Callee {
             id = machine.turn.callee;
             exit = self.enter::<A>(id, A::reborrow(&mut world), machine);
         }
-        let failure = |message| Exit::Unwind(fail(&world, machine.turn.agent(), message, self.span));
-        match exit {
+        let message = match exit {
             Exit::Declined if calls.deeper(usize::from(program[id].body.locals) + 1).is_none() => {
-                failure(calls.overflow())
+                calls.overflow()
             }
-            Exit::Next | Exit::Stopped if self.reports => failure(no_output(&program[id])),
-            Exit::Stopped => Exit::Next,
-            Exit::Unwind(unwind) => Exit::Unwind(unwind.in_call(&program[id], self.span)),
-            exit => exit,
-        }
+            Exit::Next | Exit::Stopped if self.reports => no_output(&program[id]),
+            Exit::Stopped => return Exit::Next,
+            Exit::Unwind => {
+                let unwind = machine.turn.take_unwind();
+                return machine.turn.unwind(unwind.in_call(&program[id], self.span));
+            }
+            exit => return exit,
+        };
+        machine.turn.unwind(fail(&world, machine.turn.agent(), message, self.span))
     }
 
     /// The same with a stream of its own, which branches from the caller's at a site.
     #[inline(never)]
-    fn run_lending<A: Access>(&self, site: u32, world: A::World<'_>, machine: &mut Machine) -> Exit {
-        let stream = machine.turn.stream(&world, site).branch(0);
-        machine.lending(stream, |machine| self.run::<A>(world, machine))
+    fn run_lending<A: Access>(&self, site: u32, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
+        // The procedure may ask the agent itself, which then draws from its own stream.
+        let may_ask = A::writable(&mut world).map(|world| machine.turn.running.save(world)).is_some();
+        let exit = machine.lending(site, |machine| self.run::<A>(A::reborrow(&mut world), machine));
+        if may_ask {
+            machine.turn.running.load(&world);
+        }
+        exit
     }
 
     #[inline(always)]
@@ -183,14 +190,14 @@ impl Builder<'_> {
     pub fn call<A: Access>(&mut self, command: &Command, call: &Call) -> Step<A> {
         let callee = self.callee(call, command.span);
         let draws = command.draws;
-        step::<A>(move |mut world, machine| {
+        step::<A>(move |world, machine| {
             or_decline!(callee.arguments.pass(&world, machine));
-            after_inputs::<A>(draws, &mut world, machine);
-            if !callee.draws || machine.turn.running.lent.is_none() {
+            machine.turn.after_inputs(draws);
+            if !callee.draws || !machine.turn.running.is_lent {
                 return callee.run::<A>(world, machine);
             }
-            let exit = callee.run_lending::<A>(0, A::reborrow(&mut world), machine);
-            after_inputs::<A>(true, &mut world, machine);
+            let exit = callee.run_lending::<A>(0, world, machine);
+            machine.turn.after_inputs(true);
             exit
         })
     }
@@ -200,9 +207,9 @@ impl Builder<'_> {
         let arguments = self.arguments(call);
         let procedure = call.procedure;
         let draws = command.draws;
-        step::<A>(move |mut world, machine| {
+        step::<A>(move |world, machine| {
             or_decline!(arguments.pass(&world, machine));
-            after_inputs::<A>(draws, &mut world, machine);
+            machine.turn.after_inputs(draws);
             let turn = &mut machine.turn;
             for (local, argument) in arguments.0.iter().enumerate() {
                 turn.stack.swap(turn.base + local, turn.base + argument.into.0);

@@ -15,7 +15,7 @@ use crate::value::Numbers;
 use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag, operators};
-use crate::world::{Agent, Kind, Variable, World};
+use crate::world::{Agent, Kind, NONE, Variable, World};
 
 /// It gives a finite number for each member, in a vector of the pool's.
 type ColumnNode = Box<dyn Fn(&World, &mut Machine, &Members) -> Option<Vec<f64>> + Send + Sync>;
@@ -47,20 +47,22 @@ enum Source<'a> {
     BySlot(&'a [f64]),
 }
 
-/// Goes on with a [`Source`] as an iterator of a type of its own for each form.
+/// Goes on with a [`Source`] as a closure of a type of its own for each form, from a member's place to its value.
 macro_rules! by_source {
-    ($source:expr, $members:expr, |$values:ident| $rest:expr) => {
+    ($source:expr, $members:expr, |$value:ident| $rest:expr) => {
         match $source {
             Source::Same(number) => {
-                let $values = $members.slots().iter().map(move |_| number);
+                let $value = move |_: usize| number;
                 $rest
             }
             Source::Listed(listed) => {
-                let $values = listed.iter().copied();
+                let listed = &listed[..$members.len()];
+                let $value = move |place: usize| listed[place];
                 $rest
             }
             Source::BySlot(all) => {
-                let $values = $members.slots().iter().map(move |&slot| all[slot as usize]);
+                let slots = $members.slots();
+                let $value = move |place: usize| all[slots[place] as usize];
                 $rest
             }
         }
@@ -82,44 +84,42 @@ fn if_finite(column: Vec<f64>) -> Option<Vec<f64>> {
 }
 
 impl Operand {
-    /// Values that had to be worked out are `held`, for the caller to give back.
+    /// None where the values have to be worked out.
     #[inline(always)]
-    fn source<'a>(
+    fn stored<'a>(
         &self,
         world: &'a World,
         machine: &mut Machine,
         members: &'a Members,
-        held: &'a mut Option<Vec<f64>>,
     ) -> Option<Source<'a>> {
         Some(match self {
             Operand::Fixed(number) => Source::Same(number.get(world, machine)?),
             Operand::Offset(axis) => Source::Listed(members.offsets(*axis)),
             Operand::Stride(axis) => Source::BySlot(&world.turtles.directions()[axis % 2]),
-            Operand::Variable(variable) if let Some(stored) = world.stored_numbers(*variable) => match stored
-            {
+            Operand::Variable(variable) => match world.stored_numbers(*variable)? {
                 Numbers::Each(all) => Source::BySlot(all),
                 Numbers::Same(number) => Source::Same(number),
             },
-            _ => Source::Listed(held.insert(self.column(world, machine, members)?)),
+            Operand::Node(_) => return None,
         })
     }
 
-    #[inline(never)]
     pub fn column(&self, world: &World, machine: &mut Machine, members: &Members) -> Option<Vec<f64>> {
-        match self {
-            Operand::Node(node) => node(world, machine, members),
-            Operand::Variable(variable) if world.stored_numbers(*variable).is_none() => {
+        match (self.stored(world, machine, members), self) {
+            (Some(source), _) => {
+                let mut column = machine.turn.pool.column();
+                by_source!(source, members, |value| column.extend((0..members.len()).map(value)));
+                Some(column)
+            }
+            (None, Operand::Node(node)) => node(world, machine, members),
+            (None, Operand::Variable(variable)) => {
                 each(machine, members, |slot| world.number(*variable, slot))
             }
-            _ => self.with(world, machine, members, |source, machine| {
-                let mut column = machine.turn.pool.column();
-                by_source!(source, members, |values| column.extend(values));
-                column
-            }),
+            _ => None,
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn with<T>(
         &self,
         world: &World,
@@ -127,11 +127,13 @@ impl Operand {
         members: &Members,
         work: impl FnOnce(Source, &mut Machine) -> T,
     ) -> Option<T> {
-        let mut held = None;
-        let result = work(self.source(world, machine, members, &mut held)?, machine);
-        if let Some(column) = held {
-            machine.turn.pool.put_back_column(column);
-        }
+        let mut column = None;
+        let source = match self.stored(world, machine, members) {
+            Some(source) => source,
+            None => Source::Listed(column.insert(self.column(world, machine, members)?)),
+        };
+        let result = work(source, machine);
+        column.into_iter().for_each(|column| machine.turn.pool.put_back_column(column));
         Some(result)
     }
 }
@@ -143,30 +145,26 @@ fn with_both<T>(
     world: &World,
     machine: &mut Machine,
     members: &Members,
-    work: impl FnOnce(Source, Source, &mut Machine) -> T,
+    work: impl Fn(Source, Source, &mut Machine) -> T,
 ) -> Option<T> {
-    a.with(
-        world,
-        machine,
-        members,
-        #[inline(always)]
-        |a, machine| {
-            b.with(
-                world,
-                machine,
-                members,
-                #[inline(always)]
-                |b, machine| work(a, b, machine),
-            )
-        },
-    )?
+    if let Some(a) = a.stored(world, machine, members)
+        && let Some(b) = b.stored(world, machine, members)
+    {
+        return Some(work(a, b, machine));
+    }
+    a.with(world, machine, members, move |a, machine| {
+        b.with(world, machine, members, |b, machine| work(a, b, machine))
+    })?
 }
 
 fn binary(a: Operand, b: Operand, code: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Operand {
     column_node(move |world, machine, members| {
         let mut column = a.column(world, machine, members)?;
         b.with(world, machine, members, |b, _| {
-            by_source!(b, members, |values| column.iter_mut().zip(values).for_each(|(a, b)| *a = code(*a, b)))
+            by_source!(b, members, |b| column
+                .iter_mut()
+                .enumerate()
+                .for_each(|(place, a)| *a = code(*a, b(place))))
         })?;
         if_finite(column)
     })
@@ -180,34 +178,31 @@ struct Term {
 
 /// A value that is to be summed. Weighted sums of one or two things are most of those.
 pub struct Addend {
-    first: Term,
-    /// With its sign.
-    second: Option<(f64, Term)>,
+    terms: [Term; 2],
+    /// That of the second.
+    sign: f64,
 }
 
 impl Addend {
     /// Not finite if any value is not.
     #[inline(always)]
     pub fn sum(&self, world: &World, machine: &mut Machine, members: &Members) -> Option<f64> {
-        let first = self.first.factor.get(world, machine)?;
-        let Some((sign, term)) = &self.second else {
-            return self.first.rest.with(
-                world,
-                machine,
-                members,
-                #[inline(always)]
-                |a, _| by_source!(a, members, |a| a.fold(0.0, |sum, a| sum + first * a)),
-            );
-        };
-        let second = sign * term.factor.get(world, machine)?;
-        let add = |sum: f64, (a, b): (f64, f64)| sum + (first * a + second * b);
+        let [a, b] = &self.terms;
+        let first = a.factor.get(world, machine)?;
+        let second = self.sign * b.factor.get(world, machine)?;
         with_both(
-            [&self.first.rest, &term.rest],
+            [&a.rest, &b.rest],
             world,
             machine,
             members,
             #[inline(always)]
-            |a, b, _| by_source!(a, members, |a| by_source!(b, members, |b| a.zip(b).fold(0.0, add))),
+            move |a, b, _| {
+                let mut sum = 0.0;
+                by_source!(a, members, |a| by_source!(b, members, |b| for place in 0..members.len() {
+                    sum += first * a(place) + second * b(place);
+                }));
+                sum
+            },
         )
     }
 }
@@ -220,14 +215,14 @@ pub struct Condition {
     is_negated: bool,
 }
 
-/// Goes on with an iterator over whether the comparison holds for each member.
+/// Goes on with a closure that tells whether the comparison holds for the member in a place.
 macro_rules! by_comparison {
     ($condition:expr, $sources:expr, $members:expr, |$holds:ident| $rest:expr) => {
         by_source!($sources[0], $members, |a| by_source!($sources[1], $members, |b| if $condition.is_order {
-            let $holds = a.zip(b).map(|(a, b)| operators::less(a, b));
+            let $holds = |place| operators::less(a(place), b(place));
             $rest
         } else {
-            let $holds = a.zip(b).map(|(a, b)| operators::equal(a, b));
+            let $holds = |place| operators::equal(a(place), b(place));
             $rest
         }))
     };
@@ -242,6 +237,24 @@ impl Condition {
         }
     }
 
+    /// The same as a range that a variable has to be in, if it is that.
+    pub fn into_range(self) -> Option<InRange> {
+        let (variable, bound, is_first) = match self.sides {
+            [Operand::Variable(variable), Operand::Fixed(bound)] => (variable, bound, true),
+            [Operand::Fixed(bound), Operand::Variable(variable)] => (variable, bound, false),
+            _ => return None,
+        };
+        let range: fn(f64) -> [f64; 2] = match (self.is_order, is_first, self.is_negated) {
+            (false, _, false) => return Some(InRange { variable, bound, range: None }),
+            (false, _, true) => return None,
+            (true, true, false) => |bound| [f64::MIN, bound.next_down()],
+            (true, true, true) => |bound| [bound, f64::MAX],
+            (true, false, false) => |bound| [bound.next_up(), f64::MAX],
+            (true, false, true) => |bound| [f64::MIN, bound],
+        };
+        Some(InRange { variable, bound, range: Some(range) })
+    }
+
     fn into_marks(self) -> Operand {
         column_node(move |world, machine, members| self.marks(world, machine, members))
     }
@@ -254,7 +267,13 @@ impl Condition {
             machine,
             members,
             #[inline(always)]
-            |a, b, _| by_comparison!(self, [a, b], members, |holds| holds.map(usize::from).sum()),
+            |a, b, _| {
+                let mut count = 0;
+                by_comparison!(self, [a, b], members, |holds| for place in 0..members.len() {
+                    count += usize::from(holds(place));
+                });
+                count
+            },
         )?;
         Some(if self.is_negated { members.len() - count } else { count })
     }
@@ -264,8 +283,37 @@ impl Condition {
         let mark = |holds: bool| f64::from(holds != self.is_negated);
         with_both(self.sides.each_ref(), world, machine, members, |a, b, machine| {
             let mut marks = machine.turn.pool.column();
-            by_comparison!(self, [a, b], members, |holds| marks.extend(holds.map(mark)));
+            by_comparison!(self, [a, b], members, |holds| marks
+                .extend((0..members.len()).map(holds).map(mark)));
             marks
+        })
+    }
+}
+
+/// A test of one variable against a number that is the same for all members.
+pub struct InRange {
+    variable: Variable,
+    bound: Number,
+    /// The least and the greatest value that pass, unless only the bound does.
+    range: Option<fn(f64) -> [f64; 2]>,
+}
+
+impl InRange {
+    /// The test by slot, if the variable is kept as a number for each. A slot that is nobody's fails it.
+    #[inline(always)]
+    pub fn by_slot<'w>(
+        &self,
+        world: &'w World,
+        machine: &mut Machine,
+    ) -> Option<impl Fn(u32) -> bool + use<'w>> {
+        let bound = self.bound.get(world, machine)?;
+        let [least, most] = self.range.map_or([bound; 2], |range| range(bound));
+        let Numbers::Each(all) = world.stored_numbers(self.variable)? else { return None };
+        let last = all.len().checked_sub(1)?;
+        Some(move |slot: u32| {
+            // Whether there is one is a coin toss, so nobody's slot reads the last.
+            let value = all[last.min(slot as usize)];
+            (least <= value) & (value <= most) & (slot != NONE)
         })
     }
 }
@@ -331,13 +379,16 @@ impl Builder<'_> {
     }
 
     pub fn addend(&mut self, expr: &Expr) -> Option<Addend> {
-        Some(match (expr.tag(), expr.kind.inputs()) {
-            (Some(tag @ (Tag::Add | Tag::Subtract)), [a, b]) => {
-                let sign = if tag == Tag::Add { 1.0 } else { -1.0 };
-                Addend { first: self.term(a)?, second: Some((sign, self.term(b)?)) }
+        let (terms, sign) = match (expr.tag(), expr.kind.inputs()) {
+            (Some(Tag::Add), [a, b]) => ([self.term(a)?, self.term(b)?], 1.0),
+            (Some(Tag::Subtract), [a, b]) => ([self.term(a)?, self.term(b)?], -1.0),
+            // Adding 0 changes no bit of a sum that began at 0.
+            _ => {
+                let zero = || Number::Constant(0.0);
+                ([self.term(expr)?, Term { factor: zero(), rest: Operand::Fixed(zero()) }], 1.0)
             }
-            _ => Addend { first: self.term(expr)?, second: None },
-        })
+        };
+        Some(Addend { terms, sign })
     }
 
     pub fn condition(&mut self, expr: &Expr) -> Option<Condition> {

@@ -131,13 +131,17 @@ impl<A: Access> Walker<'_, '_, A> {
             if self.world.deaths() != deaths && !self.world.is_alive(agent) {
                 continue;
             }
-            self.machine.turn.running.agent = agent;
             if !is_bare {
                 self.load(prepared, frame, row);
             }
-            match routine.block.run(A::reborrow(&mut self.world), self.machine) {
-                Exit::Next | Exit::Died if is_bare => {}
-                exit => self.leave(exit, prepared, frame, row)?,
+            self.machine.turn.running.switch_to(agent);
+            self.machine.turn.running.load(&self.world);
+            let exit = routine.block.run(A::reborrow(&mut self.world), self.machine);
+            if let Some(world) = A::writable(&mut self.world) {
+                self.machine.turn.running.save(world);
+            }
+            if !(is_bare && matches!(exit, Exit::Next | Exit::Died)) {
+                self.leave(exit, prepared, frame, row)?;
             }
         }
         Ok(())
@@ -147,7 +151,10 @@ impl<A: Access> Walker<'_, '_, A> {
     fn load(&mut self, prepared: &Prepared, frame: &Frame, row: u32) {
         let turn = &mut self.machine.turn;
         turn.running.asker = frame.asker(row);
-        turn.running.lent = frame.streams.as_ref().map(|streams| streams[row as usize]);
+        turn.running.is_lent = frame.streams.is_some();
+        if let Some(streams) = &frame.streams {
+            turn.running.stream = streams[row as usize];
+        }
         for &local in &prepared.loaded {
             Datum::in_row(&frame.locals[local.index()], row as usize)
                 .store(turn.local_mut(Register(local.index())));
@@ -162,7 +169,7 @@ impl<A: Access> Walker<'_, '_, A> {
         let value = |datum: &Datum| datum.clone().into_value(world);
         match exit {
             Exit::Declined => return Err(Unwind::Declined.into()),
-            Exit::Unwind(unwind) => return Err(unwind),
+            Exit::Unwind => return Err(self.machine.turn.take_unwind()),
             Exit::Output => frame.answer(rows, Column::One(value(&turn.result))),
             Exit::TailCall => {
                 let inputs =
@@ -183,8 +190,8 @@ impl<A: Access> Walker<'_, '_, A> {
                 }
             }
         }
-        if let Some((streams, lent)) = frame.streams.as_mut().zip(turn.running.lent) {
-            streams[row as usize] = lent;
+        if let Some(streams) = &mut frame.streams {
+            streams[row as usize] = turn.running.stream;
         }
         Ok(())
     }

@@ -52,19 +52,22 @@ impl Builder<'_> {
     pub fn each<T: Typed>(&mut self, site: u32, each: &Each) -> Node<T> {
         let Each { over, item, draws, .. } = *each;
         let list = self.datum(&each.parts[0]);
-        let block = self.up_to(item.index() + 1, |builder| builder.datum(&each.parts[1]));
+        let register = self.register(item);
+        let block = self.up_to(register.0 + 1, |builder| builder.datum(&each.parts[1]));
         node(move |world, machine| {
             let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
-            let stream = machine.turn.stream(world, site);
-            let own = machine.turn.runner.lent;
+            let stream = machine.turn.stream(site);
+            let own = machine.turn.running;
             let value = |(place, value): (u64, &Value)| {
-                Datum::from(value.clone()).store(machine.turn.local_mut(item));
-                machine.turn.runner.lent = if draws { Some(stream.branch(place)) } else { own };
+                Datum::from(value.clone()).store(machine.turn.local_mut(register));
+                if draws {
+                    machine.turn.running.lend(stream.branch(place));
+                }
                 let value = block(world, machine)?.into_value(world);
                 (over.block().kind.admits(&value) && !machine.context.halt.is_raised()).then_some(value)
             };
             let values: Option<Vec<Value>> = (0..).zip(list.iter()).map(value).collect();
-            machine.turn.runner.lent = own;
+            machine.turn.running = own;
             let result = over.finish(&list, values?, stream).ok()?;
             world.budget.admit(&result, machine.ceiling).ok()?;
             T::take(result.into())

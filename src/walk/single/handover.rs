@@ -35,7 +35,7 @@ fn frame_of_one(world: &World, machine: &Machine, top: usize) -> Frame {
         turn.stack[turn.base..][..top].iter().map(|local| Column::One(local.clone().into_value(world)));
     let mut frame = Frame::new(turn.agent().kind, Ids::one(turn.slot()), locals.collect());
     frame.askers = (frame.kind != crate::world::Kind::Observer).then(|| Box::new(turn.running.asker.into()));
-    frame.streams = turn.running.lent.map(|stream| vec![stream]);
+    frame.streams = turn.running.is_lent.then(|| vec![turn.running.stream]);
     frame
 }
 
@@ -60,16 +60,14 @@ impl Handover {
             }),
             (exit, _) => exit,
         };
-        match exit {
-            Exit::Unwind(unwind) => {
-                let unwind = unwind.in_command(&world, machine.turn.agent(), self.command.span);
-                let program = machine.context.program;
-                Exit::Unwind(
-                    self.calls.iter().fold(unwind, |unwind, &(id, span)| unwind.in_call(&program[id], span)),
-                )
-            }
-            exit => exit,
+        if exit != Exit::Unwind {
+            return exit;
         }
+        let program = machine.context.program;
+        let unwind = machine.turn.take_unwind().in_command(&world, machine.turn.agent(), self.command.span);
+        machine
+            .turn
+            .unwind(self.calls.iter().fold(unwind, |unwind, &(id, span)| unwind.in_call(&program[id], span)))
     }
 
     /// Has the group walker do some of the command's work, and takes back what that leaves in the frame.
@@ -88,6 +86,7 @@ impl Handover {
         machine: &mut Machine,
         work: impl FnOnce(&mut Executor, &mut Frame) -> Flow,
     ) -> Exit {
+        machine.turn.running.save(world);
         let frame = frame_of_one(world, machine, self.top);
         let (result, mut frame) = in_frame(frame, self.top, machine, |machine, frame| {
             work(&mut Executor { world, machine }, frame)
@@ -101,10 +100,10 @@ impl Handover {
             .iter()
             .enumerate()
             .for_each(|(index, local)| *turn.local_mut(Register(index)) = Datum::in_row(local, 0));
-        turn.running.lent = frame.streams.map(|streams| streams[0]);
+        turn.running.stream = frame.streams.map_or_else(|| world.stream(turn.agent()), |streams| streams[0]);
         match (result, tail) {
             (Err(unwind), _) if matches!(*unwind, Unwind::Died) => Exit::Died,
-            (Err(unwind), _) => Exit::Unwind(unwind),
+            (Err(unwind), _) => turn.unwind(unwind),
             (Ok(()), Some(tail)) => {
                 turn.callee = tail.procedure;
                 Exit::TailCall
@@ -138,7 +137,10 @@ impl Builder<'_> {
         node(move |world, machine| {
             let was_trusted = std::mem::replace(&mut machine.memory.is_trusted, true);
             let (column, _) = nesting.enter(machine, |machine| {
-                in_frame(frame_of_one(world, machine, top), top, machine, |machine, frame| {
+                let mut frame = frame_of_one(world, machine, top);
+                // The world's copy of the agent's own is stale.
+                frame.streams = Some(vec![machine.turn.running.stream]);
+                in_frame(frame, top, machine, |machine, frame| {
                     Evaluator { world, machine }.speculate(|evaluator| evaluator.column(&expr, frame.all()))
                 })
             });

@@ -170,8 +170,7 @@ impl<'p> Builder<'p> {
         Some(if self.program[call.procedure].draws {
             node(move |world, machine| {
                 arguments.pass(world, machine)?;
-                let stream = machine.turn.stream(world, site).branch(0);
-                machine.lending(stream, |machine| output(world, machine))
+                machine.lending(site, |machine| output(world, machine))
             })
         } else if call.inputs.is_empty() {
             output

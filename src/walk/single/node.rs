@@ -5,7 +5,7 @@ use super::routine::Variant;
 use super::turn::Register;
 use crate::program::{Expr, ExprKind, LocalId, Program};
 use crate::value::Value;
-use crate::walk::{Access, Machine, Unwind};
+use crate::walk::{Access, Machine};
 use crate::words::families::Verb;
 use crate::words::{Reporter, Tag};
 use crate::world::{Kind, World};
@@ -33,7 +33,8 @@ pub fn change<A: Access>(code: impl Fn(&mut World, &mut Machine) -> Exit + Send 
     })
 }
 
-/// How a command has ended.
+/// How a command has ended. It is one byte, so that a step can end by a jump to another.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
     Next,
     Stopped,
@@ -44,7 +45,8 @@ pub enum Exit {
     Died,
     /// It has done nothing, and the group walker has to run it.
     Declined,
-    Unwind(Box<Unwind>),
+    /// The turn holds the reason.
+    Unwind,
 }
 
 impl Exit {
@@ -52,11 +54,6 @@ impl Exit {
     #[inline(always)]
     pub fn if_alive(world: &World, machine: &Machine) -> Exit {
         if world.is_alive(machine.turn.agent()) { Exit::Next } else { Exit::Died }
-    }
-
-    #[cold]
-    pub fn halted() -> Exit {
-        Exit::Unwind(Unwind::Halt(None).into())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::walk::group::Asker;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag, Word, operators};
 use crate::world::variables::DECLARED;
-use crate::world::{Kind, Point, Variable, World};
+use crate::world::{Point, Variable, World};
 
 #[repr(u8)] // A tag of its own is quicker to test.
 pub enum Number {
@@ -54,7 +54,8 @@ pub fn inlined<F: Fn(&World, &mut Machine) -> Option<f64>>(read: F) -> F {
 
 #[inline(always)]
 pub fn finite(number: f64) -> Option<f64> {
-    number.is_finite().then_some(number)
+    // The product is quicker to test than the bits of the number.
+    (!(number * 0.0).is_nan()).then_some(number)
 }
 
 impl Number {
@@ -122,7 +123,7 @@ impl Builder<'_> {
         match &expr.kind {
             ExprKind::Constant(Value::Number(number)) => Number::Constant(*number),
             ExprKind::Local(local) => Number::Local(self.register(*local)),
-            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => own(*variable, self.kind),
+            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => own(*variable),
             ExprKind::Asker(AskerPart::Who) if self.is_asker => {
                 Number::Node(node(|world, machine| Some(Asker::of(world, machine.turn.agent()).who)))
             }
@@ -166,7 +167,7 @@ impl Builder<'_> {
                 let site = expr.site;
                 by_shape!(self.number(&inputs[0]), |input| node(move |world, machine| {
                     let input = input(world, machine)?;
-                    finite(one(machine.turn.stream(world, site), input))
+                    finite(one(machine.turn.stream(site), input))
                 }))
             }
             Reporter::Measure { .. } if let Some(Tag::Stride(axis)) = word.tag => {
@@ -185,7 +186,7 @@ impl Builder<'_> {
 }
 
 /// A variable by its bare name. In each arm the compiler knows the kind of variable, and keeps only its code.
-fn own(variable: Variable, kind: Kind) -> Number {
+fn own(variable: Variable) -> Number {
     Number::Node(match (variable, variable.axis()) {
         (Variable::Global(number), _) => return Number::Global(number),
         (Variable::Turtle(number @ DECLARED..), _) => return Number::Declared(number),
@@ -193,12 +194,9 @@ fn own(variable: Variable, kind: Kind) -> Number {
         (Variable::Turtle(number), _) => {
             node(move |world, machine| world.number(Variable::Turtle(number), machine.turn.slot()))
         }
-        (Variable::Patch(number), _) if kind == Kind::Turtle => node(move |world, machine| {
-            world.number(Variable::Patch(number), world.turtles.patch_under(machine.turn.slot()))
-        }),
-        (Variable::Patch(number), _) => node(move |world, machine| {
-            world.number(Variable::Patch(number), world.patch_under(machine.turn.agent()))
-        }),
+        (Variable::Patch(number), _) => {
+            node(move |world, machine| world.number(Variable::Patch(number), machine.turn.patch_under(world)))
+        }
     })
 }
 

@@ -1,11 +1,12 @@
 //! Nodes for queries: what each verb does with a [`Search`], and the forms that need no list of members.
 
 use super::blocks::Amount;
+use super::columns::Condition;
 use super::datum::{Datum, Typed};
 use super::members::Members;
 use super::node::{Builder, Node, Type, node};
 use super::numbers::finite;
-use super::search::Search;
+use super::search::{Search, is_too_many};
 use super::truths::is_leaf;
 use super::values::name_of_patch;
 use crate::program::{Expr, ExprKind, Plan, Query};
@@ -30,7 +31,7 @@ impl OnePatch {
     fn get(&self, world: &World, machine: &mut Machine) -> Option<u32> {
         match &self.0 {
             Some(patch) => patch(world, machine),
-            None => Some(world.patch_under(machine.turn.agent())),
+            None => Some(machine.turn.patch_under(world)),
         }
     }
 }
@@ -157,10 +158,36 @@ impl Builder<'_> {
                     })?)
                 })
             }
-            (_, None) => self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                number(search.count(world, machine)?)
-            }),
+            (_, None) => {
+                let count = self.unless_wide(expr, search, T::take, move |search, world, machine| {
+                    number(search.count(world, machine)?)
+                });
+                self.counting_on_square(query, count)
+            }
         }
+    }
+
+    /// A count of the turtles around, where its test needs no list of them. Else it is `otherwise`.
+    fn counting_on_square<T: Typed>(&mut self, query: &Query, otherwise: Node<T>) -> Node<T> {
+        let (Set::Turtles(breed), Place::Around, Some(test), [steps]) =
+            (query.name.set, query.name.place, &query.test, &query.place_inputs[..])
+        else {
+            return otherwise;
+        };
+        let test =
+            self.run_by(Kind::Turtle, |builder| builder.condition(test)).and_then(Condition::into_range);
+        let (Some(test), true) = (test, is_leaf(steps)) else { return otherwise };
+        let steps = self.number(steps);
+        node(move |world, machine| {
+            if let Some(steps @ 1.0..8.0) = steps.get(world, machine)
+                && let Some(passes) = test.by_slot(world, machine)
+                && let Some(count) =
+                    world.count_on_square(breed, world.point(machine.turn.agent()), steps as u32, passes)
+            {
+                return T::take(Datum::Number(count.into()));
+            }
+            otherwise(world, machine)
+        })
     }
 
     fn amount(&mut self, expr: &Expr, query: &Query, value: &Expr) -> Amount {
@@ -168,20 +195,22 @@ impl Builder<'_> {
     }
 
     /// A query that goes to the group walker when it has many members to look at.
-    fn unless_wide<T>(
+    fn unless_wide<T: 'static>(
         &mut self,
         expr: &Expr,
         search: Search,
         convert: impl Fn(Datum) -> Option<T> + Send + Sync + 'static,
         answer: impl Fn(&Search, &World, &mut Machine) -> Option<T> + Send + Sync + 'static,
     ) -> Node<T> {
+        let set = search.set;
+        let is_of_everyone = search.is_of_everyone();
+        let answer = node(move |world, machine| answer(&search, world, machine));
+        if !is_of_everyone {
+            return answer;
+        }
         let by_group = self.by_group(expr);
         node(move |world, machine| {
-            if search.is_too_wide(world) {
-                convert(by_group(world, machine)?)
-            } else {
-                answer(&search, world, machine)
-            }
+            if is_too_many(world, set) { convert(by_group(world, machine)?) } else { answer(world, machine) }
         })
     }
 
@@ -217,7 +246,7 @@ impl Builder<'_> {
             })
         };
         let among_members = apart(move |search: &Search, world: &World, machine: &mut Machine| {
-            let stream = machine.turn.stream(world, site);
+            let stream = machine.turn.stream(site);
             match &amount {
                 Some(amount) => with_values(search, amount, world, machine, |members, values| {
                     Some(
@@ -237,7 +266,7 @@ impl Builder<'_> {
                     world,
                     set,
                     search.skipped(machine.turn.agent()),
-                    machine.turn.stream(world, site),
+                    machine.turn.stream(site),
                 ))
             }),
             (Set::Patches, Place::Around, [Expr { kind: ExprKind::Constant(Value::Number(steps)), .. }])
@@ -247,7 +276,7 @@ impl Builder<'_> {
                 node(move |world, machine| {
                     match world.topology.square_around(world.turtles.point(machine.turn.slot()), steps) {
                         Some(square) if square.len() > 0 => {
-                            Some(square.nth(machine.turn.turtle_stream(world, site).below(square.len())))
+                            Some(square.nth(machine.turn.stream(site).below(square.len())))
                         }
                         _ => among_members(&search, world, machine),
                     }
@@ -260,7 +289,7 @@ impl Builder<'_> {
                     }
                     let patch = patch.get(world, machine)?;
                     let turn = &machine.turn;
-                    Some(verbs::one_on_patch(world, breed, patch, turn.agent(), || turn.stream(world, site)))
+                    Some(verbs::one_on_patch(world, breed, patch, turn.agent(), || turn.stream(site)))
                 })
             }
             _ if query.samples() => node(move |world, machine| match sample(&search, world, machine)? {
@@ -322,7 +351,7 @@ fn sample(search: &Search, world: &World, machine: &mut Machine) -> Option<u32> 
     let tries = verbs::tries(
         world.topology.patch_count(),
         search.skipped(machine.turn.agent()),
-        machine.turn.stream(world, search.site),
+        machine.turn.stream(search.site),
     );
     test.visit(world, machine, |passes| {
         for patch in tries {

@@ -25,13 +25,12 @@ impl<A: Access> Block<A> {
         for Line { step, changes, handover } in &self.0 {
             let exit = step(A::reborrow(&mut world), machine);
             machine.memory.changed.add(*changes);
-            match exit {
-                Exit::Next => {}
-                exit @ (Exit::Declined | Exit::Unwind(_)) => {
-                    std::hint::cold_path();
-                    or_leave!(handover.settle::<A>(exit, A::reborrow(&mut world), machine));
+            if exit != Exit::Next {
+                std::hint::cold_path();
+                if !matches!(exit, Exit::Declined | Exit::Unwind) {
+                    return exit;
                 }
-                exit => return exit,
+                or_leave!(handover.settle::<A>(exit, A::reborrow(&mut world), machine));
             }
         }
         Exit::Next

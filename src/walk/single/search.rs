@@ -16,6 +16,11 @@ use crate::world::{Agent, Area, NONE, Point, Set, World};
 /// From more members than this everywhere, the group walker's columns are the quicker.
 const MOST_EVERYWHERE: usize = 400;
 
+#[inline(always)]
+pub fn is_too_many(world: &World, set: Set) -> bool {
+    world.count(set) > MOST_EVERYWHERE
+}
+
 /// Where to look. What is worked out for a plan runs as a part of the query's block.
 #[repr(u8)] // A tag of its own is quicker to test.
 enum Scope {
@@ -51,7 +56,12 @@ impl Search {
     /// Whether the group walker would be quicker.
     #[inline(always)]
     pub fn is_too_wide(&self, world: &World) -> bool {
-        matches!(self.scope, Scope::Everywhere) && world.count(self.set) > MOST_EVERYWHERE
+        self.is_of_everyone() && is_too_many(world, self.set)
+    }
+
+    #[inline(always)]
+    pub fn is_of_everyone(&self) -> bool {
+        matches!(self.scope, Scope::Everywhere)
     }
 
     /// How many pass the test.
@@ -113,7 +123,7 @@ impl Search {
         match &self.scope {
             Scope::Within(radius) => {
                 let radius = radius.get(world, machine)?;
-                Some(machine.turn.pool.circle(world, machine.turn.running.agent, &self.sought, radius))
+                Some(machine.turn.pool.circle(world, machine.turn.agent(), &self.sought, radius))
             }
             Scope::Around(steps) => self.around(steps, world, machine),
             _ => self.find_elsewhere(world, machine),

@@ -13,23 +13,10 @@ use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
 use crate::value::Value;
 use crate::walk::query::Variables;
 use crate::walk::unwind::fail;
-use crate::walk::{Access, Machine, Write};
+use crate::walk::{Access, Machine};
 use crate::words::{Action, Actor, Effect, State, Tag, Word};
 use crate::world::{Agent, Kind, NONE, World};
 use smallvec::SmallVec;
-
-/// Moves on the random stream of a command that has worked out its inputs, if they `draw`.
-#[inline(always)]
-pub fn after_inputs<A: Access>(draws: bool, world: &mut A::World<'_>, machine: &mut Machine) {
-    if draws {
-        let Agent { kind, slot } = machine.turn.agent();
-        match (&mut machine.turn.running.lent, A::writable(world)) {
-            (Some(lent), _) => lent.advance(),
-            (None, Some(world)) => world.streams_mut(kind)[slot as usize].advance(),
-            (None, None) => {}
-        }
-    }
-}
 
 /// A command that works out one input and then acts with it.
 #[inline(always)]
@@ -38,9 +25,9 @@ pub fn acting<A: Access, T>(
     input: impl Fn(&World, &mut Machine) -> Option<T> + Send + Sync + 'static,
     act: impl Fn(&mut World, Agent, T) + Send + Sync + 'static,
 ) -> Step<A> {
-    change::<A>(move |mut world, machine| {
+    change::<A>(move |world, machine| {
         let input = or_decline!(input(world, machine));
-        after_inputs::<Write>(draws, &mut world, machine);
+        machine.turn.after_inputs(draws);
         act(world, machine.turn.agent(), input);
         Exit::Next
     })
@@ -57,9 +44,9 @@ impl<A: Access> TestUser for Branch<A> {
     type Built = Step<A>;
 
     fn build(self, test: impl Fn(&World, &mut Machine) -> Option<bool> + Send + Sync + 'static) -> Step<A> {
-        step::<A>(move |mut world, machine| {
+        step::<A>(move |world, machine| {
             let passes = or_decline!(test(&world, machine));
-            after_inputs::<A>(self.draws, &mut world, machine);
+            machine.turn.after_inputs(self.draws);
             let block = &self.blocks[usize::from(passes)];
             if block.0.is_empty() { Exit::Next } else { block.run_apart(world, machine) }
         })
@@ -117,16 +104,14 @@ impl Builder<'_> {
             } => self.changing_reporter::<A>(*local, expr, call),
             &CommandKind::SetLocal { local, ref value } => {
                 let local = self.register(local);
-                self.keep::<A>(draws, value, move |turn| turn.local_mut(local), || Exit::Next)
+                self.keep::<A>(draws, value, move |turn| turn.local_mut(local), Exit::Next)
             }
-            CommandKind::Output(value) => {
-                self.keep::<A>(draws, value, |turn| &mut turn.result, || Exit::Output)
-            }
+            CommandKind::Output(value) => self.keep::<A>(draws, value, |turn| &mut turn.result, Exit::Output),
             CommandKind::Ignore(value) => {
                 let value = self.datum(value);
-                step::<A>(move |mut world, machine| {
+                step::<A>(move |world, machine| {
                     or_decline!(value(&world, machine));
-                    after_inputs::<A>(draws, &mut world, machine);
+                    machine.turn.after_inputs(draws);
                     Exit::Next
                 })
             }
@@ -140,8 +125,8 @@ impl Builder<'_> {
             CommandKind::Loop { test, block } => self.open_loop::<A>(draws, test.as_ref(), block),
             CommandKind::OneByOne(block, _) => {
                 let block = self.block::<A>(block);
-                step::<A>(move |mut world, machine| {
-                    after_inputs::<A>(draws, &mut world, machine);
+                step::<A>(move |world, machine| {
+                    machine.turn.after_inputs(draws);
                     block.run(world, machine)
                 })
             }
@@ -174,15 +159,13 @@ impl Builder<'_> {
             // A patch that is not named on the way costs no list, and no search for its slot.
             (_, Some(Tag::MoveTo), [patch]) if Type::of(patch) == Type::Patch => {
                 let patch = self.patch(patch);
-                let existing = move |world: &World, machine: &mut Machine| {
-                    patch(world, machine).filter(|&patch| patch != NONE)
-                };
-                acting::<A, u32>(
-                    draws,
-                    existing,
-                    #[inline(always)]
-                    |world, agent, patch| world.place_inside(agent.slot, world.topology.centre(patch)),
-                )
+                change::<A>(move |world, machine| {
+                    let patch = or_decline!(patch(world, machine).filter(|&patch| patch != NONE));
+                    machine.turn.after_inputs(draws);
+                    world.place_inside(machine.turn.slot(), world.topology.centre(patch));
+                    machine.turn.stands_on(world, patch);
+                    Exit::Next
+                })
             }
             (_, Some(Tag::LeapTo), [patch]) => {
                 acting::<A, u32>(draws, self.patch(patch), |world, agent, patch| {
@@ -215,17 +198,21 @@ impl Builder<'_> {
                 let inputs: Vec<_> = inputs.iter().map(|input| self.datum(input)).collect();
                 let span = command.span;
                 let may_kill = word.effects.contains(&Effect::ChangesShared(State::Population));
-                change::<A>(move |mut world, machine| {
+                change::<A>(move |world, machine| {
                     let mut given = SmallVec::new();
                     or_decline!(
                         values(&inputs, world, machine, &mut given).and_then(|()| word.check(&given).ok())
                     );
-                    after_inputs::<Write>(draws, &mut world, machine);
+                    machine.turn.after_inputs(draws);
                     let agent = machine.turn.agent();
-                    let context = &machine.context;
-                    match act(&mut Actor { world, halt: context.halt, host: context.host, agent }, &given) {
-                        Err(message) => Exit::Unwind(fail(world, agent, message, span)),
-                        Ok(()) if context.halt.is_raised() => Exit::halted(),
+                    let context = machine.context;
+                    machine.turn.running.save(world);
+                    let outcome =
+                        act(&mut Actor { world, halt: context.halt, host: context.host, agent }, &given);
+                    machine.turn.running.load(world);
+                    match outcome {
+                        Err(message) => machine.turn.unwind(fail(world, agent, message, span)),
+                        Ok(()) if context.halt.is_raised() => machine.halted(),
                         Ok(()) if may_kill => Exit::if_alive(world, machine),
                         Ok(()) => Exit::Next,
                     }
@@ -256,9 +243,9 @@ impl Builder<'_> {
             .zip(blocks)
             .map(|(choice, block)| (choice.clone().into(), self.block(block)))
             .collect();
-        step::<A>(move |mut world, machine| {
+        step::<A>(move |world, machine| {
             let value = or_decline!(value(&world, machine));
-            after_inputs::<A>(draws, &mut world, machine);
+            machine.turn.after_inputs(draws);
             let branch = branches.iter().find(|(choice, _)| choice.equals(&value));
             branch.map_or(Exit::Next, |(_, block)| block.run(world, machine))
         })
@@ -279,7 +266,7 @@ impl Builder<'_> {
                 let Value::List(list) = or_decline!(list(&world, machine)).into_value(&world) else {
                     return Exit::Declined;
                 };
-                after_inputs::<A>(draws, &mut world, machine);
+                machine.turn.after_inputs(draws);
                 for item in list.iter() {
                     Datum::from(item.clone()).store(machine.turn.local_mut(local));
                     or_leave!(pass(&block, A::reborrow(&mut world), machine));
@@ -291,7 +278,7 @@ impl Builder<'_> {
         let counter = if let Counting::Times(local) = counting { Some(self.register(local)) } else { None };
         step::<A>(move |mut world, machine| {
             let times = or_decline!(times.get(&world, machine));
-            after_inputs::<A>(draws, &mut world, machine);
+            machine.turn.after_inputs(draws);
             for done in 0..times as i64 {
                 if let Some(local) = counter {
                     (done as f64).store(machine.turn.local_mut(local));
@@ -309,7 +296,7 @@ impl Builder<'_> {
         step::<A>(move |mut world, machine| {
             loop {
                 let goes_on = or_decline!(test.as_ref().map_or(Some(true), |test| test(&world, machine)));
-                after_inputs::<A>(draws, &mut world, machine);
+                machine.turn.after_inputs(draws);
                 if !goes_on {
                     return Exit::Next;
                 }
@@ -321,7 +308,7 @@ impl Builder<'_> {
 
 #[inline(always)]
 fn pass<A: Access>(block: &Block<A>, world: A::World<'_>, machine: &mut Machine) -> Exit {
-    if machine.context.halt.is_raised() { Exit::halted() } else { block.run(world, machine) }
+    if machine.context.halt.is_raised() { machine.halted() } else { block.run(world, machine) }
 }
 
 /// A command that is always the group walker's.

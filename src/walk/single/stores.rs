@@ -6,30 +6,86 @@
 use super::datum::{Datum, Typed};
 use super::node::{Builder, Exit, Node, Step, Type, by_type, change, or_decline, step};
 use super::numbers::{Number, by_shape, finite};
-use super::steps::{acting, after_inputs, declining};
-use super::truths::may_be_number;
+use super::steps::{acting, declining};
+use super::truths::{TestUser, may_be_number};
 use super::turn::Turn;
 use super::values::Owner;
 use crate::program::{self, Expr, ExprKind};
-use crate::value::{Column, Value};
+use crate::value::Value;
 use crate::walk::{Access, Machine, Write};
 use crate::words::Tag;
 use crate::words::families::Suffix;
 use crate::world::variables::{COLOR, DECLARED, HEADING, XCOR, YCOR};
-use crate::world::{Agent, EVERY_BREED, Variable, World};
+use crate::world::{EVERY_BREED, Variable, World};
+use std::marker::PhantomData;
+
+/// Stores a number and ends with `exit`. Mostly `place` already holds one. The other ways are kept apart, so
+/// that the usual one calls nothing.
+fn store_number<A: Access>(
+    draws: bool,
+    number: Number,
+    exit: Exit,
+    place: impl for<'p> Fn(&'p mut A::World<'_>, &'p mut Turn) -> Option<&'p mut f64> + Send + Sync + 'static,
+    set: impl Fn(A::World<'_>, &mut Turn, f64) + Send + Sync + 'static,
+    otherwise: Step<A>,
+) -> Step<A> {
+    let set_apart: Setter<A> = Box::new(move |world, turn, number| {
+        set(world, turn, number);
+        exit
+    });
+    by_shape!(number, |number| step::<A>(move |mut world, machine| {
+        let Some(number) = number(&world, machine) else { return otherwise(world, machine) };
+        machine.turn.after_inputs(draws);
+        match place(&mut world, &mut machine.turn) {
+            Some(place) => *place = number,
+            None => return set_apart(world, &mut machine.turn, number),
+        }
+        exit
+    }))
+}
+
+type Setter<A> = Box<dyn Fn(<A as Access>::World<'_>, &mut Turn, f64) -> Exit + Send + Sync>;
 
 fn set_number<A: Access>(
     draws: bool,
     number: Number,
-    otherwise: Step<Write>,
-    set: impl Fn(&mut World, Agent, f64) + Send + Sync + 'static,
+    variable: Variable,
+    otherwise: Step<A>,
+    place: impl for<'p> Fn(&'p mut World, &mut Turn) -> Option<&'p mut f64> + Send + Sync + 'static,
 ) -> Step<A> {
-    by_shape!(number, |number| change::<A>(move |mut world, machine| {
-        let Some(number) = number(world, machine) else { return otherwise(world, machine) };
-        after_inputs::<Write>(draws, &mut world, machine);
-        set(world, machine.turn.agent(), number);
-        Exit::Next
-    }))
+    store_number::<A>(
+        draws,
+        number,
+        Exit::Next,
+        #[inline(always)]
+        move |world, turn| place(A::writable(world)?, turn),
+        move |mut world, turn, number| {
+            if let Some(world) = A::writable(&mut world) {
+                let slot =
+                    if let Variable::Patch(_) = variable { turn.patch_under(world) } else { turn.slot() };
+                world.set(variable, slot, number.into());
+            }
+        },
+        otherwise,
+    )
+}
+
+/// The setting of a declared variable of the turtle's own, but for the test that it is set to.
+struct SetTruth<A> {
+    draws: bool,
+    own: u16,
+    access: PhantomData<A>,
+}
+
+impl<A: Access> TestUser for SetTruth<A> {
+    type Built = Step<A>;
+
+    fn build(self, test: impl Fn(&World, &mut Machine) -> Option<bool> + Send + Sync + 'static) -> Step<A> {
+        let own = self.own;
+        acting::<A, bool>(self.draws, test, move |world, agent, truth| {
+            world.turtles.set_truth(own, agent.slot, truth)
+        })
+    }
 }
 
 fn takes_any_number(variable: Variable) -> bool {
@@ -52,8 +108,7 @@ fn increment(variable: Variable, value: &Expr) -> Option<(f64, &Expr)> {
 fn add_to_own<A: Access>(own: u16, sign: f64, by: Number, otherwise: Step<Write>) -> Step<A> {
     by_shape!(by, |by| change::<A>(move |world, machine| {
         if let Some(by) = by(world, machine)
-            && let Some(Column::Numbers(numbers)) = world.turtles.columns.get_mut(usize::from(own))
-            && let Some(number) = numbers.get_mut(machine.turn.slot() as usize)
+            && let Some(number) = world.turtles.number_mut(own, machine.turn.slot())
             && let Some(sum) = finite(*number + sign * by)
         {
             *number = sum;
@@ -111,27 +166,30 @@ impl Builder<'_> {
         draws: bool,
         value: &Expr,
         place: impl Fn(&mut Turn) -> &mut Datum + Copy + Send + Sync + 'static,
-        exit: impl Fn() -> Exit + Copy + Send + Sync + 'static,
+        exit: Exit,
     ) -> Step<A> {
         let otherwise = if Type::of(value) == Type::Number {
             declining::<A>()
         } else {
             let value = self.datum(value);
-            step::<A>(move |mut world, machine| {
+            step::<A>(move |world, machine| {
                 or_decline!(value(&world, machine)).store(place(&mut machine.turn));
-                after_inputs::<A>(draws, &mut world, machine);
-                exit()
+                machine.turn.after_inputs(draws);
+                exit
             })
         };
         if !may_be_number(value) {
             return otherwise;
         }
-        by_shape!(self.number(value), |number| step::<A>(move |mut world, machine| {
-            let Some(number) = number(&world, machine) else { return otherwise(world, machine) };
-            number.store(place(&mut machine.turn));
-            after_inputs::<A>(draws, &mut world, machine);
-            exit()
-        }))
+        store_number::<A>(
+            draws,
+            self.number(value),
+            exit,
+            #[inline(always)]
+            move |_, turn| if let Datum::Number(number) = place(turn) { Some(number) } else { None },
+            move |_, turn, number| number.store(place(turn)),
+            otherwise,
+        )
     }
 
     pub fn set<A: Access>(&mut self, draws: bool, access: &program::Access, value: &Expr) -> Step<A> {
@@ -152,45 +210,43 @@ impl Builder<'_> {
             let owner = self.owner(access);
             return by_type!(self, value, |value| set_other::<A, _>(draws, variable, owner, value));
         } else if let (Variable::Turtle(own @ DECLARED..), Type::Truth) = (variable, Type::of(value)) {
-            return acting::<A, bool>(draws, self.truth(value), move |world, agent, truth| {
-                let len = world.turtles.slots();
-                world.turtles.columns[usize::from(own)].set_truth(len, agent.slot, truth)
-            });
+            return self.tested(value, SetTruth::<A> { draws, own, access: PhantomData });
         } else if !may_be_number(value) || !takes_any_number(variable) {
             return by_type!(self, value, |value| set_own::<A, _>(draws, variable, value));
         }
-        let otherwise = match Type::of(value) {
-            Type::Number => declining::<Write>(),
-            _ => set_own::<Write, _>(draws, variable, self.datum(value)),
-        };
         let number = self.number(value);
-        // In each arm the compiler knows the kind of variable, and keeps only the code for that.
+        if variable == Variable::Turtle(HEADING) {
+            return by_shape!(number, |heading| acting::<A, f64>(draws, heading, |world, agent, heading| {
+                world.face(agent.slot, heading)
+            }));
+        }
+        let otherwise = match Type::of(value) {
+            Type::Number => declining::<A>(),
+            _ => set_own::<A, _>(draws, variable, self.datum(value)),
+        };
         match variable {
-            Variable::Turtle(HEADING) => set_number::<A>(draws, number, otherwise, |world, agent, number| {
-                world.face(agent.slot, number)
-            }),
-            Variable::Turtle(..DECLARED) => {
-                set_number::<A>(draws, number, otherwise, move |world, agent, number| {
-                    world.set(variable, agent.slot, number.into())
+            _ if variable.is_built_in() => set_number::<A>(draws, number, variable, otherwise, |_, _| None),
+            Variable::Turtle(own) => {
+                set_number::<A>(draws, number, variable, otherwise, move |world, turn| {
+                    world.turtles.number_mut(own, turn.slot())
                 })
             }
-            Variable::Turtle(own) => set_number::<A>(
-                draws,
-                number,
-                otherwise,
-                #[inline(always)]
-                move |world, agent, number| world.turtles.set_number(own, agent.slot, number),
-            ),
-            Variable::Global(own) => set_number::<A>(draws, number, otherwise, move |world, _, number| {
-                world.set(Variable::Global(own), 0, number.into())
+            Variable::Global(own) => set_number::<A>(draws, number, variable, otherwise, move |world, _| {
+                if let Value::Number(number) = world.globals.get_mut(usize::from(own))? {
+                    Some(number)
+                } else {
+                    None
+                }
             }),
             Variable::Patch(own) => set_number::<A>(
                 draws,
                 number,
+                variable,
                 otherwise,
                 #[inline(always)]
-                move |world, agent, number| {
-                    world.set(Variable::Patch(own), world.patch_under(agent), number.into())
+                move |world, turn| {
+                    let patch = turn.patch_under(world);
+                    world.patches.layers.get_mut(usize::from(own))?.number_mut(patch)
                 },
             ),
         }

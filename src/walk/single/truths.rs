@@ -2,12 +2,13 @@
 
 use super::node::{Builder, Node, Type, node};
 use super::numbers::{Number, by_shape};
-use crate::program::{Expr, ExprKind};
+use crate::program::{Access, Expr, ExprKind};
 use crate::value::Value;
 use crate::walk::Machine;
 use crate::words::families::{Suffix, Verb};
 use crate::words::{Reporter, Tag, operators};
-use crate::world::World;
+use crate::world::variables::DECLARED;
+use crate::world::{Variable, World};
 
 /// A comparison as one of two: whether the first side is less than the second, or whether they are equal.
 pub struct Comparison<'e> {
@@ -126,6 +127,16 @@ impl Builder<'_> {
         match Comparison::of(expr) {
             Some(comparison) if test_of_any(expr.tag(), expr.kind.inputs()).is_none() => {
                 self.comparison(comparison, user)
+            }
+            _ if let ExprKind::Get(Access {
+                variable: Variable::Turtle(own @ DECLARED..),
+                suffix: Suffix::Own,
+                ..
+            }) = expr.kind =>
+            {
+                user.build(move |world, machine| {
+                    world.turtles.columns.get(usize::from(own))?.truth(machine.turn.slot() as usize)
+                })
             }
             _ => user.build(self.truth(expr)),
         }

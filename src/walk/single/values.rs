@@ -225,7 +225,7 @@ impl Builder<'_> {
                 node(move |world, machine| {
                     let mut given = SmallVec::new();
                     values(&inputs, world, machine, &mut given)?;
-                    let stream = if draws { machine.turn.stream(world, site) } else { unused };
+                    let stream = if draws { machine.turn.stream(site) } else { unused };
                     T::take(apply(word, &reporter, stream, &given, world, machine)?)
                 })
             }

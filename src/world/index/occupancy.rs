@@ -150,23 +150,47 @@ impl Occupancy {
         }
         let mut count = 0u8;
         // Whether a patch is taken is a coin toss, so each is written and the count decides.
-        let mut gather = |first: u32| {
-            found[usize::from(count)] = first;
-            count += u8::from(first != NONE);
-        };
+        self.firsts_on(
+            square,
+            #[inline(always)]
+            |first| {
+                found[usize::from(count)] = first;
+                count += u8::from(first != NONE);
+            },
+        );
+        if self.followers > 0 { self.with_followers(count.into(), found) } else { Some(count.into()) }
+    }
+
+    /// How many on a square pass a test, which [`NONE`] must fail. It declines if any patch has several.
+    #[inline(always)]
+    pub fn count_on_square(&self, square: Square, passes: impl Fn(u32) -> bool) -> Option<u32> {
+        if self.is_hashed || self.followers > 0 {
+            return None;
+        }
+        let mut count = 0;
+        self.firsts_on(
+            square,
+            #[inline(always)]
+            |first| count += u32::from(passes(first)),
+        );
+        Some(count)
+    }
+
+    /// Visits the first turtle of each of a square's patches, or [`NONE`].
+    #[inline(always)]
+    fn firsts_on(&self, square: Square, mut visit: impl FnMut(u32)) {
         match (square.size(), square.centre) {
-            ([3, 3], [1, 1]) => self.on_whole_square::<3>(square, gather),
-            ([5, 5], [2, 2]) => self.on_whole_square::<5>(square, gather),
+            ([3, 3], [1, 1]) => self.on_whole_square::<3>(square, visit),
+            ([5, 5], [2, 2]) => self.on_whole_square::<5>(square, visit),
             ([width, height], centre) => {
                 for row in 0..height {
                     let firsts = &self.firsts[square.start_of(row) as usize..][..width as usize];
                     for (column, &first) in (0..).zip(firsts) {
-                        gather(if [column, row] == centre { NONE } else { first });
+                        visit(if [column, row] == centre { NONE } else { first });
                     }
                 }
             }
         }
-        if self.followers > 0 { self.with_followers(count.into(), found) } else { Some(count.into()) }
     }
 
     /// A square of a known size needs no loops, and a row of it is loaded before anything is stored.
@@ -227,11 +251,16 @@ impl Occupancy {
         }
     }
 
+    #[cold]
+    fn make_room(&mut self, slot: u32) {
+        self.links.resize(slot as usize + 1 + self.links.len() / 4, UNLINKED);
+    }
+
     /// Puts a turtle on a patch, or on [`NONE`]. Tells whether the table is still worth keeping.
-    #[inline]
+    #[inline(never)]
     pub fn update(&mut self, slot: u32, patch: u32) -> bool {
         if self.links.len() <= slot as usize {
-            self.links.resize(slot as usize + 1 + self.links.len() / 4, UNLINKED);
+            self.make_room(slot);
         }
         let old = self.links[slot as usize];
         if old.patch != patch {

@@ -67,7 +67,7 @@ impl Roster {
     }
 
     /// Moves a turtle to a point, adds it there, or with no point takes it out.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, slot: u32, point: Option<Point>) {
         if self.corners.len() <= slot as usize {
             self.make_room(slot);
@@ -148,16 +148,14 @@ impl Roster {
                 // The same bits as the topology's offset, but for the sign.
                 let way = way.fast_min(laps - way);
                 let [x, y] = (way * way).to_array();
-                marks = 2 * marks + u64::from(x + y <= radius.limit);
+                marks = 2 * marks + u64::from((x + y <= radius.limit) & (slot != skipped));
             }
             while marks != 0 {
                 let slot = block[marks.trailing_zeros() as usize];
                 marks &= marks - 1;
-                if slot != skipped {
-                    let way = f64x2::from(points[slot as usize]) - centre;
-                    let lap = way.abs().simd_gt(0.5 * laps) & laps.copysign(way);
-                    keep(Found { slot, offset: (way - lap).to_array() });
-                }
+                let way = f64x2::from(points[slot as usize]) - centre;
+                let lap = way.abs().simd_gt(0.5 * laps) & laps.copysign(way);
+                keep(Found { slot, offset: (way - lap).to_array() });
             }
         }
     }

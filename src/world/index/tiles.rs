@@ -24,6 +24,7 @@ pub const MARGIN: f64 = 1e-5;
 pub struct Side {
     low: f64,
     tiles: f64,
+    count: u32,
     /// Tiles in a unit of length.
     scale: f64,
 }
@@ -31,17 +32,22 @@ pub struct Side {
 impl Side {
     pub fn new(axis: Axis, least: f64) -> Option<Side> {
         let tiles = (axis.length / least).floor();
-        (tiles >= 2.0).then_some(Side { low: axis.low, tiles, scale: tiles / axis.length })
+        (tiles >= 2.0).then_some(Side {
+            low: axis.low,
+            tiles,
+            count: tiles as u32,
+            scale: tiles / axis.length,
+        })
     }
 
     /// One tile for the whole length.
     pub fn whole(axis: Axis) -> Side {
-        Side { low: axis.low, tiles: 1.0, scale: 0.0 }
+        Side { low: axis.low, tiles: 1.0, count: 1, scale: 0.0 }
     }
 
     #[inline(always)]
     pub fn count(self) -> u32 {
-        maths::low_bits(self.tiles)
+        self.count
     }
 
     /// Infinite for a single tile, which serves any radius.
@@ -49,10 +55,10 @@ impl Side {
         self.scale.recip()
     }
 
-    /// The same as [`Side::tile`], as an integer.
+    /// The same as [`Side::tile`], as an integer. On the very border of two it may be either.
     #[inline(always)]
     pub fn number(self, coordinate: f64, shift: f64) -> u32 {
-        let tile = (self.shifted(coordinate, shift) as i32) as u32;
+        let tile = maths::low_bits(self.shifted(coordinate, shift - 0.5));
         if tile < self.count() { tile } else { 0 }
     }
 

@@ -165,10 +165,7 @@ impl Turtles {
     #[inline(always)]
     pub(in crate::world) fn moved_one(&mut self, slot: u32) {
         self.layout += 1;
-        let breed = self.breeds[slot as usize];
-        if self.followed.get(EVERY_BREED) | self.followed.get(breed) {
-            self.follow(slot, breed, 0);
-        }
+        self.follow(slot, self.breeds[slot as usize], 0);
     }
 
     pub(in crate::world) fn moved(&mut self, slots: Selection) {
@@ -222,24 +219,26 @@ impl Turtles {
         let all = self.count(EVERY_BREED);
         self.counts[usize::from(breed)] = self.count(breed).wrapping_add_signed(change as isize);
         self.counts[usize::from(EVERY_BREED)] = all.wrapping_add_signed(change as isize);
-        if self.followed.get(EVERY_BREED) | self.followed.get(breed) {
-            self.follow(slot, breed, change);
-        }
+        self.follow(slot, breed, change);
     }
 
     /// Keeps up the lookups for a turtle that has come (1), gone (-1) or moved (0).
-    #[inline(never)]
+    #[inline(always)]
     fn follow(&mut self, slot: u32, breed: Breed, change: i32) {
+        if self.followed.get(EVERY_BREED) {
+            self.follow_in(EVERY_BREED, slot, change);
+        }
+        if breed != EVERY_BREED && self.followed.get(breed) {
+            self.follow_in(breed, slot, change);
+        }
+    }
+
+    #[inline(never)]
+    fn follow_in(&mut self, set: Breed, slot: u32, change: i32) {
         let point = (change >= 0).then(|| self.point(slot));
         let patience = self.patience();
-        let sets = [EVERY_BREED, breed];
-        for &set in &sets[..1 + usize::from(breed != EVERY_BREED)] {
-            if self.followed.get(set) {
-                let any =
-                    self.lookups[usize::from(set)].update(&self.topology, patience, slot, point, change);
-                self.followed.set(set, any);
-            }
-        }
+        let any = self.lookups[usize::from(set)].update(&self.topology, patience, slot, point, change);
+        self.followed.set(set, any);
     }
 
     pub(super) fn forget_lookups(&mut self) {

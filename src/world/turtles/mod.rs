@@ -132,8 +132,23 @@ impl Turtles {
     }
 
     #[inline(always)]
-    pub fn set_number(&mut self, variable: u16, slot: u32, number: f64) {
-        self.columns[usize::from(variable)].set_number(self.whos.len(), slot, number);
+    pub fn set_truth(&mut self, variable: u16, slot: u32, truth: bool) {
+        match self.columns.get_mut(usize::from(variable)) {
+            Some(Column::Bools(truths)) => truths[slot as usize] = truth,
+            _ => self.set_otherwise(variable, slot, truth),
+        }
+    }
+
+    #[inline(never)]
+    fn set_otherwise(&mut self, variable: u16, slot: u32, truth: bool) {
+        self.set(variable, slot, truth.into());
+    }
+
+    /// Where a declared variable lies, if it is kept as a number for each.
+    #[inline(always)]
+    pub fn number_mut(&mut self, variable: u16, slot: u32) -> Option<&mut f64> {
+        let Column::Numbers(numbers) = self.columns.get_mut(usize::from(variable))? else { return None };
+        numbers.get_mut(slot as usize)
     }
 
     pub fn members(&self, breed: Breed) -> Ids {
@@ -312,10 +327,15 @@ impl Turtles {
         self.finish_births()
     }
 
-    /// Clears away the dead once they are a fair share. Slots change, so no group may be running.
-    pub fn compact(&mut self) {
+    /// Whether the dead are a fair share.
+    pub fn has_many_dead(&self) -> bool {
         let share = if self.slots() <= FEW_SLOTS { 2 } else { 4 };
-        if (self.slots() - self.count(EVERY_BREED)) * share <= self.slots() {
+        (self.slots() - self.count(EVERY_BREED)) * share > self.slots()
+    }
+
+    /// Clears away the dead once they are many. Slots change, so no group may be running.
+    pub fn compact(&mut self) {
+        if !self.has_many_dead() {
             return;
         }
         let living = self.members(EVERY_BREED);
