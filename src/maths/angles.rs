@@ -3,6 +3,7 @@
 
 use super::{HEADINGS, ROUNDER};
 use std::f64::consts::{PI, SQRT_2};
+use std::hint::select_unpredictable as select;
 
 const RADIAN: f64 = PI / 180.0;
 /// π/180 in two parts. The first is short enough for its product with a whole angle to be exact.
@@ -69,19 +70,20 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
 /// The heading of an offset, or 0 for no offset.
 #[inline(always)]
 pub fn bearing(x: f64, y: f64) -> f64 {
+    // Each choice is a coin toss.
     let (across, along) = (x.abs(), y.abs());
     let steep = across > along;
-    let (small, large) = if steep { (along, across) } else { (across, along) };
+    let (small, large) = (select(steep, along, across), select(steep, across, along));
     let diagonal = small > large * (SQRT_2 - 1.0);
-    let (top, bottom) =
-        if diagonal { (0.5 * (small - large), 0.5 * small + 0.5 * large) } else { (small, large) };
+    let top = select(diagonal, 0.5 * (small - large), small);
+    let bottom = select(diagonal, 0.5 * small + 0.5 * large, large);
     let tangent = top / if bottom == 0.0 { 1.0 } else { bottom };
     let square = tangent * tangent;
     let radians = tangent + tangent * square * polynomial(&ARCTANGENT, square);
-    let angle = radians * (180.0 / PI) + if diagonal { 45.0 } else { 0.0 };
-    let angle = if steep { 90.0 - angle } else { angle };
-    let angle = if y < 0.0 { 180.0 - angle } else { angle };
-    let angle = if x < 0.0 { 360.0 - angle } else { angle };
+    let angle = radians * (180.0 / PI) + select(diagonal, 45.0, 0.0);
+    let angle = select(steep, 90.0 - angle, angle);
+    let angle = select(y < 0.0, 180.0 - angle, angle);
+    let angle = select(x < 0.0, 360.0 - angle, angle);
     if angle >= 360.0 { 0.0 } else { angle }
 }
 

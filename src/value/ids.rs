@@ -70,8 +70,8 @@ static ONES: [[u32; 8]; 256] = {
 };
 
 #[inline(always)]
-pub fn indices_of_ones(pattern: u8) -> [u32; 8] {
-    ONES[usize::from(pattern)]
+pub const fn indices_of_ones(pattern: u8) -> [u32; 8] {
+    ONES[pattern as usize]
 }
 
 impl<'a> Selection<'a> {

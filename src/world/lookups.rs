@@ -119,7 +119,7 @@ impl Clone for Lookups {
 }
 
 /// For each breed, whether it may have any table, so that a change need not ask each.
-pub struct Followed(Box<[AtomicBool; 256]>);
+pub struct Followed([AtomicBool; 256]);
 
 impl Followed {
     #[inline(always)]
@@ -135,7 +135,7 @@ impl Followed {
 
 impl Default for Followed {
     fn default() -> Followed {
-        Followed(Box::new([const { AtomicBool::new(false) }; 256]))
+        Followed([const { AtomicBool::new(false) }; 256])
     }
 }
 

@@ -3,7 +3,7 @@
 //! A flocking rule asks five queries of one neighbourhood. So the last circle that was searched is kept, with
 //! its members' offsets, until anyone moves, and a smaller circle is sifted from it and kept beside it.
 
-use crate::world::index::Found;
+use crate::world::index::Neighbours;
 use crate::world::{Agent, Area, Kind, NONE, Radius, Set, World};
 
 /// Whom an asker looks for in a circle.
@@ -152,26 +152,18 @@ impl Members {
         if let Set::Turtles(breed) = sought.set
             && let Some((roster, candidates)) = world.turtles.roster(breed, centre, radius.length)
         {
-            let most = candidates.len();
-            let slots = with_len(&mut self.slots, most);
+            let room = candidates.len() + Neighbours::SPARE;
             let [xs, ys] = &mut self.offsets;
-            let (xs, ys) = (with_len(xs, most), with_len(ys, most));
-            let mut least_square = f64::MAX;
-            let mut len = 0;
-            roster.sift(
-                candidates,
-                centre,
-                radius,
-                skipped,
-                #[inline(always)]
-                |Found { slot, offset: [x, y] }| {
-                    (slots[len], xs[len], ys[len]) = (slot, x, y);
-                    len += 1;
-                    let square = x * x + y * y;
-                    least_square = if square < least_square { square } else { least_square };
-                },
-            );
-            (self.len, self.has_offsets, self.least_square) = (len, true, least_square);
+            let mut found = Neighbours {
+                slots: with_len(&mut self.slots, room),
+                offsets: [with_len(xs, room), with_len(ys, room)],
+                len: 0,
+                least_square: f64::MAX,
+            };
+            roster.sift(candidates, centre, radius, skipped, &mut found);
+            self.len = found.len;
+            self.least_square = found.least_square;
+            self.has_offsets = true;
             return;
         }
         self.fill(|slots| world.search(sought.set, Area::Circle { centre, radius }, skipped, slots));

@@ -24,3 +24,17 @@ pub struct Reach {
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the vector code reads it"))]
     pub laps: Option<Point>,
 }
+
+/// The turtles that a search has found, with the shortest way to each along x and y.
+pub struct Neighbours<'a> {
+    pub slots: &'a mut [u32],
+    pub offsets: [&'a mut [f64]; 2],
+    pub len: usize,
+    /// No squared distance among them is less.
+    pub least_square: f64,
+}
+
+impl Neighbours<'_> {
+    /// Places that a search may write to beyond one for each candidate.
+    pub const SPARE: usize = 4;
+}

@@ -16,8 +16,9 @@ mod tests;
 mod tiles;
 mod within;
 
+pub use candidates::Neighbours;
 pub use occupancy::{Occupancy, SQUARE_ROOM};
-pub use roster::{Found, Roster};
+pub use roster::Roster;
 pub use tiles::Tiles;
 
 use super::{Point, Topology};

@@ -4,9 +4,8 @@
 //! it keeps is in who order. Here each list can grow and shrink, and most moves change none.
 
 use super::tiles::{AFFORDABLE, MARGIN, Side};
-use super::{NONE, Point};
-use crate::world::{Axis, Edges, Radius, Topology};
-use wide::f64x2;
+use super::{NONE, Neighbours, Point};
+use crate::world::{Edges, Radius, Topology};
 
 /// Turtles on a tile, on average, where the radius would allow fewer.
 const DENSITY: f64 = 1.5;
@@ -14,12 +13,6 @@ const DENSITY: f64 = 1.5;
 /// Where a square of twice the reach holds more turtles than this, tiles half as wide save more on searches than
 /// they cost on moves.
 const CROWDED: f64 = 4.0;
-
-/// A turtle that a search has found, with the shortest way to it.
-pub struct Found {
-    pub slot: u32,
-    pub offset: Point,
-}
 
 pub struct Roster {
     topology: Topology,
@@ -125,7 +118,23 @@ impl Roster {
         (self.fits_reach || list.len() <= AFFORDABLE).then_some(list)
     }
 
-    /// Shows `keep` each of the candidates that are within a radius, in order.
+    /// The candidates that are within a radius, in order, with the shortest way to each.
+    #[inline(always)]
+    pub fn near(
+        &self,
+        candidates: &[u32],
+        centre: Point,
+        radius: Radius,
+        skipped: u32,
+    ) -> impl Iterator<Item = (u32, Point)> {
+        let offset = move |&slot: &u32| (slot, self.topology.offset(centre, self.points[slot as usize]));
+        candidates
+            .iter()
+            .map(offset)
+            .filter(move |&(slot, [x, y])| (x * x + y * y <= radius.limit) & (slot != skipped))
+    }
+
+    /// The same, into lists that are empty and have room.
     #[inline(always)]
     pub fn sift(
         &self,
@@ -133,30 +142,20 @@ impl Roster {
         centre: Point,
         radius: Radius,
         skipped: u32,
-        mut keep: impl FnMut(Found),
+        found: &mut Neighbours,
     ) {
-        let points = &self.points[..];
-        let centre = f64x2::from(centre);
-        let axes = [self.topology.x, self.topology.y];
-        let laps = f64x2::from(axes.map(Axis::lap));
-        // Whether a candidate is near is a coin toss, and a store whose place depends on that would hold up the
-        // loads after it. So the near are first marked in a word.
-        for block in candidates.chunks(u64::BITS as usize) {
-            let mut marks = 0;
-            for &slot in block.iter().rev() {
-                let way = (f64x2::from(points[slot as usize]) - centre).abs();
-                // The same bits as the topology's offset, but for the sign.
-                let way = way.fast_min(laps - way);
-                let [x, y] = (way * way).to_array();
-                marks = 2 * marks + u64::from((x + y <= radius.limit) & (slot != skipped));
-            }
-            while marks != 0 {
-                let slot = block[marks.trailing_zeros() as usize];
-                marks &= marks - 1;
-                let way = f64x2::from(points[slot as usize]) - centre;
-                let lap = way.abs().simd_gt(0.5 * laps) & laps.copysign(way);
-                keep(Found { slot, offset: (way - lap).to_array() });
-            }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = super::avx2::Avx2::find() {
+            let laps = Some([self.topology.x.lap(), self.topology.y.lap()]);
+            let reach = super::candidates::Reach { point: centre, limit: radius.limit, skipped, laps };
+            return avx2.sift(candidates, &self.points, reach, found);
+        }
+        for (slot, [x, y]) in self.near(candidates, centre, radius, skipped) {
+            found.slots[found.len] = slot;
+            found.offsets[0][found.len] = x;
+            found.offsets[1][found.len] = y;
+            found.len += 1;
+            found.least_square = found.least_square.min(x * x + y * y);
         }
     }
 }

@@ -53,8 +53,14 @@ proptest! {
             index.within(from, square_limit(radius), skipped, &mut found);
             assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
             if let Some(candidates) = roster.candidates(from) {
-                let mut kept = Vec::new();
-                roster.sift(candidates, from, { Radius::NONE }.change_to(radius), skipped, |near| kept.push((near.slot, near.offset)));
+                let room = candidates.len() + Neighbours::SPARE;
+                let (mut slots, mut xs, mut ys) = (vec![0; room], vec![0.0; room], vec![0.0; room]);
+                let mut near = Neighbours { slots: &mut slots, offsets: [&mut xs, &mut ys], len: 0, least_square: f64::MAX };
+                roster.sift(candidates, from, { Radius::NONE }.change_to(radius), skipped, &mut near);
+                let (len, least_square) = (near.len, near.least_square);
+                let kept: Vec<_> = (0..len).map(|place| (slots[place], [xs[place], ys[place]])).collect();
+                assert!(kept.iter().all(|(_, [x, y])| x * x + y * y >= least_square));
+                assert!(roster.near(candidates, from, { Radius::NONE }.change_to(radius), skipped).eq(kept.clone()));
                 let offset = |&slot: &u32| (slot, topology.offset(from, points[slot as usize].unwrap()));
                 assert_eq!(kept, found.iter().map(offset).collect::<Vec<_>>());
             }

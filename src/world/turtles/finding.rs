@@ -67,7 +67,7 @@ impl Turtles {
         found: &mut Vec<u32>,
     ) {
         if let Some((roster, listed)) = self.roster(breed, centre, radius.length) {
-            return roster.sift(listed, centre, radius, skipped, |near| found.push(near.slot));
+            return found.extend(roster.near(listed, centre, radius, skipped).map(|(slot, _)| slot));
         } else if by_tiles {
             self.note_miss(breed, radius.length);
         }
@@ -216,9 +216,10 @@ impl Turtles {
         self.layout += 1;
         self.enrolments += 1;
         let change = if is_in { 1 } else { -1 };
-        let all = self.count(EVERY_BREED);
-        self.counts[usize::from(breed)] = self.count(breed).wrapping_add_signed(change as isize);
-        self.counts[usize::from(EVERY_BREED)] = all.wrapping_add_signed(change as isize);
+        for (set, count) in [EVERY_BREED, breed].map(|set| (usize::from(set), self.counts[usize::from(set)]))
+        {
+            self.counts[set] = count.wrapping_add_signed(change);
+        }
         self.follow(slot, breed, change);
     }
 

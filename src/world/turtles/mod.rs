@@ -37,7 +37,7 @@ pub struct Turtles {
     /// By variable, leaving unused the places of those that have fields above.
     pub columns: Vec<Column>,
     /// The living, by [`Breed`].
-    counts: Box<[usize; 256]>,
+    counts: [u32; 256],
     next_who: f64,
     /// From this slot on, who numbers have no gaps.
     gapless_from: usize,
@@ -68,7 +68,7 @@ impl Turtles {
             breeds: Vec::new(),
             streams: Vec::new(),
             columns: vec![Column::ZERO; variables],
-            counts: Box::new([0; 256]),
+            counts: [0; 256],
             next_who: 0.0,
             gapless_from: 0,
             source,
@@ -101,7 +101,7 @@ impl Turtles {
 
     #[inline]
     pub fn count(&self, breed: Breed) -> usize {
-        self.counts[usize::from(breed)]
+        self.counts[usize::from(breed)] as usize
     }
 
     #[inline]
@@ -135,6 +135,10 @@ impl Turtles {
     pub fn set_truth(&mut self, variable: u16, slot: u32, truth: bool) {
         match self.columns.get_mut(usize::from(variable)) {
             Some(Column::Bools(truths)) => truths[slot as usize] = truth,
+            // As any variable starts at 0, turns that set it to truth values leave it in this form.
+            Some(Column::Values(values)) if values[slot as usize].as_bool().is_some() => {
+                values[slot as usize] = truth.into()
+            }
             _ => self.set_otherwise(variable, slot, truth),
         }
     }
