@@ -4,6 +4,7 @@ import functools
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 BENCHES = Path(__file__).resolve().parent
 PATCHES_EACH = {"boid": 50, "flock": 10, "life": 1, "termites": 25}
@@ -17,15 +18,26 @@ def binary() -> str:
     return str(BENCHES.parent / "target/release/starling")
 
 
-def run(*args: str, threads: int = 1) -> tuple[list[float], int]:
-    """The numbers that a run prints, and its peak memory in bytes."""
-    command = [binary(), "run", "--seed=1", f"--threads={threads}", *args]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+class Finished(NamedTuple):
+    printed: str
+    milliseconds: float
+    """Of processor time."""
+    peak_bytes: int
+
+
+def finished(command: list[str], stderr: int | None = None) -> Finished:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as child:
         printed = child.stdout.read() if child.stdout else ""
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         raise SystemExit(f"failed: {command}")
-    return [float(word) for word in printed.split()], usage.ru_maxrss * 1024
+    return Finished(printed, 1e3 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss * 1024)
+
+
+def run(*args: str, threads: int = 1) -> tuple[list[float], int]:
+    """The numbers that a run prints, and its peak memory in bytes."""
+    ran = finished([binary(), "run", "--seed=1", f"--threads={threads}", *args])
+    return [float(word) for word in ran.printed.split()], ran.peak_bytes
 
 
 def workload(name: str, agents: int, steps: int, threads: int = 1) -> tuple[float, float]:
