@@ -10,6 +10,7 @@ fn about_21_wolves_are_left_in_the_small_world() {
 }
 
 #[test]
+#[ignore = "a longer study"]
 fn about_2400_wolves_are_left_in_the_large_world() {
     // Here they differ by 150.
     let settings = "first-sheep=1000 first-wolves=500 regrowth=10 sheep-fertility=0.4 wolf-fertility=0.2";

@@ -10,6 +10,7 @@ fn the_flock_orders_itself() {
 }
 
 #[test]
+#[ignore = "a longer study"]
 fn those_who_mind_their_nearest_leave_fewer_strays() {
     let [nearest, within] = ["7_nearest", "within_3"].map(|minding| {
         means(0..2, |seed| {

@@ -22,8 +22,14 @@ fn holds_to_plain(file: &str, arguments: &str) {
 fn every_model_gives_its_plain_run_in_any_order() {
     for name in names() {
         let file = programs().join(format!("{name}.logo"));
+        // The plain walk looks at everyone for each of these.
+        let fewer =
+            if matches!(name.as_str(), "murmuration" | "sugarscape") { " --set number=60" } else { "" };
         for turns in ["one-by-one", "shuffled"] {
-            holds_to_plain(file.to_str().unwrap(), &format!("--steps 3 --world 31x25 --turns {turns}"));
+            holds_to_plain(
+                file.to_str().unwrap(),
+                &format!("--steps 3 --world 31x25 --turns {turns}{fewer}"),
+            );
         }
     }
 }
