@@ -106,15 +106,16 @@ impl Column {
 
     #[inline(always)]
     pub fn number(&self, row: usize) -> Option<f64> {
-        // A test that is nearly always right costs less than a jump through a table.
-        if let Column::Numbers(numbers) = self {
-            return numbers.get(row).copied();
-        }
-        std::hint::cold_path();
+        if let Column::Unset = self { Some(0.0) } else { self.stored_number(row) }
+    }
+
+    /// The same for a variable, which is never unset. With so few forms the test is no jump through a table.
+    #[inline(always)]
+    pub fn stored_number(&self, row: usize) -> Option<f64> {
         match self {
+            Column::Numbers(numbers) => numbers.get(row).copied(),
             Column::One(value) => value.as_number(),
             Column::Values(values) => values.get(row)?.as_number(),
-            Column::Unset => Some(0.0),
             _ => None,
         }
     }
@@ -125,7 +126,7 @@ impl Column {
             Column::Bools(truths) => truths.get(row).copied(),
             Column::One(value) => value.as_bool(),
             Column::Values(values) => values.get(row)?.as_bool(),
-            Column::Unset | Column::Numbers(_) | Column::Pairs(_) => None,
+            _ => None,
         }
     }
 

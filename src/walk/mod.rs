@@ -42,7 +42,7 @@ struct Machine<'a> {
     ceiling: usize,
     neighbourhoods: query::Neighbourhoods,
     memory: query::Memory,
-    turn: single::Turn,
+    turn: single::TurnState,
     routines: &'a single::Routines,
 }
 

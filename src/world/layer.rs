@@ -54,14 +54,9 @@ impl Layer {
 
     #[inline(always)]
     pub fn number(&self, patch: usize) -> Option<f64> {
-        // A test that is nearly always right costs less than a jump through a table.
-        if let Layer::Wide(Column::Numbers(numbers)) = self {
-            return numbers.get(patch).copied();
-        }
-        std::hint::cold_path();
         match self {
             Layer::Bytes(bytes) => bytes.get(patch).copied().map(f64::from),
-            Layer::Wide(column) => column.number(patch),
+            Layer::Wide(column) => column.stored_number(patch),
         }
     }
 

@@ -160,7 +160,7 @@ impl Reads {
     }
 }
 
-struct Entry {
+struct Remembered {
     query: Span,
     locals: Vec<Value>,
     reads: Reads,
@@ -174,7 +174,7 @@ pub struct Memory {
     pub is_trusted: bool,
     /// Since the last recall.
     pub changed: Variables,
-    entries: Vec<Entry>,
+    entries: Vec<Remembered>,
 }
 
 impl Evaluator<'_, '_> {
@@ -209,7 +209,7 @@ impl Evaluator<'_, '_> {
                 entries.remove(0);
             }
             let stamp = reads.stamp(world);
-            entries.push(Entry { query: asking.span, locals, reads, stamp, shared: shared.clone() });
+            entries.push(Remembered { query: asking.span, locals, reads, stamp, shared: shared.clone() });
         }
         Ok(shared)
     }

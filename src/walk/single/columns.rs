@@ -40,27 +40,27 @@ fn column_node(
 
 /// Where an operand's values are.
 #[derive(Clone, Copy)]
-enum Source<'a> {
+enum Stored<'a> {
     Same(f64),
     /// In the order of the members.
     Listed(&'a [f64]),
     BySlot(&'a [f64]),
 }
 
-/// Goes on with a [`Source`] as a closure of a type of its own for each form, from a member's place to its value.
-macro_rules! by_source {
+/// Goes on with a [`Stored`] as a closure of a type of its own for each form, from a member's place to its value.
+macro_rules! by_form {
     ($source:expr, $members:expr, |$value:ident| $rest:expr) => {
         match $source {
-            Source::Same(number) => {
+            Stored::Same(number) => {
                 let $value = move |_: usize| number;
                 $rest
             }
-            Source::Listed(listed) => {
+            Stored::Listed(listed) => {
                 let listed = &listed[..$members.len()];
                 let $value = move |place: usize| listed[place];
                 $rest
             }
-            Source::BySlot(all) => {
+            Stored::BySlot(all) => {
                 let slots = $members.slots();
                 let $value = move |place: usize| all[slots[place] as usize];
                 $rest
@@ -91,14 +91,14 @@ impl Operand {
         world: &'a World,
         machine: &mut Machine,
         members: &'a Members,
-    ) -> Option<Source<'a>> {
+    ) -> Option<Stored<'a>> {
         Some(match self {
-            Operand::Fixed(number) => Source::Same(number.get(world, machine)?),
-            Operand::Offset(axis) => Source::Listed(members.offsets(*axis)),
-            Operand::Stride(axis) => Source::BySlot(&world.turtles.directions()[axis % 2]),
+            Operand::Fixed(number) => Stored::Same(number.get(world, machine)?),
+            Operand::Offset(axis) => Stored::Listed(members.offsets(*axis)),
+            Operand::Stride(axis) => Stored::BySlot(&world.turtles.directions()[axis % 2]),
             Operand::Variable(variable) => match world.stored_numbers(*variable)? {
-                Numbers::Each(all) => Source::BySlot(all),
-                Numbers::Same(number) => Source::Same(number),
+                Numbers::Each(all) => Stored::BySlot(all),
+                Numbers::Same(number) => Stored::Same(number),
             },
             Operand::Node(_) => return None,
         })
@@ -108,7 +108,7 @@ impl Operand {
         match (self.stored(world, machine, members), self) {
             (Some(source), _) => {
                 let mut column = machine.turn.pool.column();
-                by_source!(source, members, |value| column.extend((0..members.len()).map(value)));
+                by_form!(source, members, |value| column.extend((0..members.len()).map(value)));
                 Some(column)
             }
             (None, Operand::Node(node)) => node(world, machine, members),
@@ -125,12 +125,12 @@ impl Operand {
         world: &World,
         machine: &mut Machine,
         members: &Members,
-        work: impl FnOnce(Source, &mut Machine) -> T,
+        work: impl FnOnce(Stored, &mut Machine) -> T,
     ) -> Option<T> {
         let mut column = None;
         let source = match self.stored(world, machine, members) {
             Some(source) => source,
-            None => Source::Listed(column.insert(self.column(world, machine, members)?)),
+            None => Stored::Listed(column.insert(self.column(world, machine, members)?)),
         };
         let result = work(source, machine);
         column.into_iter().for_each(|column| machine.turn.pool.put_back_column(column));
@@ -145,7 +145,7 @@ fn with_both<T>(
     world: &World,
     machine: &mut Machine,
     members: &Members,
-    work: impl Fn(Source, Source, &mut Machine) -> T,
+    work: impl Fn(Stored, Stored, &mut Machine) -> T,
 ) -> Option<T> {
     if let Some(a) = a.stored(world, machine, members)
         && let Some(b) = b.stored(world, machine, members)
@@ -161,7 +161,7 @@ fn binary(a: Operand, b: Operand, code: impl Fn(f64, f64) -> f64 + Send + Sync +
     column_node(move |world, machine, members| {
         let mut column = a.column(world, machine, members)?;
         b.with(world, machine, members, |b, _| {
-            by_source!(b, members, |b| column
+            by_form!(b, members, |b| column
                 .iter_mut()
                 .enumerate()
                 .for_each(|(place, a)| *a = code(*a, b(place))))
@@ -198,7 +198,7 @@ impl Addend {
             #[inline(always)]
             move |a, b, _| {
                 let mut sum = 0.0;
-                by_source!(a, members, |a| by_source!(b, members, |b| for place in 0..members.len() {
+                by_form!(a, members, |a| by_form!(b, members, |b| for place in 0..members.len() {
                     sum += first * a(place) + second * b(place);
                 }));
                 sum
@@ -218,7 +218,7 @@ pub struct Condition {
 /// Goes on with a closure that tells whether the comparison holds for the member in a place.
 macro_rules! by_comparison {
     ($condition:expr, $sources:expr, $members:expr, |$holds:ident| $rest:expr) => {
-        by_source!($sources[0], $members, |a| by_source!($sources[1], $members, |b| if $condition.is_order {
+        by_form!($sources[0], $members, |a| by_form!($sources[1], $members, |b| if $condition.is_order {
             let $holds = |place| operators::less(a(place), b(place));
             $rest
         } else {

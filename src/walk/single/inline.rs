@@ -154,7 +154,10 @@ impl<'p> Builder<'p> {
             });
             steps = self.alone(until_stop, command);
         }
-        steps.0.iter_mut().for_each(|line| line.handover.calls.push((call.procedure, command.span)));
+        steps
+            .0
+            .iter_mut()
+            .for_each(|statement| statement.handover.calls.push((call.procedure, command.span)));
         block.0.extend(steps.0);
         Some(block)
     }

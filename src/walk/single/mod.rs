@@ -4,7 +4,7 @@
 //! its result and calls its children, so a number stays in a register from one node to the next. Locals lie on
 //! one stack, and lists of members are reused, so a turn allocates nothing but the lists that it makes.
 //!
-//! It knows no errors of its own. An expression changes nothing, so where one cannot give its result it gives
+//! An expression words no errors. It changes nothing, so where one cannot give its result it gives
 //! none, and its command declines before it has acted. The group walker then runs that command, meets the
 //! error and words it ([`handover`]). Reporters that do change things are first moved out into commands of
 //! their own ([`hoist`]). Nor does it pause: code that could is left to the group walker, down to the commands
@@ -34,4 +34,4 @@ mod values;
 
 pub use members::Pool;
 pub use routine::Routines;
-pub use turn::Turn;
+pub use turn::TurnState;

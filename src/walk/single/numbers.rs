@@ -77,7 +77,7 @@ impl Number {
 
     #[inline(always)]
     pub fn declared(number: u16, world: &World, machine: &Machine) -> Option<f64> {
-        world.turtles.columns.get(usize::from(number))?.number(machine.turn.slot() as usize)
+        world.turtles.columns.get(usize::from(number))?.stored_number(machine.turn.slot() as usize)
     }
 
     #[inline(always)]

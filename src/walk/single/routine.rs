@@ -10,10 +10,10 @@ use crate::world::{Kind, PerKind};
 use std::any::Any;
 use std::sync::OnceLock;
 
-pub struct Block<A: Access>(pub Vec<Line<A>>);
+pub struct Block<A: Access>(pub Vec<Statement<A>>);
 
 /// A step in its block.
-pub struct Line<A: Access> {
+pub struct Statement<A: Access> {
     pub step: Step<A>,
     pub changes: Variables,
     pub handover: Box<Handover>,
@@ -22,7 +22,7 @@ pub struct Line<A: Access> {
 impl<A: Access> Block<A> {
     #[inline(always)]
     pub fn run(&self, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
-        for Line { step, changes, handover } in &self.0 {
+        for Statement { step, changes, handover } in &self.0 {
             let exit = step(A::reborrow(&mut world), machine);
             machine.memory.changed.add(*changes);
             if exit != Exit::Next {

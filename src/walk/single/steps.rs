@@ -6,7 +6,7 @@ use super::hoist::{Hoisted, hoist};
 use super::inline::Inlining;
 use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step};
 use super::numbers::{Number, by_shape};
-use super::routine::{Block, Line};
+use super::routine::{Block, Statement};
 use super::truths::TestUser;
 use super::values::values;
 use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
@@ -92,7 +92,7 @@ impl Builder<'_> {
     /// A block of one step.
     pub fn alone<A: Access>(&self, step: Step<A>, command: &Command) -> Block<A> {
         let changes = Variables::changed_by(command, self.kind);
-        Block(vec![Line { step, changes, handover: self.handover(command) }])
+        Block(vec![Statement { step, changes, handover: self.handover(command) }])
     }
 
     fn step<A: Access>(&mut self, command: &Command) -> Step<A> {

@@ -8,7 +8,7 @@ use super::node::{Builder, Exit, Node, Step, Type, by_type, change, or_decline, 
 use super::numbers::{Number, by_shape, finite};
 use super::steps::{acting, declining};
 use super::truths::{TestUser, may_be_number};
-use super::turn::Turn;
+use super::turn::TurnState;
 use super::values::Owner;
 use crate::program::{self, Expr, ExprKind};
 use crate::value::Value;
@@ -25,8 +25,8 @@ fn store_number<A: Access>(
     draws: bool,
     number: Number,
     exit: Exit,
-    place: impl for<'p> Fn(&'p mut A::World<'_>, &'p mut Turn) -> Option<&'p mut f64> + Send + Sync + 'static,
-    set: impl Fn(A::World<'_>, &mut Turn, f64) + Send + Sync + 'static,
+    place: impl for<'p> Fn(&'p mut A::World<'_>, &'p mut TurnState) -> Option<&'p mut f64> + Send + Sync + 'static,
+    set: impl Fn(A::World<'_>, &mut TurnState, f64) + Send + Sync + 'static,
     otherwise: Step<A>,
 ) -> Step<A> {
     let set_apart: Setter<A> = Box::new(move |world, turn, number| {
@@ -44,14 +44,14 @@ fn store_number<A: Access>(
     }))
 }
 
-type Setter<A> = Box<dyn Fn(<A as Access>::World<'_>, &mut Turn, f64) -> Exit + Send + Sync>;
+type Setter<A> = Box<dyn Fn(<A as Access>::World<'_>, &mut TurnState, f64) -> Exit + Send + Sync>;
 
 fn set_number<A: Access>(
     draws: bool,
     number: Number,
     variable: Variable,
     otherwise: Step<A>,
-    place: impl for<'p> Fn(&'p mut World, &mut Turn) -> Option<&'p mut f64> + Send + Sync + 'static,
+    place: impl for<'p> Fn(&'p mut World, &mut TurnState) -> Option<&'p mut f64> + Send + Sync + 'static,
 ) -> Step<A> {
     store_number::<A>(
         draws,
@@ -165,7 +165,7 @@ impl Builder<'_> {
         &mut self,
         draws: bool,
         value: &Expr,
-        place: impl Fn(&mut Turn) -> &mut Datum + Copy + Send + Sync + 'static,
+        place: impl Fn(&mut TurnState) -> &mut Datum + Copy + Send + Sync + 'static,
         exit: Exit,
     ) -> Step<A> {
         let otherwise = if Type::of(value) == Type::Number {

@@ -57,7 +57,7 @@ impl Running {
 #[derive(Clone, Copy)]
 pub struct Register(pub usize);
 
-pub struct Turn {
+pub struct TurnState {
     pub running: Running,
     /// The locals of all unfinished calls.
     pub stack: Vec<Datum>,
@@ -74,8 +74,8 @@ pub struct Turn {
     pub pool: Pool,
 }
 
-impl Default for Turn {
-    fn default() -> Turn {
+impl Default for TurnState {
+    fn default() -> TurnState {
         let running = Running {
             agent: Agent::OBSERVER,
             asker: Asker::OBSERVER,
@@ -83,7 +83,7 @@ impl Default for Turn {
             is_lent: false,
             underfoot: NOT_KNOWN,
         };
-        Turn {
+        TurnState {
             running,
             stack: Vec::new(),
             base: 0,
@@ -96,7 +96,7 @@ impl Default for Turn {
     }
 }
 
-impl Turn {
+impl TurnState {
     #[inline(always)]
     pub fn agent(&self) -> Agent {
         self.running.agent

@@ -6,6 +6,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod candidates;
+mod crowd;
 mod grid;
 mod nearest;
 mod occupancy;

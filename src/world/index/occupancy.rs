@@ -1,9 +1,9 @@
 //! Which turtles stand on each patch, for `here`, `at`, `around` and `leap`.
 
 use super::NONE;
+use super::crowd::Crowd;
 use crate::value::Selection;
 use crate::world::squares::Square;
-use imbl::Vector;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -32,7 +32,7 @@ pub struct Occupancy {
     len: usize,
     followers: usize,
     /// By patch, the turtles of each crowd in order, once anyone has wanted one by its rank.
-    crowds: OnceLock<BTreeMap<u32, Vector<u32>>>,
+    crowds: OnceLock<BTreeMap<u32, Crowd>>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,19 +105,22 @@ impl Occupancy {
     pub fn nth(&self, patch: u32, rank: usize) -> u32 {
         match self.count(patch) {
             1 => self.on(patch).next().unwrap_or(NONE),
-            CROWD.. => self.crowds.get_or_init(|| self.find_crowds())[&patch][rank],
+            CROWD.. => self.crowds.get_or_init(|| self.find_crowds())[&patch].nth(rank).unwrap_or(NONE),
             _ => *self.on(patch).collect::<SmallVec<[u32; CROWD]>>().select_nth_unstable(rank).1,
         }
     }
 
-    fn find_crowds(&self) -> BTreeMap<u32, Vector<u32>> {
-        let mut crowds = BTreeMap::<u32, Vector<u32>>::new();
-        for (slot, link) in (0..).zip(&self.links) {
-            if link.patch != NONE && self.count(link.patch) >= CROWD {
-                crowds.entry(link.patch).or_default().push_back(slot);
-            }
-        }
-        crowds
+    fn find_crowds(&self) -> BTreeMap<u32, Crowd> {
+        let firsts = self.links.iter().filter(|link| link.patch != NONE && link.before == NONE);
+        firsts.filter_map(|link| Some((link.patch, self.crowd_on(link.patch)?))).collect()
+    }
+
+    fn crowd_on(&self, patch: u32) -> Option<Crowd> {
+        (self.count(patch) >= CROWD).then(|| {
+            let mut slots: Vec<u32> = self.on(patch).collect();
+            slots.sort_unstable();
+            Crowd::new(&slots)
+        })
     }
 
     /// For a turtle that has left one patch for another.
@@ -125,18 +128,16 @@ impl Occupancy {
     fn update_crowds(&mut self, slot: u32, from: u32, to: u32) {
         let Some(mut crowds) = self.crowds.take() else { return };
         if let Some(crowd) = crowds.get_mut(&from) {
-            _ = crowd.binary_search(&slot).map(|rank| crowd.remove(rank));
+            crowd.remove(slot);
             // One that wavers about the size of a crowd is not listed again each time.
-            if crowd.len() < CROWD / 2 {
+            if self.count(from) < CROWD / 2 {
                 crowds.remove(&from);
             }
         }
         if let Some(crowd) = crowds.get_mut(&to) {
-            crowd.insert_ord(slot);
-        } else if to != NONE && self.count(to) >= CROWD {
-            let mut crowd: Vec<u32> = self.on(to).collect();
-            crowd.sort_unstable();
-            crowds.insert(to, crowd.into());
+            crowd.insert(slot);
+        } else if to != NONE {
+            crowds.extend(self.crowd_on(to).map(|crowd| (to, crowd)));
         }
         self.crowds = crowds.into();
     }
