@@ -111,11 +111,20 @@ fn overwrites(access: &Access, value: &Expr, kind: Kind) -> bool {
 fn searching(query: &Query, runner: Runner, turns: Turns) -> Option<(&'static str, &'static str)> {
     let is_direct = query.test.is_none() && matches!(query.name.verb, Verb::Count | Verb::OneOf | Verb::Ask);
     const SCAN: (&str, &str) = ("scans everyone", "scans every member for each asker");
+    const AGAIN: (&str, &str) = (
+        "scans everyone",
+        "scans every member, and does so again whenever something that it reads has changed",
+    );
     let asks_alone = runner.kind != Kind::Observer && (runner.is_alone || turns == Turns::OneByOne);
     let differs_by_asker = query.uses_asker || query.draws || !query.captures.is_empty();
     Some(match query.plan {
-        // The index of those that pass the test is made anew at each asking.
-        Plan::Nearest { filter: NearestFilter::SameForAll, .. } if asks_alone => SCAN,
+        Plan::Nearest { filter: NearestFilter::SameForAll, .. } if asks_alone => match query.name.verb {
+            Verb::MinOne => SCAN,
+            _ => (
+                AGAIN.0,
+                "uses the index, but tests every member again whenever something that its test reads has changed",
+            ),
+        },
         Plan::None if query.samples() => {
             ("", "tries some patches at random, and scans them all only if those fail")
         }
@@ -125,7 +134,8 @@ fn searching(query: &Query, runner: Runner, turns: Turns) -> Option<(&'static st
         Plan::None if query.name.place != Place::Anywhere => ("", "uses the index"),
         Plan::None if is_direct => return None,
         Plan::None if runner.kind == Kind::Observer => ("", "looks at every member once"),
-        Plan::None if differs_by_asker || asks_alone => SCAN,
+        Plan::None if differs_by_asker => SCAN,
+        Plan::None if asks_alone => AGAIN,
         Plan::None => ("", "looks at every member once for the whole group"),
     })
 }
