@@ -245,7 +245,7 @@ pub enum CommandKind {
         inputs: Vec<Expr>,
     },
     Set {
-        access: Access,
+        access: Reference,
         value: Expr,
     },
     /// A `let` too.
@@ -393,7 +393,7 @@ impl Asked {
 
 /// A variable, and the inputs that say whose.
 #[derive(Clone)]
-pub struct Access {
+pub struct Reference {
     pub variable: Variable,
     pub suffix: Suffix,
     pub inputs: Vec<Expr>,
@@ -401,9 +401,9 @@ pub struct Access {
     pub owners: Option<Box<Owners>>,
 }
 
-impl Access {
-    pub fn new(variable: Variable, suffix: Suffix, inputs: Vec<Expr>) -> Access {
-        Access { variable, suffix, inputs, owners: None }
+impl Reference {
+    pub fn new(variable: Variable, suffix: Suffix, inputs: Vec<Expr>) -> Reference {
+        Reference { variable, suffix, inputs, owners: None }
     }
 }
 
@@ -478,7 +478,7 @@ impl Expr {
 pub enum ExprKind {
     Constant(Value),
     Local(LocalId),
-    Get(Access),
+    Get(Reference),
     Guard(Box<Guard>),
     Apply {
         word: &'static Word,
@@ -530,7 +530,7 @@ impl ExprKind {
     pub fn inputs(&self) -> &[Expr] {
         match self {
             ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => &[],
-            ExprKind::Get(Access { inputs, .. })
+            ExprKind::Get(Reference { inputs, .. })
             | ExprKind::Apply { inputs, .. }
             | ExprKind::Logic { sides: inputs, .. }
             | ExprKind::Call(Call { inputs, .. }) => inputs,
@@ -544,7 +544,7 @@ impl ExprKind {
     pub fn inputs_mut(&mut self) -> &mut [Expr] {
         match self {
             ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => &mut [],
-            ExprKind::Get(Access { inputs, .. })
+            ExprKind::Get(Reference { inputs, .. })
             | ExprKind::Apply { inputs, .. }
             | ExprKind::Logic { sides: inputs, .. }
             | ExprKind::Call(Call { inputs, .. }) => inputs,

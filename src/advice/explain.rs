@@ -1,9 +1,9 @@
 //! How each part of a program will run: what takes turns, who wins a contest, and what the index serves.
 
-use super::tour::{Runner, Stops};
+use super::tour::{Arrival, Stops};
 use super::tree;
 use crate::diagnostic::Span;
-use crate::program::{Access, Command, CommandKind, Expr, ExprKind, NearestFilter, Plan, Query};
+use crate::program::{Command, CommandKind, Expr, ExprKind, NearestFilter, Plan, Query, Reference};
 use crate::resolve::{Compiled, word_at};
 use crate::syntax::SourceMap;
 use crate::turns::Turns;
@@ -23,7 +23,7 @@ pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTree
     let turns = compiled.program.turns;
     // An `ask` may have a remark on its turns and one on its search.
     let mut found: BTreeMap<Span, [Option<Remark>; 2]> = BTreeMap::new();
-    for &(command, runner) in &stops.commands {
+    for &(command, arrival) in &stops.commands {
         let remark = match &command.kind {
             CommandKind::Ask { asked, body }
                 if turns == Turns::OneByOne && !tree::is_one(asked) && !body.commands.is_empty() =>
@@ -35,15 +35,15 @@ pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTree
                 };
                 Remark { mark: "", text: format!("has its agents go one by one, in a random order{unseen}") }
             }
-            _ if turns != Turns::OneByOne && runner.splits_at(command) => {
-                Remark { mark: "takes turns", text: taking_turns(compiled, sources, command, runner.kind) }
+            _ if turns != Turns::OneByOne && arrival.splits_at(command) => {
+                Remark { mark: "takes turns", text: taking_turns(compiled, sources, command, arrival.kind) }
             }
             _ => continue,
         };
         found.entry(command.span).or_default()[0] = Some(remark);
     }
-    for &(query, span, runner) in &stops.queries {
-        if let Some((mark, text)) = searching(query, runner, turns) {
+    for &(query, span, arrival) in &stops.queries {
+        if let Some((mark, text)) = searching(query, arrival, turns) {
             // Of the ways in which a procedure is called, the slow one matters.
             let remark = &mut found.entry(span).or_default()[1];
             if remark.as_ref().is_none_or(|earlier| earlier.mark.is_empty()) {
@@ -92,7 +92,7 @@ fn taking_turns(compiled: &Compiled, sources: &SourceMap, command: &Command, kin
 }
 
 /// Whether several agents may set one variable, each to a value of its own that ignores the one before.
-fn overwrites(access: &Access, value: &Expr, kind: Kind) -> bool {
+fn overwrites(access: &Reference, value: &Expr, kind: Kind) -> bool {
     let is_fixed_offset =
         access.suffix == Suffix::At && access.inputs.iter().all(|input| tree::number(input).is_some());
     let reads_it =
@@ -108,14 +108,14 @@ fn overwrites(access: &Access, value: &Expr, kind: Kind) -> bool {
 }
 
 /// A profile's mark for a query, and how it finds its members.
-fn searching(query: &Query, runner: Runner, turns: Turns) -> Option<(&'static str, &'static str)> {
+fn searching(query: &Query, arrival: Arrival, turns: Turns) -> Option<(&'static str, &'static str)> {
     let is_direct = query.test.is_none() && matches!(query.name.verb, Verb::Count | Verb::OneOf | Verb::Ask);
     const SCAN: (&str, &str) = ("scans everyone", "scans every member for each asker");
     const AGAIN: (&str, &str) = (
         "scans everyone",
         "scans every member, and does so again whenever something that it reads has changed",
     );
-    let asks_alone = runner.kind != Kind::Observer && (runner.is_alone || turns == Turns::OneByOne);
+    let asks_alone = arrival.kind != Kind::Observer && (arrival.is_alone || turns == Turns::OneByOne);
     let differs_by_asker = query.uses_asker || query.draws || !query.captures.is_empty();
     Some(match query.plan {
         Plan::Nearest { filter: NearestFilter::SameForAll, .. } if asks_alone => match query.name.verb {
@@ -133,7 +133,7 @@ fn searching(query: &Query, runner: Runner, turns: Turns) -> Option<(&'static st
         Plan::Near { .. } => ("", "uses the index to find those near enough"),
         Plan::None if query.name.place != Place::Anywhere => ("", "uses the index"),
         Plan::None if is_direct => return None,
-        Plan::None if runner.kind == Kind::Observer => ("", "looks at every member once"),
+        Plan::None if arrival.kind == Kind::Observer => ("", "looks at every member once"),
         Plan::None if differs_by_asker => SCAN,
         Plan::None if asks_alone => AGAIN,
         Plan::None => ("", "looks at every member once for the whole group"),

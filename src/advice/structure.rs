@@ -1,6 +1,6 @@
 //! Warnings that follow from where a command stands, and from who comes to it.
 
-use super::tour::{Runner, Stops};
+use super::tour::{Arrival, Stops};
 use super::tree;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Asked, Command, CommandKind, ExprKind, Query};
@@ -28,23 +28,23 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<
     let glances = stops.queries.iter().filter(|(query, ..)| is_glance(query));
     let checks = Checks { compiled, sources, glances: glances.map(|(_, span, _)| *span).collect() };
     let mut warnings = Vec::new();
-    for &(procedure, runner) in &stops.procedures {
+    for &(procedure, arrival) in &stops.procedures {
         let commands = &compiled.program.procedures[procedure].body.commands;
         if let Some(Command { span, kind: CommandKind::TailCall(call), .. }) = commands.last()
             && call.procedure.0 == procedure
         {
-            warnings.extend(checks.endless(*span, commands, runner));
+            warnings.extend(checks.endless(*span, commands, arrival));
         }
     }
-    for &(command, runner) in &stops.commands {
-        warnings.extend(checks.crossed_asks(command, runner));
+    for &(command, arrival) in &stops.commands {
+        warnings.extend(checks.crossed_asks(command, arrival));
         if let CommandKind::Loop { test: None, block } = &command.kind {
-            warnings.extend(checks.endless(command.span, block, runner));
+            warnings.extend(checks.endless(command.span, block, arrival));
         }
         if compiled.program.turns != Turns::OneByOne {
-            warnings.extend(checks.bystander(command, runner));
-            warnings.extend(checks.shared_prey(command, runner));
-            warnings.extend(checks.broken_turn(command, runner));
+            warnings.extend(checks.bystander(command, arrival));
+            warnings.extend(checks.shared_prey(command, arrival));
+            warnings.extend(checks.broken_turn(command, arrival));
         }
     }
     warnings
@@ -56,13 +56,13 @@ impl Checks<'_> {
     }
 
     /// One turtle word outside the `ask` of a `go` makes every turtle run all of it.
-    fn crossed_asks(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
+    fn crossed_asks(&self, command: &Command, arrival: Arrival) -> Option<Diagnostic> {
         let CommandKind::Ask { asked: Asked::Members(query), .. } = &command.kind else { return None };
         let asks_all = query.name.place == Place::Anywhere && !query.name.has_test;
-        if !asks_all || runner.is_alone || runner.is_tested || runner.is_sifted {
+        if !asks_all || arrival.is_alone || arrival.is_tested || arrival.is_sifted {
             return None;
         }
-        let asker = if runner.kind == Kind::Turtle { "turtle" } else { "patch" };
+        let asker = if arrival.kind == Kind::Turtle { "turtle" } else { "patch" };
         let word = self.word(command.span);
         let message = format!("every {asker} runs this `{word}`, so its block runs once for each of them");
         let hint =
@@ -70,11 +70,11 @@ impl Checks<'_> {
         Some(Diagnostic::new(command.span, message).hint(hint))
     }
 
-    fn endless(&self, span: Span, block: &[Command], runner: Runner) -> Option<Diagnostic> {
+    fn endless(&self, span: Span, block: &[Command], arrival: Arrival) -> Option<Diagnostic> {
         let message = "this goes on for ever, so the `setup` or the step that it is in never ends";
         let hint =
             "`go` is repeated by itself; to loop by hand, use `button \"start\" [ … ]`, without `forever`";
-        (runner.is_awaited && !self.may_be_left(block)).then(|| Diagnostic::new(span, message).hint(hint))
+        (arrival.is_awaited && !self.may_be_left(block)).then(|| Diagnostic::new(span, message).hint(hint))
     }
 
     fn may_be_left(&self, block: &[Command]) -> bool {
@@ -88,11 +88,11 @@ impl Checks<'_> {
     }
 
     /// A move, query or loop in an `if` that takes turns, which then means something else than in a group.
-    fn bystander(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
+    fn bystander(&self, command: &Command, arrival: Arrival) -> Option<Diagnostic> {
         let span = command.span;
-        let conflict = self.compiled.conflicts.get(&(span, runner.kind))?;
+        let conflict = self.compiled.conflicts.get(&(span, arrival.kind))?;
         let bystander =
-            conflict.bystander.filter(|site| !runner.is_alone && !self.glances.contains(&site.origin))?;
+            conflict.bystander.filter(|site| !arrival.is_alone && !self.glances.contains(&site.origin))?;
         let [word, other, read, write] =
             [span, bystander.origin, conflict.read.origin, conflict.write.origin].map(|span| self.word(span));
         let hint = format!(
@@ -108,7 +108,7 @@ impl Checks<'_> {
         Some(warning.hint(hint))
     }
 
-    fn shared_prey(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
+    fn shared_prey(&self, command: &Command, arrival: Arrival) -> Option<Diagnostic> {
         let prey = match &command.kind {
             CommandKind::Act { word, inputs, .. } if word.tag == Some(Tag::Kill) => &inputs[0],
             CommandKind::Ask { asked: Asked::Turtle(prey), body } if body.commands.iter().any(is_death) => {
@@ -118,18 +118,18 @@ impl Checks<'_> {
         };
         let is_tested = match prey.kind {
             ExprKind::Constant(_) => false,
-            ExprKind::Local(_) | ExprKind::Get(_) => runner.is_tested || runner.is_sifted,
-            _ => runner.is_tested,
+            ExprKind::Local(_) | ExprKind::Get(_) => arrival.is_tested || arrival.is_sifted,
+            _ => arrival.is_tested,
         };
         let message = "all pass the test before any of them kills, so several hunters may get one prey";
         let hint =
             "declare `turns one-by-one`, or write `if alive?-of :prey [kill :prey …]`, which takes turns";
-        (is_tested && !runner.is_alone).then(|| Diagnostic::new(command.span, message).hint(hint))
+        (is_tested && !arrival.is_alone).then(|| Diagnostic::new(command.span, message).hint(hint))
     }
 
     /// A pause that the program does not spell out, in the turn of a `one-by-one`.
-    fn broken_turn(&self, command: &Command, runner: Runner) -> Option<Diagnostic> {
-        let turn = runner.turn.filter(|_| runner.can_pause)?;
+    fn broken_turn(&self, command: &Command, arrival: Arrival) -> Option<Diagnostic> {
+        let turn = arrival.turn.filter(|_| arrival.can_pause)?;
         let word = self.word(command.span);
         let pause = match command.kind {
             CommandKind::Loop { test: Some(_), .. } => format!("this `{word}` pauses after its first pass"),

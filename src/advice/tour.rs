@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 /// Who comes to a place in the program, and how.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Runner {
+pub struct Arrival {
     pub kind: Kind,
     /// Whether agents come here one at a time, by rules 1 and 2.
     pub is_alone: bool,
@@ -25,9 +25,9 @@ pub struct Runner {
     pub turn: Option<Span>,
 }
 
-impl Runner {
-    fn new(kind: Kind) -> Runner {
-        Runner {
+impl Arrival {
+    fn new(kind: Kind) -> Arrival {
+        Arrival {
             kind,
             is_alone: kind == Kind::Observer,
             is_tested: false,
@@ -45,19 +45,19 @@ impl Runner {
     }
 }
 
-/// Each is listed once for each kind of runner that comes to it.
+/// Each is listed once for each kind of arrival that comes to it.
 #[derive(Default)]
 pub struct Stops<'a> {
-    pub commands: Vec<(&'a Command, Runner)>,
-    pub queries: Vec<(&'a Query, Span, Runner)>,
-    pub procedures: Vec<(usize, Runner)>,
+    pub commands: Vec<(&'a Command, Arrival)>,
+    pub queries: Vec<(&'a Query, Span, Arrival)>,
+    pub procedures: Vec<(usize, Arrival)>,
 }
 
 struct Tour<'a> {
     compiled: &'a Compiled,
     stops: Stops<'a>,
-    seen: HashSet<(usize, Runner)>,
-    due: Vec<(usize, Runner)>,
+    seen: HashSet<(usize, Arrival)>,
+    due: Vec<(usize, Arrival)>,
     reached: Vec<bool>,
 }
 
@@ -66,15 +66,15 @@ pub fn stops(compiled: &Compiled) -> Stops<'_> {
     let reached = vec![false; count];
     let mut tour = Tour { compiled, stops: Stops::default(), seen: HashSet::new(), due: Vec::new(), reached };
     for probe in probes(compiled) {
-        tour.expr(probe, Runner::new(Kind::Observer));
+        tour.expr(probe, Arrival::new(Kind::Observer));
     }
     for entry in entries(compiled) {
-        tour.block(entry.commands, Runner { is_awaited: entry.is_awaited, ..Runner::new(entry.kind) });
+        tour.block(entry.commands, Arrival { is_awaited: entry.is_awaited, ..Arrival::new(entry.kind) });
     }
     tour.follow_calls();
     for procedure in 0..count {
         if let Some(kind) = likely_caller(compiled, procedure).filter(|_| !tour.reached[procedure]) {
-            tour.call(procedure, Runner::new(kind));
+            tour.call(procedure, Arrival::new(kind));
             tour.follow_calls();
         }
     }
@@ -82,78 +82,78 @@ pub fn stops(compiled: &Compiled) -> Stops<'_> {
 }
 
 impl<'a> Tour<'a> {
-    fn call(&mut self, procedure: usize, mut runner: Runner) {
-        runner.can_pause &= !self.compiled.program.procedures[procedure].reports;
+    fn call(&mut self, procedure: usize, mut arrival: Arrival) {
+        arrival.can_pause &= !self.compiled.program.procedures[procedure].reports;
         self.reached[procedure] = true;
         // Any one of the turns that lead here will do for a note.
-        if self.seen.insert((procedure, Runner { turn: runner.turn.map(|_| Span::default()), ..runner })) {
-            self.due.push((procedure, runner));
+        if self.seen.insert((procedure, Arrival { turn: arrival.turn.map(|_| Span::default()), ..arrival })) {
+            self.due.push((procedure, arrival));
         }
     }
 
     fn follow_calls(&mut self) {
-        while let Some((procedure, runner)) = self.due.pop() {
-            self.stops.procedures.push((procedure, runner));
-            self.block(&self.compiled.program.procedures[procedure].body.commands, runner);
+        while let Some((procedure, arrival)) = self.due.pop() {
+            self.stops.procedures.push((procedure, arrival));
+            self.block(&self.compiled.program.procedures[procedure].body.commands, arrival);
         }
     }
 
-    fn block(&mut self, commands: &'a [Command], mut runner: Runner) {
+    fn block(&mut self, commands: &'a [Command], mut arrival: Arrival) {
         for command in commands {
-            self.command(command, runner);
+            self.command(command, arrival);
             let mut inner = command.kind.blocks().iter().flatten();
-            runner.is_sifted |= inner.any(|command| matches!(command.kind, CommandKind::Stop));
+            arrival.is_sifted |= inner.any(|command| matches!(command.kind, CommandKind::Stop));
         }
     }
 
-    fn command(&mut self, command: &'a Command, mut runner: Runner) {
-        self.stops.commands.push((command, runner));
-        if runner.splits_at(command) {
-            runner.is_alone = true;
-            runner.turn = matches!(command.kind, CommandKind::OneByOne(..)).then_some(command.span);
+    fn command(&mut self, command: &'a Command, mut arrival: Arrival) {
+        self.stops.commands.push((command, arrival));
+        if arrival.splits_at(command) {
+            arrival.is_alone = true;
+            arrival.turn = matches!(command.kind, CommandKind::OneByOne(..)).then_some(command.span);
         }
         for input in command.kind.inputs() {
-            self.expr(input, runner);
+            self.expr(input, arrival);
         }
         match &command.kind {
-            CommandKind::Call(call) | CommandKind::TailCall(call) => self.call(call.procedure.0, runner),
-            CommandKind::If { .. } | CommandKind::Case { .. } => runner.is_tested = true,
+            CommandKind::Call(call) | CommandKind::TailCall(call) => self.call(call.procedure.0, arrival),
+            CommandKind::If { .. } | CommandKind::Case { .. } => arrival.is_tested = true,
             CommandKind::Ask { asked, body } => {
                 if let Asked::Members(query) = asked {
-                    self.query(query, command.span, runner);
+                    self.query(query, command.span, arrival);
                 }
-                let inner = Runner {
+                let inner = Arrival {
                     is_alone: tree::is_one(asked),
-                    is_awaited: runner.is_awaited,
-                    can_pause: runner.can_pause && runner.kind == Kind::Observer,
-                    ..Runner::new(asked.kind())
+                    is_awaited: arrival.is_awaited,
+                    can_pause: arrival.can_pause && arrival.kind == Kind::Observer,
+                    ..Arrival::new(asked.kind())
                 };
                 self.block(&body.commands, inner);
             }
             CommandKind::Birth(body) => {
-                let child = Runner {
-                    is_alone: runner.is_alone,
-                    can_pause: runner.can_pause,
-                    ..Runner::new(Kind::Turtle)
+                let child = Arrival {
+                    is_alone: arrival.is_alone,
+                    can_pause: arrival.can_pause,
+                    ..Arrival::new(Kind::Turtle)
                 };
                 self.block(&body.commands, child);
             }
             _ => {}
         }
-        command.kind.blocks().iter().for_each(|block| self.block(block, runner));
+        command.kind.blocks().iter().for_each(|block| self.block(block, arrival));
     }
 
-    fn expr(&mut self, expr: &'a Expr, runner: Runner) {
+    fn expr(&mut self, expr: &'a Expr, arrival: Arrival) {
         match &expr.kind {
-            ExprKind::Query(query) => self.query(query, expr.span, runner),
-            ExprKind::Call(call) => self.call(call.procedure.0, runner),
+            ExprKind::Query(query) => self.query(query, expr.span, arrival),
+            ExprKind::Call(call) => self.call(call.procedure.0, arrival),
             _ => {}
         }
-        expr.kind.inputs().iter().for_each(|input| self.expr(input, runner));
+        expr.kind.inputs().iter().for_each(|input| self.expr(input, arrival));
     }
 
-    fn query(&mut self, query: &'a Query, span: Span, runner: Runner) {
-        self.stops.queries.push((query, span, runner));
-        tree::blocks(query).for_each(|block| self.expr(block, Runner::new(query.member_kind())));
+    fn query(&mut self, query: &'a Query, span: Span, arrival: Arrival) {
+        self.stops.queries.push((query, span, arrival));
+        tree::blocks(query).for_each(|block| self.expr(block, Arrival::new(query.member_kind())));
     }
 }

@@ -170,7 +170,7 @@ impl Vocabulary {
     pub fn reference() -> String {
         let mut page = String::from(include_str!("reference-head.md"));
         let cell = |text: &str| text.replace('\n', " ");
-        let inputs = |inputs: &[crate::words::Input]| {
+        let inputs = |inputs: &[crate::words::Parameter]| {
             let shown = inputs.iter().map(|input| {
                 if input.kind == Type::Block {
                     format!(" [{}]", input.name)

@@ -74,7 +74,7 @@ enum Setup {
 struct OneShot {
     job: JobId,
     origin: Origin,
-    turn: Turn,
+    turn: NextRound,
     waiter: Waiter,
 }
 
@@ -86,7 +86,7 @@ enum Origin {
 
 /// When a one-shot job has its next round.
 #[derive(Clone, Copy, PartialEq)]
-enum Turn {
+enum NextRound {
     /// Its first does not wait for the pace, which may be slow.
     AtOnce,
     AtThePace,
@@ -205,14 +205,20 @@ impl Runner {
     pub(super) fn press(&mut self, control: usize, waiter: Waiter) {
         let Some(job) = self.simulation.tell(Input::Press(control)) else { return };
         if !self.is_lasting(control) {
-            self.work.one_shots.push(OneShot { job, origin: Origin::Control, turn: Turn::AtOnce, waiter });
+            self.work.one_shots.push(OneShot {
+                job,
+                origin: Origin::Control,
+                turn: NextRound::AtOnce,
+                waiter,
+            });
         } else if self.is_paused() && self.has_window() && self.lasting_buttons_down() == [control] {
             self.resume();
         }
     }
 
     pub(super) fn add_typed(&mut self, job: Option<JobId>, waiter: Waiter) {
-        let one_shot = job.map(|job| OneShot { job, origin: Origin::TypedLine, turn: Turn::AtOnce, waiter });
+        let one_shot =
+            job.map(|job| OneShot { job, origin: Origin::TypedLine, turn: NextRound::AtOnce, waiter });
         self.work.one_shots.extend(one_shot);
     }
 
@@ -325,7 +331,7 @@ impl Runner {
 
     /// Whether the user has just asked for something that has not had a round yet.
     pub(super) fn has_new_job(&self) -> bool {
-        self.work.one_shots.iter().any(|one_shot| one_shot.turn == Turn::AtOnce)
+        self.work.one_shots.iter().any(|one_shot| one_shot.turn == NextRound::AtOnce)
     }
 
     /// Lets the charts take in the last step, and tells whether they had yet to.
@@ -376,8 +382,9 @@ impl Runner {
     }
 
     fn advance(&mut self, now: Duration) -> Result<(), Error> {
-        if let Some(new) = self.work.one_shots.iter_mut().find(|one_shot| one_shot.turn == Turn::AtOnce) {
-            new.turn = Turn::AtThePace;
+        if let Some(new) = self.work.one_shots.iter_mut().find(|one_shot| one_shot.turn == NextRound::AtOnce)
+        {
+            new.turn = NextRound::AtThePace;
             let job = new.job;
             return self.advance_alone(job);
         }

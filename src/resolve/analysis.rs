@@ -1,11 +1,11 @@
 //! One pass over a tree's effects. It marks what takes turns under rule 2, and finds wrong callers, blocks
 //! that change what they may not, and pauses where none can be.
 
-use super::effects::{Effects, Site, is_of_local, shared_change};
+use super::effects::{Effects, Occurrence, is_of_local, shared_change};
 use super::plan;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
-    Access, Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query,
+    Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query, Reference,
 };
 use crate::syntax::SourceMap;
 use crate::words::families::{Place, Set, Suffix};
@@ -19,10 +19,10 @@ const READS_BREED: Effect = Effect::Reads(State::Variable(Variable::Turtle(BREED
 /// Why an `if` or a `case` runs whole, one agent at a time.
 #[derive(Clone, Copy)]
 pub struct Conflict {
-    pub read: Site,
-    pub write: Site,
+    pub read: Occurrence,
+    pub write: Occurrence,
     /// A move, query or loop inside, which taking turns may give another meaning.
-    pub bystander: Option<Site>,
+    pub bystander: Option<Occurrence>,
 }
 
 pub struct Analysis<'a> {
@@ -265,7 +265,7 @@ impl<'a> Analysis<'a> {
             || matches!(&expr.kind, ExprKind::Call(call) if self.summaries[call.procedure.0].first_change().is_some());
     }
 
-    fn access(&mut self, access: &mut Access, sets: bool, span: Span, effects: &mut Effects) {
+    fn access(&mut self, access: &mut Reference, sets: bool, span: Span, effects: &mut Effects) {
         effects
             .add(Effect::OnlyFor(access.suffix.callers(access.variable, sets).unwrap_or(Callers::ANY)), span);
         if !sets {

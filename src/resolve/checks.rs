@@ -1,7 +1,7 @@
 //! The errors that follow from effects.
 
 use super::analysis::Analysis;
-use super::effects::{Effects, Site};
+use super::effects::{Effects, Occurrence};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::SourceMap;
 use crate::words::{Callers, Effect};
@@ -15,7 +15,7 @@ pub fn word_at(sources: &SourceMap, span: Span) -> &str {
 
 impl Analysis<'_> {
     /// An error at a site. If that is a call, a note leads to the word inside that has the effect.
-    fn refuse(&mut self, site: Site, message: String, hint: String) {
+    fn refuse(&mut self, site: Occurrence, message: String, hint: String) {
         let mut error = Diagnostic::new(site.here, message).hint(hint);
         if site.origin != site.here {
             error = error

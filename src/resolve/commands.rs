@@ -9,7 +9,7 @@ use crate::syntax::Token;
 use crate::turns::Turns;
 use crate::value::Value;
 use crate::words::families::{Place, QueryName, Set, Suffix, Verb};
-use crate::words::{self, Callers, Code, Form, Input, Word};
+use crate::words::{self, Callers, Code, Form, Parameter, Word};
 use crate::world::{Breed, EVERY_BREED, PerKind, Variable, variables::PC};
 use std::sync::Arc;
 
@@ -67,7 +67,7 @@ impl Reader<'_> {
         Ok(Arc::new(self.for_others(|reader| reader.body(tokens))))
     }
 
-    fn value(&mut self, cursor: &mut Cursor, word: Use, input: Input) -> Read<Expr> {
+    fn value(&mut self, cursor: &mut Cursor, word: Use, input: Parameter) -> Read<Expr> {
         self.input(cursor, word, input, Reach::COMMAND)
     }
 
@@ -99,7 +99,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn form(&mut self, cursor: &mut Cursor, word: Use, form: Form, inputs: &[Input]) -> Read<Kind> {
+    fn form(&mut self, cursor: &mut Cursor, word: Use, form: Form, inputs: &[Parameter]) -> Read<Kind> {
         Ok(match form {
             Form::If | Form::IfElse => {
                 let (test, first) = (self.value(cursor, word, inputs[0])?, self.block(cursor, word)?);
@@ -252,7 +252,12 @@ impl Reader<'_> {
     }
 
     /// Reads `[:name value]`.
-    pub fn header<'t>(&mut self, cursor: &mut Cursor<'t>, word: Use, wanted: Input) -> Read<(&'t str, Expr)> {
+    pub fn header<'t>(
+        &mut self,
+        cursor: &mut Cursor<'t>,
+        word: Use,
+        wanted: Parameter,
+    ) -> Read<(&'t str, Expr)> {
         let (tokens, span) = self.brackets(cursor, word)?;
         let mut header = Cursor(tokens);
         let name = self.local_name(header.next().ok_or_else(|| {

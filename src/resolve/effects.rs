@@ -8,7 +8,7 @@ use crate::world::{Kind, Variable};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Site {
+pub struct Occurrence {
     /// The word in the code at hand.
     pub here: Span,
     /// The word that has the effect: the same, or one in a procedure that `here` calls.
@@ -17,7 +17,7 @@ pub struct Site {
 
 /// Only the first site of each effect is kept.
 #[derive(Clone, Default)]
-pub struct Effects(BTreeMap<Effect, Site>);
+pub struct Effects(BTreeMap<Effect, Occurrence>);
 
 /// What an effect changes that other agents of a kind can see.
 pub fn shared_change(effect: Effect, kind: Kind) -> Option<State> {
@@ -37,7 +37,7 @@ pub fn is_of_local(effect: Effect) -> bool {
 impl Effects {
     pub fn add(&mut self, effect: Effect, span: Span) {
         if effect != Effect::OnlyFor(Callers::ANY) {
-            self.0.entry(effect).or_insert(Site { here: span, origin: span });
+            self.0.entry(effect).or_insert(Occurrence { here: span, origin: span });
         }
     }
 
@@ -59,7 +59,7 @@ impl Effects {
         for (effect, site) in
             callee.iter().filter(|(effect, _)| !(is_broken && matches!(effect, Effect::OnlyFor(_))))
         {
-            self.0.entry(effect).or_insert(Site { here, ..site });
+            self.0.entry(effect).or_insert(Occurrence { here, ..site });
         }
     }
 
@@ -67,11 +67,11 @@ impl Effects {
         self.0.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Effect, Site)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Effect, Occurrence)> {
         self.0.iter().map(|(effect, site)| (*effect, *site))
     }
 
-    pub fn site(&self, effect: Effect) -> Option<Site> {
+    pub fn site(&self, effect: Effect) -> Option<Occurrence> {
         self.0.get(&effect).copied()
     }
 
@@ -80,11 +80,11 @@ impl Effects {
     }
 
     /// The effect that passes a test and stands first in the text.
-    pub fn first(&self, test: impl Fn(Effect) -> bool) -> Option<(Effect, Site)> {
+    pub fn first(&self, test: impl Fn(Effect) -> bool) -> Option<(Effect, Occurrence)> {
         self.iter().filter(|(effect, _)| test(*effect)).min_by_key(|(_, site)| site.here)
     }
 
-    pub fn first_change(&self) -> Option<Site> {
+    pub fn first_change(&self) -> Option<Occurrence> {
         self.first(|effect| {
             matches!(effect, Effect::ChangesOwn(_) | Effect::ChangesShared(_) | Effect::BirthOrDeath)
         })
@@ -158,7 +158,7 @@ impl Effects {
     }
 
     /// A read in a test and a shared change of the same thing in these, its blocks.
-    pub fn conflict_with(&self, test: &Effects, kind: Kind) -> Option<[Site; 2]> {
+    pub fn conflict_with(&self, test: &Effects, kind: Kind) -> Option<[Occurrence; 2]> {
         self.iter().find_map(|(effect, write)| {
             let state =
                 if effect == Effect::BirthOrDeath { State::Population } else { shared_change(effect, kind)? };

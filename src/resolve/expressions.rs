@@ -4,12 +4,12 @@ use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::CHAIN;
-use crate::program::{Access, AskerPart, Call, Each, Expr, ExprKind, LocalId, Plan, ProcedureId, Query};
+use crate::program::{AskerPart, Call, Each, Expr, ExprKind, LocalId, Plan, ProcedureId, Query, Reference};
 use crate::syntax::{Token, TokenKind};
 use crate::value::{Budget, List, Value};
 use crate::words::blocks::Over;
 use crate::words::families::{QueryName, Set, Suffix, Verb};
-use crate::words::{self, Code, Form, Input, NEGATE, Precedence, Tag, Type, Word};
+use crate::words::{self, Code, Form, NEGATE, Parameter, Precedence, Tag, Type, Word};
 use crate::world::{EVERY_BREED, Variable, variables::PC};
 use unicode_normalization::UnicodeNormalization;
 
@@ -50,7 +50,7 @@ impl Reader<'_> {
     }
 
     /// Reads a word's next input.
-    pub fn input(&mut self, cursor: &mut Cursor, word: Use, input: Input, reach: Reach) -> Read<Expr> {
+    pub fn input(&mut self, cursor: &mut Cursor, word: Use, input: Parameter, reach: Reach) -> Read<Expr> {
         let Some(token) = cursor.peek().filter(|token| !self.is_command(token)) else {
             let mut error = self.too_few_inputs(word);
             if let Some(next) = cursor.peek() {
@@ -86,7 +86,7 @@ impl Reader<'_> {
         &mut self,
         cursor: &mut Cursor,
         word: Use,
-        inputs: &[Input],
+        inputs: &[Parameter],
         reach: Reach,
     ) -> Read<Vec<Expr>> {
         inputs.iter().map(|input| self.input(cursor, word, *input, reach)).collect()
@@ -103,7 +103,7 @@ impl Reader<'_> {
     }
 
     /// Reads a block that holds a test or a value.
-    pub fn block_expression(&mut self, cursor: &mut Cursor, word: Use, input: Input) -> Read<Expr> {
+    pub fn block_expression(&mut self, cursor: &mut Cursor, word: Use, input: Parameter) -> Read<Expr> {
         let (tokens, span) = self.brackets(cursor, word)?;
         let expr = self.whole_expression(tokens, span)?;
         check_constant(word.name, input, &expr)?;
@@ -296,11 +296,11 @@ impl Reader<'_> {
         variable: Variable,
         suffix: Suffix,
         sets: bool,
-    ) -> Read<Access> {
+    ) -> Read<Reference> {
         let reach = if sets { Reach::COMMAND } else { Reach::REPORTER };
         let inputs = self.inputs(cursor, word, suffix.inputs(variable, sets), reach)?;
         let owners = self.scope.owners.get(&variable).filter(|_| suffix != Suffix::Own);
-        Ok(Access { variable, suffix, inputs, owners: owners.copied().map(Box::new) })
+        Ok(Reference { variable, suffix, inputs, owners: owners.copied().map(Box::new) })
     }
 
     fn each(&mut self, cursor: &mut Cursor, word: Use, entry: &'static Word, over: Over) -> Read<Box<Each>> {
@@ -331,7 +331,7 @@ impl Reader<'_> {
             Verb::Values => Some(words::any("value")),
             _ => Some(words::number("value")),
         };
-        let mut block = |input: Option<Input>| {
+        let mut block = |input: Option<Parameter>| {
             let members = if let Set::Turtles(breed) = name.set { breed } else { EVERY_BREED };
             let askers = std::mem::replace(&mut self.breed, members);
             let block =
@@ -353,7 +353,7 @@ impl Reader<'_> {
     }
 }
 
-fn check_constant(word: &str, input: Input, expr: &Expr) -> Read<()> {
+fn check_constant(word: &str, input: Parameter, expr: &Expr) -> Read<()> {
     match &expr.kind {
         ExprKind::Constant(value) if !input.kind.admits(value) => {
             Err(input.refusal(word, value).at(expr.span).into())
@@ -370,7 +370,9 @@ pub fn built_in(word: &'static Word, inputs: Vec<Expr>) -> ExprKind {
         Code::Form(form @ (Form::And | Form::Or)) => {
             ExprKind::Logic { goes_on_if: form == Form::And, sides: inputs }
         }
-        Code::Form(Form::PatchColor) => ExprKind::Get(Access::new(Variable::Patch(PC), Suffix::Own, inputs)),
+        Code::Form(Form::PatchColor) => {
+            ExprKind::Get(Reference::new(Variable::Patch(PC), Suffix::Own, inputs))
+        }
         Code::Form(Form::Myself) => ExprKind::Asker(AskerPart::Who),
         Code::Form(Form::OffsetX) => ExprKind::Asker(AskerPart::Offset(0)),
         Code::Form(Form::OffsetY) => ExprKind::Asker(AskerPart::Offset(1)),

@@ -2,7 +2,7 @@
 
 use super::reader::Reader;
 use crate::diagnostic::Span;
-use crate::program::{Access, Expr, ExprKind, Guard};
+use crate::program::{Expr, ExprKind, Guard, Reference};
 use crate::words::families::Suffix;
 use crate::world::Variable;
 
@@ -19,7 +19,7 @@ fn checks(expr: &Expr, variable: Variable) -> bool {
 
 impl Reader<'_> {
     /// The value that a word reads from a variable or gives to it, with a guard where one is needed.
-    pub fn guarded(&self, access: &Access, word: Span, value: Expr) -> Expr {
+    pub fn guarded(&self, access: &Reference, word: Span, value: Expr) -> Expr {
         let variable = access.variable;
         match self.scope.owners.get(&variable) {
             Some(&owners)

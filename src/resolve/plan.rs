@@ -1,7 +1,7 @@
 //! Finding the queries that spell out a distance, so that the index can serve them too.
 
 use super::effects::{Effects, is_of_local};
-use crate::program::{Access, AskerPart, Centre, Expr, ExprKind, NearestFilter, Plan, Query};
+use crate::program::{AskerPart, Centre, Expr, ExprKind, NearestFilter, Plan, Query, Reference};
 use crate::words::families::{Place, Set, Suffix, Verb};
 use crate::words::{Effect, Tag};
 use crate::world::{
@@ -51,7 +51,7 @@ fn centre(expr: &Expr) -> Option<Centre> {
         .filter(|inputs| inputs.iter().all(Expr::is_fixed))?;
     let [target] = inputs else { return Some(Centre::Point(inputs.to_vec())) };
     let coordinate = |axis| {
-        let access = Access::new(Variable::Turtle(axis), Suffix::Of, vec![target.clone()]);
+        let access = Reference::new(Variable::Turtle(axis), Suffix::Of, vec![target.clone()]);
         Expr::new(target.span, ExprKind::Get(access))
     };
     Some(Centre::Point(vec![coordinate(XCOR), coordinate(YCOR)]))
@@ -72,7 +72,7 @@ fn is_not_asker(test: &Expr) -> bool {
     let is_who = |side: &Expr| {
         matches!(
             side.kind,
-            ExprKind::Get(Access { variable: Variable::Turtle(WHO), suffix: Suffix::Own, .. })
+            ExprKind::Get(Reference { variable: Variable::Turtle(WHO), suffix: Suffix::Own, .. })
         )
     };
     let is_myself = |side: &Expr| matches!(side.kind, ExprKind::Asker(AskerPart::Who));

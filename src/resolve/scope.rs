@@ -153,7 +153,7 @@ impl Scope {
                 .chain(and_do.then_some(words::block("commands")))
                 .collect(),
         };
-        let shown = |input: &words::Input| {
+        let shown = |input: &words::Parameter| {
             if input.kind == words::Type::Block { format!("[{}]", input.name) } else { input.name.to_owned() }
         };
         inputs.iter().map(shown).collect()

@@ -16,7 +16,7 @@ pub enum Over {
 
 impl Over {
     /// What the block must give.
-    pub fn block(self) -> Input {
+    pub fn block(self) -> Parameter {
         match self {
             Over::Map | Over::SortBy => any("value"),
             Over::Filter => truth("test"),
@@ -64,9 +64,9 @@ fn pick_by(list: &List, weights: &[Value], stream: Stream) -> Outcome {
     chosen.cloned().ok_or_else(|| Message::new("`pick-by` needs a weight above 0, but all are 0"))
 }
 
-const EACH: Input = block(":name list");
+const EACH: Parameter = block(":name list");
 
-const fn over(names: &'static [&'static str], inputs: &'static [Input], over: Over) -> Word {
+const fn over(names: &'static [&'static str], inputs: &'static [Parameter], over: Over) -> Word {
     word(names, inputs, Code::Form(Form::Over(over))).newer()
 }
 

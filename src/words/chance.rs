@@ -105,7 +105,7 @@ fn random_binomial(caller: &Caller, inputs: &[Value]) -> Outcome {
 
 const fn drawn(
     names: &'static [&'static str],
-    inputs: &'static [Input],
+    inputs: &'static [Parameter],
     draw: fn(&Caller, &[Value]) -> Outcome,
 ) -> Word {
     word(names, inputs, personal(draw)).newer().effects(&[Effect::Draws])

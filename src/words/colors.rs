@@ -6,7 +6,7 @@ use crate::value::{Column, Numbers, Selection};
 use crate::world::variables::{COLOR, PC};
 use crate::world::{Agent, EVERY_BREED, World, color};
 
-const SCALE: &[Input] = &[number("colour"), number("value"), number("low"), number("high")];
+const SCALE: &[Parameter] = &[number("colour"), number("value"), number("low"), number("high")];
 
 macro_rules! color {
     ($name:literal $(or $other:literal)?, $number:literal) => {

@@ -1,7 +1,7 @@
 //! Branches, loops, pauses and locals.
 
 use super::code::pure;
-use super::{Code, Form, Input, Word, any, block, number, truth, word};
+use super::{Code, Form, Parameter, Word, any, block, number, truth, word};
 use crate::diagnostic::Message;
 use crate::limits::MESSAGE_BYTES;
 
@@ -9,7 +9,7 @@ use crate::limits::MESSAGE_BYTES;
 pub static FAIL: Word =
     word(&["error"], &[any("value")], pure(|inputs| Err(Message::new(inputs[0].shortened(MESSAGE_BYTES)))));
 
-const fn form(names: &'static [&'static str], inputs: &'static [Input], form: Form) -> Word {
+const fn form(names: &'static [&'static str], inputs: &'static [Parameter], form: Form) -> Word {
     word(names, inputs, Code::Form(form))
 }
 

@@ -6,7 +6,7 @@ use crate::limits::LABEL_BYTES;
 use crate::scene::{Figure, Mark};
 use crate::world::{color, drawing::narrow};
 
-const fn drawing(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+const fn drawing(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
     word(names, inputs, code).effects(&[WRITES_OUTPUT]).ours()
 }
 

@@ -1,6 +1,6 @@
 //! The words that are spelled from parts: those of a variable, and queries.
 
-use super::{Callers, Input, Type, block, list, number, patch};
+use super::{Callers, Parameter, Type, block, list, number, patch};
 pub use crate::world::Set;
 use crate::world::{Agent, Area, Radius, Variable, World, variables::*};
 
@@ -17,16 +17,21 @@ pub enum Suffix {
 pub struct Affix<T> {
     pub id: T,
     pub spelling: &'static str,
-    pub inputs: &'static [Input],
+    pub inputs: &'static [Parameter],
     pub help: &'static str,
 }
 
-const fn affix<T>(id: T, spelling: &'static str, inputs: &'static [Input], help: &'static str) -> Affix<T> {
+const fn affix<T>(
+    id: T,
+    spelling: &'static str,
+    inputs: &'static [Parameter],
+    help: &'static str,
+) -> Affix<T> {
     Affix { id, spelling, inputs, help }
 }
 
-const OFFSET: &[Input] = &[number("dx"), number("dy")];
-const POLAR: &[Input] = &[number("angle"), number("distance")];
+const OFFSET: &[Parameter] = &[number("dx"), number("dy")];
+const POLAR: &[Parameter] = &[number("angle"), number("distance")];
 
 pub static SUFFIXES: [Affix<Suffix>; 4] = [
     affix(Suffix::Own, "", &[], ""),
@@ -46,11 +51,11 @@ impl Suffix {
     }
 
     /// The inputs that say whose variable is meant.
-    pub fn inputs(self, variable: Variable, sets: bool) -> &'static [Input] {
+    pub fn inputs(self, variable: Variable, sets: bool) -> &'static [Parameter] {
         match (self, variable) {
-            (Suffix::Of, Variable::Patch(_)) => &[Input { name: "patch", kind: Type::Patch }],
+            (Suffix::Of, Variable::Patch(_)) => &[Parameter { name: "patch", kind: Type::Patch }],
             (Suffix::Of, Variable::Turtle(XCOR | YCOR)) if !sets => {
-                &[Input { name: "who", kind: Type::Target }]
+                &[Parameter { name: "who", kind: Type::Target }]
             }
             _ => self.affix().inputs,
         }
@@ -127,7 +132,7 @@ pub enum Verb {
     MaxOne,
 }
 
-const VALUE: &[Input] = &[block("value")];
+const VALUE: &[Parameter] = &[block("value")];
 
 /// In the help, `{}` stands for the members.
 pub static VERBS: [Affix<Verb>; 16] = [
@@ -316,8 +321,8 @@ impl QueryName {
         (query.set != Set::Patches || !is_for_turtles).then_some(query)
     }
 
-    pub fn inputs(self) -> Vec<Input> {
-        let test: &[Input] = if self.has_test { &[block("test")] } else { &[] };
+    pub fn inputs(self) -> Vec<Parameter> {
+        let test: &[Parameter] = if self.has_test { &[block("test")] } else { &[] };
         [self.place.affix().inputs, test, self.verb.affix().inputs].concat()
     }
 

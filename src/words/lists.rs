@@ -6,7 +6,7 @@ use crate::limits::{LIST_ITEMS, TEXT_BYTES};
 use crate::value::{Column, End, List, Text, summaries};
 use std::collections::BTreeSet;
 
-pub const SEQUENCE: Input = Input { name: "list", kind: Type::Sequence };
+pub const SEQUENCE: Parameter = Parameter { name: "list", kind: Type::Sequence };
 
 pub fn items(value: &Value) -> &List {
     let Value::List(list) = value else { unreachable!("the table has checked that this is a list") };

@@ -2,15 +2,15 @@
 
 use super::chance::gaussian;
 use super::code::{binary, random, unary};
-use super::{Code, Effect, Input, Reporter, Tag, Word, number, word};
+use super::{Code, Effect, Parameter, Reporter, Tag, Word, number, word};
 use crate::diagnostic::Message;
 use crate::maths::{self, EXACT, bearing};
 use crate::value::Value;
 use crate::world::Stream;
 
-const NUMBER: &[Input] = &[number("number")];
-const ANGLE: &[Input] = &[number("degrees")];
-const TWO: &[Input] = &[number("a"), number("b")];
+const NUMBER: &[Parameter] = &[number("number")];
+const ANGLE: &[Parameter] = &[number("degrees")];
+const TWO: &[Parameter] = &[number("a"), number("b")];
 
 fn sin_cos(degrees: f64) -> (f64, f64) {
     maths::sin_cos(if degrees.abs() < EXACT { degrees } else { degrees % 360.0 })

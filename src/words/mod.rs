@@ -80,7 +80,7 @@ type Domain = fn(&str, &[Value]) -> Option<Message>;
 
 pub struct Word {
     pub names: &'static [&'static str],
-    pub inputs: &'static [Input],
+    pub inputs: &'static [Parameter],
     pub code: Code,
     pub callers: Callers,
     pub effects: &'static [Effect],
@@ -99,7 +99,7 @@ pub struct Word {
     domain: Option<Domain>,
 }
 
-const fn word(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+const fn word(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
     let callers = Callers::ANY;
     Word {
         names,
@@ -162,7 +162,7 @@ impl Word {
 
     /// Whether its one input is a [`Type::Target`].
     pub fn takes_target(&self) -> bool {
-        matches!(self.inputs, [Input { kind: Type::Target, .. }])
+        matches!(self.inputs, [Parameter { kind: Type::Target, .. }])
     }
 
     pub fn name(&self) -> &'static str {
@@ -183,13 +183,13 @@ impl Word {
         }
     }
 
-    pub fn input(&self, index: usize) -> Input {
+    pub fn input(&self, index: usize) -> Parameter {
         self.inputs[index.min(self.inputs.len() - 1)]
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Input {
+pub struct Parameter {
     pub name: &'static str,
     pub kind: Type,
 }
@@ -227,7 +227,7 @@ impl Type {
     }
 }
 
-impl Input {
+impl Parameter {
     /// The message with giving a word a value that this input does not admit.
     #[cold]
     pub fn refusal(self, word: &str, value: &Value) -> Message {
@@ -268,28 +268,28 @@ impl Input {
     }
 }
 
-pub const fn number(name: &'static str) -> Input {
-    Input { name, kind: Type::Number }
+pub const fn number(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::Number }
 }
 
-pub const fn any(name: &'static str) -> Input {
-    Input { name, kind: Type::Any }
+pub const fn any(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::Any }
 }
 
-pub const fn truth(name: &'static str) -> Input {
-    Input { name, kind: Type::Truth }
+pub const fn truth(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::Truth }
 }
 
-pub const fn list(name: &'static str) -> Input {
-    Input { name, kind: Type::List }
+pub const fn list(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::List }
 }
 
-pub const fn patch(name: &'static str) -> Input {
-    Input { name, kind: Type::Patch }
+pub const fn patch(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::Patch }
 }
 
-pub const fn block(name: &'static str) -> Input {
-    Input { name, kind: Type::Block }
+pub const fn block(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::Block }
 }
 
 /// The kinds of agent that may run something.

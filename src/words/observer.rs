@@ -8,7 +8,7 @@ use crate::world::color::COLORS;
 use crate::world::layer::Layer;
 use crate::world::neighbours::{self, Neighbours};
 
-const fn observer(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+const fn observer(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
     word(names, inputs, code).by(Callers::OBSERVER).effects(ACTS_OUTSIDE)
 }
 
@@ -23,12 +23,12 @@ macro_rules! always {
 }
 pub(super) use always;
 
-const fn patch_variable(name: &'static str) -> Input {
-    Input { name, kind: Type::PatchVariable }
+const fn patch_variable(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::PatchVariable }
 }
 
-const SPREAD: &[Input] = &[patch_variable("variable"), number("share")];
-const SUM: &[Input] = &[patch_variable("variable"), patch_variable("sum")];
+const SPREAD: &[Parameter] = &[patch_variable("variable"), number("share")];
+const SUM: &[Parameter] = &[patch_variable("variable"), patch_variable("sum")];
 
 /// Takes a patch variable out of the world as numbers. The caller puts it back.
 fn take_numbers(world: &mut World, variable: usize) -> Result<Vec<f64>, Message> {

@@ -1,7 +1,7 @@
 //! The words that stand between their inputs, with `not` and the truth values.
 
 use super::code::{binary, compare, quick, unary};
-use super::{Code, Form, Input, Reporter, Tag, Word, any, number, truth, word};
+use super::{Code, Form, Parameter, Reporter, Tag, Word, any, number, truth, word};
 use crate::diagnostic::Message;
 use crate::maths::{self, EXACT};
 use crate::value::{Column, Numbers, Value};
@@ -18,14 +18,14 @@ pub enum Precedence {
     Power,
 }
 
-const NUMBERS: &[Input] = &[number("a"), number("b")];
-const VALUES: &[Input] = &[any("a"), any("b")];
-const TRUTHS: &[Input] = &[truth("a"), truth("b")];
+const NUMBERS: &[Parameter] = &[number("a"), number("b")];
+const VALUES: &[Parameter] = &[any("a"), any("b")];
+const TRUTHS: &[Parameter] = &[truth("a"), truth("b")];
 
 const fn infix(
     names: &'static [&'static str],
     precedence: Precedence,
-    inputs: &'static [Input],
+    inputs: &'static [Parameter],
     code: Code,
 ) -> Word {
     Word { infix: Some(precedence), ..word(names, inputs, code) }

@@ -5,9 +5,9 @@ use super::observer::always;
 use super::*;
 use crate::world::color::{COLORS, rgb};
 
-const RANGE: &[Input] = &[number("low"), number("high")];
+const RANGE: &[Parameter] = &[number("low"), number("high")];
 
-const fn output(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+const fn output(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
     word(names, inputs, code).effects(&[WRITES_OUTPUT])
 }
 

@@ -5,11 +5,11 @@ use super::space::{distance, distances, towards};
 use super::*;
 use crate::world::{Agent, NONE, Point, World};
 
-const TARGET: &[Input] = &[Input { name: "target", kind: Type::Target }];
+const TARGET: &[Parameter] = &[Parameter { name: "target", kind: Type::Target }];
 
 const fn naming(
     names: &'static [&'static str],
-    inputs: &'static [Input],
+    inputs: &'static [Parameter],
     find: fn(&World, Agent, Point) -> u32,
 ) -> Word {
     word(names, inputs, Code::Reporter(Reporter::Patch(find))).newer()

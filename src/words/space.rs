@@ -6,7 +6,7 @@ use crate::maths::{self, bearing, turn_between};
 use crate::value::{Numbers, Selection};
 use crate::world::{Agent, Axis, Point, World};
 
-const POINT: &[Input] = &[number("x"), number("y")];
+const POINT: &[Parameter] = &[number("x"), number("y")];
 
 #[inline(always)]
 fn offset<const WRAPS: bool>(world: &World, agent: Agent, to: Point) -> Point {

@@ -13,7 +13,7 @@ const TURNS: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(HEADING))];
 const PEN: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(PEN_DOWN))];
 const SHOWING: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(SHOWN))];
 
-const fn turtle(names: &'static [&'static str], inputs: &'static [Input], code: Code) -> Word {
+const fn turtle(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
     word(names, inputs, code).by(Callers::TURTLES)
 }
 

@@ -3,11 +3,11 @@
 use super::facts::{Fact, Facts, Guard, Role, Spot, Usage, Whose};
 use super::meals::Change;
 use super::path::{Holder, Path};
-use super::state::{Agents, Exits, Flow};
+use super::state::{Agents, Exits, Tracer};
 use super::values::{is_here, union};
 use crate::advice::tree;
 use crate::diagnostic::Span;
-use crate::program::{Access, Asked, Body, Command, CommandKind, Counting, Expr, LocalId, Pace};
+use crate::program::{Asked, Body, Command, CommandKind, Counting, Expr, LocalId, Pace, Reference};
 use crate::walk::with_room;
 use crate::words::families::Set;
 use crate::words::{Effect, MOVES_X, Tag, Word};
@@ -26,7 +26,7 @@ fn is_turtles(holder: Holder) -> bool {
     matches!(holder, Holder::Variable(Variable::Turtle(_)))
 }
 
-impl Flow<'_> {
+impl Tracer<'_> {
     pub fn block(&mut self, commands: &[Command]) {
         for command in commands {
             if self.path.is_dead_end || !self.spend(1 + self.path.size()) {
@@ -170,7 +170,7 @@ impl Flow<'_> {
         }
     }
 
-    fn set(&mut self, span: Span, access: &Access, value: &Expr, facts: &Facts) {
+    fn set(&mut self, span: Span, access: &Reference, value: &Expr, facts: &Facts) {
         let variable = access.variable;
         let whose = self.whose(access);
         let change = Change::of(variable, value);

@@ -1,7 +1,7 @@
 //! Warns where agents read a shared variable and change it in a later command, so that all get the same meal.
 
 use super::facts::{Fact, Facts, Guard, Role, Spot, Subject, Usage, Whose};
-use super::state::Flow;
+use super::state::Tracer;
 use crate::advice::tree;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind};
@@ -31,7 +31,7 @@ impl Change {
     }
 }
 
-impl Flow<'_> {
+impl Tracer<'_> {
     /// Notes what an act makes of its causes. A change of `changed` is no use of that variable's own readings.
     pub fn use_causes(&mut self, value: &Facts, usage: Usage, changed: Option<Variable>) {
         for cause in self.causes(value) {

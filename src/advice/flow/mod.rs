@@ -27,13 +27,13 @@ use crate::diagnostic::Diagnostic;
 use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
 use crate::turns::Turns;
-use state::Flow;
+use state::Tracer;
 
 pub fn warnings(compiled: &Compiled, sources: &SourceMap) -> Vec<Diagnostic> {
     if compiled.program.turns == Turns::OneByOne {
         return Vec::new();
     }
-    let mut flow = Flow::new(compiled, sources);
+    let mut flow = Tracer::new(compiled, sources);
     for entry in entries(compiled) {
         flow.enter(entry.kind);
         flow.block(entry.commands);

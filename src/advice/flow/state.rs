@@ -43,7 +43,7 @@ pub struct Exits {
     pub output: Facts,
 }
 
-pub struct Flow<'a> {
+pub struct Tracer<'a> {
     pub compiled: &'a Compiled,
     sources: &'a SourceMap,
     pub census: Census,
@@ -65,9 +65,9 @@ impl Default for Exits {
     }
 }
 
-impl<'a> Flow<'a> {
-    pub fn new(compiled: &'a Compiled, sources: &'a SourceMap) -> Flow<'a> {
-        Flow {
+impl<'a> Tracer<'a> {
+    pub fn new(compiled: &'a Compiled, sources: &'a SourceMap) -> Tracer<'a> {
+        Tracer {
             compiled,
             sources,
             census: Census::of(compiled),

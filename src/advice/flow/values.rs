@@ -2,10 +2,10 @@
 
 use super::facts::{Facts, Role, Spot, Subject, Whose};
 use super::path::Holder;
-use super::state::{Agents, Flow};
+use super::state::{Agents, Tracer};
 use crate::advice::tree::{self, number};
 use crate::diagnostic::Span;
-use crate::program::{Access, AskerPart, Expr, ExprKind, Query};
+use crate::program::{AskerPart, Expr, ExprKind, Query, Reference};
 use crate::value::Value;
 use crate::words::families::{Place, Set, Suffix, Verb};
 use crate::words::{Effect, State, Tag, Word};
@@ -14,7 +14,7 @@ use crate::world::{EVERY_BREED, Kind, Variable, variables::BREED};
 /// A path is copied at each branch, so it forgets the oldest of its readings.
 const MOST_OPEN: usize = 100;
 
-impl Flow<'_> {
+impl Tracer<'_> {
     pub fn value(&mut self, expr: &Expr) -> Facts {
         if !self.spend(1) {
             return Facts::default();
@@ -78,7 +78,7 @@ impl Flow<'_> {
     }
 
     /// Whose variable an access reaches.
-    pub fn whose(&self, access: &Access) -> Whose {
+    pub fn whose(&self, access: &Reference) -> Whose {
         let is_asker = |input: &Expr| matches!(input.kind, ExprKind::Asker(AskerPart::Who));
         let is_own = is_callers_patch(access.suffix == Suffix::At, &access.inputs);
         match access.variable {
@@ -93,7 +93,7 @@ impl Flow<'_> {
         }
     }
 
-    fn get(&mut self, access: &Access, span: Span) -> Facts {
+    fn get(&mut self, access: &Reference, span: Span) -> Facts {
         let whose = self.whose(access);
         let held = match access.variable {
             Variable::Turtle(_) if whose != Whose::Own => Facts::default(),

@@ -7,7 +7,7 @@ use crate::program::Expr;
 use crate::value::{Column, NumberColumn, Value};
 use crate::walk::unwind::fail;
 use crate::walk::{Flow, Unwind};
-use crate::words::{self, Input, Type};
+use crate::words::{self, Parameter, Type};
 use crate::world::{NONE, World};
 
 /// One input of a word, as a group has worked it out.
@@ -34,11 +34,11 @@ impl<'f> Group<'f> {
 
 impl Given<'_> {
     #[cold]
-    pub fn refuse(&self, input: Input, index: usize, value: &Value) -> Box<Unwind> {
+    pub fn refuse(&self, input: Parameter, index: usize, value: &Value) -> Box<Unwind> {
         self.group.fail(self.world, index, input.refusal(self.word, value), self.expr.span)
     }
 
-    pub fn require(&self, input: Input, column: &Column) -> Flow {
+    pub fn require(&self, input: Parameter, column: &Column) -> Flow {
         let len = if matches!(column, Column::One(_)) { 1 } else { self.group.len() };
         let is_refused = |&index: &usize| !input.kind.admits(&column.get(index));
         (0..len).find(is_refused).map_or(Ok(()), |index| Err(self.refuse(input, index, &column.get(index))))
@@ -76,7 +76,7 @@ impl Given<'_> {
                 (_, Some(point)) => world.existing(Some(point)).map(|patch| world.topology.centre(patch)),
                 _ => {
                     return Err(self.refuse(
-                        Input { name: "", kind: Type::Target },
+                        Parameter { name: "", kind: Type::Target },
                         index,
                         &column.get(index),
                     ));

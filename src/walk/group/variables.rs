@@ -2,7 +2,7 @@
 
 use super::{Frame, Group};
 use crate::diagnostic::{Message, Span};
-use crate::program::{Access, Command, Expr, Guard};
+use crate::program::{Command, Expr, Guard, Reference};
 use crate::value::{Column, Selection, Value};
 use crate::walk::{Evaluator, Executor, Flow};
 use crate::words::families::Suffix;
@@ -23,7 +23,7 @@ enum Owner {
 /// Checks the inputs of the agent at an index against the table, and reads them.
 fn owner(
     world: &World,
-    access: &Access,
+    access: &Reference,
     sets: bool,
     inputs: &[Value],
     group: Group,
@@ -76,7 +76,13 @@ impl Evaluator<'_, '_> {
         })
     }
 
-    pub(super) fn get(&self, access: &Access, span: Span, inputs: &[Column], group: Group) -> Flow<Column> {
+    pub(super) fn get(
+        &self,
+        access: &Reference,
+        span: Span,
+        inputs: &[Column],
+        group: Group,
+    ) -> Flow<Column> {
         let world = self.world;
         let variable = access.variable;
         let one = |inputs: &[Value], index| match access.suffix {
@@ -105,7 +111,7 @@ impl Executor<'_, '_> {
     pub(super) fn set(
         &mut self,
         command: &Command,
-        access: &Access,
+        access: &Reference,
         expr: &Expr,
         frame: &mut Frame,
         rows: Selection,

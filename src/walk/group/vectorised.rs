@@ -6,7 +6,7 @@
 use super::Group;
 use super::expressions::{Columns, logic_word};
 use crate::maths::{self, all_finite};
-use crate::program::{Access, Expr, ExprKind};
+use crate::program::{Expr, ExprKind, Reference};
 use crate::value::{Column, Numbers, Selection};
 use crate::walk::{Evaluator, Flow};
 use crate::words::{Reporter, families::Suffix};
@@ -103,7 +103,7 @@ impl<'w> Evaluator<'w, '_> {
         match &expr.kind {
             ExprKind::Constant(value) => value.as_number().map(Numbers::Same),
             ExprKind::Local(local) => group.frame.locals[local.index()].numbers()?.part(group.rows),
-            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => {
+            ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) => {
                 match (variable, group.kind(), group.rows) {
                     (Variable::Turtle(_), Kind::Turtle, Selection::Run(..))
                     | (Variable::Patch(_), Kind::Patch, Selection::Run(..)) => {
@@ -121,7 +121,9 @@ impl<'w> Evaluator<'w, '_> {
         let ExprKind::Apply { reporter: Reporter::Compare { one, .. }, inputs, .. } = &expr.kind else {
             return None;
         };
-        let ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) = inputs[0].kind else { return None };
+        let ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) = inputs[0].kind else {
+            return None;
+        };
         let (Kind::Patch, Selection::Run(..)) = (group.kind(), group.rows) else { return None };
         let bytes = self.world.stored_bytes(variable, group.slots().all())?;
         let Numbers::Same(other) = self.stored(&inputs[1], group)? else { return None };

@@ -8,7 +8,7 @@ use crate::value::{Column, NumberColumn, Value};
 use crate::walk::group::{Columns, Frame};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::families::{Place, Verb};
-use crate::words::{self, Input};
+use crate::words::{self, Parameter};
 use crate::world::{Area, Kind, NONE, Point, Radius, Set, World};
 use std::ops::Range;
 
@@ -144,7 +144,7 @@ fn listed(
     found: &mut Vec<u32>,
 ) -> Flow {
     let set = asking.query.name.set;
-    let refuse = |input: Input, value: &Value| {
+    let refuse = |input: Parameter, value: &Value| {
         asking
             .group
             .given(world, Place::Among.affix().spelling, &asking.query.place_inputs[0])

@@ -10,7 +10,7 @@ use super::members::Members;
 use super::node::{Builder, Type};
 use super::numbers::Number;
 use super::truths::Comparison;
-use crate::program::{Access, AskerPart, Expr, ExprKind};
+use crate::program::{AskerPart, Expr, ExprKind, Reference};
 use crate::value::Numbers;
 use crate::walk::Machine;
 use crate::words::families::Suffix;
@@ -336,7 +336,7 @@ impl Builder<'_> {
                 column.extend(members.squares().map(f64::sqrt));
                 Some(column)
             }),
-            &ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => match (variable, kind) {
+            &ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) => match (variable, kind) {
                 (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch) => {
                     Operand::Variable(variable)
                 }
@@ -415,7 +415,7 @@ impl Builder<'_> {
                 }
                 Condition { sides: [self.operand(a)?, self.operand(b)?], is_order, is_negated }
             }
-            &ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) if variable.axis().is_none() => {
+            &ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) if variable.axis().is_none() => {
                 let kind = self.kind;
                 Condition::of_marks(column_node(move |world, machine, members| {
                     each(machine, members, |slot| {

@@ -3,7 +3,7 @@
 use super::datum::{Datum, Typed};
 use super::node::{Builder, Node, Type, node};
 use super::numbers::Number;
-use crate::program::{Access, Each, Expr, ExprKind, Guard};
+use crate::program::{Each, Expr, ExprKind, Guard, Reference};
 use crate::value::Value;
 use crate::walk::Machine;
 use crate::words::families::Suffix;
@@ -83,7 +83,7 @@ impl Builder<'_> {
     }
 
     /// The slot of another turtle whose breed has a variable.
-    pub fn one_among(&mut self, owners: Owners, access: &Access) -> Node<u32> {
+    pub fn one_among(&mut self, owners: Owners, access: &Reference) -> Node<u32> {
         if access.suffix != Suffix::Of {
             // The turtles on a patch may be of several breeds, which is left to the group walker.
             return node(|_, _| None);

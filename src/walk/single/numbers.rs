@@ -6,7 +6,7 @@
 use super::datum::Typed;
 use super::node::{Builder, Node, node};
 use super::turn::Register;
-use crate::program::{Access, AskerPart, Expr, ExprKind};
+use crate::program::{AskerPart, Expr, ExprKind, Reference};
 use crate::value::Value;
 use crate::walk::Machine;
 use crate::walk::group::Asker;
@@ -123,7 +123,7 @@ impl Builder<'_> {
         match &expr.kind {
             ExprKind::Constant(Value::Number(number)) => Number::Constant(*number),
             ExprKind::Local(local) => Number::Local(self.register(*local)),
-            ExprKind::Get(Access { variable, suffix: Suffix::Own, .. }) => own(*variable),
+            ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) => own(*variable),
             ExprKind::Asker(AskerPart::Who) if self.is_asker => {
                 Number::Node(node(|world, machine| Some(Asker::of(world, machine.turn.agent()).who)))
             }

@@ -10,7 +10,7 @@ use super::steps::{acting, declining};
 use super::truths::{TestUser, may_be_number};
 use super::turn::TurnState;
 use super::values::Owner;
-use crate::program::{self, Expr, ExprKind};
+use crate::program::{Expr, ExprKind, Reference};
 use crate::value::Value;
 use crate::walk::{Access, Machine, Write};
 use crate::words::Tag;
@@ -192,7 +192,7 @@ impl Builder<'_> {
         )
     }
 
-    pub fn set<A: Access>(&mut self, draws: bool, access: &program::Access, value: &Expr) -> Step<A> {
+    pub fn set<A: Access>(&mut self, draws: bool, access: &Reference, value: &Expr) -> Step<A> {
         if let (Variable::Turtle(own @ DECLARED..), Suffix::Own, false) =
             (access.variable, access.suffix, draws)
             && let Some((sign, by)) = increment(access.variable, value)
@@ -204,7 +204,7 @@ impl Builder<'_> {
         self.set_anyhow::<A>(draws, access, value)
     }
 
-    fn set_anyhow<A: Access>(&mut self, draws: bool, access: &program::Access, value: &Expr) -> Step<A> {
+    fn set_anyhow<A: Access>(&mut self, draws: bool, access: &Reference, value: &Expr) -> Step<A> {
         let variable = access.variable;
         if access.suffix != Suffix::Own {
             let owner = self.owner(access);

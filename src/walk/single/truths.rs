@@ -2,7 +2,7 @@
 
 use super::node::{Builder, Node, Type, node};
 use super::numbers::{Number, by_shape};
-use crate::program::{Access, Expr, ExprKind};
+use crate::program::{Expr, ExprKind, Reference};
 use crate::value::Value;
 use crate::walk::Machine;
 use crate::words::families::{Suffix, Verb};
@@ -128,7 +128,7 @@ impl Builder<'_> {
             Some(comparison) if test_of_any(expr.tag(), expr.kind.inputs()).is_none() => {
                 self.comparison(comparison, user)
             }
-            _ if let ExprKind::Get(Access {
+            _ if let ExprKind::Get(Reference {
                 variable: Variable::Turtle(own @ DECLARED..),
                 suffix: Suffix::Own,
                 ..

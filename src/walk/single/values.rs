@@ -3,7 +3,7 @@
 use super::datum::{Datum, Typed};
 use super::node::{Builder, Node, Type, node};
 use super::numbers::{Number, Pair};
-use crate::program::{Access, Expr, ExprKind};
+use crate::program::{Expr, ExprKind, Reference};
 use crate::value::{NOBODY, Value};
 use crate::walk::Machine;
 use crate::words::families::Suffix;
@@ -130,7 +130,7 @@ impl Builder<'_> {
         }
     }
 
-    pub fn owner(&mut self, access: &Access) -> Owner {
+    pub fn owner(&mut self, access: &Reference) -> Owner {
         match (access.suffix, access.variable) {
             _ if let Some(owners) = &access.owners => Owner::Named(self.one_among(**owners, access)),
             (Suffix::Of, Variable::Patch(_)) => Owner::Named(self.patch(&access.inputs[0])),
@@ -139,7 +139,7 @@ impl Builder<'_> {
         }
     }
 
-    fn get<T: Typed>(&mut self, access: &Access) -> Node<T> {
+    fn get<T: Typed>(&mut self, access: &Reference) -> Node<T> {
         let variable = access.variable;
         match (access.suffix, variable.axis()) {
             (Suffix::Own, Some(axis)) => {
