@@ -116,9 +116,9 @@ impl Job {
     fn advance_here(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {
         world.turtles.compact();
         let observer_is_alone = is_alone && !self.line.has_births;
-        let pauses =
+        let mut machine = Machine::new(context);
+        machine.pauses =
             PauseState { job: self.id, is_allowed: true, observer_is_alone, ..PauseState::default() };
-        let mut machine = Machine { pauses, ..Machine::new(context) };
         machine.check_halt()?;
         std::mem::swap(&mut machine.turn.pool, &mut self.pool);
         let mut executor = Executor { world, machine: &mut machine };
