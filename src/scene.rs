@@ -16,8 +16,8 @@ pub struct Scene {
     pub left: f64,
     /// The top edge of the top row of patches.
     pub top: f64,
-    /// Whether what crosses an edge shows again at the opposite one.
-    pub wraps: bool,
+    /// Whether what crosses an edge shows again at the opposite one: along x, and along y.
+    pub wraps: [bool; 2],
     /// The colour of the plane beyond the patches.
     pub background: Rgb,
     /// Rows from the top, left to right.

@@ -98,3 +98,10 @@ fn labels_pens_and_upright_shapes_reach_the_scene() {
     let tree = scene.sprites[1];
     assert_eq!((scene.shapes[usize::from(tree.shape)].name.as_str(), tree.heading), ("tree-shape", 0.0));
 }
+
+#[test]
+fn a_pen_on_a_cylinder_crosses_the_seam_and_stops_at_the_wall() {
+    let scene = run("world 11 11 wrap-x create-and-do 1 [pd fd 20 rt 90 fd 7]").1.scene();
+    let ends: Vec<_> = scene.strokes[0].iter().map(|stroke| stroke.to).collect();
+    assert_eq!((ends, scene.wraps), (vec![[0.0, 5.0], [5.5, 5.0], [-4.0, 5.0]], [true, false]));
+}

@@ -175,3 +175,13 @@ fn the_board_has_captions_and_bars() {
         matches!(&board.widgets[2], board::Widget::Histogram { bars: Ok(bars), .. } if bars.counts == [2, 2])
     );
 }
+
+#[test]
+fn paused_patches_end_with_their_world() {
+    let mut window =
+        Window::open("patches-own [v] button \"go\" [ask-patches [loop [setv v + 1]] print \"ended\"]");
+    window.wait(250);
+    assert_eq!(window.answer("resize-world 2 2"), "");
+    window.wait(250);
+    assert_eq!(window.answer("sum-of-patches [v]"), "ended\n0");
+}

@@ -9,8 +9,8 @@ use crate::scene::{Rgb, Scene};
 
 pub(super) fn paint(scene: &Scene, view: &View) -> Picture {
     let [left, top] = view.place([0.0, 0.0]);
-    let columns = spans(view.width, left - scene.left, view.scale, scene.width, scene.wraps);
-    let rows = spans(view.height, scene.top - top, view.scale, scene.height, scene.wraps);
+    let columns = spans(view.width, left - scene.left, view.scale, scene.width, scene.wraps[0]);
+    let rows = spans(view.height, scene.top - top, view.scale, scene.height, scene.wraps[1]);
     let mut pixels = Vec::with_capacity(columns.len() * rows.len());
     for (y, row) in rows.iter().enumerate() {
         if y > 0 && rows[y - 1] == *row {

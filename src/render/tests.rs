@@ -21,7 +21,7 @@ fn world(side: u32, wraps: bool) -> Scene {
         height: side,
         left: -f64::from(side) / 2.0,
         top: f64::from(side) / 2.0,
-        wraps,
+        wraps: [wraps; 2],
         patches: vec![BLACK; (side * side) as usize],
         shapes: Arc::from([
             shape([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]]),

@@ -72,17 +72,17 @@ impl View {
         let height = f64::from(self.height);
         let across = f64::from(scene.width) * self.scale;
         let down = f64::from(scene.height) * self.scale;
-        let copies = |at: f64, side: f64, period: f64| {
+        let copies = |at: f64, side: f64, period: f64, wraps: bool| {
             let in_sight = at >= -reach && at <= side + reach;
-            if !scene.wraps || (at - period < -reach && at + period > side + reach) {
+            if !wraps || (at - period < -reach && at + period > side + reach) {
                 return 0..i32::from(in_sight);
             }
             let first = ((-reach - at) / period).ceil().max(-FARTHEST_COPY);
             let last = ((side + reach - at) / period).floor().min(FARTHEST_COPY);
             first as i32..last as i32 + 1
         };
-        for row in copies(y, height, down) {
-            for column in copies(x, width, across) {
+        for row in copies(y, height, down, scene.wraps[1]) {
+            for column in copies(x, width, across, scene.wraps[0]) {
                 draw([x + f64::from(column) * across, y + f64::from(row) * down]);
             }
         }

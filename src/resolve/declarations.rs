@@ -75,7 +75,7 @@ pub fn declare(
     declared.schema.owners = declared.scope.owners.clone();
     declared.scope.turns = overrides.turns.unwrap_or(declared.scope.turns);
     let schema = &mut declared.schema;
-    schema.topology = overrides.size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges));
+    schema.topology = overrides.size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges()));
     if let Some(last) =
         current.iter().rfind(|each| matches!(each.definition.kind, Kind::Listed(Family::PatchesOwn)))
     {

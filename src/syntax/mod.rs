@@ -81,7 +81,7 @@ pub struct Definition {
 pub enum DefinitionKind {
     Procedure { inputs: Vec<Token>, body: Vec<Token>, pane: Pane },
     Listed(Family),
-    World { width: f64, height: f64, edges: Edges },
+    World { width: f64, height: f64, edges: [Edges; 2] },
     Turns(Turns),
     Slider { first: f64, range: Token },
     Switch { first: bool },

@@ -122,10 +122,18 @@ impl Reader {
             }
             rule => {
                 let span = span_of(self.file.source, &item);
-                let parts = item.into_inner().map(|part| self.token(part)).collect();
+                let parts: Vec<_> = item.into_inner().map(|part| self.token(part)).collect();
                 match rule {
                     Rule::procedure => self.procedure(span, parts),
                     Rule::names => self.names(parts),
+                    Rule::world
+                        if parts
+                            .get(3)
+                            .and_then(Token::word)
+                            .is_some_and(|edges| edges.starts_with("wrap-")) =>
+                    {
+                        self.doubtful.push((rule, parts))
+                    }
                     Rule::turns | Rule::breed_own | Rule::chooser | Rule::histogram => {
                         self.doubtful.push((rule, parts))
                     }
@@ -148,9 +156,13 @@ impl Reader {
             .map(|each| (each.name.clone(), is_breed(each)))
             .collect();
         let is_own = |token: &Token| token.word().is_some_and(|word| names.contains_key(word));
-        for (rule, parts) in std::mem::take(&mut self.doubtful) {
+        for (rule, mut parts) in std::mem::take(&mut self.doubtful) {
             let breed = parts[0].word().and_then(|word| word.strip_suffix("-own")).unwrap_or_default();
             match rule {
+                Rule::world => {
+                    self.file.commands.extend(parts.pop_if(|edges| is_own(edges)));
+                    self.declaration(rule, parts[0].span.to(parts[parts.len() - 1].span), parts)
+                }
                 Rule::turns if !parts.iter().all(is_own) => self.turns(&parts),
                 Rule::breed_own if !is_own(&parts[0]) && names.get(breed) == Some(&true) => {
                     self.list(&parts[1], &Family::BreedOwn(breed.to_owned()))
@@ -245,12 +257,12 @@ impl Reader {
         let last = parts[parts.len() - 1].clone();
         let kind = match rule {
             Rule::world => {
-                let edges = if has("walls") {
-                    Edges::Walls
-                } else if has("open") {
-                    Edges::Open
-                } else {
-                    Edges::Wrap
+                let edges = match last.word() {
+                    Some("walls") => [Edges::Walls; 2],
+                    Some("open") => [Edges::Open; 2],
+                    Some("wrap-x") => [Edges::Wrap, Edges::Walls],
+                    Some("wrap-y") => [Edges::Walls, Edges::Wrap],
+                    _ => [Edges::Wrap; 2],
                 };
                 DefinitionKind::World { width: number(1), height: number(2), edges }
             }

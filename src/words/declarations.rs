@@ -19,7 +19,7 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "world",
         "world 101 101 wrap",
-        "Sets the width and height in patches, and the edges: `wrap`, `walls` or `open`. The default is 51 by 51, wrapping.",
+        "Sets the width and height in patches, and the edges: `wrap`, `walls`, `open`, or `wrap-x` or `wrap-y` for a cylinder. The default is 51 by 51, wrapping.",
     ),
     declaration(
         "turns",

@@ -117,6 +117,10 @@ pub const WORDS: &[Word] = &[
     observer(&["ca", "clear-all"], &[], always!(|world, _| world.clear_all()))
         .help("Removes all turtles and drawings, and sets patches, globals, the plot and `ticks` to 0. Sliders, switches and choosers stay.")
         .example("crt 5\nca\nprint count-turtles", "0"),
+    observer(&["resize-world"], &[number("width"), number("height")], alone(|actor, inputs| actor.world.resize(n(&inputs[0]), n(&inputs[1]))))
+        .newer()
+        .help("Does what `ca` does, and gives the world this many patches each way. Its edges stay as they are.")
+        .example("resize-world 10 4\nprint count-patches", "40"),
     observer(&["ct", "clear-turtles"], &[], always!(|world, _| world.clear_turtles()))
         .help("Removes all turtles. Who numbers start again from 0.")
         .example("crt 5\nct\ncrt 1\nprint list-of-turtles", "[0]"),

@@ -49,6 +49,7 @@ const PATCH_STREAMS: u64 = 1;
 const MONITOR_STREAMS: u64 = 2;
 const TURTLE_STREAMS: u64 = 3;
 const ORDER_STREAM: u64 = 4;
+const RESIZED_STREAMS: u64 = 5;
 
 #[derive(Clone)]
 pub struct World {

@@ -109,6 +109,9 @@ impl World {
     fn trace(&mut self, slot: u32, way: Point, to: Point) {
         let (from, pen) = (self.turtles.point(slot), self.pen_of(slot));
         if self.topology.wraps() {
+            // A wall may have cut the way short.
+            let axes = [self.topology.x, self.topology.y];
+            let way = [0, 1].map(|axis| if axes[axis].wraps() { way[axis] } else { to[axis] - from[axis] });
             self.drawing.path(&self.topology, from, way, pen);
         } else {
             self.drawing.line(from, to, pen);

@@ -1,6 +1,6 @@
 //! Sums over neighbouring patches: `diffuse` and `nsum`.
 
-use super::Topology;
+use super::{Axis, Topology};
 use crate::maths::wide;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,17 +22,18 @@ fn blend(
     [kept, share]: [f64; 2],
     leaks_stay: bool,
 ) -> bool {
-    let (width, height, wraps) = (topology.x.patches as usize, topology.y.patches as usize, topology.wraps());
+    let Topology { x, y } = *topology;
+    let (width, height) = (x.patches as usize, y.patches as usize);
     let load = |padded: &mut [f64], values: &[f64], row: usize| {
         let row = &source.unwrap_or(values)[row * width..][..width];
         padded[1..=width].copy_from_slice(row);
-        if wraps {
+        if x.wraps() {
             (padded[0], padded[width + 1]) = (row[width - 1], row[0]);
         }
     };
     let [mut above, mut here, mut below, mut after_last] = std::array::from_fn(|_| vec![0.0; width + 2]);
     load(&mut here, values, 0);
-    if wraps {
+    if y.wraps() {
         load(&mut above, values, height - 1);
         load(&mut after_last, values, 0);
     }
@@ -45,11 +46,17 @@ fn blend(
         }
         let out = &mut values[row * width..][..width];
         finite &= blend_row(neighbours, [&above, &here, &below], out, kept, share);
-        if leaks_stay && !wraps {
-            let beside = |place: usize, count: usize| usize::from(place > 0) + usize::from(place + 1 < count);
+        if leaks_stay && !(x.wraps() && y.wraps()) {
+            let beside = |place: usize, axis: Axis| {
+                if axis.wraps() {
+                    2
+                } else {
+                    usize::from(place > 0) + usize::from(place + 1 < axis.patches as usize)
+                }
+            };
             let is_outer = row == 0 || row + 1 == height;
             for column in (0..width).step_by(if is_outer { 1 } else { (width - 1).max(1) }) {
-                let (across, along) = (beside(column, width), beside(row, height));
+                let (across, along) = (beside(column, x), beside(row, y));
                 let corners = if neighbours == Neighbours::Eight { across * along } else { 0 };
                 out[column] +=
                     (neighbours as usize - across - along - corners) as f64 * share * here[column + 1];
@@ -93,7 +100,7 @@ pub fn sum(topology: &Topology, neighbours: Neighbours, source: Option<&[f64]>, 
 
 /// The same as [`sum`], if no sum can be too large for a byte.
 pub fn sum_of_bytes(topology: &Topology, neighbours: Neighbours, values: &[u8]) -> Option<Vec<u8>> {
-    let (width, len, wraps) = (topology.x.patches as usize, values.len(), topology.wraps());
+    let (width, len) = (topology.x.patches as usize, values.len());
     wide(
         #[inline(always)]
         || {
@@ -101,7 +108,7 @@ pub fn sum_of_bytes(topology: &Topology, neighbours: Neighbours, values: &[u8]) 
             let mut sums = vec![0; len];
             add(&mut sums[width..], values);
             add(&mut sums, &values[width..]);
-            if wraps {
+            if topology.y.wraps() {
                 add(&mut sums, &values[len - width..]);
                 add(&mut sums[len - width..], values);
             }
@@ -115,7 +122,8 @@ pub fn sum_of_bytes(topology: &Topology, neighbours: Neighbours, values: &[u8]) 
             add(&mut sums, &given[1..]);
             for (first, last) in (0..len).step_by(width).map(|first| (first, first + width - 1)) {
                 let across = |wrong: usize, right: usize| {
-                    (given[right] * u8::from(wraps)).wrapping_sub(given.get(wrong).copied().unwrap_or(0))
+                    (given[right] * u8::from(topology.x.wraps()))
+                        .wrapping_sub(given.get(wrong).copied().unwrap_or(0))
                 };
                 sums[first] = sums[first].wrapping_add(across(first.wrapping_sub(1), last));
                 sums[last] = sums[last].wrapping_add(across(last + 1, first));
@@ -140,10 +148,10 @@ mod tests {
     proptest! {
         #[test]
         fn sums_of_bytes_are_those_of_numbers(
-            (width, height, wraps, has_corners) in (1..40usize, 1..5usize, any::<bool>(), any::<bool>()),
+            (width, height, wraps, has_corners) in (1..40usize, 1..5usize, any::<[bool; 2]>(), any::<bool>()),
             values in prop::collection::vec(0..32u8, 200),
         ) {
-            let topology = Topology::new(width as f64, height as f64, if wraps { Edges::Wrap } else { Edges::Walls }).unwrap();
+            let topology = Topology::new(width as f64, height as f64, wraps.map(|wraps| if wraps { Edges::Wrap } else { Edges::Walls })).unwrap();
             let (neighbours, values) = (if has_corners { Neighbours::Eight } else { Neighbours::Four }, &values[..width * height]);
             let mut expected: Vec<f64> = values.iter().map(|&value| value.into()).collect();
             sum(&topology, neighbours, None, &mut expected);

@@ -2,7 +2,7 @@
 
 use super::layer::Layer;
 use super::variables::{PC, PLABEL, no_label};
-use super::{Point, Population, Stream, Topology};
+use super::{Census, Point, Population, Stream, Topology};
 use crate::value::{Column, Selection, Value};
 
 #[derive(Clone)]
@@ -16,6 +16,8 @@ pub struct Patches {
     source: Stream,
     /// Empty until a patch has drawn.
     streams: Vec<Stream>,
+    /// Grows whenever all patches are replaced.
+    generation: u64,
 }
 
 /// A variable as it starts.
@@ -26,7 +28,14 @@ fn blank(variable: u16) -> Layer {
 impl Patches {
     pub fn new(topology: Topology, variables: usize, uses_bytes: bool, source: Stream) -> Patches {
         let layers = (0..variables as u16).map(blank).collect();
-        Patches { topology, layers, uses_bytes, source, streams: Vec::new() }
+        Patches { topology, layers, uses_bytes, source, streams: Vec::new(), generation: 0 }
+    }
+
+    /// The layers must be clear.
+    pub(super) fn replace_all(&mut self, topology: Topology, source: Stream) {
+        self.topology = topology;
+        self.generation += 1;
+        self.restart_streams(source);
     }
 
     pub(super) fn clear(&mut self) {
@@ -102,6 +111,10 @@ impl Population for Patches {
             self.streams = self.branched(self.source);
         }
         &mut self.streams
+    }
+
+    fn census(&self) -> Census {
+        Census { generation: self.generation, ..Census::default() }
     }
 
     fn describe(&self, slot: u32) -> String {

@@ -1,7 +1,8 @@
 //! What a program declares about its world, and how a living world takes on a new declaration.
 
-use super::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
-use super::{Layer, Owners, Topology, Variable, World, shapes};
+use super::variables::{PATCH_VARIABLES, TURTLE_VARIABLES, check_cells};
+use super::{Layer, Owners, RESIZED_STREAMS, Topology, Variable, World, shapes};
+use crate::diagnostic::Message;
 use crate::scene::Shape;
 use crate::value::{Column, Value};
 use std::{collections::BTreeMap, sync::Arc};
@@ -102,10 +103,31 @@ impl World {
                 *value = setting.first.clone();
             }
         }
-        self.topology = schema.topology;
-        self.turtles.reshape(schema.topology, schema.breeds.len());
-        if old.topology != schema.topology {
-            self.patches.reshape(schema.topology, self.background, self.observer.0);
+        // A size from `resize-world` stays, unless the declared one has changed or the patches no longer fit.
+        let topology = if old.topology == schema.topology && self.has_room_for(self.topology).is_ok() {
+            self.topology
+        } else {
+            schema.topology
+        };
+        self.turtles.reshape(topology, schema.breeds.len());
+        if std::mem::replace(&mut self.topology, topology) != topology {
+            self.patches.reshape(topology, self.background, self.observer.0);
         }
+    }
+
+    fn has_room_for(&self, topology: Topology) -> Result<(), Message> {
+        check_cells(topology.patch_count(), self.schema.patch_variables.len(), "patches")
+    }
+
+    /// Does what `ca` does, and gives the world another size.
+    pub fn resize(&mut self, width: f64, height: f64) -> Result<(), Message> {
+        let topology = Topology::new(width, height, self.topology.edges())?;
+        self.has_room_for(topology)?;
+        self.clear_all();
+        if std::mem::replace(&mut self.topology, topology) != topology {
+            self.turtles.reshape(topology, self.schema.breeds.len());
+            self.patches.replace_all(topology, self.seed.branch(RESIZED_STREAMS).branch(self.restarts));
+        }
+        Ok(())
     }
 }

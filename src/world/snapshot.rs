@@ -35,7 +35,7 @@ impl World {
             height: y.patches,
             left: x.low,
             top: y.low + y.length,
-            wraps: self.topology.wraps(),
+            wraps: [x.wraps(), y.wraps()],
             background: rgb(self.background),
             patches,
             strokes: self.drawing.strokes(),

@@ -88,7 +88,7 @@ impl Topology {
         let right = steps.min(self.x.patches - 1 - column);
         let above = steps.min(row);
         let below = steps.min(self.y.patches - 1 - row);
-        if self.wraps() && left.min(right).min(above).min(below) < steps {
+        if (self.x.wraps() && left.min(right) < steps) || (self.y.wraps() && above.min(below) < steps) {
             return None;
         }
         let stride = self.x.patches;
@@ -134,7 +134,7 @@ impl Topology {
             if (0..count).contains(&line) {
                 Some(line as u32)
             } else {
-                self.wraps().then_some((count - line.abs()) as u32)
+                axis.wraps().then_some((count - line.abs()) as u32)
             }
         };
         inside(self.x, column)
@@ -153,7 +153,7 @@ mod tests {
         #[test]
         fn squares_and_sides_are_those_that_offsets_give(
             (width, height, steps) in (1..9u32, 1..9u32, 0..6u32),
-            edges in prop::sample::select(vec![Edges::Wrap, Edges::Walls, Edges::Open]),
+            edges in prop::sample::select(vec![[Edges::Wrap; 2], [Edges::Walls; 2], [Edges::Open; 2], [Edges::Wrap, Edges::Walls], [Edges::Walls, Edges::Wrap]]),
             point in [-7.0..7.0, -7.0..7.0],
         ) {
             let topology = Topology::new(width.into(), height.into(), edges).unwrap();

@@ -14,6 +14,13 @@ pub enum Edges {
     Open,
 }
 
+/// The same edges both ways.
+impl From<Edges> for [Edges; 2] {
+    fn from(edges: Edges) -> [Edges; 2] {
+        [edges; 2]
+    }
+}
+
 /// One direction of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Axis {
@@ -38,6 +45,11 @@ impl Axis {
         let first_bits = (first + ROUNDER).to_bits();
         let reciprocal = (1u64 << 63).div_ceil(patches.into());
         Axis { patches, low: first - 0.5, length, longest, first_bits, reciprocal, edges }
+    }
+
+    #[inline(always)]
+    pub fn wraps(self) -> bool {
+        self.edges == Edges::Wrap
     }
 
     pub fn first_patch(self) -> f64 {
@@ -123,11 +135,11 @@ impl Axis {
 pub struct Topology {
     pub x: Axis,
     pub y: Axis,
-    pub edges: Edges,
 }
 
 impl Topology {
-    pub fn new(width: f64, height: f64, edges: Edges) -> Result<Topology, Message> {
+    /// The edges are those at the left and right, and those at the top and bottom.
+    pub fn new(width: f64, height: f64, edges: impl Into<[Edges; 2]>) -> Result<Topology, Message> {
         if [width, height].iter().any(|side| *side < 1.0 || side.fract() != 0.0) {
             return Err(Message::new("the width and height of a world are whole numbers, 1 or more"));
         }
@@ -135,16 +147,29 @@ impl Topology {
             return Err(Message::new(format!("a world may have at most {} patches", spelled(PATCHES)))
                 .hint("in an `open` world, turtles can go far beyond the patches"));
         }
-        Ok(Topology { x: Axis::new(width as u32, edges), y: Axis::new(height as u32, edges), edges })
+        Ok(Topology::of([width as u32, height as u32], edges.into()))
     }
 
-    pub fn with_edges(self, edges: Edges) -> Topology {
-        Topology { x: Axis::new(self.x.patches, edges), y: Axis::new(self.y.patches, edges), edges }
+    fn of(sides: [u32; 2], edges: [Edges; 2]) -> Topology {
+        Topology { x: Axis::new(sides[0], edges[0]), y: Axis::new(sides[1], edges[1]) }
     }
 
+    pub fn edges(&self) -> [Edges; 2] {
+        [self.x.edges, self.y.edges]
+    }
+
+    pub fn with_edges(self, edges: [Edges; 2]) -> Topology {
+        Topology::of([self.x.patches, self.y.patches], edges)
+    }
+
+    /// Whether it wraps either way.
     #[inline(always)]
     pub fn wraps(&self) -> bool {
-        self.edges == Edges::Wrap
+        self.x.wraps() || self.y.wraps()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.x.edges == Edges::Open
     }
 
     #[inline]
@@ -171,8 +196,10 @@ impl Topology {
     /// Whether something within `reach` of a wrapped point may lie across a wrapped edge.
     #[inline(always)]
     pub fn meets_seam(&self, [x, y]: Point, reach: f64) -> bool {
-        let near = |axis: Axis, at: f64| at - reach <= axis.low || at + reach >= axis.low + axis.length;
-        self.wraps() && (near(self.x, x) || near(self.y, y))
+        let near = |axis: Axis, at: f64| {
+            axis.wraps() && (at - reach <= axis.low || at + reach >= axis.low + axis.length)
+        };
+        near(self.x, x) || near(self.y, y)
     }
 
     /// The square of the distance between two wrapped points.

@@ -192,7 +192,7 @@ impl<'a> Generator<'a> {
         match (self.below(if at.depth == 0 { 5 } else { 12 }), at.who) {
             (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0|setlabel V|!setpen-size N", at),
             (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setplabel V|setp-at N N N|scale-pc red N N N", at),
-            (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]", at),
+            (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]|if ticks = 1 [resize-world 7 5 crt 20]", at),
             (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]|!if T [error V]|!setk-of N N|!setk-at N N N|ask-cats [setk a]", at),
             (3, _) if at.locals > 0 => format!("set :v{} {}", self.below(at.locals), self.number(at.deeper())),
             (4, _) if at.may_wait => self.fill("wait 0.01|wait (N mod 3) / 60", at),
@@ -218,8 +218,11 @@ impl<'a> Generator<'a> {
 
     /// Declarations, procedures and a `setup` that makes a crowd.
     pub fn world(&mut self, turtles: usize) -> String {
-        let mut text =
-            format!("world {} {}\n", self.pick("9 9|1 1|2 3|20 7|12 12|23 19"), self.pick("wrap|walls|open"));
+        let mut text = format!(
+            "world {} {}\n",
+            self.pick("9 9|1 1|2 3|20 7|12 12|23 19"),
+            self.pick("wrap|walls|open|wrap-x|wrap-y")
+        );
         text += &format!("turns {}\n", self.pick("by-who|one-by-one|shuffled"));
         text += "globals [g] turtles-own [a b] patches-own [p q] breeds [cats] cats-own [k]\n";
         text += "to noisy :n setg g + 1 output :n end\n";

@@ -37,7 +37,7 @@ fn number(simulation: &Simulation, code: &str) -> f64 {
 }
 
 fn edges() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(vec!["wrap", "walls", "open"])
+    prop::sample::select(vec!["wrap", "walls", "open", "wrap-x", "wrap-y"])
 }
 
 /// Holds programs equal to their plain walks, until so many have come to their end without an error. Those that
@@ -83,7 +83,7 @@ proptest! {
     }
 
     #[test]
-    fn places_and_headings_stay_in_range(side in 1..30, edges in "wrap|walls", moves in prop::collection::vec((0..5usize, prop_oneof![prop::num::f64::NORMAL, -400.0..400.0, -1e-14..1e-14]), 1..8)) {
+    fn places_and_headings_stay_in_range(side in 1..30, edges in "wrap|walls|wrap-x|wrap-y", moves in prop::collection::vec((0..5usize, prop_oneof![prop::num::f64::NORMAL, -400.0..400.0, -1e-14..1e-14]), 1..8)) {
         let mut simulation = started(&format!("world {side} {side} {edges} crt 8"));
         let (low, high) = (-f64::from(side / 2) - 0.5, f64::from(side - side / 2) - 0.5);
         for (word, amount) in moves {

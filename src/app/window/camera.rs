@@ -43,7 +43,7 @@ impl Camera {
         // Patches of one whole size look neater, and are worth a little room.
         let fit = if exact.floor() > exact * 0.96 { exact.floor() } else { exact };
         // A wrapped world is shown once, however it is rolled.
-        let zoom = if scene.wraps { self.zoom.max(1.0) } else { self.zoom };
+        let zoom = if scene.wraps.contains(&true) { self.zoom.max(1.0) } else { self.zoom };
         let side = |axis: usize| (world[axis] * fit * zoom.max(1.0 / zoom)).min(room[axis]).round().max(1.0);
         let centre = subject.filter(|_| self.follows).or(self.centre).unwrap_or(View::middle(scene));
         View {
@@ -57,7 +57,7 @@ impl Camera {
 
     /// Magnifies by `factor`, and keeps the place `about` where it is in the window.
     pub(super) fn zoom(&mut self, factor: f64, about: [f64; 2], scene: &Scene, shown: &View) {
-        let least = if scene.wraps { 1.0 } else { FARTHEST };
+        let least = if scene.wraps.contains(&true) { 1.0 } else { FARTHEST };
         let factor = factor.min((CLOSEST / shown.scale).max(1.0));
         let zoom = (self.zoom * factor).max(least);
         let centre = self.centre.unwrap_or(shown.centre);
@@ -85,20 +85,19 @@ impl Camera {
     }
 }
 
-/// The same place within the patches, if the world wraps.
+/// The same place within the patches, each way that the world wraps.
 pub(super) fn on_patches(scene: &Scene, [x, y]: [f64; 2]) -> [f64; 2] {
-    if !scene.wraps {
-        return [x, y];
-    }
     let width = f64::from(scene.width);
     let height = f64::from(scene.height);
-    let bottom = scene.top - height;
-    [scene.left + (x - scene.left).rem_euclid(width), bottom + (y - bottom).rem_euclid(height)]
+    let wrap = |axis: usize, at: f64, low: f64, length| {
+        if scene.wraps[axis] { low + (at - low).rem_euclid(length) } else { at }
+    };
+    [wrap(0, x, scene.left, width), wrap(1, y, scene.top - height, height)]
 }
 
 #[test]
 fn zooming_keeps_the_place_under_the_pointer() {
-    let scene = Scene { width: 50, height: 50, left: -25.0, top: 25.0, wraps: true, ..Scene::default() };
+    let scene = Scene { width: 50, height: 50, left: -25.0, top: 25.0, wraps: [true; 2], ..Scene::default() };
     let mut camera = Camera::default();
     let fitted = camera.view(&scene, None, [500, 500], 1.0);
     assert_eq!((fitted.scale, fitted.pixel([10.0, -5.0])), (10.0, [350.0, 300.0]));

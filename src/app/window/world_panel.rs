@@ -96,7 +96,7 @@ impl Shown {
         let view = &self.view;
         let point = |[x, y]: [f64; 2]| picture.min + vec2(x as f32, y as f32) / view.density;
         let patch = view.scale as f32 / view.density;
-        if !scene.wraps {
+        if scene.wraps.contains(&false) {
             let size = vec2(scene.width as f32, scene.height as f32) * patch;
             let patches = Rect::from_min_size(point(view.pixel([scene.left, scene.top])), size);
             painter.rect_stroke(patches, 0.0, (1.0, Color32::from_white_alpha(40)), StrokeKind::Outside);

@@ -132,8 +132,8 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["then", "do"], "leave it out: the block follows at once, as in `if xcor > 0 [fd 1]`"),
     (&["exit", "bye", "quit"], "`quit` or Ctrl-D leaves the prompt; in a program, write `stop` or `stopall`"),
     (
-        &["wall", "walls", "wrap"],
-        "the edges are declared with the size: `world 51 51 walls`, `wrap` or `open`",
+        &["wall", "walls", "wrap", "wrap-x", "wrap-y", "__change-topology"],
+        "the edges are declared with the size: `world 51 51 walls`, `wrap`, `wrap-x`, `wrap-y` or `open`",
     ),
     (&["==", "<>", "%", "&&", "||"], "the operators are `=`, `!=`, `mod`, `and` and `or`"),
     (&["end"], "an `end` belongs to a `to`, outside all brackets; look for a `]` that is missing before it"),

@@ -78,7 +78,11 @@ impl Sleeper {
     }
 
     pub fn is_alive(&self, world: &World) -> bool {
-        !self.kind.is_mortal() || self.living(world).next().is_some()
+        if self.kind.is_mortal() {
+            self.living(world).next().is_some()
+        } else {
+            self.generation == world.population(self.kind).census().generation
+        }
     }
 
     /// Drops the dead, and finds the slots of the living.

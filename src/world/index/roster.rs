@@ -5,7 +5,7 @@
 
 use super::tiles::{AFFORDABLE, MARGIN, Side};
 use super::{NONE, Neighbours, Point};
-use crate::world::{Edges, Radius, Topology};
+use crate::world::{Radius, Topology};
 
 /// Turtles on a tile, on average, where the radius would allow fewer.
 const DENSITY: f64 = 1.5;
@@ -47,7 +47,7 @@ impl Roster {
         let mut roster = Roster {
             topology: *topology,
             reach: reach.max((gaps * across.width().min(up.width()).max(least) - MARGIN) / 2.0),
-            fits_reach: spacing <= 3.0 * reach && topology.edges != Edges::Open,
+            fits_reach: spacing <= 3.0 * reach && !topology.is_open(),
             span,
             across,
             up,

@@ -25,7 +25,7 @@ fn spot() -> impl Strategy<Value = (usize, Point)> {
 proptest! {
     #[test]
     fn answers_equal_a_plain_scan(
-        edges in prop::sample::select(vec![Edges::Wrap, Edges::Walls, Edges::Open]),
+        edges in prop::sample::select(vec![[Edges::Wrap; 2], [Edges::Walls; 2], [Edges::Open; 2], [Edges::Wrap, Edges::Walls], [Edges::Walls, Edges::Wrap]]),
         sides in [prop_oneof![1..4u32, 4..80u32], prop_oneof![1..4u32, 4..80u32]],
         styles in [0..7u8, 0..7u8, 0..7u8],
         spots in prop::collection::vec(spot(), 0..400),

@@ -8,7 +8,7 @@ use super::candidates::{Candidates, LANES, Reach};
 use super::{NONE, Point};
 use crate::maths;
 use crate::value::{Numbers, Selection};
-use crate::world::{Axis, Edges, Topology, Turtles, square_limit};
+use crate::world::{Axis, Topology, Turtles, square_limit};
 use std::ops::Range;
 
 /// Turtles on a tile, on average, where the radius would allow fewer.
@@ -154,7 +154,7 @@ impl Tiles {
         }
         let tests: usize =
             listed.iter().zip(&asking).map(|(&listed, &asking)| listed as usize * asking as usize).sum();
-        let fits_radius = spacing <= 3.0 * radius && topology.edges != Edges::Open;
+        let fits_radius = spacing <= 3.0 * radius && !topology.is_open();
         if !fits_radius && tests > AFFORDABLE * tile_of_asker.len() {
             return None;
         }
@@ -205,7 +205,7 @@ impl Tiles {
             if found.len() < room {
                 found.resize(room.max(found.capacity()), NONE);
             }
-            let laps = topology.meets_seam(point, reach).then_some([topology.x.length, topology.y.length]);
+            let laps = topology.meets_seam(point, reach).then(|| [topology.x, topology.y].map(Axis::lap));
             count += candidates.keep(
                 topology,
                 Reach { point, limit: self.limit, skipped, laps },
