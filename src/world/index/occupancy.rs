@@ -18,8 +18,8 @@ const CROWD: usize = 64;
 pub const SQUARE_ROOM: usize = 256;
 
 /// Chains of turtles, in no order and linked both ways, so that leaving or joining a crowd costs no more than
-/// standing alone. In a sparse world with no crowd patches share chains, so that building them takes time in proportion to
-/// the turtles.
+/// standing alone. In a sparse world patches share chains, so that building them takes time in proportion to
+/// the turtles, until crowds make looking through them cost more than a chain for every patch would.
 pub struct Occupancy {
     /// By chain: its first turtle, and how many it has.
     firsts: Vec<u32>,
@@ -28,6 +28,7 @@ pub struct Occupancy {
     links: Vec<Link>,
     /// Whether chains are shared. Their number is then a power of two.
     is_hashed: bool,
+    patches: usize,
     /// Turtles in all chains, and those of them that are not the first of theirs.
     len: usize,
     followers: usize,
@@ -49,8 +50,13 @@ impl Occupancy {
     pub fn new(patches: usize, slots: usize, members: Selection, under: &[u32]) -> Occupancy {
         let hashed = (patches > SPARSE * (members.len() + 32))
             .then(|| Occupancy::build(true, patches, slots, members, under));
-        let has_no_crowd = |table: &Occupancy| table.counts.iter().all(|&count| (count as usize) < CROWD);
-        hashed.filter(has_no_crowd).unwrap_or_else(|| Occupancy::build(false, patches, slots, members, under))
+        let pays = |table: &Occupancy| table.are_cheap(&table.counts);
+        hashed.filter(pays).unwrap_or_else(|| Occupancy::build(false, patches, slots, members, under))
+    }
+
+    /// Whether each turtle in chains of these lengths can look through its own for less than a look at every patch.
+    fn are_cheap(&self, counts: &[u32]) -> bool {
+        counts.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>() <= self.patches as u64
     }
 
     fn build(is_hashed: bool, patches: usize, slots: usize, members: Selection, under: &[u32]) -> Occupancy {
@@ -60,6 +66,7 @@ impl Occupancy {
             counts: vec![0; chains],
             links: vec![UNLINKED; slots],
             is_hashed,
+            patches,
             len: 0,
             followers: 0,
             crowds: OnceLock::new(),
@@ -105,7 +112,9 @@ impl Occupancy {
     pub fn nth(&self, patch: u32, rank: usize) -> u32 {
         match self.count(patch) {
             1 => self.on(patch).next().unwrap_or(NONE),
-            CROWD.. => self.crowds.get_or_init(|| self.find_crowds())[&patch].nth(rank).unwrap_or(NONE),
+            CROWD.. if !self.is_hashed => {
+                self.crowds.get_or_init(|| self.find_crowds())[&patch].nth(rank).unwrap_or(NONE)
+            }
             _ => *self.on(patch).collect::<SmallVec<[u32; CROWD]>>().select_nth_unstable(rank).1,
         }
     }
@@ -273,7 +282,7 @@ impl Occupancy {
                 self.update_crowds(slot, old.patch, patch);
             }
         }
-        let is_crowded = || patch != NONE && self.counts[self.chain(patch)] as usize >= CROWD;
+        let is_crowded = || patch != NONE && !self.are_cheap(&[self.counts[self.chain(patch)]]);
         !self.is_hashed || (self.len <= self.firsts.len() && !is_crowded())
     }
 }
