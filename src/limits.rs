@@ -76,6 +76,18 @@ pub const PLOT_POINTS: usize = 100_000;
 /// Points kept for each series of a chart, a few to a pixel. Beyond this they are thinned, peaks kept.
 pub const CHART_POINTS: usize = 1_024;
 
+/// Memory of a live run's history: a thousand snapshots of a small model, and little beside a browser.
+pub const HISTORY_BYTES: usize = 256_000_000;
+
+/// Snapshots in a history. Each new one looks through all for the one to replace.
+pub const HISTORY_SNAPSHOTS: usize = 1_000;
+
+/// Readings of `timer` that a history keeps for one round. Beyond this a snapshot is cheaper.
+pub const TIMER_READINGS: usize = 10_000;
+
+/// Runs from one `ca` to the next whose charts are kept for going back.
+pub const CHARTED_RUNS: usize = 64;
+
 /// Lines of output that the window keeps. It lays them all out in every frame.
 pub const TRANSCRIPT_LINES: usize = 500;
 

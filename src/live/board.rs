@@ -6,7 +6,7 @@ use super::chart::Chart;
 use super::histogram::Histogram;
 use crate::diagnostic::Error;
 use crate::scene::Scene;
-use crate::simulation::{Field, Subject};
+use crate::simulation::{Field, Subject, Timeline};
 use crate::value::Value;
 
 /// All that the window shows but the world.
@@ -16,6 +16,7 @@ pub(crate) struct Board {
     pub answered: u64,
     pub seed: u64,
     pub ticks: u64,
+    pub timeline: Timeline,
     pub paused: bool,
     /// Whether there is any job.
     pub running: bool,

@@ -8,7 +8,7 @@ use super::lines::TypedLine;
 use super::outlet::Outlet;
 use super::platform::Files;
 use super::publisher::Publisher;
-use super::request::Request;
+use super::request::{Destination, Request};
 use super::runner::Runner;
 use crate::diagnostic::Error;
 use crate::host::Halt;
@@ -68,15 +68,25 @@ impl Engine {
         if is_round_due {
             self.delays = 0;
             runner.round(now);
+            runner.notice_fork();
             self.publisher.touch();
         }
     }
 
     /// Takes requests in their order, and shows what came of them at once.
     pub(crate) fn take(&mut self, requests: impl IntoIterator<Item = Request>, files: &mut dyn Files) {
-        for request in requests {
+        let mut requests = requests.into_iter().peekable();
+        while let Some(request) = requests.next() {
             self.publisher.answered += 1;
-            self.obey(request, files);
+            // A drag along the timeline asks for moments faster than they can be reached.
+            let is_overtaken = matches!(
+                (&request, requests.peek()),
+                (Request::GoTo(_), Some(Request::GoTo(Destination::Moment(_))))
+            );
+            if !is_overtaken {
+                self.obey(request, files);
+                self.runner.notice_fork();
+            }
         }
         self.publisher.touch();
         if self.runner.has_window() {
@@ -110,6 +120,10 @@ impl Engine {
             Request::Pause(true) => runner.pause(),
             Request::Pause(false) => runner.resume(),
             Request::Step => runner.make_one_more_step(),
+            Request::GoTo(destination) => {
+                // Only a halt fails it, and the request behind that says so.
+                runner.go_to(destination).ok();
+            }
             Request::Pace(pace) => runner.set_pace(pace),
             Request::Pick { at: [x, y], reach } => runner.inspect(runner.simulation.agent_near(x, y, reach)),
             Request::Inspect(subject) => runner.inspect(subject),
@@ -145,12 +159,19 @@ impl Engine {
         }
     }
 
+    /// Whether a file that is saved unchanged is worth a reload, since going back has undone an earlier one.
+    pub(crate) fn has_older_rules(&self) -> bool {
+        self.runner.has_older_rules()
+    }
+
     /// Takes a file of the program that was saved, or the reason why it can no longer be read.
     pub(crate) fn reload(&mut self, name: String, source: Result<Source, Error>) {
         let runner = &mut self.runner;
         let mut typed = runner.simulation.typed_names();
         match source.and_then(|source| runner.simulation.apply(Input::Reload(source))) {
             Ok(_) => {
+                runner.notice_fork();
+                runner.has_lost_edits = false;
                 let kept = runner.simulation.typed_names();
                 typed.retain(|name| !kept.contains(name));
                 let lost = if typed.is_empty() { "" } else { ", which replaces what was typed for " };

@@ -1,15 +1,16 @@
 //! Reads the program's monitors and charts, and keeps what they showed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::board::{Reading, Widget};
-use super::chart::{Chart, Curve, History};
+use super::chart::{Chart, Curve};
 use super::histogram::Histogram;
 use super::platform::Clock;
+use crate::limits::CHARTED_RUNS;
 use crate::program::Control;
-use crate::simulation::{Probe, Simulation};
+use crate::simulation::{Charts, Moment, Probe, Simulation};
 use crate::value::Value;
 
 /// A reading that had taken this long when the user stopped it is taken to be endless.
@@ -22,13 +23,12 @@ pub(super) struct Gauges {
     clock: Arc<dyn Clock>,
     readings: HashMap<String, Reading>,
     histograms: HashMap<String, Result<Histogram, String>>,
-    histories: HashMap<(String, String), History>,
+    /// By the number of `ca`s before them.
+    charts: BTreeMap<u64, Charts>,
     plot: Option<Arc<Chart>>,
     /// The labels not to be read again until the program changes.
     stuck: Vec<String>,
     edition: u64,
-    clearings: u64,
-    sampled_at: Option<u64>,
 }
 
 impl Gauges {
@@ -37,32 +37,27 @@ impl Gauges {
             clock,
             readings: HashMap::new(),
             histograms: HashMap::new(),
-            histories: HashMap::new(),
+            charts: BTreeMap::new(),
             plot: None,
             stuck: Vec::new(),
             edition: 0,
-            clearings: 0,
-            sampled_at: None,
         }
     }
 
     /// Adds the present values to the charts, once for each step.
     pub(super) fn sample(&mut self, simulation: &Simulation) {
         self.keep_up(simulation);
-        let step = simulation.ticks();
-        if self.sampled_at.replace(step) == Some(step) {
-            return;
+        let mut charts = self.charts.remove(&simulation.clearings()).unwrap_or_default();
+        charts.sample(simulation, |label, probe| self.read(simulation, label, probe).ok());
+        self.charts.insert(simulation.clearings(), charts);
+        if self.charts.len() > CHARTED_RUNS {
+            self.charts.pop_first();
         }
-        for control in simulation.controls() {
-            let Control::Chart { label, series } = control else { continue };
-            for (name, probe) in series {
-                let value = self.read(simulation, label, probe).ok();
-                if let Some(y) = value.and_then(|value| value.as_number().or(value.as_bool().map(f64::from)))
-                {
-                    self.histories.entry((label.clone(), name.clone())).or_default().add([step as f64, y]);
-                }
-            }
-        }
+    }
+
+    pub(super) fn forget_after(&mut self, moment: Moment) {
+        self.charts.retain(|&clearings, _| clearings <= moment.clearings);
+        self.charts.entry(moment.clearings).or_default().forget_after(moment.ticks);
     }
 
     pub(super) fn read_monitors(&mut self, simulation: &Simulation) {
@@ -82,10 +77,6 @@ impl Gauges {
     fn keep_up(&mut self, simulation: &Simulation) {
         if std::mem::replace(&mut self.edition, simulation.edition()) != self.edition {
             self.stuck.clear();
-        }
-        if std::mem::replace(&mut self.clearings, simulation.clearings()) != self.clearings {
-            self.histories.clear();
-            self.sampled_at = None;
         }
     }
 
@@ -134,7 +125,9 @@ impl Gauges {
                 let reading = self.readings.get(label).cloned().unwrap_or(Err(UNREAD.into()));
                 Widget::Monitor { label: label.clone(), reading }
             }
-            Control::Chart { label, series } => Widget::Chart(Arc::new(self.chart(label, series))),
+            Control::Chart { label, series } => {
+                Widget::Chart(Arc::new(self.chart(simulation, label, series)))
+            }
             Control::Histogram { label, .. } => {
                 let bars = self.histograms.get(label).cloned().unwrap_or(Err(UNREAD.into()));
                 Widget::Histogram { label: label.clone(), bars }
@@ -144,19 +137,18 @@ impl Gauges {
         declared.chain(self.plot.clone().map(Widget::Chart)).collect()
     }
 
-    fn chart(&self, label: &str, series: &[(String, Probe)]) -> Chart {
-        let curve = |(name, _): &(String, Probe)| {
-            let history = self.histories.get(&(label.to_owned(), name.clone()));
-            Curve {
-                name: name.clone(),
-                color: None,
-                points: history.map(History::points).unwrap_or_default(),
-            }
+    fn chart(&self, simulation: &Simulation, label: &str, series: &[(String, Probe)]) -> Chart {
+        let charts = self.charts.get(&simulation.clearings());
+        let curve = |(name, _): &(String, Probe)| Curve {
+            name: name.clone(),
+            color: None,
+            points: charts.map(|charts| charts.points(label, name)).unwrap_or_default(),
         };
         Chart {
             title: label.to_owned(),
             x_range: Some([0.0, 10.0]),
             y_range: None,
+            step: Some(simulation.ticks()),
             curves: series.iter().map(curve).collect(),
         }
     }

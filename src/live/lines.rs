@@ -2,7 +2,7 @@
 
 use super::platform::Files;
 use super::prompt_words::{Action, INTRODUCTION, PROMPT_WORDS, PromptWord, explain_prompt_word};
-use super::request::Waiter;
+use super::request::{Destination, Waiter};
 use super::runner::Runner;
 use super::transcript::Kind;
 use super::typing::{Piece, pieces};
@@ -19,6 +19,14 @@ pub(super) struct TypedLine<'a> {
     pub waiter: Waiter,
 }
 
+fn whole_number(word: &str, text: &str) -> Result<u64, Error> {
+    let whole = text.parse::<f64>().ok().filter(|count| *count >= 0.0 && count.fract() == 0.0);
+    whole.map(|count| count as u64).ok_or_else(|| {
+        Error::plain(format!("`{word}` needs a whole number, not `{text}`"))
+            .with_hint(format!("write {word} 100"))
+    })
+}
+
 impl TypedLine<'_> {
     pub(super) fn obey(mut self, line: &str) {
         self.runner.outlet.record(Kind::Typed, line);
@@ -26,7 +34,9 @@ impl TypedLine<'_> {
             Some((word, input)) => word.check(&input).and_then(|()| self.act(word.action, &input)),
             None => self.submit(line),
         };
-        if let Err(error) = outcome {
+        if let Err(error) = outcome
+            && !error.is_halt()
+        {
             self.runner.outlet.error(&error, self.waiter.is_some());
         }
     }
@@ -50,6 +60,9 @@ impl TypedLine<'_> {
             Action::Load => self.load(input)?,
             Action::Save => self.save(input)?,
             Action::Steps => self.steps(input)?,
+            Action::Back => self.back(input)?,
+            Action::PauseWhen => self.pause_when(input)?,
+            Action::Inspect => self.inspect(input)?,
             Action::Press => self.press(input)?,
             Action::Pause => self.runner.pause(),
             Action::Resume if self.runner.has_window() => self.runner.resume(),
@@ -67,7 +80,17 @@ impl TypedLine<'_> {
     }
 
     fn submit(&mut self, line: &str) -> Result<(), Error> {
-        let applied = self.runner.simulation.apply(Input::Line(Source::new("prompt", line)))?;
+        let source = Source::new("prompt", line);
+        let simulation = &mut self.runner.simulation;
+        if simulation.has_future() && simulation.look(source.clone())? {
+            return Ok(());
+        }
+        let applied = simulation.apply(Input::Line(source))?;
+        if simulation.ticks() > 0
+            && line.trim().strip_prefix("back ").is_some_and(|rest| rest.parse::<u64>().is_ok())
+        {
+            self.note(&format!("that is a command for turtles; to go back in time, write /{}", line.trim()));
+        }
         if !applied.defined.is_empty() {
             self.note(&format!("defined {}", applied.defined.join(", ")));
             self.runner.program_changed();
@@ -120,11 +143,40 @@ impl TypedLine<'_> {
     }
 
     fn steps(&mut self, count: &str) -> Result<(), Error> {
-        let whole = count.parse::<f64>().ok().filter(|count| *count >= 0.0 && count.fract() == 0.0);
-        let count = whole.ok_or_else(|| {
-            Error::plain(format!("`steps` needs a whole number, not `{count}`")).with_hint("write steps 100")
+        self.runner.make_steps(whole_number("steps", count)?, self.waiter.take());
+        Ok(())
+    }
+
+    fn back(&mut self, count: &str) -> Result<(), Error> {
+        let count = whole_number("rewind", count)?;
+        let timeline = self.runner.simulation.timeline();
+        let most = timeline.present - timeline.first;
+        if count > most {
+            let error =
+                Error::plain(format!("the run can go back at most {most} steps from here, not {count}"));
+            return Err(if most > 0 { error.with_hint(format!("write rewind {most}")) } else { error });
+        }
+        self.runner.go_to(Destination::Back(count))?;
+        self.note(&format!("back at step {}", self.runner.simulation.ticks()));
+        Ok(())
+    }
+
+    fn pause_when(&mut self, block: &str) -> Result<(), Error> {
+        let test = block.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).ok_or_else(|| {
+            Error::plain("`pause-when` needs its test in brackets")
+                .with_hint("write pause-when [count-turtles < 10]")
         })?;
-        self.runner.make_steps(count as u64, self.waiter.take());
+        self.runner.pause_when(Some(test.trim()).filter(|test| !test.is_empty()))
+    }
+
+    fn inspect(&mut self, who: &str) -> Result<(), Error> {
+        let simulation = &self.runner.simulation;
+        let subject = simulation.subject(who)?;
+        let fields =
+            simulation.inspect(subject).ok_or_else(|| Error::plain(format!("{subject} has died")))?;
+        let lines: String = fields.iter().map(|field| format!("{}: {}\n", field.name, field.text)).collect();
+        self.runner.outlet.print(&lines);
+        self.runner.inspect(Some(subject));
         Ok(())
     }
 

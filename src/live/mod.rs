@@ -26,4 +26,4 @@ pub(crate) use engine::Engine;
 pub(crate) use outlet::{Outlet, lock};
 pub(crate) use platform::{Audience, Clock, Files, Listener};
 pub(crate) use prompt_words::explain_prompt_word;
-pub(crate) use request::{Request, USUAL_PACE, Waiter};
+pub(crate) use request::{Destination, Request, USUAL_PACE, Waiter};

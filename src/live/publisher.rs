@@ -100,6 +100,7 @@ impl Publisher {
             answered: self.answered,
             seed: simulation.options().seed,
             ticks: simulation.ticks(),
+            timeline: simulation.timeline(),
             paused: runner.is_paused(),
             running: simulation.is_busy(),
             widgets: runner.gauges.widgets(simulation),

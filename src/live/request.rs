@@ -9,6 +9,20 @@ pub(crate) const USUAL_PACE: f64 = 60.0;
 /// Dropped when a line typed at the terminal has ended. A line typed in the window has none.
 pub(crate) type Waiter = Option<Box<dyn Send>>;
 
+/// A moment of the timeline.
+#[derive(Clone, Copy)]
+pub(crate) enum Destination {
+    Moment(u64),
+    /// So many steps before the present.
+    Back(u64),
+    /// That at which `ticks` was this.
+    Step(u64),
+}
+
+impl Destination {
+    pub(crate) const LATEST: Destination = Destination::Moment(u64::MAX);
+}
+
 pub(crate) enum Request {
     Line(String, Waiter),
     /// Does nothing, and ends when `setup` has.
@@ -20,6 +34,7 @@ pub(crate) enum Request {
     Set(String, Value),
     Pause(bool),
     Step,
+    GoTo(Destination),
     /// Steps a second; infinite for no limit.
     Pace(f64),
     /// Inspects the turtle nearest to a place, if there is a reach and one within it, else the patch there.

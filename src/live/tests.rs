@@ -185,3 +185,124 @@ fn paused_patches_end_with_their_world() {
     window.wait(250);
     assert_eq!(window.answer("sum-of-patches [v]"), "ended\n0");
 }
+
+const WANDERING: &str = "globals [n] slider rate 1 [0 9 1] key \"k\" [setn n * 2] chart \"c\" [\"n\" [n]]
+    to setup ca crt 5 end
+    to go setn n + rate  if mouse-down? [setn n + mouse-xcor]  ask-turtles [rt timer + random 90  fd rate] end";
+
+const STATE: &str = "(list ticks n rate values-of-turtles [(list xcor ycor heading color)])";
+
+impl Window {
+    fn go(&mut self, destination: Destination) {
+        self.ask(Request::GoTo(destination));
+    }
+
+    fn step(&mut self) {
+        self.ask(Request::Step);
+        self.wait(70);
+    }
+
+    /// The steps of the first chart's samples.
+    fn charted(&mut self) -> Vec<f64> {
+        self.wait(200);
+        let board = self.outlet.board();
+        let chart = board.widgets.iter().find_map(|widget| match widget {
+            board::Widget::Chart(chart) => Some(chart),
+            _ => None,
+        });
+        chart.unwrap().curves[0].points.iter().map(|point| point[0]).collect()
+    }
+}
+
+#[test]
+fn sliders_keys_lines_edits_the_mouse_and_the_clock_replay_as_they_happened() {
+    let mut window = Window::open(WANDERING);
+    window.ask(Request::Pause(true));
+    let mut states = Vec::new();
+    for step in 0..12 {
+        match step {
+            2 => window.ask(Request::Set("rate".into(), 3.0.into())),
+            3 => window.outlet.move_mouse(Some(Mouse { x: 100.0, y: 0.0, down: true })),
+            5 => window.outlet.move_mouse(None),
+            6 => window.ask(Request::Key("k".into())),
+            7 => window.save(&WANDERING.replace("n + rate", "n + 1000")),
+            9 => drop(window.answer("setc random 140")),
+            _ => {}
+        }
+        window.wait(0);
+        states.push(window.answer(STATE));
+        window.step();
+    }
+    states.push(window.answer(STATE));
+    // 2 steps of 1, 4 of 3 and 2 of the mouse's 100 are 214. That is doubled, and 3 and 5 × 1,000 follow.
+    assert!(states[12].starts_with("[12 5431 3 "), "{}", states[12]);
+
+    for moment in [4, 11, 0, 8, 12, 7, 0] {
+        window.go(Destination::Moment(moment));
+        assert_eq!(window.answer(STATE), states[moment as usize]);
+    }
+    window.outlet.move_mouse(Some(Mouse { x: -9.0, y: 0.0, down: false }));
+    for state in &states[1..] {
+        window.step();
+        assert_eq!(&window.answer(STATE), state);
+    }
+    assert_eq!(window.outlet.board().timeline.last, 12);
+}
+
+#[test]
+fn a_change_in_the_past_begins_a_new_future_and_a_look_or_a_slip_does_not() {
+    let mut window = Window::open(WANDERING);
+    window.wait(950);
+    window.go(Destination::Step(4));
+    for line in ["xcor", "ask-turtle 0 [if n > 0 [print random 9]]", "nonsense", "; nothing", "inspect 0"] {
+        window.answer(line);
+    }
+    assert_eq!((window.charted().len(), window.outlet.board().timeline.last), (11, 10));
+    window.ask(Request::Set("rate".into(), 5.0.into()));
+    window.step();
+    assert_eq!(window.answer("list ticks n"), "[5 9]");
+    assert_eq!((window.charted().len(), window.outlet.board().timeline.last), (6, 5));
+}
+
+#[test]
+fn a_step_back_from_an_error_is_the_world_just_before_it() {
+    let broken = "globals [n] to go setn n + 1  ignore 1 / (4 - n) end";
+    let mut window = Window::open(broken);
+    window.wait(1000);
+    assert_eq!(window.answer("list ticks n"), "[3 4]");
+    window.go(Destination::Back(1));
+    assert_eq!(
+        (window.answer("list ticks n").as_str(), window.outlet.board().alert.is_some()),
+        ("[3 3]", false)
+    );
+    window.ask(Request::Pause(false));
+    window.wait(1000);
+    assert!(window.outlet.board().alert.is_some() && window.outlet.board().paused);
+    window.go(Destination::Back(1));
+    window.save(&broken.replace("4 - n", "n"));
+    window.step();
+    assert_eq!(window.answer("list ticks n"), "[4 4]");
+}
+
+#[test]
+fn going_back_passes_a_setup_and_finds_its_charts() {
+    let mut window = Window::open(WANDERING);
+    window.wait(450);
+    window.ask(Request::Pause(true));
+    window.ask(Request::Press("setup".into()));
+    window.step();
+    assert_eq!(window.charted(), [0.0, 1.0]);
+    window.go(Destination::Back(2));
+    assert_eq!((window.answer("ticks").as_str(), window.charted().len()), ("5", 6));
+}
+
+#[test]
+fn a_test_pauses_the_run_once() {
+    let mut window = Window::open("to go end");
+    window.answer("pause-when [ticks mod 7 = 0]");
+    window.wait(5000);
+    assert_eq!(window.answer("ticks"), "7");
+    window.ask(Request::Pause(false));
+    window.wait(950);
+    assert_eq!(window.answer("ticks"), "17");
+}

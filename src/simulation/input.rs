@@ -14,6 +14,8 @@ use crate::value::Value;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
+    /// Runs the jobs to the end of a round or of a step.
+    Round,
     /// Runs the opening to its end, and presses the run button.
     Start,
     /// Queues the opening, for rounds to work through.
@@ -47,6 +49,13 @@ pub(crate) enum Input {
     Stop,
 }
 
+impl Input {
+    /// Any other changes nothing if it fails.
+    pub(super) fn runs_code(&self) -> bool {
+        matches!(self, Input::Round | Input::Start | Input::Advance(_) | Input::Finish(_))
+    }
+}
+
 /// What came of an input.
 #[derive(Default)]
 pub(crate) struct Applied {
@@ -56,12 +65,23 @@ pub(crate) struct Applied {
     pub defined: Vec<String>,
     /// The value of a job that ended, if it was an expression.
     pub result: Option<Value>,
+    /// Whether a round has ended a step.
+    pub has_stepped: bool,
 }
 
 impl Simulation {
     pub(crate) fn apply(&mut self, input: Input) -> Result<Applied, Error> {
+        let Some(mut history) = self.past.0.take() else { return self.perform(input) };
+        let result = history.record(self, input);
+        self.past.0 = Some(history);
+        result
+    }
+
+    /// The same, with no history kept.
+    pub(super) fn perform(&mut self, input: Input) -> Result<Applied, Error> {
         let mut applied = Applied::default();
         match input {
+            Input::Round => applied.has_stepped = self.run_round()?,
             Input::Start => {
                 self.open(true);
                 while let Some(job) = self.opening_job() {

@@ -1,16 +1,22 @@
 //! The face of the core: load a program, run it, and look at its world.
 
+mod charts;
 mod editing;
+mod history;
 mod input;
 mod inspecting;
+mod looking;
 mod outside;
 mod rounds;
 mod schedule;
 mod settings;
+mod size;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use input::Input;
+pub(crate) use charts::{Charts, Series};
+pub(crate) use history::{Moment, Timeline};
+pub(crate) use input::{Applied, Input};
 pub(crate) use inspecting::{Field, Subject};
 pub(crate) use schedule::JobId;
 
@@ -84,6 +90,7 @@ pub struct Simulation {
     world: World,
     schedule: schedule::Schedule,
     outside: Outside,
+    past: history::Past,
     edition: u64,
     cursor: Option<Arc<AtomicU64>>,
 }
@@ -145,6 +152,7 @@ impl Simulation {
             compiled,
             world,
             schedule: Default::default(),
+            past: Default::default(),
             edition: 0,
             cursor: None,
         };
@@ -171,8 +179,13 @@ impl Simulation {
     ///
     /// If the expression has a mistake, would change anything, or fails.
     pub fn evaluate(&self, code: &str) -> Result<Value, Error> {
+        self.evaluate_named("expression", code)
+    }
+
+    /// `name` stands for the file in errors.
+    pub(crate) fn evaluate_named(&self, name: &str, code: &str) -> Result<Value, Error> {
         let mut sources = self.sources.clone();
-        let probe = self.probe_in(&mut sources, "expression", code)?;
+        let probe = self.probe_in(&mut sources, name, code)?;
         walk::read(self.context(), &self.world, &probe).map_err(|stop| failure(&sources, *stop))
     }
 

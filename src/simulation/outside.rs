@@ -1,18 +1,35 @@
-//! The host as running code sees it, with the mouse of the last input in place of the host's own.
+//! The host as running code sees it: with the mouse of the last input, and in a replay with the clock as it was.
 
 use crate::host::{Host, Mouse};
-use std::sync::Arc;
+use crate::limits::TIMER_READINGS;
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// What the clock showed each time that code looked, within one input.
+pub(super) type Readings = Box<[f64]>;
+
+#[derive(Default)]
+enum Timer {
+    #[default]
+    Free,
+    /// It notes one reading more than the limit, by which that is seen to be passed.
+    Noted(Vec<f64>),
+    Repeated(VecDeque<f64>),
+}
 
 pub(super) struct Outside {
     host: Arc<dyn Host>,
     mouse: Option<Mouse>,
     was_mouse_read: AtomicBool,
+    timer: Mutex<Timer>,
+    /// Whether what is printed is dropped.
+    pub is_muted: bool,
 }
 
 impl Outside {
     pub fn new(host: Arc<dyn Host>) -> Outside {
-        Outside { host, mouse: None, was_mouse_read: AtomicBool::new(false) }
+        Outside { host, mouse: None, was_mouse_read: false.into(), timer: Mutex::default(), is_muted: false }
     }
 
     pub fn place_mouse(&mut self, mouse: Mouse) {
@@ -20,24 +37,55 @@ impl Outside {
         *self.was_mouse_read.get_mut() = false;
     }
 
+    pub fn has_mouse_at(&self, Mouse { x, y, down }: Mouse) -> bool {
+        let mouse = self.mouse.unwrap_or_else(|| self.host.mouse());
+        (mouse.x, mouse.y, mouse.down) == (x, y, down)
+    }
+
     pub fn was_mouse_read(&self) -> bool {
         self.was_mouse_read.load(Relaxed)
+    }
+
+    pub fn note_timer(&mut self) {
+        self.timer = Timer::Noted(Vec::new()).into();
+    }
+
+    pub fn repeat_timer(&mut self, readings: &[f64]) {
+        self.timer = Timer::Repeated(readings.iter().copied().collect()).into();
+    }
+
+    /// Reports what was noted.
+    pub fn free_timer(&mut self) -> Readings {
+        match std::mem::take(&mut self.timer).into_inner() {
+            Ok(Timer::Noted(readings)) => readings.into(),
+            _ => Readings::default(),
+        }
     }
 }
 
 impl Clone for Outside {
     fn clone(&self) -> Outside {
-        Outside { mouse: self.mouse, ..Outside::new(self.host.clone()) }
+        Outside { mouse: self.mouse, is_muted: self.is_muted, ..Outside::new(self.host.clone()) }
     }
 }
 
 impl Host for Outside {
     fn print(&self, text: &str) {
-        self.host.print(text);
+        if !self.is_muted {
+            self.host.print(text);
+        }
     }
 
     fn seconds(&self) -> f64 {
-        self.host.seconds()
+        let now = self.host.seconds();
+        match &mut *self.timer.lock().unwrap_or_else(PoisonError::into_inner) {
+            Timer::Noted(readings) if readings.len() <= TIMER_READINGS => readings.push(now),
+            // A plainer walk may look more often than the run did, and then sees the last reading again.
+            Timer::Repeated(readings) if readings.len() == 1 => return readings[0],
+            Timer::Repeated(readings) => return readings.pop_front().unwrap_or(now),
+            Timer::Free | Timer::Noted(_) => {}
+        }
+        now
     }
 
     fn mouse(&self) -> Mouse {

@@ -6,8 +6,9 @@
 //! in its middle and taken up again.
 
 use super::schedule::{Agenda, JobId, Marks, Opening, ScheduledJob, Step};
-use super::{Control, Simulation, context, failure};
+use super::{Control, Input, Simulation, context, failure};
 use crate::diagnostic::Error;
+use crate::host::Host;
 use crate::limits::{JOBS, spelled};
 use crate::program::{Line, Repetition};
 use crate::value::Value;
@@ -30,6 +31,15 @@ impl Simulation {
 
     /// Runs the jobs to the end of a round or of a step, and tells whether a step has ended.
     pub(crate) fn round(&mut self) -> Result<bool, Error> {
+        Ok(self.apply(Input::Round)?.has_stepped)
+    }
+
+    /// Whether the next round begins a step. While the run button is up, every round is one.
+    pub(super) fn is_between_steps(&self) -> bool {
+        !self.is_opening() && (self.schedule.step == Step::Due || !self.is_run_pressed())
+    }
+
+    pub(super) fn run_round(&mut self) -> Result<bool, Error> {
         self.opening_job();
         let makes_time_pass = |each: &ScheduledJob| {
             self.is_run(each) || (each.button.is_some() && each.job.repetition() != Repetition::Once)
@@ -46,6 +56,8 @@ impl Simulation {
             self.schedule.next += usize::from(!progress.is_over && !progress.goes_on);
             if is_run && (progress.ended_pass || !steps_by_pass) {
                 self.schedule.step = Step::Ending;
+            } else if is_run && self.schedule.step == Step::Due {
+                self.schedule.step = Step::Unfinished;
             }
             if is_run && progress.goes_on {
                 return Ok(self.end_step());
@@ -56,9 +68,10 @@ impl Simulation {
     }
 
     fn end_step(&mut self) -> bool {
-        let has_stepped = std::mem::take(&mut self.schedule.step) == Step::Ending;
+        let has_stepped = self.schedule.step == Step::Ending;
         self.world.ticks += u64::from(has_stepped);
         if has_stepped || !self.is_run_pressed() {
+            self.schedule.step = Step::Due;
             self.schedule.marks = Marks::Stale;
         }
         has_stepped
@@ -105,7 +118,7 @@ impl Simulation {
     /// Shows the value of a line that was an expression.
     pub(crate) fn print_result(&self, result: Option<Value>) {
         if let Some(value) = result {
-            self.options.host.print(&format!("{}\n", value.shortened(crate::limits::TEXT_BYTES)));
+            self.outside.print(&format!("{}\n", value.shortened(crate::limits::TEXT_BYTES)));
         }
     }
 
@@ -170,6 +183,9 @@ impl Simulation {
     }
 
     fn remove(&mut self, place: usize) -> Job {
+        if self.schedule.step == Step::Unfinished && self.is_run(&self.schedule.jobs[place]) {
+            self.schedule.step = Step::Due;
+        }
         let job = self.schedule.remove(place);
         self.world.grabs.release_job(job.id);
         job

@@ -45,6 +45,8 @@ pub(super) struct Agenda {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Step {
     #[default]
+    Due,
+    /// The run button has paused in its pass.
     Unfinished,
     /// The run button has done its part, so the step is counted when the round ends.
     Ending,

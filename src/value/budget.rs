@@ -24,6 +24,11 @@ impl Clone for Budget {
 pub struct Charge(OnceLock<(Budget, usize)>);
 
 impl Budget {
+    /// The same budget, for a copy that is another moment of the same run.
+    pub fn shared(&self) -> Budget {
+        Budget(self.0.clone())
+    }
+
     pub fn used(&self) -> usize {
         self.0.load(Relaxed)
     }

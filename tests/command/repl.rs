@@ -54,6 +54,15 @@ fn a_pipe_goes_on_after_an_error_or_a_limit_with_its_world() {
 }
 
 #[test]
+fn the_prompt_goes_back_pauses_at_a_test_and_inspects() {
+    let start = "turtles-own [energy]\nto go ask-turtles [fd 1 setenergy ticks] end\ncrt 1\nsteps 10\n";
+    let lines =
+        "/back 3\nycor\nrewind 2\nticks\npause-when [(ycor-of 0) > 7]\nsteps 99\nticks\nback 3\ninspect 0\n";
+    let out = prints(&format!("{start}{lines}"));
+    assert!(out.starts_with("7\n5\n8\nwho: 0\nxcor: 0\nycor: 5\n") && out.ends_with("energy: 7\n"), "{out}");
+}
+
+#[test]
 fn steps_at_the_prompt_are_the_steps_of_a_run() {
     let folder = tempfile::tempdir().unwrap();
     let places = "print values-of-turtles [list xcor heading]";

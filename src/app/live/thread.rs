@@ -112,7 +112,7 @@ impl EngineThread {
 
     fn reload_saved_files(&mut self) {
         if self.audience != Audience::Pipe {
-            for (name, source) in self.disk.watch.changes(Instant::now()) {
+            for (name, source) in self.disk.watch.changes(Instant::now(), self.engine.has_older_rules()) {
                 self.engine.reload(name, source);
             }
         }

@@ -43,27 +43,31 @@ impl Watch {
         self.files.iter().find(is_same).map(|file| file.name.as_str())
     }
 
-    /// The files whose text has changed, by name.
-    pub(super) fn changes(&mut self, now: Instant) -> Vec<(String, Result<Source, Error>)> {
+    /// The files whose text has changed, by name. With `is_eager`, all that were saved.
+    pub(super) fn changes(&mut self, now: Instant, is_eager: bool) -> Vec<(String, Result<Source, Error>)> {
         if self.looked_at.is_some_and(|then| now < then + INTERVAL) {
             return Vec::new();
         }
         self.looked_at = Some(now);
-        self.files.iter_mut().filter_map(|file| file.change().map(|read| (file.name.clone(), read))).collect()
+        self.files
+            .iter_mut()
+            .filter_map(|file| file.change(is_eager).map(|read| (file.name.clone(), read)))
+            .collect()
     }
 }
 
 impl Watched {
-    fn change(&mut self) -> Option<Result<Source, Error>> {
+    fn change(&mut self, is_eager: bool) -> Option<Result<Source, Error>> {
         let path = Path::new(&self.name);
         let stamp = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
         // An editor may be in mid-save: wait until the file is there, and looks the same twice.
         let is_settled = std::mem::replace(&mut self.seen, stamp) == stamp && stamp.is_some();
-        if !is_settled || std::mem::replace(&mut self.read, stamp) == stamp {
+        if !is_settled || self.read == stamp {
             return None;
         }
+        let was_saved = std::mem::replace(&mut self.read, stamp).is_some();
         let source = files::read_source(path);
         let text = source.as_ref().ok().map(|source| source.text().to_owned());
-        (std::mem::replace(&mut self.text, text) != self.text).then_some(source)
+        (std::mem::replace(&mut self.text, text) != self.text || (is_eager && was_saved)).then_some(source)
     }
 }

@@ -6,6 +6,7 @@ use super::egui::{self, Context, Margin, Vec2};
 use super::fonts::Fonts;
 use super::inspector::Inspector;
 use super::keys::{Keys, Targets};
+use super::timeline::Timeline;
 use super::toolbar::Toolbar;
 use super::world_panel::WorldPanel;
 use super::{banner, theme};
@@ -18,6 +19,7 @@ const CONSOLE: Vec2 = Vec2::new(270.0, 130.0);
 pub(super) struct App {
     pub live: Live,
     toolbar: Toolbar,
+    timeline: Timeline,
     world: WorldPanel,
     console: Console,
     keys: Keys,
@@ -30,6 +32,7 @@ impl App {
     pub(super) fn new(live: Live, name: String) -> App {
         App {
             toolbar: Toolbar::default(),
+            timeline: Timeline::default(),
             world: WorldPanel::new(&live, name),
             console: Console::default(),
             keys: Keys::default(),
@@ -68,6 +71,7 @@ impl App {
         if let Some(alert) = &board.alert {
             banner::show_alert(context, alert, &self.live);
         }
+        self.timeline.show(context, &board, &self.live);
         if !has_inspector && board.inspection.is_some() {
             self.float_inspector(context, &board);
         }

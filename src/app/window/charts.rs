@@ -1,11 +1,15 @@
 //! A live chart, with its legend above it, and a histogram.
 
-use egui_plot::{AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot, PlotPoints, Points};
+use egui_plot::{
+    AxisHints, Bar, BarChart, GridInput, GridMark, Line, Plot, PlotPoints, PlotUi, Points, VLine,
+};
 
 use super::egui::{Color32, Label, Rect, Sense, Ui, UiBuilder, vec2};
 use super::theme;
+use crate::app::live::Live;
 use crate::live::chart::{Chart, Curve};
 use crate::live::histogram::Histogram;
+use crate::live::{Destination, Request};
 
 const TITLE_ROOM: f32 = 16.0;
 
@@ -101,7 +105,24 @@ pub(super) fn show_histogram(ui: &mut Ui, title: &str, bars: &Result<Histogram, 
     });
 }
 
-pub(super) fn show(ui: &mut Ui, chart: &Chart) {
+/// Its future is dimmed.
+fn draw(plot: &mut PlotUi, curve: &Curve, color: Color32, present: f64) {
+    let split = curve.points.iter().position(|point| point[0] > present).unwrap_or(curve.points.len());
+    if split < curve.points.len() {
+        let future = PlotPoints::new(curve.points[split.saturating_sub(1)..].to_vec());
+        plot.line(Line::new(future).name(&curve.name).color(color.gamma_multiply(0.3)).width(1.5));
+        plot.vline(VLine::new(present).color(theme::CHOSEN).width(1.0));
+    }
+    let past = PlotPoints::new(curve.points[..split].to_vec());
+    if split == 1 {
+        plot.points(Points::new(past).color(color).radius(2.0));
+    } else {
+        plot.line(Line::new(past).name(&curve.name).color(color).width(1.5));
+    }
+}
+
+/// A click goes to that step, if the chart is one of steps.
+pub(super) fn show(ui: &mut Ui, chart: &Chart, live: &Live) {
     titled(ui, &chart.title, |ui| {
         ui.horizontal_wrapped(|ui| {
             for (place, curve) in chart.curves.iter().enumerate() {
@@ -119,13 +140,13 @@ pub(super) fn show(ui: &mut Ui, chart: &Chart) {
         plot = chart.y_range.into_iter().flatten().fold(plot, Plot::include_y);
         plot.show(&mut room, |plot| {
             for (place, curve) in chart.curves.iter().enumerate() {
-                let points = PlotPoints::new(curve.points.clone());
-                let color = color(place, curve);
-                if curve.points.len() == 1 {
-                    plot.points(Points::new(points).color(color).radius(2.0));
-                } else {
-                    plot.line(Line::new(points).name(&curve.name).color(color).width(1.5));
-                }
+                draw(plot, curve, color(place, curve), chart.step.map_or(f64::INFINITY, |step| step as f64));
+            }
+            if let Some(point) = plot.pointer_coordinate()
+                && chart.step.is_some()
+                && plot.response().clicked()
+            {
+                live.send(Request::GoTo(Destination::Step(point.x.round() as u64)));
             }
         });
     });

@@ -157,7 +157,7 @@ impl Controls {
                 });
             }
             Widget::Monitor { label, reading } => row(ui, theme::quiet(label), |ui| monitor(ui, reading)),
-            Widget::Chart(chart) => charts::show(ui, chart),
+            Widget::Chart(chart) => charts::show(ui, chart, live),
             Widget::Histogram { label, bars } => charts::show_histogram(ui, label, bars),
         }
     }

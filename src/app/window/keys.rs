@@ -9,12 +9,14 @@ use super::theme;
 use super::toolbar::Toolbar;
 use super::world_panel::WorldPanel;
 use crate::app::live::Live;
-use crate::live::Request;
 use crate::live::board::{Board, Widget};
+use crate::live::{Destination, Request};
 
-const HELP: [(&str, &str); 15] = [
+const HELP: [(&str, &str); 17] = [
     ("Space", "pause or resume"),
     ("F10", "make one step"),
+    ("F9", "go back one step"),
+    ("End", "go to the latest step"),
     ("F8", "stop every job"),
     ("F5", "run this seed again"),
     ("Enter", "go to the command line"),
@@ -117,6 +119,7 @@ impl Keys {
             } else if let Event::Key { key, pressed: true, .. } = event {
                 match key {
                     Key::Enter => console.wants_focus = true,
+                    Key::End => drop(live.send(Request::GoTo(Destination::LATEST))),
                     Key::Home => world.camera.fit(),
                     Key::Escape if self.shows_help => self.shows_help = false,
                     Key::Escape if board.alert.is_some() => drop(live.send(Request::DismissAlert)),
@@ -135,6 +138,7 @@ impl Keys {
                 F1 => self.shows_help ^= true,
                 F5 => drop(live.send(Request::Restart(board.seed))),
                 F8 => drop(live.send(Request::StopAll)),
+                F9 => drop(live.send(Request::GoTo(Destination::Back(1)))),
                 F10 => drop(live.send(Request::Step)),
                 F11 => {
                     self.fills_screen ^= true;

@@ -17,6 +17,7 @@ mod keys;
 mod painting;
 mod report;
 mod theme;
+mod timeline;
 mod toolbar;
 mod world_panel;
 

@@ -90,6 +90,10 @@ impl Job {
         }
     }
 
+    pub fn line(&self) -> &Line {
+        &self.line
+    }
+
     pub fn repetition(&self) -> Repetition {
         self.line.repetition
     }

@@ -5,6 +5,8 @@
 //! two sorts here. A *lasting* button (the run button, or a forever button) makes time pass, and stands still
 //! in a pause. A *one-shot* job is expected to end, and so runs whatever the mode.
 
+mod past;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,6 +32,12 @@ pub(super) struct Runner {
     /// Steps a second.
     pace: f64,
     work: Work,
+    /// While the present is in the past.
+    ending: Option<past::Ending>,
+    /// Whether a future that was thrown away held a change to the program.
+    pub has_lost_edits: bool,
+    /// The code of `pause-when`.
+    pause_test: Option<String>,
 }
 
 pub(super) struct Inspected {
@@ -111,16 +119,23 @@ impl Runner {
             mode: if outlet.audience == Audience::Window { Mode::Running } else { Mode::Paused },
             pace: USUAL_PACE,
             work: Work::default(),
+            ending: None,
+            has_lost_edits: false,
+            pause_test: None,
             outlet,
         };
         runner.program_changed();
+        runner.simulation.keep_history();
         runner.open();
         runner
     }
 
     /// Begins again with a simulation that has not run.
     pub(super) fn restart(&mut self, simulation: Simulation) {
+        self.has_lost_edits = self.has_older_rules();
+        self.ending = None;
         self.simulation = simulation;
+        self.simulation.keep_history();
         self.gauges = Gauges::new(self.outlet.clock.clone());
         self.open();
         if self.has_failed() {
@@ -263,7 +278,7 @@ impl Runner {
     fn begin_steps(&mut self, steps: AskedSteps) {
         self.pause();
         self.take_up_again();
-        if self.simulation.run_button().is_none() && !self.simulation.is_busy() {
+        if self.simulation.run_button().is_none() && !self.has_rounds_to_run() {
             let error = Error::plain("there is nothing to step")
                 .with_hint("define a procedure `go`, or a button labelled \"go\" or \"start\"");
             return self.outlet.error(&error, steps.waiter.is_some());
@@ -276,7 +291,8 @@ impl Runner {
     fn settle_steps(&mut self) {
         let unfinished = self.work.steps.take().filter(|steps| steps.made.unwrap_or(0) < steps.count);
         let Some(mut steps) = unfinished else { return };
-        if !self.simulation.is_opening() && self.lasting_buttons_down().is_empty() {
+        let is_under_way = self.simulation.is_opening() || self.simulation.has_future();
+        if !is_under_way && self.lasting_buttons_down().is_empty() {
             match self.simulation.run_button() {
                 Some(button) if steps.made.is_none() => {
                     self.simulation.tell(Input::Press(button));
@@ -325,6 +341,10 @@ impl Runner {
         self.drop_work();
     }
 
+    fn has_rounds_to_run(&self) -> bool {
+        self.simulation.is_busy() || self.simulation.has_future()
+    }
+
     fn all_jobs_run(&self) -> bool {
         self.mode == Mode::Running || self.work.steps.is_some() || self.simulation.is_opening()
     }
@@ -345,14 +365,17 @@ impl Runner {
 
     /// When the next round is due, if there is anything to run.
     pub(super) fn round_due(&self, now: Duration) -> Option<Duration> {
-        let has_work = !self.work.one_shots.is_empty() || (self.all_jobs_run() && self.simulation.is_busy());
+        let has_work = !self.work.one_shots.is_empty() || (self.all_jobs_run() && self.has_rounds_to_run());
         let is_urgent = self.work.steps.is_some() || self.has_new_job();
         has_work.then(|| self.work.due.filter(|_| !is_urgent).unwrap_or(now))
     }
 
     pub(super) fn round(&mut self, now: Duration) {
         let mouse = lock(&self.outlet.pointer).for_round(now, self.simulation.was_mouse_read());
-        self.simulation.tell(Input::Mouse(mouse));
+        // The future has a mouse of its own, until the user presses a button that the program looks at.
+        if !self.simulation.has_future() || (mouse.down && self.outlet.reads_mouse()) {
+            self.simulation.tell(Input::Mouse(mouse));
+        }
         let was_opening = self.simulation.is_opening();
         let were_down = self.lasting_buttons_down();
         if let Err(error) = self.advance(now) {
@@ -382,6 +405,9 @@ impl Runner {
     }
 
     fn advance(&mut self, now: Duration) -> Result<(), Error> {
+        if self.simulation.has_future() {
+            return self.replay(now);
+        }
         if let Some(new) = self.work.one_shots.iter_mut().find(|one_shot| one_shot.turn == NextRound::AtOnce)
         {
             new.turn = NextRound::AtThePace;
@@ -436,6 +462,9 @@ impl Runner {
             if counts_steps { self.simulation.is_run_waiting() } else { !self.simulation.is_computing() };
         if has_stepped || is_watched {
             self.keep_pace(now);
+        }
+        if has_stepped || !(counts_steps || was_opening) {
+            self.try_pause_test();
         }
         Ok(())
     }

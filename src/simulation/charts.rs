@@ -1,0 +1,134 @@
+//! What the charts of a run have sampled, in bounded memory.
+
+use super::{Control, Probe, Simulation};
+use crate::limits::CHART_POINTS;
+use crate::value::Value;
+use std::collections::BTreeMap;
+
+/// The samples since one `ca`. They are kept by the labels of chart and series, and so outlast a reload.
+#[derive(Clone, Default)]
+pub(crate) struct Charts {
+    pub(super) series: BTreeMap<(String, String), Series>,
+    pub(super) last_step: Option<u64>,
+}
+
+impl Charts {
+    /// Adds the present values, once for each step. `read` is given a chart's label and one of its probes.
+    pub(crate) fn sample(
+        &mut self,
+        simulation: &Simulation,
+        mut read: impl FnMut(&str, &Probe) -> Option<Value>,
+    ) {
+        let step = simulation.ticks();
+        if self.last_step >= Some(step) {
+            return;
+        }
+        self.last_step = Some(step);
+        for control in simulation.controls() {
+            let Control::Chart { label, series } = control else { continue };
+            for (name, probe) in series {
+                let value = read(label, probe);
+                if let Some(y) = value.and_then(|value| value.as_number().or(value.as_bool().map(f64::from)))
+                {
+                    self.series.entry((label.clone(), name.clone())).or_default().add([step as f64, y]);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn points(&self, label: &str, name: &str) -> Vec<[f64; 2]> {
+        self.series.get(&(label.to_owned(), name.to_owned())).map(Series::points).unwrap_or_default()
+    }
+
+    pub(crate) fn forget_after(&mut self, step: u64) {
+        self.series.values_mut().for_each(|series| series.cut(step as f64));
+        self.last_step = self.last_step.min(Some(step));
+    }
+}
+
+/// A whole run's samples. As they grow too many, each stretch is stood for by its lowest and its highest,
+/// so that a peak is never lost.
+#[derive(Clone, Default)]
+pub(crate) struct Series {
+    stretches: Vec<Stretch>,
+    /// A full stretch has 2 to this power samples.
+    halvings: u32,
+    samples: u64,
+    latest: Option<[f64; 2]>,
+}
+
+/// The lowest and the highest of some samples, in the order they came.
+type Stretch = [[f64; 2]; 2];
+
+fn join(first: Stretch, second: Stretch) -> Stretch {
+    let points = [first[0], first[1], second[0], second[1]];
+    let by_height = |a: &usize, b: &usize| points[*a][1].total_cmp(&points[*b][1]);
+    let low = (0..4).min_by(by_height).unwrap_or(0);
+    let high = (0..4).max_by(by_height).unwrap_or(0);
+    [points[low.min(high)], points[low.max(high)]]
+}
+
+impl FromIterator<[f64; 2]> for Series {
+    fn from_iter<I: IntoIterator<Item = [f64; 2]>>(points: I) -> Series {
+        let mut series = Series::default();
+        points.into_iter().for_each(|point| series.add(point));
+        series
+    }
+}
+
+impl Series {
+    pub(crate) fn add(&mut self, point: [f64; 2]) {
+        if self.samples >> self.halvings == CHART_POINTS as u64 / 2 {
+            self.stretches = self.stretches.chunks_exact(2).map(|pair| join(pair[0], pair[1])).collect();
+            self.halvings += 1;
+        }
+        match self.stretches.get_mut((self.samples >> self.halvings) as usize) {
+            Some(stretch) => *stretch = join(*stretch, [point; 2]),
+            None => self.stretches.push([point; 2]),
+        }
+        self.samples += 1;
+        self.latest = Some(point);
+    }
+
+    /// Keeps only the samples up to a step.
+    fn cut(&mut self, step: f64) {
+        *self = self.points().into_iter().filter(|point| point[0] <= step).collect();
+    }
+
+    pub(crate) fn points(&self) -> Vec<[f64; 2]> {
+        let mut points = self.stretches.as_flattened().to_vec();
+        points.extend(self.latest);
+        points.dedup();
+        points
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn series(samples: usize, height: impl Fn(usize) -> f64) -> Vec<[f64; 2]> {
+        let mut series = Series::default();
+        (0..samples).for_each(|step| series.add([step as f64, height(step)]));
+        series.points()
+    }
+
+    #[test]
+    fn a_run_up_to_the_limit_keeps_every_sample() {
+        let expected: Vec<_> = (0..CHART_POINTS).map(|step| [step as f64, (step % 7) as f64]).collect();
+        assert_eq!(series(CHART_POINTS, |step| (step % 7) as f64), expected);
+    }
+
+    #[test]
+    fn a_long_run_keeps_its_peaks_its_order_and_its_end() {
+        let points = series(1_000_000, |step| match step {
+            12_345 => 99.0,
+            777_777 => -99.0,
+            _ => (step % 7) as f64,
+        });
+        assert!((CHART_POINTS / 2..=CHART_POINTS + 1).contains(&points.len()));
+        assert!(points.contains(&[12_345.0, 99.0]) && points.contains(&[777_777.0, -99.0]));
+        assert!(points.is_sorted_by_key(|point| point[0]));
+        assert_eq!(points.last(), Some(&[999_999.0, 0.0]));
+    }
+}
