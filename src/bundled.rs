@@ -31,7 +31,10 @@ pub const MODELS: &[Model] = models![
     "sugarscape",
     "traffic",
     "ising",
-    "sandpile"
+    "sandpile",
+    "epidemic",
+    "attachment",
+    "small-world"
 ];
 
 pub fn find(name: &str) -> Option<&'static Model> {

@@ -18,6 +18,9 @@ pub const LOCALS: usize = 1_000;
 /// Breeds. A turtle's breed is kept in a byte.
 pub const BREEDS: usize = 250;
 
+/// Kinds of link. A link's kind is kept in a byte.
+pub const LINK_KINDS: usize = 250;
+
 /// Declared shapes. A scene names a shape in 16 bits.
 pub const SHAPES: usize = 1_000;
 
@@ -30,10 +33,13 @@ pub const CALL_CELLS: usize = 200_000_000;
 /// Living turtles: about 2 GB of boids.
 pub const TURTLES: usize = 10_000_000;
 
+/// Living links: about 1.2 GB with one variable.
+pub const LINKS: usize = 20_000_000;
+
 /// Patches. A million boids at their usual density need 50 million.
 pub const PATCHES: usize = 100_000_000;
 
-/// Patches times their variables, and the same for turtles: about 2.4 GB each, if all are used.
+/// Patches times their variables, and the same for turtles and for links: about 2.4 GB each, if all are used.
 pub const VARIABLE_CELLS: usize = 300_000_000;
 
 /// Items in a list, those of inner lists included, so that a `values-of` over all turtles fits.

@@ -306,7 +306,8 @@ macro_rules! command_inputs {
         let (several, last) = match $kind {
             CommandKind::Act { inputs, .. }
             | CommandKind::Call(Call { inputs, .. })
-            | CommandKind::TailCall(Call { inputs, .. }) => (Some(inputs.$iter()), None),
+            | CommandKind::TailCall(Call { inputs, .. })
+            | CommandKind::Ask { asked: Asked::Link(inputs), .. } => (Some(inputs.$iter()), None),
             CommandKind::Set { access, value } => (Some(access.inputs.$iter()), Some(value)),
             CommandKind::Ask { asked: Asked::Members(query), .. } => (Some(query.place_inputs.$iter()), None),
             CommandKind::SetLocal { value: input, .. }
@@ -382,12 +383,27 @@ pub enum Asked {
     Members(Box<Query>),
     Turtle(Expr),
     List(Expr),
-    New { breed: Breed, count: Expr },
+    New {
+        breed: Breed,
+        count: Expr,
+    },
+    /// A new link, by its kind and the turtle that it leads to.
+    Link(Vec<Expr>),
 }
 
 impl Asked {
     pub fn kind(&self) -> Kind {
-        if let Asked::Members(query) = self { query.member_kind() } else { Kind::Turtle }
+        match self {
+            Asked::Members(query) => query.member_kind(),
+            Asked::Link(_) => Kind::Link,
+            Asked::Turtle(_) | Asked::List(_) | Asked::New { .. } => Kind::Turtle,
+        }
+    }
+
+    /// Its query, if that finds turtles along links.
+    pub fn along_links(&self) -> Option<&Query> {
+        let Asked::Members(query) = self else { return None };
+        query.name.place.direction().map(|_| &**query)
     }
 }
 
@@ -404,6 +420,12 @@ pub struct Reference {
 impl Reference {
     pub fn new(variable: Variable, suffix: Suffix, inputs: Vec<Expr>) -> Reference {
         Reference { variable, suffix, inputs, owners: None }
+    }
+
+    /// The variable that it means to an agent of a kind.
+    #[inline]
+    pub fn as_run_by(&self, kind: Kind) -> Variable {
+        if self.suffix == Suffix::Own { self.variable.as_run_by(kind) } else { self.variable }
     }
 }
 

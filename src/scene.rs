@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
-/// One moment of a world, in drawing order: patches, strokes, sprites, marks.
+/// One moment of a world, in drawing order: patches, strokes, links, sprites, marks.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub width: u32,
@@ -24,6 +24,8 @@ pub struct Scene {
     pub patches: Vec<Rgb>,
     /// Pen lines, oldest first, already cut at wrapped edges. A batch that two scenes share is unchanged.
     pub strokes: Vec<Arc<Vec<Stroke>>>,
+    /// The links that show, in their order.
+    pub links: Vec<Connector>,
     /// The turtles that show, in who order.
     pub sprites: Vec<Sprite>,
     pub marks: Vec<Mark>,
@@ -49,6 +51,14 @@ pub struct Shape {
     pub polygons: Vec<Vec<[f32; 2]>>,
     /// Whether it is seen from the side, and so does not turn with its turtle.
     pub is_upright: bool,
+}
+
+/// A link as it is drawn. It may reach over a wrapped edge.
+#[derive(Clone, Copy, Debug)]
+pub struct Connector {
+    pub stroke: Stroke,
+    /// If it has an arrowhead, how far before its end, where the turtle would hide it.
+    pub arrow_gap: Option<f32>,
 }
 
 /// A line left by a pen.

@@ -129,6 +129,7 @@ fn searching(query: &Query, arrival: Arrival, turns: Turns) -> Option<(&'static 
             ("", "tries some patches at random, and scans them all only if those fail")
         }
         Plan::None if query.name.place == Place::Among => ("", "looks only at those in its list"),
+        Plan::None if query.name.uses_own_links() => ("", "looks only along the caller's links"),
         Plan::Nearest { .. } => ("", "uses the index to find the nearest"),
         Plan::Near { .. } => ("", "uses the index to find those near enough"),
         Plan::None if query.name.place != Place::Anywhere => ("", "uses the index"),

@@ -1,6 +1,7 @@
 //! What `check`, the prompt and editors ask about a sound program: warnings, explanations, help and completion.
 
 mod entries;
+mod examples;
 mod explain;
 mod flow;
 mod literals;

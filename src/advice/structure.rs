@@ -9,7 +9,6 @@ use crate::syntax::SourceMap;
 use crate::turns::Turns;
 use crate::words::Tag;
 use crate::words::families::{Place, Verb};
-use crate::world::Kind;
 use std::collections::HashSet;
 
 struct Checks<'a> {
@@ -62,7 +61,7 @@ impl Checks<'_> {
         if !asks_all || arrival.is_alone || arrival.is_tested || arrival.is_sifted {
             return None;
         }
-        let asker = if arrival.kind == Kind::Turtle { "turtle" } else { "patch" };
+        let asker = arrival.kind.described().trim_start_matches("a ");
         let word = self.word(command.span);
         let message = format!("every {asker} runs this `{word}`, so its block runs once for each of them");
         let hint =

@@ -125,7 +125,9 @@ impl<'a> Tour<'a> {
                 let inner = Arrival {
                     is_alone: tree::is_one(asked),
                     is_awaited: arrival.is_awaited,
-                    can_pause: arrival.can_pause && arrival.kind == Kind::Observer,
+                    can_pause: arrival.can_pause
+                        && arrival.kind == Kind::Observer
+                        && asked.kind() != Kind::Link,
                     ..Arrival::new(asked.kind())
                 };
                 self.block(&body.commands, inner);

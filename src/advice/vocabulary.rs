@@ -1,12 +1,13 @@
 //! Help and completion for the words of a program, and the reference to those that are built in.
 
+use super::examples::query_example;
 use crate::resolve::{Compiled, Meaning, Scope, nearest};
 use crate::syntax::normal_name;
 use crate::words::declarations::DECLARATIONS;
-use crate::words::families::{PLACES, Place, QueryName, SUFFIXES, Set, Suffix, VARIABLE_HELP, VERBS, Verb};
+use crate::words::families::{PLACES, Place, QueryName, SUFFIXES, Set, Suffix, VARIABLE_HELP, VERBS};
 use crate::words::{AREAS, Callers, Code, Type, Word, colors};
 use crate::world::variables::{COLOR, PATCH_VARIABLES, PC, SHAPE, TURTLE_VARIABLES};
-use crate::world::{EVERY_BREED, Variable};
+use crate::world::{EVERY_BREED, EVERY_KIND, Variable};
 use std::{fmt::Write, sync::Arc};
 
 /// All that there is to say of one word.
@@ -101,6 +102,7 @@ impl Vocabulary {
                     }
                     Variable::Turtle(_) => "Each turtle of this program has one.",
                     Variable::Patch(_) => "Each patch of this program has one.",
+                    Variable::Link(_) => "Each link of this program has one.",
                 };
                 let whose = match (variable, suffix, sets) {
                     (Variable::Turtle(_), Suffix::At | Suffix::Towards, true) => " of all turtles",
@@ -118,10 +120,17 @@ impl Vocabulary {
             Meaning::Breed(_) => {
                 "A breed of this program, as `breed` reports it and `setbreed` takes it.".into()
             }
+            Meaning::LinkKind(_) => "A kind of link of this program, as `link` and `-linked` take it.".into(),
             Meaning::Shape(_) => "A shape, as `shape` reports it and `setshape` takes it.".into(),
             Meaning::Query(query) => {
                 let set = match query.set {
                     Set::Patches => "patches",
+                    Set::Links(kind) => self
+                        .0
+                        .link_kinds
+                        .iter()
+                        .find(|named| *named.1 == kind)
+                        .map_or("links", |named| named.0),
                     Set::Turtles(breed) => self
                         .0
                         .breeds
@@ -130,7 +139,11 @@ impl Vocabulary {
                         .map_or("turtles", |named| named.0),
                 };
                 let test = if query.has_test { " that pass the test" } else { "" };
-                query.verb.affix().help.replace("{}", &format!("the {set}{}{test}", query.place.affix().help))
+                let place = match (query.set, query.place) {
+                    (Set::Links(_), Place::Here) => " that have the caller at an end",
+                    (_, place) => place.affix().help,
+                };
+                query.verb.affix().help.replace("{}", &format!("the {set}{place}{test}"))
             }
             Meaning::Create { and_do: false, .. } => "Makes turtles of this breed, as `crt` does.".into(),
             Meaning::Create { and_do: true, .. } => {
@@ -159,9 +172,12 @@ impl Vocabulary {
                 };
                 Some((format!("crt 1\nask-turtles [{code}]"), value.into()))
             }
-            Meaning::Query(query @ QueryName { set: Set::Patches | Set::Turtles(EVERY_BREED), .. }) => {
-                Some(query_example(name, query))
-            }
+            Meaning::Query(
+                query @ QueryName {
+                    set: Set::Patches | Set::Turtles(EVERY_BREED) | Set::Links(EVERY_KIND),
+                    ..
+                },
+            ) => Some(query_example(name, query)),
             _ => None,
         }
     }
@@ -249,57 +265,4 @@ fn word_help(word: &Word) -> String {
     facts.extend((word.names.len() > 1).then(|| format!("Spelled `{}`.", word.names.join("` or `"))));
     facts.extend(word.is_ours.then(|| "Starling's own.".to_owned()));
     format!("{}\n{}", word.help, facts.join(" ")).trim_end().to_owned()
-}
-
-/// A world in which every place finds the same members: three turtles, or one red patch.
-fn query_example(name: &str, query: QueryName) -> (String, String) {
-    let is_patches = query.set == Set::Patches;
-    let is_next_door = matches!(query.place, Place::Around | Place::Beside);
-    let place = match query.place {
-        Place::Anywhere | Place::Here | Place::Beside => "",
-        Place::At | Place::Towards => " 0 0",
-        Place::Within | Place::Around => " 1",
-        Place::Cone => " 1 360",
-        Place::On => " [0 0]",
-        Place::Among if is_patches => " [[0 0]]",
-        Place::Among => " [0 1 2]",
-        Place::Nearest => " 3",
-    };
-    let (world, test, value, patch) = match (is_patches, is_next_door) {
-        (true, false) => ("world 1 1\nask-patches [setpc red]", " [pc = red]", "pc", "[0 0]"),
-        (true, true) => ("world 2 1\nask-patches [setpc red]", " [pc = red]", "pc", "[-1 0]"),
-        (false, false) => ("crt 3", " [shown?]", "who", ""),
-        (false, true) => ("create-and-do 3 [setx 1]", " [shown?]", "who", ""),
-    };
-    let use_of_it = format!("{name}{place}{}", if query.has_test { test } else { "" });
-    let valued = format!("print {use_of_it} [{value}]");
-    let patches = format!("[{patch}]");
-    let (code, outputs) = match query.verb {
-        Verb::Count => (format!("print {use_of_it}"), ["3", "1"]),
-        Verb::OneOf if is_patches => (format!("print {use_of_it}"), ["", patch]),
-        Verb::OneOf => (format!("print alive?-of {use_of_it}"), ["true", ""]),
-        Verb::ListOf => (format!("print {use_of_it}"), ["[0 1 2]", &patches]),
-        Verb::Ask => (format!("{use_of_it} [print {value}]"), ["0\n1\n2", "15"]),
-        Verb::Deviation | Verb::Variance if is_patches => return spread_example(&use_of_it, query.place),
-        Verb::Sum => (valued, ["3", "15"]),
-        Verb::Min => (valued, ["0", "15"]),
-        Verb::Max => (valued, ["2", "15"]),
-        Verb::MinOne => (valued, ["0", patch]),
-        Verb::MaxOne => (valued, ["2", patch]),
-        Verb::WhoMin => (valued, ["[0 0]", ""]),
-        Verb::WhoMax => (valued, ["[2 2]", ""]),
-        Verb::Values => (valued, ["[0 1 2]", "[15]"]),
-        Verb::Average | Verb::Median | Verb::Deviation | Verb::Variance => (valued, ["1", "15"]),
-    };
-    (format!("{world}\n{code}"), outputs[usize::from(is_patches)].into())
-}
-
-/// A spread needs two patches, which some places never have.
-fn spread_example(use_of_it: &str, place: Place) -> (String, String) {
-    let (code, output) = match place {
-        Place::Anywhere | Place::Within | Place::Cone => (format!("print {use_of_it} [xcor]"), "1"),
-        Place::Around | Place::Beside => (format!("print {use_of_it} [pc]"), "0"),
-        _ => (format!("if count-patches-here > 1 [print {use_of_it} [xcor]]"), ""),
-    };
-    (format!("world 3 1\nask-patches [setpc red]\n{code}"), output.into())
 }

@@ -69,8 +69,7 @@ impl Ink {
 /// Calls `draw` with a stroke's line in the picture, and with its copies across wrapped edges.
 pub(super) fn each_line(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(&Line)) {
     let width = line_width(view) * f64::from(stroke.pen.size);
-    let right = (f64::from(stroke.to[0]) - f64::from(stroke.from[0])) * view.scale;
-    let down = (f64::from(stroke.from[1]) - f64::from(stroke.to[1])) * view.scale;
+    let [right, down] = view.run(stroke.from, stroke.to);
     view.each_copy(scene, stroke.from, right.abs().max(down.abs()) + width, |[x, y]| {
         draw(&Line::new([x, y], [x + right, y + down], width, [view.width, view.height]));
     });

@@ -6,6 +6,7 @@ pub(crate) mod fonts;
 mod gif;
 mod ink;
 mod line;
+mod links;
 mod marks;
 mod painter;
 mod palette;

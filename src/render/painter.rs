@@ -6,7 +6,7 @@ use super::picture::Picture;
 use super::sprites::Stencils;
 use super::text::Letters;
 use super::view::View;
-use super::{marks, patches};
+use super::{links, marks, patches};
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::scene::Scene;
@@ -34,6 +34,7 @@ impl Painter {
     pub(crate) fn paint(&mut self, scene: &Scene, view: &View) -> Option<Picture> {
         let mut picture = patches::paint(scene, view);
         self.ink.paint(&mut picture, scene, view, &self.halt);
+        links::paint(&mut picture, scene, view, &self.halt);
         self.stencils.paint(&mut picture, scene, view, &self.halt);
         marks::paint(&mut picture, scene, view, &mut self.letters, &self.halt);
         (!self.halt.is_raised()).then_some(picture)

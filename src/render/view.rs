@@ -55,6 +55,12 @@ impl View {
         ]
     }
 
+    /// The pixels to the right and down from one place to another.
+    pub(crate) fn run(&self, from: [f32; 2], to: [f32; 2]) -> [f64; 2] {
+        let [from, to] = [from, to].map(|place| place.map(f64::from));
+        [(to[0] - from[0]) * self.scale, (from[1] - to[1]) * self.scale]
+    }
+
     /// The place that a point of the picture shows.
     pub(crate) fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         [

@@ -39,7 +39,7 @@ pub struct Analysis<'a> {
 fn beyond_agents(effect: Effect) -> Option<Effect> {
     match effect {
         Effect::ChangesOwn(variable) => Some(Effect::ChangesShared(State::Variable(variable))),
-        Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker => None,
+        Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::UsesLink => None,
         _ if is_pause(effect) => None,
         other => Some(other),
     }
@@ -135,7 +135,10 @@ impl<'a> Analysis<'a> {
             CommandKind::Ask { asked, body } => {
                 self.asked(asked, span, &mut inputs);
                 own.add(Effect::ChangesShared(State::Other), span);
-                self.ask_body(asked.kind(), Arc::make_mut(body), &mut inner);
+                if matches!(asked, Asked::Link(_)) {
+                    own.add(Effect::ChangesShared(State::Links), span);
+                }
+                self.ask_body(asked, Arc::make_mut(body), &mut inner);
             }
             CommandKind::Birth(body) => {
                 own.add(Effect::BirthOrDeath, span);
@@ -144,6 +147,7 @@ impl<'a> Analysis<'a> {
                     inputs.add(Effect::Draws, span);
                 }
                 let child = self.body_run_by(Kind::Turtle, Arc::make_mut(body), 0);
+                self.require_link(Kind::Turtle, &child);
                 let is_childs_own =
                     |effect| matches!(effect, Effect::ChangesOwn(Variable::Turtle(_))) || is_of_local(effect);
                 inner.absorb_as(&child, |effect| beyond_agents(effect).filter(|_| !is_childs_own(effect)));
@@ -153,14 +157,16 @@ impl<'a> Analysis<'a> {
             inner.absorb(&self.block(block));
         }
         command.draws = inputs.has(Effect::Draws);
-        for kind in [Kind::Turtle, Kind::Patch] {
+        for kind in [Kind::Turtle, Kind::Patch, Kind::Link] {
             let is_branch = matches!(command.kind, CommandKind::If { .. } | CommandKind::Case { .. });
             let takes_turns = inputs.first_change().is_some()
                 || own.iter().any(|(effect, _)| shared_change(effect, kind).is_some())
                 || (is_branch && self.has_conflict(span, kind, &inputs, &inner));
             command.pace[kind] = if takes_turns { Pace::InTurns } else { Pace::Together };
             if let CommandKind::If { blocks, only_sets, .. } = &mut command.kind {
-                only_sets[kind] = blocks.iter().flatten().all(|inner| is_plain_setting(inner, kind));
+                // A mask needs a run of slots, which links seldom are.
+                only_sets[kind] =
+                    kind != Kind::Link && blocks.iter().flatten().all(|inner| is_plain_setting(inner, kind));
             }
         }
         own.absorb(&inputs);
@@ -184,6 +190,7 @@ impl<'a> Analysis<'a> {
         match asked {
             Asked::Members(query) => self.query(query, span, effects),
             Asked::Turtle(input) | Asked::List(input) => self.expr(input, effects),
+            Asked::Link(inputs) => self.exprs(inputs, effects),
             Asked::New { count, .. } => {
                 self.expr(count, effects);
                 effects.add(Effect::OnlyFor(Callers::OBSERVER), span);
@@ -191,10 +198,15 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn ask_body(&mut self, kind: Kind, body: &mut Body, effects: &mut Effects) {
-        let asked = self.body_run_by(kind, body, body.given);
+    fn ask_body(&mut self, asked: &Asked, body: &mut Body, effects: &mut Effects) {
+        let kind = asked.kind();
+        let inner = self.body_run_by(kind, body, body.given);
+        if asked.along_links().is_none() {
+            self.require_link(kind, &inner);
+        }
         let shared = self.shared;
-        effects.absorb_as(&asked, |effect| match effect {
+        effects.absorb_as(&inner, |effect| match effect {
+            _ if kind == Kind::Link && is_pause(effect) => None,
             Effect::Waits => Some(Effect::AsksToWait),
             Effect::Pauses(open_loop) => Some(Effect::AsksToPause(open_loop)),
             Effect::Reads(State::Local(local)) | Effect::ChangesShared(State::Local(local))
@@ -281,6 +293,9 @@ impl<'a> Analysis<'a> {
                 .into_iter()
                 .for_each(|effect| effects.add(effect, span));
         }
+        if let Variable::Link(_) = access.variable {
+            effects.add(Effect::UsesLink, span);
+        }
         if access.owners.is_some() {
             effects.add(READS_BREED, span);
         }
@@ -297,24 +312,31 @@ impl<'a> Analysis<'a> {
             self.exprs(block.as_mut_slice(), &mut found);
             found
         });
+        let follows_links = query.name.place.direction().is_some();
         for block in [&test, &value] {
+            if !follows_links {
+                self.require_link(query.member_kind(), block);
+            }
             self.require_caller(query.member_kind(), block);
             self.require_no_change("a query's block", block);
             effects.absorb_as(block, |effect| {
                 matches!(effect, Effect::Reads(_) | Effect::Draws).then_some(effect)
             });
         }
-        query.draws = test.has(Effect::Draws) || value.has(Effect::Draws);
-        query.uses_asker = test.has(Effect::UsesAsker) || value.has(Effect::UsesAsker);
+        let has = |effect| test.has(effect) || value.has(effect);
+        query.draws = has(Effect::Draws);
+        query.uses_asker = has(Effect::UsesAsker) || (follows_links && has(Effect::UsesLink));
         query.plan = plan::plan(query, &test);
 
         let name = query.name;
-        let goes_by_position = !matches!(name.place, Place::Anywhere | Place::Among);
+        let goes_by_position = !matches!(name.place, Place::Anywhere | Place::Among) && !name.reads_links();
         let implied = [
             (true, Effect::Queries),
             (name.verb.chooses(), Effect::Draws),
             (name.set != Set::Patches, Effect::Reads(State::Population)),
             (matches!(name.set, Set::Turtles(breed) if breed != EVERY_BREED), READS_BREED),
+            (name.reads_links(), Effect::Reads(State::Links)),
+            (name.uses_own_links(), Effect::OnlyFor(Callers::TURTLES)),
             (goes_by_position, READS_X),
             (goes_by_position, READS_Y),
             (matches!(name.place, Place::Towards | Place::Cone), READS_HEADING),

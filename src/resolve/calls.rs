@@ -53,7 +53,7 @@ pub fn summarise(
             }
             analysis.check_procedure(procedure.reports, &effects);
             (procedure.draws, procedure.uses_asker) =
-                (effects.has(Effect::Draws), effects.has(Effect::UsesAsker));
+                (effects.has(Effect::Draws), effects.has(Effect::UsesAsker) || effects.has(Effect::UsesLink));
             if !is_blamed[number] {
                 is_blamed[number] = !analysis.errors.is_empty();
                 errors.append(&mut analysis.errors);

@@ -30,6 +30,16 @@ impl Analysis<'_> {
         {
             let word = word_at(self.sources, site.here);
             let runner = kind.described();
+            let callers = match callers {
+                Callers::TURTLES_AND_LINKS
+                    if effects.site(Effect::UsesLink).is_some_and(|uses| uses.origin == site.origin) =>
+                {
+                    Callers::LINKS
+                }
+                // Most programs have no links, and need not hear of them.
+                Callers::TURTLES_AND_LINKS => Callers::TURTLES,
+                others => others,
+            };
             let hint = match callers {
                 Callers::OBSERVER if word.starts_with("cr") => {
                     "a turtle makes another with `hatch [ … ]`, and a patch with `sprout [ … ]`".into()
@@ -39,6 +49,12 @@ impl Analysis<'_> {
                 }
                 _ if kind == Kind::Patch && word.ends_with("color") | (word == "setc") => {
                     "a patch's colour is `pc`, and `setpc` sets it".into()
+                }
+                Callers::LINKS => format!("have the links run it: `ask-links [{word} …]`"),
+                _ if kind == Kind::Link && callers.allow(Kind::Turtle) => {
+                    format!(
+                        "have one of its ends run it: `ask-turtle end1 [{word} …]`; or read theirs, as in `xcor-of end1`"
+                    )
                 }
                 Callers::TURTLES => format!("have the turtles run it: `ask-turtles [{word} …]`"),
                 Callers::PATCHES => format!("have the patches run it: `ask-patches [{word} …]`"),
@@ -50,24 +66,41 @@ impl Analysis<'_> {
                 hint,
             );
         }
-        if kind != Kind::Observer {
+        if kind == Kind::Link {
+            [Effect::Waits, Effect::AsksToWait]
+                .into_iter()
+                .for_each(|pause| self.forbid(effects, pause, "a link's block"));
+        } else if kind != Kind::Observer {
             self.forbid(effects, Effect::AsksToWait, "a block that a turtle or patch asks for");
+        }
+    }
+
+    /// For code that agents run without having been found along a link.
+    pub fn require_link(&mut self, kind: Kind, effects: &Effects) {
+        if let Some(site) = effects.site(Effect::UsesLink).filter(|_| kind == Kind::Turtle) {
+            let word = word_at(self.sources, site.here);
+            self.refuse(
+                site,
+                format!("`{word}` is for links, but a turtle runs this"),
+                format!("write `ask-links [{word} …]`, or `ask-turtles-linked KIND [{word} …]` for the link to each"),
+            );
         }
     }
 
     /// Checks a procedure by itself, whether or not anything calls it.
     pub fn check_procedure(&mut self, reports: bool, effects: &Effects) {
         if effects.callers().are_none() {
-            let kind = match effects
-                .first(|effect| matches!(effect, Effect::OnlyFor(Callers::TURTLES | Callers::PATCHES)))
-            {
-                _ if effects.has(Effect::OnlyFor(Callers::OBSERVER)) => Kind::Observer,
-                Some((Effect::OnlyFor(Callers::PATCHES), _)) => Kind::Patch,
-                _ => Kind::Turtle,
+            let is_of_one_kind = |effect| matches!(effect, Effect::OnlyFor(callers) if callers != Callers::TURTLES_AND_PATCHES);
+            let (kind, reason) = match effects.first(is_of_one_kind) {
+                _ if let reason @ Some(_) = effects.site(Effect::OnlyFor(Callers::OBSERVER)) => {
+                    (Kind::Observer, reason)
+                }
+                Some((Effect::OnlyFor(Callers::PATCHES), reason)) => (Kind::Patch, Some(reason)),
+                Some((Effect::OnlyFor(Callers::LINKS), reason)) => (Kind::Link, Some(reason)),
+                first => (Kind::Turtle, first.map(|first| first.1)),
             };
             let before = self.errors.len();
             self.require_caller(kind, effects);
-            let reason = effects.site(Effect::OnlyFor(Callers::only(kind)));
             if let Some((error, reason)) = self.errors.get_mut(before).zip(reason) {
                 error.notes.push((
                     format!("who runs this procedure follows from `{}`", word_at(self.sources, reason.here)),

@@ -90,7 +90,7 @@ impl Reader<'_> {
                 action: *action,
                 inputs: self.inputs(cursor, word, entry.inputs, Reach::COMMAND)?,
             },
-            Meaning::Word(_) | Meaning::Breed(_) | Meaning::Shape(_) => {
+            Meaning::Word(_) | Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) => {
                 unreachable!("`{}` is a reporter", word.name)
             }
         };
@@ -158,6 +158,10 @@ impl Reader<'_> {
                     QueryName { verb: Verb::Ask, set: Set::Patches, place, has_test: false },
                 )?
             }
+            Form::LinkAndDo => Kind::Ask {
+                asked: Asked::Link(self.inputs(cursor, word, &inputs[..2], Reach::COMMAND)?),
+                body: self.block_for_others(cursor, word)?,
+            },
             Form::Grab => {
                 Kind::Grab { partner: self.value(cursor, word, inputs[0])?, block: self.block(cursor, word)? }
             }

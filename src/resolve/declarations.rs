@@ -4,7 +4,7 @@ use super::fixed::{chooser, polygons};
 use super::listing::Current;
 use super::scope::{Meaning, Scope, Signature};
 use crate::diagnostic::Diagnostic;
-use crate::limits::{BREEDS, SHAPES, VARIABLES, spelled};
+use crate::limits::{BREEDS, LINK_KINDS, SHAPES, VARIABLES, spelled};
 use crate::scene::Shape;
 use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, Token, TokenKind};
 use crate::turns::Turns;
@@ -13,8 +13,8 @@ use crate::words::{
     self, Type,
     families::{SUFFIXES, Suffix},
 };
-use crate::world::variables::{NEWER, PATCH_VARIABLES, SIZE, TURTLE_VARIABLES, check_cells};
-use crate::world::{Edges, Schema, Setting, Topology, Variable, shapes};
+use crate::world::variables::{LINK_VARIABLES, NEWER, PATCH_VARIABLES, SIZE, TURTLE_VARIABLES, check_cells};
+use crate::world::{Edges, LinkDeclaration, Schema, Setting, Topology, Variable, shapes};
 
 const DEFAULT_SIDE: f64 = 51.0;
 
@@ -35,7 +35,7 @@ pub struct Declared {
     built_in: Scope,
 }
 
-/// `earlier` is the schema of the living world, whose breeds and shapes keep their numbers.
+/// `earlier` is the schema of the living world, whose breeds, kinds of link and shapes keep their numbers.
 pub fn declare(
     current: &[Current],
     earlier: Option<&Schema>,
@@ -48,6 +48,8 @@ pub fn declare(
         settings: Vec::new(),
         turtle_variables: TURTLE_VARIABLES.map(String::from).into(),
         patch_variables: PATCH_VARIABLES.map(String::from).into(),
+        link_variables: LINK_VARIABLES.map(|named| TURTLE_VARIABLES[usize::from(named)].to_owned()).into(),
+        link_kinds: earlier.map_or(Vec::new(), |earlier| earlier.link_kinds.clone()),
         owners: Default::default(),
         breeds: earlier.map_or(Vec::new(), |earlier| earlier.breeds.clone()),
         shapes: Default::default(),
@@ -142,6 +144,26 @@ impl Declared {
                 }
                 self.scope.breeds.insert(name.clone(), place as u8 + 1);
             }
+            &Kind::Listed(Family::Links { is_directed }) => {
+                self.claim(definition)?;
+                if ["turtles", "patches", "links"].contains(&name.as_str()) {
+                    let message =
+                        format!("`{name}` cannot be a kind of link, since it already names a set of agents");
+                    return Err(Diagnostic::new(span, message));
+                }
+                let kinds = &mut self.schema.link_kinds;
+                let place = kinds.iter().position(|kind| kind.name == *name).unwrap_or(kinds.len());
+                if place == LINK_KINDS {
+                    return Err(too_many(LINK_KINDS, "kinds of link"));
+                }
+                let declared = LinkDeclaration { name: name.clone(), is_directed };
+                if place == kinds.len() {
+                    kinds.push(declared)
+                } else {
+                    kinds[place] = declared
+                }
+                self.scope.link_kinds.insert(name.clone(), place as u8 + 1);
+            }
             Kind::Listed(_) | Kind::Slider { .. } | Kind::Switch { .. } | Kind::Chooser { .. } => {
                 self.claim(definition)?;
                 self.variables += 1;
@@ -177,8 +199,10 @@ impl Declared {
     }
 
     fn claim(&self, Definition { name, name_span, kind, .. }: &Definition) -> Result<(), Diagnostic> {
-        let is_variable =
-            !matches!(kind, Kind::Procedure { .. } | Kind::Shape(_) | Kind::Listed(Family::Breeds));
+        let is_variable = !matches!(
+            kind,
+            Kind::Procedure { .. } | Kind::Shape(_) | Kind::Listed(Family::Breeds | Family::Links { .. })
+        );
         // StarLogo has no `size`, and its programs declare their own.
         let gives_way = |variable: &Variable| {
             NEWER.contains(variable) || (is_variable && *variable == Variable::Turtle(SIZE))
@@ -212,6 +236,7 @@ impl Declared {
                 (&mut self.schema.turtle_variables, Variable::Turtle)
             }
             Kind::Listed(Family::PatchesOwn) => (&mut self.schema.patch_variables, Variable::Patch),
+            Kind::Listed(Family::LinksOwn) => (&mut self.schema.link_variables, Variable::Link),
             _ => (&mut self.schema.globals, Variable::Global),
         };
         let number = names.len() as u16;
@@ -230,6 +255,7 @@ impl Declared {
                 variable != Variable::Turtle(SIZE) && !NEWER.contains(&variable)
             }
             Some(Meaning::Shape(shape)) => shape < shapes::FIRST_LATER,
+            Some(Meaning::Query(query)) => !query.reads_links(),
             meaning => meaning.is_some(),
         };
         if let Some(hidden) = made.find(is_hidden) {

@@ -23,7 +23,7 @@ pub struct Effects(BTreeMap<Effect, Occurrence>);
 pub fn shared_change(effect: Effect, kind: Kind) -> Option<State> {
     match effect {
         Effect::ChangesShared(state) => Some(state),
-        Effect::ChangesOwn(variable @ Variable::Patch(_)) if kind == Kind::Turtle => {
+        Effect::ChangesOwn(variable @ (Variable::Patch(_) | Variable::Link(_))) if kind == Kind::Turtle => {
             Some(State::Variable(variable))
         }
         _ => None,

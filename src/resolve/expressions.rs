@@ -76,10 +76,44 @@ impl Reader<'_> {
             };
             return self.node(token.span, ExprKind::Constant(f64::from(*number).into()));
         }
+        if input.kind == Type::LinkKind {
+            return self.link_kind(token, cursor, word);
+        } else if let (Type::Number, Some(Meaning::LinkKind(_))) = (input.kind, self.meaning_of(token)) {
+            let error = Diagnostic::new(
+                token.span,
+                format!("`{}` needs a number here, not a kind of link", word.name),
+            );
+            return Err(error.hint(self.form_hint(word)).into());
+        }
         let expr = self.expression(token, cursor, reach)?;
         check_constant(word.name, input, &expr)
             .map_err(|error| self.wrong_constant(*error, word, token, cursor.peek()))?;
         Ok(expr)
+    }
+
+    /// It takes in no arithmetic, so that `count-turtles-linked friends / 2` halves the count.
+    fn link_kind(&mut self, token: &Token, cursor: &mut Cursor, word: Use) -> Read<Expr> {
+        let is_local = token.word().is_some_and(|name| name.starts_with(':'));
+        if is_local
+            || matches!(
+                self.meaning_of(token),
+                Some(Meaning::LinkKind(_) | Meaning::Variable { suffix: Suffix::Own, .. })
+            )
+        {
+            cursor.next();
+            return self.operand(token, cursor, false);
+        }
+        let hint = match self.scope.link_kinds.keys().map(String::as_str).collect::<Vec<_>>().join("`, `") {
+            kinds if kinds.is_empty() => "declare one first, with `links [friends]`".into(),
+            kinds => format!("{}, and the kinds are `{kinds}`", self.form_hint(word)),
+        };
+        Err(Diagnostic::new(token.span, format!("`{}` needs a kind of link here", word.name))
+            .hint(hint)
+            .into())
+    }
+
+    fn meaning_of(&self, token: &Token) -> Option<Meaning> {
+        self.word_use(token).map(|word| word.meaning)
     }
 
     pub fn inputs(
@@ -235,7 +269,9 @@ impl Reader<'_> {
                     _ => ExprKind::Get(access),
                 }
             }
-            Meaning::Breed(breed) => ExprKind::Constant(f64::from(breed).into()),
+            Meaning::Breed(number) | Meaning::LinkKind(number) => {
+                ExprKind::Constant(f64::from(number).into())
+            }
             Meaning::Shape(shape) => ExprKind::Constant(f64::from(shape).into()),
             Meaning::Query(name) => ExprKind::Query(self.query(cursor, word, name)?),
             Meaning::Word(Word { tag: Some(Tag::Subtract), .. }) => {

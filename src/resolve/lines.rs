@@ -128,11 +128,9 @@ impl Compiled {
         }
 
         let mut analysis = Analysis::new(sources, &self.summaries);
-        let effects = analysis.body_run_by(
-            if repetition == Repetition::TurtlesForever { Kind::Turtle } else { Kind::Observer },
-            &mut body,
-            0,
-        );
+        let kind = if repetition == Repetition::TurtlesForever { Kind::Turtle } else { Kind::Observer };
+        let effects = analysis.body_run_by(kind, &mut body, 0);
+        analysis.require_link(kind, &effects);
         findings.errors.append(&mut analysis.errors);
         findings.conflicts.extend(analysis.conflicts);
         Line { body: Arc::new(body), repetition, has_births: effects.has(Effect::BirthOrDeath) }

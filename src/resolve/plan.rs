@@ -10,7 +10,7 @@ use crate::world::{
 };
 
 pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
-    if query.name.place != Place::Anywhere {
+    if query.name.place != Place::Anywhere || query.name.reads_links() {
         return Plan::None;
     }
     if let Some((centre, radius)) = query.test.as_ref().and_then(circle) {

@@ -6,7 +6,7 @@ use crate::turns::Turns;
 use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Suffix, VERBS};
 use crate::words::{self, Word};
 use crate::world::variables::{NEWER, PATCH_VARIABLES, TURTLE_VARIABLES};
-use crate::world::{Breed, EVERY_BREED, Owners, Variable, shapes};
+use crate::world::{Breed, EVERY_BREED, EVERY_KIND, LinkKind, Owners, Variable, shapes};
 use std::{collections::BTreeMap, sync::OnceLock};
 
 #[derive(Clone)]
@@ -18,6 +18,7 @@ pub struct Scope {
     pub variables: BTreeMap<String, Variable>,
     pub owners: BTreeMap<Variable, Owners>,
     pub breeds: BTreeMap<String, Breed>,
+    pub link_kinds: BTreeMap<String, LinkKind>,
     pub shapes: BTreeMap<String, u16>,
     pub turns: Turns,
     /// Listed when first wanted, which is after all declarations.
@@ -37,6 +38,7 @@ pub enum Meaning {
     Word(&'static Word),
     Variable { variable: Variable, suffix: Suffix, sets: bool },
     Breed(Breed),
+    LinkKind(LinkKind),
     Shape(u16),
     Query(QueryName),
     Create { breed: Breed, and_do: bool },
@@ -56,6 +58,7 @@ impl Default for Scope {
             variables: turtles.chain(patches).collect(),
             owners: BTreeMap::new(),
             breeds: BTreeMap::new(),
+            link_kinds: BTreeMap::new(),
             turns: Turns::default(),
             names: OnceLock::new(),
             shapes: names(shapes::built_in())
@@ -82,6 +85,7 @@ impl Scope {
             })
         };
         (self.breeds.get(name).copied().map(Meaning::Breed))
+            .or_else(|| self.link_kinds.get(name).copied().map(Meaning::LinkKind))
             .or_else(|| own_variable(false))
             .or_else(|| self.shapes.get(name).copied().map(Meaning::Shape))
             .or_else(|| word.filter(|word| !word.is_newer).map(Meaning::Word))
@@ -113,7 +117,9 @@ impl Scope {
         match name {
             "turtles" => Some(Set::Turtles(EVERY_BREED)),
             "patches" => Some(Set::Patches),
-            breed => self.breeds.get(breed).copied().map(Set::Turtles),
+            _ if let Some(&breed) = self.breeds.get(name) => Some(Set::Turtles(breed)),
+            "links" => Some(Set::Links(EVERY_KIND)),
+            kind => self.link_kinds.get(kind).copied().map(Set::Links),
         }
     }
 
@@ -129,7 +135,7 @@ impl Scope {
             Meaning::Procedure(procedure) => self.signatures[procedure].reports,
             Meaning::Word(word) => word.reports(),
             Meaning::Variable { sets, .. } => !sets,
-            Meaning::Breed(_) | Meaning::Shape(_) => true,
+            Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) => true,
             Meaning::Query(query) => query.verb != words::families::Verb::Ask,
             Meaning::Create { .. } => false,
         }
@@ -146,7 +152,7 @@ impl Scope {
                 .copied()
                 .chain(sets.then_some(words::any("value")))
                 .collect(),
-            Meaning::Breed(_) | Meaning::Shape(_) => Vec::new(),
+            Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) => Vec::new(),
             Meaning::Query(query) => query.inputs(),
             Meaning::Create { and_do, .. } => [words::number("count")]
                 .into_iter()
@@ -175,8 +181,9 @@ impl Scope {
     }
 
     fn list_names(&self) -> Vec<String> {
+        let sets = || self.breeds.keys().chain(self.link_kinds.keys());
         let mut names: Vec<String> =
-            self.procedures.keys().chain(self.breeds.keys()).chain(self.variables.keys()).cloned().collect();
+            self.procedures.keys().chain(sets()).chain(self.variables.keys()).cloned().collect();
         names.extend(
             words::all()
                 .flat_map(|word| word.names)
@@ -188,7 +195,7 @@ impl Scope {
                 SUFFIXES.iter().map(move |suffix| format!("{set}{variable}{}", suffix.spelling))
             }));
         }
-        for set in ["turtles", "patches"].into_iter().chain(self.breeds.keys().map(String::as_str)) {
+        for set in ["turtles", "patches", "links"].into_iter().chain(sets().map(String::as_str)) {
             names.extend([format!("create-{set}"), format!("create-{set}-and-do")]);
             for (verb, place) in VERBS.iter().flat_map(|verb| PLACES.iter().map(move |place| (verb, place))) {
                 names.extend(

@@ -1,17 +1,29 @@
-//! Looking at one turtle or patch, and changing it.
+//! Looking at one turtle, patch or link, and changing it.
 
 use super::Simulation;
 use crate::diagnostic::Error;
 use crate::value::Value;
 use crate::words::families::Suffix;
-use crate::world::variables::{ALIVE, BREED, SHAPE, SHOWN, SIZE};
-use crate::world::{EVERY_BREED, Variable};
+use crate::world::variables::{ALIVE, BREED, LINK_VARIABLES, SHAPE, SHOWN, SIZE};
+use crate::world::{EVERY_BREED, Kind, LinkKind, Point, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Subject {
     /// By who number.
     Turtle(f64),
     Patch(i32, i32),
+    /// By its kind, `end1` and `end2`.
+    Link(LinkKind, [f64; 2]),
+}
+
+impl Subject {
+    fn kind(self) -> Kind {
+        match self {
+            Subject::Turtle(_) => Kind::Turtle,
+            Subject::Patch(..) => Kind::Patch,
+            Subject::Link(..) => Kind::Link,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -22,10 +34,29 @@ pub(crate) struct Field {
     pub editable: bool,
 }
 
+impl Field {
+    fn fixed(name: &str, text: impl ToString) -> Field {
+        Field { name: name.into(), text: text.to_string(), editable: false }
+    }
+}
+
 const LONGEST_TEXT: usize = 2000;
 
+/// Linked turtles that are listed for each kind.
+const MOST_LINKED: usize = 40;
+
+/// A link is thinner than a turtle, and so has to be clicked this much more exactly.
+const LINK_REACH: f64 = 0.4;
+
+/// How far a point is from a line that starts at the origin, squared.
+fn square_to_line([x, y]: Point, [across, up]: Point) -> f64 {
+    let share = ((x * across + y * up) / (across * across + up * up).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let gap = [x - share * across, y - share * up];
+    gap[0] * gap[0] + gap[1] * gap[1]
+}
+
 impl Simulation {
-    /// The nearest shown turtle within `reach` of a point, or else the patch there.
+    /// The nearest shown turtle within `reach` of a point, or else a link or the patch there.
     pub(crate) fn agent_near(&self, x: f64, y: f64, reach: Option<f64>) -> Option<Subject> {
         let world = &self.world;
         let point = world.topology.wrap([x, y]);
@@ -39,7 +70,7 @@ impl Simulation {
         let turtle = shown
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(slot, _)| Subject::Turtle(world.turtles.whos[slot as usize]));
-        turtle.or_else(|| {
+        turtle.or_else(|| self.link_near(point, reach? * LINK_REACH)).or_else(|| {
             world
                 .topology
                 .patch_at(point)
@@ -48,10 +79,45 @@ impl Simulation {
         })
     }
 
+    fn link_near(&self, point: Point, reach: f64) -> Option<Subject> {
+        let world = &self.world;
+        let square = |slot| {
+            let [_, way] = world.span_of_link(slot);
+            // From the middle, the shortest way to any point of it is along it.
+            let half = way.map(|part| part / 2.0);
+            let offset = world.topology.offset(world.middle_of_link(slot), point);
+            (slot, square_to_line([offset[0] + half[0], offset[1] + half[1]], way))
+        };
+        let shown = world.shown_links();
+        let near = shown.all().iter().map(square).filter(|each| each.1 <= reach * reach);
+        let (slot, _) = near.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some(Subject::Link(world.links.kind(slot), world.whos_at_ends(slot)))
+    }
+
+    /// Whom a turtle is linked to, for each kind and direction in which it has any link.
+    fn linked_fields(&self, slot: u32) -> impl Iterator<Item = Field> {
+        let world = &self.world;
+        let routes = (1..).zip(&world.schema.link_kinds).flat_map(|(number, kind)| {
+            let inward = kind.is_directed.then(|| (format!("linking {}", kind.name), -f64::from(number)));
+            [(format!("linked {}", kind.name), f64::from(number))].into_iter().chain(inward)
+        });
+        routes.filter_map(move |(name, route)| {
+            let linked = world.linked(slot, route);
+            let whos =
+                linked.iter().take(MOST_LINKED).map(|each| world.name(Kind::Turtle, each.turtle).to_string());
+            let rest = if linked.len() > MOST_LINKED { " …" } else { "" };
+            (linked.len() > 0)
+                .then(|| Field::fixed(&name, format!("[{}{rest}]", whos.collect::<Vec<_>>().join(" "))))
+        })
+    }
+
     fn slot(&self, subject: Subject) -> Option<u32> {
         match subject {
             Subject::Turtle(who) => self.world.turtles.slot_of(who),
             Subject::Patch(x, y) => self.world.topology.patch_at([x.into(), y.into()]),
+            Subject::Link(kind, whos) => {
+                self.world.link_named(self.world.links.kind_named(kind.into())?, whos)
+            }
         }
     }
 
@@ -63,6 +129,7 @@ impl Simulation {
                 (self.world.turtles.point(slot), self.world.number(Variable::Turtle(SIZE), slot)?)
             }
             Subject::Patch(x, y) => ([x.into(), y.into()], 1.0),
+            Subject::Link(..) => (self.world.middle_of_link(slot), 0.0),
         })
     }
 
@@ -71,7 +138,7 @@ impl Simulation {
         let slot = self.slot(subject)?;
         let schema = &self.compiled.schema;
         let field = |variable: Variable| {
-            let value = self.world.get(variable, slot);
+            let value = self.world.get(variable.as_run_by(subject.kind()), slot);
             let is_short = value.shortened(LONGEST_TEXT).len() <= LONGEST_TEXT;
             let text = match (variable, value.as_number().map(|number| number as usize)) {
                 (Variable::Turtle(BREED), Some(breed @ 1..)) => schema.breeds[breed - 1].clone(),
@@ -89,7 +156,7 @@ impl Simulation {
         };
         // A built-in variable is out of reach once the program has taken its name.
         let is_in_reach = |&variable: &Variable| {
-            self.world.has(variable, slot) && self.compiled.variable(schema.name(variable)) == Some(variable)
+            self.compiled.variable(schema.name(variable)) == Some(variable) && self.world.has(variable, slot)
         };
         Some(match subject {
             Subject::Turtle(_) => (0..schema.turtle_variables.len() as u16)
@@ -97,18 +164,24 @@ impl Simulation {
                 .map(Variable::Turtle)
                 .filter(is_in_reach)
                 .map(field)
+                .chain(self.linked_fields(slot))
                 .collect(),
+            Subject::Link(kind, [end1, end2]) => {
+                let kind = &schema.link_kinds[usize::from(kind) - 1].name;
+                let declared =
+                    (LINK_VARIABLES.len()..schema.link_variables.len()).map(|own| Variable::Link(own as u16));
+                let own =
+                    LINK_VARIABLES.map(Variable::Turtle).into_iter().chain(declared).filter(is_in_reach);
+                let fixed =
+                    [Field::fixed("kind", kind), Field::fixed("end1", end1), Field::fixed("end2", end2)];
+                fixed.into_iter().chain(own.map(field)).collect()
+            }
             Subject::Patch(x, y) => {
-                let fixed = |(name, at): (&str, i32)| Field {
-                    name: name.into(),
-                    text: at.to_string(),
-                    editable: false,
-                };
                 let own = (0..schema.patch_variables.len() as u16)
                     .map(Variable::Patch)
                     .filter(is_in_reach)
                     .map(field);
-                [("xcor", x), ("ycor", y)].into_iter().map(fixed).chain(own).collect()
+                [Field::fixed("xcor", x), Field::fixed("ycor", y)].into_iter().chain(own).collect()
             }
         })
     }
@@ -118,8 +191,10 @@ impl Simulation {
         let value = self.evaluate(code)?;
         let is_its_own = |variable: &Variable| {
             matches!(
-                (subject, variable),
-                (Subject::Turtle(_), Variable::Turtle(_)) | (Subject::Patch(..), Variable::Patch(_))
+                (subject, variable.as_run_by(subject.kind())),
+                (Subject::Turtle(_), Variable::Turtle(_))
+                    | (Subject::Patch(..), Variable::Patch(_))
+                    | (Subject::Link(..), Variable::Link(_))
             )
         };
         let variable = self
@@ -130,7 +205,7 @@ impl Simulation {
         let variable = variable.ok_or_else(|| Error::plain(format!("`{name}` cannot be set")))?;
         self.world.having(variable, slot)?;
         self.world.admits(variable, &value)?;
-        self.world.set(variable, slot, value);
+        self.world.set(variable.as_run_by(subject.kind()), slot, value);
         Ok(())
     }
 }

@@ -76,6 +76,7 @@ impl std::fmt::Display for Subject {
         match self {
             Subject::Turtle(who) => write!(out, "turtle {who}"),
             Subject::Patch(x, y) => write!(out, "patch {x} {y}"),
+            Subject::Link(_, [end1, end2]) => write!(out, "link {end1} {end2}"),
         }
     }
 }

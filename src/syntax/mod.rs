@@ -112,6 +112,10 @@ pub enum Family {
     TurtlesOwn,
     PatchesOwn,
     Breeds,
+    Links {
+        is_directed: bool,
+    },
+    LinksOwn,
     /// With the name of the breed.
     BreedOwn(String),
 }

@@ -134,7 +134,7 @@ impl Reader {
                     {
                         self.doubtful.push((rule, parts))
                     }
-                    Rule::turns | Rule::breed_own | Rule::chooser | Rule::histogram => {
+                    Rule::turns | Rule::links | Rule::breed_own | Rule::chooser | Rule::histogram => {
                         self.doubtful.push((rule, parts))
                     }
                     _ => self.declaration(rule, span, parts),
@@ -166,6 +166,12 @@ impl Reader {
                 Rule::turns if !parts.iter().all(is_own) => self.turns(&parts),
                 Rule::breed_own if !is_own(&parts[0]) && names.get(breed) == Some(&true) => {
                     self.list(&parts[1], &Family::BreedOwn(breed.to_owned()))
+                }
+                Rule::breed_own if !is_own(&parts[0]) && breed == "links" => {
+                    self.list(&parts[1], &Family::LinksOwn)
+                }
+                Rule::links if !is_own(&parts[0]) => {
+                    self.list(&parts[1], &Family::Links { is_directed: parts[0].word() != Some("links") })
                 }
                 Rule::chooser | Rule::histogram if !is_own(&parts[0]) => {
                     self.declaration(rule, parts[0].span.to(parts[3].span), parts)

@@ -34,6 +34,11 @@ impl Ids {
         }
     }
 
+    /// From different ids in any order.
+    pub fn listed(ids: Vec<u32>) -> Ids {
+        if ids.is_sorted() { Ids::ascending(ids) } else { Ids::List(ids) }
+    }
+
     #[inline]
     pub fn all(&self) -> Selection<'_> {
         match self {

@@ -26,9 +26,7 @@ pub type Flow<T = ()> = Result<T, Box<Unwind>>;
 
 fn met_by(world: &World, agent: Agent, message: Message, span: Span) -> Diagnostic {
     let mut error = message.at(span);
-    error
-        .notes
-        .push((format!("{} was running this", world.population(agent.kind).describe(agent.slot)), None));
+    error.notes.push((format!("{} was running this", world.describe(agent)), None));
     error
 }
 

@@ -128,6 +128,7 @@ pub enum Form {
     AskPatch,
     AskPatchAt,
     Grab,
+    LinkAndDo,
     Create,
     CreateAndDo,
     And,

@@ -23,6 +23,7 @@ fn shades(len: usize, inputs: &[Numbers]) -> Column {
 }
 
 fn shade(variable: Variable, world: &mut World, agent: Agent, &[color, value, low, high]: &[f64; 4]) {
+    let variable = variable.as_run_by(agent.kind);
     world.set(variable, world.own_slot(variable, agent), color::scale(color, value, low, high).into());
 }
 
@@ -31,7 +32,9 @@ macro_rules! shading {
     ($variable:expr) => {
         together(
             |world, agent, inputs| shade($variable, world, agent, inputs),
-            Some(|world, _, slots, inputs| world.scatter($variable, slots, shades(slots.len(), inputs))),
+            Some(|world, kind, slots, inputs| {
+                world.scatter($variable.as_run_by(kind), slots, shades(slots.len(), inputs))
+            }),
         )
     };
 }
@@ -50,9 +53,9 @@ fn nearest(inputs: &[Value]) -> Outcome {
 
 pub const WORDS: &[Word] = &[
     word(&["scale-color"], SCALE, shading!(Variable::Turtle(COLOR)))
-        .by(Callers::TURTLES)
+        .by(Callers::TURTLES_AND_LINKS)
         .effects(&[Effect::ChangesOwn(Variable::Turtle(COLOR))])
-        .help("Gives the turtle a shade of the colour: dark where the value is at `low`, and light where it is at `high`.")
+        .help("Gives the turtle or link a shade of the colour: dark where the value is at `low`, and light where it is at `high`.")
         .example("crt 1\nask-turtles [scale-color blue 16 10 20 print color]", "106"),
     word(&["scale-pc"], SCALE, shading!(Variable::Patch(PC)))
         .by(Callers::TURTLES_AND_PATCHES)

@@ -39,6 +39,17 @@ pub const DECLARATIONS: &[Declaration] = &[
         "Declares kinds of turtle, with words such as `create-rabbits` and `count-foxes`. `foxes-own [hunger]` then declares variables that only foxes have.",
     ),
     declaration(
+        "links",
+        "links [friends roads]",
+        "Declares kinds of link that lead both ways, with words such as `count-friends` and `ask-roads`.",
+    ),
+    declaration("directed-links", "directed-links [follows]", "Declares kinds of link that lead one way."),
+    declaration(
+        "links-own",
+        "links-own [weight]",
+        "Declares variables that each link has. A turtle that is found along a link can use those of that link.",
+    ),
+    declaration(
         "slider",
         "slider number 50 [0 500 1]",
         "Declares a global that the user sets: its first value, then the least, the most and the step.",

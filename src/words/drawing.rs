@@ -15,7 +15,7 @@ fn mark(actor: &mut Actor, figure: Figure) -> Result<(), Message> {
     let color = match agent.kind {
         Kind::Turtle => world.color_of(agent.slot),
         Kind::Patch => color::rgb(n(&world.get(Variable::Patch(variables::PC), agent.slot))),
-        Kind::Observer => color::rgb(color::WHITE),
+        Kind::Observer | Kind::Link => color::rgb(color::WHITE),
     };
     world.drawing.mark(Mark { at: narrow(world.point(agent)), color, figure })
 }

@@ -1,6 +1,6 @@
 //! The words that are spelled from parts: those of a variable, and queries.
 
-use super::{Callers, Parameter, Type, block, list, number, patch};
+use super::{Callers, LINK_KIND, Parameter, Type, block, list, number, patch};
 pub use crate::world::Set;
 use crate::world::{Agent, Area, Radius, Variable, World, variables::*};
 
@@ -75,7 +75,11 @@ impl Suffix {
         match (variable, self) {
             (Variable::Turtle(WHO | ALIVE), _) if sets => None,
             (Variable::Global(_), Suffix::Own) => Some(Callers::ANY),
-            (Variable::Global(_), _) => None,
+            (Variable::Link(_), Suffix::Own) => Some(Callers::TURTLES_AND_LINKS),
+            (Variable::Global(_) | Variable::Link(_), _) => None,
+            (Variable::Turtle(own), Suffix::Own) if LINK_VARIABLES.contains(&own) => {
+                Some(Callers::TURTLES_AND_LINKS)
+            }
             (Variable::Turtle(XCOR | YCOR), Suffix::Own) if !sets => Some(Callers::TURTLES_AND_PATCHES),
             (Variable::Turtle(_), Suffix::Own) => Some(Callers::TURTLES),
             (Variable::Patch(_), Suffix::Own) => Some(Callers::TURTLES_AND_PATCHES),
@@ -93,19 +97,19 @@ pub const VARIABLE_HELP: [(&str, &str); 15] = [
     ("How far a turtle or patch is to the right of the origin.", "3"),
     ("How far a turtle or patch is above the origin.", "3"),
     ("The way a turtle faces: 0 is up and 90 is right. It is always at least 0 and below 360.", "90"),
-    ("A turtle's colour. Colours wrap at 140, and each band of ten runs from dark to light.", "15"),
+    ("A turtle's or link's colour. Colours wrap at 140, and each band of ten runs from dark to light.", "15"),
     ("A turtle's breed: a name declared in `breeds`, which stands for a number from 1, or 0 for none.", "0"),
     (
         "A turtle's shape: a name such as `arrow-shape`, or one declared with `shape`, which stands for a number.",
         "1",
     ),
-    ("How large a turtle is drawn, in patches. It starts at 1.", "2"),
-    ("Whether a turtle is drawn.", "false"),
+    ("How large a turtle is drawn, in patches, or how wide a link is, in hairlines. It starts at 1.", "2"),
+    ("Whether a turtle or link is drawn.", "false"),
     ("Whether a turtle draws a line as it moves.", "true"),
     ("Whether a turtle is alive. `alive?-of` is false for the dead and for `nobody`.", "true"),
     ("How wide a turtle's pen draws, in hairlines, from 0 to 100. It starts at 1.", "3"),
     (
-        "Any value, which is written beside the turtle in its colour. It starts as `\"\"`, which shows nothing.",
+        "Any value, which is written beside the turtle in its colour, or on the link in white. It starts as `\"\"`, which shows nothing.",
         "7",
     ),
     ("A patch's colour.", "15"),
@@ -199,7 +203,7 @@ impl Verb {
         self.affix().spelling.trim_end_matches('-')
     }
 
-    /// Patches have no who numbers.
+    /// Only turtles have who numbers.
     pub fn reports_whos(self) -> bool {
         matches!(self, Verb::WhoMin | Verb::WhoMax)
     }
@@ -223,9 +227,11 @@ pub enum Place {
     On,
     Among,
     Nearest,
+    Linked,
+    Linking,
 }
 
-pub static PLACES: [Affix<Place>; 11] = [
+pub static PLACES: [Affix<Place>; 13] = [
     affix(Place::Anywhere, "", &[], ""),
     affix(Place::Here, "-here", &[], " at the caller's patch"),
     affix(Place::At, "-at", OFFSET, " at the patch that lies at an offset from the caller"),
@@ -262,6 +268,8 @@ pub static PLACES: [Affix<Place>; 11] = [
         &[number("count")],
         " that are the so many nearest to the caller (a tie goes to the lowest who; the caller is left out)",
     ),
+    affix(Place::Linked, "-linked", &[LINK_KIND], " that the caller's links of a kind lead to"),
+    affix(Place::Linking, "-linking", &[LINK_KIND], " whose links of a kind lead to the caller"),
 ];
 
 impl Place {
@@ -269,13 +277,22 @@ impl Place {
         &PLACES[self as usize]
     }
 
-    /// Where an agent looks, given the place's numbers. `on` and `among` take none, and name their members
+    /// 1 if it follows links the way that they lead, and -1 if against it. Times their kind, that is a route.
+    pub fn direction(self) -> Option<f64> {
+        match self {
+            Place::Linked => Some(1.0),
+            Place::Linking => Some(-1.0),
+            _ => None,
+        }
+    }
+
+    /// Where an agent looks, given the place's numbers. `on`, `among` and links name their members
     /// themselves. `last` is the radius of the search before.
     #[inline(always)]
     pub fn area(self, world: &World, agent: Agent, [first, second]: [f64; 2], last: &mut Radius) -> Area {
         let centre = || world.point(agent);
         match self {
-            Place::Anywhere | Place::On | Place::Among => Area::Everywhere,
+            Place::Anywhere | Place::On | Place::Among | Place::Linked | Place::Linking => Area::Everywhere,
             Place::Here => Area::Patch(world.patch_under(agent)),
             Place::At => Area::Patch(world.patch_at(agent, [first, second])),
             Place::Towards => Area::Patch(world.patch_towards(agent, first, second)),
@@ -317,8 +334,23 @@ impl QueryName {
         let query = readings.find_map(|(set, place, has_test)| {
             Some(QueryName { verb, set: set_named(set)?, place, has_test })
         })?;
-        let is_for_turtles = verb.reports_whos() || query.place == Place::Nearest;
-        (query.set != Set::Patches || !is_for_turtles).then_some(query)
+        let is_possible = match query.set {
+            Set::Turtles(_) => true,
+            _ if verb.reports_whos() => false,
+            Set::Patches => !matches!(query.place, Place::Nearest | Place::Linked | Place::Linking),
+            Set::Links(_) => matches!(query.place, Place::Anywhere | Place::Here | Place::Among),
+        };
+        is_possible.then_some(query)
+    }
+
+    /// Whether it goes by the links of the caller, who must then be a turtle.
+    pub fn uses_own_links(self) -> bool {
+        matches!((self.set, self.place), (Set::Links(_), Place::Here) | (_, Place::Linked | Place::Linking))
+    }
+
+    /// Whether it is about links in any way.
+    pub fn reads_links(self) -> bool {
+        self.uses_own_links() || matches!(self.set, Set::Links(_))
     }
 
     pub fn inputs(self) -> Vec<Parameter> {

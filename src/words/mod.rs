@@ -17,6 +17,7 @@ pub mod declarations;
 mod drawing;
 mod edits;
 pub mod families;
+mod links;
 mod lists;
 mod maths;
 mod observer;
@@ -41,11 +42,12 @@ use crate::world::{Kind, Variable, variables};
 use std::{collections::HashMap, sync::LazyLock};
 
 /// The table, by area.
-pub static AREAS: [(&str, &[Word]); 16] = [
+pub static AREAS: [(&str, &[Word]); 17] = [
     ("Control", control::WORDS),
     ("Turtles", turtle::WORDS),
     ("Other agents", others::WORDS),
     ("Patches", patches::WORDS),
+    ("Links", links::WORDS),
     ("The observer", observer::WORDS),
     ("Space", space::WORDS),
     ("Colours", colors::WORDS),
@@ -208,6 +210,10 @@ pub enum Type {
     Target,
     /// The bare name of a patch variable. The word's code is given its number.
     PatchVariable,
+    /// The name of a kind of link, or of a local or variable that holds one. It takes in no arithmetic.
+    LinkKind,
+    /// `[end1 end2]`, or `nobody`.
+    Link,
     /// Brackets, whose contents the resolver reads according to the word's form.
     Block,
 }
@@ -216,11 +222,11 @@ impl Type {
     #[inline]
     pub fn admits(self, value: &Value) -> bool {
         match self {
-            Type::Number => matches!(value, Value::Number(_)),
+            Type::Number | Type::LinkKind => matches!(value, Value::Number(_)),
             Type::Truth => matches!(value, Value::Bool(_)),
             Type::List => matches!(value, Value::List(_)),
             Type::Sequence => matches!(value, Value::List(_) | Value::Text(_)),
-            Type::Patch => value.as_number() == Some(NOBODY) || value.as_pair().is_some(),
+            Type::Patch | Type::Link => value.as_number() == Some(NOBODY) || value.as_pair().is_some(),
             Type::Target => value.as_number().is_some() || value.as_pair().is_some(),
             Type::Any | Type::PatchVariable | Type::Block => true,
         }
@@ -237,6 +243,8 @@ impl Parameter {
             Type::Sequence => "a list or a string",
             Type::Patch => "a patch",
             Type::Target => "a who number or a patch",
+            Type::LinkKind => "a kind of link",
+            Type::Link => "a link, `[end1 end2]`,",
             _ => "a number",
         };
         let message = Message::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
@@ -288,6 +296,8 @@ pub const fn patch(name: &'static str) -> Parameter {
     Parameter { name, kind: Type::Patch }
 }
 
+pub const LINK_KIND: Parameter = Parameter { name: "kind", kind: Type::LinkKind };
+
 pub const fn block(name: &'static str) -> Parameter {
     Parameter { name, kind: Type::Block }
 }
@@ -302,10 +312,8 @@ impl Callers {
     pub const TURTLES: Callers = Callers(1 << Kind::Turtle as u8);
     pub const PATCHES: Callers = Callers(1 << Kind::Patch as u8);
     pub const TURTLES_AND_PATCHES: Callers = Callers(Callers::TURTLES.0 | Callers::PATCHES.0);
-
-    pub fn only(kind: Kind) -> Callers {
-        Callers(1 << kind as u8)
-    }
+    pub const LINKS: Callers = Callers(1 << Kind::Link as u8);
+    pub const TURTLES_AND_LINKS: Callers = Callers(Callers::TURTLES.0 | Callers::LINKS.0);
 
     pub fn allow(self, kind: Kind) -> bool {
         self.0 & (1 << kind as u8) != 0
@@ -325,6 +333,8 @@ impl Callers {
             Callers::TURTLES => "turtles",
             Callers::PATCHES => "patches",
             Callers::TURTLES_AND_PATCHES => "turtles and patches",
+            Callers::LINKS => "links",
+            Callers::TURTLES_AND_LINKS => "turtles and links",
             _ => "any agent",
         }
     }
@@ -337,6 +347,8 @@ pub enum State {
     Local(u16),
     /// Which turtles are alive.
     Population,
+    /// Which links there are. Deaths change that too, so whoever reads it reads the population.
+    Links,
     Grabs,
     /// What is printed, plotted or drawn.
     Output,
@@ -348,7 +360,7 @@ pub enum State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     Reads(State),
-    /// Changes the agent's own variable, or that of the patch it stands on.
+    /// Changes the agent's own variable, that of the patch it stands on, or that of the link that led to it.
     ChangesOwn(Variable),
     ChangesShared(State),
     /// Changes the population without taking turns.
@@ -356,6 +368,8 @@ pub enum Effect {
     OnlyFor(Callers),
     Draws,
     UsesAsker,
+    /// Uses a variable of `links-own`. For a turtle it is that of the link by which its asker found it.
+    UsesLink,
     Waits,
     /// Asks other agents to run a block that waits, which only the observer can wait for.
     AsksToWait,

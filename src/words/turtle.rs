@@ -89,6 +89,10 @@ fn leap(Actor { world, agent, .. }: &mut Actor, inputs: &[Value]) -> Result<(), 
     Ok(())
 }
 
+fn die(world: &mut World, agent: Agent, _: &[f64; 4]) {
+    if agent.kind == Kind::Link { world.links.remove(agent.slot) } else { world.kill(agent.slot) }
+}
+
 fn color_ahead(world: &World, agent: Agent, _: Point) -> f64 {
     n(&world.get(Variable::Patch(PC), world.patch_towards(agent, 0.0, 1.0)))
 }
@@ -173,10 +177,11 @@ pub const WORDS: &[Word] = &[
     turtle(&["hatch"], &[block("commands")], Code::Form(Form::Hatch))
         .help("Makes a copy of the turtle, which runs the commands with a copy of the locals. There `myself` is the parent, which does not wait if the child pauses.")
         .example("crt 1\nask-turtles [hatch [fd 2]]\nprint values-of-turtles [ycor]", "[0 2]"),
-    turtle(&["die"], &[], together(|world, agent, _| world.kill(agent.slot), None))
+    turtle(&["die"], &[], together(die, None))
+        .by(Callers::TURTLES_AND_LINKS)
         .tag(Tag::Die)
         .effects(&[Effect::BirthOrDeath])
-        .help("Removes the turtle, and ends all that it was doing.")
+        .help("Removes the turtle or link, and ends all that it was doing. A turtle's links go with it.")
         .example("crt 3\nask-turtles [if who = 1 [die]]\nprint list-of-turtles", "[0 2]"),
     turtle(&["dx"], &[], stride!(0))
         .tag(Tag::Stride(0))

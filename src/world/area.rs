@@ -4,7 +4,7 @@
 //! rest of this file gives the same members sooner.
 
 use super::index::SQUARE_ROOM;
-use super::{Agent, Breed, Kind, NONE, Point, World, square_limit};
+use super::{Agent, Breed, Kind, LinkKind, NONE, Point, World, square_limit};
 use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
 
@@ -13,12 +13,17 @@ use crate::value::{Ids, List, NOBODY, Value};
 pub enum Set {
     Turtles(Breed),
     Patches,
+    Links(LinkKind),
 }
 
 impl Set {
     #[inline(always)]
     pub fn kind(self) -> Kind {
-        if self == Set::Patches { Kind::Patch } else { Kind::Turtle }
+        match self {
+            Set::Turtles(_) => Kind::Turtle,
+            Set::Patches => Kind::Patch,
+            Set::Links(_) => Kind::Link,
+        }
     }
 }
 
@@ -105,6 +110,7 @@ impl World {
         match set {
             Set::Turtles(breed) => self.turtles.members(breed),
             Set::Patches => Ids::Run(0, self.topology.patch_count() as u32),
+            Set::Links(kind) => self.links.members(kind),
         }
     }
 
@@ -113,6 +119,7 @@ impl World {
         match set {
             Set::Turtles(breed) => self.turtles.count(breed),
             Set::Patches => self.topology.patch_count(),
+            Set::Links(kind) => self.links.count(kind),
         }
     }
 
@@ -129,6 +136,8 @@ impl World {
     #[inline(always)]
     pub fn search_in_any_order(&self, set: Set, area: Area, skipped: u32, found: &mut Vec<u32>) -> bool {
         match set {
+            // Links are sought in no other area than everywhere.
+            Set::Links(kind) => self.search_links(kind, skipped, found),
             _ if !self.shortcuts.index => self.scan(set, area, skipped, found),
             Set::Turtles(breed) => return self.search_turtles(breed, area, skipped, found),
             Set::Patches => self.search_patches(area, skipped, found),
@@ -288,6 +297,9 @@ impl World {
         skipped: u32,
         found: &mut Vec<u32>,
     ) -> Result<(), &'a Value> {
+        if let Set::Links(kind) = set {
+            return self.search_listed_links(kind, list, skipped, found);
+        }
         let start = found.len();
         for item in list.iter() {
             let slot = match (set, item) {

@@ -1,4 +1,4 @@
-//! The world: turtles, patches and globals, with their geometry and random streams. It knows no language.
+//! The world: turtles, patches, links and globals, with their geometry and random streams. It knows no language.
 
 mod area;
 pub mod color;
@@ -6,6 +6,8 @@ pub mod drawing;
 mod grabs;
 pub mod index;
 pub mod layer;
+mod layout;
+mod links;
 mod lookups;
 mod motion;
 mod names;
@@ -26,11 +28,12 @@ pub mod variables;
 
 pub use area::{Area, Radius, Set};
 pub use index::NONE;
+pub use links::{EVERY_KIND, LinkKind};
 pub use motion::ahead;
 pub use owners::Owners;
 pub use population::{Agent, Census, Kind, PerKind, Population};
 pub use random::Stream;
-pub use schema::{Schema, Setting};
+pub use schema::{LinkDeclaration, Schema, Setting};
 pub use topology::{Axis, Edges, Point, Topology, square_limit};
 pub use turtles::{Breed, EVERY_BREED, Turtles};
 pub use variables::Variable;
@@ -38,6 +41,7 @@ pub use variables::Variable;
 use crate::shortcuts::Shortcuts;
 use crate::value::{Budget, Column, Ids, Selection, Value};
 use layer::Layer;
+use links::Links;
 use patches::Patches;
 use population::Observer;
 use std::{borrow::Cow, sync::Arc};
@@ -50,6 +54,7 @@ const MONITOR_STREAMS: u64 = 2;
 const TURTLE_STREAMS: u64 = 3;
 const ORDER_STREAM: u64 = 4;
 const RESIZED_STREAMS: u64 = 5;
+const LINK_STREAMS: u64 = 6;
 
 #[derive(Clone)]
 pub struct World {
@@ -61,6 +66,7 @@ pub struct World {
     observer: Observer,
     pub turtles: Turtles,
     pub patches: Patches,
+    pub links: Links,
     pub background: f64,
     pub drawing: drawing::Drawing,
     pub plot: plot::Plot,
@@ -83,6 +89,7 @@ macro_rules! with_population {
         match $kind {
             Kind::Turtle => $world.turtles.$($method)+,
             Kind::Patch => $world.patches.$($method)+,
+            Kind::Link => $world.links.$($method)+,
             Kind::Observer => $world.observer.$($method)+,
         }
     };
@@ -102,6 +109,7 @@ impl World {
             observer: Observer(unseeded),
             turtles: Turtles::new(topology, schema.turtle_variables.len(), schema.breeds.len(), unseeded),
             patches: Patches::new(topology, schema.patch_variables.len(), shortcuts.byte_layers, unseeded),
+            links: Links::new(&schema.link_kinds, schema.link_variables.len(), unseeded),
             background: 0.0,
             drawing: Default::default(),
             plot: Default::default(),
@@ -126,6 +134,11 @@ impl World {
         self.observer = Observer(self.seed.branch(OBSERVER_STREAM));
         self.patches.restart_streams(self.seed.branch(PATCH_STREAMS));
         self.turtles.restart_streams(self.turtle_source());
+        self.links.restart_streams(self.link_source());
+    }
+
+    fn link_source(&self) -> Stream {
+        self.seed.branch(LINK_STREAMS).branch(self.restarts)
     }
 
     fn turtle_source(&self) -> Stream {
@@ -148,6 +161,7 @@ impl World {
             Kind::Observer => &self.observer,
             Kind::Turtle => &self.turtles,
             Kind::Patch => &self.patches,
+            Kind::Link => &self.links,
         }
     }
 
@@ -186,13 +200,16 @@ impl World {
 
     #[inline(always)]
     pub fn id(&self, agent: Agent) -> u64 {
-        with_population!(self, agent.kind, id(agent.slot))
+        match agent.kind {
+            Kind::Link => self.link_id(agent.slot),
+            kind => with_population!(self, kind, id(agent.slot)),
+        }
     }
 
     /// Grows whenever an agent dies, so that a group can tell when to look for its dead.
     #[inline(always)]
     pub fn deaths(&self) -> u64 {
-        self.turtles.census.deaths
+        self.turtles.census.deaths + self.links.deaths
     }
 
     /// The x (0) or y (1) of each of some agents.
@@ -238,7 +255,28 @@ impl World {
         if !self.grabs.is_empty() {
             self.grabs.release_turtle(self.turtles.whos[slot as usize]);
         }
+        if self.links.slots() > 0 {
+            self.links.remove_all_at(slot);
+        }
         self.turtles.kill(slot);
+    }
+
+    /// Clears away the dead, the turtles once they are many. Slots change, so no group may be running.
+    #[inline]
+    pub fn compact(&mut self) {
+        self.links.release();
+        if self.turtles.has_many_dead() {
+            self.compact_turtles();
+        }
+    }
+
+    #[inline(never)]
+    fn compact_turtles(&mut self) {
+        let living = self.turtles.members(EVERY_BREED);
+        if self.links.slots() > 0 {
+            self.links.renumber(living.all(), self.turtles.slots());
+        }
+        self.turtles.keep_only(living.all());
     }
 
     /// Makes a turtle on each patch, with a heading from its draw.
@@ -260,6 +298,7 @@ impl World {
     pub fn clear_turtles(&mut self) {
         self.restarts += 1;
         self.turtles.clear(self.turtle_source());
+        self.links.clear(&self.schema.link_kinds, self.link_source());
         self.grabs = Default::default();
     }
 

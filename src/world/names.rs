@@ -1,6 +1,7 @@
-//! How values name agents: a turtle by its who number, a patch by the list `[x y]`, and none by `nobody`.
+//! How values name agents: a turtle by its who number, a patch by the list `[x y]`, a link by `[end1 end2]`,
+//! and none by `nobody`.
 
-use super::{Kind, NONE, Point, World};
+use super::{Agent, Kind, NONE, Point, World};
 use crate::diagnostic::Message;
 use crate::value::{Column, List, NOBODY, Value};
 
@@ -11,12 +12,26 @@ impl World {
         self.topology.patch_at(self.topology.wrap(point)).unwrap_or(NONE)
     }
 
-    /// The name of the turtle or patch in a slot, or of [`NONE`].
+    /// An agent as a message names it.
+    pub fn describe(&self, agent: Agent) -> String {
+        match agent.kind {
+            Kind::Observer => Kind::Observer.described().into(),
+            Kind::Turtle => format!("turtle {}", self.turtles.whos[agent.slot as usize]),
+            Kind::Patch => {
+                let [x, y] = self.point(agent).map(Value::from);
+                format!("the patch at {x} {y}")
+            }
+            Kind::Link => format!("the link {}", self.name(Kind::Link, agent.slot)),
+        }
+    }
+
+    /// The name of the agent in a slot, or of [`NONE`].
     #[inline]
     pub fn name(&self, kind: Kind, slot: u32) -> Value {
         match kind {
             Kind::Turtle if slot != NONE => self.turtles.whos[slot as usize].into(),
             Kind::Patch if slot != NONE => Value::List(List::pair(self.topology.centre(slot))),
+            Kind::Link if slot != NONE => Value::List(List::pair(self.whos_at_ends(slot))),
             _ => NOBODY.into(),
         }
     }
@@ -30,6 +45,7 @@ impl World {
             _ if slots.contains(&NONE) => {
                 Column::of(slots.iter().map(|&slot| self.name(kind, slot)).collect())
             }
+            Kind::Link => Column::Pairs(slots.iter().map(|&slot| self.whos_at_ends(slot)).collect()),
             _ => Column::Pairs(slots.iter().map(|&slot| self.topology.centre(slot)).collect()),
         }
     }

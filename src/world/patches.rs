@@ -116,9 +116,4 @@ impl Population for Patches {
     fn census(&self) -> Census {
         Census { generation: self.generation, ..Census::default() }
     }
-
-    fn describe(&self, slot: u32) -> String {
-        let [x, y] = self.point(slot).map(Value::from);
-        format!("the patch at {x} {y}")
-    }
 }

@@ -12,11 +12,13 @@ pub enum Kind {
     Observer,
     Turtle,
     Patch,
+    Link,
 }
 
 impl Kind {
-    pub const ALL: [Kind; 3] = [Kind::Observer, Kind::Turtle, Kind::Patch];
+    pub const ALL: [Kind; 4] = [Kind::Observer, Kind::Turtle, Kind::Patch, Kind::Link];
 
+    /// Whether one may die while it is paused. Links never pause.
     pub fn is_mortal(self) -> bool {
         self == Kind::Turtle
     }
@@ -27,6 +29,7 @@ impl Kind {
             Kind::Observer => "the observer",
             Kind::Turtle => "a turtle",
             Kind::Patch => "a patch",
+            Kind::Link => "a link",
         }
     }
 }
@@ -70,9 +73,6 @@ pub trait Population {
 
     /// By slot.
     fn streams_mut(&mut self) -> &mut [Stream];
-
-    /// An agent as a message names it.
-    fn describe(&self, slot: u32) -> String;
 
     fn streams(&self, slots: Selection) -> Vec<Stream> {
         slots.iter().map(|slot| self.stream(slot)).collect()
@@ -131,9 +131,5 @@ impl Population for Observer {
     #[inline]
     fn streams_mut(&mut self) -> &mut [Stream] {
         std::slice::from_mut(&mut self.0)
-    }
-
-    fn describe(&self, _: u32) -> String {
-        Kind::Observer.described().into()
     }
 }

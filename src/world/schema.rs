@@ -1,6 +1,6 @@
 //! What a program declares about its world, and how a living world takes on a new declaration.
 
-use super::variables::{PATCH_VARIABLES, TURTLE_VARIABLES, check_cells};
+use super::variables::{LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES, check_cells};
 use super::{Layer, Owners, RESIZED_STREAMS, Topology, Variable, World, shapes};
 use crate::diagnostic::Message;
 use crate::scene::Shape;
@@ -13,15 +13,23 @@ pub struct Schema {
     pub globals: Vec<String>,
     /// `ca` leaves these alone.
     pub settings: Vec<Setting>,
-    /// The built-in variables first, and so for patches.
+    /// The built-in variables first, and so for patches and links.
     pub turtle_variables: Vec<String>,
     pub patch_variables: Vec<String>,
+    pub link_variables: Vec<String>,
     /// For the variables that only some breeds have.
     pub owners: BTreeMap<Variable, Owners>,
-    /// Breeds and shapes are numbers that variables may hold, so a later schema only adds to these two.
+    /// Breeds, kinds of link and shapes are numbers that variables may hold, so a later schema only adds to these.
     pub breeds: Vec<String>,
+    pub link_kinds: Vec<LinkDeclaration>,
     /// The first built-in ones, the declared ones, and the later built-in ones.
     pub shapes: Arc<[Shape]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LinkDeclaration {
+    pub name: String,
+    pub is_directed: bool,
 }
 
 /// A global that is a slider, a switch or a chooser.
@@ -46,6 +54,7 @@ impl Schema {
             Variable::Global(number) => &self.globals[usize::from(number)],
             Variable::Turtle(number) => &self.turtle_variables[usize::from(number)],
             Variable::Patch(number) => &self.patch_variables[usize::from(number)],
+            Variable::Link(number) => &self.link_variables[usize::from(number)],
         }
     }
 
@@ -96,6 +105,14 @@ impl World {
             &schema.patch_variables,
             Layer::ZERO,
         );
+        rearrange(
+            &mut self.links.columns,
+            LINK_VARIABLES.len(),
+            &old.link_variables,
+            &schema.link_variables,
+            Column::ZERO,
+        );
+        self.links.redeclare(&schema.link_kinds);
         for setting in &schema.settings {
             let value = &mut self.globals[setting.global];
             let before = old.setting(&schema.globals[setting.global]);

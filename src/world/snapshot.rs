@@ -1,10 +1,12 @@
 //! A world as a scene.
 
-use super::variables::{LABEL, PC, PLABEL, SHAPE, SHOWN, SIZE};
-use super::{EVERY_BREED, Layer, Variable, World, color::WHITE, color::rgb, drawing::narrow};
-use crate::limits::{LABEL_BYTES, LABELS};
-use crate::scene::{Figure, Mark, Scene, Sprite};
-use crate::value::{Column, Selection, Value};
+use super::variables::{
+    LABEL, LINK_COLOR, LINK_LABEL, LINK_SHOWN, LINK_SIZE, PC, PLABEL, SHAPE, SHOWN, SIZE,
+};
+use super::{EVERY_BREED, EVERY_KIND, Layer, Variable, World, color::WHITE, color::rgb, drawing::narrow};
+use crate::limits::{LABEL_BYTES, LABELS, WIDEST_PEN};
+use crate::scene::{Connector, Figure, Mark, Pen, Scene, Sprite, Stroke};
+use crate::value::{Column, Ids, Selection, Value};
 
 impl World {
     pub fn scene(&self) -> Scene {
@@ -30,6 +32,7 @@ impl World {
         };
         let living = self.turtles.members(EVERY_BREED);
         let shown = living.all().filter(|slot| self.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true));
+        let links = self.shown_links();
         Scene {
             width: x.patches,
             height: y.patches,
@@ -39,13 +42,31 @@ impl World {
             background: rgb(self.background),
             patches,
             strokes: self.drawing.strokes(),
+            links: links.all().iter().map(|slot| self.connector(slot)).collect(),
             sprites: shown.all().iter().map(sprite).collect(),
-            marks: self.labels(shown.all()).chain(self.drawing.marks.iter().cloned()).collect(),
+            marks: self.labels(shown.all(), links.all()).chain(self.drawing.marks.iter().cloned()).collect(),
             shapes: self.schema.shapes.clone(),
         }
     }
 
-    fn labels(&self, turtles: Selection) -> impl Iterator<Item = Mark> {
+    pub fn shown_links(&self) -> Ids {
+        let shown = &self.links.columns[usize::from(LINK_SHOWN)];
+        self.links.members(EVERY_KIND).all().filter(|slot| shown.truth(slot as usize) == Some(true))
+    }
+
+    fn connector(&self, slot: u32) -> Connector {
+        let number = |variable, slot| self.number(variable, slot).unwrap_or_default();
+        let [from, way] = self.span_of_link(slot);
+        let size = number(Variable::Link(LINK_SIZE), slot).min(WIDEST_PEN) as f32;
+        let pen = Pen { color: rgb(number(Variable::Link(LINK_COLOR), slot)), size };
+        let radius = || (number(Variable::Turtle(SIZE), self.links.ends(slot)[1]) / 2.0).min(1e9) as f32;
+        Connector {
+            stroke: Stroke { from: narrow(from), to: narrow([from[0] + way[0], from[1] + way[1]]), pen },
+            arrow_gap: self.links.network(self.links.kind(slot)).is_directed.then(radius),
+        }
+    }
+
+    fn labels(&self, turtles: Selection, links: Selection) -> impl Iterator<Item = Mark> {
         let is_blank = |value: &Value| matches!(value, Value::Text(text) if text.is_empty());
         let label = move |variable, slot| {
             Some(self.get(variable, slot))
@@ -70,6 +91,11 @@ impl World {
             let figure = Figure::Text(label(Variable::Turtle(LABEL), slot)?);
             Some(Mark { at: narrow(self.turtles.point(slot)), color: self.color_of(slot), figure })
         });
-        of_patches.chain(of_turtles).take(LABELS)
+        let count = unless_unused(&self.links.columns[usize::from(LINK_LABEL)], links.len());
+        let of_links = links.iter().take(count).filter_map(move |slot| {
+            let figure = Figure::Inscription(label(Variable::Link(LINK_LABEL), slot)?);
+            Some(Mark { at: narrow(self.middle_of_link(slot)), color: rgb(WHITE), figure })
+        });
+        of_patches.chain(of_links).chain(of_turtles).take(LABELS)
     }
 }

@@ -1,4 +1,4 @@
-//! Reading and writing the variables of turtles and patches, built-in and declared alike.
+//! Reading and writing the variables of turtles, patches and links, built-in and declared alike.
 
 use super::color::COLORS;
 use super::layer::{Layer, as_byte};
@@ -14,6 +14,7 @@ pub enum Variable {
     Global(u16),
     Turtle(u16),
     Patch(u16),
+    Link(u16),
 }
 
 pub const WHO: u16 = 0;
@@ -40,6 +41,13 @@ pub const TURTLE_VARIABLES: [&str; LABEL as usize + 1] = [
 pub const PC: u16 = 0;
 pub const PLABEL: u16 = 1;
 pub const PATCH_VARIABLES: [&str; 2] = ["pc", "plabel"];
+
+pub const LINK_COLOR: u16 = 0;
+pub const LINK_SIZE: u16 = 1;
+pub const LINK_SHOWN: u16 = 2;
+pub const LINK_LABEL: u16 = 3;
+/// A link's built-in variables have the names of these of the turtles', and admit the same values.
+pub const LINK_VARIABLES: [u16; 4] = [COLOR, SIZE, SHOWN, LABEL];
 
 /// Those that programs may be older than. They take no name from a program, and do not count against its limits.
 pub const NEWER: [Variable; 3] =
@@ -75,6 +83,18 @@ pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Me
 }
 
 impl Variable {
+    /// What its bare name means to an agent of a kind. One procedure may colour both turtles and links.
+    #[inline]
+    pub fn as_run_by(self, kind: Kind) -> Variable {
+        match (self, kind) {
+            (Variable::Turtle(named), Kind::Link) => (0..)
+                .zip(LINK_VARIABLES)
+                .find(|each| each.1 == named)
+                .map_or(self, |each| Variable::Link(each.0)),
+            _ => self,
+        }
+    }
+
     pub fn holds_truth(self) -> bool {
         matches!(self, Variable::Turtle(SHOWN | PEN_DOWN | ALIVE))
     }
@@ -106,7 +126,7 @@ impl Variable {
 }
 
 impl World {
-    /// The variable of the turtle or patch in a slot. The slot [`NONE`] is no patch, and reads as 0.
+    /// The variable of the agent in a slot. The slot [`NONE`] is no patch, and reads as 0.
     #[inline(always)]
     pub fn get(&self, variable: Variable, slot: u32) -> Value {
         let turtles = &self.turtles;
@@ -115,6 +135,7 @@ impl World {
             Variable::Global(number) => self.globals[usize::from(number)].clone(),
             Variable::Patch(_) if slot == NONE => Value::ZERO,
             Variable::Patch(number) => self.patches.layers[usize::from(number)].get(row),
+            Variable::Link(number) => self.links.columns[usize::from(number)].get(row),
             Variable::Turtle(WHO) => turtles.whos[row].into(),
             Variable::Turtle(XCOR) => turtles.xs[row].into(),
             Variable::Turtle(YCOR) => turtles.ys[row].into(),
@@ -134,6 +155,7 @@ impl World {
             Variable::Global(number) => self.globals[usize::from(number)].as_number(),
             Variable::Patch(_) if slot == NONE => Some(0.0),
             Variable::Patch(number) => self.patches.layers[usize::from(number)].number(row),
+            Variable::Link(number) => self.links.columns[usize::from(number)].number(row),
             Variable::Turtle(WHO) => Some(turtles.whos[row]),
             Variable::Turtle(XCOR) => Some(turtles.xs[row]),
             Variable::Turtle(YCOR) => Some(turtles.ys[row]),
@@ -171,13 +193,14 @@ impl World {
         }
     }
 
-    /// A variable of all turtles or patches where it lies, if it is kept as numbers.
+    /// A variable of all agents of its kind where it lies, if it is kept as numbers.
     #[inline(always)]
     pub fn stored_numbers(&self, variable: Variable) -> Option<Numbers<'_>> {
         let turtles = &self.turtles;
         match variable {
             Variable::Global(number) => self.globals[usize::from(number)].as_number().map(Numbers::Same),
             Variable::Patch(number) => self.patches.layers[usize::from(number)].numbers(),
+            Variable::Link(number) => self.links.columns[usize::from(number)].numbers(),
             Variable::Turtle(WHO) => Some(Numbers::Each(&turtles.whos)),
             Variable::Turtle(XCOR) => Some(Numbers::Each(&turtles.xs)),
             Variable::Turtle(YCOR) => Some(Numbers::Each(&turtles.ys)),
@@ -229,6 +252,7 @@ impl World {
                 one_by_one()
             }
             Variable::Patch(number) => self.patches.layers[usize::from(number)].gather(slots),
+            Variable::Link(number) => self.links.columns[usize::from(number)].gather(slots),
             Variable::Turtle(_) if let Some(Numbers::Each(numbers)) = self.stored_numbers(variable) => {
                 Column::Numbers(slots.gather(numbers))
             }
@@ -301,6 +325,10 @@ impl World {
                 self.patches.set(PC, slot, COLORS.wrap(color).into());
             }
             (Variable::Patch(number), value) => self.patches.set(number, slot, value),
+            (Variable::Link(LINK_COLOR), Value::Number(color)) => {
+                self.links.set(LINK_COLOR, slot, COLORS.wrap(color).into())
+            }
+            (Variable::Link(number), value) => self.links.set(number, slot, value),
             (Variable::Turtle(XCOR), Value::Number(x)) => {
                 self.place(slot, [x, self.turtles.ys[slot as usize]])
             }
@@ -319,7 +347,7 @@ impl World {
     /// Stores admitted values in slots that are all different.
     pub fn scatter(&mut self, variable: Variable, slots: Selection, mut values: Column) {
         let cycle = match variable {
-            Variable::Patch(PC) | Variable::Turtle(COLOR) => Some(COLORS),
+            Variable::Patch(PC) | Variable::Turtle(COLOR) | Variable::Link(LINK_COLOR) => Some(COLORS),
             Variable::Turtle(HEADING) => Some(HEADINGS),
             _ => None,
         };
@@ -332,6 +360,10 @@ impl World {
         match (variable, values.numbers()) {
             (Variable::Global(number), _) => self.globals[usize::from(number)] = values.get(slots.len() - 1),
             (Variable::Patch(number), _) => self.patches.scatter(number, slots, values),
+            (Variable::Link(number), _) => {
+                let len = self.links.slots();
+                self.links.columns[usize::from(number)].scatter(len, slots, values);
+            }
             (Variable::Turtle(XCOR), Some(xs)) => {
                 let ys = slots.gather(&turtles.ys);
                 self.place_all(slots, xs.spread(slots.len()).into_owned(), ys);

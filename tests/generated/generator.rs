@@ -5,6 +5,7 @@ pub enum Who {
     Observer,
     Turtle,
     Patch,
+    Link,
 }
 
 #[derive(Clone, Copy)]
@@ -17,6 +18,8 @@ pub struct Place {
     may_change: bool,
     /// Procedures below this number may be called, so that only tail calls recurse.
     callable: usize,
+    /// Whether the turtle here was found along a link.
+    is_linked: bool,
 }
 
 pub struct Generator<'a> {
@@ -31,7 +34,15 @@ const PROCEDURES: usize = 2;
 
 impl Place {
     pub fn new(who: Who, depth: u32) -> Place {
-        Place { who, depth, locals: 0, may_wait: true, may_change: false, callable: PROCEDURES }
+        Place {
+            who,
+            depth,
+            locals: 0,
+            may_wait: true,
+            may_change: false,
+            callable: PROCEDURES,
+            is_linked: false,
+        }
     }
 
     fn deeper(self) -> Place {
@@ -57,7 +68,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Picks one of some templates, and fills its holes: `N` a number, `T` a test, `B` a block, `L` a list,
-    /// `P` a patch or `nobody`, `V` any value.
+    /// `P` a patch or `nobody`, `V` any value, `K` a kind of link, `E` a block for a link.
     fn fill(&mut self, templates: &str, at: Place) -> String {
         let hole = |generator: &mut Self, letter: char| match letter {
             'N' => generator.number(at.deeper()),
@@ -66,6 +77,11 @@ impl<'a> Generator<'a> {
             'P' => generator.patch(at.deeper()),
             'V' => generator.fill("N|N|T|L|P|\"ab\"", at.deeper()),
             'B' => format!("[{}]", generator.block(at.deeper())),
+            'K' => generator.pick("pals|pals|pals|fans|fans|sort-of|!g"),
+            'E' => format!(
+                "[{}]",
+                generator.block(Place { who: Who::Link, may_wait: false, is_linked: false, ..at.deeper() })
+            ),
             other => other.to_string(),
         };
         self.pick(templates).chars().map(|letter| hole(self, letter)).collect()
@@ -75,6 +91,9 @@ impl<'a> Generator<'a> {
         let text = match self.below(if at.depth == 0 { 4 } else { 10 }) {
             0 => return self.pick("1|0|2|3|-1|0.5|-2.5|7|90|180|0.1|45|5|1e-9|1000"),
             1 if at.locals > 0 => return format!(":v{}", self.below(at.locals)),
+            1 | 3 if at.is_linked => return self.pick("w|w|w|(weigh)"),
+            1 | 2 if at.who == Who::Link => return self.pick("w|w|end1|end2|link-length|color|size|(a-of end2)|(length to-string list label shown?)|(weigh)"),
+            3 if at.who == Who::Link => return self.pick("myself|count-links|w"),
             1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner|patchcolor|pen-size|(length to-string list label plabel)|pc-ahead-one-step|!k"),
             1 | 2 if at.who == Who::Patch => return self.pick("xcor|ycor|p|q|pc"),
             3 if at.who != Who::Observer => return self.pick("myself|offset-x|offset-y|offset-length|g"),
@@ -87,7 +106,7 @@ impl<'a> Generator<'a> {
             7 if self.below(3) == 0 => self.over("pick-by", "1 + abs N|!N", at),
             7 | 8 => self.summary(at),
             _ => {
-                let inner = Place { who: Who::Turtle, may_change: false, ..at.deeper() };
+                let inner = Place { who: Who::Turtle, may_change: false, is_linked: false, ..at.deeper() };
                 let distance = self.fill("offset-length|offset-length|distance N N|distance 1 g|distance (safe-x myself) 0|distance myself 2|!distance-to myself|distance-to [0 0]", inner);
                 let test = self.fill("||-with [who != myself]|-with [a > 1]|-with [T]", inner);
                 format!("{}-of-{}{test} [{distance}]", self.pick("first who-min|last who-min|min-one|!min"), self.pick("turtles|cats"))
@@ -99,16 +118,28 @@ impl<'a> Generator<'a> {
     /// `SET-PLACE-with` and its inputs, and where its blocks run.
     fn members(&mut self, at: Place, sets: &str) -> (String, Place) {
         let set = self.pick(sets);
-        let inner = Place {
-            who: if set == "patches" { Who::Patch } else { Who::Turtle },
-            may_change: false,
-            ..at.deeper()
+        let who = match set.as_str() {
+            "patches" => Who::Patch,
+            "links" | "pals" | "fans" => Who::Link,
+            _ => Who::Turtle,
         };
-        let own = if set == "patches" { "-among (list P P P)" } else { "-nearest 3|-nearest N|-among L" };
-        let shared = "||-here|-at N N|-towards N N|-within 2|-within 2|-within 1|-within N|-in-cone 3 120|-in-cone N N";
-        let place = self.fill(&format!("{shared}|-around 1|-around N|-beside|-on P|{own}"), at);
+        let shared = "||-here|-at N N|-towards N N|-within 2|-within 2|-within 1|-within N|-in-cone 3 120|-in-cone N N|-around 1|-around N|-beside|-on P";
+        let places = match (who, at.who) {
+            (Who::Link, Who::Turtle) => "|-here|-here|-among (list one-of-links [0 1] list N N)".into(),
+            (Who::Link, _) => "||-among (n-of 3 list-of-links)|!-among L".into(),
+            (Who::Patch, _) => format!("{shared}|-among (list P P P)"),
+            (_, Who::Turtle) if self.below(3) == 1 => "-linked K|-linked K|-linking K".into(),
+            _ => format!("{shared}|-nearest 3|-nearest N|-among L"),
+        };
+        let place = self.fill(&places, at);
+        let inner = Place { who, may_change: false, is_linked: place.starts_with("-link"), ..at.deeper() };
         let (ending, inputs) = place.split_once(' ').unwrap_or((&place, ""));
-        let test = self.fill("||T|T|p = 1|count-turtles-here = 0|offset-length < N|offset-length <= 2 and T|(distance 1 g) < 3", inner);
+        let tests = if who == Who::Link {
+            "||T|w > 1|shown?|(distance 1 g) < 3"
+        } else {
+            "||T|T|p = 1|count-turtles-here = 0|offset-length < N|offset-length <= 2 and T|(distance 1 g) < 3"
+        };
+        let test = self.fill(tests, inner);
         let (with, test) = if test.is_empty() { ("", test) } else { ("-with", format!("[{test}]")) };
         (format!("{set}{ending}{with} {inputs} {test}"), inner)
     }
@@ -116,7 +147,11 @@ impl<'a> Generator<'a> {
     fn summary(&mut self, at: Place) -> String {
         let verb = self.pick("count|sum-of|first who-max-of|one-of|max-one-of|min-one-of|sum-of|count|!average-of|!median-of|!sdev-of");
         let is_of_turtles = verb.contains("who") || verb.contains("one-of");
-        self.query(&verb, if is_of_turtles { "turtles|cats" } else { "turtles|cats|turtles|patches" }, at)
+        self.query(
+            &verb,
+            if is_of_turtles { "turtles|cats" } else { "turtles|cats|turtles|patches|turtles|links|pals" },
+            at,
+        )
     }
 
     fn query(&mut self, verb: &str, sets: &str, at: Place) -> String {
@@ -158,6 +193,13 @@ impl<'a> Generator<'a> {
             return format!("({})", self.over(word, block, at));
         }
         if at.depth > 0 && self.below(3) == 1 {
+            if self.below(3) == 1 {
+                let verb = self.pick("list-of|one-of|one-of|min-one-of|values-of");
+                let query = self.query(&verb, "links|pals|fans", at);
+                return format!("(sums {query})");
+            } else if at.who == Who::Turtle && self.below(3) == 1 {
+                return format!("({})", self.fill("path-to K N|path-to K 3|reachable K 2|reachable K N", at));
+            }
             let verb = self.pick("values-of|list-of");
             return format!("({})", self.query(&verb, "turtles|cats", at));
         }
@@ -177,6 +219,8 @@ impl<'a> Generator<'a> {
     fn test(&mut self, at: Place) -> String {
         let templates = if at.depth == 0 {
             "N < N|N = N|true|N > 1"
+        } else if at.who == Who::Turtle && self.below(8) == 1 {
+            "linked? K N|linked? K myself|count-turtles-linked K > 1"
         } else {
             "N < N|N >= N|N != N|T and T|T or T|not T|T xor T|alive?-of N|L = L|V = V|N > 0|N = 0|N <= N|count-turtles-with [a = 3] > 0|count-cats-within 9 = 0|!ident V"
         };
@@ -190,9 +234,12 @@ impl<'a> Generator<'a> {
     fn command(&mut self, here: &mut Place) -> String {
         let at = Place { may_change: true, ..*here };
         match (self.below(if at.depth == 0 { 5 } else { 12 }), at.who) {
+            (0 | 1, Who::Link) => self.fill("setw N|setw w + 1|setc N|setsize abs N|setshown? T|setlabel V|scale-color red N N N|if T [die]|kill end1|paint N|seta-of end2 N|!setw V|!setsize N", at),
+            (0, Who::Turtle) if at.is_linked => self.fill("setw N|setw w + 1|seta w|if w > N [setb 1]|!unlink pals myself", at),
+            (1, Who::Turtle) if self.below(2) == 1 => self.fill("link K N|link K one-of-turtles|link K myself|unlink K N|unlink K one-of-turtles-linked K|link-and-do K one-of-turtles E|paint N", at),
             (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0|setlabel V|!setpen-size N", at),
             (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setplabel V|setp-at N N N|scale-pc red N N N", at),
-            (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]|if ticks = 1 [resize-world 7 5 crt 20]", at),
+            (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]|if ticks = 1 [resize-world 7 5 crt 20]|layout-spring K|layout-circle N|ask-turtles-with [who mod 3 > 0] [die]|if ticks = 1 [set-random-seed 4]", at),
             (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]|!if T [error V]|!setk-of N N|!setk-at N N N|ask-cats [setk a]", at),
             (3, _) if at.locals > 0 => format!("set :v{} {}", self.below(at.locals), self.number(at.deeper())),
             (4, _) if at.may_wait => self.fill("wait 0.01|wait (N mod 3) / 60", at),
@@ -207,11 +254,12 @@ impl<'a> Generator<'a> {
                 format!("{header} [{}]", self.block(Place { locals: at.locals + 1, ..at.deeper() }))
             }
             (9, Who::Turtle) if at.callable > 0 && at.may_wait => format!("c{} {}", self.below(at.callable), self.number(at.deeper())),
-            (9 | 10, Who::Turtle) => self.fill("if count-turtles < 60 [hatch B]|if T [die]|grab N B|if p > N [setp N seta N]|ifelse pc = 0 [stamp N rt N] [setb N]", at),
+            (10, Who::Turtle) if self.below(5) == 1 => format!("if count-turtles < 60 [hatch [{}]]", self.block(Place { is_linked: false, ..at.deeper() })),
+            (9 | 10, Who::Turtle) => self.fill("if T [die]|grab N B|if p > N [setp N seta N]|ifelse pc = 0 [stamp N rt N] [setb N]", at),
             (9 | 10, Who::Patch) => format!("if count-turtles < 60 [sprout [{}]]", self.block(Place { who: Who::Turtle, ..at.deeper() })),
             _ => {
-                let (members, inner) = self.members(at, "turtles|turtles|cats|patches");
-                format!("ask-{members} [{}]", self.block(Place { may_wait: at.may_wait && at.who == Who::Observer, ..inner }))
+                let (members, inner) = self.members(at, "turtles|turtles|turtles|cats|patches|links|fans");
+                format!("ask-{members} [{}]", self.block(Place { may_wait: at.may_wait && at.who == Who::Observer && inner.who != Who::Link, ..inner }))
             }
         }
     }
@@ -225,13 +273,17 @@ impl<'a> Generator<'a> {
         );
         text += &format!("turns {}\n", self.pick("by-who|one-by-one|shuffled"));
         text += "globals [g] turtles-own [a b] patches-own [p q] breeds [cats] cats-own [k]\n";
+        text += "links [pals] directed-links [fans] links-own [w] globals [sort-of]\n";
+        text += "to weigh output w end  to paint :c setcolor :c setlabel :c end\n";
+        text += "to sums :items output map [:item se :items []] [sum-of-list se :item []] end\n";
+        text += "to join setsort-of fans ask-turtles [link-and-do pals one-of-turtles [setw random 4] link fans 0 link fans one-of-turtles] end\n";
         text += "to noisy :n setg g + 1 output :n end\n";
         text += "to sly :n if :n > 2 [kill :n] ask-turtle 1 [rt random 9] output random 3 end\n";
         text += "to ident :value output :value end\n";
         text += "to safe-x :who ifelse alive?-of :who [output xcor-of :who] [output 0] end\n";
         let spot = self.pick("random-float 20|random 5|random-float 0.01|0");
         text += &format!(
-            "to setup ca create-cats 3 crt {turtles} ask-turtles [setxy {spot} {spot} seta who mod 4] ask-patches [setp random 3] end\n"
+            "to setup ca create-cats 3 crt {turtles} ask-turtles [setxy {spot} {spot} seta who mod 4] ask-patches [setp random 3] join end\n"
         );
         for number in 0..PROCEDURES {
             let at = Place { locals: 1, callable: number, ..Place::new(Who::Observer, 2) };

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 const STATE: &str =
     "(list g ticks values-of-turtles [(list who xcor ycor heading a b color breed random-float 1)]
-    values-of-patches [(list p q pc)])";
+    values-of-patches [(list p q pc)] values-of-links [(list end1 end2 w color size shown? label random-float 1)])";
 
 /// Shows where each agent's random stream has come to.
 const NEXT_DRAWS: &str =
-    "print random-float 1  ask-turtles [print random-float 1]  ask-patch [0 0] [print random-float 1]";
+    "print random-float 1  ask-turtles [print random-float 1]  ask-patch [0 0] [print random-float 1]
+    ask-links [print random-float 1]";
 
 /// How two runs that agree have ended.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use std::time::Duration;
 
-const NAMES: &str = "globals [g] turtles-own [a b] patches-own [p q] breeds [cats]";
+const NAMES: &str = "globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]";
 
 /// Each changes something that one of the queries reads.
 const CHANGES: [&str; 14] = [

@@ -9,7 +9,9 @@ type Pinned = (&'static str, &'static str, u64);
 
 const AS_BUNDLED: &[Pinned] = &[
     ("ants", "--steps 150", 0x39d33668c1181a86),
+    ("attachment", "--steps 40", 0x2d0ed3edde500089),
     ("boid", "--steps 200", 0x3bc771221a2afe5a),
+    ("epidemic", "--steps 15 --set people=100", 0xb4003c6e23051358),
     ("fire", "--steps 60", 0xed78dffb94b3319c),
     ("fish", "--steps 400", 0x9d833dffbf30307f),
     ("ising", "--steps 5 --world 20x20", 0x0b70004d850f36c7),
@@ -20,6 +22,7 @@ const AS_BUNDLED: &[Pinned] = &[
     ("sandpile", "--steps 60 --world 15x15", 0x3bf3d18371f1d653),
     ("schelling", "--steps 10 --world 25x25", 0xd9515a0cc4be40ba),
     ("slime", "--steps 50", 0xa1c22497a6c0bd6a),
+    ("small-world", "--steps 5 --set number=30", 0xdf0a4a7a48ff85b2),
     ("solar", "--steps 300", 0x4ee0fb3d67e07f51),
     ("spirals", "--steps 20", 0xf92b35331e967497),
     ("sugarscape", "--steps 5 --set number=60 --world 30x30", 0x72203ca5fe411df4),

@@ -13,6 +13,7 @@ mod fish;
 mod flocks;
 mod library;
 mod murmuration;
+mod networks;
 mod orders;
 mod physics;
 mod solar;

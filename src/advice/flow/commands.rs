@@ -232,10 +232,10 @@ impl Tracer<'_> {
                     Set::Patches if is_nested && is_here(query) && self.agents.kind == Kind::Turtle => {
                         agents.whose = Whose::Underfoot
                     }
-                    Set::Patches => {}
+                    Set::Patches | Set::Links(_) => {}
                 }
             }
-            Asked::Turtle(_) | Asked::List(_) => {}
+            Asked::Turtle(_) | Asked::List(_) | Asked::Link(_) => {}
         }
         let is_lone = agents.kind == Kind::Turtle && self.census.is_lone(agents.breed);
         if !tree::is_one(asked) && !is_lone {

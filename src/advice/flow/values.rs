@@ -162,7 +162,11 @@ impl Tracer<'_> {
     fn spot(&self, query: &Query) -> Option<Spot> {
         let place = query.name.place;
         Some(match (self.agents.kind, self.agents.whose) {
-            _ if matches!(place, Place::Anywhere | Place::Among | Place::Nearest) => return None,
+            _ if matches!(place, Place::Anywhere | Place::Among | Place::Nearest)
+                || query.name.reads_links() =>
+            {
+                return None;
+            }
             (Kind::Turtle, _) | (_, Whose::Underfoot) if is_here(query) => Spot::Underfoot,
             (Kind::Patch, Whose::Own) if is_here(query) => Spot::OwnPatch,
             _ if tree::is_one_patch(place) => Spot::Patch,

@@ -1,4 +1,4 @@
-//! The variables of one turtle or patch, to be read and changed.
+//! The variables of one turtle, patch or link, to be read and changed.
 
 use super::camera::Camera;
 use super::egui::{self, Align, Button, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
@@ -24,6 +24,7 @@ impl Inspector {
             ui.heading(match inspection.subject {
                 Subject::Turtle(who) => format!("turtle {who}"),
                 Subject::Patch(x, y) => format!("patch {x} {y}"),
+                Subject::Link(_, [end1, end2]) => format!("link {end1} {end2}"),
             });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("×").on_hover_text("Close (Esc)").clicked() {

@@ -111,7 +111,7 @@ impl Shown {
         let radius = (size as f32 * patch * 0.75 + 4.0).max(11.0);
         view.each_copy(scene, place.map(|part| part as f32), f64::from(radius * view.density), |pixel| {
             for stroke in [Stroke::new(5.0, Color32::from_black_alpha(150)), Stroke::new(2.5, color)] {
-                if let Subject::Turtle(_) = inspection.subject {
+                if let Subject::Turtle(_) | Subject::Link(..) = inspection.subject {
                     painter.circle_stroke(point(pixel), radius - stroke.width / 2.0, stroke);
                 } else {
                     let square = Rect::from_center_size(point(pixel), Vec2::splat(patch.max(7.0) + 3.0));

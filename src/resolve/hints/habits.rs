@@ -41,6 +41,47 @@ const HABITS: &[(&[&str], &str)] = &[
         &["turtles", "patches"],
         "a set is part of a word: `ask-turtles [ … ]`, `count-patches`, `list-of-turtles`",
     ),
+    (
+        &["create-link-with", "create-link-to", "create-link-from"],
+        "declare `links [friends]` or `directed-links [follows]`, and write `link friends WHO`",
+    ),
+    (
+        &["create-links-with", "create-links-to", "create-links-from"],
+        "have the others make them: `ask-turtles-within 3 [link friends myself]`",
+    ),
+    (
+        &["undirected-link-breed", "directed-link-breed"],
+        "write `links [friends]` or `directed-links [follows]`",
+    ),
+    (
+        &["link-neighbors", "out-link-neighbors", "link-neighbours"],
+        "write `count-turtles-linked KIND` or `ask-turtles-linked KIND [ … ]`",
+    ),
+    (&["in-link-neighbors"], "write `count-turtles-linking KIND` or `ask-turtles-linking KIND [ … ]`"),
+    (&["link-neighbor?", "out-link-neighbor?", "in-link-neighbor?"], "write `linked? KIND WHO`"),
+    (
+        &["my-links", "my-out-links", "my-in-links"],
+        "write `count-links-here` or `ask-links-here [ … ]`; those that lead away are `ask-links-here-with [end1 = myself] [ … ]`",
+    ),
+    (
+        &["link-with", "out-link-to", "in-link-from"],
+        "write `unlink KIND WHO`, or `ask-links-among (list list who WHO) [ … ]`",
+    ),
+    (
+        &["other-end"],
+        "write `end1 + end2 - myself`, or go to the turtles with `ask-turtles-linked KIND [ … ]`",
+    ),
+    (&["both-ends"], "write `list end1 end2`, as in `ask-turtles-among (list end1 end2) [ … ]`"),
+    (&["clear-links"], "write `ask-links [die]`"),
+    (&["hide-link", "show-link"], "write `setshown? false` or `setshown? true`"),
+    (&["thickness"], "a link's width is its `size`, in hairlines"),
+    (&["link-heading"], "have `end1` work out `towards (xcor-of WHO) (ycor-of WHO)`"),
+    (&["layout-radial", "layout-tutte"], "the layouts are `layout-circle radius` and `layout-spring KIND`"),
+    (
+        &["nw:path-to", "nw:turtles-on-path-to", "nw:distance-to"],
+        "write `path-to KIND WHO`; the distance is its length less 1",
+    ),
+    (&["nw:turtles-in-radius"], "write `reachable KIND hops`"),
     (&["turtles-here"], "write `count-turtles-here`, `one-of-turtles-here` or `ask-turtles-here [ … ]`"),
     (&["turtle"], "a turtle is named by its who number: `ask-turtle 0 [ … ]`, `xcor-of 0`"),
     (&["patch-ahead"], "write `patch-towards 0 distance`, or `pc-ahead` for its colour"),

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::ERRORS;
 use crate::syntax::{Token, TokenKind, normal_name};
 use crate::words::declarations::DECLARATIONS;
-use crate::words::families::{SUFFIXES, Suffix, VERBS};
+use crate::words::families::{PLACES, SUFFIXES, Suffix, VERBS};
 use crate::words::{self, Tag};
 use crate::world::Variable;
 use punctuation::punctuation;
@@ -171,6 +171,22 @@ impl Reader<'_> {
                 "patches have no who numbers; `min-one-of-patches [value]` and `max-one-of-patches` report a patch".into(),
             );
         }
+        let mut kinds = self.scope.link_kinds.keys().map(String::as_str).chain(["links"]);
+        if let Some(kind) = name.strip_suffix("-own").filter(|kind| self.scope.link_kinds.contains_key(*kind))
+        {
+            return Some(format!(
+                "all links have the same variables, `{kind}` too: write `links-own [weight]`"
+            ));
+        } else if let Some(kind) = kinds.find(|kind| {
+            let sets = VERBS.iter().filter_map(|verb| name.strip_prefix(verb.spelling)?.strip_prefix(kind));
+            sets.into_iter()
+                .any(|rest| PLACES[1..].iter().any(|place| rest.trim_end_matches("-with") == place.spelling))
+        }) {
+            return Some(format!(
+                "links take no place but `-here` and `-among`; for the turtles at their ends, write `count-turtles-linked {}`",
+                if kind == "links" { "KIND" } else { kind }
+            ));
+        }
         if let Some(breed) =
             name.strip_suffix("-own").filter(|breed| !matches!(*breed, "turtle" | "patch" | "links"))
         {
@@ -189,6 +205,9 @@ impl Reader<'_> {
             (Variable::Global(_), _) => {
                 format!("`{stem}` is a global, the same for all, so it takes no suffix")
             }
+            (Variable::Link(_), _) => format!(
+                "`{stem}` belongs to links; write `values-of-turtles-linked KIND [{stem}]`, or `sum-of-links-among (list LINK) [{stem}]`"
+            ),
             (Variable::Patch(_), Suffix::Of) => {
                 format!("`{stem}` belongs to patches, which have no who numbers; write `{stem}-at dx dy`")
             }

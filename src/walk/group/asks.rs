@@ -2,7 +2,7 @@
 
 use super::{Askers, Frame, Group, Locals};
 use crate::diagnostic::Message;
-use crate::program::{Asked, Body, Command, Expr, LocalId};
+use crate::program::{Asked, Body, Command, CommandKind, Expr, LocalId};
 use crate::value::{Column, Ids, Selection, Value};
 use crate::walk::schedule::{Role, UNTIL_DONE};
 use crate::walk::{Executor, Flow, with_room};
@@ -48,7 +48,7 @@ impl Executor<'_, '_> {
     ) -> Flow {
         if frame.kind == Kind::Observer {
             // Nobody asks the observer, so no group of turtles is running.
-            self.world.turtles.compact();
+            self.world.compact();
         }
         let agents = self.find_asked(command, asked, frame.group(asker))?;
         self.after_inputs(command, frame, asker);
@@ -73,12 +73,17 @@ impl Executor<'_, '_> {
         inner.shared = body.given;
         inner.askers =
             (!is_observer).then(|| Box::new(Askers::of(self.world, frame.kind, group.slots().all())));
+        if let (CommandKind::Ask { asked: Asked::Members(query), .. }, Some(askers)) =
+            (&command.kind, &mut inner.askers)
+        {
+            askers.routes = self.evaluator().routes(query, group)?;
+        }
         let mark = self.machine.pauses.sleepers.len();
         self.run_others(
             command,
             body,
             Role::Awaited,
-            self.machine.pauses.is_allowed && is_observer,
+            self.machine.pauses.is_allowed && is_observer && kind != Kind::Link,
             &mut inner,
         )?;
         if inner.has_changed_shared {
@@ -144,6 +149,18 @@ impl Executor<'_, '_> {
                 let found = self.world.search_list(Set::Turtles(EVERY_BREED), list, NONE, &mut slots);
                 found.map_err(|item| given.refuse(words::number(""), 0, item))?;
                 Ok(Ids::ascending(slots))
+            }
+            Asked::Link(inputs) => {
+                let columns = self.inputs(inputs, asker)?;
+                let number = |input: usize, parameter| {
+                    let given = asker.given(self.world, "link-and-do", &inputs[input]);
+                    columns[input].number(0).ok_or_else(|| given.refuse(parameter, 0, &columns[input].get(0)))
+                };
+                let kind = number(0, words::LINK_KIND)?;
+                let who = number(1, words::number(""))?;
+                let made = self.world.link_to(kind, asker.agent(0).slot, who);
+                let made = made.map_err(|message| asker.fail(self.world, 0, message, command.span))?;
+                Ok(made.map_or(Ids::NONE, Ids::one))
             }
             Asked::New { breed, count } => {
                 let number = self.numbers("crt", count, asker)?.get(0);

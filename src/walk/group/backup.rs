@@ -13,6 +13,12 @@ pub struct Backup<'a> {
 }
 
 impl<'a> Backup<'a> {
+    /// Whether one would hold all that the agents change. It holds no pen lines.
+    pub fn is_whole(world: &World, footprint: &Footprint, slots: Selection) -> bool {
+        !(footprint.variables.iter().any(|variable| variable.axis().is_some())
+            && world.is_any_pen_down(slots))
+    }
+
     /// `patches` are those whose variables the agents may change.
     pub fn new(
         world: &World,
@@ -22,6 +28,7 @@ impl<'a> Backup<'a> {
         patches: Selection<'a>,
     ) -> Backup<'a> {
         let copy = |&variable: &Variable| {
+            let variable = variable.as_run_by(kind);
             let owners = if let Variable::Patch(_) = variable { patches } else { slots };
             (variable, owners, world.gather(variable, owners))
         };

@@ -49,15 +49,17 @@ pub struct Asker {
     pub who: f64,
     /// Where it stood when it asked.
     pub point: Point,
+    /// The kind of link along which it asked, negative if against their direction, or 0.
+    pub route: f64,
 }
 
 impl Asker {
-    pub const OBSERVER: Asker = Asker { who: NOBODY, point: [0.0; 2] };
+    pub const OBSERVER: Asker = Asker { who: NOBODY, point: [0.0; 2], route: 0.0 };
 
     #[inline(always)]
     pub fn of(world: &World, agent: Agent) -> Asker {
         let who = if agent.kind == Kind::Turtle { world.turtles.whos[agent.slot as usize] } else { NOBODY };
-        Asker { who, point: world.point(agent) }
+        Asker { who, point: world.point(agent), route: 0.0 }
     }
 }
 
@@ -66,13 +68,19 @@ impl Asker {
 pub struct Askers {
     pub whos: NumberColumn,
     pub points: [NumberColumn; 2],
+    pub routes: NumberColumn,
     /// For each row of the frame, its row in the columns, unless those are the same.
     pub of_row: Option<Vec<u32>>,
 }
 
 impl From<Asker> for Askers {
-    fn from(Asker { who, point }: Asker) -> Askers {
-        Askers { whos: NumberColumn::Same(who), points: point.map(NumberColumn::Same), of_row: None }
+    fn from(Asker { who, point, route }: Asker) -> Askers {
+        Askers {
+            whos: NumberColumn::Same(who),
+            points: point.map(NumberColumn::Same),
+            routes: NumberColumn::Same(route),
+            of_row: None,
+        }
     }
 }
 
@@ -86,7 +94,7 @@ impl Askers {
             _ => NumberColumn::Same(NOBODY),
         };
         let points = [0, 1].map(|axis| NumberColumn::Each(world.coordinates(kind, slots, axis).into_owned()));
-        Askers { whos, points, of_row: None }
+        Askers { whos, points, routes: NumberColumn::Same(0.0), of_row: None }
     }
 
     /// One of the columns, for some rows of the frame.
@@ -176,9 +184,10 @@ impl<'f> Group<'f> {
 
     /// The askers for a frame of just these rows.
     pub fn askers(self) -> Option<Box<Askers>> {
-        self.frame.askers.as_ref().map(|_| {
+        self.frame.askers.as_ref().map(|askers| {
+            let routes = askers.gather(&askers.routes, self.rows);
             let points = [0, 1].map(|axis| self.asker_coordinates(axis));
-            Box::new(Askers { whos: self.asker_whos(), points, of_row: None })
+            Box::new(Askers { whos: self.asker_whos(), points, routes, of_row: None })
         })
     }
 
@@ -250,9 +259,11 @@ impl Frame {
 
     #[inline(always)]
     pub fn asker(&self, row: u32) -> Asker {
-        let Some(Askers { whos, points, of_row }) = self.askers.as_deref() else { return Asker::OBSERVER };
+        let Some(Askers { whos, points, routes, of_row }) = self.askers.as_deref() else {
+            return Asker::OBSERVER;
+        };
         let row = of_row.as_ref().map_or(row, |of_row| of_row[row as usize]) as usize;
-        Asker { who: whos.get(row), point: [points[0].get(row), points[1].get(row)] }
+        Asker { who: whos.get(row), point: [points[0].get(row), points[1].get(row)], route: routes.get(row) }
     }
 
     #[inline(always)]

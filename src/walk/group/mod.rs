@@ -12,6 +12,7 @@ mod expressions;
 mod frame;
 mod inputs;
 mod items;
+mod links;
 mod loops;
 mod masks;
 mod turns;
@@ -19,6 +20,7 @@ mod variables;
 mod vectorised;
 mod waves;
 
+pub use backup::Backup;
 pub use expressions::Columns;
 pub use frame::{Asker, Askers, Frame, Group, Locals, unset};
 pub use loops::IN_A_PASS;

@@ -173,9 +173,7 @@ impl Executor<'_, '_> {
     /// everything back and declines.
     fn try_together(&mut self, body: &Body, unseen: &Footprint, frame: &Frame) -> Flow<bool> {
         let slots = frame.agents.all();
-        if unseen.variables.iter().any(|variable| variable.axis().is_some())
-            && self.world.is_any_pen_down(slots)
-        {
+        if !Backup::is_whole(self.world, unseen, slots) {
             return Ok(false);
         }
         // One command that fails together has changed nothing.

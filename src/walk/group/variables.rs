@@ -84,7 +84,10 @@ impl Evaluator<'_, '_> {
         group: Group,
     ) -> Flow<Column> {
         let world = self.world;
-        let variable = access.variable;
+        let variable = access.as_run_by(group.kind());
+        if let (Variable::Link(_), Kind::Turtle) = (variable, group.kind()) {
+            return Ok(world.gather(variable, Selection::List(&group.links_followed(world, variable, span)?)));
+        }
         let one = |inputs: &[Value], index| match access.suffix {
             Suffix::Own => Ok(world.get_own(variable, group.agent(index))),
             _ => read(world, variable, owner(world, access, false, inputs, group, index)?)
@@ -128,6 +131,10 @@ impl Executor<'_, '_> {
         if let Some((index, message)) = self.world.first_refused(variable, &values, rows.len()) {
             return Err(group.fail(self.world, index, message, expr.span));
         }
+        let variable = access.as_run_by(frame.kind);
+        let followed = matches!((variable, frame.kind), (Variable::Link(_), Kind::Turtle))
+            .then(|| group.links_followed(self.world, variable, command.span))
+            .transpose()?;
         self.after_inputs(command, frame, rows);
 
         let group = frame.group(rows);
@@ -138,6 +145,7 @@ impl Executor<'_, '_> {
             matches!(variable, Variable::Patch(_)) && frame.kind == Kind::Turtle && rows.len() > 1;
         let patches = is_underfoot.then(|| world.patches_under(group.slots().all()));
         let slots = match other {
+            None if let Some(links) = followed => links,
             None if world.shortcuts.columns
                 && rows.len() > 1
                 && !patches.as_ref().is_some_and(|patches| patches.contains(&NONE)) =>

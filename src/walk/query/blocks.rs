@@ -18,13 +18,13 @@ impl Evaluator<'_, '_> {
     /// A frame in which a query's blocks see what they may of some askers. `owners` gives each row's asker
     /// among them; without it there is one asker, or a row for each.
     fn block_frame(
-        &self,
+        &mut self,
         asking: &Asking,
         askers: Range<usize>,
         kind: Kind,
         agents: Ids,
         owners: Option<Vec<u32>>,
-    ) -> Frame {
+    ) -> Flow<Frame> {
         let query = asking.query;
         let group = asking.group.part(askers.clone());
         let mut locals = unset(query.captures.last().map_or(0, |last| last.0 + 1));
@@ -44,13 +44,14 @@ impl Evaluator<'_, '_> {
         }
         if query.uses_asker {
             let all = Askers::of(self.world, group.kind(), asking.slots.part(askers));
-            frame.askers = Some(Box::new(Askers { of_row: owners, ..all }));
+            frame.askers =
+                Some(Box::new(Askers { routes: self.routes(query, group)?, of_row: owners, ..all }));
         }
-        frame
+        Ok(frame)
     }
 
     /// A frame for working out, once for each asker, the parts of a block that do not depend on the member.
-    pub(super) fn askers_frame(&self, asking: &Asking) -> Frame {
+    pub(super) fn askers_frame(&mut self, asking: &Asking) -> Flow<Frame> {
         self.block_frame(asking, 0..asking.len(), asking.group.kind(), asking.slots.to_ids(), None)
     }
 
@@ -65,7 +66,7 @@ impl Evaluator<'_, '_> {
             batch.ends.len() > 1 && (query.uses_asker || query.draws || !query.captures.is_empty());
         let owners = needs_owners.then(|| batch.owners());
         let members = std::mem::replace(&mut batch.members, Ids::NONE);
-        let frame = self.block_frame(asking, batch.askers(), query.member_kind(), members, owners);
+        let frame = self.block_frame(asking, batch.askers(), query.member_kind(), members, owners)?;
         let mut passing = frame.rows().to_ids();
         if let Some(test) = &query.test {
             let marks = self.truths("-with", test, frame.all())?;

@@ -29,7 +29,7 @@ impl Variables {
     pub fn one(variable: Variable) -> Variables {
         Variables(match variable {
             Variable::Turtle(number) => 1 << (number % 28),
-            Variable::Patch(number) => 1 << (28 + number % 12),
+            Variable::Patch(number) | Variable::Link(number) => 1 << (28 + number % 12),
             Variable::Global(number) => 1 << (40 + number % 24),
         })
     }
@@ -66,6 +66,7 @@ impl Variables {
 struct Reads {
     variables: Variables,
     population: bool,
+    links: bool,
     places: bool,
     headings: bool,
     calls: Vec<ProcedureId>,
@@ -73,10 +74,15 @@ struct Reads {
 
 impl Reads {
     /// What changes when any of it does, but for the variables.
-    fn stamp(&self, world: &World) -> [u64; 3] {
+    fn stamp(&self, world: &World) -> [u64; 4] {
         let turtles = &world.turtles;
-        [(self.population, turtles.enrolments), (self.places, turtles.layout), (self.headings, turtles.turns)]
-            .map(|(is_read, count)| if is_read { count } else { 0 })
+        [
+            (self.population, turtles.enrolments),
+            (self.links, world.links.changes),
+            (self.places, turtles.layout),
+            (self.headings, turtles.turns),
+        ]
+        .map(|(is_read, count)| if is_read { count } else { 0 })
     }
 
     fn variable(&mut self, variable: Variable) {
@@ -98,6 +104,7 @@ impl Reads {
         blocks: impl Iterator<Item = &'q Expr>,
     ) -> Option<()> {
         self.population |= query.member_kind() == Kind::Turtle;
+        self.links |= query.name.reads_links();
         if query.name.place != Place::Anywhere {
             self.look_around();
         }
@@ -164,7 +171,7 @@ struct Remembered {
     query: Span,
     locals: Vec<Value>,
     reads: Reads,
-    stamp: [u64; 3],
+    stamp: [u64; 4],
     shared: Arc<Shared>,
 }
 

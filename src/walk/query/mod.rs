@@ -6,6 +6,7 @@
 
 mod batch;
 mod blocks;
+mod linked;
 mod memory;
 mod nearest;
 mod neighbourhood;
@@ -25,7 +26,7 @@ use crate::diagnostic::Span;
 use crate::program::{Expr, Plan, Query};
 use crate::value::{Column, Ids, Selection};
 use crate::words::families::Verb;
-use crate::world::{Agent, NONE, Set, Stream, World};
+use crate::world::{Agent, Kind, NONE, Set, Stream, World};
 use batch::Batch;
 use region::Region;
 use shared::Shared;
@@ -104,13 +105,15 @@ impl Evaluator<'_, '_> {
         let spelled = self.speculate(|evaluator| evaluator.spelled_region(&asking))?.flatten();
         let batch = spelled.as_ref().unwrap_or(&region).batch(self.world, &asking, 0..1)?;
         Ok(match self.run_blocks(&asking, batch)?.0.members {
-            Ids::List(slots) => Ids::ascending(slots),
+            Ids::List(slots) => Ids::listed(slots),
             run => run,
         })
     }
 
     fn answers(&mut self, asking: &Asking, region: &Region) -> Flow<Column> {
-        if !self.world.shortcuts.batches {
+        // The short cuts leave the asker out by comparing slots, and those of links are in no order.
+        let is_link_left_out = asking.group.kind() == Kind::Link && asking.skipped(0) != NONE;
+        if !self.world.shortcuts.batches || is_link_left_out {
             return self.asker_by_asker(asking, region);
         }
         let quickly = |evaluator: &mut Self, _: &mut ()| evaluator.all_at_once(asking, region);
@@ -154,6 +157,8 @@ impl Evaluator<'_, '_> {
         } else if let Some(shared) = self.recalled(asking, region)? {
             return Ok(shared.answers(self.world, asking));
         } else if let Some(answers) = self.nearest(asking)? {
+            return Ok(answers);
+        } else if let Some(answers) = self.along_links(asking, region)? {
             return Ok(answers);
         } else if let Some(answers) = self.on_patches(asking, region)? {
             return Ok(answers);

@@ -67,7 +67,8 @@ impl Evaluator<'_, '_> {
         {
             return Ok(None);
         }
-        let centres = self.centres(centre, &self.askers_frame(asking))?;
+        let frame = self.askers_frame(asking)?;
+        let centres = self.centres(centre, &frame)?;
         let skips = (query.name.verb == Verb::WhoMin || *filter == NearestFilter::NotAsker)
             && asking.group.kind() == Kind::Turtle;
         let mut found = match test {

@@ -20,6 +20,10 @@ pub enum Region {
     On(Vec<u32>),
     /// For each asker, a list.
     Among(Column),
+    /// For each asker, the route to its linked turtles.
+    Linked(NumberColumn),
+    /// The links that have the asker at an end.
+    OwnLinks,
     /// The circle that a test begins with, round points that are not the askers' own.
     Near(Vec<Point>, NumberColumn),
     /// All that could have the least distance from each point.
@@ -38,6 +42,10 @@ impl Region {
         };
         Ok(match place {
             Place::Anywhere => Region::Everywhere,
+            _ if let Some(sign) = place.direction() => {
+                Region::Linked(asking.group.routes(world, asking.query, sign, inputs.remove(0))?)
+            }
+            Place::Here if asking.query.name.uses_own_links() => Region::OwnLinks,
             Place::On => Region::On(given(0).patches(&inputs[0])?),
             Place::Among => {
                 given(0).require(words::list(""), &inputs[0])?;
@@ -59,6 +67,8 @@ impl Region {
         match self {
             Region::Everywhere => Region::Everywhere,
             Region::Placed(place, numbers) => Region::Placed(*place, numbers.each_ref().map(one)),
+            Region::Linked(routes) => Region::Linked(one(routes)),
+            Region::OwnLinks => Region::OwnLinks,
             Region::On(patches) => Region::On(vec![patches[asker]]),
             Region::Among(lists) => Region::Among(Column::One(lists.get(asker))),
             Region::Near(centres, radii) => Region::Near(vec![centres[asker]], one(radii)),
@@ -74,7 +84,7 @@ impl Region {
     #[inline(always)]
     pub(super) fn area(&self, world: &World, asking: &Asking, asker: usize, last: &mut Radius) -> Area {
         match self {
-            Region::Everywhere | Region::Among(_) => Area::Everywhere,
+            Region::Everywhere | Region::Among(_) | Region::Linked(_) | Region::OwnLinks => Area::Everywhere,
             Region::Placed(place, [a, b]) => {
                 place.area(world, asking.agent(asker), [a.get(asker), b.get(asker)], last)
             }
@@ -107,6 +117,14 @@ impl Region {
             }
             Region::Among(lists) => Batch::fill(askers, |asker, found| {
                 listed(world, asking, asker, &lists.get(asker), asking.skipped(asker), found)
+            }),
+            Region::Linked(routes) if let Set::Turtles(breed) = set => Batch::fill(askers, |asker, found| {
+                world.search_linked(breed, asking.slots.get(asker), routes.get(asker), found);
+                Ok(())
+            }),
+            Region::OwnLinks if let Set::Links(kind) = set => Batch::fill(askers, |asker, found| {
+                world.links.list_at(kind, asking.slots.get(asker), found);
+                Ok(())
             }),
             _ => {
                 let mut last = Radius::NONE;
@@ -151,7 +169,11 @@ fn listed(
             .refuse(input, asker, value)
     };
     let Value::List(items) = list else { return Err(refuse(words::list(""), list)) };
-    let name = if set == Set::Patches { words::patch("") } else { words::number("") };
+    let name = match set {
+        Set::Turtles(_) => words::number(""),
+        Set::Patches => words::patch(""),
+        Set::Links(_) => Parameter { name: "", kind: words::Type::Link },
+    };
     world.search_list(set, items, skipped, found).map_err(|item| refuse(name, item))
 }
 
@@ -162,7 +184,7 @@ impl Evaluator<'_, '_> {
         Ok(match &query.plan {
             _ if !self.world.shortcuts.index => None,
             Plan::Near { centre, radius } => {
-                let frame = self.askers_frame(asking);
+                let frame = self.askers_frame(asking)?;
                 let radii = self.numbers("", radius, frame.all())?;
                 Some(match self.centres(centre, &frame)? {
                     Some(centres) => Region::Near(centres, radii),
@@ -172,7 +194,8 @@ impl Evaluator<'_, '_> {
             Plan::Nearest { centre, filter: NearestFilter::None | NearestFilter::NotAsker }
                 if query.name.verb == Verb::MinOne =>
             {
-                Some(Region::Closest(self.centres(centre, &self.askers_frame(asking))?))
+                let frame = self.askers_frame(asking)?;
+                Some(Region::Closest(self.centres(centre, &frame)?))
             }
             Plan::Nearest { .. } | Plan::None => None,
         })

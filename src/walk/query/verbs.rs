@@ -78,7 +78,18 @@ pub fn one_of_all(world: &World, set: Set, own: u32, stream: Stream) -> u32 {
             let own = if own != NONE && world.turtles.is_of(own, breed) { own } else { NONE };
             one_other(world.count(set), own, stream, |rank| world.turtles.nth_member(breed, rank))
         }
+        // A link that asks is left out the plain way.
+        Set::Links(kind) => {
+            one_other(world.count(set), NONE, stream, |rank| world.links.nth_member(kind, rank))
+        }
     }
+}
+
+/// A random one of those that a route leads to from a turtle, or [`NONE`].
+#[inline]
+pub fn one_linked(world: &World, slot: u32, route: f64, stream: Stream) -> u32 {
+    let linked = world.linked(slot, route);
+    one_other(linked.len(), NONE, stream, |rank| linked.nth(rank).turtle)
 }
 
 /// The patches that `one-of-patches-with` tries before it looks at all, which costs about as much as these

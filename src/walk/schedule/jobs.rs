@@ -118,7 +118,7 @@ impl Job {
     }
 
     fn advance_here(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {
-        world.turtles.compact();
+        world.compact();
         let observer_is_alone = is_alone && !self.line.has_births;
         let mut machine = Machine::new(context);
         machine.pauses =

@@ -1,7 +1,7 @@
 //! Where a paused group stands.
 
 use crate::program::ProcedureId;
-use crate::value::{Column, Ids};
+use crate::value::{Column, Ids, NumberColumn};
 use crate::walk::group::{Askers, Frame, Group};
 use crate::world::Kind;
 
@@ -57,7 +57,8 @@ impl Position {
         let mut last = || columns.pop()?.into_numbers(agents.len()).ok();
         let askers = has_askers.then(|| {
             let [ys, xs, whos] = [(); 3].map(|()| last().expect("askers are saved as numbers"));
-            Box::new(Askers { whos, points: [xs, ys], of_row: None })
+            // Those who are asked along a link never pause.
+            Box::new(Askers { whos, points: [xs, ys], routes: NumberColumn::Same(0.0), of_row: None })
         });
         let mut frame = Frame::new(kind, agents, columns);
         frame.askers = askers;

@@ -3,16 +3,17 @@
 
 use super::handover::Handover;
 use super::inline::has_room;
+use super::links::Route;
 use super::members::Members;
 use super::node::{Builder, Exit, Node, Step, change, or_decline, or_leave};
 use super::routine::Block;
 use super::steps::declining;
 use super::truths::may_be_number;
 use super::turn::Register;
-use crate::program::{Asked, Body, Command, CommandKind, Expr, LocalId, Pace, Pauses};
+use crate::program::{Asked, Body, Command, CommandKind, Expr, ExprKind, LocalId, Pace, Pauses};
 use crate::turns::Turns;
 use crate::value::{Ids, Selection};
-use crate::walk::group::Asker;
+use crate::walk::group::Backup;
 use crate::walk::machine::CallStack;
 use crate::walk::query::{ASK_SITE, Variables};
 use crate::walk::{Access, Executor, Machine, Write};
@@ -27,8 +28,11 @@ struct Others {
     /// The locals that each has for itself.
     locals: usize,
     handover: Box<Handover>,
+    route: Option<Route>,
     /// The declared variable and its value, if the block only sets one of the agents' own.
     only_sets: Option<(Variable, Node<f64>)>,
+    /// Whether it only sets declared variables to constants, which cannot fail.
+    is_sure: bool,
 }
 
 /// A larger group gains more from the group walker's columns than it costs to hand it over.
@@ -52,9 +56,10 @@ impl Others {
     fn run(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
         let asker = machine.turn.running;
         let calls = machine.calls;
+        // The search has checked the route.
+        machine.turn.running.asker = or_decline!(Route::asker(self.route.as_ref(), world, machine));
         asker.save(world);
         machine.calls = calls.plus(self.calls(slots.len()));
-        machine.turn.running.asker = Asker::of(world, machine.turn.agent());
         machine.turn.running.is_lent = false;
         let exit = match self.kind {
             Kind::Turtle => self.take_turns(Kind::Turtle, slots, world, machine),
@@ -91,7 +96,7 @@ impl Others {
     fn set_together(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Option<()> {
         let (variable, value) = self.only_sets.as_ref().filter(|_| slots.len() <= SMALL_GROUP)?;
         let running = machine.turn.running;
-        machine.turn.running.asker = Asker::of(world, machine.turn.agent());
+        machine.turn.running.asker = Route::asker(self.route.as_ref(), world, machine)?;
         let mut numbers = [0.0; SMALL_GROUP];
         let are_numbers = numbers.iter_mut().zip(slots).try_for_each(|(number, &slot)| {
             machine.turn.running.switch_to(Agent { kind: self.kind, slot });
@@ -102,6 +107,39 @@ impl Others {
         slots.iter().zip(numbers).for_each(|(&slot, number)| world.set(*variable, slot, number.into()));
         machine.memory.changed.add(Variables::one(*variable));
         Some(())
+    }
+
+    /// Rule 1 for a small group in which none can see another act, so that they may as well go in turn. The order
+    /// shows after all if someone fails, so then this puts everything back and declines.
+    fn run_unseen(
+        &self,
+        body: &Body,
+        slots: &[u32],
+        world: &mut World,
+        machine: &mut Machine,
+    ) -> Option<Exit> {
+        let footprint = body.unseen_order.as_ref()?;
+        let selection = Selection::List(slots);
+        let is_fit = slots.len() <= SMALL_GROUP
+            && world.shortcuts.unseen_order
+            && machine.context.program.turns == Turns::ByWho
+            // An endless `while` would keep a later one from failing.
+            && body.pauses == Pauses::default()
+            && Backup::is_whole(world, footprint, selection);
+        if !is_fit || self.is_sure {
+            return is_fit.then(|| self.run(slots, world, machine));
+        }
+        // The asker may be among them.
+        machine.turn.running.save(world);
+        let backup = Backup::new(world, footprint, self.kind, selection, selection);
+        match self.run(slots, world, machine) {
+            Exit::Unwind if !machine.context.halt.is_raised() => {
+                backup.restore(world);
+                machine.turn.running.load(world);
+                None
+            }
+            exit => Some(exit),
+        }
     }
 
     /// `slots` are in order. The asked share the asker's locals, and have theirs above those.
@@ -126,17 +164,25 @@ impl Others {
             _ if !body.is_one_by_one && self.set_together(slots, world, machine).is_some() => {
                 return Exit::Next;
             }
-            _ => return self.hand_over(body, slots, world, machine),
+            _ => {
+                let exit = self.run_unseen(body, slots, world, machine);
+                return exit.unwrap_or_else(|| self.hand_over(body, slots, world, machine));
+            }
         }
         self.run(slots, world, machine)
     }
 
     fn hand_over(&self, body: &Arc<Body>, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
-        let agents = Ids::ascending(slots.to_vec());
+        let agents = Ids::listed(slots.to_vec());
         self.handover.run(world, machine, |executor, frame| {
             executor.ask_agents(&self.handover.command, body, self.kind, agents, frame, Selection::one(0))
         })
     }
+}
+
+fn sets_a_constant(command: &Command) -> bool {
+    matches!(&command.kind, CommandKind::Set { access, value }
+        if access.suffix == Suffix::Own && !access.variable.is_built_in() && matches!(value.kind, ExprKind::Constant(_)))
 }
 
 impl Builder<'_> {
@@ -155,11 +201,13 @@ impl Builder<'_> {
             }),
             locals: (body.locals - body.given).into(),
             handover: builder.handover(command),
+            route: asked.along_links().and_then(|query| builder.route(query)),
             only_sets: builder.run_by(kind, |builder| builder.only_setting(&body)),
+            is_sure: body.commands.iter().all(sets_a_constant),
         };
         let prepare = move |world: &mut World| {
             if is_observer {
-                world.turtles.compact();
+                world.compact();
             }
         };
         match asked {
@@ -198,6 +246,16 @@ impl Builder<'_> {
                     let exit = others.ask(&body, is_in_who_order, members.slots_mut(), world, machine);
                     machine.turn.pool.put_back(members);
                     exit
+                })
+            }
+            Asked::Link(inputs) => {
+                let inputs = self.pair(inputs);
+                let others = others(self);
+                change::<A>(move |world, machine| {
+                    let [kind, who] = or_decline!(inputs.get(world, machine));
+                    let mut made = or_decline!(world.link_to(kind, machine.turn.slot(), who).ok());
+                    machine.turn.after_inputs(draws);
+                    others.ask(&body, true, made.as_mut_slice(), world, machine)
                 })
             }
             Asked::List(_) | Asked::New { .. } => declining::<A>(),
@@ -241,7 +299,9 @@ impl Builder<'_> {
             block,
             locals: body.locals.into(),
             handover: self.handover(command),
+            route: None,
             only_sets: None,
+            is_sure: false,
         };
         let given = usize::from(body.given);
         let draws = command.draws;

@@ -1,12 +1,12 @@
 //! Running a query's test and value as its members: as columns where a block can be, and else one by one.
 
 use super::columns::{Addend, Condition, Operand, uses_offsets};
+use super::links::Route;
 use super::members::Members;
 use super::node::{Builder, Node};
 use super::numbers::finite;
 use crate::program::{Expr, Query};
 use crate::walk::Machine;
-use crate::walk::group::Asker;
 use crate::world::{Agent, Kind, World};
 
 /// A block for one member, and if it can be for all at once.
@@ -16,6 +16,7 @@ pub struct MemberBlock<T, C> {
     uses_offsets: bool,
     kind: Kind,
     uses_asker: bool,
+    route: Option<Route>,
     /// That of the query, if its blocks draw.
     site: Option<u32>,
 }
@@ -36,7 +37,7 @@ impl<T, C> MemberBlock<T, C> {
         let asker = machine.turn.running;
         let source = self.site.map(|site| machine.turn.stream(site));
         if self.uses_asker {
-            machine.turn.running.asker = Asker::of(world, machine.turn.agent());
+            machine.turn.running.asker = Route::asker(self.route.as_ref(), world, machine)?;
         }
         let result = work(&mut |slot| {
             let member = Agent { kind: self.kind, slot };
@@ -140,6 +141,7 @@ impl Builder<'_> {
         columns: fn(&mut Self, &Expr) -> Option<C>,
     ) -> MemberBlock<T, C> {
         let kind = query.member_kind();
+        let route = self.route(query);
         self.run_by(kind, |builder| {
             let columns = columns(builder, block);
             MemberBlock {
@@ -148,6 +150,7 @@ impl Builder<'_> {
                 columns,
                 kind,
                 uses_asker: query.uses_asker,
+                route,
                 site: query.draws.then_some(site),
             }
         })

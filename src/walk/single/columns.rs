@@ -336,6 +336,9 @@ impl Builder<'_> {
                 column.extend(members.squares().map(f64::sqrt));
                 Some(column)
             }),
+            ExprKind::Get(access) if let Some(variable) = self.of_link(access) => {
+                (kind == Kind::Link).then_some(Operand::Variable(variable))?
+            }
             &ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) => match (variable, kind) {
                 (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch) => {
                     Operand::Variable(variable)
@@ -415,6 +418,7 @@ impl Builder<'_> {
                 }
                 Condition { sides: [self.operand(a)?, self.operand(b)?], is_order, is_negated }
             }
+            ExprKind::Get(access) if self.of_link(access).is_some() => return None,
             &ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) if variable.axis().is_none() => {
                 let kind = self.kind;
                 Condition::of_marks(column_node(move |world, machine, members| {

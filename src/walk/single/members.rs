@@ -19,7 +19,7 @@ impl Sought {
     pub fn new(asker: Kind, set: Set, skips_asker: bool) -> Sought {
         let number = match set {
             Set::Turtles(breed) => u64::from(breed),
-            Set::Patches => 1 << 8,
+            Set::Patches | Set::Links(_) => 1 << 8,
         };
         Sought { set, skips_asker, code: (number << 16 | (asker as u64) << 8 | u64::from(skips_asker)) << 32 }
     }

@@ -20,6 +20,7 @@ mod forms;
 mod handover;
 mod hoist;
 mod inline;
+mod links;
 mod members;
 mod node;
 mod numbers;

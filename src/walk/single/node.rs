@@ -172,6 +172,7 @@ impl Type {
             },
             ExprKind::Query(query) => match query.name.verb {
                 verb if verb.chooses() && query.member_kind() == Kind::Patch => Type::Patch,
+                verb if verb.chooses() && query.member_kind() == Kind::Link => Type::Any,
                 Verb::ListOf | Verb::Values | Verb::WhoMin | Verb::WhoMax => Type::Any,
                 _ => Type::Number,
             },

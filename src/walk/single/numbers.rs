@@ -123,6 +123,9 @@ impl Builder<'_> {
         match &expr.kind {
             ExprKind::Constant(Value::Number(number)) => Number::Constant(*number),
             ExprKind::Local(local) => Number::Local(self.register(*local)),
+            ExprKind::Get(access) if let Some(variable) = self.of_link(access) => {
+                Number::Node(self.get_of_link(variable))
+            }
             ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) => own(*variable),
             ExprKind::Asker(AskerPart::Who) if self.is_asker => {
                 Number::Node(node(|world, machine| Some(Asker::of(world, machine.turn.agent()).who)))
@@ -194,6 +197,7 @@ fn own(variable: Variable) -> Number {
         (Variable::Turtle(number), _) => {
             node(move |world, machine| world.number(Variable::Turtle(number), machine.turn.slot()))
         }
+        (Variable::Link(_), _) => unreachable!("a link's variables have nodes of their own"),
         (Variable::Patch(number), _) => {
             node(move |world, machine| world.number(Variable::Patch(number), machine.turn.patch_under(world)))
         }

@@ -15,7 +15,7 @@ use crate::walk::Machine;
 use crate::walk::query::verbs;
 use crate::words::Tag;
 use crate::words::families::{Place, Verb};
-use crate::world::{Area, Kind, NONE, Radius, Set, World};
+use crate::world::{Area, EVERY_BREED, Kind, NONE, Radius, Set, World};
 
 /// Members that are tested one by one for whether any passes, before the columns count them all.
 const FIRST_LOOKS: usize = 64;
@@ -84,15 +84,27 @@ impl Builder<'_> {
         let verb = query.name.verb;
         let kind = query.member_kind();
         let number = |number: f64| T::take(Datum::Number(number));
-        if verb.chooses() {
+        let is_plain = query.name.place != Place::Anywhere || (verb == Verb::OneOf && !query.name.has_test);
+        if verb.chooses() && kind == Kind::Link && (self.kind == Kind::Link || !is_plain) {
+            // The group walker's answer would not tell the link's kind, and so gives no slot.
+            let by_group = self.by_group(expr);
+            return node(move |world, machine| T::take(by_group(world, machine)?));
+        } else if verb.chooses() {
             let choice = self.choice(expr, query);
             return node(move |world, machine| match (choice(world, machine)?, kind) {
                 (patch, Kind::Patch) => T::take(name_of_patch(world, patch)),
+                (slot, Kind::Link) if slot != NONE => T::take(Datum::Pair(world.whos_at_ends(slot))),
                 (slot, _) => number(world.turtles.whos.get(slot as usize).copied().unwrap_or(NOBODY)),
             });
         } else if verb == Verb::Count && query.test.is_none() {
             match (query.name.set, query.name.place) {
                 (set, Place::Anywhere) => return node(move |world, _| number(world.count(set) as f64)),
+                (Set::Turtles(EVERY_BREED), _) if let Some(route) = self.route(query) => {
+                    return node(move |world, machine| {
+                        let route = route.get(world, machine)?;
+                        number(world.linked(machine.turn.slot(), route).len() as f64)
+                    });
+                }
                 (Set::Turtles(breed), _) if let Some(patch) = self.one_patch(query) => {
                     return node(move |world, machine| {
                         number(world.count_on(patch.get(world, machine)?, breed) as f64)
@@ -282,6 +294,12 @@ impl Builder<'_> {
                     }
                 })
             }
+            (Set::Turtles(EVERY_BREED), ..) if is_bare && let Some(route) = self.route(query) => {
+                node(move |world, machine| {
+                    let route = route.get(world, machine)?;
+                    Some(verbs::one_linked(world, machine.turn.slot(), route, machine.turn.stream(site)))
+                })
+            }
             (Set::Turtles(breed), ..) if is_bare && let Some(patch) = self.one_patch(query) => {
                 node(move |world, machine| {
                     if !world.shortcuts.index {
@@ -311,7 +329,9 @@ impl Builder<'_> {
     pub fn any(&mut self, count: &Expr, if_any: bool) -> Option<Node<bool>> {
         let ExprKind::Query(query) = &count.kind else { return None };
         let first_look = match (query.name.set, query.name.place, &query.test, &query.place_inputs[..]) {
-            (_, Place::Anywhere, Some(test), _) if cannot_fail(test) && matches!(query.plan, Plan::None) => {
+            (Set::Turtles(_) | Set::Patches, Place::Anywhere, Some(test), _)
+                if cannot_fail(test) && matches!(query.plan, Plan::None) =>
+            {
                 let search = self.search(query, count.site);
                 node(move |world, machine| any_of_first(&search, world, machine))
             }

@@ -2,6 +2,7 @@
 
 use super::blocks::Test;
 use super::datum::{Datum, Typed};
+use super::links::Route;
 use super::members::{Members, Sought};
 use super::node::{Builder, Node};
 use super::numbers::{Number, Pair};
@@ -11,7 +12,7 @@ use crate::value::Value;
 use crate::walk::Machine;
 use crate::words::families::{Place, Verb};
 use crate::world::index::SQUARE_ROOM;
-use crate::world::{Agent, Area, NONE, Point, Set, World};
+use crate::world::{Agent, Area, Breed, LinkKind, NONE, Point, Set, World};
 
 /// From more members than this everywhere, the group walker's columns are the quicker.
 const MOST_EVERYWHERE: usize = 400;
@@ -30,6 +31,8 @@ enum Scope {
     Placed(Place, Pair),
     On(Node<u32>),
     Among(Node<Datum>),
+    Linked(Breed, Route),
+    OwnLinks(LinkKind),
     Near(Pair, Number),
     Nearest(Option<Pair>),
     Closest(Option<Pair>),
@@ -178,6 +181,15 @@ impl Search {
                 members.fill(|slots| world.search_list(self.set, &list, skipped, slots).ok())?;
                 return Some(members);
             }
+            Scope::Linked(breed, route) => {
+                let route = route.get(world, machine)?;
+                members.fill(|slots| world.search_linked(*breed, asker.slot, route, slots));
+                return Some(members);
+            }
+            Scope::OwnLinks(kind) => {
+                members.fill(|slots| world.links.list_at(*kind, asker.slot, slots));
+                return Some(members);
+            }
             Scope::Near(centre, radius) => {
                 let radius = radius.get(world, machine)?;
                 Area::Circle {
@@ -225,6 +237,10 @@ impl Builder<'_> {
             }
             (_, Plan::Nearest { centre: point, .. }) => Scope::Nearest(centre(self, point)),
             (Place::Anywhere, _) => Scope::Everywhere,
+            _ if let (Set::Turtles(breed), Some(route)) = (name.set, self.route(query)) => {
+                Scope::Linked(breed, route)
+            }
+            (Place::Here, _) if let Set::Links(kind) = name.set => Scope::OwnLinks(kind),
             (Place::Within, _) => Scope::Within(self.number(&inputs[0])),
             (Place::Around, _) => Scope::Around(self.number(&inputs[0])),
             (Place::On, _) => Scope::On(self.patch(&inputs[0])),

@@ -132,7 +132,7 @@ fn set_own<A: Access, T: Typed>(draws: bool, variable: Variable, value: Node<T>)
 }
 
 #[inline(always)]
-fn admitted<T: Typed>(
+pub fn admitted<T: Typed>(
     variable: Variable,
     value: &Node<T>,
     world: &World,
@@ -193,7 +193,9 @@ impl Builder<'_> {
     }
 
     pub fn set<A: Access>(&mut self, draws: bool, access: &Reference, value: &Expr) -> Step<A> {
-        if let (Variable::Turtle(own @ DECLARED..), Suffix::Own, false) =
+        if self.of_link(access).is_some() {
+            return self.set_of_link::<A>(draws, access.variable, value);
+        } else if let (Variable::Turtle(own @ DECLARED..), Suffix::Own, false) =
             (access.variable, access.suffix, draws)
             && let Some((sign, by)) = increment(access.variable, value)
             && by.is_simple
@@ -225,6 +227,7 @@ impl Builder<'_> {
             _ => set_own::<A, _>(draws, variable, self.datum(value)),
         };
         match variable {
+            Variable::Link(_) => unreachable!("a link's variables have steps of their own"),
             _ if variable.is_built_in() => set_number::<A>(draws, number, variable, otherwise, |_, _| None),
             Variable::Turtle(own) => {
                 set_number::<A>(draws, number, variable, otherwise, move |world, turn| {

@@ -8,7 +8,7 @@ use crate::walk::Machine;
 use crate::words::families::{Suffix, Verb};
 use crate::words::{Reporter, Tag, operators};
 use crate::world::variables::DECLARED;
-use crate::world::{Variable, World};
+use crate::world::{Kind, Variable, World};
 
 /// A comparison as one of two: whether the first side is less than the second, or whether they are equal.
 pub struct Comparison<'e> {
@@ -60,7 +60,10 @@ impl TestUser for Alone {
 pub fn is_leaf(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => true,
-        ExprKind::Get(access) => access.suffix == Suffix::Own,
+        // The link that led to a turtle may be gone.
+        ExprKind::Get(access) => {
+            access.suffix == Suffix::Own && !matches!(access.variable, Variable::Link(_))
+        }
         _ => false,
     }
 }
@@ -132,7 +135,8 @@ impl Builder<'_> {
                 variable: Variable::Turtle(own @ DECLARED..),
                 suffix: Suffix::Own,
                 ..
-            }) = expr.kind =>
+            }) = expr.kind
+                && self.kind == Kind::Turtle =>
             {
                 user.build(move |world, machine| {
                     world.turtles.columns.get(usize::from(own))?.truth(machine.turn.slot() as usize)

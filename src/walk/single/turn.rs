@@ -151,7 +151,7 @@ impl TurnState {
             _ if layout == world.turtles.layout => patch,
             Kind::Patch => agent.slot,
             Kind::Turtle => self.stands_on(world, world.turtles.patch_under(agent.slot)),
-            Kind::Observer => world.patch_under(Agent::OBSERVER),
+            Kind::Observer | Kind::Link => world.patch_under(Agent::OBSERVER),
         }
     }
 

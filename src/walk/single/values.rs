@@ -111,6 +111,7 @@ impl Builder<'_> {
                 let local = self.register(local);
                 node(move |_, machine| T::peek(machine.turn.local(local)))
             }
+            ExprKind::Get(access) if let Some(variable) = self.of_link(access) => self.get_of_link(variable),
             ExprKind::Get(access) => self.get(access),
             ExprKind::Guard(guard) => self.guarded(guard),
             ExprKind::Choice(parts) => self.chosen(parts),

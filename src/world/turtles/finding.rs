@@ -117,9 +117,9 @@ impl Turtles {
         }
         let build = || {
             self.followed.set(breed, true);
-            Ranks::new(self.breeds.iter().map(|&its| is_of(its, breed)))
+            Ranks::new(self.breeds.iter().map(|&its| u32::from(is_of(its, breed))))
         };
-        self.lookups(breed).ranks.get_or_build(build).slot(rank as u32)
+        self.lookups(breed).ranks.get_or_build(build).locate(rank as u32).0
     }
 
     /// The step of length 1 along a turtle's heading.

@@ -1,7 +1,7 @@
 //! The turtles, as columns.
 //!
 //! A turtle's slot is its row in every column. Slots are in who order. The dead keep theirs until
-//! [`Turtles::compact`], so that a group can name its turtles by slot while some of them die.
+//! [`World::compact`](super::World::compact), so that a group can name its turtles by slot while some of them die.
 
 mod finding;
 
@@ -337,13 +337,7 @@ impl Turtles {
         (self.slots() - self.count(EVERY_BREED)) * share > self.slots()
     }
 
-    /// Clears away the dead once they are many. Slots change, so no group may be running.
-    pub fn compact(&mut self) {
-        if !self.has_many_dead() {
-            return;
-        }
-        let living = self.members(EVERY_BREED);
-        let living = living.all();
+    pub(super) fn keep_only(&mut self, living: Selection) {
         for numbers in [&mut self.whos, &mut self.xs, &mut self.ys, &mut self.headings] {
             living.retain(numbers);
         }
@@ -387,10 +381,6 @@ impl Population for Turtles {
     #[inline(always)]
     fn streams_mut(&mut self) -> &mut [Stream] {
         &mut self.streams
-    }
-
-    fn describe(&self, slot: u32) -> String {
-        format!("turtle {}", self.whos[slot as usize])
     }
 
     #[inline(always)]

@@ -1,0 +1,48 @@
+//! Links: lines under the turtles, with arrowheads where they lead one way.
+
+use super::ink::line_width;
+use super::line::Line;
+use super::picture::Picture;
+use super::underlay::Underlay;
+use super::view::View;
+use crate::host::Halt;
+use crate::scene::{Connector, Scene};
+
+/// An arrowhead is filled by so many lines to each side of its middle.
+const BARBS: i32 = 4;
+
+pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, halt: &Halt) {
+    if scene.links.is_empty() {
+        return;
+    }
+    let mut underlay = Underlay::new(view.width, view.height);
+    for link in scene.links.iter().rev().take_while(|_| !halt.is_raised()) {
+        draw(&mut underlay, link, scene, view);
+    }
+    picture.overlay(&underlay.picture);
+}
+
+fn draw(underlay: &mut Underlay, Connector { stroke, arrow_gap }: &Connector, scene: &Scene, view: &View) {
+    let hairline = line_width(view).min(1.2 * f64::from(view.density));
+    let width = hairline * f64::from(stroke.pen.size);
+    let [right, down] = view.run(stroke.from, stroke.to);
+    let length = libm::hypot(right, down);
+    let head = (3.0 * width + (0.4 * view.scale).clamp(4.0 * hairline, 9.0 * hairline)).min(length / 3.0);
+    view.each_copy(scene, stroke.from, length + width + head, |[x, y]| {
+        // A point so far along the link, and so far to its side.
+        let at = |along: f64, aside: f64| {
+            let [along, aside] = [along, aside].map(|pixels| pixels / length.max(1e-9));
+            [x + along * right - aside * down, y + along * down + aside * right]
+        };
+        let mut line = |from, to, width| {
+            underlay.draw(&Line::new(from, to, width, [view.width, view.height]), stroke.pen.color)
+        };
+        let Some(gap) = arrow_gap else { return line([x, y], [x + right, y + down], width) };
+        let tip = (length - f64::from(*gap) * view.scale).max(length / 2.0);
+        line([x, y], at(tip - head / 2.0, 0.0), width);
+        for barb in -BARBS..=BARBS {
+            let aside = 0.4 * head * f64::from(barb) / f64::from(BARBS);
+            line(at(tip - head, aside), at(tip, 0.0), hairline.max(head / 8.0));
+        }
+    });
+}

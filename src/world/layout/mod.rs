@@ -1,0 +1,160 @@
+//! Arranging all turtles, so that a network can be seen.
+//!
+//! In the force layout a link is a spring, at rest somewhat below the mean length of all, and any two turtles push
+//! by one over their distance. Such a layout has the same shape at any size. So it needs no settings: the push is made as strong as holds the
+//! largest connected part at its size, and that size is brought toward its share of the world. It keeps nothing
+//! from step to step, and works on a world that reaches from -1 to 1.
+
+mod repulsion;
+
+use super::{EVERY_BREED, LinkKind, Point, World, ahead};
+use crate::value::Selection;
+use petgraph::unionfind::UnionFind;
+use repulsion::{Repulsion, z_order};
+
+/// How far toward the edge the turtles spread.
+const REACH: f64 = 0.94;
+
+/// The share of the way to its balance that a turtle goes in a step. The whole would make a tree tremble.
+const PACE: f64 = 0.8;
+
+/// The length of a spring at rest, over the mean. With less, the trunks of a tree take all the room from its leaves.
+const REST: f64 = 0.85;
+
+const GOLDEN_ANGLE: f64 = 137.507_764;
+
+fn length([x, y]: Point) -> f64 {
+    (x * x + y * y).sqrt()
+}
+
+fn between(from: Point, to: Point) -> Point {
+    [to[0] - from[0], to[1] - from[1]]
+}
+
+/// Moves points that are the same a little apart, since they would push each other nowhere.
+fn scatter_twins(points: &mut [Point]) {
+    let mut order: Vec<(u64, usize)> = points.iter().map(|&point| z_order(point)).zip(0..).collect();
+    order.sort_unstable();
+    let spacing = 0.1 / (points.len() as f64).sqrt();
+    for twins in order.chunk_by(|a, b| a.0 == b.0) {
+        for (rank, &(_, index)) in twins.iter().enumerate().skip(1) {
+            let heading = (GOLDEN_ANGLE * index as f64) % 360.0;
+            points[index] = ahead(points[index], heading, spacing * (rank as f64).sqrt());
+        }
+    }
+}
+
+/// The connected parts of a network.
+struct Parts {
+    /// For each point, the first of its part. The other lists go by that.
+    first: Vec<usize>,
+    sizes: Vec<f64>,
+    centres: Vec<Point>,
+    largest: usize,
+}
+
+impl Parts {
+    fn new(points: &[Point], links: &[[usize; 2]]) -> Parts {
+        let mut joined = UnionFind::new(points.len());
+        links.iter().for_each(|&[a, b]| _ = joined.union(a, b));
+        let mut firsts = vec![None; points.len()];
+        let first: Vec<usize> =
+            (0..points.len()).map(|index| *firsts[joined.find_mut(index)].get_or_insert(index)).collect();
+        let mut sizes = vec![0.0; points.len()];
+        let mut centres = vec![[0.0; 2]; points.len()];
+        for (&part, &point) in first.iter().zip(points) {
+            sizes[part] += 1.0;
+            let way = between(centres[part], point);
+            centres[part] = [0, 1].map(|axis| centres[part][axis] + way[axis] / sizes[part]);
+        }
+        let largest =
+            (0..sizes.len()).fold(0, |best, part| if sizes[part] > sizes[best] { part } else { best });
+        Parts { first, sizes, centres, largest }
+    }
+}
+
+/// One step of the force layout.
+fn relax(points: &mut [Point], links: &[[usize; 2]]) {
+    scatter_twins(points);
+    let count = points.len() as f64;
+    let Parts { first, sizes, centres, largest } = Parts::new(points, links);
+
+    let mut pulls = vec![([0.0; 2], 0.0); points.len()];
+    let mut tension = 0.0;
+    let inner = || links.iter().filter(|link| first[link[0]] == largest);
+    let mean =
+        inner().map(|&[a, b]| length(between(points[a], points[b]))).sum::<f64>() / inner().count() as f64;
+    for &[a, b] in links {
+        let way = between(points[a], points[b]);
+        let length = length(way);
+        let stretch = length - REST * mean;
+        let way = way.map(|part| part * stretch / length.max(1e-12));
+        for (end, sign) in [(a, 1.0), (b, -1.0)] {
+            let (pull, degree) = pulls[end];
+            pulls[end] = ([pull[0] + sign * way[0], pull[1] + sign * way[1]], degree + 1.0);
+        }
+        tension += if first[a] == largest { stretch * length } else { 0.0 };
+    }
+    // By the virial theorem. Without links any strength will do.
+    let size = sizes[largest];
+    let strength = if tension > 0.0 { 2.0 * tension / (size * (size - 1.0)) } else { 1.0 };
+    // Each part is drawn inward as a whole, just so much that the push of all the others holds it at the rim.
+    let gravity = strength * count / (REACH * REACH);
+
+    let in_largest = points.iter().zip(&first).filter(|each| *each.1 == largest);
+    let extent = in_largest.map(|each| length(between([0.0; 2], *each.0))).fold(0.0, f64::max);
+    let spread = points.iter().zip(&first).filter(|each| *each.1 == largest);
+    let spread = spread.map(|each| length(between(centres[largest], *each.0))).fold(0.0, f64::max);
+    let fit = if size == count { REACH / extent } else { 0.9 * REACH * (size / count).sqrt() / spread };
+    let growth = if tension > 0.0 { (0.5 * (fit - 1.0)).clamp(-0.2, 0.3) } else { 0.0 };
+
+    let repulsion = Repulsion::new(points);
+    for ((point, &part), (pull, degree)) in points.iter_mut().zip(&first).zip(pulls) {
+        let (push, crowding) = repulsion.on(*point);
+        let centre = centres[part];
+        let stiffness = degree + strength * crowding + gravity;
+        *point = [0, 1].map(|axis| {
+            let force = pull[axis] + strength * push[axis] - gravity * centre[axis];
+            (point[axis] + PACE * force / stiffness + growth * (point[axis] - centre[axis])).clamp(-1.0, 1.0)
+        });
+    }
+}
+
+impl World {
+    /// Puts the turtles on a circle round the origin, in who order and clockwise from the top.
+    pub fn lay_out_circle(&mut self, radius: f64) {
+        let slots = self.turtles.members(EVERY_BREED);
+        let count = slots.len() as f64;
+        let points = (0..slots.len()).map(|rank| ahead([0.0; 2], 360.0 * rank as f64 / count, radius));
+        self.place_each(slots.all(), points);
+    }
+
+    /// Moves the turtles one step of a force layout, with the links of a kind as its springs.
+    pub fn lay_out_springs(&mut self, kind: LinkKind) {
+        let slots = self.turtles.members(EVERY_BREED);
+        let slots = slots.all();
+        if slots.is_empty() {
+            return;
+        }
+        let axes = [self.topology.x, self.topology.y];
+        let middle = axes.map(|axis| axis.first_patch().midpoint(axis.last_patch()));
+        let half = axes.map(|axis| ((axis.last_patch() - axis.first_patch()) / 2.0).max(0.25));
+        let inward =
+            |point: Point| [0, 1].map(|axis| ((point[axis] - middle[axis]) / half[axis]).clamp(-1.0, 1.0));
+        let mut points: Vec<Point> = slots.iter().map(|slot| inward(self.turtles.point(slot))).collect();
+
+        let mut indices = vec![0; self.turtles.slots()];
+        slots.iter().enumerate().for_each(|(index, slot)| indices[slot as usize] = index);
+        let links = self.links.members(kind);
+        let ends = |link| self.links.ends(link).map(|end| indices[end as usize]);
+        relax(&mut points, &links.all().iter().map(ends).collect::<Vec<_>>());
+
+        let outward = |point: Point| [0, 1].map(|axis| middle[axis] + half[axis] * point[axis]);
+        self.place_each(slots, points.into_iter().map(outward));
+    }
+
+    fn place_each(&mut self, slots: Selection, points: impl Iterator<Item = Point>) {
+        let (xs, ys) = points.map(<(f64, f64)>::from).unzip();
+        self.place_all(slots, xs, ys);
+    }
+}

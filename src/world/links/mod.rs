@@ -1,0 +1,297 @@
+//! The links, as columns, and for each kind a [`Network`] that finds them by their ends.
+//!
+//! Links go in the order of kind, `end1` and `end2`, which the networks keep. Their slots are in no order, and
+//! nothing that a program can see depends on them. So a dead link's slot is simply used again, once no group can
+//! hold it.
+
+mod adjacency;
+mod finding;
+mod network;
+mod paths;
+
+pub use network::Network;
+
+use super::variables::{LINK_COLOR, LINK_LABEL, LINK_SHOWN, LINK_SIZE, no_label};
+use super::{EVERY_BREED, LinkDeclaration, NONE, Point, Population, Stream, World};
+use crate::diagnostic::Message;
+use crate::limits::{LINKS, VARIABLE_CELLS, spelled};
+use crate::value::{Column, Ids, Selection, Value};
+
+/// All links, or those of one kind. Kinds are numbered from 1.
+pub type LinkKind = u8;
+pub const EVERY_KIND: LinkKind = 0;
+
+/// In place of a kind.
+const DEAD: u8 = u8::MAX;
+
+const GRAY: f64 = 5.0;
+
+#[derive(Clone)]
+pub struct Links {
+    /// From the kind 1 on.
+    networks: Vec<Network>,
+    kinds: Vec<u8>,
+    /// The slots of `end1` and `end2`.
+    ends: Vec<[u32; 2]>,
+    streams: Vec<Stream>,
+    /// By variable.
+    pub columns: Vec<Column>,
+    /// The slots of the dead that a running group may still hold, and those that none can.
+    dead: Vec<u32>,
+    free: Vec<u32>,
+    /// What the stream of the next new link branches from.
+    source: Stream,
+    /// Grows whenever a link is made or removed.
+    pub changes: u64,
+    pub(super) deaths: u64,
+}
+
+/// A variable as it starts.
+fn first_value(variable: u16) -> Value {
+    match variable {
+        LINK_COLOR => GRAY.into(),
+        LINK_SIZE => 1.0.into(),
+        LINK_SHOWN => true.into(),
+        LINK_LABEL => no_label().get(0),
+        _ => Value::ZERO,
+    }
+}
+
+impl Links {
+    pub fn new(kinds: &[LinkDeclaration], variables: usize, source: Stream) -> Links {
+        Links {
+            networks: kinds.iter().map(|kind| Network::new(kind.is_directed)).collect(),
+            kinds: Vec::new(),
+            ends: Vec::new(),
+            streams: Vec::new(),
+            columns: (0..variables as u16).map(|variable| Column::One(first_value(variable))).collect(),
+            dead: Vec::new(),
+            free: Vec::new(),
+            source,
+            changes: 0,
+            deaths: 0,
+        }
+    }
+
+    pub(super) fn clear(&mut self, kinds: &[LinkDeclaration], source: Stream) {
+        let new = Links::new(kinds, self.columns.len(), source);
+        *self = Links { changes: self.changes + 1, deaths: self.deaths + 1, ..new };
+    }
+
+    /// Takes on the kinds of a new schema. The links of a kind that has changed its direction end.
+    pub(super) fn redeclare(&mut self, kinds: &[LinkDeclaration]) {
+        self.networks.resize_with(kinds.len(), Network::default);
+        for (kind, declared) in (1..).zip(kinds) {
+            if self.network(kind).is_directed != declared.is_directed {
+                self.members(kind).all().iter().for_each(|slot| self.remove(slot));
+                self.networks[usize::from(kind) - 1] = Network::new(declared.is_directed);
+            }
+        }
+    }
+
+    /// The number of slots, those of the dead included.
+    #[inline]
+    pub fn slots(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// The kind that a number stands for.
+    #[inline(always)]
+    pub fn kind_named(&self, number: f64) -> Option<LinkKind> {
+        let kind = number as u8;
+        (f64::from(kind) == number && (1..=self.networks.len()).contains(&kind.into())).then_some(kind)
+    }
+
+    #[inline(always)]
+    pub fn network(&self, kind: LinkKind) -> &Network {
+        &self.networks[usize::from(kind) - 1]
+    }
+
+    /// The network of a kind, or all of them.
+    fn networks(&self, kind: LinkKind) -> &[Network] {
+        if kind == EVERY_KIND { &self.networks } else { std::slice::from_ref(self.network(kind)) }
+    }
+
+    pub fn count(&self, kind: LinkKind) -> usize {
+        self.networks(kind).iter().map(|network| network.count).sum()
+    }
+
+    /// That of a living link.
+    pub fn kind(&self, slot: u32) -> LinkKind {
+        self.kinds[slot as usize]
+    }
+
+    #[inline(always)]
+    pub fn ends(&self, slot: u32) -> [u32; 2] {
+        self.ends[slot as usize]
+    }
+
+    /// Adds the slots of a kind, in the order of links.
+    pub fn list(&self, kind: LinkKind, found: &mut Vec<u32>) {
+        self.networks(kind).iter().for_each(|network| network.list(found));
+    }
+
+    /// The same, of those with a turtle at an end.
+    pub fn list_at(&self, kind: LinkKind, turtle: u32, found: &mut Vec<u32>) {
+        self.networks(kind).iter().for_each(|network| network.list_at(turtle, found));
+    }
+
+    pub fn members(&self, kind: LinkKind) -> Ids {
+        let mut slots = Vec::new();
+        self.list(kind, &mut slots);
+        Ids::listed(slots)
+    }
+
+    /// The slot of the nth of [`Links::members`], without listing them.
+    pub fn nth_member(&self, kind: LinkKind, mut rank: usize) -> u32 {
+        for network in self.networks(kind) {
+            if rank < network.count {
+                return network.nth(rank);
+            }
+            rank -= network.count;
+        }
+        NONE
+    }
+
+    #[inline]
+    pub fn set(&mut self, variable: u16, slot: u32, value: Value) {
+        self.columns[usize::from(variable)].set(self.kinds.len(), slot, value);
+    }
+
+    /// There must be no such link yet.
+    fn add(&mut self, kind: LinkKind, [from, to]: [u32; 2]) -> u32 {
+        let ends = if self.network(kind).is_directed { [from, to] } else { [from.min(to), from.max(to)] };
+        let slot = self.free.pop().unwrap_or_else(|| self.new_slot());
+        let row = slot as usize;
+        self.source.advance();
+        self.kinds[row] = kind;
+        self.ends[row] = ends;
+        self.streams[row] = self.source.branch(0);
+        (0..self.columns.len() as u16).for_each(|variable| self.set(variable, slot, first_value(variable)));
+        self.networks[usize::from(kind) - 1].insert(ends, slot);
+        self.changes += 1;
+        slot
+    }
+
+    fn new_slot(&mut self) -> u32 {
+        if !self.kinds.is_empty() {
+            self.columns.iter_mut().for_each(|column| column.duplicate(0));
+        }
+        self.kinds.push(DEAD);
+        self.ends.push([0; 2]);
+        self.streams.push(self.source);
+        self.slots() as u32 - 1
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        let kind = std::mem::replace(&mut self.kinds[slot as usize], DEAD);
+        self.networks[usize::from(kind) - 1].remove(self.ends[slot as usize]);
+        self.dead.push(slot);
+        self.changes += 1;
+        self.deaths += 1;
+    }
+
+    #[inline(never)]
+    pub(super) fn remove_all_at(&mut self, turtle: u32) {
+        let mut slots = Vec::new();
+        self.list_at(EVERY_KIND, turtle, &mut slots);
+        slots.into_iter().rev().for_each(|slot| self.remove(slot));
+    }
+
+    /// Frees the slots of the dead. No group may be running.
+    #[inline(always)]
+    pub(super) fn release(&mut self) {
+        if !self.dead.is_empty() {
+            self.release_dead();
+        }
+    }
+
+    #[inline(never)]
+    fn release_dead(&mut self) {
+        for column in &mut self.columns {
+            // Their lists and strings would still count against the limit on memory.
+            if let Column::Values(values) = column {
+                self.dead.iter().for_each(|&slot| values[slot as usize] = Value::ZERO);
+            }
+        }
+        self.free.append(&mut self.dead);
+    }
+
+    /// For when only the `living` of so many turtles are kept.
+    pub(super) fn renumber(&mut self, living: Selection, turtles: usize) {
+        let mut new_slots = vec![NONE; turtles];
+        (0..).zip(living.iter()).for_each(|(new, old)| new_slots[old as usize] = new);
+        self.networks.iter_mut().for_each(|network| network.renumber(living, &new_slots));
+        for (ends, _) in self.ends.iter_mut().zip(&self.kinds).filter(|link| *link.1 != DEAD) {
+            *ends = ends.map(|end| new_slots[end as usize]);
+        }
+    }
+
+    pub(super) fn restart_streams(&mut self, source: Stream) {
+        self.source = source;
+        for slot in self.members(EVERY_KIND).all().iter() {
+            self.source.advance();
+            self.streams[slot as usize] = self.source.branch(0);
+        }
+    }
+}
+
+impl Population for Links {
+    /// A link sees the world as the observer does.
+    #[inline]
+    fn point(&self, _: u32) -> Point {
+        [0.0; 2]
+    }
+
+    #[inline]
+    fn stream(&self, slot: u32) -> Stream {
+        self.streams[slot as usize]
+    }
+
+    #[inline]
+    fn streams_mut(&mut self) -> &mut [Stream] {
+        &mut self.streams
+    }
+
+    #[inline]
+    fn is_alive(&self, slot: u32) -> bool {
+        self.kinds[slot as usize] != DEAD
+    }
+}
+
+impl World {
+    /// Links one living turtle to another, and gives the slot of the link if it is new.
+    pub fn link(&mut self, kind: LinkKind, ends: [u32; 2]) -> Result<Option<u32>, Message> {
+        if ends[0] == ends[1] || self.links.network(kind).find(ends, false).is_some() {
+            return Ok(None);
+        }
+        self.check_room_for_link()?;
+        Ok(Some(self.links.add(kind, ends)))
+    }
+
+    /// The same as a program says it: nothing happens for the dead or `nobody`.
+    pub fn link_to(&mut self, kind: f64, from: u32, who: f64) -> Result<Option<u32>, Message> {
+        let kind = self.link_kind(kind)?;
+        self.turtles.slot_of(who).map_or(Ok(None), |to| self.link(kind, [from, to]))
+    }
+
+    fn check_room_for_link(&self) -> Result<(), Message> {
+        let links = &self.links;
+        let count = links.slots() - links.dead.len() - links.free.len();
+        // A turtle's list for one kind and direction takes as much as four values, even while it is empty.
+        let lists: usize = links.networks.iter().map(|network| 1 + usize::from(network.is_directed)).sum();
+        let cells = (count + 1) * links.columns.len() + 4 * lists * self.turtles.count(EVERY_BREED);
+        if count == LINKS {
+            Err(Message::new(format!("there may be at most {} links", spelled(LINKS))))
+        } else if cells > VARIABLE_CELLS {
+            Err(Message::new(format!("all links may hold at most {} values", spelled(VARIABLE_CELLS))).hint(
+                "each link has one for every variable, and each turtle four for every kind and direction",
+            ))
+        } else if links.dead.len() >= LINKS || links.dead.len() * links.columns.len() > VARIABLE_CELLS {
+            Err(Message::new("too many links have been made and removed within one `ask`")
+                .hint("put the loop outside the `ask`, so that the dead can be cleared away between passes"))
+        } else {
+            Ok(())
+        }
+    }
+}
