@@ -3,6 +3,12 @@
 /// Bytes in one program file. The longest models that people write are a hundredth of this.
 pub const FILE_BYTES: usize = 10_000_000;
 
+/// Bytes in a data file: as many cells as a list holds, of 20 bytes each.
+pub const DATA_BYTES: usize = 200_000_000;
+
+/// Bytes of a workbook's parts once they are unpacked. A small archive can hold a thousand times its size.
+pub const UNPACKED_BYTES: usize = 1_000_000_000;
+
 /// Brackets inside brackets. Every pass over a program recurses this deep.
 pub const NESTING: usize = 100;
 

@@ -1,5 +1,6 @@
 //! The face of the core: load a program, run it, and look at its world.
 
+mod agents;
 mod charts;
 mod editing;
 mod history;
@@ -14,6 +15,7 @@ mod size;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use agents::{Batch, key_columns};
 pub(crate) use charts::{Charts, Series};
 pub(crate) use history::{Moment, Timeline};
 pub(crate) use input::{Applied, Input};

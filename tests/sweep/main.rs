@@ -1,8 +1,10 @@
 //! `starling sweep` and `starling merge`, run as a user would. `.ci/slurm` checks `--slurm` on a real cluster.
 
+mod agents;
 mod choosers;
 #[path = "../common/mod.rs"]
 mod common;
+mod designs;
 mod plots;
 mod refusals;
 mod released;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::CommandError;
+use super::agents::AgentArgs;
+use super::{CommandError, check_outputs};
 use crate::Error;
 use crate::app::console::{self, tell};
-use crate::app::files::check_output;
 use crate::app::sweep::{Census, Design, Plot, Report, Shard, Store, counted, tell_failures};
 
 #[derive(clap::Args)]
@@ -34,6 +34,8 @@ pub(super) struct ReportArgs {
     /// Draw a line for each value of the second varied name, not a heat map
     #[arg(long, requires = "plot", help_heading = "Results")]
     lines: bool,
+    #[command(flatten)]
+    pub agents: AgentArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<(), CommandError> {
@@ -44,7 +46,7 @@ pub(super) fn run(args: Args) -> Result<(), CommandError> {
     }
     let design = &store.design;
     let files = design.file_names();
-    args.report.check_paths(&files.iter().map(PathBuf::from).collect::<Vec<_>>())?;
+    args.report.check_paths(&files.iter().map(PathBuf::from).collect::<Vec<_>>(), &[])?;
     let report = args.report.report(design)?;
     let census = store.census(Shard::WHOLE)?;
     if let Some(first) = store.missing(Shard::WHOLE)?.next().transpose()? {
@@ -65,10 +67,16 @@ pub(super) fn run(args: Args) -> Result<(), CommandError> {
 }
 
 impl ReportArgs {
-    pub fn check_paths(&self, programs: &[PathBuf]) -> Result<(), CommandError> {
-        check_output(&self.out, programs)?;
+    pub fn check_paths(&self, programs: &[PathBuf], data: &[PathBuf]) -> Result<(), CommandError> {
+        self.check_kinds()?;
+        let agents = self.agents.files().into_iter().map(|(_, path)| path);
+        let outputs: Vec<_> = [&*self.out].into_iter().chain(self.plot.as_deref()).chain(agents).collect();
+        check_outputs(&outputs, programs, data)
+    }
+
+    fn check_kinds(&self) -> Result<(), CommandError> {
         // The store lies beside it.
-        if self.out.exists() && !self.out.is_file() {
+        if self.out.exists() && !self.out.is_file() && !self.out.is_dir() {
             return Err(CommandError::usage(format!(
                 "--out needs an ordinary file, not {}",
                 self.out.display()
@@ -87,13 +95,22 @@ impl ReportArgs {
                 self.out.display()
             )));
         }
-        Ok(check_output(plot, programs)?)
+        Ok(())
     }
 
     pub fn report(&self, design: &Design) -> Result<Report, CommandError> {
         let plot =
             |path: &PathBuf| Plot::new(design, &self.plot_only, self.lines).map(|plot| (path.clone(), plot));
+        let mut agents = Vec::new();
+        for (wanted, path) in self.agents.files() {
+            let place = design.agents.iter().position(|table| table.agents == wanted);
+            let lack = || {
+                CommandError::usage(format!("this sweep was made without --{wanted}, so it has no such rows"))
+            };
+            agents.push((place.ok_or_else(lack)?, path.to_owned()));
+        }
         Ok(Report {
+            agents,
             out: self.out.clone(),
             plot: self.plot.as_ref().map(plot).transpose().map_err(CommandError::usage)?,
         })

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod agents;
 mod check;
 mod doc;
 mod merge;
@@ -16,6 +17,7 @@ use crate::app::{console, files};
 use crate::diagnostic::Error;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A Logo for crowds of turtles on a grid of patches
@@ -31,7 +33,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Run a program, in a window or without one
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// Type Logo at a prompt, with a window where there is a display. This is the default
     Repl(repl::Args),
     /// Find a program's errors and warnings without running it
@@ -66,6 +68,17 @@ impl CommandError {
     }
 }
 
+/// Checks the files that a command is to write, against each other and against those that it reads.
+fn check_outputs(outputs: &[&Path], programs: &[PathBuf], data: &[PathBuf]) -> Result<(), CommandError> {
+    for (place, path) in outputs.iter().enumerate() {
+        files::check_output(path, programs, data)?;
+        if outputs[..place].iter().any(|other| files::is_same_file(other, path)) {
+            return Err(CommandError::usage(format!("{} is named for two outputs", path.display())));
+        }
+    }
+    Ok(())
+}
+
 impl From<Error> for CommandError {
     fn from(error: Error) -> CommandError {
         CommandError::Failed(error)
@@ -95,7 +108,7 @@ pub fn main() -> ExitCode {
     let Arguments { command, encoding } = arguments();
     encoding.adopt();
     let result = match command.unwrap_or_else(prompt) {
-        Command::Run(args) => run::run(args),
+        Command::Run(args) => run::run(*args),
         Command::Repl(args) => repl::run(args),
         Command::Check(args) => check::run(args),
         Command::Sweep(args) => sweep::run(*args),

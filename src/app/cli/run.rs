@@ -5,6 +5,7 @@ use super::model::{self, ModelArgs};
 use super::profile::Profiler;
 use super::recording::{Recording, RecordingArgs};
 use crate::app::console;
+use crate::app::files::AgentTable;
 use crate::diagnostic::Error;
 use crate::simulation::Simulation;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -29,11 +30,11 @@ pub struct Args {
     /// Run without a window until the program stops
     #[arg(long)]
     headless: bool,
-    #[command(flatten)]
-    recording: RecordingArgs,
     /// Show on standard error where the time went, by procedure and by line
     #[arg(long)]
     profile: bool,
+    #[command(flatten)]
+    recording: RecordingArgs,
 }
 
 pub fn run(args: Args) -> Result<(), CommandError> {
@@ -46,6 +47,7 @@ pub fn run(args: Args) -> Result<(), CommandError> {
     let sources = args.model.sources()?;
     let options = args.model.options()?;
     let mut simulation = model::load(&sources, options)?;
+    let tables = args.recording.agent_tables(&simulation)?;
     let steps = match args.steps {
         Some(steps) => Some(steps),
         None if !args.code.is_empty() => Some(0),
@@ -71,7 +73,7 @@ pub fn run(args: Args) -> Result<(), CommandError> {
         }
     };
     let profiler = args.profile.then(|| Profiler::start(&mut simulation));
-    let result = run_headless(&mut simulation, &args, steps);
+    let result = run_headless(&mut simulation, &args, tables, steps);
     if let Some(profiler) = profiler {
         console::tell(&profiler.report(&simulation));
     }
@@ -109,11 +111,16 @@ fn run_in_window(program: &Simulation, sources: &[crate::Source]) -> Result<bool
     }
 }
 
-fn run_headless(simulation: &mut Simulation, args: &Args, steps: Option<u64>) -> Result<(), Error> {
+fn run_headless(
+    simulation: &mut Simulation,
+    args: &Args,
+    tables: Vec<AgentTable>,
+    steps: Option<u64>,
+) -> Result<(), Error> {
     if args.recording.is_wanted() {
         console::halt_when_terminated();
     }
-    let mut recording = Recording::new(&args.recording, simulation)?;
+    let mut recording = Recording::new(&args.recording, tables, simulation)?;
     super::check::tell_warnings(simulation);
     model::warn_if_stepless(simulation, args.steps);
     simulation.start()?;

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::CommandError;
+use super::agents::ColumnArgs;
 use super::check::tell_warnings;
 use super::merge::{ReportArgs, verdict};
 use super::model::{self, ModelArgs};
 use crate::app::console::tell;
+use crate::app::files;
 use crate::app::sweep::{
-    self, Axis, Design, Experiment, Level, Measure, Shard, Store, TURNS, counted, slurm,
+    self, Axis, Design, Experiment, Level, Measure, Plan, Shard, Store, TURNS, counted, slurm,
 };
 use crate::limits::CHOICES;
 use crate::limits::{SWEEP_RUNS, spelled};
@@ -31,10 +33,16 @@ pub(super) struct Args {
     /// Give a slider, switch or chooser each value of a,b,c or of FROM:TO:STEP, or `turns` each order; several are crossed
     #[arg(long, value_name = "NAME=VALUES", help_heading = "Design")]
     vary: Vec<Axis>,
+    /// Run the setting in each row of a table, whose columns have the names of sliders, switches and choosers
+    #[arg(long, value_name = "FILE", help_heading = "Design")]
+    design: Option<PathBuf>,
     /// Runs of each setting, each with a seed of its own
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=SWEEP_RUNS))]
     #[arg(help_heading = "Design")]
     repeats: u64,
+    /// Give the first, second, … repeat the same seed in every setting
+    #[arg(long, help_heading = "Design")]
+    same_seeds: bool,
     /// End a run after N steps
     #[arg(long, value_name = "N", help_heading = "Design")]
     steps: Option<u64>,
@@ -44,11 +52,13 @@ pub(super) struct Args {
     /// Add a column beside the monitors
     #[arg(long, value_name = "LABEL=CODE", help_heading = "Design")]
     measure: Vec<String>,
-    /// Write a row at step 0 and at every Nth step, as well as at the end
+    /// Write rows at step 0 and at every Nth step, as well as at the end
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..u64::MAX), help_heading = "Design")]
     every: Option<u64>,
     #[command(flatten)]
     report: ReportArgs,
+    #[command(flatten)]
+    columns: ColumnArgs,
     /// Throw away what an earlier sweep to this --out has done, instead of going on with it
     #[arg(long, conflicts_with = "shard", help_heading = "Results")]
     restart: bool,
@@ -69,7 +79,7 @@ pub(super) struct Args {
 pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.check()?;
     let sources = args.model.sources()?;
-    args.report.check_paths(&args.model.files)?;
+    args.report.check_paths(&args.model.files, args.design.as_slice())?;
     let folder = Store::folder_for(&args.report.out);
     let earlier = if args.restart { None } else { Store::find(&folder, &Halt::default())? };
     // A sweep whose seed was drawn goes on under that seed.
@@ -163,6 +173,13 @@ impl Args {
         Ok(())
     }
 
+    fn plan(&self, program: &Simulation) -> Result<Option<Plan>, Error> {
+        let Some(path) = &self.design else { return Ok(None) };
+        let plan = Plan::read(&files::read_data(path, &path.display().to_string())?, program)?;
+        plan.notes(program).iter().for_each(|note| tell(note));
+        Ok(Some(plan))
+    }
+
     /// Checks the design against the program.
     fn design(&self, sources: &[Source], options: &Options) -> Result<Design, CommandError> {
         let mut trial = options.clone();
@@ -195,8 +212,10 @@ impl Args {
                 .into_iter()
                 .chain(options.turns.map(|turns| (TURNS.to_owned(), Level::Turns(turns))))
                 .collect(),
+            plan: self.plan(&program)?,
             vary: self.vary.clone(),
             repeats: self.repeats,
+            same_seeds: self.same_seeds,
             steps: self.steps,
             until: self.until.clone(),
             every: self.every,
@@ -206,8 +225,17 @@ impl Args {
                 .iter()
                 .map(|text| measure(text, &mut program))
                 .collect::<Result<_, _>>()?,
+            agents: self.report.agents.tables(&self.columns, &program)?,
             files: Design::files_of(sources),
         };
+        let names: Vec<String> = design.assignments(1).map(|(name, _)| name).collect();
+        let mut planned =
+            design.plan.iter().flat_map(|plan| &plan.columns).filter_map(|column| column.sets.as_ref());
+        if let Some(name) = planned.find(|name| names.iter().filter(|other| other == name).count() > 1) {
+            return Err(CommandError::usage(format!(
+                "`{name}` has a column in --design, and is set a second time"
+            )));
+        }
         if design.runs() > SWEEP_RUNS {
             return Err(CommandError::usage(format!(
                 "this sweep has more than {} runs, the most that one may have",

@@ -19,8 +19,12 @@ const SUFFIX: &str = ".part";
 const STALE_IF_REWRITTEN: Duration = Duration::from_secs(60);
 const STALE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// Finds out before a run whether its result can be written.
-pub fn check_output(path: &Path, programs: &[PathBuf]) -> Result<(), Error> {
+/// Finds out before a run whether its result can be written, and would spare what it reads.
+pub fn check_output(path: &Path, programs: &[PathBuf], data: &[PathBuf]) -> Result<(), Error> {
+    if path.is_file() && data.iter().any(|file| is_same_file(file, path)) {
+        return Err(Error::plain(format!("{} is data that this reads, and would be lost", path.display()))
+            .with_hint("give the output another name"));
+    }
     let is_running = programs.iter().any(|program| program.exists() && is_same_file(program, path));
     if is_running
         || (path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("logo")))

@@ -14,7 +14,7 @@ static NAMED: OnceLock<&'static Encoding> = OnceLock::new();
 
 #[derive(clap::Args)]
 pub struct EncodingArgs {
-    /// The encoding of program files that are not UTF-8, such as windows-1251 or gbk [default: a guess]
+    /// The encoding of programs and tables that are not UTF-8, such as windows-1251 or gbk [default: a guess]
     #[arg(long, global = true, value_name = "NAME", value_parser = named, display_order = 900)]
     encoding: Option<&'static Encoding>,
 }
@@ -40,16 +40,37 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
     }
     let Some(named) = NAMED.get() else {
         let source = Source::decode(name, bytes)?;
-        let guess = guess.name();
-        tell_once(format!("{name} is not UTF-8, and is read as {guess}; --encoding NAME changes that."));
+        tell_guess(name, guess);
         return Ok(source);
     };
     let (text, has_losses) = named.decode_without_bom_handling(bytes);
     let source = Source::decode(name, text.as_bytes())?;
     if has_losses {
-        tell_once(format!("{name} has bytes that are not {}, and they are read as \u{fffd}.", named.name()));
+        tell_losses(name, named);
     }
     Ok(source)
+}
+
+/// The same for the text of a data file.
+pub fn in_utf8(name: &str, bytes: Vec<u8>) -> Vec<u8> {
+    let guess = encoding_of(&bytes);
+    let is_sure = guess == UTF_8 || Encoding::for_bom(&bytes).is_some();
+    let encoding = NAMED.get().copied().filter(|_| !is_sure).unwrap_or(guess);
+    let (text, _, has_losses) = encoding.decode(&bytes);
+    if has_losses {
+        tell_losses(name, encoding);
+    } else if !is_sure && NAMED.get().is_none() {
+        tell_guess(name, guess);
+    }
+    text.into_owned().into_bytes()
+}
+
+fn tell_guess(name: &str, guess: &'static Encoding) {
+    tell_once(format!("{name} is not UTF-8, and is read as {}; --encoding NAME changes that.", guess.name()));
+}
+
+fn tell_losses(name: &str, encoding: &'static Encoding) {
+    tell_once(format!("{name} has bytes that are not {}, and they are read as \u{fffd}.", encoding.name()));
 }
 
 /// A watched file is read many times.

@@ -1,13 +1,17 @@
-//! Reading programs, and writing results so that a failure leaves the old file whole.
+//! Reading programs and data, and writing results so that a failure leaves the old file whole.
 
+mod agents;
 mod cells;
+mod data;
 mod draft;
 mod encoding;
 mod paths;
 mod programs;
 
 pub use super::io_error::{cannot_write, reason};
+pub use agents::{AgentRows, AgentTable, Agents};
 pub use cells::{csv_cell, csv_text};
+pub use data::read_data;
 pub use draft::{Draft, check_output, write_whole};
 pub use encoding::{EncodingArgs, decode};
 pub use paths::{is_same_file, is_standard_output};

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::axis::{Axis, Level};
+use super::plan::{Plan, PlanColumn};
+use crate::app::files::AgentTable;
 use crate::limits::SWEEP_RUNS;
 use crate::{Source, Turns};
 
@@ -19,14 +21,21 @@ pub(crate) struct Design {
     pub world: Option<(u32, u32)>,
     /// What is the same in all runs: sliders, switches, choosers and the order of turns.
     pub set: Vec<(String, Level)>,
+    /// Its rows are crossed with the varied names, and change slowest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
     pub vary: Vec<Axis>,
     pub repeats: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub same_seeds: bool,
     pub steps: Option<u64>,
     pub until: Option<String>,
     pub every: Option<u64>,
     /// The columns that the program's monitors fill.
     pub monitors: Vec<String>,
     pub measures: Vec<Measure>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub agents: Vec<AgentTable>,
     pub files: Vec<File>,
 }
 
@@ -103,7 +112,8 @@ impl Design {
     }
 
     pub fn settings(&self) -> u64 {
-        self.vary.iter().map(Axis::count).fold(1, u64::saturating_mul)
+        let rows = self.plan.as_ref().map_or(1, |plan| plan.rows.len() as u64);
+        self.vary.iter().map(Axis::count).fold(rows, u64::saturating_mul)
     }
 
     pub fn runs(&self) -> u64 {
@@ -115,13 +125,24 @@ impl Design {
         (run - 1) / self.repeats
     }
 
-    /// The value of each varied name in a setting. The last name changes fastest.
+    fn planned(&self) -> &[PlanColumn] {
+        self.plan.as_ref().map_or(&[], |plan| &plan.columns)
+    }
+
+    /// The columns that tell settings apart.
+    pub fn varied(&self) -> impl Iterator<Item = &str> {
+        let planned = self.planned().iter().map(|column| column.heading.as_str());
+        planned.chain(self.vary.iter().map(|axis| axis.name.as_str()))
+    }
+
+    /// The value of each of those in a setting. The last changes fastest.
     pub fn levels(&self, mut setting: u64) -> Vec<Level> {
         let mut levels = Vec::with_capacity(self.vary.len());
         for axis in self.vary.iter().rev() {
             levels.push(axis.level(setting % axis.count()));
             setting /= axis.count();
         }
+        levels.extend(self.plan.iter().flat_map(|plan| plan.rows[setting as usize].iter().rev().cloned()));
         levels.reverse();
         levels
     }
@@ -129,32 +150,48 @@ impl Design {
     /// The orders of turns that replace the program's own, if any do.
     pub fn turns(&self) -> Vec<Turns> {
         let varied = self.vary.iter().filter(|axis| axis.is_categorical()).flat_map(Axis::levels);
-        self.set
-            .iter()
-            .map(|(_, level)| level.clone())
-            .chain(varied)
-            .filter_map(|level| level.turns())
-            .collect()
+        let planned = self.plan.iter().flat_map(|plan| &plan.rows).flatten();
+        let levels = self.set.iter().map(|(_, level)| level).chain(planned).cloned().chain(varied);
+        let mut orders: Vec<Turns> = levels.filter_map(|level| level.turns()).collect();
+        orders.sort_by_key(|turns| *turns as u8);
+        orders.dedup();
+        orders
+    }
+
+    /// The oldest format that can hold it, so that an older Starling can still read it.
+    pub fn format(&self) -> u32 {
+        if self.plan.is_some() || self.same_seeds || !self.agents.is_empty() {
+            4
+        } else if self.has_choices() {
+            3
+        } else if self.turns().is_empty() {
+            1
+        } else {
+            2
+        }
     }
 
     /// Whether it sets or varies a chooser to anything but a number or a truth value.
-    pub fn has_choices(&self) -> bool {
+    fn has_choices(&self) -> bool {
         let firsts = self.vary.iter().map(|axis| axis.level(0));
         self.set.iter().map(|(_, level)| level.clone()).chain(firsts).any(|level| level.is_choice())
     }
 
     /// All that a run sets, fixed or varied.
     pub fn assignments(&self, run: u64) -> impl Iterator<Item = (String, Level)> {
-        let varied = self.vary.iter().map(|axis| axis.name.clone()).zip(self.levels(self.setting_of(run)));
-        self.set.iter().cloned().chain(varied)
+        let planned = self.planned().iter().map(|column| column.sets.clone());
+        let names = planned.chain(self.vary.iter().map(|axis| Some(axis.name.clone())));
+        let varied = names.zip(self.levels(self.setting_of(run)));
+        self.set.iter().cloned().chain(varied.filter_map(|(name, level)| Some((name?, level))))
     }
 
-    /// A run's seed: its number, shuffled by the sweep's seed. Each operation on `seed` can be undone,
-    /// so no two runs share one.
+    /// A run's seed: its number, or with `same_seeds` that of its repeat, shuffled by the sweep's seed. Each
+    /// operation on `seed` can be undone, so no two numbers share one.
     pub fn seed_of(&self, run: u64) -> u64 {
         const MASK: u64 = (1 << SEED_BITS) - 1;
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let (mut key, mut seed) = (self.seed, run);
+        let number = if self.same_seeds { (run - 1) % self.repeats + 1 } else { run };
+        let (mut key, mut seed) = (self.seed, number);
         for _ in 0..4 {
             key = (key ^ (key >> 29)).wrapping_add(1).wrapping_mul(ODD);
             seed = seed.wrapping_add(key >> (64 - SEED_BITS)).wrapping_mul(ODD) & MASK;
@@ -177,10 +214,9 @@ impl Design {
     }
 
     pub fn columns(&self) -> Vec<&str> {
-        let varied = self.vary.iter().map(|axis| axis.name.as_str());
         ["run", "seed"]
             .into_iter()
-            .chain(varied)
+            .chain(self.varied())
             .chain(["step"])
             .chain(self.labels())
             .chain(["error"])
@@ -188,7 +224,7 @@ impl Design {
     }
 
     pub fn step_column(&self) -> usize {
-        2 + self.vary.len()
+        2 + self.varied().count()
     }
 
     /// Names what keeps the results of two designs from being mixed, if anything does.
@@ -198,13 +234,16 @@ impl Design {
             seed,
             world,
             set,
+            plan,
             vary,
             repeats,
+            same_seeds,
             steps,
             until,
             every,
             monitors,
             measures,
+            agents,
             files,
         } = self;
         let spelled = |axes: &[Axis]| axes.iter().map(Axis::to_string).collect::<Vec<_>>();
@@ -219,12 +258,15 @@ impl Design {
             ("--world", *world != other.world),
             ("--set", controls != other_controls),
             ("--turns", turns != other_turns),
+            ("--design", *plan != other.plan),
             ("--vary", spelled(vary) != spelled(&other.vary)),
             ("--repeats", *repeats != other.repeats),
+            ("--same-seeds", *same_seeds != other.same_seeds),
             ("--steps", *steps != other.steps),
             ("--until", *until != other.until),
             ("--every", *every != other.every),
             ("--measure", *measures != other.measures),
+            ("the rows of agents", *agents != other.agents),
         ];
         let changed: Vec<&str> =
             parts.iter().filter(|(_, differs)| *differs).map(|(name, _)| *name).collect();

@@ -1,10 +1,15 @@
 //! A design with its program checked, and the making of one run's rows.
 
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
+use super::bulk::Spool;
 use super::design::{Design, UNTIL};
+use super::disk::cannot;
 use super::journal::Record;
 use super::row::{Cell, append_row};
+use crate::app::files::AgentRows;
 use crate::host::Silent;
 use crate::limits::SWEEP_RUN_BYTES;
 use crate::simulation::{Control, Probe};
@@ -23,6 +28,18 @@ struct Model {
     until: Option<Probe>,
     /// One for each of the design's labels.
     probes: Vec<Probe>,
+}
+
+/// Why a run ends early.
+enum Ending {
+    Run(Error),
+    Disk(io::Error),
+}
+
+impl From<Error> for Ending {
+    fn from(error: Error) -> Ending {
+        Ending::Run(error)
+    }
 }
 
 impl Experiment {
@@ -47,19 +64,26 @@ impl Experiment {
         self.models[0].program.options()
     }
 
-    /// Makes a run. Its mistakes go into its rows, so the only error is a halt.
-    pub(super) fn run(&self, run: u64, parallel: bool) -> Result<Record, Error> {
-        let mut rows = Rows::new(&self.design, run);
+    /// Makes a run. Its mistakes go into its rows, so the only errors are a halt and a full `folder`,
+    /// in which its rows of agents wait.
+    pub(super) fn run(&self, run: u64, parallel: bool, folder: &Path) -> Result<Record, Error> {
+        let mut rows = Rows::new(&self.design, run, folder);
         let turns = self.design.assignments(run).find_map(|(_, level)| level.turns());
         let model = self.models.iter().find(|model| model.program.options().turns == turns);
         let model = model.expect("each of the design's orders is loaded");
-        if let Err(error) = model.simulate(&self.design, run, parallel, &mut rows) {
-            if error.is_halt() {
-                return Err(error);
+        let simulation = match model.simulate(&self.design, run, parallel, &mut rows) {
+            Ok(simulation) => Some(simulation),
+            Err(Ending::Disk(error)) => return Err(cannot("write in", folder)(error)),
+            Err(Ending::Run(error)) if error.is_halt() => return Err(error),
+            Err(Ending::Run(error)) => {
+                rows.write(vec![Cell::default(); model.probes.len()], Some(error.summary()));
+                None
             }
-            rows.write(vec![Cell::default(); model.probes.len()], Some(error.summary()));
-        }
-        Ok(Record { run, failed: rows.first_failure.is_some(), rows: rows.bytes })
+        };
+        let end = simulation.as_ref().map(|simulation| (simulation, rows.step));
+        let agents = rows.agents.into_iter().map(|table| Ok(table.finish(end)?.bulk));
+        let agents = agents.collect::<io::Result<_>>().map_err(cannot("write in", folder))?;
+        Ok(Record { run, failed: rows.first_failure.is_some(), rows: rows.bytes, agents })
     }
 }
 
@@ -78,7 +102,13 @@ impl Model {
         Ok(Model { program, until, probes })
     }
 
-    fn simulate(&self, design: &Design, run: u64, parallel: bool, rows: &mut Rows) -> Result<(), Error> {
+    fn simulate(
+        &self,
+        design: &Design,
+        run: u64,
+        parallel: bool,
+        rows: &mut Rows,
+    ) -> Result<Simulation, Ending> {
         let mut options = self.program.options().clone();
         options.seed = design.seed_of(run);
         options.settings =
@@ -89,6 +119,11 @@ impl Model {
         while !self.is_over(&simulation)? && Some(rows.step) != design.steps {
             if design.every.is_some_and(|every| rows.step.is_multiple_of(every)) {
                 self.measure(&simulation, rows)?;
+                let step = rows.step;
+                rows.agents
+                    .iter_mut()
+                    .try_for_each(|table| table.take(&simulation, step))
+                    .map_err(Ending::Disk)?;
             }
             // Counted beforehand, so that an error's row names the step that failed.
             rows.step += 1;
@@ -98,7 +133,8 @@ impl Model {
             }
         }
         simulation.stop();
-        self.measure(&simulation, rows)
+        self.measure(&simulation, rows)?;
+        Ok(simulation)
     }
 
     fn is_over(&self, simulation: &Simulation) -> Result<bool, Error> {
@@ -132,8 +168,8 @@ impl Model {
     }
 }
 
-/// One run's part of the CSV.
-struct Rows {
+/// One run's part of the CSV, and of the tables of agents.
+struct Rows<'a> {
     /// The cells before `step`.
     lead: Vec<Cell>,
     step: u64,
@@ -142,13 +178,16 @@ struct Rows {
     latest: Option<(u64, usize)>,
     /// The step of the first row that holds an error.
     first_failure: Option<u64>,
+    agents: Vec<AgentRows<Spool<'a>>>,
 }
 
-impl Rows {
-    fn new(design: &Design, run: u64) -> Rows {
+impl<'a> Rows<'a> {
+    fn new(design: &Design, run: u64, folder: &'a Path) -> Rows<'a> {
         let mut lead = vec![Cell::plain(run), Cell::plain(design.seed_of(run))];
         lead.extend(design.levels(design.setting_of(run)).iter().map(Cell::level));
-        Rows { lead, step: 0, bytes: Vec::new(), latest: None, first_failure: None }
+        let agents =
+            design.agents.iter().map(|table| AgentRows::new(table.clone(), Some(run), Spool::new(folder)));
+        Rows { lead, step: 0, bytes: Vec::new(), latest: None, first_failure: None, agents: agents.collect() }
     }
 
     /// Writes the row of the present step. It replaces an earlier one of that step, since the pass in

@@ -6,17 +6,18 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::bulk::{Bulk, HELD};
 use super::disk::{cannot, shared_file};
 use super::shard::Shard;
 use crate::Error;
 
 const ENDING: &str = ".runs";
 /// No first line of a journal or a record is longer.
-const LINE_BYTES: u64 = 80;
+const LINE_BYTES: u64 = 128;
 /// A job array may leave more journals than a process may hold open, which on macOS is 256 files.
 const OPEN_JOURNALS: usize = 200;
 /// Bytes read at a time from a journal that stays open.
@@ -25,20 +26,25 @@ pub(super) const BUFFER: usize = 64 << 10;
 const CLOSED_BUFFERS: usize = 256 << 20;
 
 /// A finished run, with its lines of the CSV.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(super) struct Record {
     pub run: u64,
     pub failed: bool,
     pub rows: Vec<u8>,
+    /// Its lines of each of the design's tables of agents.
+    pub agents: Vec<Bulk>,
 }
 
 impl Record {
-    fn heading(&self) -> String {
-        let facts = format!("{} {} {}", self.run, if self.failed { "failed" } else { "ok" }, self.rows.len());
+    fn heading(&self) -> io::Result<String> {
+        let mut facts =
+            format!("{} {} {}", self.run, if self.failed { "failed" } else { "ok" }, self.rows.len());
+        facts.extend(self.agents.iter().map(|bulk| format!(" {}", bulk.len())));
         let mut checksum = crc32fast::Hasher::new();
         checksum.update(facts.as_bytes());
         checksum.update(&self.rows);
-        format!("{facts} {:08x}\n", checksum.finalize())
+        self.agents.iter().try_for_each(|bulk| bulk.add_to(&mut checksum))?;
+        Ok(format!("{facts} {:08x}\n", checksum.finalize()))
     }
 }
 
@@ -62,7 +68,7 @@ pub(super) fn shard_of(path: &Path) -> Option<Shard> {
 }
 
 pub(super) struct Writer {
-    file: File,
+    file: BufWriter<File>,
     path: PathBuf,
 }
 
@@ -72,23 +78,25 @@ impl Writer {
         let (file, path) = shared_file(folder, &prefix, ENDING)
             .and_then(|file| Ok(file.keep()?))
             .map_err(cannot("write in", folder))?;
-        let mut writer = Writer { file, path };
-        writer.write(stamp.first_line().as_bytes())?;
+        let mut writer = Writer { file: BufWriter::with_capacity(BUFFER, file), path };
+        writer.file.write_all(stamp.first_line().as_bytes()).map_err(cannot("write", &writer.path))?;
         Ok(writer)
     }
 
     /// Hands a run to the operating system, where the death of this process cannot touch it.
     pub fn append(&mut self, record: &Record) -> Result<(), Error> {
-        self.write(&[record.heading().as_bytes(), &record.rows].concat())
+        let mut write = || {
+            self.file.write_all(record.heading()?.as_bytes())?;
+            self.file.write_all(&record.rows)?;
+            record.agents.iter().try_for_each(|bulk| bulk.pour(|bytes| self.file.write_all(bytes)))?;
+            self.file.flush()
+        };
+        write().map_err(cannot("write", &self.path))
     }
 
     /// A network disk may only now tell that it is full.
     pub fn close(self) -> Result<(), Error> {
-        self.file.sync_data().map_err(cannot("write", &self.path))
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.file.write_all(bytes).map_err(cannot("write", &self.path))
+        self.file.get_ref().sync_data().map_err(cannot("write", &self.path))
     }
 }
 
@@ -144,13 +152,17 @@ impl Reader {
     pub fn count(mut self) -> Result<(u64, u64), Error> {
         let mut count = 0;
         loop {
-            let offset = self.input.get_ref().left.start - self.input.buffer().len() as u64;
+            let offset = self.offset();
             self.read_line()?;
             if self.read_record()?.is_none() {
                 return Ok((count, offset));
             }
             count += 1;
         }
+    }
+
+    fn offset(&self) -> u64 {
+        self.input.get_ref().left.start - self.input.buffer().len() as u64
     }
 
     fn read_line(&mut self) -> Result<(), Error> {
@@ -160,18 +172,43 @@ impl Reader {
         result.map(drop).map_err(cannot("read", &self.input.get_ref().path))
     }
 
-    /// The run, the outcome and the length that the heading promises.
-    fn promise(&self) -> Option<(u64, bool, u64)> {
-        let mut words = self.heading.split(' ');
-        Some((words.next()?.parse().ok()?, words.next()? == "failed", words.next()?.parse().ok()?))
+    /// The run, the outcome and the lengths that the heading promises.
+    fn promise(&self) -> Option<(u64, bool, Vec<u64>)> {
+        let mut words = self.heading.rsplit_once(' ')?.0.split(' ');
+        let (run, failed) = (words.next()?.parse().ok()?, words.next()? == "failed");
+        Some((run, failed, words.map(|length| length.parse().ok()).collect::<Option<_>>()?))
     }
 
     fn read_record(&mut self) -> Result<Option<Record>, Error> {
-        let Some((run, failed, length)) = self.promise() else { return Ok(None) };
-        let mut record = Record { run, failed, rows: Vec::new() };
-        let result = self.input.by_ref().take(length).read_to_end(&mut record.rows);
-        result.map_err(cannot("read", &self.input.get_ref().path))?;
-        Ok((record.heading() == self.heading).then_some(record))
+        let Some((run, failed, lengths)) = self.promise() else { return Ok(None) };
+        let Some((&first, others)) = lengths.split_first() else { return Ok(None) };
+        if lengths.iter().copied().fold(self.offset(), u64::saturating_add) > self.input.get_ref().left.end {
+            return Ok(None);
+        }
+        let mut read = || {
+            let rows = self.read_bytes(first)?;
+            let agents = others.iter().map(|&length| self.read_bulk(length)).collect::<io::Result<_>>()?;
+            let record = Record { run, failed, rows, agents };
+            Ok((record.heading()? == self.heading).then_some(record))
+        };
+        read().map_err(cannot("read", &self.input.get_ref().path))
+    }
+
+    fn read_bytes(&mut self, length: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.input.by_ref().take(length).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// A large one stays where it is, and is passed over.
+    fn read_bulk(&mut self, length: u64) -> io::Result<Bulk> {
+        if length <= HELD {
+            return self.read_bytes(length).map(Bulk::Held);
+        }
+        let range = self.offset()..self.offset() + length;
+        self.input.consume(self.input.buffer().len());
+        self.input.get_mut().left.start = range.end;
+        Ok(Bulk::InFile(File::open(&self.input.get_ref().path)?, range))
     }
 }
 
@@ -223,7 +260,16 @@ mod tests {
     const STAMP: Stamp = Stamp { format: 1, fingerprint: 7 };
 
     fn record(run: u64) -> Record {
-        Record { run, failed: run == 2, rows: format!("{run},\"two\nlines\"\n").into_bytes() }
+        let lines = format!("{run},\"two\nlines\"\n").into_bytes();
+        let (rows, agents) =
+            if run == 3 { (vec![b'3'], vec![Bulk::Held(lines)]) } else { (lines, Vec::new()) };
+        Record { run, failed: run == 2, rows, agents }
+    }
+
+    impl PartialEq for Record {
+        fn eq(&self, other: &Record) -> bool {
+            format!("{self:?}") == format!("{other:?}")
+        }
     }
 
     fn journal(folder: &Path, fingerprint: u32, runs: &[u64]) -> PathBuf {

@@ -7,10 +7,12 @@
 //! waits for another, and nothing holds more than a few runs in memory.
 
 mod axis;
+mod bulk;
 mod design;
 mod disk;
 mod experiment;
 mod journal;
+mod plan;
 mod plot;
 mod progress;
 mod report;
@@ -27,6 +29,7 @@ mod workers;
 pub(crate) use axis::{Axis, Level, TURNS};
 pub(crate) use design::{Design, Measure};
 pub(crate) use experiment::Experiment;
+pub(crate) use plan::Plan;
 pub(crate) use plot::Plot;
 pub(crate) use progress::counted;
 pub(crate) use report::{Report, tell_failures};

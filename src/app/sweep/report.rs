@@ -24,6 +24,8 @@ const FIRST_FEW: usize = 20;
 pub(crate) struct Report {
     pub out: PathBuf,
     pub plot: Option<(PathBuf, Plot)>,
+    /// Places among the design's tables of agents, and where each goes.
+    pub agents: Vec<(usize, PathBuf)>,
 }
 
 impl Report {
@@ -34,6 +36,9 @@ impl Report {
         let runs = self.write_csv(store, &mut summary)?;
         let settings = summary.settings();
         tell(&format!("wrote {} to {}", counted(runs, "run"), self.out.display()));
+        for (place, path) in &self.agents {
+            tell(&format!("wrote their {} to {}", design.agents[*place].agents, path.display()));
+        }
         if let Some((path, plot)) = &self.plot {
             match plot.draw(design, &settings)? {
                 Some(svg) => write_whole(path, svg.as_bytes())?,
@@ -53,13 +58,24 @@ impl Report {
         append_row(&mut header, &store.design.columns().into_iter().map(Cell::text).collect::<Vec<_>>());
         let mut draft = Draft::create(&self.out)?;
         draft.write_all(&header).map_err(cannot("write", &self.out))?;
+        let mut tables = Vec::new();
+        for (place, path) in &self.agents {
+            let mut table = Draft::create(path)?;
+            table.write_all(&store.design.agents[*place].header(true)).map_err(cannot("write", path))?;
+            tables.push(table);
+        }
         let mut runs = 0;
         for record in store.records(Shard::WHOLE)? {
             let record = record?;
             summary.add(&record);
             draft.write_all(&record.rows).map_err(cannot("write", &self.out))?;
+            for ((place, path), table) in self.agents.iter().zip(&mut tables) {
+                let Some(bulk) = record.agents.get(*place) else { continue };
+                bulk.pour(|bytes| table.write_all(bytes)).map_err(cannot("write", path))?;
+            }
             runs += 1;
         }
+        tables.into_iter().try_for_each(Draft::keep)?;
         draft.keep()?;
         Ok(runs)
     }

@@ -15,7 +15,7 @@ use crate::{Error, Halt};
 
 /// The latest version of all that a sweep stores. Raise it with any change to the files or to how a design
 /// gives its runs their settings and seeds.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 const DESIGN_FILE: &str = "design.json";
 const ENDING: &str = "sweep";
 pub(super) const RESTART: &str =
@@ -209,14 +209,7 @@ impl Store {
 }
 
 fn publish(folder: &Path, design: &Design) -> io::Result<()> {
-    // The oldest format that can hold the design, so that an older Starling can still read it.
-    let format = if design.has_choices() {
-        3
-    } else if design.turns().is_empty() {
-        1
-    } else {
-        2
-    };
+    let format = design.format();
     fs::create_dir_all(folder)?;
     let mut draft = shared_file(folder, "design.", ".draft")?;
     draft.as_file_mut().write_all(&serde_json::to_vec_pretty(&Stored { format, design })?)?;

@@ -99,9 +99,8 @@ pub(super) fn tables(design: &Design, settings: &[Setting]) -> String {
             continue;
         }
         let notation = Notation::fitting(estimates(settings, measure));
-        let varied = design.vary.iter().map(|axis| axis.name.as_str());
         let mut rows: Vec<Vec<String>> =
-            vec![varied.chain(["runs", "mean", "95 % interval"]).map(str::to_owned).collect()];
+            vec![design.varied().chain(["runs", "mean", "95 % interval"]).map(str::to_owned).collect()];
         for setting in settings {
             let estimate = setting.estimates[measure];
             let interval = estimate.and_then(|estimate| estimate.interval);

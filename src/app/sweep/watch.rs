@@ -52,7 +52,9 @@ mod tests {
         let stamp = Stamp { format: 1, fingerprint: 7 };
         let mut writer = Writer::create(folder.path(), stamp, Shard::WHOLE).unwrap();
         for run in 1..=3 {
-            writer.append(&Record { run, failed: false, rows: b"row#".to_vec() }).unwrap();
+            writer
+                .append(&Record { run, failed: false, rows: b"row#".to_vec(), agents: Vec::new() })
+                .unwrap();
         }
         let path = fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
         let whole = fs::read_to_string(&path).unwrap();

@@ -2,8 +2,10 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::bulk::Bulk;
+use super::disk::cannot;
 use super::experiment::Experiment;
-use super::journal::Writer;
+use super::journal::{Record, Writer};
 use super::shard::Shard;
 use super::store::{RESTART, Store};
 use super::{progress, row};
@@ -33,7 +35,7 @@ pub(crate) fn run_missing(experiment: &Experiment, store: &Store, shard: Shard) 
             if experiment.options().halt.is_raised() {
                 return Err(Error::halted());
             }
-            let record = experiment.run(run, parallel)?;
+            let record = experiment.run(run, parallel, &store.folder)?;
             match &mut journal {
                 Some(journal) => journal.append(&record)?,
                 None => journal.insert(store.new_journal(shard)?).append(&record)?,
@@ -66,8 +68,16 @@ fn check_bits(experiment: &Experiment, store: &Store) -> Result<(), Error> {
     let sound =
         store.records(Shard::WHOLE)?.find(|record| !record.as_ref().is_ok_and(|record| record.failed));
     let Some(old) = sound.transpose()? else { return Ok(()) };
-    let new = experiment.run(old.run, true)?;
-    if row::parsed(&old.rows).eq(row::parsed(&new.rows)) {
+    let new = experiment.run(old.run, true, &store.folder)?;
+    let checksums = |record: &Record| {
+        record
+            .agents
+            .iter()
+            .map(Bulk::checksum)
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(cannot("read", &store.folder))
+    };
+    if row::parsed(&old.rows).eq(row::parsed(&new.rows)) && checksums(&old)? == checksums(&new)? {
         return Ok(());
     }
     let message = format!(

@@ -33,6 +33,11 @@ enum Kind {
 impl Plot {
     /// Lays out a figure of the measures named in `only`, or of all, or says why the design has none.
     pub fn new(design: &Design, only: &[String], lines: bool) -> Result<Plot, String> {
+        if design.plan.is_some() {
+            return Err(
+                "--plot draws over the names of --vary, and the rows of --design lie on no axis".to_owned()
+            );
+        }
         let mut varied: Vec<usize> =
             (0..design.vary.len()).filter(|&axis| design.vary[axis].count() > 1).collect();
         varied.sort_by_key(|&axis| design.vary[axis].is_categorical());

@@ -1,0 +1,153 @@
+//! Tables with a row for each agent, as `run` and `sweep` write them.
+
+use crate::data::spelled_cell;
+use crate::simulation::{Batch, Simulation, key_columns};
+use crate::value::{Column, Value};
+use crate::world::Kind;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::io::{self, Write};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Agents {
+    Turtles,
+    Patches,
+    Links,
+}
+
+impl Agents {
+    pub fn kind(self) -> Kind {
+        match self {
+            Agents::Turtles => Kind::Turtle,
+            Agents::Patches => Kind::Patch,
+            Agents::Links => Kind::Link,
+        }
+    }
+}
+
+/// As its option is named.
+impl fmt::Display for Agents {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Agents::Turtles => "turtles",
+            Agents::Patches => "patches",
+            Agents::Links => "links",
+        })
+    }
+}
+
+/// What a table holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AgentTable {
+    pub agents: Agents,
+    pub variables: Vec<String>,
+}
+
+impl AgentTable {
+    /// A variable whose name is taken gets a number, since readers of CSV find columns by name.
+    pub fn header(&self, has_runs: bool) -> Vec<u8> {
+        let lead: &[&str] = if has_runs { &["run", "step"] } else { &["step"] };
+        let keys = [lead, key_columns(self.agents.kind())].concat();
+        let mut line = keys.join(",").into_bytes();
+        for name in &self.variables {
+            let heading = if keys.contains(&name.as_str()) { &format!("{name} (2)") } else { name };
+            append_cell(&mut line, &heading.as_str().into());
+        }
+        line.push(b'\n');
+        line
+    }
+}
+
+/// The rows of one run.
+pub struct AgentRows<W> {
+    table: AgentTable,
+    /// What stands before the step.
+    lead: String,
+    out: W,
+    /// The latest step's, held back since the pass in which a model stops is no step but may still change the world.
+    held: Option<(u64, Vec<Batch>)>,
+}
+
+impl<W: Write> AgentRows<W> {
+    pub fn new(table: AgentTable, run: Option<u64>, out: W) -> AgentRows<W> {
+        AgentRows { table, lead: run.map(|run| format!("{run},")).unwrap_or_default(), out, held: None }
+    }
+
+    /// The step that was last taken.
+    pub fn latest(&self) -> Option<u64> {
+        self.held.as_ref().map(|(step, _)| *step)
+    }
+
+    pub fn take(&mut self, simulation: &Simulation, step: u64) -> io::Result<()> {
+        self.release()?;
+        self.held =
+            Some((step, simulation.agents(self.table.agents.kind(), &self.table.variables).collect()));
+        Ok(())
+    }
+
+    /// `end` is the world and the step at which the run ended, unless it failed.
+    pub fn finish(mut self, end: Option<(&Simulation, u64)>) -> io::Result<W> {
+        self.held.take_if(|(held, _)| end.is_some_and(|(_, step)| step == *held));
+        self.release()?;
+        if let Some((simulation, step)) = end {
+            let batches = simulation.agents(self.table.agents.kind(), &self.table.variables);
+            write_rows(&mut self.out, &format!("{}{step}", self.lead), batches)?;
+        }
+        Ok(self.out)
+    }
+
+    fn release(&mut self) -> io::Result<()> {
+        let Some((step, batches)) = self.held.take() else { return Ok(()) };
+        write_rows(&mut self.out, &format!("{}{step}", self.lead), batches)
+    }
+}
+
+fn write_rows(out: &mut impl Write, lead: &str, batches: impl IntoIterator<Item = Batch>) -> io::Result<()> {
+    const CHUNK: usize = 64 << 10;
+    let mut lines = Vec::new();
+    for Batch { len, columns } in batches {
+        // Most variables are the same for all, and are spelled once.
+        let spelled = |column: &Column| {
+            let Column::One(value) = column else { return None };
+            let mut cell = Vec::new();
+            append_cell(&mut cell, value);
+            Some(cell)
+        };
+        let constants: Vec<_> = columns.iter().map(spelled).collect();
+        for row in 0..len {
+            lines.extend_from_slice(lead.as_bytes());
+            for (column, constant) in columns.iter().zip(&constants) {
+                match constant {
+                    Some(cell) => lines.extend_from_slice(cell),
+                    None => append_cell(&mut lines, &column.get(row)),
+                }
+            }
+            lines.push(b'\n');
+            if lines.len() >= CHUNK {
+                out.write_all(&lines)?;
+                lines.clear();
+            }
+        }
+    }
+    out.write_all(&lines)
+}
+
+/// With the comma before it.
+fn append_cell(line: &mut Vec<u8>, value: &Value) {
+    const EXACT: f64 = 1e15;
+    line.push(b',');
+    let written = match value {
+        Value::Number(number) if number.abs() < EXACT && *number as i64 as f64 == *number => {
+            write!(line, "{}", *number as i64)
+        }
+        Value::Number(_) | Value::Bool(_) => write!(line, "{value}"),
+        _ => match spelled_cell(value) {
+            cell if cell.contains([',', '"', '\r', '\n']) => {
+                write!(line, "\"{}\"", cell.replace('"', "\"\""))
+            }
+            cell => line.write_all(cell.as_bytes()),
+        },
+    };
+    written.expect("a vector takes all bytes");
+}

@@ -1,0 +1,90 @@
+//! What a cell's text means if it is no number, and how to spell a value so that it reads back the same.
+
+use super::numbers::is_number;
+use crate::limits::{LIST_DEPTH, TEXT_BYTES};
+use crate::value::{List, Value};
+use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
+
+/// Spreadsheets write truth values in their own language.
+const TRUTHS: [&str; 4] = ["WAHR", "VRAI", "VERDADERO", "VERO"];
+const FALSEHOODS: [&str; 3] = ["FALSCH", "FAUX", "FALSO"];
+
+pub fn value(cell: &str) -> Value {
+    if let Some(value) = truth_or_list(cell) {
+        return value;
+    }
+    let text = cell.strip_prefix('\'').filter(|text| needs_apostrophe(text)).unwrap_or(cell);
+    // A program's own strings have their accents composed too.
+    if text.is_ascii() {
+        text.into()
+    } else {
+        text.replace('\u{a0}', " ").nfc().collect::<String>().as_str().into()
+    }
+}
+
+fn truth_or_list(cell: &str) -> Option<Value> {
+    if cell.eq_ignore_ascii_case("true") || TRUTHS.contains(&cell) {
+        Some(true.into())
+    } else if cell.eq_ignore_ascii_case("false") || FALSEHOODS.contains(&cell) {
+        Some(false.into())
+    } else {
+        list(cell.strip_prefix('[')?, 1).filter(|(_, rest)| rest.is_empty()).map(|(list, _)| list)
+    }
+}
+
+/// A list as [`Value::literal`] writes it, from after its opening bracket; and what follows it.
+fn list(mut rest: &str, depth: usize) -> Option<(Value, &str)> {
+    let mut items = Vec::new();
+    loop {
+        rest = rest.trim_start_matches(' ');
+        let item;
+        (item, rest) = match rest.chars().next()? {
+            ']' => return Some((Value::List(List::new(items).ok()?), &rest[1..])),
+            // The table and its row are two lists more.
+            '[' if depth + 2 < LIST_DEPTH => list(&rest[1..], depth + 1)?,
+            '"' => string(&rest[1..])?,
+            _ => {
+                let (word, after) = rest.split_at(rest.find([' ', ']'])?);
+                let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
+                (number.map(Value::from).or(word.parse::<bool>().ok().map(Value::from))?, after)
+            }
+        };
+        items.push(item);
+    }
+}
+
+fn string(rest: &str) -> Option<(Value, &str)> {
+    let (mut text, mut letters) = (String::new(), rest.chars());
+    loop {
+        text.push(match letters.next()? {
+            '"' => return Some((text.as_str().into(), letters.as_str())),
+            '\\' => letters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped })?,
+            letter => letter,
+        });
+    }
+}
+
+/// Whether a spreadsheet would run a cell with this text.
+pub fn is_formula(text: &str) -> bool {
+    text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
+}
+
+fn needs_apostrophe(text: &str) -> bool {
+    let text = text.trim_start_matches('\'');
+    is_formula(text) || is_number(text.trim()) || truth_or_list(text.trim()).is_some()
+}
+
+/// As in a spreadsheet, an apostrophe goes before text that would pass for something else.
+pub fn spelled_cell(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::Text(text) if needs_apostrophe(text) => format!("'{}", &**text).into(),
+        Value::Text(text) => Cow::Borrowed(text),
+        Value::List(_) => {
+            // Lists that share a long string could spell out to more than there is memory for.
+            let printed = value.shortened(TEXT_BYTES);
+            if printed.ends_with('…') { printed } else { value.literal() }.into()
+        }
+        _ => value.to_string().into(),
+    }
+}
