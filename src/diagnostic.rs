@@ -39,6 +39,17 @@ impl Message {
         self
     }
 
+    pub fn without_hint(mut self) -> Message {
+        self.0.1 = None;
+        self
+    }
+
+    /// Puts a place that is not in the program before the cause.
+    pub fn after(mut self, place: &str) -> Message {
+        self.0.0.insert_str(0, place);
+        self
+    }
+
     #[cold]
     pub fn at(self, span: Span) -> Diagnostic {
         let (message, hint) = *self.0;

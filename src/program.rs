@@ -321,7 +321,11 @@ macro_rules! command_inputs {
             | CommandKind::Output(input)
             | CommandKind::Ignore(input)
             | CommandKind::Ask {
-                asked: Asked::Turtle(input) | Asked::List(input) | Asked::New { count: input, .. },
+                asked:
+                    Asked::Turtle(input)
+                    | Asked::List(input)
+                    | Asked::New { count: input, .. }
+                    | Asked::Rows { table: input, .. },
                 ..
             } => (None, Some(input)),
             CommandKind::Loop { test: None, .. }
@@ -387,6 +391,11 @@ pub enum Asked {
         breed: Breed,
         count: Expr,
     },
+    /// A new turtle for each row.
+    Rows {
+        breed: Breed,
+        table: Expr,
+    },
     /// A new link, by its kind and the turtle that it leads to.
     Link(Vec<Expr>),
 }
@@ -396,7 +405,7 @@ impl Asked {
         match self {
             Asked::Members(query) => query.member_kind(),
             Asked::Link(_) => Kind::Link,
-            Asked::Turtle(_) | Asked::List(_) | Asked::New { .. } => Kind::Turtle,
+            Asked::Turtle(_) | Asked::List(_) | Asked::New { .. } | Asked::Rows { .. } => Kind::Turtle,
         }
     }
 

@@ -58,7 +58,7 @@ pub fn is_one_patch(place: Place) -> bool {
 pub fn is_one(asked: &Asked) -> bool {
     match asked {
         Asked::Turtle(_) | Asked::Link(_) => true,
-        Asked::List(_) => false,
+        Asked::List(_) | Asked::Rows { .. } => false,
         Asked::New { count, .. } => number(count) == Some(1.0),
         Asked::Members(query) => query.member_kind() == Kind::Patch && is_one_patch(query.name.place),
     }

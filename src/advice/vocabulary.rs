@@ -121,6 +121,10 @@ impl Vocabulary {
                 "A breed of this program, as `breed` reports it and `setbreed` takes it.".into()
             }
             Meaning::LinkKind(_) => "A kind of link of this program, as `link` and `-linked` take it.".into(),
+            Meaning::Data => "The rows of a file that this program declares with `data`.".into(),
+            Meaning::CreateFrom(_) => {
+                "Makes a turtle of this breed for each row, as `create-from` does.".into()
+            }
             Meaning::Shape(_) => "A shape, as `shape` reports it and `setshape` takes it.".into(),
             Meaning::Query(query) => {
                 let set = match query.set {

@@ -13,7 +13,8 @@ impl Host for Mutex<String> {
 fn run(program: &str) -> (String, Simulation) {
     let printed = Arc::new(Mutex::new(String::new()));
     let options = Options { host: printed.clone(), ..Options::default() };
-    let mut simulation = Simulation::load(&[Source::new("example", program)], options).unwrap();
+    let source = Source::new("example", program).with_data("people", "people.csv", b"name\nann\n");
+    let mut simulation = Simulation::load(&[source], options).unwrap();
     simulation.start().unwrap();
     (printed.lock().unwrap().trim_end().to_owned(), simulation)
 }

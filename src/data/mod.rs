@@ -17,7 +17,7 @@ mod tests;
 mod workbook;
 
 pub use cell::{is_formula, spelled_cell};
-pub use table::{Table, name_in};
+pub use table::{RowError, Table, column_key, even_rows, name_in};
 
 use crate::diagnostic::Message;
 use crate::limits::{DATA_BYTES, LIST_ITEMS, spelled};

@@ -19,7 +19,12 @@ pub fn even_rows<'a>(list: &'a List, what: &str) -> Result<&'a List, RowError> {
         let cause = match row {
             Value::List(row) if row.len() == first.get_or_insert(row).len() => continue,
             Value::List(row) => {
-                format!("this has {} cells, but the first row has {}", row.len(), first.map_or(0, List::len))
+                let cells = if row.len() == 1 { "cell" } else { "cells" };
+                format!(
+                    "this has {} {cells}, but the first row has {}",
+                    row.len(),
+                    first.map_or(0, List::len)
+                )
             }
             _ => format!("{what} is a list of lists, but this is {}", row.described()),
         };
@@ -38,9 +43,8 @@ pub fn column_key(heading: &str) -> String {
 }
 
 /// The one of some names that a heading means. Its own spelling comes first, where two are alike.
-pub fn name_in<'a>(heading: &Value, names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
-    let heading = heading.to_string();
-    let (lower, key) = (heading.to_lowercase(), column_key(&heading));
+pub fn name_in<'a>(heading: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let (lower, key) = (heading.to_lowercase(), column_key(heading));
     names.clone().find(|name| *name == lower).or_else(|| names.clone().find(|name| column_key(name) == key))
 }
 

@@ -80,7 +80,7 @@ impl TypedLine<'_> {
     }
 
     fn submit(&mut self, line: &str) -> Result<(), Error> {
-        let source = Source::new("prompt", line);
+        let source = self.files.with_data(Source::new("prompt", line));
         let simulation = &mut self.runner.simulation;
         if simulation.has_future() && simulation.look(source.clone())? {
             return Ok(());

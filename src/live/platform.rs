@@ -33,6 +33,10 @@ pub(crate) trait Listener: Send + Sync {
 pub(crate) trait Files {
     /// A file that is part of the program keeps the name that it has there.
     fn read(&self, name: &str) -> Result<Source, Error>;
+    /// Gives a typed line the files of its `data` declarations.
+    fn with_data(&self, line: Source) -> Source {
+        line
+    }
     /// Tells that a file is now part of the program.
     fn watch(&mut self, source: &Source);
     /// Reports where the old contents went, if they had to make way.

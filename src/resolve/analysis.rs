@@ -191,8 +191,8 @@ impl<'a> Analysis<'a> {
             Asked::Members(query) => self.query(query, span, effects),
             Asked::Turtle(input) | Asked::List(input) => self.expr(input, effects),
             Asked::Link(inputs) => self.exprs(inputs, effects),
-            Asked::New { count, .. } => {
-                self.expr(count, effects);
+            Asked::New { count: input, .. } | Asked::Rows { table: input, .. } => {
+                self.expr(input, effects);
                 effects.add(Effect::OnlyFor(Callers::OBSERVER), span);
             }
         }

@@ -79,6 +79,7 @@ impl Reader<'_> {
             Meaning::Variable { variable, suffix, .. } => self.assignment(cursor, word, variable, suffix)?,
             Meaning::Query(name) => self.ask(cursor, word, name)?,
             Meaning::Create { breed, and_do } => self.create(cursor, word, breed, and_do)?,
+            Meaning::CreateFrom(breed) => self.create_from(cursor, word, breed)?,
             Meaning::Word(Word { code: Code::Form(Form::Let), .. }) => {
                 return self.locals(cursor, word, commands);
             }
@@ -90,7 +91,11 @@ impl Reader<'_> {
                 action: *action,
                 inputs: self.inputs(cursor, word, entry.inputs, Reach::COMMAND)?,
             },
-            Meaning::Word(_) | Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) => {
+            Meaning::Word(_)
+            | Meaning::Breed(_)
+            | Meaning::LinkKind(_)
+            | Meaning::Shape(_)
+            | Meaning::Data => {
                 unreachable!("`{}` is a reporter", word.name)
             }
         };
@@ -168,6 +173,7 @@ impl Reader<'_> {
             Form::Create | Form::CreateAndDo => {
                 self.create(cursor, word, EVERY_BREED, form == Form::CreateAndDo)?
             }
+            Form::CreateFrom => self.create_from(cursor, word, EVERY_BREED)?,
             _ => unreachable!("`{}` is read elsewhere", word.name),
         })
     }
@@ -306,6 +312,11 @@ impl Reader<'_> {
             asked: Asked::Members(self.query(cursor, word, name)?),
             body: self.block_for_others(cursor, word)?,
         })
+    }
+
+    fn create_from(&mut self, cursor: &mut Cursor, word: Use, breed: Breed) -> Read<Kind> {
+        let asked = Asked::Rows { breed, table: self.value(cursor, word, words::list("table"))? };
+        Ok(Kind::Ask { asked, body: self.block_for_others(cursor, word)? })
     }
 
     fn create(&mut self, cursor: &mut Cursor, word: Use, breed: Breed, and_do: bool) -> Read<Kind> {

@@ -101,6 +101,7 @@ impl Compiled {
             | Kind::Listed(_)
             | Kind::World { .. }
             | Kind::Turns(_)
+            | Kind::Data { .. }
             | Kind::Shape(_) => return None,
         })
     }

@@ -3,18 +3,19 @@
 use super::fixed::{chooser, polygons};
 use super::listing::Current;
 use super::scope::{Meaning, Scope, Signature};
+use crate::data::Contents;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{BREEDS, LINK_KINDS, SHAPES, VARIABLES, spelled};
 use crate::scene::Shape;
-use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, Token, TokenKind};
+use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, SourceMap, Token, TokenKind};
 use crate::turns::Turns;
-use crate::value::Value;
+use crate::value::{List, Value};
 use crate::words::{
     self, Type,
     families::{SUFFIXES, Suffix},
 };
 use crate::world::variables::{LINK_VARIABLES, NEWER, PATCH_VARIABLES, SIZE, TURTLE_VARIABLES, check_cells};
-use crate::world::{Edges, LinkDeclaration, Schema, Setting, Topology, Variable, shapes};
+use crate::world::{Edges, LinkDeclaration, Origin, Schema, Setting, Topology, Variable, shapes};
 
 const DEFAULT_SIDE: f64 = 51.0;
 
@@ -38,6 +39,7 @@ pub struct Declared {
 /// `earlier` is the schema of the living world, whose breeds, kinds of link and shapes keep their numbers.
 pub fn declare(
     current: &[Current],
+    sources: &SourceMap,
     earlier: Option<&Schema>,
     overrides: Overrides,
     errors: &mut Vec<Diagnostic>,
@@ -53,6 +55,7 @@ pub fn declare(
         owners: Default::default(),
         breeds: earlier.map_or(Vec::new(), |earlier| earlier.breeds.clone()),
         shapes: Default::default(),
+        origins: Vec::new(),
     };
     let later = shapes::later();
     let shapes = earlier.map_or_else(shapes::built_in, |earlier| {
@@ -68,7 +71,9 @@ pub fn declare(
     };
     for Current { definition, pane, .. } in current.iter().filter(|each| breed_of(each.definition).is_none())
     {
-        errors.extend(declared.add(definition, *pane).err());
+        errors.extend(
+            declared.add(definition, *pane).and_then(|()| declared.read_data(definition, sources)).err(),
+        );
     }
     // These need the breeds, which may be declared after them.
     for Current { definition, .. } in current {
@@ -110,6 +115,15 @@ impl Declared {
         if is_new || self.scope.owners.contains_key(&variable) {
             self.scope.owners.entry(variable).or_default().add(breed);
         }
+        Ok(())
+    }
+
+    fn read_data(&mut self, definition: &Definition, sources: &SourceMap) -> Result<(), Diagnostic> {
+        let Definition { name, span, kind: Kind::Data { gray, .. }, .. } = definition else { return Ok(()) };
+        let data = sources.get(span.source).data_named(name).map_err(|message| message.at(*span))?;
+        let Contents { rows, row_numbers } = data.contents(*gray).map_err(|message| message.at(*span))?;
+        self.scope.data.insert(name.clone(), rows.clone());
+        self.schema.origins.push(Origin { rows, file: data.file().to_owned(), row_numbers });
         Ok(())
     }
 
@@ -183,6 +197,11 @@ impl Declared {
                 self.scope.shapes.insert(name.clone(), place as u16);
                 let shape = Shape { name: name.clone(), polygons: polygons(block)?, is_upright: false };
                 if place == self.shapes.len() { self.shapes.push(shape) } else { self.shapes[place] = shape }
+            }
+            Kind::Data { .. } => {
+                self.claim(definition)?;
+                // If its file fails, knowing the name still spares an error at each use of it.
+                self.scope.data.insert(name.clone(), List::of(&[]).map_err(|message| message.at(span))?);
             }
             Kind::World { width, height, edges } => {
                 self.schema.topology =

@@ -64,17 +64,9 @@ impl Reader<'_> {
             }
             return Err(error.into());
         };
-        if input.kind == Type::PatchVariable {
+        if matches!(input.kind, Type::PatchVariable | Type::TurtleVariable) {
             cursor.next();
-            let Some(Variable::Patch(number)) = token.word().and_then(|name| self.scope.variables.get(name))
-            else {
-                let error = Diagnostic::new(
-                    token.span,
-                    format!("`{}` needs the name of a patch variable here", word.name),
-                );
-                return Err(error.hint("declare one with `patches-own [heat]`").into());
-            };
-            return self.node(token.span, ExprKind::Constant(f64::from(*number).into()));
+            return self.variable_name(token, word, input.kind);
         }
         if input.kind == Type::LinkKind {
             return self.link_kind(token, cursor, word);
@@ -89,6 +81,19 @@ impl Reader<'_> {
         check_constant(word.name, input, &expr)
             .map_err(|error| self.wrong_constant(*error, word, token, cursor.peek()))?;
         Ok(expr)
+    }
+
+    fn variable_name(&mut self, token: &Token, word: Use, kind: Type) -> Read<Expr> {
+        let (whose, hint) = match (kind, token.word().and_then(|name| self.scope.variables.get(name))) {
+            (Type::PatchVariable, Some(Variable::Patch(number)))
+            | (Type::TurtleVariable, Some(Variable::Turtle(number))) => {
+                return self.node(token.span, ExprKind::Constant(f64::from(*number).into()));
+            }
+            (Type::PatchVariable, _) => ("patch", "declare one with `patches-own [heat]`"),
+            _ => ("turtle", "write `who`, or declare one with `turtles-own [id]`"),
+        };
+        let message = format!("`{}` needs the name of a {whose} variable here", word.name);
+        Err(Diagnostic::new(token.span, message).hint(hint).into())
     }
 
     /// It takes in no arithmetic, so that `count-turtles-linked friends / 2` halves the count.
@@ -273,6 +278,7 @@ impl Reader<'_> {
                 ExprKind::Constant(f64::from(number).into())
             }
             Meaning::Shape(shape) => ExprKind::Constant(f64::from(shape).into()),
+            Meaning::Data => ExprKind::Constant(Value::List(self.scope.data[word.name].clone())),
             Meaning::Query(name) => ExprKind::Query(self.query(cursor, word, name)?),
             Meaning::Word(Word { tag: Some(Tag::Subtract), .. }) => {
                 built_in(&NEGATE, self.inputs(cursor, word, NEGATE.inputs, Reach::From(Precedence::Power))?)
@@ -315,7 +321,7 @@ impl Reader<'_> {
                     if entry.tag == Some(Tag::Not) { Reach::Above(Precedence::Not) } else { Reach::REPORTER };
                 built_in(entry, self.inputs(cursor, word, entry.inputs, reach)?)
             }
-            Meaning::Create { .. } => unreachable!("creating reports nothing"),
+            Meaning::Create { .. } | Meaning::CreateFrom(_) => unreachable!("creating reports nothing"),
         })
     }
 

@@ -36,6 +36,7 @@ fn namespace(kind: &Kind) -> &'static str {
         | Kind::Slider { .. }
         | Kind::Switch { .. }
         | Kind::Chooser { .. }
+        | Kind::Data { .. }
         | Kind::Shape(_) => "name",
         Kind::World { .. } => "world",
         Kind::Turns(_) => "turns",

@@ -77,7 +77,7 @@ impl Compiled {
     ) -> Result<Compiled, Vec<Diagnostic>> {
         let mut findings = Findings::default();
         let current = listing.current(&mut findings.errors);
-        let mut declared = declarations::declare(&current, earlier, overrides, &mut findings.errors);
+        let mut declared = declarations::declare(&current, sources, earlier, overrides, &mut findings.errors);
         findings.warnings.append(&mut declared.warnings);
 
         let (mut procedures, mut callees) = (Vec::new(), Vec::new());

@@ -3,6 +3,7 @@
 use crate::diagnostic::Span;
 use crate::scene::Shape;
 use crate::turns::Turns;
+use crate::value::List;
 use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Suffix, VERBS};
 use crate::words::{self, Word};
 use crate::world::variables::{NEWER, PATCH_VARIABLES, TURTLE_VARIABLES};
@@ -20,6 +21,7 @@ pub struct Scope {
     pub breeds: BTreeMap<String, Breed>,
     pub link_kinds: BTreeMap<String, LinkKind>,
     pub shapes: BTreeMap<String, u16>,
+    pub data: BTreeMap<String, List>,
     pub turns: Turns,
     /// Listed when first wanted, which is after all declarations.
     names: OnceLock<Vec<String>>,
@@ -40,8 +42,10 @@ pub enum Meaning {
     Breed(Breed),
     LinkKind(LinkKind),
     Shape(u16),
+    Data,
     Query(QueryName),
     Create { breed: Breed, and_do: bool },
+    CreateFrom(Breed),
 }
 
 impl Default for Scope {
@@ -59,6 +63,7 @@ impl Default for Scope {
             owners: BTreeMap::new(),
             breeds: BTreeMap::new(),
             link_kinds: BTreeMap::new(),
+            data: BTreeMap::new(),
             turns: Turns::default(),
             names: OnceLock::new(),
             shapes: names(shapes::built_in())
@@ -86,6 +91,7 @@ impl Scope {
         };
         (self.breeds.get(name).copied().map(Meaning::Breed))
             .or_else(|| self.link_kinds.get(name).copied().map(Meaning::LinkKind))
+            .or_else(|| self.data.contains_key(name).then_some(Meaning::Data))
             .or_else(|| own_variable(false))
             .or_else(|| self.shapes.get(name).copied().map(Meaning::Shape))
             .or_else(|| word.filter(|word| !word.is_newer).map(Meaning::Word))
@@ -94,6 +100,7 @@ impl Scope {
             .or_else(|| self.creation(name))
             .or_else(|| own_variable(true))
             .or(word.map(Meaning::Word))
+            .or_else(|| self.creation_from(name))
     }
 
     fn variable_word(
@@ -129,15 +136,22 @@ impl Scope {
         Some(Meaning::Create { breed: *self.breeds.get(breed)?, and_do: breed != rest })
     }
 
+    fn creation_from(&self, name: &str) -> Option<Meaning> {
+        self.breeds
+            .get(name.strip_prefix("create-")?.strip_suffix("-from")?)
+            .copied()
+            .map(Meaning::CreateFrom)
+    }
+
     /// Whether a word with this meaning gives a value, and is not a command.
     pub fn reports(&self, meaning: Meaning) -> bool {
         match meaning {
             Meaning::Procedure(procedure) => self.signatures[procedure].reports,
             Meaning::Word(word) => word.reports(),
             Meaning::Variable { sets, .. } => !sets,
-            Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) => true,
+            Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) | Meaning::Data => true,
             Meaning::Query(query) => query.verb != words::families::Verb::Ask,
-            Meaning::Create { .. } => false,
+            Meaning::Create { .. } | Meaning::CreateFrom(_) => false,
         }
     }
 
@@ -152,7 +166,8 @@ impl Scope {
                 .copied()
                 .chain(sets.then_some(words::any("value")))
                 .collect(),
-            Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) => Vec::new(),
+            Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) | Meaning::Data => Vec::new(),
+            Meaning::CreateFrom(_) => vec![words::list("table"), words::block("commands")],
             Meaning::Query(query) => query.inputs(),
             Meaning::Create { and_do, .. } => [words::number("count")]
                 .into_iter()
@@ -182,8 +197,14 @@ impl Scope {
 
     fn list_names(&self) -> Vec<String> {
         let sets = || self.breeds.keys().chain(self.link_kinds.keys());
-        let mut names: Vec<String> =
-            self.procedures.keys().chain(sets()).chain(self.variables.keys()).cloned().collect();
+        let mut names: Vec<String> = self
+            .procedures
+            .keys()
+            .chain(sets())
+            .chain(self.data.keys())
+            .chain(self.variables.keys())
+            .cloned()
+            .collect();
         names.extend(
             words::all()
                 .flat_map(|word| word.names)
@@ -196,7 +217,7 @@ impl Scope {
             }));
         }
         for set in ["turtles", "patches", "links"].into_iter().chain(sets().map(String::as_str)) {
-            names.extend([format!("create-{set}"), format!("create-{set}-and-do")]);
+            names.extend(["", "-and-do", "-from"].map(|ending| format!("create-{set}{ending}")));
             for (verb, place) in VERBS.iter().flat_map(|verb| PLACES.iter().map(move |place| (verb, place))) {
                 names.extend(
                     ["", "-with"].map(|with| format!("{}{set}{}{with}", verb.spelling, place.spelling)),

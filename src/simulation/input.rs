@@ -143,12 +143,11 @@ impl Simulation {
     ///
     /// If the line has a mistake, which changes nothing, or if it fails or is halted.
     pub fn run(&mut self, code: &str) -> Result<Option<Value>, Error> {
-        self.run_named("line", code)
+        self.run_source(Source::new("line", code))
     }
 
-    /// `name` stands for the file in errors.
-    pub(crate) fn run_named(&mut self, name: &str, code: &str) -> Result<Option<Value>, Error> {
-        let Some(job) = self.apply(Input::Line(Source::new(name, code)))?.job else { return Ok(None) };
+    pub(crate) fn run_source(&mut self, line: Source) -> Result<Option<Value>, Error> {
+        let Some(job) = self.apply(Input::Line(line))?.job else { return Ok(None) };
         Ok(self.apply(Input::Finish(job))?.result)
     }
 }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod charts;
+mod data;
 mod editing;
 mod history;
 mod input;
@@ -17,6 +18,7 @@ mod tests;
 
 pub(crate) use agents::{Batch, key_columns};
 pub(crate) use charts::{Charts, Series};
+pub(crate) use data::declared_data;
 pub(crate) use history::{Moment, Timeline};
 pub(crate) use input::{Applied, Input};
 pub(crate) use inspecting::{Field, Subject};

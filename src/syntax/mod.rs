@@ -92,6 +92,7 @@ pub enum DefinitionKind {
     Chart(Token),
     Histogram { bars: Token, block: Token },
     Shape(Token),
+    Data { file: String, gray: bool },
 }
 
 impl DefinitionKind {
@@ -100,7 +101,13 @@ impl DefinitionKind {
         use DefinitionKind::*;
         matches!(
             self,
-            Procedure { .. } | Listed(_) | Slider { .. } | Switch { .. } | Chooser { .. } | Shape(_)
+            Procedure { .. }
+                | Listed(_)
+                | Slider { .. }
+                | Switch { .. }
+                | Chooser { .. }
+                | Shape(_)
+                | Data { .. }
         )
     }
 }

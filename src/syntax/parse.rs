@@ -134,9 +134,12 @@ impl Reader {
                     {
                         self.doubtful.push((rule, parts))
                     }
-                    Rule::turns | Rule::links | Rule::breed_own | Rule::chooser | Rule::histogram => {
-                        self.doubtful.push((rule, parts))
-                    }
+                    Rule::turns
+                    | Rule::links
+                    | Rule::breed_own
+                    | Rule::chooser
+                    | Rule::histogram
+                    | Rule::data => self.doubtful.push((rule, parts)),
                     _ => self.declaration(rule, span, parts),
                 }
             }
@@ -175,6 +178,10 @@ impl Reader {
                 }
                 Rule::chooser | Rule::histogram if !is_own(&parts[0]) => {
                     self.declaration(rule, parts[0].span.to(parts[3].span), parts)
+                }
+                Rule::data if !is_own(&parts[0]) => {
+                    self.file.commands.extend(parts.pop_if(|gray| is_own(gray)));
+                    self.declaration(rule, parts[0].span.to(parts[parts.len() - 1].span), parts)
                 }
                 _ => self.file.commands.extend(parts),
             }
@@ -279,6 +286,9 @@ impl Reader {
             }
             Rule::chooser => DefinitionKind::Chooser { first: parts[2].clone(), choices: last },
             Rule::histogram => DefinitionKind::Histogram { bars: parts[2].clone(), block: last },
+            Rule::data if let TokenKind::Text(file) = &parts[2].kind => {
+                DefinitionKind::Data { file: file.clone(), gray: parts.len() > 3 }
+            }
             Rule::key => DefinitionKind::Key(last),
             Rule::monitor => DefinitionKind::Monitor(last),
             Rule::chart => DefinitionKind::Chart(last),

@@ -1,18 +1,24 @@
 //! Program texts, and finding a span's line and column in them.
 
-use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Location, Span};
+use super::{encoding_of, normal_name};
+use crate::data::{self, Data};
+use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Location, Message, Span};
 use crate::limits::ERRORS;
 use std::sync::Arc;
 
-/// The text of a program, with the name that errors will give for it.
+/// The text of a program, with the name that errors will give for it, and the data that it declares.
 #[derive(Clone, Debug)]
 pub struct Source(Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Contents {
     name: String,
     text: String,
     line_starts: Vec<u32>,
+    /// By the name that is declared.
+    data: Vec<(String, Data)>,
+    /// The same for files that could not be read.
+    lacks: Vec<(String, Message)>,
 }
 
 impl Source {
@@ -22,7 +28,13 @@ impl Source {
         let text = text.trim_end_matches('\u{1a}').replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Source(Arc::new(Contents { name: name.to_owned(), text, line_starts }))
+        Source(Arc::new(Contents {
+            name: name.to_owned(),
+            text,
+            line_starts,
+            data: Vec::new(),
+            lacks: Vec::new(),
+        }))
     }
 
     /// Takes the bytes of a file in UTF-8, UTF-16, Shift_JIS, EUC-JP or Windows-1252.
@@ -32,6 +44,43 @@ impl Source {
     /// If the bytes are not text, or are a project file of another Logo.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
         Ok(Source::new(name, &super::decode::decode(name, bytes)?))
+    }
+
+    /// Gives the declaration `data NAME "…"` in this text the bytes of a file. `file` is the name that errors
+    /// give, and its ending tells the format. Loading the program finds any mistakes in it.
+    #[must_use]
+    pub fn with_data(self, name: &str, file: &str, bytes: &[u8]) -> Source {
+        let text = data::is_text(file, bytes).then(|| encoding_of(bytes).decode(bytes).0);
+        self.holding(
+            &normal_name(name),
+            Data::new(file, text.as_deref().map_or(bytes, str::as_bytes).to_vec()),
+        )
+    }
+
+    pub(crate) fn holding(mut self, name: &str, data: Data) -> Source {
+        let held = &mut Arc::make_mut(&mut self.0).data;
+        match held.iter_mut().find(|held| held.0 == name) {
+            Some(held) => held.1 = data,
+            None => held.push((name.to_owned(), data)),
+        }
+        self
+    }
+
+    pub(crate) fn lacking(mut self, name: &str, cause: Message) -> Source {
+        Arc::make_mut(&mut self.0).lacks.push((name.to_owned(), cause));
+        self
+    }
+
+    pub(crate) fn data(&self) -> &[(String, Data)] {
+        &self.0.data
+    }
+
+    /// The file for a declared name, or why there is none.
+    pub(crate) fn data_named(&self, name: &str) -> Result<&Data, Message> {
+        self.data().iter().find(|held| held.0 == name).map(|held| &held.1).ok_or_else(|| {
+            let cause = self.0.lacks.iter().find(|lack| lack.0 == name).map(|lack| lack.1.clone());
+            cause.unwrap_or_else(|| Message::new(format!("no file was given for `{name}` with this program")))
+        })
     }
 
     /// The name that errors give.

@@ -131,6 +131,7 @@ pub enum Form {
     LinkAndDo,
     Create,
     CreateAndDo,
+    CreateFrom,
     And,
     Or,
     PatchColor,

@@ -87,6 +87,11 @@ pub const DECLARATIONS: &[Declaration] = &[
         "Declares a shape: the corners of a polygon in patches, nose up, or several polygons in one more pair of brackets.",
     ),
     declaration(
+        "data",
+        "data people \"people.csv\"",
+        "Declares a constant: the rows of a table, a grid or a picture in the program's folder. With `gray` after the file, a picture gives brightness in place of colours.",
+    ),
+    declaration(
         "turtle-procedures",
         "turtle-procedures to go fd 1 end",
         "Opens a section for the turtles' procedures, whose names the observer's section may use too.",

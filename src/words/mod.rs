@@ -13,6 +13,7 @@ mod chance;
 mod code;
 pub mod colors;
 mod control;
+mod data;
 pub mod declarations;
 mod drawing;
 mod edits;
@@ -33,6 +34,7 @@ mod turtle;
 pub use applying::Refusal;
 pub use code::{Action, Actor, Caller, Code, Form, Reporter};
 pub use control::FAIL;
+pub use data::create_from;
 pub use operators::{NEGATE, Precedence};
 pub use tag::Tag;
 
@@ -42,7 +44,7 @@ use crate::world::{Kind, Variable, variables};
 use std::{collections::HashMap, sync::LazyLock};
 
 /// The table, by area.
-pub static AREAS: [(&str, &[Word]); 17] = [
+pub static AREAS: [(&str, &[Word]); 18] = [
     ("Control", control::WORDS),
     ("Turtles", turtle::WORDS),
     ("Other agents", others::WORDS),
@@ -57,6 +59,7 @@ pub static AREAS: [(&str, &[Word]); 17] = [
     ("Lists and strings", lists::WORDS),
     ("Editing lists and strings", edits::WORDS),
     ("Lists, item by item", blocks::WORDS),
+    ("Tables and grids", data::WORDS),
     ("Output", output::WORDS),
     ("Drawing", drawing::WORDS),
     ("The outside", outside::WORDS),
@@ -210,6 +213,8 @@ pub enum Type {
     Target,
     /// The bare name of a patch variable. The word's code is given its number.
     PatchVariable,
+    /// The same for a turtle's.
+    TurtleVariable,
     /// The name of a kind of link, or of a local or variable that holds one. It takes in no arithmetic.
     LinkKind,
     /// `[end1 end2]`, or `nobody`.
@@ -228,7 +233,7 @@ impl Type {
             Type::Sequence => matches!(value, Value::List(_) | Value::Text(_)),
             Type::Patch | Type::Link => value.as_number() == Some(NOBODY) || value.as_pair().is_some(),
             Type::Target => value.as_number().is_some() || value.as_pair().is_some(),
-            Type::Any | Type::PatchVariable | Type::Block => true,
+            Type::Any | Type::PatchVariable | Type::TurtleVariable | Type::Block => true,
         }
     }
 }

@@ -8,7 +8,11 @@ use crate::world::color::COLORS;
 use crate::world::layer::Layer;
 use crate::world::neighbours::{self, Neighbours};
 
-const fn observer(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
+pub(super) const fn observer(
+    names: &'static [&'static str],
+    inputs: &'static [Parameter],
+    code: Code,
+) -> Word {
     word(names, inputs, code).by(Callers::OBSERVER).effects(ACTS_OUTSIDE)
 }
 
@@ -23,7 +27,7 @@ macro_rules! always {
 }
 pub(super) use always;
 
-const fn patch_variable(name: &'static str) -> Parameter {
+pub(super) const fn patch_variable(name: &'static str) -> Parameter {
     Parameter { name, kind: Type::PatchVariable }
 }
 

@@ -33,11 +33,12 @@ pub use motion::ahead;
 pub use owners::Owners;
 pub use population::{Agent, Census, Kind, PerKind, Population};
 pub use random::Stream;
-pub use schema::{LinkDeclaration, Schema, Setting};
+pub use schema::{LinkDeclaration, Origin, Schema, Setting};
 pub use topology::{Axis, Edges, Point, Topology, square_limit};
 pub use turtles::{Breed, EVERY_BREED, Turtles};
 pub use variables::Variable;
 
+use crate::diagnostic::Message;
 use crate::shortcuts::Shortcuts;
 use crate::value::{Budget, Column, Ids, Selection, Value};
 use layer::Layer;
@@ -277,6 +278,14 @@ impl World {
             self.links.renumber(living.all(), self.turtles.slots());
         }
         self.turtles.keep_only(living.all());
+    }
+
+    /// Makes a whole number of turtles at the origin, with their headings spread evenly.
+    pub fn create_evenly(&mut self, breed: Breed, count: f64) -> Result<Ids, Message> {
+        self.turtles.check_room(count)?;
+        Ok(self
+            .turtles
+            .create(breed, (0..count as u32).map(|index| ([0.0; 2], 360.0 * f64::from(index) / count))))
     }
 
     /// Makes a turtle on each patch, with a heading from its draw.

@@ -4,7 +4,7 @@ use super::variables::{LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES, check_
 use super::{Layer, Owners, RESIZED_STREAMS, Topology, Variable, World, shapes};
 use crate::diagnostic::Message;
 use crate::scene::Shape;
-use crate::value::{Column, Value};
+use crate::value::{Column, List, Value};
 use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,15 @@ pub struct Schema {
     pub link_kinds: Vec<LinkDeclaration>,
     /// The first built-in ones, the declared ones, and the later built-in ones.
     pub shapes: Arc<[Shape]>,
+    pub origins: Vec<Origin>,
+}
+
+/// The file that a list was read from, so that a message can name a row there.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub rows: List,
+    pub file: String,
+    pub row_numbers: Arc<[u32]>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +76,14 @@ impl Schema {
             Some(later) => (later < shapes::LATER).then_some(others + later),
             None => Some(usize::from(whole)).filter(|&place| place < others),
         }
+    }
+
+    /// The number of a shape, whose name may lack its `-shape`.
+    pub fn shape_named(&self, name: &str) -> Option<f64> {
+        let find = |name: &str| self.shapes.iter().position(|shape| shape.name == name);
+        let place = find(name).or_else(|| find(&format!("{name}-shape")))?;
+        let later = place.checked_sub(self.shapes.len() - shapes::LATER);
+        Some(later.map_or(place, |later| usize::from(shapes::FIRST_LATER) + later) as f64)
     }
 
     pub fn setting(&self, name: &str) -> Option<&Setting> {

@@ -5,6 +5,7 @@ mod common;
 
 mod agents;
 mod command_line;
+mod data;
 mod files;
 mod folder;
 mod limits;

@@ -254,4 +254,19 @@ mod terminal {
         assert_eq!(answer(&mut terminal, "rule + count-turtles\r"), "22");
         leave(terminal);
     }
+
+    #[test]
+    fn a_changed_table_reloads_and_a_broken_one_leaves_the_old_rows() {
+        let folder = tempfile::tempdir().unwrap();
+        let save = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        save("a.logo", "data pay \"pay.csv\" crt 2");
+        save("pay.csv", "id,sum\nann,1\n");
+        let mut terminal = open(folder.path(), &["a.logo"]);
+        save("pay.csv", "id,sum\nann,20\n");
+        terminal.exp_string("reloaded a.logo").unwrap();
+        save("pay.csv", "id,sum\nann,300,5\n");
+        terminal.exp_string("pay.csv, row 2").unwrap();
+        assert_eq!(answer(&mut terminal, "count-turtles + last last pay\r"), "22");
+        leave(terminal);
+    }
 }

@@ -23,13 +23,16 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+const TOWN: &str = include_str!("../../programs/town.csv");
+
 fn programs() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("programs")
 }
 
-/// The names of the files in `programs/`, sorted.
+/// The names of the models in `programs/`, sorted.
 fn names() -> Vec<String> {
     let paths = std::fs::read_dir(programs()).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|ending| ending == "logo"));
     let mut names: Vec<_> = paths.map(|path| path.file_stem().unwrap().to_str().unwrap().into()).collect();
     names.sort();
     names
@@ -83,7 +86,8 @@ impl Model {
                 .unwrap_or_else(|| value.replace('_', " ").as_str().into());
             options.settings.push((name.into(), value));
         }
-        let mut simulation = Simulation::load(&[Source::new(name, &text_of(name))], options).unwrap();
+        let source = Source::new(name, &text_of(name)).with_data("town", "town.csv", TOWN.as_bytes());
+        let mut simulation = Simulation::load(&[source], options).unwrap();
         simulation.start().unwrap();
         Model(simulation)
     }

@@ -4,6 +4,7 @@ mod agents;
 mod choosers;
 #[path = "../common/mod.rs"]
 mod common;
+mod data;
 mod designs;
 mod plots;
 mod refusals;

@@ -27,7 +27,10 @@ impl Census {
             CommandKind::Set { access, .. } if access.variable == Variable::Turtle(BREED) => {
                 Some((EVERY_BREED, false))
             }
-            CommandKind::Birth(_) => Some((EVERY_BREED, false)),
+            // A table may give its turtles any breed.
+            CommandKind::Birth(_) | CommandKind::Ask { asked: Asked::Rows { .. }, .. } => {
+                Some((EVERY_BREED, false))
+            }
             _ => None,
         };
         Census(tree::all_commands(compiled).into_iter().filter_map(made).collect())

@@ -224,7 +224,7 @@ impl Tracer<'_> {
         let mut agents = Agents::new(asked.kind(), if is_nested { Whose::Other } else { Whose::Own });
         agents.turn_of = self.agents.turn_of;
         match asked {
-            Asked::New { breed, .. } => agents.breed = *breed,
+            Asked::New { breed, .. } | Asked::Rows { breed, .. } => agents.breed = *breed,
             Asked::Members(query) => {
                 chosen = chosen.and(&self.query(query, span));
                 match query.name.set {

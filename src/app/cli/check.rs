@@ -1,7 +1,7 @@
 //! `starling check`.
 
 use super::CommandError;
-use crate::app::console;
+use crate::app::{console, files};
 use crate::simulation::{Options, Simulation};
 use crate::turns::Turns;
 use std::path::PathBuf;
@@ -11,6 +11,8 @@ pub struct Args {
     /// Program files, or the name of a bundled model, checked as one program
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    data: files::DataArgs,
     /// Also say, by line, what takes turns, where the order decides a contest, and what uses the index
     #[arg(long)]
     explain: bool,
@@ -26,8 +28,9 @@ pub fn tell_warnings(simulation: &Simulation) {
 }
 
 pub fn run(args: Args) -> Result<(), CommandError> {
-    let sources =
-        args.files.iter().map(|path| crate::app::files::find_source(path)).collect::<Result<Vec<_>, _>>()?;
+    args.data.adopt();
+    let sources = args.files.iter().map(|path| files::find_source(path)).collect::<Result<Vec<_>, _>>()?;
+    args.data.check(&sources).map_err(CommandError::Usage)?;
     let simulation = Simulation::load(&sources, Options { turns: args.turns, ..Options::default() })?;
     tell_warnings(&simulation);
     if args.explain {

@@ -24,6 +24,8 @@ pub struct ModelArgs {
     /// Set a slider or a switch
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     pub settings: Vec<(String, Value)>,
+    #[command(flatten)]
+    pub data: files::DataArgs,
     /// The size of the world in patches, in place of the declared one
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub world: Option<(u32, u32)>,
@@ -59,7 +61,8 @@ fn size(text: &str) -> Result<(u32, u32), String> {
 }
 
 impl ModelArgs {
-    pub fn sources(&self) -> Result<Vec<Source>, Error> {
+    pub fn sources(&self) -> Result<Vec<Source>, CommandError> {
+        self.data.adopt();
         let find = |path: &PathBuf| {
             let source = files::find_source(path)?;
             let copy = path.with_added_extension("logo");
@@ -68,7 +71,9 @@ impl ModelArgs {
             }
             Ok(source)
         };
-        self.files.iter().map(find).collect()
+        let sources: Vec<Source> = self.files.iter().map(find).collect::<Result<_, Error>>()?;
+        self.data.check(&sources).map_err(CommandError::Usage)?;
+        Ok(sources)
     }
 
     /// Also sets up the process: its threads and Ctrl-C.

@@ -5,7 +5,7 @@ use crate::app::console;
 use crate::app::files;
 use crate::bundled::{self, MODELS};
 use crate::diagnostic::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,12 +28,33 @@ pub fn run(args: Args) -> Result<(), CommandError> {
     let path = args.file.unwrap_or_else(|| format!("{}.logo", model.name).into());
     if path.as_os_str() == "-" {
         console::print(model.text);
+        for table in model.tables() {
+            console::tell(&format!(
+                "It needs {} beside it, which `starling models {}` writes.",
+                table.file, model.name
+            ));
+        }
     } else if path.exists() {
         let hint = format!("name another file: `starling models {} FILE`", model.name);
         return Err(Error::plain(format!("{} is already there", path.display())).with_hint(hint).into());
     } else {
+        write_tables(model, &path)?;
         files::write_whole(&path, model.text.as_bytes())?;
         console::tell(&format!("Wrote {0}. Run it with `starling run {0}`.", path.display()));
+    }
+    Ok(())
+}
+
+/// A table that is already there may be the user's own, and stays.
+fn write_tables(model: &bundled::Model, program: &Path) -> Result<(), Error> {
+    for table in model.tables() {
+        let path = program.with_file_name(table.file);
+        if path.exists() {
+            console::tell(&format!("{} is already there, and is what the model will read.", path.display()));
+        } else {
+            files::write_whole(&path, table.text.as_bytes())?;
+            console::tell(&format!("Wrote {}, which the model reads.", path.display()));
+        }
     }
     Ok(())
 }

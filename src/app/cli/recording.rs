@@ -49,7 +49,7 @@ impl RecordingArgs {
         !self.outputs().is_empty()
     }
 
-    pub fn check(&self, programs: &[PathBuf]) -> Result<(), CommandError> {
+    pub fn check(&self, programs: &[PathBuf], data: &[PathBuf]) -> Result<(), CommandError> {
         if self.size.is_some() && self.png.is_none() && self.gif.is_none() {
             return Err(CommandError::usage(
                 "--size is for --png or --gif; --world sets the size of the world",
@@ -60,7 +60,7 @@ impl RecordingArgs {
                 "--every is for {AGENT_OPTIONS}; --csv has every step, and --gif has --gif-every"
             )));
         }
-        super::check_outputs(&self.outputs(), programs, &[])
+        super::check_outputs(&self.outputs(), programs, data)
     }
 
     pub fn agent_tables(&self, program: &Simulation) -> Result<Vec<AgentTable>, CommandError> {

@@ -5,9 +5,10 @@ use super::model::{self, ModelArgs};
 use super::profile::Profiler;
 use super::recording::{Recording, RecordingArgs};
 use crate::app::console;
-use crate::app::files::AgentTable;
+use crate::app::files::{self, AgentTable};
 use crate::diagnostic::Error;
 use crate::simulation::Simulation;
+use crate::syntax::Source;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::time::{Duration, Instant};
 
@@ -43,8 +44,10 @@ pub fn run(args: Args) -> Result<(), CommandError> {
             "name a program to run, as in `starling run boid`, or give code with -e",
         ));
     }
-    args.recording.check(&args.model.files)?;
     let sources = args.model.sources()?;
+    let lines: Vec<Source> = args.code.iter().map(|code| Source::new("-e", code)).collect();
+    let data: Vec<_> = sources.iter().chain(&lines).flat_map(files::data_paths).collect();
+    args.recording.check(&args.model.files, &data)?;
     let options = args.model.options()?;
     let mut simulation = model::load(&sources, options)?;
     let tables = args.recording.agent_tables(&simulation)?;
@@ -92,7 +95,7 @@ fn tell_where_halted(error: &Error) {
 
 /// Reports false, with nothing run, if there is no display.
 #[cfg(feature = "window")]
-fn run_in_window(program: &Simulation, sources: &[crate::Source]) -> Result<bool, Error> {
+fn run_in_window(program: &Simulation, sources: &[Source]) -> Result<bool, Error> {
     use crate::app::live::Live;
     use crate::app::window::{self, Outcome};
     use crate::live::Audience;
@@ -129,7 +132,7 @@ fn run_headless(
     for code in &args.code {
         result = result.and_then(|()| {
             simulation
-                .run_named("-e", code)
+                .run_source(files::with_data(Source::new("-e", code)))
                 .map(|value| value.into_iter().for_each(|value| print_line("", &value)))
         });
     }

@@ -79,7 +79,8 @@ pub(super) struct Args {
 pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.check()?;
     let sources = args.model.sources()?;
-    args.report.check_paths(&args.model.files, args.design.as_slice())?;
+    let data: Vec<_> = sources.iter().flat_map(files::data_paths).chain(args.design.clone()).collect();
+    args.report.check_paths(&args.model.files, &data)?;
     let folder = Store::folder_for(&args.report.out);
     let earlier = if args.restart { None } else { Store::find(&folder, &Halt::default())? };
     // A sweep whose seed was drawn goes on under that seed.
@@ -134,7 +135,10 @@ pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
             folder.display()
         ));
     })?;
-    verdict(design, &census, &sources.iter().map(Source::name).collect::<Vec<_>>())
+    let given = args.model.data.words();
+    let program: Vec<&str> =
+        sources.iter().map(Source::name).chain(given.iter().map(String::as_str)).collect();
+    verdict(design, &census, &program)
 }
 
 impl Args {

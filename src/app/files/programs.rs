@@ -1,5 +1,6 @@
 //! Finding and reading a program's file.
 
+use super::data::{bundled_with_data, with_data};
 use super::encoding::decode;
 use crate::app::io_error::reason;
 use crate::diagnostic::Error;
@@ -10,7 +11,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub fn read_source(path: &Path) -> Result<Source, Error> {
+fn read_source(path: &Path) -> Result<Source, Error> {
     let name = path.display().to_string();
     if path.is_dir() {
         return Err(Error::plain(format!("{name} is a folder, not a Starling program"))
@@ -27,14 +28,14 @@ pub fn read_source(path: &Path) -> Result<Source, Error> {
             spelled(FILE_BYTES)
         )));
     }
-    Ok(source)
+    Ok(with_data(source))
 }
 
 /// A file, or where there is none, the bundled model of that name. Either way its name finds it again.
 pub fn find_source(path: &Path) -> Result<Source, Error> {
     let name = path.to_string_lossy();
     match bundled::find(&name) {
-        Some(model) if !path.is_file() => return Ok(Source::new(model.name, model.text)),
+        Some(model) if !path.is_file() => return Ok(bundled_with_data(model)),
         _ if path.exists() => return read_source(path),
         _ => {}
     }

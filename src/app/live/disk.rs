@@ -21,6 +21,10 @@ impl Files for Disk {
         files::find_source(Path::new(self.watch.name_of(Path::new(name)).unwrap_or(name)))
     }
 
+    fn with_data(&self, line: Source) -> Source {
+        files::with_data(line)
+    }
+
     fn watch(&mut self, source: &Source) {
         self.watch.add(source);
     }
@@ -37,7 +41,7 @@ impl Files for Disk {
         files::write_whole(path, text.as_bytes())?;
         self.saved.extend(path.canonicalize().map(|path| (path, text.to_owned())));
         if let Some(name) = self.watch.name_of(path) {
-            self.watch.add(&Source::new(name, text));
+            self.watch.add(&files::with_data(Source::new(name, text)));
         }
         Ok(backup)
     }

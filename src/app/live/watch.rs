@@ -1,10 +1,11 @@
-//! Notices that a program's file was saved. It looks at the path, not at an open file, so an editor that
-//! saves by renaming is seen like any other.
+//! Notices that a program's file or its data was saved. It looks at paths, not at open files, so an editor
+//! that saves by renaming is seen like any other.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::app::files;
+use crate::bundled;
 use crate::diagnostic::Error;
 use crate::syntax::Source;
 
@@ -19,20 +20,25 @@ pub(super) struct Watch {
 struct Watched {
     name: String,
     /// As last read; none if it could not be.
-    text: Option<String>,
-    read: Option<Stamp>,
-    seen: Option<Stamp>,
+    source: Option<Source>,
+    /// A bundled model is no file, but may have been given data.
+    is_file: bool,
+    data: Vec<PathBuf>,
+    read: Option<Stamps>,
+    seen: Option<Stamps>,
 }
 
-type Stamp = (SystemTime, u64);
+/// Of the program and of each data file, where it exists.
+type Stamps = Vec<Option<(SystemTime, u64)>>;
 
 impl Watch {
-    /// Watches the file that a source came from, if it came from one.
+    /// Watches the file that a source came from, if it came from one, and those of its data.
     pub(super) fn add(&mut self, source: &Source) {
         self.files.retain(|file| file.name != source.name());
-        if Path::new(source.name()).is_file() {
-            let text = Some(source.text().to_owned());
-            self.files.push(Watched { name: source.name().to_owned(), text, read: None, seen: None });
+        let (is_file, data) = (Path::new(source.name()).is_file(), files::data_paths(source));
+        if is_file || (bundled::find(source.name()).is_some() && !data.is_empty()) {
+            let (name, source) = (source.name().to_owned(), Some(source.clone()));
+            self.files.push(Watched { name, source, is_file, data, read: None, seen: None });
         }
     }
 
@@ -43,7 +49,7 @@ impl Watch {
         self.files.iter().find(is_same).map(|file| file.name.as_str())
     }
 
-    /// The files whose text has changed, by name. With `is_eager`, all that were saved.
+    /// The files whose text or data have changed, by name. With `is_eager`, all that were saved.
     pub(super) fn changes(&mut self, now: Instant, is_eager: bool) -> Vec<(String, Result<Source, Error>)> {
         if self.looked_at.is_some_and(|then| now < then + INTERVAL) {
             return Vec::new();
@@ -59,15 +65,31 @@ impl Watch {
 impl Watched {
     fn change(&mut self, is_eager: bool) -> Option<Result<Source, Error>> {
         let path = Path::new(&self.name);
-        let stamp = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
-        // An editor may be in mid-save: wait until the file is there, and looks the same twice.
-        let is_settled = std::mem::replace(&mut self.seen, stamp) == stamp && stamp.is_some();
-        if !is_settled || self.read == stamp {
+        let stamp = |path: &Path| path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
+        let stamps: Stamps =
+            [path].into_iter().chain(self.data.iter().map(PathBuf::as_path)).map(stamp).collect();
+        // An editor may be in mid-save: wait until the file is there, and all look the same twice.
+        let is_there = stamps[0].is_some() == self.is_file;
+        let is_settled = self.seen.replace(stamps.clone()).as_ref() == Some(&stamps) && is_there;
+        if !is_settled || self.read.as_ref() == Some(&stamps) {
             return None;
         }
-        let was_saved = std::mem::replace(&mut self.read, stamp).is_some();
-        let source = files::read_source(path);
-        let text = source.as_ref().ok().map(|source| source.text().to_owned());
-        (std::mem::replace(&mut self.text, text) != self.text || (is_eager && was_saved)).then_some(source)
+        let was_saved = self.read.replace(stamps).is_some();
+        let source = files::find_source(path).map(|source| self.sharing_data(source));
+        if let Ok(source) = &source {
+            self.data = files::data_paths(source);
+        }
+        let old = std::mem::replace(&mut self.source, source.as_ref().ok().cloned());
+        let contents = |source: &Source| (source.text().to_owned(), source.data().to_vec());
+        let has_changed = old.as_ref().map(contents) != self.source.as_ref().map(contents);
+        (has_changed || (is_eager && was_saved)).then_some(source)
+    }
+
+    /// Data that have not changed need not be parsed again.
+    fn sharing_data(&self, source: Source) -> Source {
+        let old = self.source.iter().flat_map(Source::data);
+        old.fold(source, |source, held| {
+            if source.data().contains(held) { source.holding(&held.0, held.1.clone()) } else { source }
+        })
     }
 }

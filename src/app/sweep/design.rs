@@ -6,12 +6,14 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::axis::{Axis, Level};
+use super::copies::DataCopy;
 use super::plan::{Plan, PlanColumn};
-use crate::app::files::AgentTable;
+use crate::app::files::{AgentTable, given_data};
+use crate::data::Data;
 use crate::limits::SWEEP_RUNS;
 use crate::{Source, Turns};
 
-/// An experiment in full. It holds the program's text, so that a task that waited in a queue runs what
+/// An experiment in full. It holds the program's text and data, so that a task that waited in a queue runs what
 /// was submitted, whatever has become of the files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Design {
@@ -50,6 +52,8 @@ pub(crate) struct Measure {
 pub(crate) struct File {
     pub name: String,
     pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub data: Vec<DataCopy>,
 }
 
 /// What stands for the file in an error of `--until`.
@@ -95,16 +99,33 @@ impl Design {
             let name = Path::new(source.name()).file_name().and_then(|name| name.to_str());
             name.unwrap_or(source.name()).to_owned()
         };
+        let copy = |(name, data): &(String, Data)| {
+            let file = given_data(name)
+                .and_then(|path| path.file_name()?.to_str())
+                .filter(|file| *file != data.file());
+            DataCopy::new(
+                name,
+                file.map_or_else(|| data.clone(), |file| Data::new(file, data.bytes().to_vec())),
+            )
+        };
         let file = |source: &Source| {
             let is_unique = sources.iter().filter(|other| short(other) == short(source)).count() == 1;
             let name = if is_unique { short(source) } else { source.name().to_owned() };
-            File { name, text: source.text().to_owned() }
+            File { name, text: source.text().to_owned(), data: source.data().iter().map(copy).collect() }
         };
         sources.iter().map(file).collect()
     }
 
     pub fn sources(&self) -> Vec<Source> {
-        self.files.iter().map(|file| Source::new(&file.name, &file.text)).collect()
+        let source = |file: &File| {
+            let data = file.data.iter().filter_map(|copy| Some((&copy.name, copy.data.clone()?)));
+            data.fold(Source::new(&file.name, &file.text), |source, (name, data)| source.holding(name, data))
+        };
+        self.files.iter().map(source).collect()
+    }
+
+    pub(super) fn copies(&self) -> impl Iterator<Item = &DataCopy> {
+        self.files.iter().flat_map(|file| &file.data)
     }
 
     pub fn file_names(&self) -> Vec<&str> {
@@ -160,7 +181,8 @@ impl Design {
 
     /// The oldest format that can hold it, so that an older Starling can still read it.
     pub fn format(&self) -> u32 {
-        if self.plan.is_some() || self.same_seeds || !self.agents.is_empty() {
+        if self.plan.is_some() || self.same_seeds || !self.agents.is_empty() || self.copies().next().is_some()
+        {
             4
         } else if self.has_choices() {
             3
@@ -252,8 +274,10 @@ impl Design {
         };
         let (turns, controls) = fixed(set);
         let (other_turns, other_controls) = fixed(&other.set);
+        let text = |file: &File| (file.name.clone(), file.text.clone());
         let parts = [
-            ("the program", *files != other.files),
+            ("the program", !files.iter().map(text).eq(other.files.iter().map(text))),
+            ("the data", !self.copies().eq(other.copies())),
             ("--seed", *seed != other.seed),
             ("--world", *world != other.world),
             ("--set", controls != other_controls),

@@ -8,6 +8,7 @@
 
 mod axis;
 mod bulk;
+mod copies;
 mod design;
 mod disk;
 mod experiment;

@@ -35,7 +35,7 @@ impl Plan {
         let controls: Vec<&str> = program.controls().iter().filter_map(Control::setting).collect();
         let column = |heading: &Value| PlanColumn {
             heading: heading.to_string(),
-            sets: name_in(heading, controls.iter().copied().chain([TURNS])).map(String::from),
+            sets: name_in(&heading.to_string(), controls.iter().copied().chain([TURNS])).map(String::from),
         };
         let columns: Vec<PlanColumn> = table.headings().map(column).collect();
         if columns.iter().all(|column| column.sets.is_none()) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::copies::is_copy;
 use super::design::Design;
 use super::disk::{cannot, shared_file};
 use super::journal::{self, Record, Records, Stamp, Writer};
@@ -72,9 +73,12 @@ impl Store {
                 "has format {format}, but this Starling reads formats 1 to {FORMAT}"
             )));
         }
-        let Stored::<Design> { design, .. } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let Stored::<Design> { mut design, .. } = serde_json::from_slice(&bytes).map_err(damaged)?;
         if !(1..=SWEEP_RUNS).contains(&design.runs()) {
             return Err(unusable(format!("is damaged: it has {} runs", design.runs())));
+        }
+        for copy in design.files.iter_mut().flat_map(|file| &mut file.data) {
+            copy.read(folder).map_err(|error| error.with_hint(RESTART))?;
         }
         let stamp = Stamp { format, fingerprint: crc32fast::hash(&bytes) };
         Ok(Some(Store { folder: folder.to_owned(), design, joined: Vec::new(), stamp, halt: halt.clone() }))
@@ -126,10 +130,13 @@ impl Store {
             return Err(Error::plain(format!("a sweep is still running in {}", folder.display()))
                 .with_hint("choose another --out, or stop that sweep first"));
         }
-        for path in journals(folder)?.into_iter().map(|(path, _)| path).chain([design]) {
-            match fs::remove_file(&path) {
+        let paths = paths_in(folder)?;
+        let journals = paths.iter().filter(|path| journal::shard_of(path).is_some());
+        // In this order, a folder that has a design has its data too.
+        for path in journals.chain([&design]).chain(paths.iter().filter(|path| is_copy(path))) {
+            match fs::remove_file(path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
-                result => result.map_err(cannot("remove", &path))?,
+                result => result.map_err(cannot("remove", path))?,
             }
         }
         Ok(())
@@ -211,6 +218,7 @@ impl Store {
 fn publish(folder: &Path, design: &Design) -> io::Result<()> {
     let format = design.format();
     fs::create_dir_all(folder)?;
+    design.copies().try_for_each(|copy| copy.write(folder))?;
     let mut draft = shared_file(folder, "design.", ".draft")?;
     draft.as_file_mut().write_all(&serde_json::to_vec_pretty(&Stored { format, design })?)?;
     draft.as_file().sync_data()?;
@@ -218,11 +226,14 @@ fn publish(folder: &Path, design: &Design) -> io::Result<()> {
     Ok(())
 }
 
+fn paths_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    paths.map_err(cannot("read", folder))
+}
+
 fn journals(folder: &Path) -> Result<Vec<(PathBuf, Shard)>, Error> {
-    let mut journals = Vec::new();
-    for entry in fs::read_dir(folder).map_err(cannot("read", folder))? {
-        let path = entry.map_err(cannot("read", folder))?.path();
-        journals.extend(journal::shard_of(&path).map(|shard| (path, shard)));
-    }
-    Ok(journals)
+    Ok(paths_in(folder)?
+        .into_iter()
+        .filter_map(|path| journal::shard_of(&path).map(|shard| (path, shard)))
+        .collect())
 }

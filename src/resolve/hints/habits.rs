@@ -142,6 +142,22 @@ const HABITS: &[(&[&str], &str)] = &[
         &["set-default-shape"],
         "give new turtles their shape, as in `create-and-do 10 [setshape person-shape]`",
     ),
+    (
+        &["csv:from-file", "file-open", "file-read", "file-read-line"],
+        "declare `data people \"people.csv\"`; its rows are then a list, for `create-from`, `link-from` and `column`",
+    ),
+    (
+        &["nw:load", "nw:load-matrix"],
+        "declare `data edges \"edges.csv\"`, and write `link-from KIND edges who`",
+    ),
+    (
+        &["import-pcolors", "gis:load-dataset", "gis:apply-raster"],
+        "declare `data land \"land.png\"` or `\"land.asc\"`, and write `fill pc land`",
+    ),
+    (
+        &["csv:to-file", "file-print", "file-write", "export-world"],
+        "a program writes no file; run it with `--csv`, `--turtles`, `--patches` or `--links`",
+    ),
     (&["approximate-rgb"], "write `rgb red green blue`"),
     (&["say", "pr", "echo", "println"], "write `print \"hello\"`; `draw-text` writes beside a turtle"),
     (

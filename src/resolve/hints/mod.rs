@@ -239,7 +239,7 @@ impl Reader<'_> {
             return Diagnostic::new(target.span, "`set` needs the bare name of a variable here")
                 .hint("write `set energy 5` or `set :a 5`");
         };
-        if self.scope.variables.contains_key(name) {
+        if self.scope.variables.contains_key(name) || self.scope.data.contains_key(name) {
             return Diagnostic::new(target.span, format!("`{name}` cannot be set"));
         }
         let hint = match nearest(name, self.scope.variables.keys().map(String::as_str)) {

@@ -44,7 +44,9 @@ impl Event {
         match self {
             Event::Input {
                 input: Input::Line(source) | Input::Reload(source) | Input::Load(source), ..
-            } => source.text().len(),
+            } => {
+                source.text().len() + source.data().iter().map(|(_, data)| data.bytes().len()).sum::<usize>()
+            }
             Event::Input { timer, .. } => size_of_val(&timer[..]),
             Event::Leap => 0,
         }

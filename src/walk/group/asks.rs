@@ -29,11 +29,7 @@ fn create(world: &mut World, breed: Breed, number: f64) -> Result<Ids, Message> 
             "the number of turtles to make cannot be negative, as {number} is"
         )));
     }
-    let count = number.trunc();
-    world.turtles.check_room(count)?;
-    Ok(world
-        .turtles
-        .create(breed, (0..count as u32).map(|index| ([0.0; 2], 360.0 * f64::from(index) / count))))
+    world.create_evenly(breed, number.trunc())
 }
 
 impl Executor<'_, '_> {
@@ -161,6 +157,13 @@ impl Executor<'_, '_> {
                 let made = self.world.link_to(kind, asker.agent(0).slot, who);
                 let made = made.map_err(|message| asker.fail(self.world, 0, message, command.span))?;
                 Ok(made.map_or(Ids::NONE, Ids::one))
+            }
+            Asked::Rows { breed, table } => {
+                let rows = self.input(table, asker)?.get(0);
+                let given = asker.given(self.world, "create-from", table);
+                let Value::List(list) = &rows else { return Err(given.refuse(words::list(""), 0, &rows)) };
+                words::create_from(self.world, *breed, list)
+                    .map_err(|message| asker.fail(self.world, 0, message, table.span))
             }
             Asked::New { breed, count } => {
                 let number = self.numbers("crt", count, asker)?.get(0);

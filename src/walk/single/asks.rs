@@ -258,7 +258,7 @@ impl Builder<'_> {
                     others.ask(&body, true, made.as_mut_slice(), world, machine)
                 })
             }
-            Asked::List(_) | Asked::New { .. } => declining::<A>(),
+            Asked::List(_) | Asked::New { .. } | Asked::Rows { .. } => declining::<A>(),
         }
     }
 

@@ -1,0 +1,60 @@
+//! The copies of a program's data files that a sweep keeps in its folder.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::{cannot, shared_file};
+use crate::Error;
+use crate::data::Data;
+
+const PREFIX: &str = "data-";
+const ENDING: &str = ".copy";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct DataCopy {
+    /// As the program declares it.
+    pub name: String,
+    file: String,
+    /// The CRC-32 of the bytes, which names the copy.
+    checksum: u32,
+    /// None only until it is read from the folder.
+    #[serde(skip)]
+    pub data: Option<Data>,
+}
+
+impl DataCopy {
+    pub fn new(name: &str, data: Data) -> DataCopy {
+        let (file, checksum) = (data.file().to_owned(), crc32fast::hash(data.bytes()));
+        DataCopy { name: name.to_owned(), file, checksum, data: Some(data) }
+    }
+
+    fn stored_name(&self) -> String {
+        format!("{PREFIX}{:08x}{ENDING}", self.checksum)
+    }
+
+    pub fn write(&self, folder: &Path) -> io::Result<()> {
+        let mut draft = shared_file(folder, "data.", ".draft")?;
+        draft.as_file_mut().write_all(self.data.as_ref().map_or(&[], Data::bytes))?;
+        draft.as_file().sync_data()?;
+        draft.persist(folder.join(self.stored_name()))?;
+        Ok(())
+    }
+
+    pub fn read(&mut self, folder: &Path) -> Result<(), Error> {
+        let path = folder.join(self.stored_name());
+        let bytes = fs::read(&path).map_err(cannot("read", &path))?;
+        if crc32fast::hash(&bytes) != self.checksum {
+            return Err(Error::plain(format!("{}, the copy of {}, is damaged", path.display(), self.file)));
+        }
+        self.data = Some(Data::new(&self.file, bytes));
+        Ok(())
+    }
+}
+
+pub(super) fn is_copy(path: &Path) -> bool {
+    let checksum = || path.file_name()?.to_str()?.strip_prefix(PREFIX)?.strip_suffix(ENDING);
+    checksum().is_some_and(|digits| digits.len() == 8 && u32::from_str_radix(digits, 16).is_ok())
+}
