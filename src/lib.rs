@@ -31,6 +31,8 @@ mod limits;
 mod live;
 #[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod render;
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
+mod saved;
 #[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod simulation;
 #[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]

@@ -100,6 +100,15 @@ pub const TIMER_READINGS: usize = 10_000;
 /// Runs from one `ca` to the next whose charts are kept for going back.
 pub const CHARTED_RUNS: usize = 64;
 
+/// Bytes of a saved run before it is compressed. The most turtles take 1.5 GB as boids.
+pub const SAVED_BYTES: u64 = 4_000_000_000;
+
+/// Lines of one answer to `why`. Nobody reads more.
+pub const WHY_LINES: usize = 10_000;
+
+/// Turtles that the window marks for one answer to `why`. It draws them in every frame.
+pub const WHY_MARKS: usize = 500;
+
 /// Lines of output that the window keeps. It lays them all out in every frame.
 pub const TRANSCRIPT_LINES: usize = 500;
 

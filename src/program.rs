@@ -63,6 +63,7 @@ impl Index<ProcedureId> for Program {
 #[derive(Clone)]
 pub struct Procedure {
     pub name: String,
+    pub inputs: Vec<String>,
     pub name_span: Span,
     pub span: Span,
     pub reports: bool,

@@ -37,6 +37,11 @@ pub struct Shortcuts {
 }
 
 impl Shortcuts {
+    /// Without those that run a command anywhere but in the group walker's `execute`, or run it twice.
+    pub fn showing_every_command(self) -> Shortcuts {
+        Shortcuts { masks: false, waves: false, single: false, unseen_order: false, ..self }
+    }
+
     /// All on, or all off.
     pub const fn all(on: bool) -> Shortcuts {
         Shortcuts {

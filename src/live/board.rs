@@ -6,7 +6,7 @@ use super::chart::Chart;
 use super::histogram::Histogram;
 use crate::diagnostic::Error;
 use crate::scene::Scene;
-use crate::simulation::{Field, Subject, Timeline};
+use crate::simulation::{Explanation, Field, Subject, Timeline};
 use crate::value::Value;
 
 /// All that the window shows but the world.
@@ -25,7 +25,17 @@ pub(crate) struct Board {
     /// For each control. Most are empty.
     pub captions: Vec<String>,
     pub inspection: Option<Inspection>,
+    pub explanation: Option<Arc<Explanation>>,
+    /// The turtles that it speaks of, while it is about the present.
+    pub marks: Vec<FoundTurtle>,
     pub alert: Option<Alert>,
+}
+
+pub(crate) struct FoundTurtle {
+    pub at: [f64; 2],
+    pub size: f64,
+    /// Whether a query picked it out, as the nearest, say.
+    pub is_chosen: bool,
 }
 
 pub(crate) enum Widget {

@@ -13,7 +13,7 @@ use super::runner::Runner;
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::program::Control;
-use crate::simulation::{Input, Simulation};
+use crate::simulation::{Input, Question, Simulation};
 use crate::syntax::Source;
 
 /// How many times in a row publishing may go before a round that is due. More would let it starve the run.
@@ -33,13 +33,17 @@ impl Drop for Engine {
 }
 
 impl Engine {
-    /// A fresh run of a loaded program. Raise `halt` before a request that [halts](Request::halts), and
+    /// A fresh run of a loaded program, or a saved one from where it was. Raise `halt` before a request that [halts](Request::halts), and
     /// lower it again to hand the request over.
     pub(crate) fn new(program: &Simulation, outlet: Arc<Outlet>, halt: Halt) -> Result<Engine, Error> {
         let mut options = program.options().clone();
         options.host = outlet.clone();
         options.halt = halt;
-        let runner = Runner::new(program.fresh(options)?, outlet);
+        let is_saved = program.saved_charts().is_some();
+        let runner = Runner::new(
+            if is_saved { program.branch(options, false)? } else { program.fresh(options)? },
+            outlet,
+        );
         Ok(Engine { runner, publisher: Publisher::new(), delays: 0 })
     }
 
@@ -125,7 +129,16 @@ impl Engine {
                 runner.go_to(destination).ok();
             }
             Request::Pace(pace) => runner.set_pace(pace),
-            Request::Pick { at: [x, y], reach } => runner.inspect(runner.simulation.agent_near(x, y, reach)),
+            Request::Pick { at: [x, y], reach } => {
+                let subject = runner.simulation.agent_near(x, y, reach);
+                runner.inspect(subject);
+                runner.ask(subject.map(|subject| Question { subject, variable: None }));
+            }
+            Request::Why(variable) => {
+                runner
+                    .ask(runner.inspected.as_ref().map(|each| Question { subject: each.subject, variable }));
+            }
+            Request::CloseWhy => runner.ask(None),
             Request::Inspect(subject) => runner.inspect(subject),
             Request::Edit { variable, code } => {
                 if let Some(inspected) = &mut runner.inspected {

@@ -32,12 +32,16 @@ pub(super) struct Gauges {
 }
 
 impl Gauges {
-    pub(super) fn new(clock: Arc<dyn Clock>) -> Gauges {
+    pub(super) fn new(clock: Arc<dyn Clock>, simulation: &Simulation) -> Gauges {
         Gauges {
             clock,
             readings: HashMap::new(),
             histograms: HashMap::new(),
-            charts: BTreeMap::new(),
+            charts: simulation
+                .saved_charts()
+                .map(|charts| (simulation.clearings(), charts.clone()))
+                .into_iter()
+                .collect(),
             plot: None,
             stuck: Vec::new(),
             edition: 0,
@@ -53,6 +57,15 @@ impl Gauges {
         if self.charts.len() > CHARTED_RUNS {
             self.charts.pop_first();
         }
+    }
+
+    /// Those that lead up to the present.
+    pub(super) fn charts(&self, simulation: &Simulation) -> Charts {
+        let mut charts = self.charts.get(&simulation.clearings()).cloned().unwrap_or_default();
+        if simulation.has_future() {
+            charts.forget_after(simulation.ticks());
+        }
+        charts
     }
 
     pub(super) fn forget_after(&mut self, moment: Moment) {

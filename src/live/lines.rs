@@ -58,6 +58,8 @@ impl TypedLine<'_> {
         match action {
             Action::Help => self.help(input)?,
             Action::Load => self.load(input)?,
+            Action::Save if crate::saved::has_its_ending(input) => self.save_run(input)?,
+            Action::Why => self.why(input)?,
             Action::Save => self.save(input)?,
             Action::Steps => self.steps(input)?,
             Action::Back => self.back(input)?,
@@ -142,6 +144,25 @@ impl TypedLine<'_> {
         Ok(())
     }
 
+    fn save_run(&mut self, file: &str) -> Result<(), Error> {
+        self.runner.sample();
+        let mut run = self.runner.simulation.clone();
+        // Without a window, the run button waits for the first `steps`.
+        if let Some(button) = run.run_button().filter(|_| run.ticks() == 0 && !run.is_run_pressed()) {
+            run.tell(Input::Press(button));
+        }
+        self.files.save_run(file, &run.save(&self.runner.gauges.charts(&self.runner.simulation))?)?;
+        self.note(&format!("saved the run at step {} in {file}", run.ticks()));
+        Ok(())
+    }
+
+    /// The window has a panel for the answer, which is too wide for its pane.
+    fn why(&mut self, question: &str) -> Result<(), Error> {
+        let answer = self.runner.answer(self.runner.simulation.question(question)?)?;
+        self.runner.outlet.print_aloud(&answer.to_string());
+        Ok(())
+    }
+
     fn steps(&mut self, count: &str) -> Result<(), Error> {
         self.runner.make_steps(whole_number("steps", count)?, self.waiter.take());
         Ok(())
@@ -172,8 +193,9 @@ impl TypedLine<'_> {
     fn inspect(&mut self, who: &str) -> Result<(), Error> {
         let simulation = &self.runner.simulation;
         let subject = simulation.subject(who)?;
-        let fields =
-            simulation.inspect(subject).ok_or_else(|| Error::plain(format!("{subject} has died")))?;
+        let fields = simulation
+            .inspect(subject)
+            .ok_or_else(|| Error::plain(format!("{} has died", simulation.name_of(subject))))?;
         let lines: String = fields.iter().map(|field| format!("{}: {}\n", field.name, field.text)).collect();
         self.runner.outlet.print(&lines);
         self.runner.inspect(Some(subject));

@@ -103,6 +103,11 @@ impl Outlet {
         }
     }
 
+    /// For the terminal alone.
+    pub(super) fn print_aloud(&self, text: &str) {
+        self.listener.print(text);
+    }
+
     /// Something that the program did not print; `aloud` also says it at the terminal.
     pub(super) fn note(&self, text: &str, aloud: bool) {
         self.record(Kind::Note, text);

@@ -41,4 +41,5 @@ pub(crate) trait Files {
     fn watch(&mut self, source: &Source);
     /// Reports where the old contents went, if they had to make way.
     fn save(&mut self, name: &str, text: &str) -> Result<Option<String>, Error>;
+    fn save_run(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error>;
 }

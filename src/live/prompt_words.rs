@@ -18,6 +18,7 @@ pub(super) enum Action {
     Back,
     Press,
     Inspect,
+    Why,
     PauseWhen,
     Pause,
     Resume,
@@ -33,10 +34,15 @@ const fn word(
     PromptWord { action, name, input, purpose }
 }
 
-pub(super) const PROMPT_WORDS: [PromptWord; 12] = [
+pub(super) const PROMPT_WORDS: [PromptWord; 13] = [
     word(Action::Help, "help", Some("WORD"), "explain a word"),
     word(Action::Load, "load", Some("\"FILE\""), "add a file to the program"),
-    word(Action::Save, "save", Some("\"FILE\""), "write the program as it now stands"),
+    word(
+        Action::Save,
+        "save",
+        Some("\"FILE\""),
+        "write the program as it now stands, or to FILE.starling the whole run",
+    ),
     word(Action::Steps, "steps", Some("N"), "advance the run N steps, and pause"),
     word(Action::Back, "rewind", Some("N"), "go back N steps, and pause"),
     word(Action::Back, "back", Some("N"), "the same, as /back: without the slash it moves the turtles"),
@@ -47,6 +53,12 @@ pub(super) const PROMPT_WORDS: [PromptWord; 12] = [
         "pause after the first step at which the test holds",
     ),
     word(Action::Inspect, "inspect", Some("WHO"), "print the variables of a turtle, or of the patch [x y]"),
+    word(
+        Action::Why,
+        "why",
+        Some("WHO [VARIABLE]"),
+        "tell what it did in the last step, or what last changed the variable",
+    ),
     word(Action::Press, "press", Some("\"LABEL\""), "press one of the program's buttons"),
     word(Action::Pause, "pause", None, "hold the window's run still"),
     word(Action::Resume, "resume", None, "let it go on"),
@@ -75,7 +87,7 @@ impl PromptWord {
 
     /// The window's pane is too narrow for columns.
     pub(super) fn explanation(&self, in_columns: bool) -> String {
-        let form = if in_columns { format!("  {:<18}", self.form()) } else { format!("{} –", self.form()) };
+        let form = if in_columns { format!("  {:<19}", self.form()) } else { format!("{} –", self.form()) };
         format!("{form} {}\n", self.purpose)
     }
 }

@@ -4,9 +4,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::board::{Board, Inspection, LiveScene};
+use super::board::{Board, FoundTurtle, Inspection, LiveScene};
 use super::outlet::lock;
 use super::runner::Runner;
+use crate::limits::WHY_MARKS;
+use crate::simulation::{Explanation, Simulation, Subject};
 
 const CHEAP: Duration = Duration::from_micros(500);
 
@@ -48,6 +50,18 @@ pub(super) struct Publisher {
     board: Throttle,
     scene: Throttle,
     monitors: Throttle,
+    explanation: Throttle,
+}
+
+fn marks(simulation: &Simulation, explanation: &Explanation) -> Vec<FoundTurtle> {
+    if explanation.moment != simulation.timeline().present {
+        return Vec::new();
+    }
+    let mark = |(&who, is_chosen): (&f64, bool)| {
+        simulation.place_of(Subject::Turtle(who)).map(|(at, size)| FoundTurtle { at, size, is_chosen })
+    };
+    let chosen = explanation.chosen.iter().map(|who| (who, true));
+    chosen.chain(explanation.found.iter().map(|who| (who, false))).filter_map(mark).take(WHY_MARKS).collect()
 }
 
 impl Publisher {
@@ -58,17 +72,21 @@ impl Publisher {
             scene: Throttle::new(6, 2),
             // Digits that change more than ten times a second cannot be read.
             monitors: Throttle::new(100, 4),
+            explanation: Throttle::new(30, 1),
         }
     }
 
     pub(super) fn touch(&mut self) {
-        for throttle in [&mut self.board, &mut self.scene, &mut self.monitors] {
+        for throttle in [&mut self.board, &mut self.scene, &mut self.monitors, &mut self.explanation] {
             throttle.is_stale = true;
         }
     }
 
     pub(super) fn due(&self) -> Option<Duration> {
-        [&self.board, &self.scene, &self.monitors].into_iter().filter_map(Throttle::due).min()
+        [&self.board, &self.scene, &self.monitors, &self.explanation]
+            .into_iter()
+            .filter_map(Throttle::due)
+            .min()
     }
 
     /// Copies the one thing that is longest overdue, and tells whether any was.
@@ -82,6 +100,9 @@ impl Publisher {
             self.board.is_stale = true;
         } else if self.scene.is_due(now) {
             self.publish_scene(runner, now);
+        } else if self.explanation.is_due(now) {
+            self.board.is_stale |= runner.explain();
+            self.explanation.done(now, runner.outlet.clock.now());
         } else {
             return false;
         }
@@ -96,6 +117,7 @@ impl Publisher {
             fields: simulation.inspect(inspected.subject),
             refusal: inspected.refusal.clone(),
         });
+        let explanation = runner.asked.as_ref().and_then(|asked| asked.answer.clone());
         let board = Board {
             answered: self.answered,
             seed: simulation.options().seed,
@@ -106,6 +128,8 @@ impl Publisher {
             widgets: runner.gauges.widgets(simulation),
             captions: simulation.captions().to_vec(),
             inspection,
+            marks: explanation.as_deref().map_or(Vec::new(), |explanation| marks(simulation, explanation)),
+            explanation,
             alert: runner.alert.clone(),
         };
         *lock(&outlet.board) = Arc::new(board);

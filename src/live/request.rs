@@ -43,6 +43,9 @@ pub(crate) enum Request {
         reach: Option<f64>,
     },
     Inspect(Option<Subject>),
+    /// About a variable of the inspected agent, or else about its last step.
+    Why(Option<String>),
+    CloseWhy,
     Edit {
         variable: String,
         code: String,

@@ -37,6 +37,10 @@ impl Files for HashMap<String, String> {
 
     fn watch(&mut self, _: &Source) {}
 
+    fn save_run(&mut self, _: &str, _: &[u8]) -> Result<(), Error> {
+        Err(Error::plain("these files hold only text"))
+    }
+
     fn save(&mut self, name: &str, text: &str) -> Result<Option<String>, Error> {
         self.insert(name.into(), text.into());
         Ok(None)
@@ -305,4 +309,28 @@ fn a_test_pauses_the_run_once() {
     window.ask(Request::Pause(false));
     window.wait(950);
     assert_eq!(window.answer("ticks"), "17");
+}
+
+#[test]
+fn a_click_is_answered_and_the_answer_follows_a_paused_run() {
+    let mut window = Window::open(
+        "to setup create-and-do 2 [setx 3 * who] end to go ask-turtles [if (count-turtles-within 3) > 0 [rt 1]] end",
+    );
+    window.wait(250);
+    window.ask(Request::Pick { at: [3.0, 0.0], reach: Some(1.0) });
+    let told = |window: &mut Window| {
+        window.wait(40);
+        let board = window.outlet.board();
+        (
+            board.explanation.as_ref().unwrap().title.clone(),
+            board.marks.iter().map(|mark| mark.at).collect::<Vec<_>>(),
+        )
+    };
+    assert_eq!(told(&mut window), ("turtle 1, step 3".into(), vec![[0.0, 0.0]]));
+    window.wait(500);
+    assert_eq!(told(&mut window), ("turtle 1, step 3".into(), vec![]));
+    window.go(Destination::Step(6));
+    assert_eq!(told(&mut window), ("turtle 1, step 6".into(), vec![[0.0, 0.0]]));
+    window.ask(Request::Why(Some("xcor".into())));
+    assert_eq!(told(&mut window).0, "turtle 1, step 0: since then xcor is 3");
 }

@@ -34,6 +34,7 @@ impl Reader<'_> {
         self.explain_forgotten_colons(tokens);
         Procedure {
             name: name.clone(),
+            inputs: inputs.iter().filter_map(Token::word).map(String::from).collect(),
             name_span: *name_span,
             span: *span,
             reports,

@@ -2,14 +2,15 @@
 
 use super::{Control, Probe, Simulation};
 use crate::limits::CHART_POINTS;
+use crate::saved::{Checked, ensure, format, numbers, pack_numbers};
 use crate::value::Value;
 use std::collections::BTreeMap;
 
 /// The samples since one `ca`. They are kept by the labels of chart and series, and so outlast a reload.
 #[derive(Clone, Default)]
 pub(crate) struct Charts {
-    pub(super) series: BTreeMap<(String, String), Series>,
-    pub(super) last_step: Option<u64>,
+    series: BTreeMap<(String, String), Series>,
+    last_step: Option<u64>,
 }
 
 impl Charts {
@@ -34,6 +35,51 @@ impl Charts {
                 }
             }
         }
+    }
+
+    /// The same for a run that only goes forward, and so starts its charts again where its steps do.
+    pub(crate) fn follow(&mut self, simulation: &Simulation) {
+        if self.last_step > Some(simulation.ticks()) {
+            *self = Charts::default();
+        }
+        self.sample(simulation, |_, probe| simulation.read(probe).ok());
+    }
+
+    pub(super) fn save(&self) -> format::Charts {
+        let one = |((chart, name), series): (&(String, String), &Series)| format::Series {
+            chart: chart.clone(),
+            name: name.clone(),
+            samples: series.samples,
+            points: pack_numbers(
+                series.stretches.as_flattened().iter().chain(&series.latest).flatten().copied(),
+            ),
+        };
+        format::Charts { last_step: self.last_step, series: self.series.iter().map(one).collect() }
+    }
+
+    pub(super) fn restore(saved: &format::Charts) -> Checked<Charts> {
+        let one = |saved: &format::Series| {
+            let numbers = numbers(&saved.points)?;
+            let (stretches, latest) = numbers.as_chunks::<2>().0.as_chunks::<2>();
+            let count = |halvings: u32| saved.samples.div_ceil(1 << halvings);
+            let halvings =
+                (0..u64::BITS).find(|&halvings| count(halvings) <= CHART_POINTS as u64 / 2).unwrap_or(0);
+            ensure(
+                stretches.len() as u64 == count(halvings) && saved.samples < 1 << 53,
+                "a chart has lost samples",
+            )?;
+            let series = Series {
+                stretches: stretches.to_vec(),
+                halvings,
+                samples: saved.samples,
+                latest: latest.first().copied(),
+            };
+            Ok(((saved.chart.clone(), saved.name.clone()), series))
+        };
+        Ok(Charts {
+            series: saved.series.iter().map(one).collect::<Checked<_>>()?,
+            last_step: saved.last_step,
+        })
     }
 
     pub(crate) fn points(&self, label: &str, name: &str) -> Vec<[f64; 2]> {

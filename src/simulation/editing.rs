@@ -58,14 +58,14 @@ impl Simulation {
         Ok((sources, Arc::new(file)))
     }
 
-    fn checked(&self, listing: &mut Listing, sources: &SourceMap) -> Result<Compiled, Error> {
+    pub(super) fn checked(&self, listing: &mut Listing, sources: &SourceMap) -> Result<Compiled, Error> {
         let overrides = self.options.overrides()?;
         with_room(|| Compiled::new(listing, sources, Some(&self.compiled.schema), overrides))
             .map_err(|errors| sources.error(errors))
     }
 
     /// Paused work points into the old program, so it is dropped, and what was running starts again.
-    fn adopt(&mut self, compiled: Compiled, listing: Listing) {
+    pub(super) fn adopt(&mut self, compiled: Compiled, listing: Listing) {
         let buttons = self.schedule.jobs.iter().filter_map(|each| each.button);
         let pressed: Vec<String> =
             buttons.filter_map(|button| self.label_of(button)).map(String::from).collect();
@@ -81,7 +81,7 @@ impl Simulation {
             }
         }
         if let Some(presses_run) = opening {
-            self.open(presses_run);
+            self.queue_opening(presses_run);
         }
     }
 

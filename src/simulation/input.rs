@@ -82,13 +82,14 @@ impl Simulation {
         let mut applied = Applied::default();
         match input {
             Input::Round => applied.has_stepped = self.run_round()?,
+            Input::Start | Input::Open if self.saved_charts.is_some() => {}
             Input::Start => {
-                self.open(true);
+                self.queue_opening(true);
                 while let Some(job) = self.opening_job() {
                     self.finish(job)?;
                 }
             }
-            Input::Open => self.open(false),
+            Input::Open => self.queue_opening(false),
             Input::Press(control) => applied.job = self.press(control),
             Input::Set { name, value } => self.set_control(&name, value)?,
             Input::Line(line) => (applied.job, applied.defined) = self.submit(line)?,

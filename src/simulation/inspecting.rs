@@ -4,8 +4,8 @@ use super::Simulation;
 use crate::diagnostic::Error;
 use crate::value::Value;
 use crate::words::families::Suffix;
-use crate::world::variables::{ALIVE, BREED, LINK_VARIABLES, SHAPE, SHOWN, SIZE};
-use crate::world::{EVERY_BREED, Kind, LinkKind, Point, Variable};
+use crate::world::variables::{ALIVE, LINK_VARIABLES, SHOWN, SIZE};
+use crate::world::{Agent, EVERY_BREED, Kind, LinkKind, Point, Variable, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Subject {
@@ -17,7 +17,17 @@ pub(crate) enum Subject {
 }
 
 impl Subject {
-    fn kind(self) -> Kind {
+    /// None once it is dead or gone.
+    pub(super) fn agent(self, world: &World) -> Option<Agent> {
+        let slot = match self {
+            Subject::Turtle(who) => world.turtles.slot_of(who),
+            Subject::Patch(x, y) => world.topology.patch_at([x.into(), y.into()]),
+            Subject::Link(kind, whos) => world.link_named(world.links.kind_named(kind.into())?, whos),
+        };
+        Some(Agent { kind: self.kind(), slot: slot? })
+    }
+
+    pub(super) fn kind(self) -> Kind {
         match self {
             Subject::Turtle(_) => Kind::Turtle,
             Subject::Patch(..) => Kind::Patch,
@@ -112,12 +122,14 @@ impl Simulation {
     }
 
     fn slot(&self, subject: Subject) -> Option<u32> {
+        subject.agent(&self.world).map(|agent| agent.slot)
+    }
+
+    pub(crate) fn name_of(&self, subject: Subject) -> String {
         match subject {
-            Subject::Turtle(who) => self.world.turtles.slot_of(who),
-            Subject::Patch(x, y) => self.world.topology.patch_at([x.into(), y.into()]),
-            Subject::Link(kind, whos) => {
-                self.world.link_named(self.world.links.kind_named(kind.into())?, whos)
-            }
+            Subject::Turtle(who) => format!("turtle {who}"),
+            Subject::Patch(x, y) => format!("patch {x} {y}"),
+            Subject::Link(_, [end1, end2]) => format!("link {end1} {end2}"),
         }
     }
 
@@ -140,11 +152,8 @@ impl Simulation {
         let field = |variable: Variable| {
             let value = self.world.get(variable.as_run_by(subject.kind()), slot);
             let is_short = value.shortened(LONGEST_TEXT).len() <= LONGEST_TEXT;
-            let text = match (variable, value.as_number().map(|number| number as usize)) {
-                (Variable::Turtle(BREED), Some(breed @ 1..)) => schema.breeds[breed - 1].clone(),
-                (Variable::Turtle(SHAPE), Some(shape)) if let Some(place) = schema.shape(shape as f64) => {
-                    schema.shapes[place].name.clone()
-                }
+            let text = match schema.name_of_value(variable, &value) {
+                Some(name) => name.to_owned(),
                 _ if is_short => value.literal(),
                 _ => value.shortened(LONGEST_TEXT),
             };

@@ -70,13 +70,3 @@ impl Simulation {
         }
     }
 }
-
-impl std::fmt::Display for Subject {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Subject::Turtle(who) => write!(out, "turtle {who}"),
-            Subject::Patch(x, y) => write!(out, "patch {x} {y}"),
-            Subject::Link(_, [end1, end2]) => write!(out, "link {end1} {end2}"),
-        }
-    }
-}

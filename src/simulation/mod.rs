@@ -4,21 +4,24 @@ mod agents;
 mod charts;
 mod data;
 mod editing;
+mod explanation;
 mod history;
 mod input;
 mod inspecting;
 mod looking;
 mod outside;
 mod rounds;
+mod saving;
 mod schedule;
 mod settings;
-mod size;
+
 #[cfg(test)]
 mod tests;
 
 pub(crate) use agents::{Batch, key_columns};
 pub(crate) use charts::{Charts, Series};
 pub(crate) use data::declared_data;
+pub(crate) use explanation::{ExplainedLine, Explanation, Question};
 pub(crate) use history::{Moment, Timeline};
 pub(crate) use input::{Applied, Input};
 pub(crate) use inspecting::{Field, Subject};
@@ -36,10 +39,10 @@ use crate::shortcuts::Shortcuts;
 use crate::syntax::{self, Source, SourceMap};
 use crate::turns::Turns;
 use crate::value::Value;
-use crate::walk::{self, Context, Unwind, with_room};
+use crate::walk::{self, Context, Unwind, Witness, with_room};
 use crate::world::{Edges, Topology, World, plot::Plot};
 use outside::Outside;
-use std::sync::{Arc, atomic::AtomicU64};
+use std::sync::{Arc, Mutex, atomic::AtomicU64};
 
 /// How to run a program. Start from [`Options::default`] and change what you need.
 #[derive(Clone)]
@@ -97,6 +100,9 @@ pub struct Simulation {
     past: history::Past,
     edition: u64,
     cursor: Option<Arc<AtomicU64>>,
+    witness: Option<Arc<Mutex<Witness>>>,
+    /// Only a run that was opened from a file has these.
+    saved_charts: Option<Arc<Charts>>,
 }
 
 impl Options {
@@ -159,6 +165,8 @@ impl Simulation {
             past: Default::default(),
             edition: 0,
             cursor: None,
+            witness: None,
+            saved_charts: None,
         };
         settings.into_iter().try_for_each(|(name, value)| simulation.set(&name, value))?;
         Ok(simulation)
@@ -250,7 +258,12 @@ impl Simulation {
     }
 
     fn context(&self) -> Context<'_> {
-        context(&self.compiled, &self.options, &self.outside, &self.cursor)
+        context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.witness)
+    }
+
+    /// That of the program's first file.
+    pub(crate) fn file_name(&self) -> Option<&str> {
+        self.listing.parts.first().map(|part| self.sources.get(part.file.source).name())
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -320,8 +333,15 @@ fn context<'a>(
     options: &'a Options,
     outside: &'a Outside,
     cursor: &'a Option<Arc<AtomicU64>>,
+    witness: &'a Option<Arc<Mutex<Witness>>>,
 ) -> Context<'a> {
-    Context { program: &compiled.program, host: outside, halt: &options.halt, cursor: cursor.as_deref() }
+    Context {
+        program: &compiled.program,
+        host: outside,
+        halt: &options.halt,
+        cursor: cursor.as_deref(),
+        witness: witness.as_deref(),
+    }
 }
 
 fn failure(sources: &SourceMap, stop: Unwind) -> Error {

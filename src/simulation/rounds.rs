@@ -79,7 +79,7 @@ impl Simulation {
 
     /// Runs one job's share of a round. A job that is over or fails is removed, and gives up its result.
     fn advance_at(&mut self, place: usize, is_alone: bool) -> Result<(Progress, Option<Value>), Error> {
-        let context = context(&self.compiled, &self.options, &self.outside, &self.cursor);
+        let context = context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.witness);
         let scheduled = &mut self.schedule.jobs[place];
         match scheduled.job.advance(context, &mut self.world, is_alone).map_err(|stop| *stop) {
             Ok(progress) => Ok((progress, progress.is_over.then(|| self.remove(place).result).flatten())),
@@ -123,7 +123,7 @@ impl Simulation {
     }
 
     /// Queues the opening, for rounds to work through.
-    pub(super) fn open(&mut self, presses_run: bool) {
+    pub(super) fn queue_opening(&mut self, presses_run: bool) {
         let commands = self.compiled.commands.iter().map(|(_, line)| line);
         let lines = commands.chain(&self.compiled.opening).cloned().collect();
         let agenda = Agenda { lines, presses_run };

@@ -82,6 +82,18 @@ impl<'a> Numbers<'a> {
 impl Column {
     pub const ZERO: Column = Column::One(Value::ZERO);
 
+    /// What a copy takes. Lists and strings are shared, and not counted.
+    pub fn bytes(&self) -> usize {
+        size_of::<Column>()
+            + match self {
+                Column::Unset | Column::One(_) => 0,
+                Column::Numbers(numbers) => size_of_val(&numbers[..]),
+                Column::Bools(truths) => truths.len(),
+                Column::Pairs(pairs) => size_of_val(&pairs[..]),
+                Column::Values(values) => size_of_val(&values[..]),
+            }
+    }
+
     /// The narrowest column that holds these values.
     pub fn of(values: Vec<Value>) -> Column {
         if values.iter().all(|value| matches!(value, Value::Number(_))) {

@@ -186,6 +186,11 @@ impl List {
         }
     }
 
+    /// The same for clones, and for no other list that is alive.
+    pub(crate) fn address(&self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
     /// The number of items.
     #[inline]
     pub fn len(&self) -> usize {

@@ -4,15 +4,16 @@
 //! never reports one. If it fails it has changed nothing, or puts that back, and the work is done again more
 //! plainly. [`Walker::quickly_or_again`] and [`Walker::speculate`] are the only places that drop an error.
 
-use super::{Access, Evaluator, Flow, Machine, Unwind, Walker, single};
+use super::{Access, Evaluator, Flow, Machine, Unwind, Walker, Witness, single};
 use crate::diagnostic::{Message, Span};
-use crate::host::{Halt, Host};
+use crate::host::{Halt, Host, Mouse};
 use crate::limits::{CALL_CELLS, CALL_DEPTH, HELD_BYTES, spelled};
 use crate::maths::with_vector_instructions;
 use crate::program::Program;
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 /// What a walker needs beside the world.
 #[derive(Clone, Copy)]
@@ -22,6 +23,8 @@ pub struct Context<'a> {
     pub halt: &'a Halt,
     /// Where to keep the place of the running command, for a profiler to sample.
     pub cursor: Option<&'a AtomicU64>,
+    /// Who is told of every command, for `why`.
+    pub witness: Option<&'a Mutex<Witness>>,
 }
 
 impl Context<'_> {
@@ -38,6 +41,22 @@ impl Context<'_> {
     #[inline(always)]
     pub(super) fn point_back(&self, outer: u64) {
         self.cursor.inspect(|cursor| cursor.store(outer, Relaxed));
+    }
+}
+
+/// A host whose clock is read once, so that a replay need not know which thread came to it first.
+struct StillHost<'a> {
+    host: &'a dyn Host,
+    seconds: OnceLock<f64>,
+}
+
+impl Host for StillHost<'_> {
+    fn seconds(&self) -> f64 {
+        *self.seconds.get_or_init(|| self.host.seconds())
+    }
+
+    fn mouse(&self) -> Mouse {
+        self.host.mouse()
     }
 }
 
@@ -217,7 +236,8 @@ impl Evaluator<'_, '_> {
         // Threads may fill only half of the memory that is left. Then all results and any one piece's passing
         // needs fit together, so one thread would have succeeded too, and the limit is the same for both.
         let ceiling = ceiling.midpoint(world.budget.used());
-        let context = Context { cursor: None, ..context };
+        let host = &StillHost { host: context.host, seconds: OnceLock::new() };
+        let context = Context { cursor: None, host, ..context };
         let machine =
             || Machine { calls, caution, ceiling, threads: Threads::Barred, ..Machine::new(context) };
         let run = |machine: &mut Machine, number| {

@@ -16,10 +16,12 @@ mod query;
 mod schedule;
 mod single;
 mod unwind;
+mod witness;
 
 pub use machine::{Context, with_room};
-pub use schedule::{Job, Progress};
+pub use schedule::{Job, Progress, Surroundings};
 pub use unwind::{Flow, Unwind};
+pub use witness::{Event, Focus, Witness, shown};
 
 use crate::maths::with_vector_instructions;
 use crate::program::Probe;

@@ -25,17 +25,25 @@ impl Drawing {
         self.full.iter().cloned().chain(newest).collect()
     }
 
+    pub fn bytes(&self) -> usize {
+        (self.full.len() * BATCH + self.newest.len()) * size_of::<Stroke>() + size_of_val(&self.marks[..])
+    }
+
     pub fn line(&mut self, from: Point, to: Point, pen: Pen) {
-        if from == to {
-            return;
+        if from != to {
+            self.add(Stroke { from: narrow(from), to: narrow(to), pen });
         }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, stroke: Stroke) {
         if self.newest.len() == BATCH {
             self.full.push_back(Arc::new(std::mem::take(&mut self.newest)));
             if self.full.len() == STROKES / BATCH {
                 self.full.pop_front();
             }
         }
-        self.newest.push(Stroke { from: narrow(from), to: narrow(to), pen });
+        self.newest.push(stroke);
     }
 
     /// Draws a move that may cross the edges of a wrapping world.

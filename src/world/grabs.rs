@@ -34,10 +34,21 @@ impl Grabs {
             && !self.holders.contains_key(&partner)
             && !self.partners.contains_key(&partner);
         if free {
-            self.holders.insert(partner, holder);
-            self.partners.entry(holder).or_default().push((partner, job));
+            self.hold(holder, partner, job);
         }
         free
+    }
+
+    pub fn hold(&mut self, holder: u64, partner: u64, job: u64) {
+        self.holders.insert(partner, holder);
+        self.partners.entry(holder).or_default().push((partner, job));
+    }
+
+    /// The inputs of each [`Grabs::hold`] that lasts.
+    pub fn all(&self) -> impl Iterator<Item = [u64; 3]> {
+        self.partners.iter().flat_map(|(&holder, partners)| {
+            partners.iter().map(move |&(partner, job)| [holder, partner, job])
+        })
     }
 
     /// Lets go of the last partner that a turtle took in a job.

@@ -13,9 +13,9 @@ pub struct Patches {
     /// Whether a layer may take the form of bytes.
     pub uses_bytes: bool,
     /// What the streams branch from.
-    source: Stream,
+    pub(super) source: Stream,
     /// Empty until a patch has drawn.
-    streams: Vec<Stream>,
+    pub(super) streams: Vec<Stream>,
     /// Grows whenever all patches are replaced.
     generation: u64,
 }

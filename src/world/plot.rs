@@ -13,7 +13,7 @@ pub struct Plot {
     pub y_range: Option<[f64; 2]>,
     pub pens: Vec<Pen>,
     /// The place in `pens` of the one in use.
-    current: usize,
+    pub(super) current: usize,
 }
 
 #[derive(Clone, Debug)]

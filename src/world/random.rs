@@ -27,6 +27,14 @@ impl Stream {
         Stream(mix(seed.wrapping_add(COMMAND_STEP)))
     }
 
+    pub(super) fn from_bits(bits: u64) -> Stream {
+        Stream(bits)
+    }
+
+    pub(super) fn bits(self) -> u64 {
+        self.0
+    }
+
     /// An unrelated stream for each name.
     #[inline]
     pub fn branch(self, name: u64) -> Stream {

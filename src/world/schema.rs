@@ -1,7 +1,7 @@
 //! What a program declares about its world, and how a living world takes on a new declaration.
 
-use super::variables::{LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES, check_cells};
-use super::{Layer, Owners, RESIZED_STREAMS, Topology, Variable, World, shapes};
+use super::variables::{ALIVE, BREED, LINK_VARIABLES, PATCH_VARIABLES, SHAPE, TURTLE_VARIABLES, check_cells};
+use super::{Kind, Layer, Owners, RESIZED_STREAMS, Topology, Variable, World, shapes};
 use crate::diagnostic::Message;
 use crate::scene::Shape;
 use crate::value::{Column, List, Value};
@@ -86,6 +86,16 @@ impl Schema {
         Some(later.map_or(place, |later| usize::from(shapes::FIRST_LATER) + later) as f64)
     }
 
+    /// The name of a breed or a shape, as the value of the variable that holds one.
+    pub fn name_of_value(&self, variable: Variable, value: &Value) -> Option<&str> {
+        let number = value.as_number()?;
+        match variable {
+            Variable::Turtle(BREED) => Some(self.breeds.get((number as usize).checked_sub(1)?)?),
+            Variable::Turtle(SHAPE) => Some(&self.shapes[self.shape(number)?].name),
+            _ => None,
+        }
+    }
+
     pub fn setting(&self, name: &str) -> Option<&Setting> {
         self.settings.iter().find(|setting| self.globals[setting.global] == name)
     }
@@ -147,6 +157,23 @@ impl World {
         if std::mem::replace(&mut self.topology, topology) != topology {
             self.patches.reshape(topology, self.background, self.observer.0);
         }
+    }
+
+    /// All that agents of a kind keep. The observer's are the globals.
+    pub fn variables_of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = Variable> + use<> {
+        let schema = &self.schema;
+        let (names, variable): (_, fn(u16) -> Variable) = match kind {
+            Kind::Observer => (&schema.globals, Variable::Global),
+            Kind::Turtle => (&schema.turtle_variables, Variable::Turtle),
+            Kind::Patch => (&schema.patch_variables, Variable::Patch),
+            Kind::Link => (&schema.link_variables, Variable::Link),
+        };
+        (0..names.len() as u16).map(variable).filter(|&variable| variable != Variable::Turtle(ALIVE))
+    }
+
+    /// A declared one wins over a built-in one.
+    pub fn variable_named(&self, kind: Kind, name: &str) -> Option<Variable> {
+        self.variables_of(kind).rfind(|&variable| self.schema.name(variable) == name)
     }
 
     fn has_room_for(&self, topology: Topology) -> Result<(), Message> {

@@ -13,5 +13,6 @@ mod outputs;
 mod recording;
 mod released;
 mod repl;
+mod saved;
 #[cfg(target_os = "linux")]
 mod signals;

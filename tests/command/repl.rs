@@ -63,6 +63,20 @@ fn the_prompt_goes_back_pauses_at_a_test_and_inspects() {
 }
 
 #[test]
+fn the_prompt_tells_why_and_saves_a_run_that_it_opens_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = "to go ask-turtles [if ticks < 2 [fd 1]] end\ncrt 1\nsteps 5\n";
+    let (told, ..) = piped(folder.path(), &["repl"], &format!("{start}why 0 ycor\nsave \"a.starling\"\n"));
+    assert!(
+        told.starts_with("turtle 0, step 2: since then ycor is 2\n") && told.ends_with("ycor: 1 → 2\n"),
+        "{told}"
+    );
+    let opened =
+        piped(folder.path(), &["repl", "a.starling"], "steps 2\nlist ticks ycor-of 0\nrewind 2\nticks\n");
+    assert_eq!(opened, ("[7 2]\n5\n".into(), String::new(), Some(0)));
+}
+
+#[test]
 fn steps_at_the_prompt_are_the_steps_of_a_run() {
     let folder = tempfile::tempdir().unwrap();
     let places = "print values-of-turtles [list xcor heading]";

@@ -10,6 +10,7 @@ mod profile;
 mod recording;
 mod repl;
 mod run;
+mod saving;
 mod sweep;
 mod table;
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 #[derive(clap::Args, Clone)]
 pub struct ModelArgs {
-    /// Program files, or the name of a bundled model. A later file's definitions replace an earlier one's
+    /// Program files, or the name of a bundled model, or first a saved run. A later file's definitions replace an earlier one's
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The same seed gives the same run. Without it one is drawn, and shown on standard error
@@ -61,6 +61,33 @@ fn size(text: &str) -> Result<(u32, u32), String> {
 }
 
 impl ModelArgs {
+    /// The first file, if that is a saved run.
+    pub fn saved_run(&self) -> Option<&PathBuf> {
+        self.files.first().filter(|path| files::is_saved_run(path))
+    }
+
+    /// The files of Logo, which may follow a saved run.
+    pub fn sources_to_open(&self) -> Result<Vec<Source>, CommandError> {
+        let files = self.files[usize::from(self.saved_run().is_some())..].to_vec();
+        ModelArgs { files, ..self.clone() }.sources()
+    }
+
+    /// Loads the program, or opens the saved run.
+    pub fn open(&self, sources: &[Source]) -> Result<Simulation, CommandError> {
+        let Some(path) = self.saved_run() else { return load(sources, self.options()?) };
+        // The run has a seed of its own, so none is drawn.
+        let mut options = ModelArgs { seed: self.seed.or(Some(0)), ..self.clone() }.options()?;
+        let settings = std::mem::take(&mut options.settings);
+        let name = path.display().to_string();
+        let mut simulation =
+            Simulation::open(&name, &files::read_run(path)?, sources, options, self.seed.is_some())?;
+        settings
+            .into_iter()
+            .try_for_each(|(name, value)| simulation.set(&name, value))
+            .map_err(CommandError::Usage)?;
+        Ok(simulation)
+    }
+
     pub fn sources(&self) -> Result<Vec<Source>, CommandError> {
         self.data.adopt();
         let find = |path: &PathBuf| {

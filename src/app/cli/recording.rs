@@ -40,7 +40,7 @@ pub struct RecordingArgs {
 }
 
 impl RecordingArgs {
-    fn outputs(&self) -> Vec<&Path> {
+    pub fn outputs(&self) -> Vec<&Path> {
         let agents = self.agents.files().into_iter().map(|(_, path)| path);
         [&self.png, &self.gif, &self.csv].into_iter().filter_map(Option::as_deref).chain(agents).collect()
     }

@@ -1,7 +1,7 @@
 //! `starling repl`.
 
 use super::CommandError;
-use super::model::{self, ModelArgs};
+use super::model::ModelArgs;
 use crate::app::live::Live;
 use crate::app::repl::{self, Output};
 use crate::live::Audience;
@@ -18,10 +18,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), CommandError> {
-    let sources = args.model.sources()?;
-    let options = args.model.options()?;
-    let ctrl_c = options.halt.clone();
-    let program = model::load(&sources, options)?;
+    let sources = args.model.sources_to_open()?;
+    let program = args.model.open(&sources)?;
+    let ctrl_c = program.options().halt.clone();
     if !io::stdin().is_terminal() {
         let output = Arc::new(Output::new(false));
         let live = Live::start(&program, &sources, Audience::Pipe, output.clone())?;

@@ -4,6 +4,7 @@ use super::CommandError;
 use super::model::{self, ModelArgs};
 use super::profile::Profiler;
 use super::recording::{Recording, RecordingArgs};
+use super::saving::{Saving, SavingArgs};
 use crate::app::console;
 use crate::app::files::{self, AgentTable};
 use crate::diagnostic::Error;
@@ -31,6 +32,11 @@ pub struct Args {
     /// Run without a window until the program stops
     #[arg(long)]
     headless: bool,
+    #[command(flatten)]
+    saving: SavingArgs,
+    /// After the steps, tell what a turtle or the patch [X Y] did in the last one, or what last changed a variable
+    #[arg(long, value_name = "WHO [VARIABLE]")]
+    why: Vec<String>,
     /// Show on standard error where the time went, by procedure and by line
     #[arg(long)]
     profile: bool,
@@ -44,18 +50,22 @@ pub fn run(args: Args) -> Result<(), CommandError> {
             "name a program to run, as in `starling run boid`, or give code with -e",
         ));
     }
-    let sources = args.model.sources()?;
+    let sources = args.model.sources_to_open()?;
     let lines: Vec<Source> = args.code.iter().map(|code| Source::new("-e", code)).collect();
     let data: Vec<_> = sources.iter().chain(&lines).flat_map(files::data_paths).collect();
     args.recording.check(&args.model.files, &data)?;
-    let options = args.model.options()?;
-    let mut simulation = model::load(&sources, options)?;
+    args.saving.check(&args.recording.outputs())?;
+    let mut simulation = args.model.open(&sources)?;
     let tables = args.recording.agent_tables(&simulation)?;
     let steps = match args.steps {
         Some(steps) => Some(steps),
         None if !args.code.is_empty() => Some(0),
         None if args.headless => None,
-        None if args.recording.is_wanted() || args.profile => {
+        None if args.recording.is_wanted()
+            || args.saving.save.is_some()
+            || !args.why.is_empty()
+            || args.profile =>
+        {
             console::tell(&format!(
                 "This runs {STEPS_WITHOUT_DISPLAY} steps without a window; --steps N changes that."
             ));
@@ -102,11 +112,12 @@ fn run_in_window(program: &Simulation, sources: &[Source]) -> Result<bool, Error
 
     let ctrl_c = program.options().halt.clone();
     let program = program.clone();
+    let name = program.file_name().map(String::from);
     let files = sources.to_vec();
     let output = std::sync::Arc::new(crate::app::repl::Output::new(std::io::IsTerminal::is_terminal(
         &std::io::stdout(),
     )));
-    match window::show(sources, ctrl_c.clone(), move || {
+    match window::show(name.as_deref(), ctrl_c.clone(), move || {
         Live::start(&program, &files, Audience::Window, output)
     })? {
         Outcome::Closed if ctrl_c.is_raised() => Err(Error::halted()),
@@ -120,14 +131,24 @@ fn run_headless(
     tables: Vec<AgentTable>,
     steps: Option<u64>,
 ) -> Result<(), Error> {
-    if args.recording.is_wanted() {
+    if args.recording.is_wanted() || args.saving.save.is_some() {
         console::halt_when_terminated();
     }
     let mut recording = Recording::new(&args.recording, tables, simulation)?;
     super::check::tell_warnings(simulation);
     model::warn_if_stepless(simulation, args.steps);
+    if !args.why.is_empty() {
+        simulation.keep_history();
+    }
     simulation.start()?;
-    let mut result = make_steps(simulation, steps, &mut recording);
+    let mut saving = Saving::new(&args.saving, simulation);
+    let mut result = make_steps(simulation, steps, &mut recording, &mut saving);
+    result = result.and_then(|()| saving.write(simulation));
+    // A step that failed is the one most worth asking about.
+    if !result.as_ref().is_err_and(Error::is_halt) {
+        let answered = args.why.iter().try_for_each(|question| print_why(simulation, question));
+        result = result.and(answered);
+    }
     simulation.stop();
     for code in &args.code {
         result = result.and_then(|()| {
@@ -148,7 +169,7 @@ fn run_headless(
         return Err(Error::halted());
     }
     let mut failure = None;
-    if args.code.is_empty() {
+    if args.code.is_empty() && args.why.is_empty() {
         for (label, value) in simulation.readings() {
             match value {
                 Ok(value) => print_line(&format!("{label}: "), &value),
@@ -159,6 +180,12 @@ fn run_headless(
     failure.map_or(Ok(()), Err)
 }
 
+fn print_why(simulation: &mut Simulation, question: &str) -> Result<(), Error> {
+    let question = simulation.question(question)?;
+    console::print(&simulation.why(&question)?.to_string());
+    Ok(())
+}
+
 fn print_line(label: &str, value: &crate::Value) {
     console::print(&format!("{label}{}\n", value.shortened(crate::limits::TEXT_BYTES)));
 }
@@ -167,19 +194,24 @@ fn make_steps(
     simulation: &mut Simulation,
     steps: Option<u64>,
     recording: &mut Recording,
+    saving: &mut Saving,
 ) -> Result<(), Error> {
     let began = Instant::now();
     let mut bar = None::<ProgressBar>;
+    // The rows of a saved run go on from its step.
+    let first = simulation.ticks();
     let mut made = 0;
     let mut go_on = || {
-        recording.take(simulation, 0)?;
+        recording.take(simulation, first)?;
+        saving.take(simulation, 0)?;
         while steps != Some(made) {
             if !simulation.step()? {
                 // The pass in which a model stops is no step, but may still change the world.
-                return recording.take_row(simulation, made);
+                return recording.take_row(simulation, first + made);
             }
             made += 1;
-            recording.take(simulation, made)?;
+            recording.take(simulation, first + made)?;
+            saving.take(simulation, made)?;
             if began.elapsed() > PATIENCE {
                 console::flush();
                 bar.get_or_insert_with(|| progress_bar(steps, made, began)).set_position(made);
@@ -191,7 +223,7 @@ fn make_steps(
     console::share_with(None);
     bar.inspect(ProgressBar::finish_and_clear);
     if recording.args.is_wanted() && result.as_ref().is_err_and(Error::is_halt) {
-        console::tell(&format!("The run was stopped, so what it recorded ends at step {made}."));
+        console::tell(&format!("The run was stopped, so what it recorded ends at step {}.", first + made));
     }
     result
 }

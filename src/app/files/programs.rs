@@ -17,6 +17,10 @@ fn read_source(path: &Path) -> Result<Source, Error> {
         return Err(Error::plain(format!("{name} is a folder, not a Starling program"))
             .with_hint("name a .logo file in it"));
     }
+    if super::is_saved_run(path) {
+        return Err(Error::plain(format!("{name} is a saved run, not a program"))
+            .with_hint(format!("name it before any other file, as in `starling run {name}`")));
+    }
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| Error::plain(format!("cannot read {name}: {}", reason(&error))))?;

@@ -29,6 +29,11 @@ impl Files for Disk {
         self.watch.add(source);
     }
 
+    fn save_run(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        files::check_run_output(Path::new(name))?;
+        files::write_whole(Path::new(name), bytes)
+    }
+
     fn save(&mut self, name: &str, text: &str) -> Result<Option<String>, Error> {
         let path = Path::new(name);
         let ours = path.canonicalize().ok().and_then(|path| self.saved.get(&path)).map(String::as_bytes);

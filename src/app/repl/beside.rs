@@ -42,7 +42,7 @@ pub(crate) fn converse_beside_window(
             Ok(live)
         }
     };
-    let outcome = window::show(sources, has_left.clone(), start);
+    let outcome = window::show(program.file_name(), has_left.clone(), start);
     match prompt.take() {
         Some(prompt) if has_left.is_raised() => prompt.join().unwrap_or(Ok(()))?,
         Some(_) => mode.restore(),

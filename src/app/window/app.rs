@@ -9,7 +9,7 @@ use super::keys::{Keys, Targets};
 use super::timeline::Timeline;
 use super::toolbar::Toolbar;
 use super::world_panel::WorldPanel;
-use super::{banner, theme};
+use super::{banner, theme, why};
 use crate::app::live::Live;
 use crate::live::board::Board;
 
@@ -72,6 +72,7 @@ impl App {
             banner::show_alert(context, alert, &self.live);
         }
         self.timeline.show(context, &board, &self.live);
+        why::show(context, &board, &self.live);
         if !has_inspector && board.inspection.is_some() {
             self.float_inspector(context, &board);
         }

@@ -44,7 +44,7 @@ impl Console {
         scroll.stick_to_bottom(true).drag_to_scroll(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             if self.transcript.entries.is_empty() {
-                let welcome = "What the program prints shows here.\nClick a turtle to look inside it.";
+                let welcome = "What the program prints shows here.\nClick a turtle to look inside it, and to ask it why.";
                 ui.label(theme::quiet(welcome).small());
             }
             for entry in &self.transcript.entries {

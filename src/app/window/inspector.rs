@@ -17,15 +17,27 @@ pub(super) struct Inspector {
     draft: Option<(String, String)>,
 }
 
+/// A name that is clicked to ask a question about it.
+fn is_asked(ui: &mut Ui, name: RichText, question: &str) -> bool {
+    let label = ui.add(Label::new(name).truncate().sense(egui::Sense::click()));
+    if label.hovered() {
+        ui.painter().hline(label.rect.x_range(), label.rect.bottom(), (1.0, theme::LINK));
+    }
+    label.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(question).clicked()
+}
+
 impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live, camera: &mut Camera, height: f32) {
         let Some(inspection) = &board.inspection else { return };
         ui.horizontal(|ui| {
-            ui.heading(match inspection.subject {
+            let title = RichText::new(match inspection.subject {
                 Subject::Turtle(who) => format!("turtle {who}"),
                 Subject::Patch(x, y) => format!("patch {x} {y}"),
                 Subject::Link(_, [end1, end2]) => format!("link {end1} {end2}"),
             });
+            if is_asked(ui, title.heading(), "Why did it do what it did in the last step?") {
+                live.send(Request::Why(None));
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("×").on_hover_text("Close (Esc)").clicked() {
                     live.send(Request::Inspect(None));
@@ -50,7 +62,13 @@ impl Inspector {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 for field in fields {
                     ui.columns(2, |columns| {
-                        columns[0].horizontal(|ui| ui.add(Label::new(theme::quiet(&field.name)).truncate()));
+                        columns[0].horizontal(|ui| {
+                            if !field.editable {
+                                ui.add(Label::new(theme::quiet(&field.name)).truncate());
+                            } else if is_asked(ui, theme::quiet(&field.name), "Which line last changed it?") {
+                                live.send(Request::Why(Some(field.name.clone())));
+                            }
+                        });
                         self.show_value(&mut columns[1], field, live);
                     });
                 }

@@ -19,6 +19,7 @@ mod report;
 mod theme;
 mod timeline;
 mod toolbar;
+mod why;
 mod world_panel;
 
 use std::cell::Cell;
@@ -35,7 +36,7 @@ use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::render::{Painter, View};
 use crate::scene::{Scene, Shape, Sprite};
-use crate::syntax::Source;
+
 use app::App;
 
 const SIZE: [i32; 2] = [1280, 760];
@@ -54,14 +55,14 @@ pub(crate) enum Outcome {
 /// Opens the window on the main thread, calls `start`, and shows that simulation until the window is
 /// closed, the simulation ends or `close` is raised.
 pub(crate) fn show(
-    sources: &[Source],
+    file: Option<&str>,
     close: Halt,
     start: impl FnOnce() -> Result<Live, Error> + 'static,
 ) -> Result<Outcome, Error> {
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         return Ok(Outcome::NoDisplay);
     }
-    let stem = sources.first().and_then(|source| Path::new(source.name()).file_stem()?.to_str());
+    let stem = file.and_then(|file| Path::new(file).file_stem()?.to_str());
     let name = stem.unwrap_or("untitled").to_owned();
     let conf = Conf {
         window_title: format!("{name} - Starling"),

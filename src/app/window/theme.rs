@@ -15,6 +15,7 @@ pub(super) const QUIET: Color32 = Color32::from_rgb(170, 178, 194);
 pub(super) const ACCENT: Color32 = Color32::from_rgb(48, 112, 220);
 pub(super) const LINK: Color32 = Color32::from_rgb(126, 180, 255);
 pub(super) const CHOSEN: Color32 = Color32::from_rgb(255, 208, 84);
+pub(super) const FOUND: Color32 = Color32::from_rgb(96, 232, 176);
 pub(super) const FAULT: Color32 = Color32::from_rgb(255, 122, 112);
 pub(super) const FAULT_GROUND: Color32 = Color32::from_rgb(176, 48, 44);
 pub(super) const ALERT: Color32 = Color32::from_rgb(50, 29, 34);

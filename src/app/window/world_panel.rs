@@ -90,7 +90,8 @@ impl WorldPanel {
 }
 
 impl Shown {
-    /// Draws the edge of the patches and the ring round what is inspected, which are no part of the scene.
+    /// Draws the edge of the patches and the rings round what is inspected and what it found,
+    /// which are no part of the scene.
     fn mark(&self, painter: &Painter, picture: Rect, board: &Board) {
         let scene = &self.world.scene;
         let view = &self.view;
@@ -101,6 +102,20 @@ impl Shown {
             let patches = Rect::from_min_size(point(view.pixel([scene.left, scene.top])), size);
             painter.rect_stroke(patches, 0.0, (1.0, Color32::from_white_alpha(40)), StrokeKind::Outside);
         }
+        let ring = |size: f64| (size as f32 * patch * 0.75 + 4.0).max(11.0);
+        for found in &board.marks {
+            let stroke =
+                if found.is_chosen { Stroke::new(2.5, theme::FOUND) } else { Stroke::new(1.0, theme::FOUND) };
+            let radius = ring(found.size);
+            view.each_copy(
+                scene,
+                found.at.map(|part| part as f32),
+                f64::from(radius * view.density),
+                |pixel| {
+                    painter.circle_stroke(point(pixel), radius - stroke.width / 2.0, stroke);
+                },
+            );
+        }
         let (Some(inspection), Some((place, size))) = (&board.inspection, self.world.subject) else { return };
         let is_blamed =
             |who| board.alert.as_ref().is_some_and(|t| t.cause == Cause::Run { turtle: Some(who) });
@@ -108,7 +123,7 @@ impl Shown {
             Subject::Turtle(who) if is_blamed(who) => theme::FAULT,
             _ => theme::CHOSEN,
         };
-        let radius = (size as f32 * patch * 0.75 + 4.0).max(11.0);
+        let radius = ring(size);
         view.each_copy(scene, place.map(|part| part as f32), f64::from(radius * view.density), |pixel| {
             for stroke in [Stroke::new(5.0, Color32::from_black_alpha(150)), Stroke::new(2.5, color)] {
                 if let Subject::Turtle(_) | Subject::Link(..) = inspection.subject {

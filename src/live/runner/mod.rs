@@ -5,6 +5,7 @@
 //! two sorts here. A *lasting* button (the run button, or a forever button) makes time pass, and stands still
 //! in a pause. A *one-shot* job is expected to end, and so runs whatever the mode.
 
+mod asking;
 mod past;
 
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub(super) struct Runner {
     pub gauges: Gauges,
     pub alert: Option<Alert>,
     pub inspected: Option<Inspected>,
+    pub asked: Option<asking::Asked>,
     mode: Mode,
     /// Steps a second.
     pace: f64,
@@ -112,10 +114,11 @@ struct AskedSteps {
 impl Runner {
     pub(super) fn new(simulation: Simulation, outlet: Arc<Outlet>) -> Runner {
         let mut runner = Runner {
+            gauges: Gauges::new(outlet.clock.clone(), &simulation),
             simulation,
-            gauges: Gauges::new(outlet.clock.clone()),
             alert: None,
             inspected: None,
+            asked: None,
             mode: if outlet.audience == Audience::Window { Mode::Running } else { Mode::Paused },
             pace: USUAL_PACE,
             work: Work::default(),
@@ -136,7 +139,8 @@ impl Runner {
         self.ending = None;
         self.simulation = simulation;
         self.simulation.keep_history();
-        self.gauges = Gauges::new(self.outlet.clock.clone());
+        self.gauges = Gauges::new(self.outlet.clock.clone(), &self.simulation);
+        self.outdate_answer();
         self.open();
         if self.has_failed() {
             self.resume();
@@ -175,6 +179,7 @@ impl Runner {
     }
 
     pub(super) fn inspect(&mut self, subject: Option<Subject>) {
+        self.ask(None);
         self.inspected = subject.map(|subject| Inspected { subject, refusal: None });
     }
 
@@ -371,6 +376,7 @@ impl Runner {
     }
 
     pub(super) fn round(&mut self, now: Duration) {
+        self.outdate_answer();
         let mouse = lock(&self.outlet.pointer).for_round(now, self.simulation.was_mouse_read());
         // The future has a mouse of its own, until the user presses a button that the program looks at.
         if !self.simulation.has_future() || (mouse.down && self.outlet.reads_mouse()) {

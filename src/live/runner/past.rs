@@ -28,6 +28,7 @@ impl Runner {
         let edition = self.simulation.edition();
         let was_at_end = !self.simulation.has_future();
         self.simulation.go_to(moment)?;
+        self.outdate_answer();
         if was_at_end && self.simulation.has_future() {
             let alert = self.alert.take_if(|alert| matches!(alert.cause, Cause::Run { .. }));
             self.ending =

@@ -72,6 +72,16 @@ impl Log {
         2 * queues + self.held_bytes
     }
 
+    pub fn start(&self) -> u64 {
+        self.start
+    }
+
+    /// The first moment after an event, with its `ticks`.
+    pub fn moment_after(&self, event: u64) -> (u64, u64) {
+        let place = self.place_of(event + 1);
+        (self.first + place as u64, self.at(place).ticks)
+    }
+
     pub fn end(&self) -> Moment {
         self.end
     }

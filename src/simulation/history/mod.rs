@@ -8,6 +8,9 @@ mod log;
 mod snapshots;
 #[cfg(test)]
 mod tests;
+mod why;
+#[cfg(test)]
+mod why_tests;
 
 use super::{Applied, Input, Simulation};
 use crate::diagnostic::Error;

@@ -28,14 +28,25 @@ pub(super) struct Snapshots {
     /// In the order of their events.
     kept: Vec<Snapshot>,
     budget: usize,
+    /// The work that the next one is worth, as last worked out.
+    spacing: f64,
     /// The work since the last one.
     seconds: f64,
     events: u64,
 }
 
+impl Simulation {
+    /// About what a copy takes.
+    fn bytes(&self) -> usize {
+        size_of::<Simulation>()
+            + self.world.bytes()
+            + self.schedule.jobs.iter().map(|each| each.job.bytes()).sum::<usize>()
+    }
+}
+
 impl Snapshots {
     pub fn new(budget: usize) -> Snapshots {
-        Snapshots { kept: Vec::new(), budget, seconds: 0.0, events: 0 }
+        Snapshots { kept: Vec::new(), budget, spacing: SPACING, seconds: 0.0, events: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -69,13 +80,13 @@ impl Snapshots {
     pub fn offer(&mut self, event: u64, seconds: f64, simulation: &Simulation) {
         self.seconds += seconds;
         self.events += 1;
-        let is_due = if self.seconds > 0.0 {
-            self.seconds >= SPACING
-                && self.seconds >= WORK_A_COPY * SECONDS_A_BYTE * simulation.bytes() as f64
-        } else {
-            self.events >= SPACING_IN_EVENTS
-        };
-        if is_due && self.at_or_before(event).0 != event {
+        let is_due =
+            if self.seconds > 0.0 { self.seconds >= self.spacing } else { self.events >= SPACING_IN_EVENTS };
+        if !is_due || self.at_or_before(event).0 == event {
+            return;
+        }
+        self.spacing = SPACING.max(WORK_A_COPY * SECONDS_A_BYTE * simulation.bytes() as f64);
+        if self.seconds >= self.spacing || self.seconds == 0.0 {
             self.add(event, simulation, false);
         }
     }

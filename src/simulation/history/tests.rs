@@ -46,7 +46,7 @@ fn history_keeps_to_its_budget_and_still_reaches_every_step() {
         let lists = simulation.world.budget.used();
         assert!(simulation.history().unwrap().snapshots.bytes() + lists <= BUDGET);
     }
-    assert!(simulation.history().unwrap().snapshots.bytes() > BUDGET / 4);
+    assert!(simulation.history().unwrap().snapshots.bytes() + simulation.world.budget.used() > BUDGET / 2);
     for step in [1, 99, 37, 38, 100, 2, 64] {
         simulation.go_to(step).unwrap();
         assert_eq!(shown(&simulation, state), states[step as usize - 1]);

@@ -4,6 +4,7 @@ use super::{Askers, Frame, Group, Locals};
 use crate::diagnostic::Message;
 use crate::program::{Asked, Body, Command, CommandKind, Expr, LocalId};
 use crate::value::{Column, Ids, Selection, Value};
+use crate::walk::query::ASK_SITE;
 use crate::walk::schedule::{Role, UNTIL_DONE};
 use crate::walk::{Executor, Flow, with_room};
 use crate::words::{self, families::Place};
@@ -131,7 +132,8 @@ impl Executor<'_, '_> {
             }
             Asked::Members(query) => {
                 let inputs = self.inputs(&query.place_inputs, asker)?;
-                self.evaluator().members(command.span, query, inputs, asker)
+                self.evaluator()
+                    .unseen(|evaluator| evaluator.members(command.span, ASK_SITE, query, inputs, asker))
             }
             Asked::Turtle(who) => {
                 let who = self.numbers("ask-turtle", who, asker)?.get(0);

@@ -76,7 +76,15 @@ impl<A: Access> Walker<'_, '_, A> {
     }
 
     /// Runs a command for all the rows together.
+    #[inline(always)]
     pub fn execute(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
+        match self.machine.context.witness {
+            None => self.execute_unseen(command, frame, rows),
+            Some(witness) => self.execute_before(witness, command, frame, rows),
+        }
+    }
+
+    pub fn execute_unseen(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
         match &command.kind {
             CommandKind::If { test, blocks, only_sets } => {
                 let marks = self.truths("if", test, frame.group(rows))?;

@@ -148,7 +148,7 @@ impl Evaluator<'_, '_> {
                 Ok(Column::Numbers(maths::zip(group.len(), Numbers::Each(&xs), Numbers::Each(&ys), length)))
             }
             ExprKind::Call(call) => self.call_reporter(expr, call, group),
-            ExprKind::Query(query) => self.query(expr, query, inputs, group),
+            ExprKind::Query(query) => self.unseen(|evaluator| evaluator.query(expr, query, inputs, group)),
         }
     }
 

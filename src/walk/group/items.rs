@@ -53,7 +53,7 @@ impl Evaluator<'_, '_> {
                 .flat_map(|(list, stream)| (0..list.len() as u64).map(move |place| stream.branch(place)))
                 .collect()
         });
-        let values = self.column(&each.parts[1], frame.all())?;
+        let values = self.unseen(|evaluator| evaluator.column(&each.parts[1], frame.all()))?;
         frame
             .all()
             .given(self.world, each.word.name(), &each.parts[1])

@@ -8,7 +8,7 @@ use crate::walk::{Access, Flow, Walker};
 use crate::words::{self, OpenLoop};
 
 /// Where in an open-ended loop a group has paused.
-const BETWEEN_PASSES: usize = 0;
+pub const BETWEEN_PASSES: usize = 0;
 pub const IN_A_PASS: usize = 1;
 
 /// A column of numbers from two, which is one number where they both are.

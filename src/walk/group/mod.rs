@@ -23,5 +23,5 @@ mod waves;
 pub use backup::Backup;
 pub use expressions::Columns;
 pub use frame::{Asker, Askers, Frame, Group, Locals, unset};
-pub use loops::IN_A_PASS;
+pub use loops::{BETWEEN_PASSES, IN_A_PASS};
 pub use turns::Task;

@@ -97,10 +97,16 @@ impl Evaluator<'_, '_> {
         self.answers(&asking, &region)
     }
 
-    /// Those whom one agent's `ask` reaches.
-    pub fn members(&mut self, span: Span, query: &Query, inputs: Columns, asker: Group) -> Flow<Ids> {
-        let asking =
-            Asking { query, span, site: ASK_SITE, group: asker, slots: Selection::one(asker.agent(0).slot) };
+    /// Those whom one agent's query or `ask` reaches.
+    pub fn members(
+        &mut self,
+        span: Span,
+        site: u32,
+        query: &Query,
+        inputs: Columns,
+        asker: Group,
+    ) -> Flow<Ids> {
+        let asking = Asking { query, span, site, group: asker, slots: Selection::one(asker.agent(0).slot) };
         let region = Region::new(self.world, &asking, inputs)?;
         let spelled = self.speculate(|evaluator| evaluator.spelled_region(&asking))?.flatten();
         let batch = spelled.as_ref().unwrap_or(&region).batch(self.world, &asking, 0..1)?;

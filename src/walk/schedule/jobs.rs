@@ -21,10 +21,10 @@ pub struct Job {
     pub id: u64,
     line: Line,
     /// Each job counts its own rounds, so that one can run while the others stand still.
-    round: u64,
-    observer: Observer,
+    pub(super) round: u64,
+    pub(super) observer: Observer,
     /// By the round in which they wake.
-    sleepers: BTreeMap<u64, Vec<Sleeper>>,
+    pub(super) sleepers: BTreeMap<u64, Vec<Sleeper>>,
     /// What its last round did with threads, as the next probably will.
     threads: Threads,
     /// Room for lists of members, which its next round will want again.
@@ -36,7 +36,7 @@ pub struct Job {
 }
 
 #[derive(Clone)]
-enum Observer {
+pub(super) enum Observer {
     /// It starts a pass in the next round.
     AtStart,
     /// It starts a pass in this round, which has ended one that had paused.
@@ -96,6 +96,15 @@ impl Job {
 
     pub fn repetition(&self) -> Repetition {
         self.line.repetition
+    }
+
+    /// About what a copy of its paused agents takes.
+    pub fn bytes(&self) -> usize {
+        let of = |sleeper: &Sleeper| {
+            let columns = sleeper.position.frames.iter().flat_map(|frame| &frame.columns);
+            2 * size_of::<Sleeper>() + 12 * sleeper.slots.len() + columns.map(Column::bytes).sum::<usize>()
+        };
+        self.sleepers.values().flatten().map(of).sum()
     }
 
     /// Whether anyone sleeps through the next round, in a `wait`.

@@ -8,9 +8,11 @@
 mod jobs;
 mod pauses;
 mod position;
+mod saved;
 mod sleeper;
 
 pub use jobs::{Job, Progress};
 pub use pauses::{PauseState, Paused, UNTIL_DONE};
 pub use position::Position;
+pub use saved::Surroundings;
 pub use sleeper::Role;

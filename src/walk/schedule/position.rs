@@ -6,7 +6,7 @@ use crate::walk::group::{Askers, Frame, Group};
 use crate::world::Kind;
 
 /// In place of a command's index: before the block's first.
-const AT_START: u32 = u32::MAX;
+pub(super) const AT_START: u32 = u32::MAX;
 
 /// Both lists run from the innermost to the outermost.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Position {
 #[derive(Clone)]
 pub struct SavedFrame {
     pub columns: Vec<Column>,
-    has_askers: bool,
+    pub(super) has_askers: bool,
 }
 
 impl Position {

@@ -40,7 +40,7 @@ pub struct Links {
     dead: Vec<u32>,
     free: Vec<u32>,
     /// What the stream of the next new link branches from.
-    source: Stream,
+    pub(super) source: Stream,
     /// Grows whenever a link is made or removed.
     pub changes: u64,
     pub(super) deaths: u64,

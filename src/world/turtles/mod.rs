@@ -38,11 +38,11 @@ pub struct Turtles {
     pub columns: Vec<Column>,
     /// The living, by [`Breed`].
     counts: [u32; 256],
-    next_who: f64,
+    pub(super) next_who: f64,
     /// From this slot on, who numbers have no gaps.
     gapless_from: usize,
     /// What the streams of new turtles branch from.
-    source: Stream,
+    pub(super) source: Stream,
     /// By [`Breed`].
     lookups: Vec<Lookups>,
     followed: Followed,
@@ -347,6 +347,13 @@ impl Turtles {
         self.gapless_from = self.slots();
         self.census.compactions += 1;
         self.forget_lookups();
+    }
+
+    /// Gives all turtles other who numbers, which ascend.
+    pub(super) fn rename(&mut self, whos: Vec<f64>, next_who: f64) {
+        self.whos = whos;
+        self.next_who = next_who;
+        self.gapless_from = self.slots();
     }
 
     pub(super) fn restart_streams(&mut self, source: Stream) {

@@ -1,0 +1,35 @@
+//! Telling a saved run from a program, and reading it.
+
+use crate::app::io_error::reason;
+use crate::diagnostic::Error;
+use crate::limits::SAVED_BYTES;
+use crate::saved::{HEADER, MAGIC, has_its_ending};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+fn read_up_to(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// By how it begins. With the usual ending it may also be one whose beginning is cut or damaged.
+pub fn is_saved_run(path: &Path) -> bool {
+    let Some(Ok(head)) = path.is_file().then(|| read_up_to(path, HEADER as u64)) else { return false };
+    let is_no_text = MAGIC.starts_with(&head) || head.contains(&0);
+    head.starts_with(MAGIC) || (is_no_text && has_its_ending(&path.to_string_lossy()))
+}
+
+pub fn read_run(path: &Path) -> Result<Vec<u8>, Error> {
+    read_up_to(path, SAVED_BYTES)
+        .map_err(|error| Error::plain(format!("cannot read {}: {}", path.display(), reason(&error))))
+}
+
+/// A saved run may replace only another.
+pub fn check_run_output(path: &Path) -> Result<(), Error> {
+    if path.is_file() && !is_saved_run(path) && !super::is_standard_output(path) {
+        return Err(Error::plain(format!("{} is no saved run, and would be lost", path.display()))
+            .with_hint("give the run another name, which ends in .starling"));
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! The answer to `why`, under the world: the lines that ran, with their values.
+
+use super::egui::text::{LayoutJob, TextFormat};
+use super::egui::{self, Align, Context, Label, Layout, Margin, ScrollArea, TextStyle, Ui, vec2};
+use super::theme;
+use crate::app::live::Live;
+use crate::live::board::Board;
+use crate::live::{Destination, Request};
+use crate::simulation::{ExplainedLine, Explanation};
+
+const ROW: f32 = 17.0;
+
+pub(super) fn show(context: &Context, board: &Board, live: &Live) {
+    let Some(explanation) = &board.explanation else { return };
+    let room = context.available_rect().height();
+    let frame = theme::panel().inner_margin(Margin::symmetric(12, 6));
+    if explanation.lines.is_empty() {
+        egui::TopBottomPanel::bottom("why not").frame(frame).show(context, |ui| {
+            ui.horizontal(|ui| show_title(ui, explanation, board, live));
+            show_remark(ui, explanation);
+        });
+        return;
+    }
+    let panel = egui::TopBottomPanel::bottom("why").frame(frame);
+    let panel = panel.resizable(true).default_height(room * 0.38).height_range(70.0..=(room * 0.7).max(70.0));
+    panel.show(context, |ui| {
+        ui.horizontal(|ui| show_title(ui, explanation, board, live));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().interact_size.y = ROW;
+        let rows = explanation.lines.len() + usize::from(explanation.remark.is_some());
+        let scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).drag_to_scroll(false);
+        scroll.show_rows(ui, ROW, rows, |ui, shown| {
+            for row in shown {
+                match explanation.lines.get(row) {
+                    Some(line) => show_line(ui, line),
+                    None => show_remark(ui, explanation),
+                }
+            }
+        });
+    });
+}
+
+fn show_remark(ui: &mut Ui, explanation: &Explanation) {
+    if let Some(remark) = &explanation.remark {
+        ui.label(theme::quiet(remark).small());
+    }
+}
+
+fn show_title(ui: &mut Ui, explanation: &Explanation, board: &Board, live: &Live) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if ui.button("×").on_hover_text("Close").clicked() {
+            live.send(Request::CloseWhy);
+        }
+        if explanation.moment != board.timeline.present && ui.button("Go to that step").clicked() {
+            live.send(Request::GoTo(Destination::Moment(explanation.moment)));
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(&explanation.title).truncate())
+        });
+    });
+}
+
+/// Only the number of the line is shown, and what does not fit is in the tooltip.
+fn show_line(ui: &mut Ui, line: &ExplainedLine) {
+    let format = |color| TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), color);
+    let number = line.place.rsplit(':').next().unwrap_or_default();
+    let code = format!("{}{}", "  ".repeat(line.depth), line.code);
+    let mut text = LayoutJob::default();
+    text.append(&format!("{number:>3}  "), 0.0, format(theme::QUIET));
+    text.append(&format!("{code:<36}  "), 0.0, format(theme::TEXT));
+    text.append(&line.detail, 0.0, format(theme::LINK));
+    let size = vec2(ui.available_width(), ROW);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_height(ROW);
+        ui.add(Label::new(text).truncate()).on_hover_text(&line.place);
+    });
+}

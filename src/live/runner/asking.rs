@@ -1,0 +1,49 @@
+//! The question that the window has put, and keeping its answer up with the run.
+
+use super::Runner;
+use crate::diagnostic::Error;
+use crate::simulation::{Explanation, Question};
+use std::sync::Arc;
+
+pub(in crate::live) struct Asked {
+    question: Question,
+    pub answer: Option<Arc<Explanation>>,
+    /// Whether the run has moved since the answer.
+    is_stale: bool,
+}
+
+impl Runner {
+    /// The answer comes with [`Runner::explain`]. `None` takes the question back.
+    pub(in crate::live) fn ask(&mut self, question: Option<Question>) {
+        self.asked = question.map(|question| Asked { question, answer: None, is_stale: true });
+    }
+
+    /// Answers at once, and in the window too.
+    pub(in crate::live) fn answer(&mut self, question: Question) -> Result<Arc<Explanation>, Error> {
+        let answer = Arc::new(self.simulation.why(&question)?);
+        self.inspect(Some(question.subject));
+        self.asked = Some(Asked { question, answer: Some(answer.clone()), is_stale: false });
+        Ok(answer)
+    }
+
+    pub(super) fn outdate_answer(&mut self) {
+        self.asked.iter_mut().for_each(|asked| asked.is_stale = true);
+    }
+
+    /// An answer stays while the run goes on, since nobody could read one for every step. Tells whether
+    /// there is a new one.
+    pub(in crate::live) fn explain(&mut self) -> bool {
+        let is_still = !self.all_jobs_run() && self.work.one_shots.is_empty();
+        let is_due = |asked: &&mut Asked| asked.answer.is_none() || (asked.is_stale && is_still);
+        let Some(asked) = self.asked.as_mut().filter(is_due) else { return false };
+        let answer = self.simulation.why(&asked.question);
+        let failed = |error: Error| Explanation {
+            title: error.summary(),
+            moment: self.simulation.timeline().present,
+            ..Explanation::default()
+        };
+        asked.answer = Some(Arc::new(answer.unwrap_or_else(failed)));
+        asked.is_stale = false;
+        true
+    }
+}

@@ -1,0 +1,160 @@
+//! `why`: the step in question runs again on a copy, before a witness.
+
+use super::History;
+use crate::diagnostic::Error;
+use crate::resolve::nearest;
+use crate::simulation::explanation::{Explanation, Question};
+use crate::simulation::{Simulation, Subject};
+use crate::value::Value;
+use crate::walk::{Focus, Witness, shown};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+impl Simulation {
+    /// A variable's value, and what tells its agent from an earlier one of the same number.
+    fn held_by(&self, subject: Subject, name: &str) -> Option<(Value, u64)> {
+        let agent = subject.agent(&self.world)?;
+        let variable = self.world.variable_named(agent.kind, name)?;
+        Some((self.world.get(variable, agent.slot), self.world.population(agent.kind).census().generation))
+    }
+
+    pub(crate) fn why(&mut self, question: &Question) -> Result<Explanation, Error> {
+        let explain = |history: &mut History, present: &mut Simulation| match &question.variable {
+            _ if history.snapshots.is_empty() => None,
+            Some(name) => Some(history.last_change(present, question.subject, name)),
+            None => Some(history.last_step(present, question.subject)),
+        };
+        self.with_history(explain)
+            .flatten()
+            .unwrap_or_else(|| Err(Error::plain("this world is too large for a history")))
+    }
+}
+
+impl History {
+    fn last_step(&mut self, present: &Simulation, subject: Subject) -> Result<Explanation, Error> {
+        let timeline = self.log.timeline(self.present);
+        let start = if timeline.present > timeline.first {
+            self.log.event_of(timeline.present - 1)
+        } else {
+            self.log.start()
+        };
+        let before = self.revisit(start, present)?;
+        let witness = self.watch(&before, start..self.present, subject, Focus::Agent)?;
+        let title = format!("{}, step {}", present.name_of(subject), present.ticks());
+        let mut explanation = Explanation::new(title, timeline.present, &witness, &present.sources);
+        if witness.events.is_empty() {
+            let is_there = subject.agent(&present.world).is_some();
+            explanation.remark = Some(
+                if is_there { "It ran nothing, and nothing changed it." } else { "It was not alive." }.into(),
+            );
+        }
+        Ok(explanation)
+    }
+
+    fn last_change(
+        &mut self,
+        present: &Simulation,
+        subject: Subject,
+        name: &str,
+    ) -> Result<Explanation, Error> {
+        let world = &present.world;
+        let variable = world.variable_named(subject.kind(), name).ok_or_else(|| {
+            let names: Vec<_> =
+                world.variables_of(subject.kind()).map(|each| world.schema.name(each)).collect();
+            let hint = match nearest(name, names.iter().copied()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("it has: {}", names.join(", ")),
+            };
+            Error::plain(format!("{} has no variable `{name}`", subject.kind().described())).with_hint(hint)
+        })?;
+        let state = match present.held_by(subject, name) {
+            Some((value, _)) => format!("{name} is {}", shown(world, variable, &value)),
+            None => "it is dead".to_owned(),
+        };
+        let title = |step: u64| format!("{}, step {step}: since then {state}", present.name_of(subject));
+
+        let Some(event) = self.last_event_to_change(subject, name)? else {
+            let timeline = self.log.timeline(self.present);
+            let remark = Some("That is as far back as the history goes.".into());
+            return Ok(Explanation {
+                title: title(timeline.ticks[0]),
+                moment: timeline.first,
+                remark,
+                ..Explanation::default()
+            });
+        };
+        let before = self.revisit(event, present)?;
+        let chain = self.watch(&before, event..event + 1, subject, Focus::Change(name.to_owned()))?.chain;
+        let witness = self.watch(&before, event..event + 1, subject, Focus::Chain(chain))?;
+        let (moment, step) = self.log.moment_after(event);
+        let mut explanation = Explanation::new(title(step), moment, &witness, &present.sources);
+        if witness.events.is_empty() {
+            explanation.remark =
+                Some("The inspector, an edit of the program, or code that was stopped changed it.".into());
+        }
+        Ok(explanation)
+    }
+
+    /// Replays the stretches between snapshots at full speed, the latest first.
+    fn last_event_to_change(&self, subject: Subject, name: &str) -> Result<Option<u64>, Error> {
+        let mut end = self.present;
+        while end > self.log.start() {
+            let (start, snapshot) = self.snapshots.at_or_before(end - 1);
+            let mut copy = snapshot.twin();
+            copy.outside.is_muted = true;
+            let mut held = copy.held_by(subject, name);
+            let mut last = None;
+            for event in start..end {
+                self.repeat(event, &mut copy)?;
+                if std::mem::replace(&mut held, copy.held_by(subject, name)) != held {
+                    last = Some(event);
+                }
+            }
+            if last.is_some() {
+                return Ok(last);
+            }
+            end = start;
+        }
+        Ok(None)
+    }
+
+    fn watch(
+        &self,
+        before: &Simulation,
+        events: Range<u64>,
+        subject: Subject,
+        focus: Focus,
+    ) -> Result<Witness, Error> {
+        let witness = self.watch_with(before, events.clone(), subject, focus.clone(), true)?;
+        // Work on whole columns is done again when it fails, and would be seen twice.
+        if witness.has_seen_failure {
+            self.watch_with(before, events, subject, focus, false)
+        } else {
+            Ok(witness)
+        }
+    }
+
+    fn watch_with(
+        &self,
+        before: &Simulation,
+        events: Range<u64>,
+        subject: Subject,
+        focus: Focus,
+        uses_columns: bool,
+    ) -> Result<Witness, Error> {
+        let new = || Witness::new(Box::new(move |world| subject.agent(world)), focus.clone());
+        let witness = Arc::new(Mutex::new(new()));
+        let lock = || witness.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut copy = before.twin();
+        for event in events {
+            // An event that is not repeated puts another simulation in the copy's place.
+            copy.witness = Some(witness.clone());
+            copy.cursor = None;
+            copy.world.shortcuts = copy.world.shortcuts.showing_every_command();
+            copy.world.shortcuts.columns &= uses_columns;
+            lock().catch_up(&copy.world);
+            self.repeat(event, &mut copy)?;
+        }
+        Ok(std::mem::replace(&mut *lock(), new()))
+    }
+}

@@ -1,0 +1,254 @@
+//! A simulation to and from a saved run.
+
+#[cfg(test)]
+mod tests;
+
+use super::outside::Outside;
+use super::schedule::{Marks, Step};
+use super::{Charts, Control, Input, Options, Simulation};
+use crate::data::Data;
+use crate::diagnostic::{Error, Message};
+use crate::limits::{BREEDS, JOBS, LINK_KINDS, SHAPES};
+use crate::resolve::{Compiled, Listing, Part};
+use crate::saved::{self, Checked, Packer, Unpacker, ensure, format};
+use crate::scene::Shape;
+use crate::syntax::{self, Source, SourceMap};
+use crate::walk::{Surroundings, with_room};
+use crate::world::{LinkDeclaration, Schema, shapes};
+use std::sync::Arc;
+
+/// A schema in which breeds, kinds of link and shapes have the numbers that they had.
+fn numbered(mut schema: Schema, saved: &format::Program) -> Checked<Schema> {
+    let fits =
+        saved.breeds.len() <= BREEDS && saved.link_kinds.len() <= LINK_KINDS && saved.shapes.len() <= SHAPES;
+    ensure(fits, "it declares too much")?;
+    let kind =
+        |kind: &format::LinkKind| LinkDeclaration { name: kind.name.clone(), is_directed: kind.is_directed };
+    let shape = |shape: &format::Shape| Shape {
+        name: shape.name.clone(),
+        polygons: shape.polygons.clone(),
+        is_upright: false,
+    };
+    schema.breeds.clone_from(&saved.breeds);
+    schema.link_kinds = saved.link_kinds.iter().map(kind).collect();
+    schema.shapes =
+        shapes::built_in().into_iter().chain(saved.shapes.iter().map(shape)).chain(shapes::later()).collect();
+    Ok(schema)
+}
+
+/// Parses the files in the order in which they were read, since each was read against those before it.
+fn read_files(files: &[format::File]) -> Result<(SourceMap, Listing), Error> {
+    let mut sources = SourceMap::default();
+    let mut parts: Vec<(usize, Part)> = Vec::new();
+    let mut by_age: Vec<_> = files.iter().enumerate().collect();
+    by_age.sort_by_key(|(_, file)| file.read_after);
+    for (place, file) in by_age {
+        let hold = |source: Source, data: &format::Data| {
+            source.holding(&data.name, Data::new(&data.file, data.bytes.to_vec()))
+        };
+        let source = file.data.iter().fold(Source::new(&file.name, &file.text), hold);
+        let others: Vec<_> = parts.iter().map(|(_, part)| &*part.file).collect();
+        let parsed = with_room(|| syntax::parse(sources.add(source.clone()), source.text(), &others));
+        let part =
+            Part { file: Arc::new(parsed.map_err(|errors| sources.error(errors))?), is_typed: file.is_typed };
+        parts.insert(parts.partition_point(|(other, _)| *other < place), (place, part));
+    }
+    Ok((sources, Listing { parts: parts.into_iter().map(|(_, part)| part).collect(), ..Listing::default() }))
+}
+
+impl Simulation {
+    /// The whole run as the bytes of a file. It must be between rounds, with only buttons running.
+    pub(crate) fn save(&self, charts: &Charts) -> Result<Vec<u8>, Error> {
+        let mut packer = Packer::default();
+        let run = format::Run {
+            program: self.save_program(),
+            world: self.world.save(self.options.host.seconds(), &mut packer)?,
+            schedule: self.save_schedule(&mut packer)?,
+            charts: charts.save(),
+            held: packer.finish(),
+        };
+        saved::encode(&run)
+    }
+
+    /// The source of each file of the program.
+    fn file_sources(&self) -> Vec<u32> {
+        self.listing.parts.iter().map(|part| part.file.source).collect()
+    }
+
+    fn save_program(&self) -> format::Program {
+        let sources = self.file_sources();
+        let data = |(name, data): &(String, Data)| format::Data {
+            name: name.clone(),
+            file: data.file().to_owned(),
+            bytes: data.bytes().to_vec().into(),
+        };
+        let file = |part: &Part| {
+            let source = self.sources.get(part.file.source);
+            format::File {
+                name: source.name().to_owned(),
+                text: source.text().to_owned(),
+                is_typed: part.is_typed,
+                read_after: sources.iter().filter(|&&other| other < part.file.source).count() as u32,
+                data: source.data().iter().map(data).collect(),
+            }
+        };
+        let schema = &self.compiled.schema;
+        let declared = &schema.shapes[shapes::built_in().len()..schema.shapes.len() - shapes::LATER];
+        let shape =
+            |shape: &Shape| format::Shape { name: shape.name.clone(), polygons: shape.polygons.clone() };
+        let kind = |kind: &LinkDeclaration| format::LinkKind {
+            name: kind.name.clone(),
+            is_directed: kind.is_directed,
+        };
+        format::Program {
+            files: self.listing.parts.iter().map(file).collect(),
+            seed: self.options.seed,
+            world: self.options.world,
+            turns: self.options.turns.map(|turns| turns.to_string()),
+            breeds: schema.breeds.clone(),
+            link_kinds: schema.link_kinds.iter().map(kind).collect(),
+            shapes: declared.iter().map(shape).collect(),
+        }
+    }
+
+    fn save_schedule(&self, packer: &mut Packer) -> Checked<format::Schedule> {
+        let busy = || {
+            Message::new("a run cannot be saved while `setup`, a key or a typed line is still running")
+                .hint("let it end, or stop it")
+        };
+        let schedule = &self.schedule;
+        let sources = self.file_sources();
+        let around = Surroundings { program: &self.compiled.program, world: &self.world, sources: &sources };
+        let mut jobs = Vec::new();
+        for each in &schedule.jobs {
+            let label = each.button.and_then(|button| self.label_of(button)).ok_or_else(busy)?;
+            jobs.push(with_room(|| each.job.save(label, around, packer))?);
+        }
+        if self.is_opening() {
+            return Err(busy());
+        }
+        let grab = |[holder, partner, id]: [u64; 3]| {
+            let job = schedule.jobs.iter().position(|each| each.job.id == id)? as u32;
+            Some(format::Grab { holder, partner, job })
+        };
+        Ok(format::Schedule {
+            jobs,
+            jobs_done: schedule.next as u32,
+            is_mid_step: schedule.step != Step::Due,
+            are_marks_stale: schedule.marks == Marks::Stale,
+            grabs: self.world.grabs.all().filter_map(grab).collect(),
+        })
+    }
+
+    /// Goes on from a saved run. `later` files replace definitions as in a reload, and then `options` apply as they do
+    /// in [`Simulation::branch`]. Starting it does nothing.
+    pub(crate) fn open(
+        name: &str,
+        bytes: &[u8],
+        later: &[Source],
+        options: Options,
+        reseeds: bool,
+    ) -> Result<Simulation, Error> {
+        let damaged = |fault: Message| saved::damaged(name, Error::from(fault).summary());
+        let run = saved::decode(name, bytes)?;
+        let program = &run.program;
+        let turns = program
+            .turns
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(|fault| saved::damaged(name, fault))?;
+        let as_saved = Options {
+            seed: program.seed,
+            world: program.world,
+            turns,
+            settings: Vec::new(),
+            ..options.clone()
+        };
+        let overrides = as_saved.overrides().map_err(|error| saved::damaged(name, error.summary()))?;
+
+        let (sources, mut listing) = read_files(&program.files)?;
+        let mut compile = |earlier: Option<&Schema>| {
+            with_room(|| Compiled::new(&mut listing, &sources, earlier, overrides))
+                .map_err(|errors| sources.error(errors))
+        };
+        let earlier = numbered(Schema::clone(&compile(None)?.schema), program).map_err(damaged)?;
+        let compiled = Arc::new(compile(Some(&earlier))?);
+        let mut simulation = Simulation::new(sources, listing, compiled, as_saved)?;
+        simulation.restore(&run).map_err(damaged)?;
+        drop(run);
+
+        for source in later {
+            simulation.apply(Input::Reload(source.clone()))?;
+        }
+        simulation.take_options(options, reseeds)?;
+        Ok(simulation)
+    }
+
+    fn restore(&mut self, run: &format::Run) -> Checked {
+        let unpacker = Unpacker::new(&run.held, &self.world.budget)?;
+        self.world.restore(&run.world, self.options.host.seconds(), &unpacker)?;
+        self.saved_charts = Some(Arc::new(Charts::restore(&run.charts)?));
+
+        let saved = &run.schedule;
+        ensure(
+            saved.jobs.len() <= JOBS && saved.jobs_done as usize <= saved.jobs.len(),
+            "it has too many jobs",
+        )?;
+        let sources = self.file_sources();
+        let around = Surroundings { program: &self.compiled.program, world: &self.world, sources: &sources };
+        for (place, job) in saved.jobs.iter().enumerate() {
+            let button = self.button(&job.button).filter(|&button| !self.is_pressed(button));
+            let Some(Control::Button { line, .. }) = button.map(|button| &self.compiled.controls[button])
+            else {
+                return Err(Message::new(format!("its program has no button \"{}\"", job.button)));
+            };
+            self.schedule.add(line.clone(), button);
+            with_room(|| self.schedule.jobs[place].job.restore(job, around, &unpacker))?;
+        }
+        for &format::Grab { holder, partner, job } in &saved.grabs {
+            let job =
+                self.schedule.jobs.get(job as usize).ok_or_else(|| Message::new("a `grab` lacks its job"))?;
+            self.world.grabs.hold(holder, partner, job.job.id);
+        }
+        self.schedule.next = saved.jobs_done as usize;
+        self.schedule.step = if saved.is_mid_step { Step::Unfinished } else { Step::Due };
+        self.schedule.marks = if saved.are_marks_stale { Marks::Stale } else { Marks::Current };
+        Ok(())
+    }
+
+    /// What the charts had sampled, if this was opened from a saved run.
+    pub(crate) fn saved_charts(&self) -> Option<&Charts> {
+        self.saved_charts.as_deref()
+    }
+
+    /// A copy of an opened run with other options. Settings are set. Another size of world or order of turns is
+    /// taken as in a reload. The seed counts only if it `reseeds`, and then restarts the random streams.
+    pub(crate) fn branch(&self, options: Options, reseeds: bool) -> Result<Simulation, Error> {
+        let mut branch = self.clone();
+        branch.take_options(options, reseeds)?;
+        Ok(branch)
+    }
+
+    fn take_options(&mut self, options: Options, reseeds: bool) -> Result<(), Error> {
+        let old = std::mem::replace(&mut self.options, options);
+        let options = &mut self.options;
+        options.world = options.world.or(old.world);
+        options.turns = options.turns.or(old.turns);
+        self.outside = Outside::new(options.host.clone());
+        self.world.timer_start += options.host.seconds() - old.host.seconds();
+        self.world.shortcuts.threads = options.shortcuts().threads;
+        if reseeds {
+            self.world.reseed(options.seed);
+        } else {
+            options.seed = old.seed;
+        }
+        let is_reordered = options.turns.is_some_and(|turns| turns != self.compiled.program.turns);
+        if options.world != old.world || is_reordered {
+            let mut listing = self.listing.clone();
+            let compiled = self.checked(&mut listing, &self.sources)?;
+            self.adopt(compiled, listing);
+        }
+        self.options.settings.clone().into_iter().try_for_each(|(name, value)| self.set(&name, value))
+    }
+}

@@ -1,0 +1,291 @@
+//! A world to and from its part of a saved run.
+
+use super::plot::{Pen, Plot};
+use super::variables::{HEADING, LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES, WHO, XCOR, YCOR};
+use super::{
+    EVERY_BREED, EVERY_KIND, Kind, Layer, Observer, Population, Stream, Variable, World, color::COLORS,
+};
+use crate::diagnostic::Message;
+use crate::limits::{PLOT_POINTS, WIDEST_PEN};
+use crate::maths::HEADINGS;
+use crate::saved::{Checked, Packer, Unpacker, ensure, format, numbers, pack_numbers, pack_words, words};
+use crate::scene::{self, Figure, Mark, Stroke};
+use crate::value::{Column, Selection};
+
+/// Beyond this, who numbers and steps could not be told apart as numbers.
+const MOST_COUNTED: u64 = 1 << 53;
+
+fn pack_streams(streams: &[Stream]) -> format::Bytes {
+    pack_words(streams.iter().map(|stream| stream.bits()))
+}
+
+fn unpack_streams(bytes: &[u8], streams: &mut [Stream]) -> Checked {
+    ensure(bytes.len() == size_of_val(streams), "an agent lacks its random stream")?;
+    streams.iter_mut().zip(words(bytes)?).for_each(|(stream, bits)| *stream = Stream::from_bits(bits));
+    Ok(())
+}
+
+fn is_built_in(variable: Variable) -> bool {
+    match variable {
+        Variable::Global(_) => false,
+        Variable::Turtle(number) => usize::from(number) < TURTLE_VARIABLES.len(),
+        Variable::Patch(number) => usize::from(number) < PATCH_VARIABLES.len(),
+        Variable::Link(number) => usize::from(number) < LINK_VARIABLES.len(),
+    }
+}
+
+impl World {
+    fn save_variables(
+        &self,
+        kind: Kind,
+        slots: Selection,
+        packer: &mut Packer,
+    ) -> Checked<format::Variables> {
+        let mut saved = format::Variables { built_in: Default::default(), declared: Default::default() };
+        for variable in self.variables_of(kind).filter(|_| !slots.is_empty()) {
+            let column = match self.stored_bytes(variable, slots) {
+                Some(bytes) => Packer::bytes(bytes),
+                None => packer.column(&self.gather(variable, slots))?,
+            };
+            let columns = if is_built_in(variable) { &mut saved.built_in } else { &mut saved.declared };
+            columns.insert(self.schema.name(variable).to_owned(), column);
+        }
+        Ok(saved)
+    }
+
+    /// `now` is the host's time.
+    pub fn save(&self, now: f64, packer: &mut Packer) -> Checked<format::World> {
+        let turtles = self.turtles.members(EVERY_BREED);
+        let links = self.links.members(EVERY_KIND);
+        let ends = links.all().iter().flat_map(|link| self.links.ends(link));
+        let patches = Selection::first_n(self.topology.patch_count());
+        Ok(format::World {
+            size: [self.topology.x.patches, self.topology.y.patches],
+            ticks: self.ticks,
+            timer: now - self.timer_start,
+            background: self.background,
+            is_displayed: self.displayed,
+            globals: self.save_variables(Kind::Observer, Selection::one(0), packer)?.declared,
+            streams: format::Streams {
+                seed: self.seed.bits(),
+                restarts: self.restarts,
+                observer: self.observer.0.bits(),
+                order: self.order.bits(),
+                turtles: self.turtles.source.bits(),
+                patches: self.patches.source.bits(),
+                links: self.links.source.bits(),
+            },
+            turtles: format::Turtles {
+                count: turtles.len() as u32,
+                next_who: self.turtles.next_who as u64,
+                variables: self.save_variables(Kind::Turtle, turtles.all(), packer)?,
+                streams: pack_streams(&self.turtles.streams(turtles.all())),
+            },
+            patches: format::Patches {
+                variables: self.save_variables(Kind::Patch, patches, packer)?,
+                streams: pack_streams(&self.patches.streams),
+            },
+            links: format::Links {
+                kinds: links.all().iter().map(|link| self.links.kind(link)).collect::<Vec<_>>().into(),
+                ends: pack_numbers(ends.map(|turtle| self.turtles.whos[turtle as usize])),
+                variables: self.save_variables(Kind::Link, links.all(), packer)?,
+                streams: pack_streams(&self.links.streams(links.all())),
+            },
+            strokes: save_strokes(self.drawing.strokes().iter().flat_map(|batch| batch.iter())),
+            marks: self.drawing.marks.iter().map(save_mark).collect(),
+            plot: save_plot(&self.plot),
+        })
+    }
+
+    /// For a world that is new, and has the schema that the saved one had.
+    pub fn restore(&mut self, saved: &format::World, now: f64, unpacker: &Unpacker) -> Checked {
+        let streams = &saved.streams;
+        let counts = [saved.ticks, saved.turtles.next_who, streams.restarts];
+        ensure(counts.iter().all(|&count| count < MOST_COUNTED), "a count is too large")?;
+        ensure(saved.timer.is_finite() && saved.background.is_finite(), "a number is not finite")?;
+        self.resize(saved.size[0].into(), saved.size[1].into())?;
+        self.clearings = 0;
+        self.ticks = saved.ticks;
+        self.timer_start = now - saved.timer;
+        self.background = COLORS.wrap(saved.background);
+        self.displayed = saved.is_displayed;
+
+        self.restore_variables(Kind::Observer, 1, [&Default::default(), &saved.globals], unpacker)?;
+        self.restore_turtles(&saved.turtles, unpacker)?;
+        self.restore_patches(&saved.patches, unpacker)?;
+        self.restore_links(&saved.links, unpacker)?;
+        self.seed = Stream::from_bits(streams.seed);
+        self.restarts = streams.restarts;
+        self.observer = Observer(Stream::from_bits(streams.observer));
+        self.order = Stream::from_bits(streams.order);
+        self.turtles.source = Stream::from_bits(streams.turtles);
+        self.patches.source = Stream::from_bits(streams.patches);
+        self.links.source = Stream::from_bits(streams.links);
+
+        restore_strokes(&saved.strokes)?.into_iter().for_each(|stroke| self.drawing.add(stroke));
+        saved.marks.iter().try_for_each(|mark| self.drawing.mark(restore_mark(mark)))?;
+        self.plot = restore_plot(&saved.plot)?;
+        Ok(())
+    }
+
+    /// A built-in variable that is newer than the file keeps its first value.
+    fn restore_variables(
+        &mut self,
+        kind: Kind,
+        count: usize,
+        [built_in, declared]: [&format::Columns; 2],
+        unpacker: &Unpacker,
+    ) -> Checked {
+        for variable in self.variables_of(kind).filter(|_| count > 0) {
+            let name = self.schema.name(variable);
+            let saved = match if is_built_in(variable) { built_in } else { declared }.get(name) {
+                _ if matches!(variable, Variable::Turtle(WHO | XCOR | YCOR | HEADING)) => continue,
+                Some(saved) => saved,
+                None if is_built_in(variable) => continue,
+                None => return Err(Message::new(format!("the variable `{name}` is missing"))),
+            };
+            let column = unpacker.column(saved, count)?;
+            if let Some((_, refusal)) = self.first_refused(variable, &column, count) {
+                return Err(refusal);
+            }
+            self.scatter(variable, Selection::first_n(count), column);
+        }
+        Ok(())
+    }
+
+    fn restore_turtles(&mut self, saved: &format::Turtles, unpacker: &Unpacker) -> Checked {
+        let format::Variables { built_in, declared } = &saved.variables;
+        let count = saved.count as usize;
+        self.turtles.check_room(count as f64)?;
+        let numbers = |variable: u16| -> Checked<Vec<f64>> {
+            let name = TURTLE_VARIABLES[usize::from(variable)];
+            let column = built_in.get(name).map(|column| unpacker.column(column, count)).transpose()?;
+            let numbers =
+                column.as_ref().and_then(Column::numbers).map(|numbers| numbers.spread(count).into());
+            numbers
+                .or((count == 0).then(Vec::new))
+                .ok_or_else(|| Message::new(format!("a turtle has no `{name}`")))
+        };
+        let whos = numbers(WHO)?;
+        let is_who = |who: &f64| (0.0..saved.next_who as f64).contains(who) && who.fract() == 0.0;
+        ensure(whos.iter().all(is_who) && whos.is_sorted_by(|a, b| a < b), "who numbers are out of order")?;
+        let topology = self.topology;
+        let points = numbers(XCOR)?.into_iter().zip(numbers(YCOR)?).map(|(x, y)| topology.confine([x, y]));
+        let headings = numbers(HEADING)?.into_iter().map(|heading| HEADINGS.wrap(heading));
+        self.turtles.create(EVERY_BREED, points.zip(headings));
+        self.turtles.rename(whos, saved.next_who as f64);
+        unpack_streams(&saved.streams, self.turtles.streams_mut())?;
+        self.restore_variables(Kind::Turtle, count, [built_in, declared], unpacker)
+    }
+
+    fn restore_patches(&mut self, saved: &format::Patches, unpacker: &Unpacker) -> Checked {
+        let count = self.topology.patch_count();
+        self.restore_variables(
+            Kind::Patch,
+            count,
+            [&saved.variables.built_in, &saved.variables.declared],
+            unpacker,
+        )?;
+        if self.patches.uses_bytes {
+            let varied = self
+                .patches
+                .layers
+                .iter_mut()
+                .filter(|layer| matches!(layer, Layer::Wide(Column::Numbers(_))));
+            varied.for_each(|layer| _ = layer.narrow(count));
+        }
+        if saved.streams.is_empty() {
+            Ok(())
+        } else {
+            unpack_streams(&saved.streams, self.patches.streams_mut())
+        }
+    }
+
+    fn restore_links(&mut self, saved: &format::Links, unpacker: &Unpacker) -> Checked {
+        let count = saved.kinds.len();
+        for (&kind, &[from, to]) in saved.kinds.iter().zip(numbers(&saved.ends)?.as_chunks().0) {
+            if let Some(from) = self.turtles.slot_of(from) {
+                self.link_to(kind.into(), from, to)?;
+            }
+        }
+        ensure(self.links.slots() == count, "a link lacks a turtle at its end, or is there twice")?;
+        unpack_streams(&saved.streams, self.links.streams_mut())?;
+        self.restore_variables(
+            Kind::Link,
+            count,
+            [&saved.variables.built_in, &saved.variables.declared],
+            unpacker,
+        )
+    }
+}
+
+fn save_strokes<'a>(strokes: impl Iterator<Item = &'a Stroke> + Clone) -> format::Strokes {
+    let numbers =
+        |Stroke { from, to, pen }: &Stroke| [from[0], from[1], to[0], to[1], pen.size].map(f64::from);
+    format::Strokes {
+        numbers: pack_numbers(strokes.clone().flat_map(numbers)),
+        colors: strokes.flat_map(|stroke| stroke.pen.color).collect::<Vec<_>>().into(),
+    }
+}
+
+fn restore_strokes(saved: &format::Strokes) -> Checked<Vec<Stroke>> {
+    let stroke = |(&[x, y, to_x, to_y, size], &color): (&[f64; 5], &[u8; 3])| Stroke {
+        from: super::drawing::narrow([x, y]),
+        to: super::drawing::narrow([to_x, to_y]),
+        pen: scene::Pen { color, size: size.clamp(0.0, WIDEST_PEN) as f32 },
+    };
+    Ok(numbers(&saved.numbers)?.as_chunks().0.iter().zip(saved.colors.as_chunks().0).map(stroke).collect())
+}
+
+fn save_mark(mark: &Mark) -> format::Mark {
+    let figure = match mark.figure.clone() {
+        Figure::Circle { radius } => format::Figure::Circle { radius },
+        Figure::Cone { radius, angle, heading } => format::Figure::Cone { radius, angle, heading },
+        Figure::Line { to } => format::Figure::Line { to },
+        Figure::Text(text) => format::Figure::Text(text),
+        Figure::Inscription(text) => format::Figure::Inscription(text),
+    };
+    format::Mark { at: mark.at, color: mark.color, figure }
+}
+
+fn restore_mark(mark: &format::Mark) -> Mark {
+    let figure = match mark.figure {
+        format::Figure::Circle { radius } => Figure::Circle { radius },
+        format::Figure::Cone { radius, angle, heading } => Figure::Cone { radius, angle, heading },
+        format::Figure::Line { to } => Figure::Line { to },
+        format::Figure::Text(ref text) => Figure::Text(text.clone()),
+        format::Figure::Inscription(ref text) => Figure::Inscription(text.clone()),
+    };
+    Mark { at: mark.at, color: mark.color, figure }
+}
+
+fn save_plot(plot: &Plot) -> format::Plot {
+    let pen = |Pen { number, color, points }: &Pen| format::Pen {
+        number: *number,
+        color: *color,
+        points: pack_numbers(points.iter().flatten().copied()),
+    };
+    format::Plot {
+        title: plot.title.clone(),
+        x_range: plot.x_range,
+        y_range: plot.y_range,
+        pens: plot.pens.iter().map(pen).collect(),
+        pen: plot.pens.get(plot.current).map(|pen| pen.number),
+    }
+}
+
+fn restore_plot(saved: &format::Plot) -> Checked<Plot> {
+    let mut plot = Plot {
+        title: saved.title.clone(),
+        x_range: saved.x_range,
+        y_range: saved.y_range,
+        ..Plot::default()
+    };
+    for pen in &saved.pens {
+        plot.choose(pen.number)?;
+        plot.pen().color = pen.color;
+        plot.pen().points = numbers(&pen.points)?.as_chunks().0.iter().copied().take(PLOT_POINTS).collect();
+    }
+    saved.pen.map_or(Ok(()), |number| plot.choose(number))?;
+    Ok(plot)
+}
