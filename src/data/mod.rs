@@ -14,6 +14,7 @@ mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod workbook;
 
 pub use cell::{is_formula, spelled_cell};
@@ -22,6 +23,7 @@ pub use table::{RowError, Table, column_key, even_rows, name_in};
 use crate::diagnostic::Message;
 use crate::limits::{DATA_BYTES, LIST_ITEMS, spelled};
 use crate::value::{Budget, List, Value};
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -152,15 +154,12 @@ fn numbered(rows: Vec<Value>) -> (Vec<Value>, Vec<u32>) {
 }
 
 /// With `\n` for every line break.
-fn text(file: &str, bytes: &[u8]) -> Result<String, Message> {
+fn text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Message> {
     let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let text =
         text.ok_or_else(|| Message::new(format!("{file} is a binary file, not text")).hint(AS_TABLE))?;
-    Ok(text
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches('\u{1a}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n"))
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() })
 }
 
 pub fn check_size(file: &str, bytes: usize) -> Result<(), Message> {

@@ -1,10 +1,13 @@
 //! The cells of a table's file, still as text, and their way to values.
 
-use super::{cell, check_cells, fault, layout, numbers, quoted};
+use super::texts::Texts;
+use super::{check_cells, fault, layout, numbers, quoted};
 use crate::diagnostic::Message;
 use crate::limits::{DATA_BYTES, TEXT_BYTES, spelled};
-use crate::value::{List, Value};
-use std::collections::HashMap;
+use crate::value::{Budget, List, Value};
+
+/// Cells that become values together.
+const BATCH: usize = 512;
 
 /// The rows that hold anything, each without the empty cells at its end.
 pub struct Sheet<'a> {
@@ -45,6 +48,10 @@ impl<'a> Row<'a> {
 }
 
 pub fn trimmed(cell: &str) -> &str {
+    let ends = [cell.as_bytes().first(), cell.as_bytes().last()];
+    if ends.iter().flatten().all(|byte| byte.is_ascii_graphic()) {
+        return cell;
+    }
     cell.trim_matches(|each: char| each.is_whitespace() || matches!(each, '\u{200b}' | '\u{feff}'))
 }
 
@@ -95,20 +102,29 @@ impl<'a> Sheet<'a> {
         let rows = || layout.rows.iter().map(|&place| self.row(place));
         check_cells(self.file, layout.rows.len(), layout.rows.len().saturating_mul(layout.columns.len()))?;
         let marks = numbers::marks(self, rows(), &layout.columns)?;
-        // Names come again and again, as the ends of links do.
-        let mut texts: HashMap<&str, Value> = HashMap::new();
-        let (mut table, mut cells) = (Vec::with_capacity(layout.rows.len()), Vec::new());
-        for row in rows() {
-            cells.clear();
-            for (&column, &mark) in layout.columns.iter().zip(&marks) {
-                let cell = row.cell(column);
-                let cell = if table.is_empty() && column == 0 { layout::uncommented(cell) } else { cell };
-                cells.push(match numbers::read(cell, mark) {
-                    Some(number) => number.into(),
-                    None => texts.entry(cell).or_insert_with(|| cell::value(cell)).clone(),
-                });
+        let (mut table, mut known) = (Vec::with_capacity(layout.rows.len()), Texts::default());
+        let (mut cells, mut texts) = (Vec::new(), Vec::new());
+        let unpaid = Budget::default();
+        for batch in layout.rows.chunks(BATCH.div_ceil(marks.len())) {
+            for &place in batch {
+                let row = self.row(place);
+                for (&column, &mark) in layout.columns.iter().zip(&marks) {
+                    let cell = row.cell(column);
+                    let cell =
+                        if place == layout.rows[0] && column == 0 { layout::uncommented(cell) } else { cell };
+                    let number = numbers::read(cell, mark);
+                    texts.extend(number.is_none().then_some((cells.len(), cell)));
+                    cells.push(Value::Number(number.unwrap_or_default()));
+                }
             }
-            table.push(Value::List(List::of(&cells)?));
+            known.put(&texts, &mut cells);
+            for row in cells.chunks(marks.len()) {
+                table.push(Value::List(List::of(row)?));
+                // As the whole will be, but while the row is still in the cache.
+                unpaid.charge(&table[table.len() - 1]);
+            }
+            cells.clear();
+            texts.clear();
         }
         Ok((table, rows().map(|row| row.number).collect()))
     }

@@ -24,6 +24,11 @@ impl Text {
         Text(Arc::new((text.into(), Charge::default())))
     }
 
+    /// The same for a string and its clones, and for no other while it lives.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(super) fn charge_to(&self, budget: &Budget) -> bool {
         budget.charge_block(&self.0.1, OVERHEAD + self.len())
     }

@@ -9,6 +9,7 @@ use crate::data::{RowError, Table, column_key, even_rows, name_in};
 use crate::value::{Column, Ids, List};
 use crate::world::variables::{ALIVE, BREED, COLOR, LINK_COLOR, LINK_VARIABLES, PEN_DOWN, SHAPE, WHO};
 use crate::world::{Breed, EVERY_BREED, LinkKind, NONE, Schema, World};
+use foldhash::fast::RandomState;
 
 fn as_list(value: &Value) -> &List {
     let Value::List(list) = value else { unreachable!("the table has checked that this is a list") };
@@ -228,7 +229,7 @@ fn wanted_links(world: &World, kind: LinkKind, list: &List, key: Variable) -> Re
     let living = world.turtles.members(EVERY_BREED);
     let owners = living.all().iter().filter(|&slot| !is_who && world.has(key, slot));
     let keys: Vec<(u32, Value)> = owners.map(|slot| (slot, world.get(key, slot))).collect();
-    let mut slots = HashMap::with_capacity(keys.len());
+    let mut slots = HashMap::with_capacity_and_hasher(keys.len(), RandomState::default());
     for (slot, value) in &keys {
         slots.entry(Key::of(value)).and_modify(|shared| *shared = NONE).or_insert(*slot);
     }
@@ -252,17 +253,35 @@ fn wanted_links(world: &World, kind: LinkKind, list: &List, key: Variable) -> Re
         let message = Message::new("the first row must name the columns, but holds the ends of a link");
         return Err((0, message.hint("put a row of names above it")));
     }
-    let both = |(place, row): (usize, &List)| {
-        let [from, to] = ends.map(|end| row.get(end).map_or(Ok(NONE), turtle));
-        Ok([from.map_err(|message| (place, message))?, to.map_err(|message| (place, message))?])
+    // A file's equal strings are one in memory, and an address is found with no look at its letters.
+    let mut by_address = HashMap::with_hasher(RandomState::default());
+    let mut known_turtle = |cell: &Value| match cell {
+        Value::Text(text) => match by_address.get(&text.address()) {
+            Some(&slot) => Ok(slot),
+            None => turtle(cell).inspect(|&slot| _ = by_address.insert(text.address(), slot)),
+        },
+        _ => turtle(cell),
     };
+    let is_directed = world.links.network(kind).is_directed;
+    let mut links = Vec::with_capacity(table.len());
+    for (place, row) in rows() {
+        let mut end =
+            |end: usize| row.get(end).map_or(Ok(NONE), &mut known_turtle).map_err(|message| (place, message));
+        let (from, to) = (end(ends[0])?, end(ends[1])?);
+        let [end1, end2] = if is_directed || from < to { [from, to] } else { [to, from] };
+        links.push((u64::from(end1) << 32 | u64::from(end2), links.len()));
+    }
+    // In their own order, links are made and later found without leaps through memory.
+    links.sort_unstable();
     let is_free = |place| !ends.contains(&place) && Some(place) != kind_column;
     let columns = matched(&world.schema, Kind::Link, &table, is_free)?.into_iter();
+    let sorted = |column: (usize, Variable)| {
+        let mut cells = cells(world, rows(), column)?;
+        Ok((column.1, links.iter().map(|&(_, row)| cells[row].take()).collect()))
+    };
     Ok(Wanted {
-        ends: rows().map(both).collect::<Result<_, RowError>>()?,
-        columns: columns
-            .map(|column| Ok((column.1, cells(world, rows(), column)?)))
-            .collect::<Result<_, RowError>>()?,
+        ends: links.iter().map(|&(ends, _)| [(ends >> 32) as u32, ends as u32]).collect(),
+        columns: columns.map(sorted).collect::<Result<_, RowError>>()?,
     })
 }
 

@@ -90,6 +90,8 @@ pub fn run(args: Args) -> Result<(), CommandError> {
     if let Some(profiler) = profiler {
         console::tell(&profiler.report(&simulation));
     }
+    // The process is about to end, and freeing a large table row by row would take a tenth of its loading.
+    std::mem::forget(sources);
     if let Err(error) = &result {
         tell_where_halted(error);
     }

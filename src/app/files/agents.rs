@@ -107,22 +107,22 @@ fn write_rows(out: &mut impl Write, lead: &str, batches: impl IntoIterator<Item 
     const CHUNK: usize = 64 << 10;
     let mut lines = Vec::new();
     for Batch { len, columns } in batches {
-        // Most variables are the same for all, and are spelled once.
-        let spelled = |column: &Column| {
-            let Column::One(value) = column else { return None };
-            let mut cell = Vec::new();
-            append_cell(&mut cell, value);
-            Some(cell)
-        };
-        let constants: Vec<_> = columns.iter().map(spelled).collect();
-        for row in 0..len {
-            lines.extend_from_slice(lead.as_bytes());
-            for (column, constant) in columns.iter().zip(&constants) {
-                match constant {
-                    Some(cell) => lines.extend_from_slice(cell),
-                    None => append_cell(&mut lines, &column.get(row)),
-                }
+        // Most variables are the same for all. They are spelled once, and go before the next that is not.
+        let (mut varying, mut same) = (Vec::new(), lead.as_bytes().to_vec());
+        for column in &columns {
+            match column {
+                Column::One(value) => append_cell(&mut same, value),
+                _ => varying.push((std::mem::take(&mut same), column)),
             }
+        }
+        for row in 0..len {
+            for (before, column) in &varying {
+                if !before.is_empty() {
+                    lines.extend_from_slice(before);
+                }
+                append_cell(&mut lines, &column.get(row));
+            }
+            lines.extend_from_slice(&same);
             lines.push(b'\n');
             if lines.len() >= CHUNK {
                 out.write_all(&lines)?;
@@ -133,21 +133,23 @@ fn write_rows(out: &mut impl Write, lead: &str, batches: impl IntoIterator<Item 
     out.write_all(&lines)
 }
 
-/// With the comma before it.
+/// With the comma before it. Numbers are spelled as `print` does, by quicker means where those use no exponent.
 fn append_cell(line: &mut Vec<u8>, value: &Value) {
-    const EXACT: f64 = 1e15;
     line.push(b',');
-    let written = match value {
-        Value::Number(number) if number.abs() < EXACT && *number as i64 as f64 == *number => {
-            write!(line, "{}", *number as i64)
+    let mut append = |text: &str| line.extend_from_slice(text.as_bytes());
+    match *value {
+        Value::Number(number) if number.abs() < 1e15 && number as i64 as f64 == number => {
+            append(itoa::Buffer::new().format(number as i64))
         }
-        Value::Number(_) | Value::Bool(_) => write!(line, "{value}"),
+        Value::Number(number) if (1e-4..1e15).contains(&number.abs()) => {
+            append(ryu::Buffer::new().format_finite(number))
+        }
+        Value::Bool(truth) => append(if truth { "true" } else { "false" }),
         _ => match spelled_cell(value) {
             cell if cell.contains([',', '"', '\r', '\n']) => {
-                write!(line, "\"{}\"", cell.replace('"', "\"\""))
+                append(&format!("\"{}\"", cell.replace('"', "\"\"")))
             }
-            cell => line.write_all(cell.as_bytes()),
+            cell => append(&cell),
         },
-    };
-    written.expect("a vector takes all bytes");
+    }
 }
