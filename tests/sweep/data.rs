@@ -1,4 +1,4 @@
-//! A sweep's folder carries the program's data.
+//! A sweep's folder carries the program's data, and the saved run that it starts from.
 
 use std::fs;
 
@@ -42,4 +42,30 @@ fn rows_do_not_depend_on_where_given_data_lay() {
     );
     assert!(lab.columns("a.csv", &["error"])[0].contains(": other.csv, row 2: `xcor` must be a number"));
     lab.fails(&format!("{SWEEP} --data people=other.csv"), 1, "2 of 2 runs are already done");
+}
+
+#[test]
+fn every_run_goes_on_from_a_saved_one_as_run_would() {
+    let lab = Lab::new(super::COUNTER);
+    lab.ok("run m.logo --steps 10 --seed 5 --turns shuffled --save warm.starling");
+    lab.write("later.logo", "monitor \"twice\" [2 * total]");
+    let sweep = "sweep warm.starling later.logo --vary rate=2,3 --steps 3 --every 4 --seed 1 --out a.csv";
+    lab.ok(&format!("{sweep} --shard 1/2"));
+    fs::rename(lab.path("warm.starling"), lab.path("moved.starling")).unwrap();
+    lab.ok("sweep-task a.csv.sweep --shard 2/2 --threads 1");
+    lab.ok("merge --out a.csv");
+    assert_eq!(
+        lab.columns("a.csv", &["step", "total", "twice"]),
+        ["12,14,28", "13,16,32", "12,16,32", "13,19,38"]
+    );
+    let seed = lab.columns("a.csv", &["seed"]).remove(3);
+    let again = lab.ok(&format!("run moved.starling --seed {seed} --set rate=3 --steps 3 -e luck"));
+    let luck = lab.columns("a.csv", &["luck"]);
+    assert!(again.out.trim() == luck[3] && luck[1] != luck[3], "{} {luck:?}", again.out);
+
+    lab.ok("run m.logo --steps 11 --seed 5 --save warm.starling");
+    lab.fails(sweep, 1, "differs from this one in the saved run\n");
+    let failing = "sweep warm.starling --until 'ticks = 13' --measure 'x=1 / (ticks - 13)' --out b.csv";
+    let ran = lab.fails(failing, 1, "starling run warm.starling --seed");
+    assert!(ran.err.contains("--steps 2 "), "{}", ran.err);
 }

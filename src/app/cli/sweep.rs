@@ -13,7 +13,7 @@ use super::model::{self, ModelArgs};
 use crate::app::console::tell;
 use crate::app::files;
 use crate::app::sweep::{
-    self, Axis, Design, Experiment, Level, Measure, Plan, Shard, Store, TURNS, counted, slurm,
+    self, Axis, Design, Experiment, Level, Measure, Plan, Shard, Start, Store, TURNS, counted, slurm,
 };
 use crate::limits::CHOICES;
 use crate::limits::{SWEEP_RUNS, spelled};
@@ -78,7 +78,7 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.check()?;
-    let sources = args.model.sources()?;
+    let sources = args.model.sources_to_open()?;
     let data: Vec<_> = sources.iter().flat_map(files::data_paths).chain(args.design.clone()).collect();
     args.report.check_paths(&args.model.files, &data)?;
     let folder = Store::folder_for(&args.report.out);
@@ -135,9 +135,14 @@ pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
             folder.display()
         ));
     })?;
+    let saved = args.model.saved_run().map(|path| path.to_string_lossy());
     let given = args.model.data.words();
-    let program: Vec<&str> =
-        sources.iter().map(Source::name).chain(given.iter().map(String::as_str)).collect();
+    let program: Vec<&str> = saved
+        .as_deref()
+        .into_iter()
+        .chain(sources.iter().map(Source::name))
+        .chain(given.iter().map(String::as_str))
+        .collect();
     verdict(design, &census, &program)
 }
 
@@ -186,7 +191,6 @@ impl Args {
 
     /// Checks the design against the program.
     fn design(&self, sources: &[Source], options: &Options) -> Result<Design, CommandError> {
-        let mut trial = options.clone();
         let orders: Vec<_> = self
             .vary
             .iter()
@@ -195,8 +199,12 @@ impl Args {
             .filter_map(|level| level.turns())
             .collect();
         // The first order in which agents act together has all the warnings of the others.
-        trial.turns = orders.iter().copied().min_by_key(|turns| *turns as u8).or(options.turns);
-        let mut program = model::load(sources, trial)?;
+        let turns = orders.iter().copied().min_by_key(|turns| *turns as u8).or(options.turns);
+        let mut program =
+            ModelArgs { turns, seed: Some(options.seed), ..self.model.clone() }.open(sources)?;
+        let start =
+            |path: &PathBuf| files::read_run(path).map(|bytes| Start::new(path, bytes, program.ticks()));
+        let start = self.model.saved_run().map(start).transpose()?;
         self.check_varied_values(&program).map_err(CommandError::Usage)?;
         if !orders.is_empty() {
             self.check_varied_turns(&program)?;
@@ -230,7 +238,8 @@ impl Args {
                 .map(|text| measure(text, &mut program))
                 .collect::<Result<_, _>>()?,
             agents: self.report.agents.tables(&self.columns, &program)?,
-            files: Design::files_of(sources),
+            files: Design::files_of(sources, start.is_some()),
+            start,
         };
         let names: Vec<String> = design.assignments(1).map(|(name, _)| name).collect();
         let mut planned =

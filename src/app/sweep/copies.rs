@@ -1,4 +1,4 @@
-//! The copies of a program's data files that a sweep keeps in its folder.
+//! The copies of data files and of a saved run that a sweep keeps in its folder.
 
 use std::fs;
 use std::io::{self, Write};
@@ -15,9 +15,10 @@ const ENDING: &str = ".copy";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct DataCopy {
-    /// As the program declares it.
+    /// As the program declares it. A saved run has none.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
-    file: String,
+    pub file: String,
     /// The CRC-32 of the bytes, which names the copy.
     checksum: u32,
     /// None only until it is read from the folder.

@@ -38,7 +38,23 @@ pub(crate) struct Design {
     pub measures: Vec<Measure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub agents: Vec<AgentTable>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
     pub files: Vec<File>,
+}
+
+/// The saved run from which every run goes on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Start {
+    pub step: u64,
+    pub(super) saved: DataCopy,
+}
+
+impl Start {
+    pub fn new(path: &Path, bytes: Vec<u8>, step: u64) -> Start {
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        Start { step, saved: DataCopy::new("", Data::new(&file, bytes)) }
+    }
 }
 
 /// A column of the user's own.
@@ -93,8 +109,9 @@ const _: () = assert!(SWEEP_RUNS < 1 << SEED_BITS, "every run needs a seed of it
 
 impl Design {
     /// Keeps the files without their folders: an error in a row names its file, and rows must not
-    /// depend on where the program lay.
-    pub fn files_of(sources: &[Source]) -> Vec<File> {
+    /// depend on where the program lay. After a saved run the folders stay, since a file's whole name tells which of
+    /// that run's files it replaces.
+    pub fn files_of(sources: &[Source], follow_saved_run: bool) -> Vec<File> {
         let short = |source: &Source| {
             let name = Path::new(source.name()).file_name().and_then(|name| name.to_str());
             name.unwrap_or(source.name()).to_owned()
@@ -110,7 +127,7 @@ impl Design {
         };
         let file = |source: &Source| {
             let is_unique = sources.iter().filter(|other| short(other) == short(source)).count() == 1;
-            let name = if is_unique { short(source) } else { source.name().to_owned() };
+            let name = if is_unique && !follow_saved_run { short(source) } else { source.name().to_owned() };
             File { name, text: source.text().to_owned(), data: source.data().iter().map(copy).collect() }
         };
         sources.iter().map(file).collect()
@@ -125,11 +142,25 @@ impl Design {
     }
 
     pub(super) fn copies(&self) -> impl Iterator<Item = &DataCopy> {
+        self.data().chain(self.start.iter().map(|start| &start.saved))
+    }
+
+    pub(super) fn copies_mut(&mut self) -> impl Iterator<Item = &mut DataCopy> {
+        let data = self.files.iter_mut().flat_map(|file| &mut file.data);
+        data.chain(self.start.iter_mut().map(|start| &mut start.saved))
+    }
+
+    fn data(&self) -> impl Iterator<Item = &DataCopy> {
         self.files.iter().flat_map(|file| &file.data)
     }
 
+    pub fn first_step(&self) -> u64 {
+        self.start.as_ref().map_or(0, |start| start.step)
+    }
+
     pub fn file_names(&self) -> Vec<&str> {
-        self.files.iter().map(|file| file.name.as_str()).collect()
+        let saved = self.start.iter().map(|start| start.saved.file.as_str());
+        saved.chain(self.files.iter().map(|file| file.name.as_str())).collect()
     }
 
     pub fn settings(&self) -> u64 {
@@ -266,6 +297,7 @@ impl Design {
             monitors,
             measures,
             agents,
+            start,
             files,
         } = self;
         let spelled = |axes: &[Axis]| axes.iter().map(Axis::to_string).collect::<Vec<_>>();
@@ -277,7 +309,8 @@ impl Design {
         let text = |file: &File| (file.name.clone(), file.text.clone());
         let parts = [
             ("the program", !files.iter().map(text).eq(other.files.iter().map(text))),
-            ("the data", !self.copies().eq(other.copies())),
+            ("the data", !self.data().eq(other.data())),
+            ("the saved run", *start != other.start),
             ("--seed", *seed != other.seed),
             ("--world", *world != other.world),
             ("--set", controls != other_controls),

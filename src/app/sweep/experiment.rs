@@ -13,7 +13,7 @@ use crate::app::files::AgentRows;
 use crate::host::Silent;
 use crate::limits::SWEEP_RUN_BYTES;
 use crate::simulation::{Control, Probe};
-use crate::{Error, Options, Simulation};
+use crate::{Error, Options, Simulation, Turns};
 
 /// A design that is ready to run.
 pub(crate) struct Experiment {
@@ -24,6 +24,8 @@ pub(crate) struct Experiment {
 
 /// A loaded program, with what is read from its runs.
 struct Model {
+    /// What replaces the program's own order.
+    turns: Option<Turns>,
     program: Simulation,
     until: Option<Probe>,
     /// One for each of the design's labels.
@@ -69,7 +71,7 @@ impl Experiment {
     pub(super) fn run(&self, run: u64, parallel: bool, folder: &Path) -> Result<Record, Error> {
         let mut rows = Rows::new(&self.design, run, folder);
         let turns = self.design.assignments(run).find_map(|(_, level)| level.turns());
-        let model = self.models.iter().find(|model| model.program.options().turns == turns);
+        let model = self.models.iter().find(|model| model.turns == turns);
         let model = model.expect("each of the design's orders is loaded");
         let simulation = match model.simulate(&self.design, run, parallel, &mut rows) {
             Ok(simulation) => Some(simulation),
@@ -89,7 +91,11 @@ impl Experiment {
 
 impl Model {
     fn load(design: &Design, options: Options) -> Result<Model, Error> {
-        let mut program = Simulation::load(&design.sources(), options)?;
+        let turns = options.turns;
+        let mut program = match design.start.as_ref().and_then(|start| start.saved.data.as_ref()) {
+            Some(saved) => Simulation::open(saved.file(), saved.bytes(), &design.sources(), options, false)?,
+            None => Simulation::load(&design.sources(), options)?,
+        };
         let until = design.until.as_ref().map(|code| program.probe(UNTIL, code)).transpose()?;
         let monitor = |control: &Control| match control {
             Control::Monitor { probe, .. } => Some(probe.clone()),
@@ -99,7 +105,7 @@ impl Model {
         for measure in &design.measures {
             probes.push(program.probe(&measure.name(), &measure.code)?);
         }
-        Ok(Model { program, until, probes })
+        Ok(Model { turns, program, until, probes })
     }
 
     fn simulate(
@@ -114,9 +120,13 @@ impl Model {
         options.settings =
             design.assignments(run).filter_map(|(name, level)| Some((name, level.value()?))).collect();
         options.parallel = parallel;
-        let mut simulation = self.program.fresh(options)?;
+        let mut simulation = if design.start.is_some() {
+            self.program.branch(options, true)?
+        } else {
+            self.program.fresh(options)?
+        };
         simulation.start()?;
-        while !self.is_over(&simulation)? && Some(rows.step) != design.steps {
+        while !self.is_over(&simulation)? && Some(rows.step - design.first_step()) != design.steps {
             if design.every.is_some_and(|every| rows.step.is_multiple_of(every)) {
                 self.measure(&simulation, rows)?;
                 let step = rows.step;
@@ -187,7 +197,14 @@ impl<'a> Rows<'a> {
         lead.extend(design.levels(design.setting_of(run)).iter().map(Cell::level));
         let agents =
             design.agents.iter().map(|table| AgentRows::new(table.clone(), Some(run), Spool::new(folder)));
-        Rows { lead, step: 0, bytes: Vec::new(), latest: None, first_failure: None, agents: agents.collect() }
+        Rows {
+            lead,
+            step: design.first_step(),
+            bytes: Vec::new(),
+            latest: None,
+            first_failure: None,
+            agents: agents.collect(),
+        }
     }
 
     /// Writes the row of the present step. It replaces an earlier one of that step, since the pass in

@@ -28,7 +28,7 @@ mod watch;
 mod workers;
 
 pub(crate) use axis::{Axis, Level, TURNS};
-pub(crate) use design::{Design, Measure};
+pub(crate) use design::{Design, Measure, Start};
 pub(crate) use experiment::Experiment;
 pub(crate) use plan::Plan;
 pub(crate) use plot::Plot;

@@ -115,7 +115,8 @@ pub(crate) fn tell_failures(design: &Design, census: &Census, files: &[&str]) {
     }
     // A model that stops by itself does so in one more pass, which is no step and has to be run too.
     let whole_run = design.steps.filter(|_| design.until.is_none() && rows.next().is_none());
-    let steps = whole_run.or_else(|| row.get(design.step_column())?.parse().ok());
+    let steps = whole_run
+        .or_else(|| row.get(design.step_column())?.parse::<u64>().ok()?.checked_sub(design.first_step()));
     command.push(format!("--steps {}", steps.unwrap_or(0)));
     command.extend(design.code_at_fault(&error_of(&row)).map(|code| format!("-e {}", shell_word(code))));
     tell(&format!(

@@ -77,7 +77,7 @@ impl Store {
         if !(1..=SWEEP_RUNS).contains(&design.runs()) {
             return Err(unusable(format!("is damaged: it has {} runs", design.runs())));
         }
-        for copy in design.files.iter_mut().flat_map(|file| &mut file.data) {
+        for copy in design.copies_mut() {
             copy.read(folder).map_err(|error| error.with_hint(RESTART))?;
         }
         let stamp = Stamp { format, fingerprint: crc32fast::hash(&bytes) };
