@@ -136,8 +136,14 @@ fn has_total(sheet: &Sheet, rows: &[usize]) -> bool {
 
 /// A second row of names would become an agent.
 fn check_units(sheet: &Sheet, rows: &[usize]) -> Result<(), Message> {
-    let [_, second, body @ ..] = rows else { return Ok(()) };
-    let second = sheet.row(*second);
+    let [header, second, body @ ..] = rows else { return Ok(()) };
+    let (header, second) = (sheet.row(*header), sheet.row(*second));
+    // A whole row under a whole header is data, even with a word where the others have numbers.
+    let has_hole = |row: Row| (1..header.width()).any(|column| row.cell(column).is_empty());
+    let has_brackets = second.cells().any(|cell| cell.starts_with(['(', '[']));
+    if !(has_hole(header) || has_hole(second) || second.cell(0).is_empty() || has_brackets) {
+        return Ok(());
+    }
     let heads_numbers = |&(column, cell): &(usize, &str)| {
         !GAPS.contains(&cell.to_lowercase().as_str())
             && body.iter().take(SAMPLE).all(|&place| is_number(sheet.row(place).cell(column)))

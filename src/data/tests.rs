@@ -63,6 +63,7 @@ fn what_only_looks_like_a_title_a_separator_or_a_number_is_kept() {
     for (text, expected) in [
         ("town\nOld Town\n\nNew Town\n", r#"[["town"] ["Old Town"] ["New Town"]]"#),
         ("a,b\nx,NA\ny,1\nsum,2\n", r#"[["a" "b"] ["x" "NA"] ["y" 1] ["sum" 2]]"#),
+        ("a,b\nx,fast\ny,1\nz,2\n", r#"[["a" "b"] ["x" "fast"] ["y" 1] ["z" 2]]"#),
         ("x\n1,5\n2\n", r#"[["x"] [1.5] [2]]"#),
         (",x\n0,7\n1,8\n", r#"[["" "x"] [0 7] [1 8]]"#),
         ("land,2019\nfr,3\n", r#"[["land" 2019] ["fr" 3]]"#),

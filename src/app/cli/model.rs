@@ -69,7 +69,12 @@ impl ModelArgs {
     /// The files of Logo, which may follow a saved run.
     pub fn sources_to_open(&self) -> Result<Vec<Source>, CommandError> {
         let files = self.files[usize::from(self.saved_run().is_some())..].to_vec();
-        ModelArgs { files, ..self.clone() }.sources()
+        ModelArgs { files, ..self.clone() }.sources().map_err(|error| match error {
+            CommandError::Usage(error) if self.saved_run().is_some() => CommandError::Usage(error.with_hint(
+                "a saved run keeps its own data; to replace them, declare others in a later file",
+            )),
+            other => other,
+        })
     }
 
     /// Loads the program, or opens the saved run.
