@@ -100,7 +100,10 @@ impl Engine {
 
     fn obey(&mut self, request: Request, files: &mut dyn Files) {
         let runner = &mut self.runner;
+        let is_spent = request.halts() && std::mem::take(&mut runner.is_halt_spent);
         match request {
+            // Giving up a long journey or question leaves the run and its future alone.
+            Request::Interrupt | Request::StopAll if is_spent => runner.outlet.note("stopped", true),
             Request::Line(line, waiter) => TypedLine { runner, files, waiter }.obey(&line),
             Request::AwaitSetup(waiter) => runner.await_setup(waiter),
             Request::Press(label) => {

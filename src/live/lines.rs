@@ -34,10 +34,10 @@ impl TypedLine<'_> {
             Some((word, input)) => word.check(&input).and_then(|()| self.act(word.action, &input)),
             None => self.submit(line),
         };
-        if let Err(error) = outcome
-            && !error.is_halt()
-        {
-            self.runner.outlet.error(&error, self.waiter.is_some());
+        match outcome {
+            Err(error) if error.is_halt() => self.runner.is_halt_spent = true,
+            Err(error) => self.runner.outlet.error(&error, self.waiter.is_some()),
+            Ok(()) => {}
         }
     }
 

@@ -51,6 +51,7 @@ struct Window {
     engine: Engine,
     outlet: Arc<Outlet>,
     room: Arc<Room>,
+    halt: Halt,
     files: HashMap<String, String>,
 }
 
@@ -60,8 +61,9 @@ impl Window {
         let room = Arc::new(Room::default());
         let outlet = Arc::new(Outlet::new(Audience::Window, room.clone(), room.clone()));
         let program = Simulation::load(&[Source::new("m.logo", program)], Options::default()).unwrap();
-        let engine = Engine::new(&program, outlet.clone(), Halt::default()).unwrap();
-        let mut window = Window { engine, outlet, room, files: HashMap::new() };
+        let halt = Halt::default();
+        let engine = Engine::new(&program, outlet.clone(), halt.clone()).unwrap();
+        let mut window = Window { engine, outlet, room, halt, files: HashMap::new() };
         window.ask(Request::Pace(10.0));
         window
     }
@@ -333,4 +335,19 @@ fn a_click_is_answered_and_the_answer_follows_a_paused_run() {
     assert_eq!(told(&mut window), ("turtle 1, step 6".into(), vec![[0.0, 0.0]]));
     window.ask(Request::Why(Some("xcor".into())));
     assert_eq!(told(&mut window).0, "turtle 1, step 0: since then xcor is 3");
+}
+
+#[test]
+fn giving_up_a_question_or_a_journey_keeps_the_run_and_its_future() {
+    let mut window = Window::open(WANDERING);
+    window.wait(950);
+    window.go(Destination::Step(4));
+    for line in ["why 0 color", "rewind 1", "repeat 9 [print n]"] {
+        window.halt.raise();
+        window.ask(Request::Line(line.into(), None));
+        window.halt.lower();
+        window.ask(Request::Interrupt);
+        let board = window.outlet.board();
+        assert_eq!((board.ticks, board.running, board.timeline.last), (4, true, 10), "{line}");
+    }
 }

@@ -107,7 +107,7 @@ pub struct Variables {
 pub struct World {
     pub size: [u32; 2],
     pub ticks: u64,
-    /// What `timer` showed.
+    /// What `timer` showed, or 0 if the run had not used it.
     pub timer: f64,
     pub background: f64,
     pub is_displayed: bool,

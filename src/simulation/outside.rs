@@ -23,13 +23,27 @@ pub(super) struct Outside {
     mouse: Option<Mouse>,
     was_mouse_read: AtomicBool,
     timer: Mutex<Timer>,
+    /// Whether code has ever used `timer` or `resett`.
+    pub was_clock_read: AtomicBool,
     /// Whether what is printed is dropped.
     pub is_muted: bool,
 }
 
 impl Outside {
     pub fn new(host: Arc<dyn Host>) -> Outside {
-        Outside { host, mouse: None, was_mouse_read: false.into(), timer: Mutex::default(), is_muted: false }
+        Outside {
+            host,
+            mouse: None,
+            was_mouse_read: false.into(),
+            timer: Mutex::default(),
+            was_clock_read: false.into(),
+            is_muted: false,
+        }
+    }
+
+    pub fn with_host(&self, host: Arc<dyn Host>) -> Outside {
+        let was_clock_read = self.was_clock_read.load(Relaxed).into();
+        Outside { mouse: self.mouse, was_clock_read, is_muted: self.is_muted, ..Outside::new(host) }
     }
 
     pub fn place_mouse(&mut self, mouse: Mouse) {
@@ -65,7 +79,7 @@ impl Outside {
 
 impl Clone for Outside {
     fn clone(&self) -> Outside {
-        Outside { mouse: self.mouse, is_muted: self.is_muted, ..Outside::new(self.host.clone()) }
+        self.with_host(self.host.clone())
     }
 }
 
@@ -77,6 +91,7 @@ impl Host for Outside {
     }
 
     fn seconds(&self) -> f64 {
+        self.was_clock_read.store(true, Relaxed);
         let now = self.host.seconds();
         match &mut *self.timer.lock().unwrap_or_else(PoisonError::into_inner) {
             Timer::Noted(readings) if readings.len() <= TIMER_READINGS => readings.push(now),

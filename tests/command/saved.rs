@@ -65,3 +65,18 @@ fn why_is_told_on_standard_output_and_disturbs_nothing() {
     assert!(folder.run("run m.logo --steps 1 --why 5").err.contains("there is no turtle 5"));
     assert!(folder.run("run m.logo --steps 1 --why '0 heding'").err.contains("did you mean `heading`?"));
 }
+
+#[test]
+fn two_legs_save_the_very_file_that_one_does() {
+    let folder = Folder::with(PAUSES);
+    for leg in [
+        "m.logo --seed 1 --steps 12 --save a.starling",
+        "m.logo --seed 1 --steps 5 --save b.starling",
+        "b.starling --steps 7 --save b.starling",
+    ] {
+        assert_eq!(folder.run(&format!("run {leg}")).status, Some(0));
+    }
+    let [first, second] =
+        ["a.starling", "b.starling"].map(|name| std::fs::read(folder.0.path().join(name)).unwrap());
+    assert!(first == second);
+}

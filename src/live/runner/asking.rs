@@ -37,6 +37,7 @@ impl Runner {
         let is_due = |asked: &&mut Asked| asked.answer.is_none() || (asked.is_stale && is_still);
         let Some(asked) = self.asked.as_mut().filter(is_due) else { return false };
         let answer = self.simulation.why(&asked.question);
+        self.is_halt_spent |= answer.as_ref().is_err_and(Error::is_halt);
         let failed = |error: Error| Explanation {
             title: error.summary(),
             moment: self.simulation.timeline().present,

@@ -40,6 +40,8 @@ pub(super) struct Runner {
     pub has_lost_edits: bool,
     /// The code of `pause-when`.
     pause_test: Option<String>,
+    /// Whether a halt has struck work on a copy, and so has done all that it was meant for.
+    pub is_halt_spent: bool,
 }
 
 pub(super) struct Inspected {
@@ -125,6 +127,7 @@ impl Runner {
             ending: None,
             has_lost_edits: false,
             pause_test: None,
+            is_halt_spent: false,
             outlet,
         };
         runner.program_changed();

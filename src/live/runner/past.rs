@@ -27,7 +27,7 @@ impl Runner {
         self.sample();
         let edition = self.simulation.edition();
         let was_at_end = !self.simulation.has_future();
-        self.simulation.go_to(moment)?;
+        self.simulation.go_to(moment).inspect_err(|_| self.is_halt_spent = true)?;
         self.outdate_answer();
         if was_at_end && self.simulation.has_future() {
             let alert = self.alert.take_if(|alert| matches!(alert.cause, Cause::Run { .. }));

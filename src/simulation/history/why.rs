@@ -40,7 +40,14 @@ impl History {
         };
         let before = self.revisit(start, present)?;
         let witness = self.watch(&before, start..self.present, subject, Focus::Agent)?;
-        let title = format!("{}, step {}", present.name_of(subject), present.ticks());
+        let has_failed =
+            witness.has_seen_failure && before.is_run_pressed() && before.ticks() == present.ticks();
+        let step = if has_failed {
+            format!("{}, which failed", present.ticks() + 1)
+        } else {
+            present.ticks().to_string()
+        };
+        let title = format!("{}, step {step}", present.name_of(subject));
         let mut explanation = Explanation::new(title, timeline.present, &witness, &present.sources);
         if witness.events.is_empty() {
             let is_there = subject.agent(&present.world).is_some();

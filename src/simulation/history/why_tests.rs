@@ -109,8 +109,13 @@ fn births_deaths_patches_and_errors_are_put_down_to_their_lines() {
     assert_eq!(why(&mut second, "[0 0]")[2], "m.logo:3 stamp red pc: 0 → 15; by turtle 2");
     assert_eq!(why(&mut second, "2")[2], "m.logo:3 stamp red pc: 0 → 15");
     assert_eq!(
-        why(&mut after(program, 3), "1")[2..],
-        ["m.logo:4 fd share", "m.logo:5 output 1 / (who - 1) the error is here"]
+        why(&mut after(program, 3), "1"),
+        [
+            "turtle 1, step 3, which failed",
+            "m.logo:4 ask-turtles by the observer",
+            "m.logo:4 fd share",
+            "m.logo:5 output 1 / (who - 1) the error is here"
+        ]
     );
 }
 

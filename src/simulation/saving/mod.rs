@@ -3,7 +3,6 @@
 #[cfg(test)]
 mod tests;
 
-use super::outside::Outside;
 use super::schedule::{Marks, Step};
 use super::{Charts, Control, Input, Options, Simulation};
 use crate::data::Data;
@@ -15,7 +14,7 @@ use crate::scene::Shape;
 use crate::syntax::{self, Source, SourceMap};
 use crate::walk::{Surroundings, with_room};
 use crate::world::{LinkDeclaration, Schema, shapes};
-use std::sync::Arc;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 /// A schema in which breeds, kinds of link and shapes have the numbers that they had.
 fn numbered(mut schema: Schema, saved: &format::Program) -> Checked<Schema> {
@@ -60,9 +59,15 @@ impl Simulation {
     /// The whole run as the bytes of a file. It must be between rounds, with only buttons running.
     pub(crate) fn save(&self, charts: &Charts) -> Result<Vec<u8>, Error> {
         let mut packer = Packer::default();
+        // A run that has not used the clock leaves it out, so that its file is the same every time.
+        let now = if self.outside.was_clock_read.load(Relaxed) {
+            self.options.host.seconds()
+        } else {
+            self.world.timer_start
+        };
         let run = format::Run {
             program: self.save_program(),
-            world: self.world.save(self.options.host.seconds(), &mut packer)?,
+            world: self.world.save(now, &mut packer)?,
             schedule: self.save_schedule(&mut packer)?,
             charts: charts.save(),
             held: packer.finish(),
@@ -188,6 +193,7 @@ impl Simulation {
     fn restore(&mut self, run: &format::Run) -> Checked {
         let unpacker = Unpacker::new(&run.held, &self.world.budget)?;
         self.world.restore(&run.world, self.options.host.seconds(), &unpacker)?;
+        self.outside.was_clock_read = (run.world.timer != 0.0).into();
         self.saved_charts = Some(Arc::new(Charts::restore(&run.charts)?));
 
         let saved = &run.schedule;
@@ -235,7 +241,7 @@ impl Simulation {
         let options = &mut self.options;
         options.world = options.world.or(old.world);
         options.turns = options.turns.or(old.turns);
-        self.outside = Outside::new(options.host.clone());
+        self.outside = self.outside.with_host(options.host.clone());
         self.world.timer_start += options.host.seconds() - old.host.seconds();
         self.world.shortcuts.threads = options.shortcuts().threads;
         if reseeds {
