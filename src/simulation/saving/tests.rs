@@ -63,10 +63,12 @@ fn check_breaks(program: &str, options: Options, [before, after]: [usize; 2]) ->
     let mut opened = opened.unwrap_or_else(|error| panic!("{program}\n{error}"));
     assert!(bytes(&opened) == saved, "{program}");
     printed[0].0.lock().unwrap().clear();
+    let mut outcomes = Vec::new();
     for _ in 0..after {
         let [first, second] =
             [&mut unbroken, &mut opened].map(|each| each.step().map_err(|error| error.to_string()));
         assert_eq!(first, second, "{program}");
+        outcomes.push(first);
     }
     let end = bytes(&unbroken);
     assert!(bytes(&opened) == end && looks(&opened) == looks(&unbroken), "{program}");
@@ -75,7 +77,8 @@ fn check_breaks(program: &str, options: Options, [before, after]: [usize; 2]) ->
         unbroken.why(&crate::simulation::Question { subject, variable: None }).unwrap();
     }
     unbroken.go_to(moment).unwrap();
-    assert!(bytes(&unbroken) == saved, "{program}");
+    // The pass in which a model stops is no step, and belongs to the moment before it.
+    assert!(&bytes(&unbroken) == if outcomes[0] == Ok(false) { &end } else { &saved }, "{program}");
     unbroken.go_to(0).unwrap();
     unbroken.go_to(u64::MAX).unwrap();
     assert!(bytes(&unbroken) == end, "{program}");
