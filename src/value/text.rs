@@ -1,27 +1,127 @@
 //! Strings.
+//!
+//! Adding to a long string again and again, or walking along it, must not cost by its length each time. So a
+//! long one is edited as a rope, which shares what is unchanged, and is laid out flat only when someone reads it
+//! whole.
 
 use super::budget::{Budget, Charge};
 use crate::diagnostic::Message;
 use crate::limits::{TEXT_BYTES, spelled};
-use std::{ops::Deref, sync::Arc};
+use ropey::{Rope, str_utils::char_to_byte_idx};
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::sync::{Arc, OnceLock};
 
 /// A string that is cheap to clone. It dereferences to `str`.
-#[derive(Clone, Debug)]
-pub struct Text(Arc<(Box<str>, Charge)>);
+#[derive(Clone)]
+pub struct Text(Arc<(Form, Charge)>);
+
+enum Form {
+    Short(Box<str>),
+    Long(Box<Long>),
+}
+
+/// It has at least one of its two forms, and makes the other when that is first wanted.
+struct Long {
+    bytes: usize,
+    flat: OnceLock<Box<str>>,
+    rope: OnceLock<Rope>,
+}
+
+/// Up to so many bytes, a copy is quicker than a rope's edit.
+const SHORT: usize = 4096;
 
 /// What a string takes beside its letters: its own block, and the rounding of theirs.
 const OVERHEAD: usize = 80;
 
+fn check(bytes: usize) -> Result<(), Message> {
+    if bytes > TEXT_BYTES {
+        return Err(Message::new(format!("a string may hold at most {} bytes", spelled(TEXT_BYTES))));
+    }
+    Ok(())
+}
+
+/// The bytes of some letters.
+fn bytes_of(text: &str, letters: Range<usize>) -> Range<usize> {
+    char_to_byte_idx(text, letters.start)..char_to_byte_idx(text, letters.end)
+}
+
 impl Text {
     pub(crate) fn new(text: String) -> Result<Text, Message> {
-        if text.len() > TEXT_BYTES {
-            return Err(Message::new(format!("a string may hold at most {} bytes", spelled(TEXT_BYTES))));
-        }
-        Ok(Text::unchecked(text))
+        check(text.len()).map(|()| Text::unchecked(text))
     }
 
     pub(super) fn unchecked(text: String) -> Text {
-        Text(Arc::new((text.into(), Charge::default())))
+        Text::of(match text.len() {
+            ..=SHORT => Form::Short(text.into()),
+            bytes => Form::Long(Box::new(Long {
+                bytes,
+                flat: text.into_boxed_str().into(),
+                rope: OnceLock::new(),
+            })),
+        })
+    }
+
+    fn of(form: Form) -> Text {
+        Text(Arc::new((form, Charge::default())))
+    }
+
+    fn of_rope(rope: Rope) -> Text {
+        match rope.len_bytes() {
+            ..=SHORT => Text::unchecked(rope.into()),
+            bytes => Text::of(Form::Long(Box::new(Long { bytes, flat: OnceLock::new(), rope: rope.into() }))),
+        }
+    }
+
+    /// None for a short string.
+    fn rope(&self) -> Option<&Rope> {
+        let Form::Long(long) = &self.0.0 else { return None };
+        Some(long.rope.get_or_init(|| Rope::from_str(self)))
+    }
+
+    /// The length in bytes, without laying it out.
+    pub(crate) fn size(&self) -> usize {
+        match &self.0.0 {
+            Form::Short(text) => text.len(),
+            Form::Long(long) => long.bytes,
+        }
+    }
+
+    /// The number of letters. The methods below take their indices.
+    pub(crate) fn letters(&self) -> usize {
+        self.rope().map_or_else(|| self.chars().count(), Rope::len_chars)
+    }
+
+    pub(crate) fn letter(&self, index: usize) -> Option<char> {
+        self.rope().map_or_else(|| self.chars().nth(index), |rope| rope.get_char(index))
+    }
+
+    pub(crate) fn slice(&self, letters: Range<usize>) -> Text {
+        match self.rope() {
+            Some(rope) => Text::of_rope(rope.slice(letters).into()),
+            None => Text::unchecked(self[bytes_of(self, letters)].to_owned()),
+        }
+    }
+
+    /// The string with `new` in place of some letters.
+    pub(crate) fn spliced(&self, letters: Range<usize>, new: &str) -> Result<Text, Message> {
+        let Some(mut rope) = self.rope().cloned() else {
+            let bytes = bytes_of(self, letters);
+            return Text::new([&self[..bytes.start], new, &self[bytes.end..]].concat());
+        };
+        rope.remove(letters.clone());
+        check(rope.len_bytes() + new.len())?;
+        rope.insert(letters.start, new);
+        Ok(Text::of_rope(rope))
+    }
+
+    /// The string between two others.
+    pub(crate) fn between(&self, before: &str, after: &str) -> Result<Text, Message> {
+        check(before.len() + self.size() + after.len())?;
+        let Some(mut rope) = self.rope().cloned() else { return Text::new([before, self, after].concat()) };
+        rope.insert(0, before);
+        rope.insert(rope.len_chars(), after);
+        Ok(Text::of_rope(rope))
     }
 
     /// The same for a string and its clones, and for no other while it lives.
@@ -30,20 +130,64 @@ impl Text {
     }
 
     pub(super) fn charge_to(&self, budget: &Budget) -> bool {
-        budget.charge_block(&self.0.1, OVERHEAD + self.len())
+        budget.charge_block(&self.0.1, OVERHEAD + self.size())
     }
 }
 
 impl Deref for Text {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
-        &self.0.0
+        match &self.0.0 {
+            Form::Short(text) => text,
+            Form::Long(long) => {
+                long.flat.get_or_init(|| long.rope.get().map(String::from).unwrap_or_default().into())
+            }
+        }
     }
 }
 
 impl PartialEq for Text {
     fn eq(&self, other: &Text) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || **self == **other
+        Arc::ptr_eq(&self.0, &other.0) || (self.size() == other.size() && **self == **other)
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_tuple("Text").field(&&**self).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(32))]
+        #[test]
+        fn edits_give_what_they_give_a_vector_of_letters(
+            edits in prop::collection::vec((0..3, 0.0..=1.0f64, 0..900usize, "[aé鳥\r\n]{1,4}", 0..900usize), 1..20),
+        ) {
+            let mut text = Text::unchecked(String::new());
+            let mut plain: Vec<char> = Vec::new();
+            for (way, place, len, piece, times) in edits {
+                let start = (place * plain.len() as f64) as usize;
+                let range = start..plain.len().min(start + len);
+                let new = piece.repeat(times);
+                (text, plain) = match way {
+                    0 => (text.between(&piece, &new).unwrap(), piece.chars().chain(plain).chain(new.chars()).collect()),
+                    1 => (text.slice(start / 8..plain.len()), plain.split_off(start / 8)),
+                    _ => {
+                        plain.splice(range.clone(), new.chars());
+                        (text.spliced(range, &new).unwrap(), plain)
+                    }
+                };
+                prop_assert_eq!((text.letters(), text.letter(start)), (plain.len(), plain.get(start).copied()));
+            }
+            prop_assert_eq!(&*text, plain.iter().collect::<String>());
+        }
     }
 }

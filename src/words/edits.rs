@@ -4,7 +4,7 @@ use super::code::{Outcome, pure};
 use super::lists::{SEQUENCE, items, length, listed, no_item, order, text};
 use super::*;
 use crate::limits::TEXT_BYTES;
-use crate::value::End;
+use crate::value::{End, Text};
 use std::ops::{Range, RangeInclusive};
 
 /// A place as a whole number, if it is one of those allowed.
@@ -22,17 +22,9 @@ fn index(value: &Value, sequence: &Value) -> Result<usize, Message> {
     Ok(place(value, 1..=length(sequence), sequence)? - 1)
 }
 
-/// The bytes of some letters.
-fn bytes(letters: &str, indices: Range<usize>) -> Range<usize> {
-    let byte = |index| letters.char_indices().nth(index).map_or(letters.len(), |letter| letter.0);
-    byte(indices.start)..byte(indices.end)
-}
-
 /// A string with a value, as it prints, in place of some letters.
-fn spliced(letters: &str, indices: Range<usize>, new: &Value) -> Outcome {
-    let mut whole = letters.to_owned();
-    whole.replace_range(bytes(letters, indices), &new.shortened(TEXT_BYTES + 1));
-    text(whole)
+fn spliced(letters: &Text, indices: Range<usize>, new: &Value) -> Outcome {
+    letters.spliced(indices, &new.shortened(TEXT_BYTES + 1)).map(Value::Text)
 }
 
 fn replace_item(inputs: &[Value]) -> Outcome {
@@ -68,7 +60,7 @@ fn sublist(inputs: &[Value]) -> Outcome {
     let start = place(&inputs[0], 1..=len + 1, sequence)? - 1;
     let end = place(&inputs[1], 0..=len, sequence)?.max(start);
     match sequence {
-        Value::Text(letters) => text(letters[bytes(letters, start..end)].to_owned()),
+        Value::Text(letters) => Ok(Value::Text(letters.slice(start..end))),
         list => Ok(Value::List(items(list).slice(start..end))),
     }
 }

@@ -22,12 +22,12 @@ pub fn text(text: String) -> Outcome {
 }
 
 pub fn length(sequence: &Value) -> usize {
-    if let Value::Text(text) = sequence { text.chars().count() } else { items(sequence).len() }
+    if let Value::Text(text) = sequence { text.letters() } else { items(sequence).len() }
 }
 
 fn item_at(sequence: &Value, place: usize) -> Option<Value> {
     match sequence {
-        Value::Text(text) => text.chars().nth(place).map(|letter| letter.encode_utf8(&mut [0; 4])[..].into()),
+        Value::Text(text) => text.letter(place).map(|letter| letter.encode_utf8(&mut [0; 4])[..].into()),
         list => items(list).get(place).cloned(),
     }
 }
@@ -55,9 +55,8 @@ fn part_of_pairs(pairs: &Column, part: usize) -> Option<Column> {
 fn shortened(word: &str, sequence: &Value, from_front: bool) -> Outcome {
     match sequence {
         Value::Text(letters) => {
-            let mut letters = letters.chars();
-            if from_front { letters.next() } else { letters.next_back() }.ok_or_else(|| empty(word))?;
-            text(letters.as_str().to_owned())
+            let last = letters.letters().checked_sub(1).ok_or_else(|| empty(word))?;
+            letters.spliced(if from_front { 0..1 } else { last..last + 1 }, "").map(Value::Text)
         }
         list if items(list).is_empty() => Err(empty(word)),
         list => Ok(Value::List(items(list).without(if from_front { End::Front } else { End::Back }))),
@@ -78,10 +77,21 @@ fn sentence(inputs: &[Value]) -> Outcome {
 }
 
 fn glued(inputs: &[Value]) -> Outcome {
-    text(inputs.iter().fold(String::new(), |whole, part| {
-        let room = (TEXT_BYTES + 1).saturating_sub(whole.len());
-        whole + &part.shortened(room)
-    }))
+    let printed = |parts: &[Value]| {
+        parts.iter().fold(String::new(), |whole, part| {
+            let room = (TEXT_BYTES + 1).saturating_sub(whole.len());
+            whole + &part.shortened(room)
+        })
+    };
+    let texts = (0..)
+        .zip(inputs)
+        .filter_map(|(at, part)| if let Value::Text(text) = part { Some((at, text)) } else { None });
+    match texts.max_by_key(|(_, text)| text.size()) {
+        Some((at, longest)) => {
+            longest.between(&printed(&inputs[..at]), &printed(&inputs[at + 1..])).map(Value::Text)
+        }
+        None => text(printed(inputs)),
+    }
 }
 
 fn position(inputs: &[Value]) -> usize {
