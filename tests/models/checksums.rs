@@ -9,9 +9,9 @@ type Pinned = (&'static str, &'static str, u64);
 
 const AS_BUNDLED: &[Pinned] = &[
     ("ants", "--steps 150", 0x39d33668c1181a86),
-    ("attachment", "--steps 40", 0x2d0ed3edde500089),
+    ("attachment", "--steps 40", 0x8783595e3991ccec),
     ("boid", "--steps 200", 0x3bc771221a2afe5a),
-    ("epidemic", "--steps 15 --set people=100", 0xb4003c6e23051358),
+    ("epidemic", "--steps 15 --set people=100", 0x0346311deb2831e2),
     ("fire", "--steps 60", 0xed78dffb94b3319c),
     ("fish", "--steps 400", 0x9d833dffbf30307f),
     ("ising", "--steps 5 --world 20x20", 0x0b70004d850f36c7),

@@ -1,16 +1,17 @@
 //! Arranging all turtles, so that a network can be seen.
 //!
-//! In the force layout a link is a spring, at rest somewhat below the mean length of all, and any two turtles push
-//! by one over their distance. Such a layout has the same shape at any size. So it needs no settings: the push is made as strong as holds the
-//! largest connected part at its size, and that size is brought toward its share of the world. It keeps nothing
-//! from step to step, and works on a world that reaches from -1 to 1.
+//! In the force layout a link is a spring, at rest below the mean length of all, and any two turtles push by one
+//! over their squared distance. It needs no settings: the push is made as strong as holds the largest connected
+//! part at its size, and that size is brought toward its share of the world. It keeps nothing from step to step,
+//! and works on a world that reaches from -1 to 1.
 
 mod repulsion;
 
 use super::{EVERY_BREED, LinkKind, Point, World, ahead};
 use crate::value::Selection;
 use petgraph::unionfind::UnionFind;
-use repulsion::{Repulsion, z_order};
+use repulsion::{Push, Repulsion, z_order};
+use std::f64::consts::PI;
 
 /// How far toward the edge the turtles spread.
 const REACH: f64 = 0.94;
@@ -18,8 +19,8 @@ const REACH: f64 = 0.94;
 /// The share of the way to its balance that a turtle goes in a step. The whole would make a tree tremble.
 const PACE: f64 = 0.8;
 
-/// The length of a spring at rest, over the mean. With less, the trunks of a tree take all the room from its leaves.
-const REST: f64 = 0.85;
+/// The length of a spring at rest, over the mean. With less the leaves of a tree huddle, and with more it tangles.
+const REST: f64 = 0.4;
 
 const GOLDEN_ANGLE: f64 = 137.507_764;
 
@@ -71,50 +72,64 @@ impl Parts {
             (0..sizes.len()).fold(0, |best, part| if sizes[part] > sizes[best] { part } else { best });
         Parts { first, sizes, centres, largest }
     }
+
+    fn is_in_largest(&self, index: usize) -> bool {
+        self.first[index] == self.largest
+    }
+}
+
+/// For each point, the pull of its links and their number; and the virial of those in the largest part.
+fn springs(points: &[Point], links: &[[usize; 2]], parts: &Parts) -> (Vec<(Point, f64)>, f64) {
+    let way = |&[a, b]: &[usize; 2]| between(points[a], points[b]);
+    let inner = || links.iter().filter(|link| parts.is_in_largest(link[0])).map(|link| length(way(link)));
+    let rest = REST * inner().sum::<f64>() / inner().count() as f64;
+    let mut pulls = vec![([0.0; 2], 0.0); points.len()];
+    for link in links {
+        let way = way(link);
+        let share = 1.0 - rest / length(way).max(1e-12);
+        for (end, share) in [(link[0], share), (link[1], -share)] {
+            let (pull, degree) = pulls[end];
+            pulls[end] = ([0, 1].map(|axis| pull[axis] + share * way[axis]), degree + 1.0);
+        }
+    }
+    (pulls, inner().map(|length| (length - rest) * length).sum())
+}
+
+/// The share by which every part is to grow in this step.
+fn growth(points: &[Point], parts: &Parts) -> f64 {
+    let share = parts.sizes[parts.largest] / points.len() as f64;
+    let largest = (0..points.len()).filter(|&index| parts.is_in_largest(index));
+    let radius =
+        largest.map(|index| length(between(parts.centres[parts.largest], points[index]))).fold(0.0, f64::max);
+    (0.5 * (REACH * share.sqrt() / radius - 1.0)).clamp(-0.2, 0.3)
 }
 
 /// One step of the force layout.
 fn relax(points: &mut [Point], links: &[[usize; 2]]) {
     scatter_twins(points);
     let count = points.len() as f64;
-    let Parts { first, sizes, centres, largest } = Parts::new(points, links);
-
-    let mut pulls = vec![([0.0; 2], 0.0); points.len()];
-    let mut tension = 0.0;
-    let inner = || links.iter().filter(|link| first[link[0]] == largest);
-    let mean =
-        inner().map(|&[a, b]| length(between(points[a], points[b]))).sum::<f64>() / inner().count() as f64;
-    for &[a, b] in links {
-        let way = between(points[a], points[b]);
-        let length = length(way);
-        let stretch = length - REST * mean;
-        let way = way.map(|part| part * stretch / length.max(1e-12));
-        for (end, sign) in [(a, 1.0), (b, -1.0)] {
-            let (pull, degree) = pulls[end];
-            pulls[end] = ([pull[0] + sign * way[0], pull[1] + sign * way[1]], degree + 1.0);
-        }
-        tension += if first[a] == largest { stretch * length } else { 0.0 };
-    }
-    // By the virial theorem. Without links any strength will do.
-    let size = sizes[largest];
-    let strength = if tension > 0.0 { 2.0 * tension / (size * (size - 1.0)) } else { 1.0 };
-    // Each part is drawn inward as a whole, just so much that the push of all the others holds it at the rim.
-    let gravity = strength * count / (REACH * REACH);
-
-    let in_largest = points.iter().zip(&first).filter(|each| *each.1 == largest);
-    let extent = in_largest.map(|each| length(between([0.0; 2], *each.0))).fold(0.0, f64::max);
-    let spread = points.iter().zip(&first).filter(|each| *each.1 == largest);
-    let spread = spread.map(|each| length(between(centres[largest], *each.0))).fold(0.0, f64::max);
-    let fit = if size == count { REACH / extent } else { 0.9 * REACH * (size / count).sqrt() / spread };
-    let growth = if tension > 0.0 { (0.5 * (fit - 1.0)).clamp(-0.2, 0.3) } else { 0.0 };
-
+    let parts = Parts::new(points, links);
     let repulsion = Repulsion::new(points);
-    for ((point, &part), (pull, degree)) in points.iter_mut().zip(&first).zip(pulls) {
-        let (push, crowding) = repulsion.on(*point);
-        let centre = centres[part];
-        let stiffness = degree + strength * crowding + gravity;
+    let pushes: Vec<Push> = points.iter().map(|&point| repulsion.on(point)).collect();
+    let (pulls, tension) = springs(points, links, &parts);
+
+    // By the virial theorem. Without links any strength will do.
+    let largest = (0..points.len()).filter(|&index| parts.is_in_largest(index));
+    let energy =
+        largest.map(|index| pushes[index].potential).sum::<f64>() / 2.0 * parts.sizes[parts.largest] / count;
+    let has_springs = tension > 0.0 && energy > 0.0;
+    let (strength, growth) =
+        if has_springs { (tension / energy, growth(points, &parts)) } else { (1.0, 0.0) };
+    // Each part is drawn inward as a whole, by as much as holds a cloud of lone points within the reach.
+    let gravity = 0.75 * PI * strength * count / (REACH * REACH * REACH);
+
+    for (index, point) in points.iter_mut().enumerate() {
+        let (pull, degree) = pulls[index];
+        let push = pushes[index];
+        let centre = parts.centres[parts.first[index]];
+        let stiffness = degree + strength * push.stiffness + gravity;
         *point = [0, 1].map(|axis| {
-            let force = pull[axis] + strength * push[axis] - gravity * centre[axis];
+            let force = pull[axis] + strength * push.force[axis] - gravity * centre[axis];
             (point[axis] + PACE * force / stiffness + growth * (point[axis] - centre[axis])).clamp(-1.0, 1.0)
         });
     }

@@ -21,6 +21,16 @@ struct Square {
     next: usize,
 }
 
+/// Sums over the other points.
+#[derive(Clone, Copy, Default)]
+pub struct Push {
+    /// Each pushes by one over its squared distance.
+    pub force: Point,
+    /// How fast that can change as the point moves.
+    pub stiffness: f64,
+    pub potential: f64,
+}
+
 pub struct Repulsion(Vec<Square>);
 
 /// The bits of both coordinates in turn, so that the points of any square lie together once sorted.
@@ -55,11 +65,9 @@ impl Repulsion {
         self.0[index].next = self.0.len();
     }
 
-    /// The sum of the pushes on one of the points, each as strong as one over its distance, and how fast that
-    /// can change as the point moves.
-    pub fn on(&self, [x, y]: Point) -> (Point, f64) {
-        let mut push = [0.0; 2];
-        let mut stiffness = 0.0;
+    /// What the others do to one of the points.
+    pub fn on(&self, [x, y]: Point) -> Push {
+        let mut push = Push::default();
         let mut index = 0;
         while let Some(Square { centre, count, far, next }) = self.0.get(index) {
             let away = [x - centre[0], y - centre[1]];
@@ -68,30 +76,34 @@ impl Repulsion {
                 index += 1;
                 continue;
             } else if square > NEAREST_SQUARE {
-                let strength = count / square;
-                push = [push[0] + strength * away[0], push[1] + strength * away[1]];
-                stiffness += strength;
+                let potential = count / square.sqrt();
+                let strength = potential / square;
+                push.force = [0, 1].map(|axis| push.force[axis] + strength * away[axis]);
+                push.stiffness += 2.0 * strength;
+                push.potential += potential;
             }
             index = *next;
         }
-        (push, stiffness)
+        push
     }
 }
 
 #[cfg(test)]
 #[test]
-fn a_disc_pushes_its_points_outward_as_gauss_says() {
-    // Within an even disc of n points and radius 1, the push at a radius r is n r.
-    let point = |index: u32| {
-        crate::world::ahead([0.0; 2], 137.508 * f64::from(index), (f64::from(index) / 4000.0).sqrt())
-    };
-    let points: Vec<Point> = (0..4000).map(point).collect();
+fn squares_push_nearly_as_their_points_would() {
+    let point =
+        |index: u32| crate::world::ahead([0.0; 2], 137.508 * f64::from(index), f64::from(index) / 1000.0);
+    let points: Vec<Point> = (0..1000).map(point).collect();
     let repulsion = Repulsion::new(&points);
-    for &point in points[400..3600].iter().step_by(97) {
-        let (push, _) = repulsion.on(point);
-        assert!(
-            [0, 1].iter().all(|&axis| (push[axis] / 4000.0 - point[axis]).abs() < 0.02),
-            "{point:?} {push:?}"
-        );
+    for &[x, y] in points[500..].iter().step_by(37) {
+        let others =
+            points.iter().filter(|other| **other != [x, y]).map(|other| [x - other[0], y - other[1]]);
+        let force = others.fold([0.0; 2], |sum, [x, y]| {
+            let cube = libm::pow(x * x + y * y, 1.5);
+            [sum[0] + x / cube, sum[1] + y / cube]
+        });
+        let found = repulsion.on([x, y]).force;
+        let error = libm::hypot(found[0] - force[0], found[1] - force[1]);
+        assert!(error < 0.15 * libm::hypot(force[0], force[1]), "{found:?} against {force:?}");
     }
 }
