@@ -432,6 +432,11 @@ impl Reference {
         Reference { variable, suffix, inputs, owners: None }
     }
 
+    /// Whether it is the bare name of a variable that each turtle has.
+    pub fn is_turtles_own(&self) -> bool {
+        self.suffix == Suffix::Own && matches!(self.variable, Variable::Turtle(_))
+    }
+
     /// The variable that it means to an agent of a kind.
     #[inline]
     pub fn as_run_by(&self, kind: Kind) -> Variable {

@@ -12,6 +12,8 @@ pub struct Shortcuts {
     pub tiles: bool,
     /// A search is kept until a turtle moves.
     pub kept_pairs: bool,
+    /// A crowd's sums within a radius go four askers at a time, with no frame of pairs.
+    pub sums: bool,
     /// A group's query is worked out for many askers at once, or once for all.
     pub batches: bool,
     /// A query of everyone is remembered from turn to turn, until what it reads has changed.
@@ -48,6 +50,7 @@ impl Shortcuts {
             index: on,
             tiles: on,
             kept_pairs: on,
+            sums: on,
             batches: on,
             memory: on,
             columns: on,

@@ -107,6 +107,14 @@ fn overwrites(access: &Reference, value: &Expr, kind: Kind) -> bool {
     has_rivals && !tree::parts(value).any(reads_it) && tree::parts(value).any(may_differ)
 }
 
+/// Whether neither the index nor another asker's answer can serve a query.
+pub fn scans_for_each_asker(query: &Query) -> bool {
+    let differs_by_asker = query.uses_asker || query.draws || !query.captures.is_empty();
+    differs_by_asker
+        && matches!((&query.plan, query.name.place), (Plan::None, Place::Anywhere))
+        && !query.samples()
+}
+
 /// A profile's mark for a query, and how it finds its members.
 fn searching(query: &Query, arrival: Arrival, turns: Turns) -> Option<(&'static str, &'static str)> {
     let is_direct = query.test.is_none() && matches!(query.name.verb, Verb::Count | Verb::OneOf | Verb::Ask);
@@ -116,7 +124,6 @@ fn searching(query: &Query, arrival: Arrival, turns: Turns) -> Option<(&'static 
         "scans every member, and does so again whenever something that it reads has changed",
     );
     let asks_alone = arrival.kind != Kind::Observer && (arrival.is_alone || turns == Turns::OneByOne);
-    let differs_by_asker = query.uses_asker || query.draws || !query.captures.is_empty();
     Some(match query.plan {
         Plan::Nearest { filter: NearestFilter::SameForAll, .. } if asks_alone => match query.name.verb {
             Verb::MinOne => SCAN,
@@ -135,7 +142,7 @@ fn searching(query: &Query, arrival: Arrival, turns: Turns) -> Option<(&'static 
         Plan::None if query.name.place != Place::Anywhere => ("", "uses the index"),
         Plan::None if is_direct => return None,
         Plan::None if arrival.kind == Kind::Observer => ("", "looks at every member once"),
-        Plan::None if differs_by_asker => SCAN,
+        Plan::None if scans_for_each_asker(query) => SCAN,
         Plan::None if asks_alone => AGAIN,
         Plan::None => ("", "looks at every member once for the whole group"),
     })

@@ -1,5 +1,6 @@
 //! What `check`, the prompt and editors ask about a sound program: warnings, explanations, help and completion.
 
+mod cost;
 mod entries;
 mod examples;
 mod explain;

@@ -1,7 +1,7 @@
 //! What `check` says of a sound program: where it may not do what it seems to, and how each part will run.
 
 use super::explain::{self, Remark};
-use super::{flow, literals, reach, structure, tour};
+use super::{cost, flow, literals, reach, structure, tour};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
@@ -20,6 +20,7 @@ impl Compiled {
         warnings.extend(literals::warnings(self, sources));
         warnings.extend(flow::warnings(self, sources));
         warnings.extend(structure::warnings(self, sources, &stops));
+        warnings.extend(cost::warnings(self, sources, &stops));
         // Of two at one place the earlier stays, so the flow's, which say more, come before the structure's.
         warnings.sort_by_key(|warning| warning.span);
         warnings.dedup_by_key(|warning| warning.span);

@@ -5,13 +5,16 @@ use super::tree;
 use crate::diagnostic::Span;
 use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, Pace, Query};
 use crate::resolve::Compiled;
-use crate::world::Kind;
+use crate::words::families::Place;
+use crate::world::{Kind, Set};
 use std::collections::HashSet;
 
 /// Who comes to a place in the program, and how.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Arrival {
     pub kind: Kind,
+    /// The set whose members all come here, if there is one.
+    pub crowd: Option<Set>,
     /// Whether agents come here one at a time, by rules 1 and 2.
     pub is_alone: bool,
     /// Whether they have passed a test whose block this is.
@@ -29,6 +32,7 @@ impl Arrival {
     fn new(kind: Kind) -> Arrival {
         Arrival {
             kind,
+            crowd: None,
             is_alone: kind == Kind::Observer,
             is_tested: false,
             is_sifted: false,
@@ -59,6 +63,10 @@ struct Tour<'a> {
     seen: HashSet<(usize, Arrival)>,
     due: Vec<(usize, Arrival)>,
     reached: Vec<bool>,
+}
+
+fn whole_set(query: &Query) -> Option<Set> {
+    (query.name.place == Place::Anywhere && !query.name.has_test).then_some(query.name.set)
 }
 
 pub fn stops(compiled: &Compiled) -> Stops<'_> {
@@ -123,6 +131,7 @@ impl<'a> Tour<'a> {
                     self.query(query, command.span, arrival);
                 }
                 let inner = Arrival {
+                    crowd: if let Asked::Members(query) = asked { whole_set(query) } else { None },
                     is_alone: tree::is_one(asked),
                     is_awaited: arrival.is_awaited,
                     can_pause: arrival.can_pause
@@ -156,6 +165,8 @@ impl<'a> Tour<'a> {
 
     fn query(&mut self, query: &'a Query, span: Span, arrival: Arrival) {
         self.stops.queries.push((query, span, arrival));
-        tree::blocks(query).for_each(|block| self.expr(block, Arrival::new(query.member_kind())));
+        tree::blocks(query).for_each(|block| {
+            self.expr(block, Arrival { crowd: whole_set(query), ..Arrival::new(query.member_kind()) })
+        });
     }
 }

@@ -1,12 +1,14 @@
 //! Arithmetic that gives the same bits on every machine, with or without vector instructions.
 
 mod angles;
+mod threads;
 mod vector;
 
 pub use angles::{bearing, sin_cos, turn_between};
+pub use threads::{PIECE, Threads, in_pieces, with_threads};
 pub use vector::has_vector_instructions;
 pub use vector::{
-    Numbers, all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, wide,
+    Numbers, all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, update, wide,
     with_vector_instructions, zip,
 };
 

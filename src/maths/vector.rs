@@ -1,6 +1,8 @@
 //! Loops over columns, compiled both with and without vector instructions and chosen at run time.
 
+use super::threads::{PIECE, in_pieces};
 use std::cell::Cell;
+use std::ops::Range;
 
 thread_local! {
     /// The choice of the simulation that this thread is running. Too many small loops ask for it to be passed.
@@ -38,35 +40,57 @@ pub fn wide<T>(work: impl FnOnce() -> T) -> T {
     if has_vector_instructions() { widest(work) } else { work() }
 }
 
-/// An iterator's own `map` and `collect` would be left outside the vector code, and filling a zeroed column
-/// writes everything twice.
+/// The items of a piece, where each takes so many bytes to read and write.
+const fn piece(bytes: usize) -> usize {
+    if bytes <= 2 { 8 * PIECE } else { PIECE }
+}
+
+/// A column from the items that `inputs` gives for any stretch of it. An iterator's own `map` and `collect` would be
+/// left outside the vector code, and filling a zeroed column writes everything twice.
 #[inline(always)]
-fn collect<T, U>(items: impl ExactSizeIterator<Item = T>, code: impl Fn(T) -> U) -> Vec<U> {
-    wide(
-        #[inline(always)]
-        move || {
-            let (mut outputs, mut len) = (Vec::with_capacity(items.len()), 0);
-            for (output, item) in outputs.spare_capacity_mut().iter_mut().zip(items) {
-                output.write(code(item));
-                len += 1;
-            }
-            // SAFETY: the first `len` items lie within the capacity, and have just been written.
-            #[allow(unsafe_code)]
-            unsafe {
-                outputs.set_len(len)
-            };
-            outputs
+fn collect<T, U: Send, I: Iterator<Item = T>>(
+    len: usize,
+    inputs: impl Fn(Range<usize>) -> I + Sync,
+    code: impl Fn(T) -> U + Sync,
+) -> Vec<U> {
+    let mut outputs = Vec::with_capacity(len);
+    in_pieces(
+        &mut outputs.spare_capacity_mut()[..len],
+        piece(size_of::<T>() + size_of::<U>()),
+        |first, outputs| {
+            wide(
+                #[inline(always)]
+                || {
+                    let mut written = 0;
+                    for (input, output) in inputs(first..first + outputs.len()).zip(outputs.iter_mut()) {
+                        output.write(code(input));
+                        written += 1;
+                    }
+                    assert!(written == outputs.len());
+                },
+            )
         },
-    )
+    );
+    // SAFETY: the pieces cover the first `len` items, which lie within the capacity, and each has written all its own.
+    #[allow(unsafe_code)]
+    unsafe {
+        outputs.set_len(len)
+    };
+    outputs
 }
 
 #[inline(always)]
-pub fn map<T: Copy, U>(inputs: &[T], code: impl Fn(T) -> U) -> Vec<U> {
-    collect(inputs.iter().copied(), code)
+pub fn map<T: Copy + Sync, U: Send>(inputs: &[T], code: impl Fn(T) -> U + Sync) -> Vec<U> {
+    collect(inputs.len(), |stretch| inputs[stretch].iter().copied(), code)
 }
 
 #[inline(always)]
-pub fn zip<U: Copy>(len: usize, a: Numbers, b: Numbers, code: impl Fn(f64, f64) -> U + Copy) -> Vec<U> {
+pub fn zip<U: Copy + Send>(
+    len: usize,
+    a: Numbers,
+    b: Numbers,
+    code: impl Fn(f64, f64) -> U + Copy + Sync,
+) -> Vec<U> {
     match (a, b) {
         (Numbers::Same(a), Numbers::Same(b)) => vec![code(a, b); len],
         (Numbers::Same(a), Numbers::Each(b)) => map(
@@ -80,7 +104,8 @@ pub fn zip<U: Copy>(len: usize, a: Numbers, b: Numbers, code: impl Fn(f64, f64) 
             move |a| code(a, b),
         ),
         (Numbers::Each(a), Numbers::Each(b)) => collect(
-            a.iter().zip(b),
+            a.len().min(b.len()),
+            |stretch| a[stretch.clone()].iter().zip(&b[stretch]),
             #[inline(always)]
             move |(&a, &b)| code(a, b),
         ),
@@ -95,26 +120,35 @@ pub fn count_true(marks: &[bool]) -> usize {
     blocks.iter().fold(count(rest), |total, block| total + count(block))
 }
 
+/// Changes each item by the one beside it in another column.
+#[inline(always)]
+pub fn update<T: Send, U: Copy + Sync>(items: &mut [T], others: &[U], change: impl Fn(&mut T, U) + Sync) {
+    in_pieces(items, piece(size_of::<T>() + size_of::<U>()), |first, items| {
+        wide(
+            #[inline(always)]
+            || items.iter_mut().zip(&others[first..]).for_each(|(item, &other)| change(item, other)),
+        )
+    })
+}
+
 pub fn fill_where(numbers: &mut [f64], marks: &[bool], number: f64) {
-    wide(
+    update(
+        numbers,
+        marks,
         #[inline(always)]
-        move || {
-            for (old, &mark) in numbers.iter_mut().zip(marks) {
-                let change = (old.to_bits() ^ number.to_bits()) & u64::from(mark).wrapping_neg();
-                *old = f64::from_bits(old.to_bits() ^ change);
-            }
+        move |old, mark| {
+            let change = (old.to_bits() ^ number.to_bits()) & u64::from(mark).wrapping_neg();
+            *old = f64::from_bits(old.to_bits() ^ change);
         },
     );
 }
 
 pub fn fill_bytes_where(bytes: &mut [u8], marks: &[bool], byte: u8) {
-    wide(
+    update(
+        bytes,
+        marks,
         #[inline(always)]
-        move || {
-            for (old, &mark) in bytes.iter_mut().zip(marks) {
-                *old ^= (*old ^ byte) & u8::from(mark).wrapping_neg();
-            }
-        },
+        move |old, mark| *old ^= (*old ^ byte) & u8::from(mark).wrapping_neg(),
     );
 }
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::scene::{Figure, Mark, Pen, Rgb, Scene, Shape, Sprite, Stroke};
+use crate::scene::{Connector, Figure, Mark, Pen, Rgb, Scene, Shape, Sprite, Stroke};
 
 const BLACK: Rgb = [0; 3];
 const WHITE: Rgb = [255; 3];
@@ -234,4 +234,23 @@ fn a_gif_plays_back_what_was_painted() {
 #[test]
 fn a_crowd_is_thinned_only_past_the_limit() {
     assert_eq!([0.0, 4e9, 4e9 + 1.0, 4e10].map(super::cover::one_drawn_in), [1, 1, 2, 10]);
+}
+
+#[test]
+fn a_link_lies_under_turtles_wraps_and_points_to_its_end() {
+    let link = |y: f32, to: f32, arrow_gap| Connector {
+        stroke: Stroke { from: [1.0, y], to: [to, y], pen: Pen { color: RED, size: 2.0 } },
+        arrow_gap,
+    };
+    let scene = Scene {
+        links: vec![link(3.0, 7.0, None), link(0.0, -4.0, Some(1.0))],
+        sprites: vec![turtle(SQUARE, 1.0, 3.0, 0.0, 1.0)],
+        ..world(11, true)
+    };
+    let picture = paint(&scene, 220);
+    // Twenty pixels to a patch, with the origin at 110.
+    assert_eq!([130, 200, 20, 60].map(|x| at(&picture, x, 50)), [WHITE, RED, RED, BLACK]);
+    let width = |x| (95..125).filter(|&y| at(&picture, x, y)[0] > 128).count();
+    assert_eq!((width(40), width(100)), (0, 2));
+    assert!(width(62) > 6 && width(53) < width(62));
 }

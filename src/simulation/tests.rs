@@ -233,3 +233,36 @@ fn every_word_of_numbers_gives_a_crowd_what_it_gives_each_alone() {
         "{sound:?}"
     );
 }
+
+const TRIANGLE: &str = "world 21 21 links [roads] directed-links [pipes] links-own [toll]
+    to setup crt 3 setx-of 1 9 setx-of 2 -9 sety-of 0 8
+      ask-turtle 1 [link-and-do roads 2 [settoll 5] link pipes 0] end";
+
+#[test]
+fn a_reload_keeps_links_unless_their_direction_changes() {
+    let mut simulation = started(TRIANGLE);
+    let changed = TRIANGLE
+        .replace("[roads] directed-links [pipes]", "[paths pipes roads]")
+        .replace("[toll]", "[age toll]");
+    simulation.apply(Input::Reload(Source::new("m.logo", &changed))).unwrap();
+    simulation.run("ask-turtle 2 [link pipes 0]").unwrap();
+    assert_eq!(shown(&simulation, "values-of-links [(list end1 end2 age toll)]"), "[[1 2 0 5] [0 2 0 0]]");
+}
+
+#[test]
+fn a_link_is_picked_on_its_way_across_an_edge_and_can_be_edited() {
+    let mut simulation = started(TRIANGLE);
+    let road = Subject::Link(1, [1.0, 2.0]);
+    assert_eq!([10.3, -10.3].map(|x| simulation.agent_near(x, 0.1, Some(0.5))), [Some(road); 2]);
+    assert_eq!(simulation.agent_near(0.0, 0.0, Some(0.5)), Some(Subject::Patch(0, 0)));
+    simulation.apply(Input::Edit { subject: road, variable: "color".into(), code: "red".into() }).unwrap();
+    let fields = |subject| {
+        let fields = simulation.inspect(subject).unwrap().into_iter();
+        fields.map(|field| format!("{}={}", field.name, field.text)).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(fields(road), "kind=roads end1=1 end2=2 color=15 size=1 shown?=true label=\"\" toll=5");
+    assert!(fields(Subject::Turtle(1.0)).ends_with("linked roads=[2] linked pipes=[0]"));
+    let drawn: Vec<_> =
+        simulation.scene().links.iter().map(|link| (link.stroke.to, link.arrow_gap)).collect();
+    assert_eq!(drawn, [([12.0, 0.0], None), ([0.0, 8.0], Some(0.5))]);
+}

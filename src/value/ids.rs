@@ -1,6 +1,6 @@
 //! Selections of rows or slots. A whole group is usually one run, which costs nothing to keep or read.
 
-use crate::maths::{count_true, wide};
+use crate::maths::{count_true, map, wide};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -125,6 +125,15 @@ impl<'a> Selection<'a> {
         }
     }
 
+    /// Whether an id is among these, which ascend.
+    #[inline]
+    pub fn holds(self, id: u32) -> bool {
+        match self {
+            Selection::Run(start, end) => (start..end).contains(&id),
+            Selection::List(ids) => ids.binary_search(&id).is_ok(),
+        }
+    }
+
     pub fn to_ids(self) -> Ids {
         match self {
             Selection::Run(start, end) => Ids::Run(start, end),
@@ -134,16 +143,16 @@ impl<'a> Selection<'a> {
 
     /// The items of `from` at these indices.
     #[inline]
-    pub fn gather<T: Clone>(self, from: &[T]) -> Vec<T> {
+    pub fn gather<T: Clone + Send + Sync>(self, from: &[T]) -> Vec<T> {
         match self {
             Selection::Run(start, end) => from[start as usize..end as usize].to_vec(),
-            Selection::List(ids) => ids.iter().map(|&id| from[id as usize].clone()).collect(),
+            Selection::List(ids) => map(ids, |id| from[id as usize].clone()),
         }
     }
 
     /// The same, with no copy for a run.
     #[inline]
-    pub fn view<T: Clone>(self, from: &[T]) -> Cow<'_, [T]> {
+    pub fn view<T: Clone + Send + Sync>(self, from: &[T]) -> Cow<'_, [T]> {
         match self {
             Selection::Run(start, end) => Cow::Borrowed(&from[start as usize..end as usize]),
             Selection::List(_) => Cow::Owned(self.gather(from)),

@@ -8,7 +8,7 @@ use super::{Access, Evaluator, Flow, Machine, Unwind, Walker, Witness, single};
 use crate::diagnostic::{Message, Span};
 use crate::host::{Halt, Host, Mouse};
 use crate::limits::{CALL_CELLS, CALL_DEPTH, HELD_BYTES, spelled};
-use crate::maths::with_vector_instructions;
+use crate::maths::{Threads, with_vector_instructions};
 use crate::program::Program;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -126,14 +126,6 @@ pub struct Caution {
     reruns: u8,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Threads {
-    Unused,
-    Used,
-    /// This is one of the threads, or their work is being done again without them.
-    Barred,
-}
-
 impl<'a> Machine<'a> {
     pub fn new(context: Context<'a>) -> Machine<'a> {
         Machine {
@@ -145,6 +137,7 @@ impl<'a> Machine<'a> {
             is_in_wave: false,
             ceiling: HELD_BYTES,
             neighbourhoods: Default::default(),
+            sights: Default::default(),
             memory: Default::default(),
             turn: Default::default(),
             routines: single::Routines::of(context.program),

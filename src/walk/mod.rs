@@ -23,7 +23,7 @@ pub use schedule::{Job, Progress, Surroundings};
 pub use unwind::{Flow, Unwind};
 pub use witness::{Event, Focus, Witness, shown};
 
-use crate::maths::with_vector_instructions;
+use crate::maths::{Threads, with_vector_instructions};
 use crate::program::Probe;
 use crate::value::Value;
 use crate::world::World;
@@ -37,12 +37,13 @@ struct Machine<'a> {
     calls: CallStack,
     pauses: schedule::PauseState,
     caution: Caution,
-    threads: machine::Threads,
+    threads: Threads,
     /// Whether the turtles that are running all stand on different patches, and stay there.
     is_in_wave: bool,
     /// The most memory that lists and strings may take.
     ceiling: usize,
     neighbourhoods: query::Neighbourhoods,
+    sights: query::Sights,
     memory: query::Memory,
     turn: single::TurnState,
     routines: &'a single::Routines,

@@ -9,7 +9,7 @@ use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
 
 /// Those whom a query is about.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Set {
     Turtles(Breed),
     Patches,

@@ -71,6 +71,13 @@ impl<T> Kept<T> {
     }
 }
 
+/// Who has moved, come or gone, for tables that the world does not keep itself.
+pub struct Journal {
+    /// The layout at which it began, which tells it from others.
+    pub began: u64,
+    pub moved: Vec<u32>,
+}
+
 /// The tables of one breed, or of all turtles.
 #[derive(Default)]
 pub struct Lookups {
@@ -81,6 +88,7 @@ pub struct Lookups {
     /// Searches that no roster has served.
     pub misses: AtomicU32,
     pub ranks: Kept<Ranks>,
+    pub journal: Kept<Journal>,
 }
 
 impl Lookups {
@@ -104,6 +112,10 @@ impl Lookups {
                 true
             });
         }
+        any |= self.journal.update(patience, |journal| {
+            journal.moved.push(slot);
+            journal.moved.len() <= 4 * patience as usize
+        });
         any | if change == 0 {
             self.ranks.peek().is_some()
         } else {

@@ -68,6 +68,9 @@ fn declarations() {
     holds(250, "at most 250 breeds", |count| {
         format!("breeds [{}] create-b249 1", numbered(count, |n| format!("b{n}")))
     });
+    holds(250, "at most 250 kinds of link", |count| {
+        format!("links [{}] crt 2 link k249 0", numbered(count, |n| format!("k{n}")))
+    });
     holds(1000, "at most 1,000 shapes", |count| {
         numbered(count, |n| format!("shape s{n} [[0 0] [0 1] [1 0]]"))
     });
@@ -189,4 +192,23 @@ fn memory_of_variables() {
     holds(1_000_000, "at most 300,000,000 values", |count| {
         format!("turtles-own [{}] crt {count}", numbered(289, |n| format!("v{n}")))
     });
+}
+
+#[test]
+fn values_of_links() {
+    // Each link has 1,000 values, and each turtle 8 for each of 250 directed kinds: 299 million for these.
+    let names = |count, letter| numbered(count, |n| format!("{letter}{n}"));
+    let declared = format!("directed-links [{}] links-own [{}]", names(250, 'k'), names(996, 'v'));
+    holds(1000, "all links may hold at most 300,000,000 values", |count| {
+        format!("{declared} crt 149500 ask-turtles-with [who > 0 and who <= {count}] [link k0 0]")
+    });
+}
+
+#[test]
+#[ignore = "needs seconds and gigabytes"]
+fn links() {
+    // That is 20,005,975 links.
+    let program =
+        "links [k] crt 6326 dotimes [:each 6326] [ask-turtle :each [dotimes [:other who] [link k :other]]]";
+    refused(program, "at most 20,000,000 links");
 }

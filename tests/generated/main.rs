@@ -118,6 +118,30 @@ proptest! {
     }
 
     #[test]
+    fn a_crowd_sums_over_its_neighbours_as_in_the_plain_walk(
+        (width, height, edges, turtles) in (4..40, 4..40, edges(), 10..60),
+        spot in prop::sample::select(vec!["random-float 60", "random 60", "random-gaussian 3"]),
+        radii in prop::collection::vec(prop_oneof![Just(0.0), Just(1.0), Just(5.0), 0.0..7.0], 2),
+        askers in prop::sample::select(vec!["turtles", "turtles", "cats", "patches-with [xcor > ycor + 3]"]),
+        query in prop::sample::select(vec![
+            "count-turtles-within R", "count-cats-within-with R [a > 1]", "sum-of-turtles-within R [a]",
+            "sum-of-turtles-within R [0.3 * offset-x - a * :own]", "sum-of-cats-within R [offset-y * :own + offset-x]",
+            "sum-of-turtles-within-with R [a > 1] [dx * :all + p]", "sum-of-turtles-within R [offset-x + offset-x]",
+            "average-of-turtles-within R [offset-y]", "sum-of-turtles-within R [myself * xcor]",
+            "sum-of-turtles-within R [1 / (who - 4)]", "sum-of-turtles-within R [1e308 * offset-x]",
+        ]),
+    ) {
+        let [first, second] = [0, 1].map(|each| query.replace('R', &radii[each].to_string()));
+        let program = format!(
+            "world {width} {height} {edges} globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]
+             crt {turtles}  ask-patches [setp random-float 1]
+             ask-turtles [setxy ({spot}) - 30 ({spot}) seta random-float 3 if who mod 3 > 0 [setbreed cats] if who mod 9 = 2 [die]]
+             ask-{askers} [let [:all 0.7 :own random-float 1 :first {first} :second {second}] print list :first :second]"
+        );
+        prop_assert_ne!(runner::check_agreement(&program, Duration::from_secs(60)), Ending::Unfinished);
+    }
+
+    #[test]
     fn patches_within_are_those_that_a_scan_finds(width in 1..9, height in 1..9, edges in edges(), x in -12.0..12.0, y in -12..12, radius in prop_oneof![0.0..9.0, Just(1.0), Just(5.0)]) {
         let simulation = started(&format!("world {width} {height} {edges} create-and-do 1 [setxy {x} {y}]"));
         let listed = |place: String| simulation.evaluate(&format!("values-of-turtles [values-of-patches-{place} [list xcor ycor]]")).unwrap();

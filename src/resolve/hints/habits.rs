@@ -183,6 +183,7 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["else"], "write `ifelse test [ … ] [ … ]`, with nothing between the blocks"),
     (&["cs", "clearscreen"], "`cg` wipes the drawing, and `ca` clears everything"),
     (&["random-normal"], "write `mean + random-gaussian deviation`"),
+    (&["reset-timer"], "write `resett`"),
     (&["random-seed"], "write `set-random-seed`"),
     (&["**"], "a power is written `a ^ b`"),
     (&["=<", "=>"], "the `=` comes second: `<=` and `>=`"),

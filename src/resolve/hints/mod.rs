@@ -98,6 +98,7 @@ impl Reader<'_> {
             .or_else(|| punctuation(name))
             .or_else(|| self.spaced(name))
             .or_else(|| self.family(name))
+            .or_else(|| VERBS.iter().find_map(|verb| habits::habit(name.strip_prefix(verb.spelling)?)))
             .or_else(shape)
             .or_else(near)
             .or_else(shapes)

@@ -12,7 +12,7 @@ pub const BETWEEN_PASSES: usize = 0;
 pub const IN_A_PASS: usize = 1;
 
 /// A column of numbers from two, which is one number where they both are.
-fn combine(len: usize, a: Numbers, b: Numbers, code: impl Fn(f64, f64) -> f64 + Copy) -> NumberColumn {
+fn combine(len: usize, a: Numbers, b: Numbers, code: impl Fn(f64, f64) -> f64 + Copy + Sync) -> NumberColumn {
     match (a, b) {
         (Numbers::Same(a), Numbers::Same(b)) => NumberColumn::Same(code(a, b)),
         _ => NumberColumn::Each(maths::zip(len, a, b, code)),

@@ -13,12 +13,10 @@ const SPARSE: usize = 8;
 /// The rows within an outer mask whose test came out as wanted, and their number.
 fn mask_of(test: &[bool], wanted: bool, outer: Option<&[bool]>) -> (Vec<bool>, usize) {
     let mut mask = maths::map(test, move |passed| passed == wanted);
+    outer.inspect(|outer| maths::update(&mut mask, outer, |mark, outer| *mark &= outer));
     let count = maths::wide(
         #[inline(always)]
-        || {
-            mask.iter_mut().zip(outer.unwrap_or_default()).for_each(|(mark, outer)| *mark &= outer);
-            maths::count_true(&mask)
-        },
+        || maths::count_true(&mask),
     );
     (mask, count)
 }

@@ -1,8 +1,8 @@
 //! Queries of linked turtles that need no pairs.
 
 use super::verbs::one_linked;
-use super::{Asking, Batch, HEAVY, Region};
-use crate::value::{Column, Ids};
+use super::{Asking, HEAVY, Region};
+use crate::value::Column;
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::Verb;
 use crate::world::{EVERY_BREED, EVERY_KIND, Kind, Set};
@@ -30,10 +30,11 @@ impl Evaluator<'_, '_> {
             }
             Verb::Count if let Some(passes) = self.test_of_all(asking)? => {
                 let count = |asker| {
-                    let pieces = linked(asker).0.iter();
-                    let in_piece =
-                        pieces.map(|piece| piece.iter().filter(|each| passes[each.turtle as usize]).count());
-                    f64::from(in_piece.sum::<usize>() as u32)
+                    let mut count = 0;
+                    world.visit_linked(asking.slots.get(asker), routes.get(asker), |other| {
+                        count += u32::from(passes[other as usize])
+                    });
+                    f64::from(count)
                 };
                 let counts = self.in_pieces(asking.len(), PIECE, asking.len() >= 10 * HEAVY, |_, askers| {
                     Ok((askers.len(), Column::Numbers(askers.map(count).collect())))
@@ -44,8 +45,7 @@ impl Evaluator<'_, '_> {
         }))
     }
 
-    /// By slot, whether each turtle is of the set and passes the test. None unless that is the same for every
-    /// asker, and they would test as many anyway.
+    /// Who passes, by slot. None unless that is the same for every asker, and they would test as many anyway.
     fn test_of_all(&mut self, asking: &Asking) -> Flow<Option<Vec<bool>>> {
         let world = self.world;
         let slots = world.turtles.slots();
@@ -53,15 +53,7 @@ impl Evaluator<'_, '_> {
         if 2 * pairs < slots || !asking.has_same_blocks_for_all() {
             return Ok(None);
         }
-        let all = Batch::of_one(0, world.everyone(asking.query.name.set));
         // It may fail for a turtle that nobody is linked to.
-        let passing = self.speculate(|evaluator| evaluator.run_blocks(asking, all))?;
-        Ok(passing.map(|(batch, _)| marked(&batch.members, slots)))
+        self.speculate(|evaluator| evaluator.passes(asking))
     }
-}
-
-fn marked(members: &Ids, slots: usize) -> Vec<bool> {
-    let mut marks = vec![false; slots];
-    members.all().fill(true, &mut marks);
-    marks
 }

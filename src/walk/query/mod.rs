@@ -15,10 +15,12 @@ mod reduce;
 mod region;
 mod sampling;
 mod shared;
+mod sums;
 pub mod verbs;
 
 pub use memory::{Memory, Variables};
 pub use neighbourhood::Neighbourhoods;
+pub use sums::Sights;
 
 use super::group::{Columns, Group};
 use super::{Evaluator, Flow};
@@ -171,7 +173,9 @@ impl Evaluator<'_, '_> {
         }
         let spelled = self.spelled_region(asking)?;
         let region = spelled.as_ref().unwrap_or(region);
-        if let Some(answers) = self.by_neighbourhood(asking, region)? {
+        if let Some(answers) = self.by_sums(asking, region)? {
+            return Ok(answers);
+        } else if let Some(answers) = self.by_neighbourhood(asking, region)? {
             return Ok(answers);
         }
         let answer = |evaluator: &mut Evaluator, mut askers: Range<usize>| {

@@ -1,7 +1,7 @@
 //! The least distance, straight from the index.
 
 use super::region::Centres;
-use super::shared::{Shared, among};
+use super::shared::Shared;
 use super::{Asking, HEAVY, PIECE};
 use crate::program::{Expr, NearestFilter, Plan};
 use crate::value::{Column, Ids, NOBODY, Selection};
@@ -9,45 +9,16 @@ use crate::walk::group::{Frame, Locals};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::families::Verb;
 use crate::world::index::Index;
-use crate::world::{Breed, Kind, NONE, Point, Set, World};
+use crate::world::{Breed, Kind, NONE, Set};
 
 /// Askers enough to pay for an index of just the members that pass a test.
 const WORTH_AN_INDEX: usize = 8;
-
-/// Finding one of the so many nearest costs as much as this many distances.
-const LOOKS_FOR_A_SEARCH: usize = 16;
 
 /// A slot and its distance, or `[NOBODY, f64::MAX]`.
 type Found = [f64; 2];
 
 fn found(nearest: Option<(u32, f64)>) -> Found {
     nearest.map_or([NOBODY, f64::MAX], |(slot, distance)| [slot.into(), distance])
-}
-
-/// The nearest of some turtles of a breed, which have no index of their own. It looks among ever more of the
-/// breed's nearest, for as long as that is quicker than a look at each.
-fn nearest_among(
-    world: &World,
-    breed: Breed,
-    some: Selection,
-    centre: Point,
-    skipped: u32,
-) -> Option<(u32, f64)> {
-    let nearest = |slots: &mut dyn Iterator<Item = u32>| {
-        let distance = |slot| (slot, world.topology.square(centre, world.turtles.point(slot)).sqrt());
-        slots.filter(|&slot| slot != skipped).map(distance).min_by(|a, b| a.1.total_cmp(&b.1))
-    };
-    let mut count = world.turtles.count(breed) / some.len().max(1);
-    let mut near = Vec::new();
-    while count * LOOKS_FOR_A_SEARCH < some.len() {
-        near.clear();
-        world.turtles.index(breed).nearest_several(centre, count, skipped, &mut near);
-        if let Some(nearest) = nearest(&mut near.iter().copied().filter(|&slot| among(some, slot) != NONE)) {
-            return Some(nearest);
-        }
-        count *= 3;
-    }
-    nearest(&mut some.iter())
 }
 
 impl Evaluator<'_, '_> {
@@ -74,13 +45,14 @@ impl Evaluator<'_, '_> {
         let mut found = match test {
             Some(test) if self.remembers(asking) => {
                 let passing =
-                    |evaluator: &mut Self| evaluator.passing(query.name.set, test).map(Shared::Members);
+                    |evaluator: &mut Self| evaluator.passing(query.name.set, test).map(Shared::of_members);
                 let passing = self.recall(asking, [Some(test), None], Vec::new(), passing)?;
-                let Shared::Members(passing) = &*passing else { return Ok(None) };
+                let Shared::Members(passing, index) = &*passing else { return Ok(None) };
+                let Ok(mut index) = index.lock() else { return Ok(None) };
                 let asker = asking.agent(0);
                 let centre = centres.map_or_else(|| world.point(asker), |centres| centres[0]);
                 let skipped = if skips { asker.slot } else { NONE };
-                vec![found(nearest_among(world, breed, passing.all(), centre, skipped))]
+                vec![found(index.nearest(world, breed, passing.all(), centre, skipped))]
             }
             Some(test) => {
                 let passing = self.passing(query.name.set, test)?;

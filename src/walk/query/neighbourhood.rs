@@ -16,8 +16,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Neighbourhoods kept, and pairs in each: 128 MB.
-const KEPT: usize = 4;
-const MOST_PAIRS: usize = 32_000_000;
+pub(super) const KEPT: usize = 4;
+pub(super) const MOST_PAIRS: usize = 32_000_000;
 
 /// Fewer askers than this search faster than they can look up.
 const FEWEST_ASKERS: usize = 8;
@@ -27,14 +27,14 @@ const MINORITY: usize = 16;
 
 /// All that the pairs depend on.
 #[derive(Clone, Copy, PartialEq)]
-struct Key {
-    asker: Kind,
-    set: Set,
-    skips: bool,
-    radius: f64,
+pub struct Key {
+    pub asker: Kind,
+    pub set: Set,
+    pub skips: bool,
+    pub radius: f64,
     /// A cone's angle, and the world's count of turns.
-    cone: Option<(f64, u64)>,
-    layout: u64,
+    pub cone: Option<(f64, u64)>,
+    pub layout: u64,
 }
 
 /// Some askers, by slot, and their members.
@@ -96,7 +96,7 @@ fn indexer(slots: Selection) -> impl Fn(&u32) -> u32 + Sync {
 }
 
 /// None unless enough different agents each look round their own point, all as far.
-fn key(world: &World, asking: &Asking, region: &Region) -> Option<Key> {
+pub(super) fn key(world: &World, asking: &Asking, region: &Region) -> Option<Key> {
     let Region::Placed(
         place @ (Place::Within | Place::Cone),
         [NumberColumn::Same(radius), NumberColumn::Same(angle)],
@@ -196,7 +196,7 @@ impl Evaluator<'_, '_> {
     }
 }
 
-fn tiles_for(world: &World, asking: &Asking, radius: f64) -> Option<Tiles> {
+pub(super) fn tiles_for(world: &World, asking: &Asking, radius: f64) -> Option<Tiles> {
     let Set::Turtles(breed) = asking.query.name.set else { return None };
     if !world.shortcuts.tiles || asking.len() * MINORITY < world.turtles.count(breed) {
         return None;

@@ -6,13 +6,15 @@ use super::{Asking, Region};
 use crate::value::{Column, Ids, Selection, Value};
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::Verb;
+use crate::world::index::Subindex;
 use crate::world::{NONE, World};
+use std::sync::Mutex;
 
 /// All that an asker's answer can be had from without a look at the members.
 pub enum Shared {
     Answer(Value),
-    /// Those that pass the test, the askers among them.
-    Members(Ids),
+    /// Those that pass the test, the askers among them, and room for an index of them.
+    Members(Ids, Box<Mutex<Subindex>>),
     /// The best, and the best of the rest, which the best itself has to make do with.
     Best([Best; 2]),
 }
@@ -26,14 +28,14 @@ pub struct Best {
 
 /// The slot itself if it is among some that ascend, and else [`NONE`].
 pub fn among(slots: Selection, slot: u32) -> u32 {
-    let is_in = match slots {
-        Selection::Run(start, end) => (start..end).contains(&slot),
-        Selection::List(slots) => slots.binary_search(&slot).is_ok(),
-    };
-    if is_in { slot } else { NONE }
+    if slots.holds(slot) { slot } else { NONE }
 }
 
 impl Shared {
+    pub fn of_members(members: Ids) -> Shared {
+        Shared::Members(members, Box::default())
+    }
+
     pub(super) fn answers(&self, world: &World, asking: &Asking) -> Column {
         let name = asking.query.name;
         let askers = 0..asking.len();
@@ -45,7 +47,7 @@ impl Shared {
         let names = |slots: Vec<u32>| world.names(name.set.kind(), &slots);
         match self {
             Shared::Answer(answer) => Column::One(answer.clone()),
-            Shared::Members(members) => names(askers.map(|asker| draw(asker, members)).collect()),
+            Shared::Members(members, _) => names(askers.map(|asker| draw(asker, members)).collect()),
             Shared::Best(both) => {
                 let best_for = |asker| {
                     &both[usize::from(both[0].first.is_some_and(|(slot, _)| slot == asking.own_slot(asker)))]
@@ -67,7 +69,7 @@ impl Evaluator<'_, '_> {
         let verb = asking.query.name.verb;
         let (all, values) = self.run_blocks(asking, region.batch_for_all(self.world, asking)?)?;
         let numbers = match values {
-            _ if verb == Verb::OneOf => return Ok(Shared::Members(all.members)),
+            _ if verb == Verb::OneOf => return Ok(Shared::of_members(all.members)),
             Worked::Numbers(numbers) if verb.chooses() || verb.reports_whos() => numbers,
             values => return Ok(Shared::Answer(self.reduce(asking, &all, values)?.get(0))),
         };

@@ -2,12 +2,11 @@
 
 use super::sleeper::{Role, Sleeper, merged};
 use super::{PauseState, UNTIL_DONE};
-use crate::maths::with_vector_instructions;
+use crate::maths::{Threads, with_threads, with_vector_instructions};
 use crate::program::{CommandKind, Line, Repetition};
 use crate::turns::Turns;
 use crate::value::{Column, Ids, Value};
 use crate::walk::group::{Frame, unset};
-use crate::walk::machine::Threads;
 use crate::walk::single::Pool;
 use crate::walk::{Context, Executor, Flow, Machine, with_room};
 use crate::world::{EVERY_BREED, Kind, World};
@@ -118,12 +117,17 @@ impl Job {
     /// Runs the job's share of a round. `is_alone` promises that nothing else happens until the job is over.
     pub fn advance(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {
         let threads = std::mem::replace(&mut self.threads, Threads::Unused);
-        let vectors = world.shortcuts.vectors;
+        let shortcuts = world.shortcuts;
         let mut work = || {
-            with_vector_instructions(vectors, || with_room(|| self.advance_here(context, world, is_alone)))
+            let round = || with_room(|| self.advance_here(context, world, is_alone));
+            with_threads(shortcuts.threads, || with_vector_instructions(shortcuts.vectors, round))
         };
         // From outside the pool, every piece of parallel work would put this thread to sleep and wake two others.
-        if threads == Threads::Used { rayon::scope(|_| work()) } else { work() }
+        let (progress, has_used) = if threads == Threads::Used { rayon::scope(|_| work()) } else { work() };
+        if has_used {
+            self.threads = Threads::Used;
+        }
+        progress
     }
 
     fn advance_here(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {

@@ -5,20 +5,19 @@ use super::handover::Handover;
 use super::inline::has_room;
 use super::links::Route;
 use super::members::Members;
-use super::node::{Builder, Exit, Node, Step, change, or_decline, or_leave};
+use super::node::{Builder, Exit, Step, change, or_decline, or_leave};
 use super::routine::Block;
 use super::steps::declining;
-use super::truths::may_be_number;
 use super::turn::Register;
-use crate::program::{Asked, Body, Command, CommandKind, Expr, ExprKind, LocalId, Pace, Pauses};
+use crate::program::{Asked, Body, Command, Expr, LocalId, Pace, Pauses};
 use crate::turns::Turns;
 use crate::value::{Ids, Selection};
 use crate::walk::group::Backup;
 use crate::walk::machine::CallStack;
-use crate::walk::query::{ASK_SITE, Variables};
+use crate::walk::query::ASK_SITE;
 use crate::walk::{Access, Executor, Machine, Write};
-use crate::words::families::{Place, Suffix};
-use crate::world::{Agent, Area, Kind, NONE, Variable, World};
+use crate::words::families::Place;
+use crate::world::{Agent, Area, Kind, NONE, World};
 use std::sync::Arc;
 
 /// A block that others run, for one who asks or gives birth.
@@ -29,10 +28,6 @@ struct Others {
     locals: usize,
     handover: Box<Handover>,
     route: Option<Route>,
-    /// The declared variable and its value, if the block only sets one of the agents' own.
-    only_sets: Option<(Variable, Node<f64>)>,
-    /// Whether it only sets declared variables to constants, which cannot fail.
-    is_sure: bool,
 }
 
 /// A larger group gains more from the group walker's columns than it costs to hand it over.
@@ -92,23 +87,6 @@ impl Others {
         Exit::Next
     }
 
-    /// Rule 1 for a block that only sets a number: all work it out, and then all store it.
-    fn set_together(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Option<()> {
-        let (variable, value) = self.only_sets.as_ref().filter(|_| slots.len() <= SMALL_GROUP)?;
-        let running = machine.turn.running;
-        machine.turn.running.asker = Route::asker(self.route.as_ref(), world, machine)?;
-        let mut numbers = [0.0; SMALL_GROUP];
-        let are_numbers = numbers.iter_mut().zip(slots).try_for_each(|(number, &slot)| {
-            machine.turn.running.switch_to(Agent { kind: self.kind, slot });
-            value(world, machine).map(|value| *number = value)
-        });
-        machine.turn.running = running;
-        are_numbers?;
-        slots.iter().zip(numbers).for_each(|(&slot, number)| world.set(*variable, slot, number.into()));
-        machine.memory.changed.add(Variables::one(*variable));
-        Some(())
-    }
-
     /// Rule 1 for a small group in which none can see another act, so that they may as well go in turn. The order
     /// shows after all if someone fails, so then this puts everything back and declines.
     fn run_unseen(
@@ -126,8 +104,8 @@ impl Others {
             // An endless `while` would keep a later one from failing.
             && body.pauses == Pauses::default()
             && Backup::is_whole(world, footprint, selection);
-        if !is_fit || self.is_sure {
-            return is_fit.then(|| self.run(slots, world, machine));
+        if !is_fit {
+            return None;
         }
         // The asker may be among them.
         machine.turn.running.save(world);
@@ -161,9 +139,6 @@ impl Others {
             1 => {}
             _ if body.is_one_by_one && !could_be_group => world.next_order().shuffle(slots),
             _ if is_in_who_order => {}
-            _ if !body.is_one_by_one && self.set_together(slots, world, machine).is_some() => {
-                return Exit::Next;
-            }
             _ => {
                 let exit = self.run_unseen(body, slots, world, machine);
                 return exit.unwrap_or_else(|| self.hand_over(body, slots, world, machine));
@@ -178,11 +153,6 @@ impl Others {
             executor.ask_agents(&self.handover.command, body, self.kind, agents, frame, Selection::one(0))
         })
     }
-}
-
-fn sets_a_constant(command: &Command) -> bool {
-    matches!(&command.kind, CommandKind::Set { access, value }
-        if access.suffix == Suffix::Own && !access.variable.is_built_in() && matches!(value.kind, ExprKind::Constant(_)))
 }
 
 impl Builder<'_> {
@@ -202,8 +172,6 @@ impl Builder<'_> {
             locals: (body.locals - body.given).into(),
             handover: builder.handover(command),
             route: asked.along_links().and_then(|query| builder.route(query)),
-            only_sets: builder.run_by(kind, |builder| builder.only_setting(&body)),
-            is_sure: body.commands.iter().all(sets_a_constant),
         };
         let prepare = move |world: &mut World| {
             if is_observer {
@@ -239,11 +207,18 @@ impl Builder<'_> {
             Asked::Members(query) => {
                 let search = self.search(query, ASK_SITE);
                 let others = others(self);
+                let setting = self.setting(query, &body);
                 change::<A>(move |world, machine| {
                     prepare(world);
                     let mut members: Box<Members> = or_decline!(search.asked(world, machine));
                     machine.turn.after_inputs(draws);
-                    let exit = others.ask(&body, is_in_who_order, members.slots_mut(), world, machine);
+                    let exit = match setting
+                        .as_ref()
+                        .and_then(|setting| setting.run(&mut members, world, machine))
+                    {
+                        Some(()) => Exit::Next,
+                        None => others.ask(&body, is_in_who_order, members.slots_mut(), world, machine),
+                    };
                     machine.turn.pool.put_back(members);
                     exit
                 })
@@ -260,26 +235,6 @@ impl Builder<'_> {
             }
             Asked::List(_) | Asked::New { .. } | Asked::Rows { .. } => declining::<A>(),
         }
-    }
-
-    fn only_setting(&mut self, body: &Body) -> Option<(Variable, Node<f64>)> {
-        let [only @ Command { kind: CommandKind::Set { access, value }, draws: false, .. }] =
-            &body.commands[..]
-        else {
-            return None;
-        };
-        let variable = access.variable;
-        let is_own = access.suffix == Suffix::Own
-            && matches!(
-                (variable, self.kind),
-                (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch)
-            );
-        (is_own
-            && !variable.is_built_in()
-            && only.pace[self.kind] == Pace::Together
-            && !value.changes
-            && may_be_number(value))
-        .then(|| (variable, self.number(value).into_node()))
     }
 
     pub fn birth<A: Access>(&mut self, command: &Command, body: &Body) -> Step<A> {
@@ -300,8 +255,6 @@ impl Builder<'_> {
             locals: body.locals.into(),
             handover: self.handover(command),
             route: None,
-            only_sets: None,
-            is_sure: false,
         };
         let given = usize::from(body.given);
         let draws = command.draws;

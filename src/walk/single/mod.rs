@@ -27,6 +27,7 @@ mod numbers;
 mod queries;
 mod routine;
 mod search;
+mod setting;
 mod steps;
 mod stores;
 mod truths;

@@ -113,7 +113,11 @@ impl Search {
     pub fn asked(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
         if self.is_too_wide(world) {
             return None;
+        } else if !matches!(self.scope, Scope::Within(_)) {
+            let members = self.find(world, machine)?;
+            return self.passing(members, world, machine);
         }
+        // A circle is kept for later queries.
         self.with_passing(world, machine, |members, machine| {
             let mut asked = machine.turn.pool.take();
             asked.fill(|slots| slots.extend_from_slice(members.slots()));

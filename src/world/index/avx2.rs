@@ -1,7 +1,7 @@
-//! The three innermost searches in AVX2 instructions. The compiler turns none into vector code by itself.
+//! The four innermost searches in AVX2 instructions. The compiler turns none into vector code by itself.
 
 use super::Point;
-use super::candidates::{Candidates, Neighbours, Reach};
+use super::candidates::{Candidates, Neighbours, Reach, Sighting, Watchers};
 use super::grid::{CROWD, Entries};
 use crate::value::indices_of_ones;
 use bytemuck::cast;
@@ -47,6 +47,23 @@ impl Avx2 {
         unsafe { sift(candidates, points, reach, found) }
     }
 
+    /// Puts the candidates that any watcher sees at the front of `seen`, which has room for all, and counts them.
+    #[inline(always)]
+    pub fn watch(
+        self,
+        watchers: Watchers,
+        candidates: impl Iterator<Item = (Sighting, Point)>,
+        seen: &mut [Sighting],
+    ) -> usize {
+        // SAFETY: as above.
+        unsafe {
+            match watchers.laps {
+                Some(laps) => watch::<true>(watchers, laps, candidates, seen),
+                None => watch::<false>(watchers, [0.0; 2], candidates, seen),
+            }
+        }
+    }
+
     /// The entry nearest to a point among three runs and some entries after each, if it clearly is.
     #[inline(always)]
     pub fn least(self, entries: &Entries, runs: [Run; 3], point: Point, skipped: u32) -> Option<usize> {
@@ -73,17 +90,47 @@ fn squares(entries: &Entries, start: usize, [x, y]: Point) -> ([__m256d; 2], __m
     ([square(xs[0], ys[0]), square(xs[1], ys[1])], cast(eight(&entries.slots, start)))
 }
 
+#[target_feature(enable = "avx2")]
+#[inline]
+fn squared_offset<const WRAPS: bool>(from: __m256d, to: __m256d, lap: f64) -> __m256d {
+    let mut offset = _mm256_sub_pd(to, from);
+    if WRAPS {
+        // The same bits as the topology's offset, but for the sign.
+        offset = _mm256_andnot_pd(_mm256_set1_pd(-0.0), offset);
+        offset = _mm256_min_pd(offset, _mm256_sub_pd(_mm256_set1_pd(lap), offset));
+    }
+    _mm256_mul_pd(offset, offset)
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn watch<const WRAPS: bool>(
+    watchers: Watchers,
+    laps: Point,
+    candidates: impl Iterator<Item = (Sighting, Point)>,
+    seen: &mut [Sighting],
+) -> usize {
+    let from: [__m256d; 2] = cast(watchers.points);
+    let skipped: __m128i = cast(watchers.skipped);
+    let mut count = 0;
+    for (candidate, point) in candidates {
+        let square =
+            |axis: usize| squared_offset::<WRAPS>(from[axis], _mm256_set1_pd(point[axis]), laps[axis]);
+        let are_near =
+            _mm256_cmp_pd::<_CMP_LE_OQ>(_mm256_add_pd(square(0), square(1)), _mm256_set1_pd(watchers.limit));
+        let is_skipped = _mm_cmpeq_epi32(skipped, _mm_set1_epi32(candidate.slot() as i32));
+        let lanes =
+            (_mm256_movemask_pd(are_near) & !_mm_movemask_ps(cast(is_skipped))) as u32 & candidate.lanes();
+        seen[count] = Sighting::new(candidate.slot(), lanes);
+        count += usize::from(lanes != 0);
+    }
+    count
+}
+
 #[target_feature(enable = "avx2,popcnt")]
 fn keep<const WRAPS: bool>(candidates: &Candidates, reach: Reach, laps: Point, kept: &mut [u32]) -> usize {
-    let square = |to: __m256d, axis: usize| {
-        let mut offset = _mm256_sub_pd(to, _mm256_set1_pd(reach.point[axis]));
-        if WRAPS {
-            // The same bits as the topology's offset, but for the sign.
-            offset = _mm256_andnot_pd(_mm256_set1_pd(-0.0), offset);
-            offset = _mm256_min_pd(offset, _mm256_sub_pd(_mm256_set1_pd(laps[axis]), offset));
-        }
-        _mm256_mul_pd(offset, offset)
-    };
+    let square =
+        |to: __m256d, axis: usize| squared_offset::<WRAPS>(_mm256_set1_pd(reach.point[axis]), to, laps[axis]);
     let mut count = 0;
     for ((&xs, &ys), &slots) in candidates.xs.iter().zip(&candidates.ys).zip(&candidates.slots) {
         let (xs, ys, slots): ([__m256d; 2], [__m256d; 2], __m256i) = (cast(xs), cast(ys), cast(slots));

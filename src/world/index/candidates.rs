@@ -38,3 +38,42 @@ impl Neighbours<'_> {
     /// Places that a search may write to beyond one for each candidate.
     pub const SPARE: usize = 4;
 }
+
+/// Askers that look at the same candidates side by side.
+#[derive(Clone, Copy)]
+pub struct Watchers {
+    /// Their xs and their ys.
+    pub points: [[f64; Watchers::LANES]; 2],
+    pub skipped: [u32; Watchers::LANES],
+    /// As in [`Reach`].
+    pub limit: f64,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the vector code reads it"))]
+    pub laps: Option<Point>,
+}
+
+impl Watchers {
+    pub const LANES: usize = 4;
+}
+
+/// A turtle's slot, and in the low bits the lanes of the watchers who see it.
+#[derive(Clone, Copy, Default)]
+pub struct Sighting(u32);
+
+impl Sighting {
+    pub const ALL: u32 = (1 << Watchers::LANES) - 1;
+
+    #[inline(always)]
+    pub fn new(slot: u32, lanes: u32) -> Sighting {
+        Sighting(slot << Watchers::LANES | lanes)
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> u32 {
+        self.0 >> Watchers::LANES
+    }
+
+    #[inline(always)]
+    pub fn lanes(self) -> u32 {
+        self.0 & Sighting::ALL
+    }
+}

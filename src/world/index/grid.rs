@@ -3,7 +3,9 @@
 //! A grid alone fails on flocks, which pack many points into a few cells. So a crowded cell has a grid of
 //! its own over just its points, and so on down.
 
-use crate::{maths, value::Numbers, world::Point};
+use crate::maths;
+use crate::value::{Numbers, Selection};
+use crate::world::Point;
 use std::ops::Range;
 
 /// Points in a cell, on average.
@@ -108,7 +110,7 @@ impl Grid {
     pub fn build(
         xs: &[f64],
         ys: &[f64],
-        slots: impl Iterator<Item = u32>,
+        slots: Selection,
         entries: &mut Entries,
         first: usize,
         depth: u32,
@@ -136,12 +138,17 @@ impl Grid {
             total += *start;
             *start = total;
         }
-        for (((&cell, &px), &py), slot) in cells.iter().zip(xs).zip(ys).zip(slots) {
+        // Writing one list at random and reading the three by it misses the cache less, and threads can share that.
+        let mut order = vec![0u32; xs.len()];
+        for (index, &cell) in (0..).zip(&cells) {
             let next = &mut starts[cell as usize + 1];
-            let entry = *next as usize;
-            (entries.xs[entry], entries.ys[entry], entries.slots[entry]) = (px, py, slot);
+            order[*next as usize - first] = index;
             *next += 1;
         }
+        let stretch = first..first + order.len();
+        maths::update(&mut entries.xs[stretch.clone()], &order, |x, index| *x = xs[index as usize]);
+        maths::update(&mut entries.ys[stretch.clone()], &order, |y, index| *y = ys[index as usize]);
+        maths::update(&mut entries.slots[stretch], &order, |slot, index| *slot = slots.get(index as usize));
         starts.pop();
 
         let mut crowds = Vec::new();
@@ -155,7 +162,7 @@ impl Grid {
                 let (xs, ys, slots) = (xs.to_vec(), ys.to_vec(), entries.slots[range.clone()].to_vec());
                 crowds.push((
                     cell as u32,
-                    Some(Grid::build(&xs, &ys, slots.into_iter(), entries, range.start, depth + 1)),
+                    Some(Grid::build(&xs, &ys, Selection::List(&slots), entries, range.start, depth + 1)),
                 ));
             }
         }

@@ -12,6 +12,8 @@ mod nearest;
 mod occupancy;
 mod roster;
 mod several;
+mod subset;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -20,6 +22,8 @@ mod within;
 pub use candidates::Neighbours;
 pub use occupancy::{Occupancy, SQUARE_ROOM};
 pub use roster::Roster;
+pub use subset::Subindex;
+pub use sums::{Sightings, Term};
 pub use tiles::Tiles;
 
 use super::{Point, Topology};
@@ -61,15 +65,7 @@ impl Index {
         let count = slots.len();
         let room = count + PADDING;
         let mut entries = Entries { xs: vec![f64::NAN; room], ys: vec![0.0; room], slots: vec![NONE; room] };
-        let grid = match slots {
-            Selection::Run(start, end) => {
-                let range = start as usize..end as usize;
-                Grid::build(&xs[range.clone()], &ys[range], start..end, &mut entries, 0, 0)
-            }
-            Selection::List(list) => {
-                Grid::build(&slots.gather(xs), &slots.gather(ys), list.iter().copied(), &mut entries, 0, 0)
-            }
-        };
+        let grid = Grid::build(&slots.view(xs), &slots.view(ys), slots, &mut entries, 0, 0);
         Index { topology: *topology, entries, grid, sorted: count, changes: None }
     }
 

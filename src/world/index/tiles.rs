@@ -80,11 +80,17 @@ impl Side {
 
 pub struct Tiles {
     /// Where the candidates of each tile start, and then where the last ones end.
-    starts: Vec<u32>,
-    candidates: Vec<u32>,
+    pub(super) starts: Vec<u32>,
+    pub(super) candidates: Vec<u32>,
     /// The places of the askers, tile by tile.
     pub order: Vec<u32>,
-    tile_of_asker: Vec<u32>,
+    /// Where those of each tile start in that order, and then where the last ones end.
+    pub(super) asker_starts: Vec<u32>,
+    pub(super) tile_of_asker: Vec<u32>,
+    /// Tiles in a row.
+    width: usize,
+    /// The candidates of all askers together.
+    pub tests: usize,
     limit: f64,
 }
 
@@ -168,12 +174,32 @@ impl Tiles {
                 *next += 1;
             }
         }
-        let (mut next, mut order) = (starts_of(&asking), vec![0; tile_of_asker.len()]);
+        let asker_starts = starts_of(&asking);
+        let (mut next, mut order) = (asker_starts.clone(), vec![0; tile_of_asker.len()]);
         for (place, &tile) in (0..).zip(&tile_of_asker) {
             order[next[tile as usize] as usize] = place;
             next[tile as usize] += 1;
         }
-        Some(Tiles { starts, candidates, order, tile_of_asker, limit: square_limit(radius) })
+        Some(Tiles {
+            starts,
+            candidates,
+            order,
+            asker_starts,
+            tile_of_asker,
+            width: width as usize,
+            tests,
+            limit: square_limit(radius),
+        })
+    }
+
+    /// Whether a tile lies at an edge of the world.
+    #[inline(always)]
+    pub(super) fn is_outer(&self, tile: usize) -> bool {
+        let column = tile as u32 % self.width as u32;
+        tile < self.width
+            || tile + self.width + 1 >= self.starts.len()
+            || column == 0
+            || column as usize + 1 == self.width
     }
 
     /// For a stretch of [`Tiles::order`], and as long as it `goes_on`, adds each asker's members and tells

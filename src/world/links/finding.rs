@@ -52,15 +52,27 @@ impl World {
         self.links.network(route.abs() as LinkKind).linked(slot, route < 0.0)
     }
 
-    /// Adds those of them that are of a breed, in who order.
+    /// Shows their slots, in who order.
+    #[inline(always)]
+    pub fn visit_linked(&self, slot: u32, route: f64, visitor: impl FnMut(u32)) {
+        self.links.network(route.abs() as LinkKind).visit_linked(slot, route < 0.0, visitor)
+    }
+
+    /// Adds those of them that are of a breed.
     #[inline]
     pub fn search_linked(&self, breed: Breed, slot: u32, route: f64, found: &mut Vec<u32>) {
-        for piece in self.linked(slot, route).0 {
-            let turtles = piece.iter().map(|each| each.turtle);
-            match breed {
-                EVERY_BREED => found.extend(turtles),
-                _ => found.extend(turtles.filter(|&slot| self.turtles.is_of(slot, breed))),
-            }
+        match breed {
+            EVERY_BREED => match self.links.network(route.abs() as LinkKind).packed(slot, route < 0.0) {
+                Some(others) => found.extend_from_slice(others),
+                None => self
+                    .linked(slot, route)
+                    .0
+                    .iter()
+                    .for_each(|piece| found.extend(piece.iter().map(|each| each.turtle))),
+            },
+            _ => self.visit_linked(slot, route, |other| {
+                found.extend(self.turtles.is_of(other, breed).then_some(other))
+            }),
         }
     }
 

@@ -11,11 +11,13 @@ mod paths;
 
 pub use network::Network;
 
-use super::variables::{LINK_COLOR, LINK_LABEL, LINK_SHOWN, LINK_SIZE, no_label};
+use super::variables::{LINK_VARIABLES, no_label};
 use super::{EVERY_BREED, LinkDeclaration, NONE, Point, Population, Stream, World};
 use crate::diagnostic::Message;
 use crate::limits::{LINKS, VARIABLE_CELLS, spelled};
 use crate::value::{Column, Ids, Selection, Value};
+use std::iter::repeat;
+use std::sync::LazyLock;
 
 /// All links, or those of one kind. Kinds are numbered from 1.
 pub type LinkKind = u8;
@@ -46,16 +48,9 @@ pub struct Links {
     pub(super) deaths: u64,
 }
 
-/// A variable as it starts.
-fn first_value(variable: u16) -> Value {
-    match variable {
-        LINK_COLOR => GRAY.into(),
-        LINK_SIZE => 1.0.into(),
-        LINK_SHOWN => true.into(),
-        LINK_LABEL => no_label().get(0),
-        _ => Value::ZERO,
-    }
-}
+/// What the built-in variables start as.
+static FIRST_VALUES: LazyLock<[Value; LINK_VARIABLES.len()]> =
+    LazyLock::new(|| [GRAY.into(), 1.0.into(), true.into(), no_label().get(0)]);
 
 impl Links {
     pub fn new(kinds: &[LinkDeclaration], variables: usize, source: Stream) -> Links {
@@ -64,7 +59,13 @@ impl Links {
             kinds: Vec::new(),
             ends: Vec::new(),
             streams: Vec::new(),
-            columns: (0..variables as u16).map(|variable| Column::One(first_value(variable))).collect(),
+            columns: FIRST_VALUES
+                .iter()
+                .cloned()
+                .map(Column::One)
+                .chain(repeat(Column::ZERO))
+                .take(variables)
+                .collect(),
             dead: Vec::new(),
             free: Vec::new(),
             source,
@@ -167,7 +168,12 @@ impl Links {
         self.kinds[row] = kind;
         self.ends[row] = ends;
         self.streams[row] = self.source.branch(0);
-        (0..self.columns.len() as u16).for_each(|variable| self.set(variable, slot, first_value(variable)));
+        for (variable, column) in (0..).zip(&mut self.columns) {
+            let first = FIRST_VALUES.get(variable).unwrap_or(&Value::ZERO);
+            if !matches!(column, Column::One(only) if only == first) {
+                column.set(self.kinds.len(), slot, first.clone());
+            }
+        }
         self.networks[usize::from(kind) - 1].insert(ends, slot);
         self.changes += 1;
         slot

@@ -1,12 +1,35 @@
 //! The links of one kind, by their ends.
+//!
+//! Each turtle's links lie somewhere on the heap, so a pass over a large network waits for memory at every turtle.
+//! A network that is read much more than it changes therefore also keeps all other ends in one array.
 
 use super::adjacency::{Adjacency, Adjacent, Linked};
 use crate::value::Selection;
 use crate::world::lookups::Kept;
 use crate::world::ranks::Ranks;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// With less than one link for so many turtles, links are quicker found by their ranks than by a look at all.
 const RARE: usize = 64;
+
+/// The other ends of one side's links, one turtle's after another's.
+struct Packed {
+    starts: Vec<u32>,
+    turtles: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Packing {
+    packed: Kept<Packed>,
+    /// Looks at a turtle's links since the last change.
+    looks: AtomicUsize,
+}
+
+impl Clone for Packing {
+    fn clone(&self) -> Packing {
+        Packing::default()
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct Network {
@@ -17,6 +40,7 @@ pub struct Network {
     sides: [Vec<Adjacency>; 2],
     /// Over the turtles, each counted once for every link whose `end1` it is.
     ranks: Kept<Ranks>,
+    packings: [Packing; 2],
 }
 
 impl Network {
@@ -34,6 +58,51 @@ impl Network {
         Linked(
             self.sides[self.side(is_inward)].get(turtle as usize).map_or(Adjacency::NONE, Adjacency::pieces),
         )
+    }
+
+    /// The turtles at the other ends, in order, if they are packed.
+    #[inline(always)]
+    pub fn packed(&self, turtle: u32, is_inward: bool) -> Option<&[u32]> {
+        let side = self.side(is_inward);
+        let Some(Packed { starts, turtles }) = self.packings[side].packed.peek() else {
+            self.note_look(side);
+            return None;
+        };
+        let ends = starts.get(turtle as usize..turtle as usize + 2)?;
+        Some(&turtles[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// Shows them, packed or not.
+    #[inline(always)]
+    pub fn visit_linked(&self, turtle: u32, is_inward: bool, mut visitor: impl FnMut(u32)) {
+        match self.packed(turtle, is_inward) {
+            Some(others) => others.iter().for_each(|&other| visitor(other)),
+            None => self.linked(turtle, is_inward).iter().for_each(|each| visitor(each.turtle)),
+        }
+    }
+
+    /// Packs a side once it has had two looks for each turtle, which makes that a small part of their cost.
+    fn note_look(&self, side: usize) {
+        let Packing { packed, looks } = &self.packings[side];
+        // Threads may lose counts, which only puts it off.
+        looks.store(looks.load(Relaxed) + 1, Relaxed);
+        if looks.load(Relaxed) > 2 * self.sides[side].len() + self.count / 4 {
+            packed.get_or_build(|| {
+                let mut turtles = Vec::with_capacity(self.count * if self.is_directed { 1 } else { 2 });
+                let ends = self.sides[side].iter().map(|adjacency| {
+                    Linked(adjacency.pieces()).iter().for_each(|each| turtles.push(each.turtle));
+                    turtles.len() as u32
+                });
+                Packed { starts: [0].into_iter().chain(ends).collect(), turtles }
+            });
+        }
+    }
+
+    fn unpack(&mut self) {
+        for Packing { packed, looks } in &mut self.packings {
+            *looks.get_mut() = 0;
+            packed.update(0, |_| false);
+        }
     }
 
     /// The link that leads from one turtle to another, or with `is_inward` the other way.
@@ -62,6 +131,7 @@ impl Network {
     fn count_in(&mut self, end1: u32, change: i32) {
         self.count = self.count.wrapping_add_signed(change as isize);
         self.ranks.update(self.sides[0].len() as u32 / 4 + 8, |ranks| ranks.change(end1, change));
+        self.unpack();
     }
 
     /// Where those of a turtle's links begin whose `end1` it is.
@@ -108,5 +178,6 @@ impl Network {
             }
         }
         self.ranks.forget();
+        self.unpack();
     }
 }

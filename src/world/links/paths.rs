@@ -38,7 +38,8 @@ impl<'a> Frontier<'a> {
     /// Goes on from the next turtle, if there is one.
     fn advance(&mut self) -> Option<()> {
         let (from, _) = *self.reached.get(self.done)?;
-        self.network.linked(from, false).iter().for_each(|each| self.reach(each.turtle));
+        let network = self.network;
+        network.visit_linked(from, false, |other| self.reach(other));
         self.done += 1;
         Some(())
     }

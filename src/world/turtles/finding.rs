@@ -4,7 +4,7 @@ use super::{Breed, EVERY_BREED, Turtles, is_of};
 use crate::maths::{self, sin_cos};
 use crate::value::{Numbers, Selection};
 use crate::world::index::{Index, Occupancy, Roster};
-use crate::world::lookups::Lookups;
+use crate::world::lookups::{Journal, Lookups};
 use crate::world::ranks::Ranks;
 use crate::world::{Point, Radius};
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,6 +28,13 @@ impl Turtles {
     pub fn index(&self, breed: Breed) -> &Index {
         let build = || Index::new(&self.topology, &self.xs, &self.ys, self.followed(breed).all());
         self.lookups(breed).index.get_or_build(build)
+    }
+
+    pub fn journal(&self, breed: Breed) -> &Journal {
+        self.lookups(breed).journal.get_or_build(|| {
+            self.followed.set(breed, true);
+            Journal { began: self.layout, moved: Vec::new() }
+        })
     }
 
     #[inline(always)]
