@@ -17,11 +17,15 @@ const TABLES: &[Table] =
 
 macro_rules! models {
     ($($name:literal),* $(,)?) => {
-        &[$(Model { name: $name, text: include_str!(concat!("../programs/", $name, ".logo")) }),*]
+        pub const MODELS: &[Model] = &[$(Model { name: $name, text: include_str!(concat!("../programs/", $name, ".logo")) }),*];
+
+        /// A PNG for each model.
+        #[cfg(all(feature = "window", not(target_family = "wasm")))]
+        pub const PICTURES: &[&[u8]] = &[$(include_bytes!(concat!("../docs/images/", $name, ".png"))),*];
     };
 }
 
-pub const MODELS: &[Model] = models![
+models![
     "boid",
     "vision-boids",
     "murmuration",
@@ -46,6 +50,34 @@ pub const MODELS: &[Model] = models![
     "attachment",
     "small-world"
 ];
+
+/// What a new model starts from.
+pub const NEW_MODEL: &str = "\
+; Turtles that wander.
+;
+; Things to try: change a number in `wander`, and press Apply. The turtles follow the new
+; rule at once. After a change to `setup`, press the setup button too.
+
+slider number 100 [1 1000 1]   ; how many setup makes
+
+to setup
+  ca
+  create-and-do number [
+    setxy random-xcor random-ycor
+    setshape arrow-shape
+  ]
+end
+
+to go
+  ask-turtles [wander]
+end
+
+to wander
+  rt random 20
+  lt random 20
+  fd 0.2
+end
+";
 
 pub fn find(name: &str) -> Option<&'static Model> {
     MODELS.iter().find(|model| model.name.eq_ignore_ascii_case(name))

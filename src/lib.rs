@@ -19,21 +19,21 @@
 mod app;
 
 // These have parts for front ends, which a build may lack.
-#[cfg_attr(target_family = "wasm", allow(dead_code))]
+#[allow(dead_code)]
 mod advice;
-#[cfg_attr(target_family = "wasm", allow(dead_code))]
+#[allow(dead_code)]
 mod bundled;
 #[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 mod data;
 #[cfg_attr(target_family = "wasm", allow(dead_code))]
 mod limits;
-#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
+#[allow(dead_code, unused_imports)]
 mod live;
 #[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod render;
 #[cfg_attr(target_family = "wasm", allow(dead_code))]
 mod saved;
-#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
+#[allow(dead_code, unused_imports)]
 mod simulation;
 #[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 mod syntax;

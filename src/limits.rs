@@ -109,6 +109,9 @@ pub const WHY_LINES: usize = 10_000;
 /// Turtles that the window marks for one answer to `why`. It draws them in every frame.
 pub const WHY_MARKS: usize = 500;
 
+/// Places of a dragged mouse that may wait for a drawing button.
+pub const MOUSE_TRAIL: usize = 4_096;
+
 /// Lines of output that the window keeps. It lays them all out in every frame.
 pub const TRANSCRIPT_LINES: usize = 500;
 

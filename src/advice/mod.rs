@@ -1,11 +1,15 @@
-//! What `check`, the prompt and editors ask about a sound program: warnings, explanations, help and completion.
+//! What `check`, the prompt and editors ask about a program: warnings, explanations, help and completion.
+//!
+//! A [`Review`] needs a sound program. A [`Document`] is any text, and is all that an editor asks.
 
 mod cost;
+pub mod document;
 mod entries;
 mod examples;
 mod explain;
 mod flow;
 mod literals;
+mod mouse;
 mod reach;
 mod review;
 mod structure;
@@ -15,5 +19,6 @@ mod vocabulary;
 #[cfg(test)]
 mod vocabulary_tests;
 
+pub use document::Document;
 pub use review::Review;
 pub use vocabulary::Vocabulary;

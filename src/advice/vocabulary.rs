@@ -10,13 +10,6 @@ use crate::world::variables::{COLOR, PATCH_VARIABLES, PC, SHAPE, TURTLE_VARIABLE
 use crate::world::{EVERY_BREED, EVERY_KIND, Variable};
 use std::{fmt::Write, sync::Arc};
 
-/// All that there is to say of one word.
-pub struct Help {
-    pub inputs: Vec<String>,
-    /// The whole page, as plain text.
-    pub text: String,
-}
-
 /// The words of one program. The default has only those that are built in.
 #[derive(Clone, Default)]
 pub struct Vocabulary(pub(super) Arc<Scope>);
@@ -46,16 +39,15 @@ impl Vocabulary {
         nearest(&normal_name(name), self.completions("").iter().map(String::as_str)).map(String::from)
     }
 
-    pub fn describe(&self, name: &str) -> Option<Help> {
+    /// The whole page on a word, as plain text.
+    pub fn describe(&self, name: &str) -> Option<String> {
         let name = normal_name(name);
         let declaration = DECLARATIONS
             .iter()
             .find(|declaration| declaration.name == name || (name == "end" && declaration.name == "to"));
         let declared =
             declaration.map(|declaration| format!("{}\n\n{}\n", declaration.example, declaration.help));
-        let Some(meaning) = self.0.meaning(&name, false) else {
-            return Some(Help { inputs: Vec::new(), text: declared? });
-        };
+        let Some(meaning) = self.0.meaning(&name, false) else { return declared };
         let (form, example) = (self.0.form(&name, meaning), self.example(&name, meaning));
         let mut text = format!("{form}\n\n{}\n", self.explanation(meaning));
         text.extend(self.choices(meaning).map(|choices| format!("\n{choices}\n")));
@@ -66,7 +58,7 @@ impl Vocabulary {
             }
         }
         text.extend(declared.map(|declared| format!("\nAs a declaration:\n{declared}")));
-        Some(Help { inputs: self.0.inputs(meaning), text })
+        Some(text)
     }
 
     /// The names that a word for a shape or a colour takes.
@@ -84,7 +76,7 @@ impl Vocabulary {
         Some(format!("The {what} are:\n{}", indented(&lines.join("\n")).trim_end()))
     }
 
-    fn explanation(&self, meaning: Meaning) -> String {
+    pub(super) fn explanation(&self, meaning: Meaning) -> String {
         match meaning {
             Meaning::Procedure(procedure) if self.0.signatures[procedure].reports => {
                 "A reporter that this program defines.".into()

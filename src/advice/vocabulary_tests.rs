@@ -24,7 +24,7 @@ fn every_example_prints_what_it_says() {
     let vocabulary = Vocabulary::default();
     for name in vocabulary.completions("") {
         let help = vocabulary.describe(&name).unwrap();
-        assert!(help.text.contains('.'), "`{name}` has no help");
+        assert!(help.contains('.'), "`{name}` has no help");
         let Some(meaning) = vocabulary.0.meaning(&name, false) else { continue };
         match vocabulary.example(&name, meaning) {
             Some((program, output)) => assert_eq!(run(&program).0, output, "{program}"),

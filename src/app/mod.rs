@@ -6,7 +6,9 @@ pub mod files;
 pub mod fonts;
 mod io_error;
 pub mod live;
+pub mod lsp;
 pub mod repl;
+mod state;
 pub mod sweep;
 #[cfg(feature = "window")]
 pub mod window;

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::chart::Chart;
 use super::histogram::Histogram;
+use crate::advice::document::Surroundings;
 use crate::diagnostic::Error;
 use crate::scene::Scene;
 use crate::simulation::{Explanation, Field, Subject, Timeline};
+use crate::syntax::Source;
 use crate::value::Value;
 
 /// All that the window shows but the world.
@@ -29,6 +31,39 @@ pub(crate) struct Board {
     /// The turtles that it speaks of, while it is about the present.
     pub marks: Vec<FoundTurtle>,
     pub alert: Option<Alert>,
+    pub rules: Arc<Rules>,
+    /// How many lines have been typed.
+    pub lines: u64,
+}
+
+/// The program as text.
+#[derive(Default)]
+pub(crate) struct Rules {
+    /// Grows when another model is opened.
+    pub model: u64,
+    /// Grows when the user changes the program, but not when the run goes back to other rules.
+    pub changes: u64,
+    /// A program of one file or none is one text, with what was typed in its place there.
+    pub files: Vec<RulesFile>,
+    /// The typed definitions and changed files that closing would lose.
+    pub unsaved: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct RulesFile {
+    /// What the world runs by, under the name that saving would use.
+    pub in_force: Source,
+    /// The same without what was typed.
+    pub given: Source,
+    /// As it was last read or saved, with any mistakes.
+    pub stored: Source,
+    /// Neither a bundled model nor a new one is.
+    pub is_on_disk: bool,
+    /// False while a mistake keeps the model from starting.
+    pub has_started: bool,
+    /// Typed lines with a lower number are part of `in_force`.
+    pub typed_before: u32,
+    pub surroundings: Surroundings,
 }
 
 pub(crate) struct FoundTurtle {
@@ -99,8 +134,15 @@ pub(crate) struct Alert {
 pub(crate) enum Cause {
     /// The file of this name was saved with a mistake, and the old rules go on.
     Reload(String),
+    /// The model has a mistake, and starts when that is mended.
+    Opening,
+    /// A file that the window asked for could not be read.
+    Reading,
+    Saving,
     /// Running code failed, and the run is paused.
-    Run { turtle: Option<f64> },
+    Run {
+        turtle: Option<f64>,
+    },
 }
 
 /// The world at one moment.

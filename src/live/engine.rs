@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::board::{Alert, Cause};
+use super::filing::{Filing, Launch};
 use super::lines::TypedLine;
 use super::outlet::Outlet;
 use super::platform::Files;
@@ -13,7 +13,7 @@ use super::runner::Runner;
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::program::Control;
-use crate::simulation::{Input, Question, Simulation};
+use crate::simulation::{Input, Question};
 use crate::syntax::Source;
 
 /// How many times in a row publishing may go before a round that is due. More would let it starve the run.
@@ -35,15 +35,20 @@ impl Drop for Engine {
 impl Engine {
     /// A fresh run of a loaded program, or a saved one from where it was. Raise `halt` before a request that [halts](Request::halts), and
     /// lower it again to hand the request over.
-    pub(crate) fn new(program: &Simulation, outlet: Arc<Outlet>, halt: Halt) -> Result<Engine, Error> {
+    pub(crate) fn new(
+        launch: &Launch,
+        outlet: Arc<Outlet>,
+        halt: Halt,
+        files: &mut dyn Files,
+    ) -> Result<Engine, Error> {
+        let program = &launch.program;
         let mut options = program.options().clone();
         options.host = outlet.clone();
         options.halt = halt;
         let is_saved = program.saved_charts().is_some();
-        let runner = Runner::new(
-            if is_saved { program.branch(options, false)? } else { program.fresh(options)? },
-            outlet,
-        );
+        let simulation = if is_saved { program.branch(options, false)? } else { program.fresh(options)? };
+        let mut runner = Runner::new(simulation, Filing::new(launch, 0, files), outlet);
+        runner.show_mistake(launch);
         Ok(Engine { runner, publisher: Publisher::new(), delays: 0 })
     }
 
@@ -92,6 +97,7 @@ impl Engine {
                 self.runner.notice_fork();
             }
         }
+        self.runner.offer_mouse();
         self.publisher.touch();
         if self.runner.has_window() {
             self.publisher.publish_board(&self.runner);
@@ -105,6 +111,10 @@ impl Engine {
             // Giving up a long journey or question leaves the run and its future alone.
             Request::Interrupt | Request::StopAll if is_spent => runner.outlet.note("stopped", true),
             Request::Line(line, waiter) => TypedLine { runner, files, waiter }.obey(&line),
+            Request::Open(model) => runner.open_in_window(model, files),
+            Request::Apply(rules) => _ = runner.take_rules(rules),
+            Request::Save { rules, to, replaces } => runner.save_rules(rules, &to, &replaces, files),
+            Request::Draw => runner.draw(),
             Request::AwaitSetup(waiter) => runner.await_setup(waiter),
             Request::Press(label) => {
                 if let Some(button) = runner.simulation.button(&label) {
@@ -182,25 +192,7 @@ impl Engine {
 
     /// Takes a file of the program that was saved, or the reason why it can no longer be read.
     pub(crate) fn reload(&mut self, name: String, source: Result<Source, Error>) {
-        let runner = &mut self.runner;
-        let mut typed = runner.simulation.typed_names();
-        match source.and_then(|source| runner.simulation.apply(Input::Reload(source))) {
-            Ok(_) => {
-                runner.notice_fork();
-                runner.has_lost_edits = false;
-                let kept = runner.simulation.typed_names();
-                typed.retain(|name| !kept.contains(name));
-                let lost = if typed.is_empty() { "" } else { ", which replaces what was typed for " };
-                runner.outlet.note(&format!("reloaded {name}{lost}{}", typed.join(", ")), true);
-                runner.alert.take_if(|alert| alert.cause == Cause::Reload(name));
-                runner.retry_failed_setup();
-                runner.program_changed();
-            }
-            Err(error) => {
-                runner.outlet.alert(&error);
-                runner.alert = Some(Alert { error, cause: Cause::Reload(name) });
-            }
-        }
+        self.runner.reload(name, source);
         self.publisher.touch();
     }
 }

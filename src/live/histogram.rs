@@ -11,6 +11,12 @@ pub(crate) struct Histogram {
 }
 
 impl Histogram {
+    pub(crate) fn csv(&self) -> Vec<u8> {
+        let edge = |bar: u32| self.low + f64::from(bar) * self.width;
+        let row = |(bar, &count): (u32, &usize)| [edge(bar), edge(bar + 1), count as f64].map(Some).into();
+        super::chart::csv(["from", "to", "count"], (0..).zip(&self.counts).map(row))
+    }
+
     /// The bars reach from the least number to the greatest. Whole numbers get bars of a whole width, so that
     /// each stands for equally many, and may then fill fewer.
     pub(super) fn of(value: &Value, bars: usize) -> Result<Histogram, String> {

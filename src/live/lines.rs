@@ -1,15 +1,14 @@
 //! A typed line: one of the prompt's own words, or else Logo.
 
-use super::platform::Files;
+use super::platform::{Audience, Files};
 use super::prompt_words::{Action, INTRODUCTION, PROMPT_WORDS, PromptWord, explain_prompt_word};
-use super::request::{Destination, Waiter};
+use super::request::{Destination, Model, Waiter};
 use super::runner::Runner;
 use super::transcript::Kind;
-use super::typing::{Piece, pieces};
 use crate::diagnostic::Error;
 use crate::host::Host;
 use crate::simulation::Input;
-use crate::syntax::Source;
+use crate::syntax::{PieceKind, Source, pieces};
 
 /// A line that is being obeyed.
 pub(super) struct TypedLine<'a> {
@@ -30,6 +29,7 @@ fn whole_number(word: &str, text: &str) -> Result<u64, Error> {
 impl TypedLine<'_> {
     pub(super) fn obey(mut self, line: &str) {
         self.runner.outlet.record(Kind::Typed, line);
+        self.runner.lines += 1;
         let outcome = match self.prompt_word(line) {
             Some((word, input)) => word.check(&input).and_then(|()| self.act(word.action, &input)),
             None => self.submit(line),
@@ -44,19 +44,23 @@ impl TypedLine<'_> {
     /// The prompt's word that a line begins with, and its input. A program's own word of the same name
     /// wins, unless the line begins with a slash.
     fn prompt_word(&self, line: &str) -> Option<(&'static PromptWord, String)> {
-        let mut pieces = pieces(line.trim()).filter(|(piece, _)| *piece != Piece::Comment);
-        let first = pieces.next()?.1.to_lowercase();
+        let mut pieces = pieces(line).into_iter().filter(|piece| piece.kind != PieceKind::Comment);
+        let first = pieces.next()?.range;
+        let input = &line[first.end..pieces.next_back().map_or(first.end, |last| last.range.end)];
+        let first = line[first].to_lowercase();
         let word = PROMPT_WORDS.iter().find(|word| word.name == first.strip_prefix('/').unwrap_or(&first))?;
         if self.runner.simulation.vocabulary().describe(&first).is_some() {
             return None;
         }
-        let input: String = pieces.map(|(_, text)| text).collect();
         Some((word, input.trim().trim_matches(['"', '“', '”']).to_owned()))
     }
 
     fn act(&mut self, action: Action, input: &str) -> Result<(), Error> {
         match action {
             Action::Help => self.help(input)?,
+            Action::Open if self.may_lose_work("open", input) => self.open(input)?,
+            Action::Quit if self.may_lose_work("quit", input) => self.quit(),
+            Action::Open | Action::Quit => {}
             Action::Load => self.load(input)?,
             Action::Save if crate::saved::has_its_ending(input) => self.save_run(input)?,
             Action::Why => self.why(input)?,
@@ -72,7 +76,6 @@ impl TypedLine<'_> {
                 let error = Error::plain("without a window the run goes on only when asked");
                 return Err(error.with_hint("write steps 100"));
             }
-            Action::Quit => self.runner.outlet.close(),
         }
         Ok(())
     }
@@ -81,24 +84,93 @@ impl TypedLine<'_> {
         self.runner.outlet.note(text, self.waiter.is_some());
     }
 
+    /// Asks first, and takes the same line again for a yes. Nobody is there to ask in a pipe.
+    fn may_lose_work(&mut self, word: &str, input: &str) -> bool {
+        let runner = &mut *self.runner;
+        let mut unsaved = runner.unsaved();
+        unsaved.extend((runner.outlet.has_draft() && unsaved.is_empty()).then(|| "the Rules pane".into()));
+        let line = format!("{word} {input}");
+        let is_repeated =
+            runner.doubted.replace((runner.lines, line.clone())) == Some((runner.lines - 1, line));
+        if unsaved.is_empty() || is_repeated || runner.outlet.audience == Audience::Pipe {
+            return true;
+        }
+        let question = format!(
+            "not saved: {}. Keep it with save \"FILE\", or {word} again to lose it",
+            unsaved.join(", ")
+        );
+        self.note(&question);
+        false
+    }
+
+    fn quit(&mut self) {
+        // A script has had its last chance to define what is missing.
+        if self.runner.outlet.audience == Audience::Pipe {
+            self.runner.waiting.errors().for_each(|error| self.runner.outlet.error(error, true));
+        }
+        self.runner.outlet.close();
+    }
+
+    fn open(&mut self, name: &str) -> Result<(), Error> {
+        let launch = self.runner.read_model(Model::Named(name.into()), self.files)?;
+        launch.check()?;
+        self.runner.launch(&launch, self.files);
+        self.note(&format!("opened {name}"));
+        self.runner.await_setup(self.waiter.take());
+        Ok(())
+    }
+
     fn submit(&mut self, line: &str) -> Result<(), Error> {
         let source = self.files.with_data(Source::new("prompt", line));
+        if let Some(names) = self.runner.simulation.only_defines(&source) {
+            self.runner.waiting.add(names, line);
+            self.define_waiting();
+            return Ok(());
+        }
         let simulation = &mut self.runner.simulation;
         if simulation.has_future() && simulation.look(source.clone())? {
             return Ok(());
         }
-        let applied = simulation.apply(Input::Line(source))?;
+        let parts = simulation.parts().len();
+        let applied = simulation.apply(Input::Line(source));
+        let applied = applied.map_err(|error| self.runner.waiting.explain(error))?;
+        let simulation = &self.runner.simulation;
         if simulation.ticks() > 0
             && line.trim().strip_prefix("back ").is_some_and(|rest| rest.parse::<u64>().is_ok())
         {
             self.note(&format!("that is a command for turtles; to go back in time, write /{}", line.trim()));
+        } else if applied.job.is_some_and(|job| simulation.asks_nobody(job)) {
+            self.note("there are no turtles to do that; `crt 10` makes some");
         }
         if !applied.defined.is_empty() {
             self.note(&format!("defined {}", applied.defined.join(", ")));
             self.runner.program_changed();
+        } else if simulation.parts().len() > parts {
+            // It was a comment, which the text keeps.
+            self.runner.filing.changes += 1;
+            self.runner.show_program();
         }
         self.runner.add_typed(applied.job, self.waiter.take());
         Ok(())
+    }
+
+    /// Defines as much as can be of what has been typed, and says what has to wait.
+    fn define_waiting(&mut self) {
+        let Runner { waiting, simulation, .. } = &mut *self.runner;
+        let outcome = waiting.define(|text| {
+            simulation
+                .apply(Input::Line(self.files.with_data(Source::new("prompt", text))))
+                .map(|applied| applied.defined)
+        });
+        outcome.errors.iter().for_each(|error| self.runner.outlet.error(error, self.waiter.is_some()));
+        if outcome.defined.is_empty() {
+            self.runner.show_program();
+        } else {
+            self.note(&format!("defined {}", outcome.defined.join(", ")));
+            self.runner.program_changed();
+        }
+        let vocabulary = self.runner.simulation.vocabulary();
+        self.runner.waiting.summary(&vocabulary).inspect(|summary| self.note(summary));
     }
 
     fn help(&self, topic: &str) -> Result<(), Error> {
@@ -108,7 +180,8 @@ impl TypedLine<'_> {
             let words: String = PROMPT_WORDS.iter().map(|word| word.explanation(in_columns)).collect();
             format!("{INTRODUCTION}\n{words}")
         } else if let Some(help) = vocabulary.describe(topic) {
-            format!("{}\n", help.text.trim_end())
+            let own = self.runner.simulation.surroundings().own_lines(&vocabulary, topic);
+            format!("{}\n{}", help.trim_end(), own.map_or(String::new(), |own| format!("\n{own}\n")))
         } else if let Some(explanation) = explain_prompt_word(topic) {
             explanation
         } else {
@@ -126,20 +199,38 @@ impl TypedLine<'_> {
     fn load(&mut self, file: &str) -> Result<(), Error> {
         let source = self.files.read(file)?;
         let simulation = &mut self.runner.simulation;
+        let mut replaced = simulation.definitions();
+        replaced.retain(|&(_, from)| simulation.sources().get(from).name() != source.name());
         let job = simulation.apply(Input::Load(source.clone()))?.job;
-        self.files.watch(&source);
+        let kept = simulation.definitions();
+        let mut replaced: Vec<_> =
+            replaced.into_iter().filter(|old| !kept.contains(old)).map(|old| old.0).collect();
+        replaced.sort();
+        replaced.dedup();
         let is_unstarted = simulation.ticks() == 0 && simulation.vocabulary().describe("setup").is_some();
         let advice = if is_unstarted { "; type setup to start it" } else { "" };
-        self.note(&format!("loaded {}{advice}", source.name()));
+        let replaced = match replaced.join(", ") {
+            names if names.is_empty() => names,
+            names => format!(", which replaces {names} (`open` replaces the whole model)"),
+        };
+        self.note(&format!("loaded {}{replaced}{advice}", source.name()));
+        self.runner.filing.store(&source, self.files.watch(&source));
         self.runner.program_changed();
         self.runner.add_typed(job, self.waiter.take());
         Ok(())
     }
 
     fn save(&mut self, file: &str) -> Result<(), Error> {
-        match self.files.save(file, &self.runner.simulation.program_text())? {
+        let saved = self.files.save(file, &self.runner.simulation.program_text(), None)?;
+        match &saved.backup {
             Some(backup) => self.note(&format!("saved {file}; what it held is now in {backup}")),
             None => self.note(&format!("saved {file}")),
+        }
+        let next = self.runner.simulation.sources().next();
+        self.runner.filing.store_whole(&saved.source, next, next);
+        self.runner.show_program();
+        if let Some(summary) = self.runner.waiting.summary(&self.runner.simulation.vocabulary()) {
+            self.note(&format!("not in it: {summary}"));
         }
         Ok(())
     }

@@ -4,9 +4,12 @@
 //! hands it requests, and calls [`Engine::work`] when [`Engine::due`] says so. Each call does one small thing,
 //! so that requests are taken in between.
 
+pub(crate) mod about;
 pub(crate) mod board;
 pub(crate) mod chart;
+pub(crate) mod draft;
 mod engine;
+mod filing;
 mod gauges;
 pub(crate) mod histogram;
 mod lines;
@@ -21,9 +24,13 @@ mod runner;
 mod tests;
 pub(crate) mod transcript;
 pub(crate) mod typing;
+mod waiting;
+pub(crate) mod wording;
 
 pub(crate) use engine::Engine;
+pub(crate) use filing::Launch;
 pub(crate) use outlet::{Outlet, lock};
-pub(crate) use platform::{Audience, Clock, Files, Listener};
+pub(crate) use platform::{Audience, Clock, Files, Listener, Saved};
+pub(crate) use pointer::on_patches;
 pub(crate) use prompt_words::explain_prompt_word;
-pub(crate) use request::{Destination, Request, USUAL_PACE, Waiter};
+pub(crate) use request::{Destination, Model, Request, Rewriting, USUAL_PACE, Waiter};

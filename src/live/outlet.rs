@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::board::{Board, LiveScene};
 use super::platform::{Audience, Clock, Listener};
-use super::pointer::Pointer;
+use super::pointer::{Pointer, on_patches};
 use super::transcript::{Kind, Transcript};
 use crate::diagnostic::Error;
 use crate::host::{Host, Mouse};
+use crate::scene::Scene;
 use crate::simulation::Vocabulary;
 
 pub(crate) struct Outlet {
@@ -23,6 +24,7 @@ pub(crate) struct Outlet {
     transcript: Mutex<Transcript>,
     listener: Arc<dyn Listener>,
     is_closed: AtomicBool,
+    has_draft: AtomicBool,
 }
 
 /// None of these values is left half changed by a panic, so a poisoned lock is as good as any.
@@ -42,6 +44,7 @@ impl Outlet {
             transcript: Mutex::default(),
             listener,
             is_closed: AtomicBool::new(false),
+            has_draft: AtomicBool::new(false),
         }
     }
 
@@ -87,9 +90,19 @@ impl Outlet {
         }
     }
 
-    /// None when it is not over the world. This is no request, since only the last place matters.
-    pub(crate) fn move_mouse(&self, mouse: Option<Mouse>) {
-        lock(&self.pointer).move_to(mouse);
+    /// Tells whether the Rules pane holds text that is not saved, so that the prompt can ask before it is lost.
+    pub(crate) fn note_draft(&self, is_unsaved: bool) {
+        self.has_draft.store(is_unsaved, Ordering::Relaxed);
+    }
+
+    pub(super) fn has_draft(&self) -> bool {
+        self.has_draft.load(Ordering::Relaxed)
+    }
+
+    /// None when it is not over the world; a place is not wrapped yet. This is no request, since it comes too
+    /// often. Reports whether it drew, and a [`Request::Draw`](super::Request::Draw) should wake the engine.
+    pub(crate) fn move_mouse(&self, mouse: Option<Mouse>, scene: &Scene) -> bool {
+        lock(&self.pointer).move_to(mouse, |place| on_patches(scene, place))
     }
 
     /// Whether running code has lately looked at the mouse.

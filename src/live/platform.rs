@@ -29,7 +29,13 @@ pub(crate) trait Listener: Send + Sync {
     fn error(&self, error: &Error);
 }
 
-/// Where the prompt's `load` and `save` go.
+pub(crate) struct Saved {
+    /// As it would be read again.
+    pub source: Source,
+    pub backup: Option<String>,
+}
+
+/// Where programs and runs are read and saved.
 pub(crate) trait Files {
     /// A file that is part of the program keeps the name that it has there.
     fn read(&self, name: &str) -> Result<Source, Error>;
@@ -37,9 +43,16 @@ pub(crate) trait Files {
     fn with_data(&self, line: Source) -> Source {
         line
     }
-    /// Tells that a file is now part of the program.
-    fn watch(&mut self, source: &Source);
-    /// Reports where the old contents went, if they had to make way.
-    fn save(&mut self, name: &str, text: &str) -> Result<Option<String>, Error>;
+    /// None if that is no saved run.
+    fn read_run(&self, _name: &str) -> Result<Option<Vec<u8>>, Error> {
+        Ok(None)
+    }
+    /// Tells that a source is now part of the program. Reports whether it is a file's.
+    fn watch(&mut self, source: &Source) -> bool;
+    /// Tells that none is any longer.
+    fn forget(&mut self) {}
+    /// The file is then watched. Unless it held what was last saved or what this `replaces`, its old contents
+    /// go to another file.
+    fn save(&mut self, name: &str, text: &str, replaces: Option<&str>) -> Result<Saved, Error>;
     fn save_run(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error>;
 }

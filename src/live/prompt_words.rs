@@ -12,6 +12,7 @@ pub(super) struct PromptWord {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Action {
     Help,
+    Open,
     Load,
     Save,
     Steps,
@@ -34,8 +35,9 @@ const fn word(
     PromptWord { action, name, input, purpose }
 }
 
-pub(super) const PROMPT_WORDS: [PromptWord; 13] = [
+pub(super) const PROMPT_WORDS: [PromptWord; 14] = [
     word(Action::Help, "help", Some("WORD"), "explain a word"),
+    word(Action::Open, "open", Some("\"FILE\""), "replace the model by a file, a saved run or a bundled one"),
     word(Action::Load, "load", Some("\"FILE\""), "add a file to the program"),
     word(
         Action::Save,

@@ -131,6 +131,8 @@ impl Publisher {
             marks: explanation.as_deref().map_or(Vec::new(), |explanation| marks(simulation, explanation)),
             explanation,
             alert: runner.alert.clone(),
+            rules: runner.filing.rules.clone(),
+            lines: runner.lines,
         };
         *lock(&outlet.board) = Arc::new(board);
         self.board.done(began, outlet.clock.now());

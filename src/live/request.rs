@@ -1,6 +1,7 @@
 //! What a front end can ask of an engine.
 
 use crate::simulation::Subject;
+use crate::syntax::Source;
 use crate::value::Value;
 
 /// Steps a second until the user says otherwise.
@@ -23,7 +24,30 @@ impl Destination {
     pub(crate) const LATEST: Destination = Destination::Moment(u64::MAX);
 }
 
+pub(crate) enum Model {
+    /// A program, a saved run or a bundled model.
+    Named(String),
+    New,
+}
+
+/// A file of the program as the Rules pane has it.
+pub(crate) struct Rewriting {
+    pub source: Source,
+    /// It takes the place of the typed lines with a lower number.
+    pub typed_before: u32,
+}
+
 pub(crate) enum Request {
+    /// Replaces the model, whatever is unsaved.
+    Open(Model),
+    Apply(Rewriting),
+    /// Applies it too, if it has no mistake.
+    Save {
+        rules: Rewriting,
+        to: String,
+        /// A file that holds anything else is kept under another name.
+        replaces: String,
+    },
     Line(String, Waiter),
     /// Does nothing, and ends when `setup` has.
     AwaitSetup(Waiter),
@@ -50,6 +74,8 @@ pub(crate) enum Request {
         variable: String,
         code: String,
     },
+    /// Has the drawing buttons follow the mouse, also in a pause.
+    Draw,
     DismissAlert,
     /// Begins again from `setup`, with this seed and the sliders as they stand.
     Restart(u64),
@@ -62,7 +88,7 @@ pub(crate) enum Request {
 impl Request {
     /// Whether it must not wait behind a round that may never end.
     pub(crate) fn halts(&self) -> bool {
-        use Request::{BreakOff, Interrupt, Quit, Restart, StopAll};
-        matches!(self, BreakOff(_) | Restart(_) | Interrupt | StopAll | Quit)
+        use Request::{BreakOff, Interrupt, Open, Quit, Restart, StopAll};
+        matches!(self, BreakOff(_) | Open(_) | Restart(_) | Interrupt | StopAll | Quit)
     }
 }

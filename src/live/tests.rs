@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::board::Cause;
 use super::*;
-use crate::{Error, Halt, Mouse, Options, Simulation, Source};
+use crate::scene::Scene;
+use crate::{Error, Halt, Mouse, Options, Source};
 
 #[derive(Default)]
 struct Room {
@@ -35,15 +36,17 @@ impl Files for HashMap<String, String> {
         self.get(name).map(|text| Source::new(name, text)).ok_or_else(|| Error::plain("no such file"))
     }
 
-    fn watch(&mut self, _: &Source) {}
+    fn watch(&mut self, source: &Source) -> bool {
+        self.contains_key(source.name())
+    }
 
     fn save_run(&mut self, _: &str, _: &[u8]) -> Result<(), Error> {
         Err(Error::plain("these files hold only text"))
     }
 
-    fn save(&mut self, name: &str, text: &str) -> Result<Option<String>, Error> {
+    fn save(&mut self, name: &str, text: &str, _: Option<&str>) -> Result<Saved, Error> {
         self.insert(name.into(), text.into());
-        Ok(None)
+        Ok(Saved { source: Source::new(name, text), backup: None })
     }
 }
 
@@ -60,16 +63,23 @@ impl Window {
     fn open(program: &str) -> Window {
         let room = Arc::new(Room::default());
         let outlet = Arc::new(Outlet::new(Audience::Window, room.clone(), room.clone()));
-        let program = Simulation::load(&[Source::new("m.logo", program)], Options::default()).unwrap();
+        let mut files = HashMap::from([("m.logo".to_owned(), program.to_owned())]);
+        let launch = Launch::load(&[Source::new("m.logo", program)], Options::default()).unwrap();
         let halt = Halt::default();
-        let engine = Engine::new(&program, outlet.clone(), halt.clone()).unwrap();
-        let mut window = Window { engine, outlet, room, halt, files: HashMap::new() };
+        let engine = Engine::new(&launch, outlet.clone(), halt.clone(), &mut files).unwrap();
+        let mut window = Window { engine, outlet, room, halt, files };
         window.ask(Request::Pace(10.0));
         window
     }
 
     fn ask(&mut self, request: Request) {
         self.engine.take([request], &mut self.files);
+    }
+
+    fn point(&mut self, mouse: Option<Mouse>) {
+        if self.outlet.move_mouse(mouse, &Scene::default()) {
+            self.ask(Request::Draw);
+        }
     }
 
     fn wait(&mut self, milliseconds: u64) {
@@ -144,8 +154,8 @@ fn a_click_between_two_rounds_is_seen_once() {
     let mut window = Window::open("globals [n] to go if mouse-down? [setn n + mouse-xcor] end");
     window.wait(250);
     assert!(window.outlet.reads_mouse());
-    window.outlet.move_mouse(Some(Mouse { x: 7.0, y: 0.0, down: true }));
-    window.outlet.move_mouse(None);
+    window.point(Some(Mouse { x: 7.0, y: 0.0, down: true }));
+    window.point(None);
     window.wait(1000);
     assert_eq!(window.answer("n"), "7");
 }
@@ -228,8 +238,8 @@ fn sliders_keys_lines_edits_the_mouse_and_the_clock_replay_as_they_happened() {
     for step in 0..12 {
         match step {
             2 => window.ask(Request::Set("rate".into(), 3.0.into())),
-            3 => window.outlet.move_mouse(Some(Mouse { x: 100.0, y: 0.0, down: true })),
-            5 => window.outlet.move_mouse(None),
+            3 => window.point(Some(Mouse { x: 100.0, y: 0.0, down: true })),
+            5 => window.point(None),
             6 => window.ask(Request::Key("k".into())),
             7 => window.save(&WANDERING.replace("n + rate", "n + 1000")),
             9 => drop(window.answer("setc random 140")),
@@ -247,7 +257,7 @@ fn sliders_keys_lines_edits_the_mouse_and_the_clock_replay_as_they_happened() {
         window.go(Destination::Moment(moment));
         assert_eq!(window.answer(STATE), states[moment as usize]);
     }
-    window.outlet.move_mouse(Some(Mouse { x: -9.0, y: 0.0, down: false }));
+    window.point(Some(Mouse { x: -9.0, y: 0.0, down: false }));
     for state in &states[1..] {
         window.step();
         assert_eq!(&window.answer(STATE), state);

@@ -20,7 +20,7 @@ use crate::world::{Edges, LinkDeclaration, Origin, Schema, Setting, Topology, Va
 const DEFAULT_SIDE: f64 = 51.0;
 
 /// What a run's options put in place of a program's declarations.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Overrides {
     pub size: Option<Topology>,
     pub turns: Option<Turns>,

@@ -18,6 +18,12 @@ pub struct Part {
     pub is_typed: bool,
 }
 
+impl Part {
+    fn is_comment(&self) -> bool {
+        self.is_typed && self.file.definitions.is_empty()
+    }
+}
+
 /// A definition in force.
 pub struct Current<'a> {
     pub definition: &'a Definition,
@@ -130,10 +136,18 @@ impl Listing {
     pub fn text(&self, sources: &SourceMap) -> String {
         let mut edits: Vec<(Span, &str)> = Vec::new();
         let mut has_own_text = vec![];
+        let mut moved = vec![];
         for Current { definition, replaced, is_typed, .. } in self.current(&mut Vec::new()) {
             let stands_alone = |definition: &Definition| !matches!(definition.kind, Kind::Listed(_));
             let home = replaced.first().filter(|first| stands_alone(first) && stands_alone(definition));
             let home = home.filter(|home| !self.is_typed(home.span.source)).map(|home| home.span);
+            if let Some(home) = home.filter(|_| is_typed) {
+                for comment in self.comments_before(definition, sources) {
+                    let place = Span { end: home.start, ..home };
+                    edits.extend([(place, sources.text(comment)), (place, "\n")]);
+                    moved.push(comment.source);
+                }
+            }
             let gone = replaced.iter().map(|old| old.span).chain(home.map(|_| definition.span));
             edits.extend(
                 gone.map(|span| (span, if Some(span) == home { sources.text(definition.span) } else { "" })),
@@ -145,10 +159,12 @@ impl Listing {
         for part in self.parts.iter().filter(|part| part.is_typed) {
             edits.extend(part.file.commands.iter().map(|token| (token.span, "")));
         }
-        edits.sort();
+        edits.sort_by_key(|edit| edit.0);
+        let comments = self.parts.iter().filter(|part| part.is_comment()).map(|part| part.file.source);
+        has_own_text.extend(comments.filter(|comment| !moved.contains(comment)));
 
-        let (mut whole, mut pane) = (String::new(), Pane::Neither);
-        for Part { file, .. } in
+        let (mut whole, mut pane, mut follows_comment) = (String::new(), Pane::Neither, false);
+        for part @ Part { file, .. } in
             self.parts.iter().filter(|part| !part.is_typed || has_own_text.contains(&part.file.source))
         {
             let (source, mut text, mut copied) = (sources.get(file.source).text(), String::new(), 0);
@@ -157,12 +173,24 @@ impl Listing {
                 copied = span.end as usize;
             }
             text.push_str(&source[copied..]);
-            let gap = if whole.is_empty() { "" } else { "\n" };
+            let gap = if whole.is_empty() || follows_comment { "" } else { "\n" };
             let heading = if pane == Pane::Turtle { "observer-procedures\n\n" } else { "" };
             whole.extend([gap, heading, text.trim_end(), "\n"]);
             pane = file.last_pane;
+            follows_comment = part.is_comment();
         }
         whole
+    }
+
+    /// The lines of comment that were typed just before a definition.
+    fn comments_before(&self, definition: &Definition, sources: &SourceMap) -> Vec<Span> {
+        let is_first =
+            |part: &Part| part.file.definitions.first().is_some_and(|first| first.span == definition.span);
+        let before = &self.parts[..self.parts.iter().position(is_first).unwrap_or(0)];
+        let first = before.iter().rposition(|part| !part.is_comment()).map_or(0, |other| other + 1);
+        let whole =
+            |source| Span { source, start: 0, end: sources.get(source).text().trim_end().len() as u32 };
+        before[first..].iter().map(|part| whole(part.file.source)).collect()
     }
 
     fn is_typed(&self, source: u32) -> bool {

@@ -20,7 +20,7 @@ mod scope;
 
 pub use checks::word_at;
 pub use declarations::Overrides;
-pub use hints::nearest;
+pub use hints::{UNKNOWN_WORD, nearest};
 pub use lines::Setting;
 pub use listing::{Listing, Part};
 pub use scope::{Meaning, Scope};
@@ -64,6 +64,14 @@ impl Findings {
     fn take_from(&mut self, mut reader: Reader) {
         self.errors.append(&mut reader.errors);
         self.warnings.append(&mut reader.warnings);
+    }
+}
+
+impl Scope {
+    /// The names that a program declares, whatever mistakes it has.
+    pub fn declared_in(listing: &Listing, sources: &SourceMap) -> Scope {
+        let current = listing.current(&mut Vec::new());
+        declarations::declare(&current, sources, None, Overrides::default(), &mut Vec::new()).scope
     }
 }
 

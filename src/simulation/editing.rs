@@ -2,17 +2,19 @@
 
 use super::Simulation;
 use super::schedule::JobId;
+use crate::advice::document::Surroundings;
 use crate::diagnostic::Error;
-use crate::program::Line;
+use crate::program::{Asked, CommandKind, Control, Line};
 use crate::resolve::{Compiled, Findings, Listing, Part, Setting};
 use crate::syntax::{self, File, Source, SourceMap};
 use crate::walk::with_room;
+use crate::world::{EVERY_BREED, Set};
 use std::sync::Arc;
 
 impl Simulation {
     /// Reports the line's job and the names that it defined.
     pub(super) fn submit(&mut self, line: Source) -> Result<(Option<JobId>, Vec<String>), Error> {
-        let (sources, file) = self.parsed(line, false)?;
+        let (sources, file) = self.parsed(line, self.listing.files())?;
         let mut edition = None;
         if !file.definitions.is_empty() {
             let mut listing = self.listing.clone();
@@ -26,18 +28,26 @@ impl Simulation {
         if !findings.errors.is_empty() {
             return Err(sources.error(findings.errors));
         }
+        let is_comment =
+            file.commands.is_empty() && sources.get(file.source).text().trim_start().starts_with([';', '；']);
         self.sources = sources;
         if let Some((compiled, listing)) = edition {
             self.adopt(compiled, listing);
+        } else if is_comment {
+            self.listing.parts.push(Part { file: file.clone(), is_typed: true });
         }
         let defined = file.definitions.iter().map(|definition| definition.name.clone()).collect();
         Ok((line.map(|line| self.begin(line)).transpose()?, defined))
     }
 
-    /// Reports the file's commands outside procedures.
-    pub(super) fn reload(&mut self, source: Source) -> Result<Option<Line>, Error> {
-        let (sources, file) = self.parsed(source, true)?;
+    /// Reports the file's commands outside procedures. The parts that are `gone` make way for it.
+    pub(super) fn reload(&mut self, source: Source, gone: &[u32]) -> Result<Option<Line>, Error> {
+        let is_namesake = |file: &File| self.sources.get(file.source).name() == source.name();
         let mut listing = self.listing.clone();
+        listing.parts.retain(|part| is_namesake(&part.file) || !gone.contains(&part.file.source));
+        let mut others = listing.files();
+        others.retain(|file| !is_namesake(file));
+        let (sources, file) = self.parsed(source, others)?;
         listing.put_file(file.clone(), &sources);
         let compiled = self.checked(&mut listing, &sources)?;
         self.sources = sources;
@@ -46,13 +56,8 @@ impl Simulation {
         Ok(commands.map(|(_, line)| line.clone()))
     }
 
-    /// `replaces` tells that it takes the place of the file of its name.
-    fn parsed(&self, source: Source, replaces: bool) -> Result<(SourceMap, Arc<File>), Error> {
+    fn parsed(&self, source: Source, others: Vec<&File>) -> Result<(SourceMap, Arc<File>), Error> {
         let mut sources = self.sources.clone();
-        let mut others = self.listing.files();
-        if replaces {
-            others.retain(|file| sources.get(file.source).name() != source.name());
-        }
         let file = with_room(|| syntax::parse(sources.add(source.clone()), source.text(), &others))
             .map_err(|errors| sources.error(errors))?;
         Ok((sources, Arc::new(file)))
@@ -90,10 +95,47 @@ impl Simulation {
         self.edition
     }
 
-    /// The definitions in force that were typed, and are in no file.
-    pub(crate) fn typed_names(&self) -> Vec<String> {
-        let typed = self.listing.current(&mut Vec::new()).into_iter().filter(|each| each.is_typed);
-        typed.map(|each| each.definition.name.clone()).collect()
+    /// The name of each definition in force, and the number of its source.
+    pub(crate) fn definitions(&self) -> Vec<(String, u32)> {
+        let current = self.listing.current(&mut Vec::new());
+        current.iter().map(|each| (each.definition.name.clone(), each.definition.span.source)).collect()
+    }
+
+    /// The files and typed lines that the program is made of.
+    pub(crate) fn parts(&self) -> &[Part] {
+        &self.listing.parts
+    }
+
+    pub(crate) fn surroundings(&self) -> Surroundings {
+        Surroundings { listing: self.listing.clone(), sources: self.sources.clone() }
+    }
+
+    /// The names that a line would define, if it does nothing else.
+    pub(crate) fn only_defines(&self, line: &Source) -> Option<Vec<String>> {
+        let (_, file) = self.parsed(line.clone(), self.listing.files()).ok()?;
+        let names = file.definitions.iter().map(|definition| definition.name.clone());
+        (file.commands.is_empty() && !file.definitions.is_empty()).then(|| names.collect())
+    }
+
+    /// Whether a job begins by asking all turtles, and there are none.
+    pub(crate) fn asks_nobody(&self, job: JobId) -> bool {
+        let line = self.schedule.place_of(job).map(|place| self.schedule.jobs[place].job.line());
+        let first = line.and_then(|line| line.body.commands.first()).map(|command| &command.kind);
+        let asks_all = matches!(first, Some(CommandKind::Ask { asked: Asked::Members(query), .. }) if query.name.set == Set::Turtles(EVERY_BREED));
+        asks_all && self.world.turtles.members(EVERY_BREED).all().is_empty()
+    }
+
+    /// The forever buttons that look at the mouse, but for the run button.
+    pub(crate) fn drawing_buttons(&self) -> Vec<usize> {
+        let draws = |(place, control): &(usize, &Control)| {
+            let Control::Button { forever: true, line, .. } = control else { return false };
+            Some(*place) != self.run_button() && self.compiled.reads_mouse(&line.body.commands)
+        };
+        self.controls().iter().enumerate().filter(draws).map(|(place, _)| place).collect()
+    }
+
+    pub(crate) fn job_of(&self, button: usize) -> Option<JobId> {
+        self.schedule.place_of_button(button).map(|place| self.schedule.jobs[place].id())
     }
 
     /// The program as it now stands, as one file.

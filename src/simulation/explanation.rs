@@ -1,7 +1,7 @@
 //! The question `why` and its answer, as plain data and as text.
 
 use super::{Simulation, Subject};
-use crate::diagnostic::{Error, Span};
+use crate::diagnostic::{Error, Location, Span};
 use crate::syntax::{SourceMap, normal_name};
 use crate::walk::{Event, Witness};
 use std::fmt;
@@ -38,6 +38,7 @@ pub(crate) struct Explanation {
 pub(crate) struct ExplainedLine {
     /// As `FILE:LINE`.
     pub place: String,
+    pub location: Location,
     pub depth: usize,
     pub code: String,
     pub detail: String,
@@ -116,6 +117,7 @@ impl Explanation {
             let source = sources.get(event.span.source);
             ExplainedLine {
                 place: format!("{}:{}", source.name(), source.line_of(event.span.start).0),
+                location: sources.place(event.span),
                 depth: event.depth.min(DEEPEST),
                 code: code(sources, event.span),
                 detail: detail(event),

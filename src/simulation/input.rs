@@ -30,7 +30,12 @@ pub(crate) enum Input {
     Line(Source),
     /// Replaces the file of the same name, or adds it. On an error the old program stays.
     Reload(Source),
-    /// The same, and the file's commands outside procedures become a job.
+    /// The same for a file that also takes the place of other files and typed lines, by their sources' numbers.
+    Rewrite {
+        source: Source,
+        gone: Vec<u32>,
+    },
+    /// As a reload, and the file's commands outside procedures become a job.
     Load(Source),
     /// Sets an agent's variable to the value of an expression.
     Edit {
@@ -93,9 +98,10 @@ impl Simulation {
             Input::Press(control) => applied.job = self.press(control),
             Input::Set { name, value } => self.set_control(&name, value)?,
             Input::Line(line) => (applied.job, applied.defined) = self.submit(line)?,
-            Input::Reload(source) => drop(self.reload(source)?),
+            Input::Reload(source) => drop(self.reload(source, &[])?),
+            Input::Rewrite { source, gone } => drop(self.reload(source, &gone)?),
             Input::Load(source) => {
-                let commands = self.reload(source)?;
+                let commands = self.reload(source, &[])?;
                 applied.job = commands.map(|line| self.begin(line)).transpose()?;
             }
             Input::Edit { subject, variable, code } => self.edit(subject, &variable, &code)?,

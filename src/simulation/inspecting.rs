@@ -2,10 +2,12 @@
 
 use super::Simulation;
 use crate::diagnostic::Error;
+use crate::scene::Rgb;
 use crate::value::Value;
 use crate::words::families::Suffix;
-use crate::world::variables::{ALIVE, LINK_VARIABLES, SHOWN, SIZE};
-use crate::world::{Agent, EVERY_BREED, Kind, LinkKind, Point, Variable, World};
+use crate::words::{Code, colors};
+use crate::world::variables::{ALIVE, COLOR, LINK_VARIABLES, PC, SHOWN, SIZE};
+use crate::world::{Agent, EVERY_BREED, Kind, LinkKind, Point, Variable, World, color};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Subject {
@@ -42,11 +44,13 @@ pub(crate) struct Field {
     /// As it would be typed, with breeds and shapes by name. A very long value is cut short, and not editable.
     pub text: String,
     pub editable: bool,
+    /// Where the value is a colour: how it looks, and a name such as `red + 1` that could be typed for it.
+    pub color: Option<(Rgb, String)>,
 }
 
 impl Field {
     fn fixed(name: &str, text: impl ToString) -> Field {
-        Field { name: name.into(), text: text.to_string(), editable: false }
+        Field { name: name.into(), text: text.to_string(), editable: false, color: None }
     }
 }
 
@@ -57,6 +61,31 @@ const MOST_LINKED: usize = 40;
 
 /// A link is thinner than a turtle, and so has to be clicked this much more exactly.
 const LINK_REACH: f64 = 0.4;
+
+/// By the nearest name in its band, to two decimals.
+fn color_name(color: f64) -> String {
+    let named = colors::WORDS.iter().filter_map(|word| match word.code {
+        Code::Number(named) if (named / 10.0).floor() == (color / 10.0).floor() => {
+            Some((word.name(), color - named))
+        }
+        _ => None,
+    });
+    let Some((name, gap)) = named.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) else {
+        return color.to_string();
+    };
+    match (gap * 100.0).round() / 100.0 {
+        0.0 => name.to_owned(),
+        gap => format!("{name} {} {}", if gap < 0.0 { '-' } else { '+' }, gap.abs()),
+    }
+}
+
+#[test]
+fn a_color_is_named_within_its_band() {
+    assert_eq!(
+        [9.0, 16.0, 10.0, 102.7, 0.0].map(color_name),
+        ["white", "red + 1", "red - 5", "blue - 2.3", "black"]
+    );
+}
 
 /// How far a point is from a line that starts at the origin, squared.
 fn square_to_line([x, y]: Point, [across, up]: Point) -> f64 {
@@ -157,7 +186,12 @@ impl Simulation {
                 _ if is_short => value.literal(),
                 _ => value.shortened(LONGEST_TEXT),
             };
+            let is_color = matches!(variable, Variable::Turtle(COLOR) | Variable::Patch(PC));
             Field {
+                color: value
+                    .as_number()
+                    .filter(|_| is_color)
+                    .map(|color| (color::rgb(color), color_name(color))),
                 name: schema.name(variable).to_owned(),
                 text,
                 editable: is_short && Suffix::Own.callers(variable, true).is_some(),

@@ -261,11 +261,6 @@ impl Simulation {
         context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.witness)
     }
 
-    /// That of the program's first file.
-    pub(crate) fn file_name(&self) -> Option<&str> {
-        self.listing.parts.first().map(|part| self.sources.get(part.file.source).name())
-    }
-
     pub(crate) fn options(&self) -> &Options {
         &self.options
     }

@@ -3,11 +3,15 @@
 mod brackets;
 mod decode;
 mod grammar;
+mod mending;
 mod parse;
+mod pieces;
 mod source;
 
 pub use decode::encoding_of;
-pub use parse::{is_unfinished, normal_name, parse};
+pub use mending::{Mended, ends_inside_bracket, mend};
+pub use parse::{is_name, is_unfinished, normal_name, parse, parse_leniently};
+pub use pieces::{Piece, PieceKind, pieces};
 pub use source::Source;
 pub(crate) use source::SourceMap;
 

@@ -31,6 +31,17 @@ fn with_final_sigmas(letters: &[char]) -> String {
     letters.iter().enumerate().map(spelled).collect()
 }
 
+fn may_be_in_name(letter: char) -> bool {
+    letter.is_alphanumeric()
+        || "-_?!.".contains(letter)
+        || unicode_normalization::char::is_combining_mark(letter)
+}
+
+/// Whether a program could define this word.
+pub fn is_name(word: &str) -> bool {
+    word != "-" && word.chars().all(may_be_in_name)
+}
+
 /// Whether a bracket or a `to` is still open, so that a prompt should ask for more.
 pub fn is_unfinished(text: &str) -> bool {
     if let Err(unbalanced) = brackets::check(0, text) {
@@ -48,16 +59,24 @@ fn items(text: &str) -> impl Iterator<Item = Pair<'_, Rule>> {
 
 /// `earlier` are the other files of the program, whose names count as its own.
 pub fn parse(source: u32, text: &str, earlier: &[&File]) -> Result<File, Vec<Diagnostic>> {
+    let (file, errors) = parse_leniently(source, text, earlier);
+    if errors.is_empty() { Ok(file) } else { Err(errors) }
+}
+
+/// What could be read in spite of the errors. That is nothing unless the brackets pair up.
+pub fn parse_leniently(source: u32, text: &str, earlier: &[&File]) -> (File, Vec<Diagnostic>) {
+    let file = File { source, ..File::default() };
     if text.len() > FILE_BYTES {
         let message = format!("a program may have at most {} bytes in one file", spelled(FILE_BYTES));
-        return Err(vec![Diagnostic::new(Span { source, start: 0, end: 0 }, message)]);
+        return (file, vec![Diagnostic::new(Span { source, start: 0, end: 0 }, message)]);
     }
-    brackets::check(source, text).map_err(|unbalanced| vec![unbalanced.error])?;
-    let mut reader =
-        Reader { file: File { source, ..File::default() }, errors: Vec::new(), doubtful: Vec::new() };
+    if let Err(unbalanced) = brackets::check(source, text) {
+        return (file, vec![unbalanced.error]);
+    }
+    let mut reader = Reader { file, errors: Vec::new(), doubtful: Vec::new() };
     items(text).for_each(|item| reader.item(item));
     reader.settle(earlier);
-    if reader.errors.is_empty() { Ok(reader.file) } else { Err(reader.errors) }
+    (reader.file, reader.errors)
 }
 
 struct Reader {
@@ -199,12 +218,7 @@ impl Reader {
 
     /// The name that a token gives to something new.
     fn new_name(&mut self, token: &Token) -> Option<String> {
-        let allowed = |each: char| {
-            each.is_alphanumeric()
-                || "-_?!.".contains(each)
-                || unicode_normalization::char::is_combining_mark(each)
-        };
-        let error = match token.word().map(|word| (word, word.chars().find(|&each| !allowed(each)))) {
+        let error = match token.word().map(|word| (word, word.chars().find(|&each| !may_be_in_name(each)))) {
             Some((word, None)) if word != "-" => return Some(word.to_owned()),
             Some((_, Some(','))) => Diagnostic::new(token.span, "a name cannot hold a comma")
                 .hint("only spaces stand between names"),
@@ -222,12 +236,13 @@ impl Reader {
         if parts.pop_if(|last| last.word() == Some("end")).is_none() {
             let opening = parts[0].span.to(parts.get(1).unwrap_or(&parts[0]).span);
             let error = Diagnostic::new(opening, "this procedure has no `end`");
-            return self.errors.push(error.hint("write `end` after its last command"));
+            self.errors.push(error.hint("write `end` after its last command"));
+        } else if parts.len() == 1 {
+            let error = Diagnostic::new(span, "this procedure has no name");
+            self.errors.push(error.hint("write `to NAME … end`"));
         }
         if parts.len() == 1 {
-            return self
-                .errors
-                .push(Diagnostic::new(span, "this procedure has no name").hint("write `to NAME … end`"));
+            return;
         }
         let mut inputs = parts.split_off(2);
         let count =

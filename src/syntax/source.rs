@@ -57,6 +57,14 @@ impl Source {
         )
     }
 
+    /// Another text under the same name, with those of the data that `keeps` wants.
+    pub(crate) fn rewritten(&self, text: &str, keeps: impl Fn(&str, &Data) -> bool) -> Source {
+        let mut source = Source::new(self.name(), text);
+        let contents = Arc::make_mut(&mut source.0);
+        contents.data = self.data().iter().filter(|(name, data)| keeps(name, data)).cloned().collect();
+        source
+    }
+
     pub(crate) fn holding(mut self, name: &str, data: Data) -> Source {
         let held = &mut Arc::make_mut(&mut self.0).data;
         match held.iter_mut().find(|held| held.0 == name) {
@@ -110,6 +118,11 @@ impl SourceMap {
         self.0.len() as u32 - 1
     }
 
+    /// The number that the next source will get.
+    pub fn next(&self) -> u32 {
+        self.0.len() as u32
+    }
+
     pub fn get(&self, source: u32) -> &Source {
         &self.0[source as usize]
     }
@@ -133,6 +146,18 @@ impl SourceMap {
             self.get(span.source).text()[span.end as usize..].lines().next().unwrap_or_default().trim();
         let comment = rest.trim_start_matches([';', '；']);
         if comment.len() < rest.len() { comment.trim() } else { "" }
+    }
+
+    /// The whole lines of a span, with the comment that stands right above them.
+    pub fn with_comments(&self, span: Span) -> &str {
+        let text = self.get(span.source).text();
+        let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let mut start = line_start(span.start as usize);
+        while start > 0 && text[line_start(start - 1)..start].trim_start().starts_with([';', '；']) {
+            start = line_start(start - 1);
+        }
+        let end = span.end as usize;
+        text[start..text[end..].find('\n').map_or(text.len(), |rest| end + rest)].trim_end()
     }
 
     pub fn place(&self, span: Span) -> Location {

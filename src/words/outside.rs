@@ -10,13 +10,16 @@ fn restart_timer(actor: &mut Actor, _: &[Value]) -> Result<(), Message> {
 
 pub const WORDS: &[Word] = &[
     word(&["mouse-xcor"], &[], global(|caller, _| Ok(caller.host.mouse().x.into())))
+        .tag(Tag::Mouse)
         .help("The x of the mouse in the world; 0 without a window.")
         .example("print mouse-xcor", "0"),
     word(&["mouse-ycor"], &[], global(|caller, _| Ok(caller.host.mouse().y.into())))
+        .tag(Tag::Mouse)
         .help("The y of the mouse in the world; 0 without a window.")
         .example("print mouse-ycor", "0"),
     word(&["mouse-down?"], &[], global(|caller, _| Ok(caller.host.mouse().down.into())))
         .ours()
+        .tag(Tag::Mouse)
         .help("Whether the mouse button is held down over the world.")
         .example("if mouse-down? [setpc-at mouse-xcor mouse-ycor white]\nprint mouse-down?", "false"),
     word(&["timer"], &[], global(|caller, _| Ok((caller.host.seconds() - caller.world.timer_start).into())))

@@ -33,6 +33,8 @@ pub enum Tag {
     MoveTo,
     LeapTo,
     Print,
+    /// Looks at the mouse.
+    Mouse,
     Die,
     Kill,
 }

@@ -118,6 +118,36 @@ fn a_saved_program_runs_and_keeps_its_comments_and_what_it_replaced() {
 }
 
 #[test]
+fn open_replaces_the_model() {
+    let input = "to extra end\nopen \"fire\"\nopen \"boid\"\ncount-turtles\ndensity\nextra\n";
+    let (out, errors, _) = piped(tempfile::tempdir().unwrap().path(), &["repl"], input);
+    assert_eq!(out, "50\n");
+    assert!(errors.contains("word `density`") && errors.contains("word `extra`"), "{errors}");
+}
+
+#[test]
+fn a_definition_waits_for_those_that_it_calls() {
+    assert_eq!(prints("to a output b + 1 end\nto b output c * 2 end\nto c output 5 end\na\n"), "11\n");
+    let (_, errors, status) = piped(tempfile::tempdir().unwrap().path(), &["repl"], "to a frward 1 end\n");
+    assert!(errors.contains("forward") && status == Some(1), "{errors}");
+}
+
+#[test]
+fn help_shows_the_programs_own_rules() {
+    assert!(
+        prints("to spin\n  rt 37 ; a little\nend\nhelp spin\n").contains("to spin\n  rt 37 ; a little\nend")
+    );
+}
+
+#[test]
+fn save_keeps_comments_that_were_typed_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    piped(folder.path(), &["repl"], "; Mine.\n; It spins.\nto spin rt 1 end\nsave \"a.logo\"\n");
+    let saved = std::fs::read_to_string(folder.path().join("a.logo")).unwrap();
+    assert_eq!(saved, "; Mine.\n; It spins.\nto spin rt 1 end\n");
+}
+
+#[test]
 fn a_programs_own_word_wins_over_the_prompts() {
     assert_eq!(prints("globals [steps]\nto go setsteps steps + 1 end\n/steps 3\nsteps\n"), "3\n");
 }
@@ -202,6 +232,34 @@ mod terminal {
         assert_eq!(answer(&mut terminal, "quadr\t 5\r"), "20");
         answer(&mut terminal, "turtles-own [zeal] crt 1\r");
         assert_eq!(answer(&mut terminal, "zeal-o\t 0\r"), "0");
+        assert!(answer(&mut terminal, "\x04").contains("not saved: quadruple, zeal"));
+        leave(terminal);
+    }
+
+    #[test]
+    fn the_prompt_says_what_would_else_pass_unseen() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.logo"), "to one end to two end").unwrap();
+        std::fs::write(folder.path().join("b.logo"), "to two end to three end").unwrap();
+        let mut terminal = open(folder.path(), &["a.logo"]);
+        assert!(answer(&mut terminal, "fd 10\r").contains("no turtles"));
+        assert!(answer(&mut terminal, "load \"b.logo\"\r").contains("which replaces two ("));
+        assert!(answer(&mut terminal, "to f\rrepeat 2 [fd 1\rend\r").contains("prompt:2:10"));
+        assert!(answer(&mut terminal, "to f later end\r").contains("f waits for you to define `later`"));
+        assert!(answer(&mut terminal, "open \"boid\"\r").contains("not saved: f."));
+        assert!(answer(&mut terminal, "open \"boid\"\r").contains("opened boid"));
+        leave(terminal);
+    }
+
+    #[test]
+    fn a_file_that_save_wrote_is_watched() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut terminal = open(folder.path(), &[]);
+        answer(&mut terminal, "to rule output 1 end\r");
+        answer(&mut terminal, "save \"a.logo\"\r");
+        std::fs::write(folder.path().join("a.logo"), "to rule output 20 end").unwrap();
+        terminal.exp_string("reloaded a.logo").unwrap();
+        assert_eq!(answer(&mut terminal, "rule\r"), "20");
         leave(terminal);
     }
 

@@ -20,7 +20,7 @@ pub fn run(args: Args) -> Result<(), CommandError> {
     };
     let vocabulary = Vocabulary::default();
     let at_prompt = || explain_prompt_word(&word).map(|text| format!("At the prompt only: {text}"));
-    let help = vocabulary.describe(&word).map(|help| help.text).or_else(at_prompt).ok_or_else(|| {
+    let help = vocabulary.describe(&word).or_else(at_prompt).ok_or_else(|| {
         let hint = vocabulary
             .nearest(&word)
             .map_or("`starling doc` lists all words".into(), |near| format!("did you mean `{near}`?"));

@@ -3,6 +3,7 @@
 mod agents;
 mod check;
 mod doc;
+mod launching;
 mod merge;
 mod model;
 mod models;
@@ -14,7 +15,7 @@ mod saving;
 mod sweep;
 mod table;
 
-use crate::app::{console, files};
+use crate::app::{console, files, lsp};
 use crate::diagnostic::Error;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -49,6 +50,12 @@ enum Command {
     Doc(doc::Args),
     /// List the bundled models, or write one out to edit
     Models(models::Args),
+    /// Serve an editor with errors, completion and help, by the Language Server Protocol
+    Lsp {
+        /// Some editors add this. It changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a script that completes this command in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -105,10 +112,9 @@ pub fn main() -> ExitCode {
     // glibc keeps freed blocks up to the largest that it has seen freed. Without this it gives every column
     // back to the system, and page faults take a sixth of a run.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
-    let prompt = || Command::Repl(repl::Args::parse_from(["starling"]));
     let Arguments { command, encoding } = arguments();
     encoding.adopt();
-    let result = match command.unwrap_or_else(prompt) {
+    let result = match command.unwrap_or_else(|| Command::Repl(repl::Args::plain())) {
         Command::Run(args) => run::run(*args),
         Command::Repl(args) => repl::run(args),
         Command::Check(args) => check::run(args),
@@ -117,6 +123,7 @@ pub fn main() -> ExitCode {
         Command::SweepTask(args) => sweep::run_task(args),
         Command::Doc(args) => doc::run(args),
         Command::Models(args) => models::run(args),
+        Command::Lsp { .. } => lsp::serve().map_err(CommandError::Failed),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "starling", &mut script);

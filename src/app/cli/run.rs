@@ -1,6 +1,7 @@
 //! `starling run`.
 
 use super::CommandError;
+use super::launching;
 use super::model::{self, ModelArgs};
 use super::profile::Profiler;
 use super::recording::{Recording, RecordingArgs};
@@ -55,8 +56,7 @@ pub fn run(args: Args) -> Result<(), CommandError> {
     let data: Vec<_> = sources.iter().chain(&lines).flat_map(files::data_paths).collect();
     args.recording.check(&args.model.files, &data)?;
     args.saving.check(&args.recording.outputs())?;
-    let mut simulation = args.model.open(&sources)?;
-    let tables = args.recording.agent_tables(&simulation)?;
+    let launch = launching::read(&args.model, &sources)?;
     let steps = match args.steps {
         Some(steps) => Some(steps),
         None if !args.code.is_empty() => Some(0),
@@ -72,10 +72,10 @@ pub fn run(args: Args) -> Result<(), CommandError> {
             Some(STEPS_WITHOUT_DISPLAY)
         }
         None => {
-            #[cfg(feature = "window")]
-            if run_in_window(&simulation, &sources)? {
+            if launching::show_in_window(&launch)? {
                 return Ok(());
             }
+            launch.check()?;
             let lack = if cfg!(feature = "window") {
                 "There is no display for a window"
             } else {
@@ -85,6 +85,9 @@ pub fn run(args: Args) -> Result<(), CommandError> {
             Some(STEPS_WITHOUT_DISPLAY)
         }
     };
+    launch.check()?;
+    let mut simulation = launch.program;
+    let tables = args.recording.agent_tables(&simulation)?;
     let profiler = args.profile.then(|| Profiler::start(&mut simulation));
     let result = run_headless(&mut simulation, &args, tables, steps);
     if let Some(profiler) = profiler {
@@ -102,28 +105,6 @@ pub fn run(args: Args) -> Result<(), CommandError> {
 fn tell_where_halted(error: &Error) {
     if error.is_halt() && error.diagnostics()[0].place.is_some() && console::is_sound() {
         console::tell(&error.render(console::has_colors()));
-    }
-}
-
-/// Reports false, with nothing run, if there is no display.
-#[cfg(feature = "window")]
-fn run_in_window(program: &Simulation, sources: &[Source]) -> Result<bool, Error> {
-    use crate::app::live::Live;
-    use crate::app::window::{self, Outcome};
-    use crate::live::Audience;
-
-    let ctrl_c = program.options().halt.clone();
-    let program = program.clone();
-    let name = program.file_name().map(String::from);
-    let files = sources.to_vec();
-    let output = std::sync::Arc::new(crate::app::repl::Output::new(std::io::IsTerminal::is_terminal(
-        &std::io::stdout(),
-    )));
-    match window::show(name.as_deref(), ctrl_c.clone(), move || {
-        Live::start(&program, &files, Audience::Window, output)
-    })? {
-        Outcome::Closed if ctrl_c.is_raised() => Err(Error::halted()),
-        outcome => Ok(matches!(outcome, Outcome::Closed)),
     }
 }
 

@@ -10,9 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use crate::diagnostic::Error;
-use crate::live::{Audience, Listener, Outlet, Request, Waiter};
-use crate::simulation::Simulation;
-use crate::syntax::Source;
+use crate::live::{Audience, Launch, Listener, Outlet, Request, Waiter};
 use thread::{EngineThread, Status};
 
 /// A seed that is short enough to type again.
@@ -30,16 +28,15 @@ pub(crate) struct Live {
 }
 
 impl Live {
-    /// Starts a fresh run of a loaded program, which `sources` were read for.
+    /// Starts a fresh run of a loaded program.
     pub(crate) fn start(
-        program: &Simulation,
-        sources: &[Source],
+        launch: &Launch,
         audience: Audience,
         listener: Arc<dyn Listener>,
     ) -> Result<Live, Error> {
         let status = Arc::new(Status::new());
         let outlet = Arc::new(Outlet::new(audience, status.clone(), listener));
-        let thread = EngineThread::new(program, sources, audience, outlet.clone(), status.clone())?;
+        let thread = EngineThread::new(launch, audience, outlet.clone(), status.clone())?;
         let (requests, inbox) = mpsc::channel();
         std::thread::Builder::new()
             .name("simulation".into())

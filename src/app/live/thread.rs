@@ -9,9 +9,7 @@ use super::watch;
 use crate::app::console;
 use crate::diagnostic::Error;
 use crate::host::Halt;
-use crate::live::{Audience, Clock, Engine, Files, Outlet, Request, lock};
-use crate::simulation::Simulation;
-use crate::syntax::Source;
+use crate::live::{Audience, Clock, Engine, Launch, Outlet, Request, lock};
 
 /// What the thread shares with its handles.
 pub(super) struct Status {
@@ -61,15 +59,13 @@ pub(super) struct EngineThread {
 
 impl EngineThread {
     pub(super) fn new(
-        program: &Simulation,
-        sources: &[Source],
+        launch: &Launch,
         audience: Audience,
         outlet: Arc<Outlet>,
         status: Arc<Status>,
     ) -> Result<EngineThread, Error> {
-        let engine = Engine::new(program, outlet.clone(), status.halt.clone())?;
         let mut disk = Disk::default();
-        sources.iter().for_each(|source| disk.watch(source));
+        let engine = Engine::new(launch, outlet.clone(), status.halt.clone(), &mut disk)?;
         Ok(EngineThread { engine, disk, audience, outlet, status })
     }
 

@@ -11,28 +11,21 @@ use crate::app::live::Live;
 use crate::app::window::{self, Outcome};
 use crate::diagnostic::Error;
 use crate::host::Halt;
-use crate::live::Audience;
-use crate::simulation::Simulation;
-use crate::syntax::Source;
+use crate::live::{Audience, Launch};
 
 /// Runs until the user leaves either one. Reports false, with nothing run, if there is no display.
-pub(crate) fn converse_beside_window(
-    program: &Simulation,
-    sources: &[Source],
-    ctrl_c: &Halt,
-) -> Result<bool, Error> {
+pub(crate) fn converse_beside_window(launch: &Launch, ctrl_c: &Halt) -> Result<bool, Error> {
     let mode = TerminalMode::note();
     let has_left = Halt::default();
     let prompt = Rc::new(Cell::new(None));
     let start = {
-        let program = program.clone();
-        let sources = sources.to_vec();
+        let launch = launch.clone();
         let ctrl_c = ctrl_c.clone();
         let has_left = has_left.clone();
         let prompt = Rc::clone(&prompt);
         move || {
             let output = Arc::new(Output::new(true));
-            let live = Live::start(&program, &sources, Audience::Window, output.clone())?;
+            let live = Live::start(&launch, Audience::Window, output.clone())?;
             let handle = live.clone();
             prompt.set(Some(std::thread::spawn(move || {
                 let outcome = converse(&handle, &output, &ctrl_c);
@@ -42,7 +35,7 @@ pub(crate) fn converse_beside_window(
             Ok(live)
         }
     };
-    let outcome = window::show(program.file_name(), has_left.clone(), start);
+    let outcome = window::show(launch.sources.first().map(|source| source.name()), has_left.clone(), start);
     match prompt.take() {
         Some(prompt) if has_left.is_raised() => prompt.join().unwrap_or(Ok(()))?,
         Some(_) => mode.restore(),

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,19 +10,23 @@ use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::history::FileHistory;
-use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{ColorMode, CompletionType, Config, Context, Editor, ExternalPrinter, Helper};
+use rustyline::validate::Validator;
+use rustyline::{
+    Cmd, ColorMode, CompletionType, ConditionalEventHandler, Config, Context, Editor, Event, EventContext,
+    EventHandler, ExternalPrinter, Helper, KeyCode, KeyEvent, Modifiers, RepeatCount,
+};
 
 use super::output::Output;
 use super::wait;
+use crate::advice::document::Role;
 use crate::app::console::{self, has_colors};
 use crate::app::live::Live;
+use crate::app::state;
 use crate::diagnostic::Error;
 use crate::host::Halt;
-use crate::live::typing::{self, Piece};
+use crate::live::typing;
 use crate::live::{Listener, Request};
 use crate::simulation::Vocabulary;
-use crate::syntax::is_unfinished;
 
 const PROMPT: &str = "? ";
 const HISTORY_LINES: usize = 5000;
@@ -35,10 +38,14 @@ pub(crate) fn converse(live: &Live, output: &Arc<Output>, ctrl_c: &Halt) -> Resu
         .max_history_size(HISTORY_LINES)
         .map_err(failed)?
         .completion_type(CompletionType::List)
-        .color_mode(if has_colors() { ColorMode::Enabled } else { ColorMode::Disabled });
+        // Also under NO_COLOR, for the marker of a further line.
+        .color_mode(ColorMode::Forced);
     let mut editor: Editor<Assistant, FileHistory> = Editor::with_config(config.build()).map_err(failed)?;
+    for enter in [KeyEvent(KeyCode::Enter, Modifiers::NONE), KeyEvent::ctrl('J')] {
+        editor.bind_sequence(enter, EventHandler::Conditional(Box::new(NextLine)));
+    }
     // A prompt that cannot keep its history is still a prompt.
-    let history = history_file();
+    let history = state::file("history");
     history.iter().for_each(|file| drop(editor.load_history(file)));
     let relays = editor.create_external_printer().map(|printer| relay(printer, Arc::clone(output))).is_ok();
 
@@ -60,7 +67,7 @@ pub(crate) fn converse(live: &Live, output: &Arc<Output>, ctrl_c: &Halt) -> Resu
             Ok(line) => {
                 editor.add_history_entry(&line).ok();
                 history.iter().for_each(|file| drop(editor.append_history(file)));
-                finish(live.ask(|waiter| Request::Line(line, waiter)));
+                finish(live.ask(|waiter| Request::Line(without_margin(line), waiter)));
             }
             Err(ReadlineError::Interrupted | ReadlineError::Signal(_)) => {
                 if editor.helper().is_some_and(|assistant| assistant.is_blank.get()) {
@@ -71,7 +78,8 @@ pub(crate) fn converse(live: &Live, output: &Arc<Output>, ctrl_c: &Halt) -> Resu
                     output.note(if was_running { "stopped" } else { "Ctrl-D or quit leaves." });
                 }
             }
-            Err(ReadlineError::Eof) => break,
+            // A terminal that has hung up says so again at once, and that is taken for a yes.
+            Err(ReadlineError::Eof) => finish(live.ask(|waiter| Request::Line("/quit".into(), waiter))),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 output.error(&Error::plain("the terminal sent something that is not UTF-8"));
             }
@@ -95,13 +103,25 @@ fn relay(mut printer: impl ExternalPrinter + Send + 'static, output: Arc<Output>
     });
 }
 
-fn history_file() -> Option<PathBuf> {
-    let named =
-        |variable: &str| std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
-    let state = named("XDG_STATE_HOME").or_else(|| named("LOCALAPPDATA"));
-    let folder = state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("starling");
-    std::fs::create_dir_all(&folder).ok()?;
-    Some(folder.join("history"))
+/// The editor has no second prompt, so each further line begins with blanks that are shown as one.
+const MARGIN: &str = "\n  ";
+const MARKER: &str = "> ";
+
+struct NextLine;
+
+impl ConditionalEventHandler for NextLine {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
+        typing::goes_on(context.line()).then(|| Cmd::Insert(1, MARGIN.into()))
+    }
+}
+
+/// Pasted lines come without it.
+fn without_margin(lines: String) -> String {
+    if lines.matches('\n').count() == lines.matches(MARGIN).count() {
+        lines.replace(MARGIN, "\n")
+    } else {
+        lines
+    }
 }
 
 struct Assistant {
@@ -116,7 +136,7 @@ impl Completer for Assistant {
     type Candidate = Pair;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
-        if ["load ", "save "]
+        if ["open ", "load ", "save "]
             .iter()
             .any(|word| line[..cursor].trim_start_matches([' ', '/']).starts_with(word))
         {
@@ -150,34 +170,31 @@ impl Hinter for Assistant {
     }
 }
 
-impl Validator for Assistant {
-    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        Ok(if is_unfinished(context.input()) {
-            ValidationResult::Incomplete
-        } else {
-            ValidationResult::Valid(None)
-        })
-    }
-}
+impl Validator for Assistant {}
 
 fn styled(style: &str, text: &str) -> String {
-    format!("\x1b[{style}m{text}\x1b[0m")
+    if has_colors() { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
 }
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let colored = |(piece, text): (Piece, &str)| match piece {
-            Piece::Comment => styled("2", text),
-            Piece::Text => styled("32", text),
-            Piece::Number => styled("33", text),
-            Piece::Local => styled("35", text),
-            Piece::Word if ["to", "end"].iter().any(|word| word.eq_ignore_ascii_case(text)) => {
-                styled("1", text)
-            }
-            Piece::Word if self.vocabulary.describe(text).is_some() => styled("36", text),
-            _ => text.to_owned(),
-        };
-        Cow::Owned(typing::pieces(line).map(colored).collect())
+        let mut shown = String::new();
+        let mut copied = 0;
+        for (range, role) in self.vocabulary.colors(line) {
+            let style = match role {
+                Role::Comment => "2",
+                Role::Text => "32",
+                Role::Number | Role::Constant => "33",
+                Role::Local => "35",
+                Role::Keyword => "1",
+                Role::BuiltIn | Role::Procedure | Role::Variable => "36",
+                Role::Bracket | Role::Operator | Role::Unknown => continue,
+            };
+            shown += &line[copied..range.start];
+            copied = range.end;
+            shown += &styled(style, &line[range]);
+        }
+        Cow::Owned((shown + &line[copied..]).replace(MARGIN, &format!("\n{}", styled("1;34", MARKER))))
     }
 
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {

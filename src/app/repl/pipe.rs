@@ -50,5 +50,6 @@ pub(crate) fn read_pipe(live: &Live, output: &dyn Listener, ctrl_c: &Halt) -> Re
         // Its error names the bracket or the `to` that was left open.
         finish(live.ask(|waiter| Request::Line(code, waiter)))?;
     }
-    Ok(())
+    // So does that of a definition that still waits for another.
+    finish(live.ask(|waiter| Request::Line("/quit".into(), waiter)))
 }

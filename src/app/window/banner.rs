@@ -15,6 +15,9 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub(super) fn show_alert(context: &Context, alert: &Alert, live: &Live) {
     let headline = match alert.cause {
         Cause::Reload(_) => "The file has a mistake, so the old rules go on",
+        Cause::Opening => "The model has a mistake, and starts when that is mended",
+        Cause::Reading => "That could not be opened",
+        Cause::Saving => "That could not be saved",
         Cause::Run { .. } => "An error has paused the run",
     };
     let height = context.available_rect().height() * 0.45;

@@ -1,5 +1,6 @@
 //! Zoom, pan and following: which part of the world the window shows.
 
+use crate::live::on_patches;
 use crate::render::View;
 use crate::scene::Scene;
 
@@ -83,16 +84,6 @@ impl Camera {
             self.centre = Some(shown.centre);
         }
     }
-}
-
-/// The same place within the patches, each way that the world wraps.
-pub(super) fn on_patches(scene: &Scene, [x, y]: [f64; 2]) -> [f64; 2] {
-    let width = f64::from(scene.width);
-    let height = f64::from(scene.height);
-    let wrap = |axis: usize, at: f64, low: f64, length| {
-        if scene.wraps[axis] { low + (at - low).rem_euclid(length) } else { at }
-    };
-    [wrap(0, x, scene.left, width), wrap(1, y, scene.top - height, height)]
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::theme;
 use crate::app::live::Live;
 use crate::live::chart::{Chart, Curve};
 use crate::live::histogram::Histogram;
+use crate::live::wording::short_number;
 use crate::live::{Destination, Request};
 
 const TITLE_ROOM: f32 = 16.0;
@@ -96,7 +97,7 @@ pub(super) fn show_histogram(ui: &mut Ui, title: &str, bars: &Result<Histogram, 
         };
         let half = width / 2.0;
         let told = move |bar: &Bar, _: &BarChart| {
-            let [from, to] = [bar.argument - half, bar.argument + half].map(theme::short_number);
+            let [from, to] = [bar.argument - half, bar.argument + half].map(short_number);
             format!("{} from {from} to {to}", bar.value)
         };
         let chart =
@@ -134,7 +135,7 @@ pub(super) fn show(ui: &mut Ui, chart: &Chart, live: &Live) {
         });
         let (plot, mut room) = axes(ui);
         let mut plot = plot.label_formatter(|name, point| {
-            format!("{name}\n{} at {}", theme::short_number(point.y), theme::short_number(point.x))
+            format!("{name}\n{} at {}", short_number(point.y), short_number(point.x))
         });
         plot = chart.x_range.into_iter().flatten().fold(plot, Plot::include_x);
         plot = chart.y_range.into_iter().flatten().fold(plot, Plot::include_y);

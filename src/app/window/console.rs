@@ -8,7 +8,6 @@ use super::{report, theme};
 use crate::app::live::Live;
 use crate::live::transcript::{Entry, Kind, Transcript};
 use crate::live::{Request, typing};
-use crate::syntax::is_unfinished;
 
 /// Tab lists this many of the words that it found.
 const MOST_OFFERED: usize = 30;
@@ -116,7 +115,7 @@ impl Console {
         });
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let is_recallable = !self.line.contains('\n') || self.recalled() == Some(&self.line);
-        if !is_unfinished(&self.line) && pressed(Key::Enter) {
+        if !typing::goes_on(&self.line) && pressed(Key::Enter) {
             let line = std::mem::take(&mut self.line);
             if !line.trim().is_empty() {
                 self.history.retain(|old| *old != line);

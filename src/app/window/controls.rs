@@ -9,8 +9,8 @@ use super::egui::{
 };
 use super::{charts, theme};
 use crate::app::live::Live;
-use crate::live::Request;
 use crate::live::board::{Board, Reading, Widget};
+use crate::live::{Request, wording};
 use crate::value::Value;
 
 /// A monitor shows this many characters of a long text or list.
@@ -176,7 +176,7 @@ fn row<T>(ui: &mut Ui, name: RichText, right: impl FnOnce(&mut Ui) -> T) -> T {
 
 fn monitor(ui: &mut Ui, reading: &Reading) {
     let text = match reading {
-        Ok(Value::Number(number)) => theme::short_number(*number),
+        Ok(Value::Number(number)) => wording::reading(*number),
         Ok(other) => other.shortened(LONGEST_READING),
         Err(_) => "–".to_owned(),
     };

@@ -6,6 +6,7 @@ use super::theme;
 use crate::app::live::Live;
 use crate::live::Request;
 use crate::live::board::Board;
+use crate::live::wording::short_number;
 use crate::simulation::{Field, Subject};
 
 /// A value with more characters is shown cut short, and cannot be edited here.
@@ -77,8 +78,7 @@ impl Inspector {
     }
 
     fn show_value(&mut self, ui: &mut Ui, field: &Field, live: &Live) {
-        let shown =
-            field.text.parse().ok().filter(|number: &f64| number.is_finite()).map(theme::short_number);
+        let shown = field.text.parse().ok().filter(|number: &f64| number.is_finite()).map(short_number);
         let shown = shown.unwrap_or_else(|| field.text.chars().take(LONGEST).collect());
         let draft = self.draft.take_if(|(name, _)| *name == field.name);
         let mut text = draft.map_or(shown, |(_, text)| text);

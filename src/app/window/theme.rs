@@ -118,22 +118,3 @@ pub(super) fn small() -> FontId {
 pub(super) fn quiet(text: impl Into<String>) -> RichText {
     RichText::new(text).color(QUIET)
 }
-
-/// A number short enough to be read while it changes: whole, or to four significant digits.
-pub(super) fn short_number(number: f64) -> String {
-    match number.abs() {
-        0.0 => "0".to_owned(),
-        size if !(1e-4..1e12).contains(&size) => format!("{number:.3e}"),
-        size if size.fract() == 0.0 => format!("{number}"),
-        size => format!("{number:.*}", (3.0 - libm::log10(size).floor()).max(1.0) as usize),
-    }
-}
-
-#[test]
-fn numbers_are_shortened_to_four_digits() {
-    let numbers = [-0.0, 100_000.0, 3.217_49, -0.012_345_6, 12_345.67, 1.5e-9, 2e30];
-    assert_eq!(
-        numbers.map(short_number),
-        ["0", "100000", "3.217", "-0.01235", "12345.7", "1.500e-9", "2.000e30"]
-    );
-}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
-use super::camera::{Camera, on_patches};
+use super::camera::Camera;
 use super::egui::emath::GuiRounding;
 use super::egui::{
     self, Color32, Context, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
@@ -13,8 +13,8 @@ use super::painting::{self, Framing, Order, Painting};
 use super::theme;
 use crate::app::live::Live;
 use crate::host::Mouse;
-use crate::live::Request;
 use crate::live::board::{Board, Cause, LiveScene};
+use crate::live::{Request, on_patches};
 use crate::render::View;
 use crate::simulation::Subject;
 
@@ -150,12 +150,17 @@ impl Shown {
         let pixels = |points: Vec2| [points.x, points.y].map(|part| f64::from(part * view.density));
         let input = response.ctx.input(|input| input.clone());
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
-        let Some(pointer) = pointer else { return live.move_mouse(None) };
+        let tell = |mouse| {
+            if live.move_mouse(mouse, scene) {
+                live.send(Request::Draw);
+            }
+        };
+        let Some(pointer) = pointer else { return tell(None) };
         let place = view.place(pixels(picture.clamp(pointer) - picture.min));
         let [x, y] = on_patches(scene, place);
         let is_inside = picture.contains(pointer);
         let is_held = response.is_pointer_button_down_on() && input.pointer.primary_down();
-        live.move_mouse(is_inside.then_some(Mouse { x, y, down: is_held || response.clicked() }));
+        tell(is_inside.then_some(Mouse { x: place[0], y: place[1], down: is_held || response.clicked() }));
 
         let is_ours = |button| button != PointerButton::Primary || !live.reads_mouse();
         let buttons = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];

@@ -6,16 +6,20 @@
 //! in a pause. A *one-shot* job is expected to end, and so runs whatever the mode.
 
 mod asking;
+mod drawing;
+mod files;
 mod past;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::board::{Alert, Cause};
+use super::filing::Filing;
 use super::gauges::Gauges;
 use super::outlet::{Outlet, lock};
 use super::platform::Audience;
 use super::request::{USUAL_PACE, Waiter};
+use super::waiting::Waiting;
 use crate::diagnostic::Error;
 use crate::program::Control;
 use crate::simulation::{Input, JobId, Simulation, Subject};
@@ -30,6 +34,13 @@ pub(super) struct Runner {
     pub alert: Option<Alert>,
     pub inspected: Option<Inspected>,
     pub asked: Option<asking::Asked>,
+    pub filing: Filing,
+    pub waiting: Waiting,
+    /// How many lines have been typed.
+    pub lines: u64,
+    /// The number and text of the line that was last asked whether it means to lose work.
+    pub doubted: Option<(u64, String)>,
+    drawing_buttons: Vec<usize>,
     mode: Mode,
     /// Steps a second.
     pace: f64,
@@ -114,13 +125,18 @@ struct AskedSteps {
 }
 
 impl Runner {
-    pub(super) fn new(simulation: Simulation, outlet: Arc<Outlet>) -> Runner {
+    pub(super) fn new(simulation: Simulation, filing: Filing, outlet: Arc<Outlet>) -> Runner {
         let mut runner = Runner {
             gauges: Gauges::new(outlet.clock.clone(), &simulation),
             simulation,
             alert: None,
             inspected: None,
             asked: None,
+            filing,
+            waiting: Waiting::default(),
+            lines: 0,
+            doubted: None,
+            drawing_buttons: Vec::new(),
             mode: if outlet.audience == Audience::Window { Mode::Running } else { Mode::Paused },
             pace: USUAL_PACE,
             work: Work::default(),
@@ -144,6 +160,7 @@ impl Runner {
         self.simulation.keep_history();
         self.gauges = Gauges::new(self.outlet.clock.clone(), &self.simulation);
         self.outdate_answer();
+        self.show_program();
         self.open();
         if self.has_failed() {
             self.resume();
@@ -193,9 +210,19 @@ impl Runner {
 
     /// New rules are the likely mend for an error, so the run that it paused goes on.
     pub(super) fn program_changed(&mut self) {
-        *lock(&self.outlet.vocabulary) = self.simulation.vocabulary();
+        self.filing.changes += 1;
+        self.show_program();
         if self.mode == Mode::PausedByError && self.has_window() {
             self.resume();
+        }
+    }
+
+    /// Brings all that follows from the program's text up to date.
+    pub(super) fn show_program(&mut self) {
+        *lock(&self.outlet.vocabulary) = self.simulation.vocabulary();
+        if self.has_window() {
+            self.drawing_buttons = self.simulation.drawing_buttons();
+            self.filing.publish(&self.simulation, self.unsaved());
         }
     }
 
@@ -336,7 +363,7 @@ impl Runner {
     }
 
     /// A halt strikes whichever job is running, which need not be the one that it was meant for.
-    fn recover(&mut self) {
+    pub(super) fn recover(&mut self) {
         if self.mode == Mode::Running {
             self.take_up_again();
         }
@@ -380,6 +407,7 @@ impl Runner {
 
     pub(super) fn round(&mut self, now: Duration) {
         self.outdate_answer();
+        self.offer_mouse();
         let mouse = lock(&self.outlet.pointer).for_round(now, self.simulation.was_mouse_read());
         // The future has a mouse of its own, until the user presses a button that the program looks at.
         if !self.simulation.has_future() || (mouse.down && self.outlet.reads_mouse()) {

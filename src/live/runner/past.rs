@@ -3,7 +3,6 @@
 use super::{Mode, Runner};
 use crate::diagnostic::Error;
 use crate::live::board::{Alert, Cause};
-use crate::live::outlet::lock;
 use crate::live::request::Destination;
 use std::time::Duration;
 
@@ -57,7 +56,7 @@ impl Runner {
     /// Takes in another moment, where the program need not be of the `edition` that it was.
     fn arrive(&mut self, edition: u64) {
         if self.simulation.edition() != edition {
-            *lock(&self.outlet.vocabulary) = self.simulation.vocabulary();
+            self.show_program();
         }
         if let Some(ending) = self.ending.take_if(|_| !self.simulation.has_future()) {
             self.work.broken_off = ending.broken_off;

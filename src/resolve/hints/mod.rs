@@ -17,6 +17,9 @@ use crate::words::{self, Tag};
 use crate::world::Variable;
 use punctuation::punctuation;
 
+/// How the error begins that a later definition could mend.
+pub const UNKNOWN_WORD: &str = "I don't know the word";
+
 impl Reader<'_> {
     pub fn unknown_word(&self, token: &Token) -> Diagnostic {
         let name = token.word().unwrap_or_default();
@@ -32,7 +35,7 @@ impl Reader<'_> {
             );
             return error.hint(format!("write, for instance, `{}`", declaration.example));
         }
-        let mut error = Diagnostic::new(token.span, format!("I don't know the word `{shown}`"));
+        let mut error = Diagnostic::new(token.span, format!("{UNKNOWN_WORD} `{shown}`"));
         // Looking for a near word takes a while, and only the first errors are shown.
         error.hint =
             (self.earlier_errors + self.errors.len() < ERRORS).then(|| self.advice(name, token.span));

@@ -43,7 +43,12 @@ impl Event {
     fn held_bytes(&self) -> usize {
         match self {
             Event::Input {
-                input: Input::Line(source) | Input::Reload(source) | Input::Load(source), ..
+                input:
+                    Input::Line(source)
+                    | Input::Reload(source)
+                    | Input::Rewrite { source, .. }
+                    | Input::Load(source),
+                ..
             } => {
                 source.text().len() + source.data().iter().map(|(_, data)| data.bytes().len()).sum::<usize>()
             }
