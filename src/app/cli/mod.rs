@@ -19,6 +19,7 @@ use crate::app::{console, files, lsp};
 use crate::diagnostic::Error;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -94,8 +95,8 @@ impl From<Error> for CommandError {
 }
 
 /// Ends the process on a wrong call. A program's name in the place of a command is the commonest.
-fn arguments() -> Arguments {
-    Arguments::try_parse().unwrap_or_else(|mut error| {
+fn arguments(words: Vec<OsString>) -> Arguments {
+    Arguments::try_parse_from(words).unwrap_or_else(|mut error| {
         if let Some(ContextValue::String(name)) = error.get(ContextKind::InvalidSubcommand)
             && files::find_source(name.as_ref()).is_ok()
         {
@@ -109,10 +110,15 @@ fn arguments() -> Arguments {
 
 /// The whole of the `starling` command. It is no part of the library's interface.
 pub fn main() -> ExitCode {
+    status_of(std::env::args_os().collect()).into()
+}
+
+/// Runs a command line, whose first word names the program.
+pub(super) fn status_of(words: Vec<OsString>) -> u8 {
     // glibc keeps freed blocks up to the largest that it has seen freed. Without this it gives every column
     // back to the system, and page faults take a sixth of a run.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
-    let Arguments { command, encoding } = arguments();
+    let Arguments { command, encoding } = arguments(words);
     encoding.adopt();
     let result = match command.unwrap_or_else(|| Command::Repl(repl::Args::plain())) {
         Command::Run(args) => run::run(*args),
@@ -143,5 +149,5 @@ pub fn main() -> ExitCode {
     if let Some(error) = error {
         console::tell(&error.render(console::has_colors()));
     }
-    ExitCode::from(status)
+    status
 }
