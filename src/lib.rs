@@ -53,7 +53,7 @@ mod world;
 
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
-pub use app::cli::main;
+pub use app::{binding, cli::main};
 pub use diagnostic::Error;
 pub use host::{Halt, Host, Mouse};
 pub use simulation::{Options, Simulation};

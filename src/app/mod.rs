@@ -1,5 +1,6 @@
 //! All that needs an operating system: the command line, the prompt, the window, sweeps, files and signals.
 
+pub mod binding;
 pub mod cli;
 pub mod console;
 pub mod files;

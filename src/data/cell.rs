@@ -38,19 +38,26 @@ fn list(mut rest: &str, depth: usize) -> Option<(Value, &str)> {
     let mut items = Vec::new();
     loop {
         rest = rest.trim_start_matches(' ');
+        if let Some(after) = rest.strip_prefix(']') {
+            return Some((Value::List(List::new(items).ok()?), after));
+        }
         let item;
-        (item, rest) = match rest.chars().next()? {
-            ']' => return Some((Value::List(List::new(items).ok()?), &rest[1..])),
-            // The table and its row are two lists more.
-            '[' if depth + 2 < LIST_DEPTH => list(&rest[1..], depth + 1)?,
-            '"' => string(&rest[1..])?,
-            _ => {
-                let (word, after) = rest.split_at(rest.find([' ', ']'])?);
-                let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
-                (number.map(Value::from).or(word.parse::<bool>().ok().map(Value::from))?, after)
-            }
-        };
+        (item, rest) = literal(rest, depth)?;
         items.push(item);
+    }
+}
+
+/// The value that begins a text and lies in so many lists of its cell; and what follows it.
+pub fn literal(text: &str, depth: usize) -> Option<(Value, &str)> {
+    match text.chars().next()? {
+        // The table and its row are two lists more.
+        '[' if depth + 2 < LIST_DEPTH => list(&text[1..], depth + 1),
+        '"' => string(&text[1..]),
+        _ => {
+            let (word, after) = text.split_at(text.find([' ', ']']).unwrap_or(text.len()));
+            let number = word.parse::<f64>().ok().filter(|number| number.is_finite());
+            Some((number.map(Value::from).or(word.parse::<bool>().ok().map(Value::from))?, after))
+        }
     }
 }
 

@@ -2,11 +2,12 @@
 //!
 //! A table goes from `delimited` text or a `workbook` to a `sheet` of text cells, so both are read by one set
 //! of rules: `layout` finds the table on the sheet, `numbers` how each column spells its numbers, and `cell`
-//! what a cell then means. Grids come from `esri` and `picture`.
+//! what a cell then means. Grids come from `esri` and `picture`, and what another program holds from `exact`.
 
 mod cell;
 mod delimited;
 mod esri;
+mod exact;
 mod layout;
 mod numbers;
 mod picture;
@@ -18,6 +19,7 @@ mod texts;
 mod workbook;
 
 pub use cell::{is_formula, spelled_cell};
+pub use exact::exact_file;
 pub use table::{RowError, Table, column_key, even_rows, name_in};
 
 use crate::diagnostic::Message;
@@ -50,6 +52,7 @@ enum Format {
     Delimited,
     Workbook,
     Esri,
+    Exact,
     Picture,
 }
 
@@ -75,6 +78,7 @@ impl Format {
             return Err(Message::new(format!("{file} is {what}, which Starling cannot read")).hint(*hint));
         }
         match ending(file).as_str() {
+            _ if bytes.starts_with(exact::FIRST_LINE.as_bytes()) => Ok(Format::Exact),
             _ if bytes.starts_with(ZIP) => Ok(Format::Workbook),
             _ if bytes.starts_with(b"\x89PNG") => Ok(Format::Picture),
             "xlsx" => Ok(Format::Workbook),
@@ -140,6 +144,7 @@ fn read(file: &str, bytes: &[u8], gray: bool) -> Result<Contents, Message> {
         Format::Delimited => delimited::read(file, &text(file, bytes)?)?.table()?,
         Format::Workbook => workbook::read(file, bytes)?.table()?,
         Format::Esri => numbered(esri::read(file, &text(file, bytes)?)?),
+        Format::Exact => numbered(exact::read(file, bytes)?),
         Format::Picture => numbered(picture::read(file, bytes, gray)?),
     };
     let rows = List::new(rows)?;

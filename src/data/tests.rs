@@ -240,6 +240,12 @@ proptest! {
     }
 
     #[test]
+    fn exact_rows_read_back(rows in prop::collection::vec(prop::collection::vec(any_value(), 0..4), 0..4)) {
+        let read = Data::new("rows", exact_file(&rows)).contents(false).unwrap().rows;
+        prop_assert!(read.iter().cloned().eq(rows.iter().map(|row| Value::List(List::of(row).unwrap()))));
+    }
+
+    #[test]
     fn any_text_gives_even_rows_or_a_message(text in "(sep=)?[ab1.,;\t\"# %é\n\r-]{0,40}") {
         match Data::new("t.csv", text.into()).contents(false) {
             Ok(Contents { rows, .. }) => {

@@ -1,7 +1,7 @@
 //! All agents of a kind, as the columns of a table.
 
 use super::Simulation;
-use crate::value::{Column, Selection, Value};
+use crate::value::{Column, Ids, Selection, Value};
 use crate::world::variables::{ALIVE, BREED, SHAPE, WHO};
 use crate::world::{EVERY_BREED, EVERY_KIND, Kind, Variable};
 
@@ -44,13 +44,7 @@ impl Simulation {
 
     /// The keys and some variables of all living agents of a kind, in the order of their lists.
     pub(crate) fn agents(&self, kind: Kind, variables: &[String]) -> impl Iterator<Item = Batch> {
-        let world = &self.world;
-        let slots = match kind {
-            Kind::Observer => Selection::first_n(1).to_ids(),
-            Kind::Turtle => world.turtles.members(EVERY_BREED).all().to_ids(),
-            Kind::Patch => Selection::first_n(world.topology.patch_count()).to_ids(),
-            Kind::Link => world.links.members(EVERY_KIND),
-        };
+        let slots = self.slots(kind);
         // A definition after the steps may have taken one away.
         let known = self.variables_of(kind);
         let find = |name: &String| self.variable_of(kind, name).filter(|_| known.contains(name));
@@ -65,11 +59,22 @@ impl Simulation {
         })
     }
 
-    fn variable_of(&self, kind: Kind, name: &str) -> Option<Variable> {
+    /// Those of all living agents of a kind, in the order of their lists.
+    pub(super) fn slots(&self, kind: Kind) -> Ids {
+        let world = &self.world;
+        match kind {
+            Kind::Observer => Ids::one(0),
+            Kind::Turtle => world.turtles.members(EVERY_BREED),
+            Kind::Patch => Selection::first_n(world.topology.patch_count()).to_ids(),
+            Kind::Link => world.links.members(EVERY_KIND),
+        }
+    }
+
+    pub(super) fn variable_of(&self, kind: Kind, name: &str) -> Option<Variable> {
         self.compiled.variable(name).map(|variable| variable.as_run_by(kind))
     }
 
-    fn keys(&self, kind: Kind, slots: Selection) -> Vec<Column> {
+    pub(super) fn keys(&self, kind: Kind, slots: Selection) -> Vec<Column> {
         let world = &self.world;
         match kind {
             Kind::Observer => Vec::new(),
@@ -90,7 +95,7 @@ impl Simulation {
     }
 
     /// Breeds and shapes go by name, and a variable that a turtle's breed lacks is empty.
-    fn column(&self, variable: Variable, slots: Selection) -> Column {
+    pub(super) fn column(&self, variable: Variable, slots: Selection) -> Column {
         let (world, schema) = (&self.world, &self.compiled.schema);
         let values = world.gather(variable, slots);
         let empty = Value::from("");

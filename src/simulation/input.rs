@@ -11,6 +11,8 @@ use crate::diagnostic::Error;
 use crate::host::Mouse;
 use crate::syntax::Source;
 use crate::value::Value;
+use crate::world::Kind;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
@@ -42,6 +44,12 @@ pub(crate) enum Input {
         subject: Subject,
         variable: String,
         code: String,
+    },
+    /// Gives a variable of all agents of a kind a value each, but leaves those that get none.
+    Assign {
+        kind: Kind,
+        variable: String,
+        values: Arc<[Option<Value>]>,
     },
     /// Where the mouse is from now on, whatever the host says.
     Mouse(Mouse),
@@ -105,6 +113,7 @@ impl Simulation {
                 applied.job = commands.map(|line| self.begin(line)).transpose()?;
             }
             Input::Edit { subject, variable, code } => self.edit(subject, &variable, &code)?,
+            Input::Assign { kind, variable, values } => self.assign(kind, &variable, &values)?,
             Input::Mouse(mouse) => self.outside.place_mouse(mouse),
             Input::Advance(job) => applied.result = self.advance(job)?,
             Input::Finish(job) => applied.result = self.finish(job)?,

@@ -14,6 +14,7 @@ mod rounds;
 mod saving;
 mod schedule;
 mod settings;
+mod variables;
 
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use super::code::{Outcome, alone, pure};
 use super::observer::{observer, patch_variable};
 use super::*;
 use crate::data::{RowError, Table, column_key, even_rows, name_in};
-use crate::value::{Column, Ids, List};
+use crate::value::{Column, Ids, List, Selection};
 use crate::world::variables::{ALIVE, BREED, COLOR, LINK_COLOR, LINK_VARIABLES, PEN_DOWN, SHAPE, WHO};
 use crate::world::{Breed, EVERY_BREED, LinkKind, NONE, Schema, World};
 use foldhash::fast::RandomState;
@@ -117,7 +117,7 @@ fn stored(world: &World, variable: Variable, cell: &Value) -> Result<Option<Valu
             Some(schema.breeds.iter().position(|known| known == breed)? as f64 + 1.0)
         }
         Variable::Turtle(SHAPE) => schema.shape_named(&name.to_lowercase()),
-        Variable::Turtle(COLOR) | Variable::Link(LINK_COLOR) => {
+        Variable::Turtle(COLOR) | Variable::Link(LINK_COLOR) | Variable::Patch(variables::PC) => {
             let word = colors::WORDS
                 .iter()
                 .find(|word| word.names.iter().any(|known| known.eq_ignore_ascii_case(name)))?;
@@ -170,6 +170,29 @@ pub fn create_from(world: &mut World, breed: Breed, list: &List) -> Result<Ids, 
         }
     }
     Ok(born)
+}
+
+/// Gives each of some agents its cell, as a table would, or else tells the place of the first that does not fit.
+/// One that has no cell, or whose breed lacks the variable, stays as it is.
+pub fn put_cells(
+    world: &mut World,
+    variable: Variable,
+    slots: Selection,
+    cells: &[Option<Value>],
+) -> Result<(), RowError> {
+    let (mut filled, mut values) = (Vec::new(), Vec::new());
+    for (place, (slot, cell)) in slots.iter().zip(cells).enumerate() {
+        let Some(cell) = cell.as_ref().filter(|_| world.has(variable, slot)) else { continue };
+        if let Some(value) = stored(world, variable, cell).map_err(|message| (place, message))? {
+            world.budget.charge(&value);
+            filled.push(slot);
+            values.push(value);
+        }
+    }
+    if !filled.is_empty() {
+        world.scatter(variable, Ids::listed(filled).all(), Column::of(values));
+    }
+    Ok(())
 }
 
 /// A value by which a table can name a turtle.

@@ -34,7 +34,7 @@ mod turtle;
 pub use applying::Refusal;
 pub use code::{Action, Actor, Caller, Code, Form, Reporter};
 pub use control::FAIL;
-pub use data::create_from;
+pub use data::{create_from, put_cells};
 pub use operators::{NEGATE, Precedence};
 pub use tag::Tag;
 

@@ -8,16 +8,20 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::io::{self, Write};
 
+/// Whom a table is about.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Agents {
+    /// In who order.
     Turtles,
+    /// In rows from the top.
     Patches,
+    /// By kind and ends.
     Links,
 }
 
 impl Agents {
-    pub fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> Kind {
         match self {
             Agents::Turtles => Kind::Turtle,
             Agents::Patches => Kind::Patch,

@@ -10,6 +10,7 @@ mod queue;
 mod submit;
 
 pub(crate) use options::{Tasks, check_options};
+pub(crate) use submit::LAUNCHER;
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use super::command::{absolute, call};
 use super::options::clusters;
@@ -56,9 +57,7 @@ impl Job<'_> {
     }
 
     fn script(&self, options: &Options, logs_itself: bool) -> Result<String, Error> {
-        let starling = std::env::current_exe()
-            .map_err(|error| Error::plain(format!("cannot find starling itself: {error}")))?;
-        let starling = shell_word(&absolute(&starling)?);
+        let starling = launcher()?;
         let endings = [
             (!options.index, " --no-index"),
             (!options.vectors, " --no-simd"),
@@ -77,6 +76,19 @@ impl Job<'_> {
             self.of,
         ))
     }
+}
+
+/// The words that start Starling, where it is no program of its own but runs inside another.
+pub(crate) static LAUNCHER: OnceLock<Vec<String>> = OnceLock::new();
+
+/// How a shell starts this Starling.
+fn launcher() -> Result<String, Error> {
+    if let Some(words) = LAUNCHER.get() {
+        return Ok(words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "));
+    }
+    let starling = std::env::current_exe()
+        .map_err(|error| Error::plain(format!("cannot find starling itself: {error}")))?;
+    Ok(shell_word(&absolute(&starling)?))
 }
 
 /// Points to `--tasks` if `sbatch` met a limit on the jobs that a user, an account or a group may queue.
