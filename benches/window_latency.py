@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 TRIALS = 40
-PAUSE_BUTTON = (16, 22)
+PAUSE_BUTTON = (126, 22)
 SLIDER_RAIL = [(100, 92), (230, 92)]
 BETWEEN_THEM = (165, 92)
 BLUE = 0x3070DC

@@ -55,10 +55,11 @@ models![
 pub const NEW_MODEL: &str = "\
 ; Turtles that wander.
 ;
-; Things to try: change a number in `wander`, and press Apply. The turtles follow the new
-; rule at once. After a change to `setup`, press the setup button too.
+; Change a number in `wander` and press
+; Apply. The turtles obey at once. After a
+; change to `setup`, press its button too.
 
-slider number 100 [1 1000 1]   ; how many setup makes
+slider number 100 [1 1000 1]  ; of turtles
 
 to setup
   ca

@@ -19,21 +19,21 @@
 mod app;
 
 // These have parts for front ends, which a build may lack.
-#[allow(dead_code)]
+#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code))]
 mod advice;
-#[allow(dead_code)]
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 mod bundled;
 #[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 mod data;
 #[cfg_attr(target_family = "wasm", allow(dead_code))]
 mod limits;
-#[allow(dead_code, unused_imports)]
+#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod live;
 #[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod render;
 #[cfg_attr(target_family = "wasm", allow(dead_code))]
 mod saved;
-#[allow(dead_code, unused_imports)]
+#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod simulation;
 #[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 mod syntax;

@@ -11,3 +11,15 @@ pub(super) fn file(name: &str) -> Option<PathBuf> {
     std::fs::create_dir_all(&folder).ok()?;
     Some(folder.join(name))
 }
+
+/// Empty if nothing is remembered under the name.
+#[cfg(feature = "window")]
+pub(super) fn recall(name: &str) -> String {
+    file(name).and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default()
+}
+
+/// Nothing depends on it, so a failure is passed over.
+#[cfg(feature = "window")]
+pub(super) fn remember(name: &str, text: &str) {
+    file(name).and_then(|file| super::files::write_whole(&file, text.as_bytes()).ok());
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::board::{Rules, RulesFile};
 use super::request::{Request, Rewriting};
 use crate::advice::Document;
+use crate::bundled::NEW_MODEL;
 use crate::diagnostic::Location;
 use crate::syntax::Source;
 
@@ -56,6 +57,16 @@ impl Drafts {
             });
         }
         self.all.extend(left.into_iter().filter(|draft| draft.is_unsaved() && !draft.is_applied()));
+    }
+
+    /// The draft that holds a place of the running program, and the byte in it.
+    pub(crate) fn find(&self, place: &Location) -> Option<(usize, usize)> {
+        let holds = |(_, draft): &(usize, &Draft)| self.all.len() == 1 || draft.name() == place.file;
+        self.all
+            .iter()
+            .enumerate()
+            .filter(holds)
+            .find_map(|(number, draft)| Some((number, draft.find(place)?)))
     }
 
     /// The files and typed definitions that closing would lose.
@@ -116,6 +127,10 @@ impl Draft {
 
     pub(crate) fn edit(&mut self, text: &str) {
         self.document = self.document.revised(text, &self.with_data);
+    }
+
+    pub(crate) fn is_new(&self) -> bool {
+        !self.file.is_on_disk && self.text() == NEW_MODEL
     }
 
     pub(crate) fn is_applied(&self) -> bool {

@@ -87,19 +87,17 @@ impl TypedLine<'_> {
     /// Asks first, and takes the same line again for a yes. Nobody is there to ask in a pipe.
     fn may_lose_work(&mut self, word: &str, input: &str) -> bool {
         let runner = &mut *self.runner;
-        let mut unsaved = runner.unsaved();
-        unsaved.extend((runner.outlet.has_draft() && unsaved.is_empty()).then(|| "the Rules pane".into()));
+        let unsaved = runner.unsaved().join(", ");
         let line = format!("{word} {input}");
         let is_repeated =
             runner.doubted.replace((runner.lines, line.clone())) == Some((runner.lines - 1, line));
-        if unsaved.is_empty() || is_repeated || runner.outlet.audience == Audience::Pipe {
-            return true;
-        }
-        let question = format!(
-            "not saved: {}. Keep it with save \"FILE\", or {word} again to lose it",
-            unsaved.join(", ")
-        );
-        self.note(&question);
+        let advice = match runner.outlet.has_draft() {
+            _ if is_repeated || runner.outlet.audience == Audience::Pipe => return true,
+            _ if !unsaved.is_empty() => format!("{unsaved}. Keep it with save \"FILE\""),
+            true => "the Rules pane. Save it there".to_owned(),
+            false => return true,
+        };
+        self.note(&format!("not saved: {advice}, or {word} again to lose it"));
         false
     }
 

@@ -33,4 +33,4 @@ pub(crate) use outlet::{Outlet, lock};
 pub(crate) use platform::{Audience, Clock, Files, Listener, Saved};
 pub(crate) use pointer::on_patches;
 pub(crate) use prompt_words::explain_prompt_word;
-pub(crate) use request::{Destination, Model, Request, Rewriting, USUAL_PACE, Waiter};
+pub(crate) use request::{Destination, Model, Request, USUAL_PACE, Waiter};

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::board::Cause;
+use super::draft::{Draft, Drafts};
 use super::*;
 use crate::scene::Scene;
 use crate::{Error, Halt, Mouse, Options, Source};
@@ -360,4 +361,84 @@ fn giving_up_a_question_or_a_journey_keeps_the_run_and_its_future() {
         let board = window.outlet.board();
         assert_eq!((board.ticks, board.running, board.timeline.last), (4, true, 10), "{line}");
     }
+}
+
+#[test]
+fn a_drag_draws_without_gaps_in_a_pause() {
+    let mut window = Window::open(
+        "to go end button \"draw\" forever [if mouse-down? [setpc-at mouse-xcor mouse-ycor red]]",
+    );
+    window.wait(250);
+    window.ask(Request::Press("draw".into()));
+    window.ask(Request::Pause(true));
+    for (x, y, down) in [(-10.0, 0.0, true), (10.0, 4.0, true), (10.0, 4.0, false), (0.0, 20.0, false)] {
+        window.point(Some(Mouse { x, y, down }));
+    }
+    assert_eq!(window.answer("list ticks count-patches-with [pc = red]"), "[3 21]");
+}
+
+impl Window {
+    /// The first draft, once it has seen the board.
+    fn draft<'a>(&mut self, drafts: &'a mut Drafts) -> &'a mut Draft {
+        self.wait(50);
+        drafts.follow(&self.outlet.board().rules);
+        &mut drafts.all[0]
+    }
+}
+
+#[test]
+fn a_draft_follows_the_program_until_it_is_changed() {
+    let mut window = Window::open("to rule output 1 end\n");
+    let drafts = &mut Drafts::new(|source| source);
+    window.draft(drafts);
+    window.save("to rule output 2 end\n");
+    assert_eq!(window.draft(drafts).text(), "to rule output 2 end\n");
+    assert!(drafts.unsaved().is_empty());
+    window.answer("to rule output 3 end");
+    assert_eq!(window.draft(drafts).text(), "to rule output 3 end\n");
+    assert_eq!(drafts.unsaved(), ["m.logo"]);
+
+    window.draft(drafts).edit("to rule output 4 end\n");
+    window.save("to rule output 5 end\n");
+    let draft = window.draft(drafts);
+    assert_eq!((draft.text(), draft.has_conflict), ("to rule output 4 end\n", true));
+    assert_eq!(window.answer("rule"), "5");
+    draft.take_stored();
+    assert!(draft.is_applied() && !draft.is_unsaved());
+}
+
+#[test]
+fn a_draft_is_applied_to_the_living_world_and_saved_under_a_new_name() {
+    let mut window = Window::open("crt 3 to rule output 1 end\n");
+    let drafts = &mut Drafts::new(|source| source);
+    window.answer("to typed end");
+    let draft = window.draft(drafts);
+    draft.edit("crt 9 to rule output 2 end\n");
+    window.ask(draft.apply());
+    assert_eq!(window.answer("list rule count-turtles"), "[2 3]");
+    let draft = window.draft(drafts);
+    assert_eq!((draft.text(), draft.is_applied()), ("crt 9 to rule output 2 end\n", true));
+
+    window.ask(draft.save("n.logo"));
+    assert_eq!(window.draft(drafts).name(), "n.logo");
+    assert!(drafts.unsaved().is_empty());
+    assert_eq!(window.files["n.logo"], "crt 9 to rule output 2 end\n");
+    assert_eq!(window.files["m.logo"], "crt 3 to rule output 1 end\n");
+    let draft = window.draft(drafts);
+    draft.edit("to other output 7 end\n");
+    window.ask(draft.apply());
+    assert_eq!((window.answer("other"), window.answer("rule")), ("7".into(), String::new()));
+}
+
+#[test]
+fn a_model_with_a_mistake_starts_when_it_is_mended() {
+    let mut window = Window::open("to setup crt 4 oops end");
+    let drafts = &mut Drafts::new(|source| source);
+    let draft = window.draft(drafts);
+    assert!(window.outlet.board().alert.as_ref().unwrap().cause == Cause::Opening);
+    draft.edit("to setup crt 4 end");
+    window.ask(draft.apply());
+    window.wait(200);
+    assert_eq!(window.answer("count-turtles"), "4");
+    assert!(window.outlet.board().alert.is_none());
 }

@@ -6,7 +6,7 @@ use crate::scene::Rgb;
 use crate::value::Value;
 use crate::words::families::Suffix;
 use crate::words::{Code, colors};
-use crate::world::variables::{ALIVE, COLOR, LINK_VARIABLES, PC, SHOWN, SIZE};
+use crate::world::variables::{ALIVE, BREED, COLOR, LINK_VARIABLES, PC, SHOWN, SIZE};
 use crate::world::{Agent, EVERY_BREED, Kind, LinkKind, Point, Variable, World, color};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,13 +44,14 @@ pub(crate) struct Field {
     /// As it would be typed, with breeds and shapes by name. A very long value is cut short, and not editable.
     pub text: String,
     pub editable: bool,
-    /// Where the value is a colour: how it looks, and a name such as `red + 1` that could be typed for it.
-    pub color: Option<(Rgb, String)>,
+    /// What a number stands for, such as `red + 1`.
+    pub meaning: Option<String>,
+    pub color: Option<Rgb>,
 }
 
 impl Field {
     fn fixed(name: &str, text: impl ToString) -> Field {
-        Field { name: name.into(), text: text.to_string(), editable: false, color: None }
+        Field { name: name.into(), text: text.to_string(), editable: false, meaning: None, color: None }
     }
 }
 
@@ -187,11 +188,11 @@ impl Simulation {
                 _ => value.shortened(LONGEST_TEXT),
             };
             let is_color = matches!(variable, Variable::Turtle(COLOR) | Variable::Patch(PC));
+            let color = value.as_number().filter(|_| is_color);
+            let has_no_breed = variable == Variable::Turtle(BREED) && value == Value::ZERO;
             Field {
-                color: value
-                    .as_number()
-                    .filter(|_| is_color)
-                    .map(|color| (color::rgb(color), color_name(color))),
+                meaning: color.map(color_name).or(has_no_breed.then(|| "none".into())),
+                color: color.map(color::rgb),
                 name: schema.name(variable).to_owned(),
                 text,
                 editable: is_short && Suffix::Own.callers(variable, true).is_some(),

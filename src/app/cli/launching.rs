@@ -26,10 +26,7 @@ pub fn show_in_window(launch: &Launch) -> Result<bool, Error> {
     let ctrl_c = launch.program.options().halt.clone();
     let launch = launch.clone();
     let output = std::sync::Arc::new(Output::new(stdout().is_terminal()));
-    let file = launch.sources.first().map(|source| source.name().to_owned());
-    match window::show(file.as_deref(), ctrl_c.clone(), move || {
-        Live::start(&launch, Audience::Window, output)
-    })? {
+    match window::show(ctrl_c.clone(), move || Live::start(&launch, Audience::Window, output))? {
         Outcome::Closed if ctrl_c.is_raised() => Err(Error::halted()),
         outcome => Ok(matches!(outcome, Outcome::Closed)),
     }

@@ -35,7 +35,7 @@ pub(crate) fn converse_beside_window(launch: &Launch, ctrl_c: &Halt) -> Result<b
             Ok(live)
         }
     };
-    let outcome = window::show(launch.sources.first().map(|source| source.name()), has_left.clone(), start);
+    let outcome = window::show(has_left.clone(), start);
     match prompt.take() {
         Some(prompt) if has_left.is_raised() => prompt.join().unwrap_or(Ok(()))?,
         Some(_) => mode.restore(),

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::egui::{self, Align, Align2, Context, Label, Layout, Rect, RichText, ScrollArea, vec2};
-use super::{report, theme};
+use super::report;
+use super::theme::{self, colors};
 use crate::app::live::Live;
 use crate::live::Request;
 use crate::live::board::{Alert, Cause};
@@ -12,7 +13,16 @@ use crate::live::board::{Alert, Cause};
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// It takes its room from the world, so that it never hides the turtle that it speaks of.
-pub(super) fn show_alert(context: &Context, alert: &Alert, live: &Live) {
+/// Reports whether the user wants to see its place. `is_told` means that the Rules pane shows the file's mistakes.
+pub(super) fn show_alert(
+    context: &Context,
+    alert: &Alert,
+    has_place: bool,
+    is_told: bool,
+    live: &Live,
+) -> bool {
+    let is_told = is_told && matches!(alert.cause, Cause::Reload(_) | Cause::Opening);
+    let mut is_wanted = false;
     let headline = match alert.cause {
         Cause::Reload(_) => "The file has a mistake, so the old rules go on",
         Cause::Opening => "The model has a mistake, and starts when that is mended",
@@ -21,23 +31,35 @@ pub(super) fn show_alert(context: &Context, alert: &Alert, live: &Live) {
         Cause::Run { .. } => "An error has paused the run",
     };
     let height = context.available_rect().height() * 0.45;
-    let panel = egui::TopBottomPanel::bottom("alert").frame(theme::panel().fill(theme::ALERT));
-    panel.show(context, |ui| {
+    let panel = egui::TopBottomPanel::bottom("alert").frame(theme::panel().fill(colors().alert));
+    panel.min_height(0.0).show(context, |ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if ui.button("×").on_hover_text("Dismiss (Esc)").clicked() {
                     live.send(Request::DismissAlert);
                 }
+                is_wanted =
+                    has_place && !is_told && ui.button("Show").on_hover_text("In the Rules pane").clicked();
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(RichText::new(headline).size(17.0)).truncate());
+                    ui.add(Label::new(RichText::new(headline).size(17.0)).wrap());
                 });
             });
         });
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            alert.error.diagnostics().iter().for_each(|diagnostic| report::show(ui, diagnostic, 15.0));
-        });
+        if !is_told {
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                alert.error.diagnostics().iter().for_each(|diagnostic| report::show(ui, diagnostic, 15.0));
+            });
+        }
     });
+    is_wanted
+}
+
+/// A way back for someone who does not know the key, while the pointer moves. Reports whether it was taken.
+pub(super) fn offer_panels(context: &Context) -> bool {
+    let area = egui::Area::new("panels".into()).fixed_pos([12.0, 8.0]);
+    context.input(|input| input.pointer.time_since_last_movement()) < PATIENCE.as_secs_f32()
+        && area.show(context, |ui| ui.button("Show the panels (F4)").clicked()).inner
 }
 
 pub(super) fn show_if_busy(context: &Context, world: Rect, live: &Live) {

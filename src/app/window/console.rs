@@ -2,15 +2,18 @@
 
 use super::egui::text::{CCursor, CCursorRange};
 use super::egui::{
-    self, Align, Event, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2,
+    self, Align, Context, Id, Key, Label, Layout, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2,
 };
-use super::{report, theme};
+use super::report;
+use super::theme::{self, colors};
 use crate::app::live::Live;
 use crate::live::transcript::{Entry, Kind, Transcript};
 use crate::live::{Request, typing};
 
 /// Tab lists this many of the words that it found.
 const MOST_OFFERED: usize = 30;
+
+const LINE: &str = "line";
 
 #[derive(Default)]
 pub(super) struct Console {
@@ -19,28 +22,58 @@ pub(super) struct Console {
     history: Vec<String>,
     /// How many lines back in the history the line came from.
     recalled: usize,
-    /// Keys that came too fast for one frame.
-    put_off: Vec<Event>,
+    /// The heights of the transcript and of the line's text, when they were last shown.
+    heights: [f32; 2],
     pub wants_focus: bool,
 }
 
 impl Console {
-    pub(super) fn show(&mut self, ui: &mut Ui, live: &Live) {
+    /// The height of a rule above it.
+    pub(super) const RULE: f32 = 13.0;
+
+    pub(super) fn follow(&mut self, live: &Live) {
         live.update(&mut self.transcript);
-        let rows = self.line.split('\n').count().min(6) as f32;
-        let entry = egui::TopBottomPanel::bottom("command line").frame(egui::Frame::new());
-        let entry = entry.show_separator_line(false).exact_height(rows * 15.0 + 22.0);
-        entry.show_inside(ui, |ui| {
-            ui.add_space(8.0);
-            ScrollArea::vertical().min_scrolled_height(0.0).show(ui, |ui| self.show_line(ui, live));
-        });
-        self.show_transcript(ui, live);
     }
 
-    fn show_transcript(&self, ui: &mut Ui, live: &Live) {
+    pub(super) fn is_empty(&self) -> bool {
+        self.transcript.entries.is_empty()
+    }
+
+    pub(super) fn has_focus(&self, context: &Context) -> bool {
+        context.memory(|memory| memory.has_focus(Id::new(LINE)))
+    }
+
+    pub(super) fn line_height(&self) -> f32 {
+        self.heights[1].max(15.0) + 22.0
+    }
+
+    /// What it needs, if the transcript gets no more than `most`.
+    pub(super) fn height_within(&self, most: f32) -> f32 {
+        self.line_height()
+            + if self.is_empty() { 0.0 } else { Self::RULE + self.heights[0].max(15.0).min(most) }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, live: &Live) {
+        let entry = egui::TopBottomPanel::bottom("command line").frame(egui::Frame::new());
+        entry
+            .show_separator_line(false)
+            .exact_height(self.line_height())
+            .show_inside(ui, |ui| self.show_line(ui, live));
+        if ui.available_height() > 10.0 {
+            self.show_transcript(ui, live);
+        }
+    }
+
+    pub(super) fn show_line(&mut self, ui: &mut Ui, live: &Live) {
+        ui.add_space(8.0);
+        let scroll = ScrollArea::vertical().id_salt(LINE).min_scrolled_height(0.0).stick_to_bottom(true);
+        scroll.show(ui, |ui| self.show_field(ui, live));
+    }
+
+    fn show_transcript(&mut self, ui: &mut Ui, live: &Live) {
         let pane = ui.available_rect_before_wrap();
         let scroll = ScrollArea::vertical().id_salt("transcript").auto_shrink(false).min_scrolled_height(0.0);
-        scroll.stick_to_bottom(true).drag_to_scroll(false).show(ui, |ui| {
+        let shown = scroll.stick_to_bottom(true).drag_to_scroll(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             if self.transcript.entries.is_empty() {
                 let welcome = "What the program prints shows here.\nClick a turtle to look inside it, and to ask it why.";
@@ -49,7 +82,7 @@ impl Console {
             for entry in &self.transcript.entries {
                 let text = match entry {
                     Entry::Line(Kind::Typed, line) => {
-                        RichText::new(line.as_str()).monospace().color(theme::LINK)
+                        RichText::new(line.as_str()).monospace().color(colors().link)
                     }
                     Entry::Line(Kind::Printed, line) => RichText::new(line.as_str()).monospace(),
                     Entry::Line(Kind::Note, line) => theme::quiet(line.as_str()).small(),
@@ -62,7 +95,8 @@ impl Console {
                 ui.add(Label::new(text).wrap().selectable(true));
             }
         });
-        if !self.transcript.entries.is_empty() && ui.rect_contains_pointer(pane) {
+        self.heights[0] = shown.content_size.y;
+        if !self.is_empty() && ui.rect_contains_pointer(pane) {
             let corner = egui::UiBuilder::new().max_rect(pane.shrink2(vec2(12.0, 0.0)));
             let mut corner = ui.new_child(corner.layout(Layout::right_to_left(Align::Min)));
             if corner.button(RichText::new("Clear").small()).clicked() {
@@ -71,11 +105,9 @@ impl Console {
         }
     }
 
-    fn show_line(&mut self, ui: &mut Ui, live: &Live) {
-        let id = Id::new("line");
-        if !ui.memory(|memory| memory.has_focus(id)) {
-            self.put_off.clear();
-        } else if self.take_keys(ui, live) {
+    fn show_field(&mut self, ui: &mut Ui, live: &Live) {
+        let id = Id::new(LINE);
+        if self.has_focus(ui.ctx()) && self.take_keys(ui, live) {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
             state.store(ui.ctx(), id);
@@ -84,35 +116,19 @@ impl Console {
             TextEdit::multiline(&mut self.line).id(id).code_editor().desired_rows(1).margin(vec2(8.0, 6.0));
         let output =
             edit.desired_width(f32::INFINITY).hint_text(theme::quiet("Type a command, or help")).show(ui);
+        self.heights[1] = output.galley.size().y.min(ui.ctx().screen_rect().height() * 0.55);
         if std::mem::take(&mut self.wants_focus) {
             output.response.request_focus();
         }
         if let Some(hint) = typing::hint(&self.line, &live.vocabulary()) {
             let end = output.galley_pos + output.galley.pos_from_cursor(&output.galley.end()).min.to_vec2();
             let font = egui::TextStyle::Monospace.resolve(ui.style());
-            ui.painter().text(end, egui::Align2::LEFT_TOP, hint, font, theme::QUIET.gamma_multiply(0.7));
+            ui.painter().text(end, egui::Align2::LEFT_TOP, hint, font, colors().quiet.gamma_multiply(0.7));
         }
     }
 
     /// Takes the keys that mean more here than in a text field. Reports whether the line was replaced.
     fn take_keys(&mut self, ui: &Ui, live: &Live) -> bool {
-        // Each gets a frame to itself, so that it acts on what was typed before it and on nothing after.
-        ui.input_mut(|input| {
-            input.events.splice(..0, self.put_off.drain(..));
-            let is_ours = |event: &Event| {
-                matches!(
-                    event,
-                    Event::Key {
-                        key: Key::Enter | Key::Tab | Key::ArrowUp | Key::ArrowDown,
-                        pressed: true,
-                        ..
-                    }
-                )
-            };
-            if let Some(place) = input.events.iter().position(is_ours) {
-                self.put_off = input.events.split_off(place.max(1));
-            }
-        });
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let is_recallable = !self.line.contains('\n') || self.recalled() == Some(&self.line);
         if !typing::goes_on(&self.line) && pressed(Key::Enter) {

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use super::charts;
 use super::egui::{
     self, Align, Button, ComboBox, DragValue, Label, Layout, RichText, ScrollArea, Sense, Slider,
     SliderClamping, Ui, vec2,
 };
-use super::{charts, theme};
+use super::theme::{self, colors};
 use crate::app::live::Live;
 use crate::live::board::{Board, Reading, Widget};
 use crate::live::{Request, wording};
@@ -24,10 +25,12 @@ pub(super) struct Controls {
     /// What the user has done to the widget at each place, and its request's number. It shows at once,
     /// though a slow round may keep it from the board for a while.
     asked: HashMap<usize, (u64, Value)>,
+    wish: Option<(usize, charts::Wish)>,
 }
 
 impl Controls {
-    pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live) {
+    /// Reports what the user wants of a chart, and its place.
+    pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live) -> Option<(usize, charts::Wish)> {
         self.asked.retain(|_, (number, _)| *number > board.answered);
         let widgets: Vec<_> = board.widgets.iter().enumerate().collect();
         let is_alike = |a: &(usize, &Widget), b: &(usize, &Widget)| {
@@ -53,6 +56,7 @@ impl Controls {
                 }
             });
         });
+        self.wish.take()
     }
 
     fn shown(&self, place: usize) -> Option<&Value> {
@@ -69,7 +73,7 @@ impl Controls {
         let painter = ui.painter().clone();
         let width_of = |widget: &Widget| match widget {
             Widget::Button { label, forever, .. } => {
-                let text = painter.layout_no_wrap(label.clone(), font.clone(), theme::TEXT);
+                let text = painter.layout_no_wrap(label.clone(), font.clone(), colors().text);
                 text.size().x + if *forever { 52.0 } else { 32.0 }
             }
             _ => 0.0,
@@ -115,8 +119,8 @@ impl Controls {
             Widget::Button { label, forever, running } => {
                 let running = self.shown(place).and_then(Value::as_bool).unwrap_or(*running);
                 let button =
-                    Button::new(if *forever { format!("{label}  ↻") } else { label.clone() }).truncate();
-                let button = if running { button.fill(theme::ACCENT) } else { button };
+                    theme::lit(if *forever { format!("{label}  ↻") } else { label.clone() }, running)
+                        .truncate();
                 let button = ui.add_sized([ui.available_width(), 32.0], button);
                 if button.clicked() {
                     let is_stuck = running && live.busy_for() > STUCK;
@@ -150,15 +154,18 @@ impl Controls {
                 ui.horizontal(|ui| {
                     let name = if key == " " { "space" } else { key };
                     let cap = Button::new(RichText::new(name).monospace()).min_size(vec2(28.0, 24.0));
-                    if ui.add(cap.fill(theme::WELL).stroke((1.0, theme::RAISED))).clicked() {
+                    if ui.add(cap.fill(colors().well).stroke((1.0, colors().raised))).clicked() {
                         live.send(Request::Key(key.clone()));
                     }
                     ui.add(Label::new(theme::quiet(action).small()).truncate());
                 });
             }
             Widget::Monitor { label, reading } => row(ui, theme::quiet(label), |ui| monitor(ui, reading)),
-            Widget::Chart(chart) => charts::show(ui, chart, live),
-            Widget::Histogram { label, bars } => charts::show_histogram(ui, label, bars),
+            Widget::Chart(_) | Widget::Histogram { .. } => {
+                if let Some(wish) = charts::show(ui, widget, false, live) {
+                    self.wish = Some((place, wish));
+                }
+            }
         }
     }
 }
@@ -201,7 +208,7 @@ fn chooser(ui: &mut Ui, value: &Value, choices: &[Value]) -> Option<Value> {
         menu.show_ui(ui, |ui| {
             for choice in choices {
                 if ui
-                    .selectable_label(choice == value, RichText::new(text(choice)).color(theme::TEXT))
+                    .selectable_label(choice == value, RichText::new(text(choice)).color(colors().text))
                     .clicked()
                 {
                     clicked = Some(choice.clone());
@@ -216,12 +223,12 @@ fn chooser(ui: &mut Ui, value: &Value, choices: &[Value]) -> Option<Value> {
 fn switch(ui: &mut Ui, on: bool) -> bool {
     let (track, response) = ui.allocate_exact_size(vec2(40.0, 22.0), Sense::click());
     let along = ui.ctx().animate_bool(response.id, on);
-    ui.painter().rect_filled(
-        track,
-        11.0,
-        if on { theme::ACCENT } else { ui.style().interact(&response).bg_fill },
+    ui.painter().rect_filled(track, 11.0, if on { theme::ACCENT } else { colors().hovered });
+    ui.painter().circle_filled(
+        track.left_center() + vec2(11.0 + 18.0 * along, 0.0),
+        8.0,
+        egui::Color32::WHITE,
     );
-    ui.painter().circle_filled(track.left_center() + vec2(11.0 + 18.0 * along, 0.0), 8.0, theme::TEXT);
     response.clicked()
 }
 
@@ -231,7 +238,7 @@ fn slider(ui: &mut Ui, name: &str, value: f64, [least, most, step]: [f64; 3]) ->
     let mut slid = value;
     ui.spacing_mut().item_spacing.y = 2.0;
     let field = row(ui, name.into(), |ui| {
-        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::WELL;
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = colors().well;
         let field = DragValue::new(&mut typed).speed(0.0).update_while_editing(false);
         let field = ui.add(field.custom_formatter(|number, _| Value::from(number).to_string()));
         field.on_hover_cursor(egui::CursorIcon::Text)
@@ -239,7 +246,7 @@ fn slider(ui: &mut Ui, name: &str, value: f64, [least, most, step]: [f64; 3]) ->
     ui.spacing_mut().slider_width = ui.available_width();
     ui.spacing_mut().interact_size.y = 18.0;
     let rail = Slider::new(&mut slid, least..=most).clamping(SliderClamping::Edits).smart_aim(false);
-    let rail = ui.add(rail.show_value(false));
+    let rail = ui.add(theme::rail(rail));
     let new = if rail.changed() { snap(slid, [least, most, step]) } else { typed };
     ((rail.changed() || field.changed()) && new.is_finite() && new != value).then_some(new)
 }

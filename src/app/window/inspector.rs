@@ -1,8 +1,8 @@
 //! The variables of one turtle, patch or link, to be read and changed.
 
 use super::camera::Camera;
-use super::egui::{self, Align, Button, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
-use super::theme;
+use super::egui::{self, Align, Key, Label, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
+use super::theme::{self, colors};
 use crate::app::live::Live;
 use crate::live::Request;
 use crate::live::board::Board;
@@ -22,7 +22,7 @@ pub(super) struct Inspector {
 fn is_asked(ui: &mut Ui, name: RichText, question: &str) -> bool {
     let label = ui.add(Label::new(name).truncate().sense(egui::Sense::click()));
     if label.hovered() {
-        ui.painter().hline(label.rect.x_range(), label.rect.bottom(), (1.0, theme::LINK));
+        ui.painter().hline(label.rect.x_range(), label.rect.bottom(), (1.0, colors().link));
     }
     label.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(question).clicked()
 }
@@ -44,14 +44,13 @@ impl Inspector {
                     live.send(Request::Inspect(None));
                 }
                 if matches!(inspection.subject, Subject::Turtle(_)) && inspection.fields.is_some() {
-                    let follow = Button::new("Follow");
-                    let follow = if camera.follows { follow.fill(theme::ACCENT) } else { follow };
+                    let follow = theme::lit("Follow", camera.follows);
                     camera.follows ^= ui.add(follow).on_hover_text("Keep it in the middle").clicked();
                 }
             });
         });
         if let Some(refusal) = &inspection.refusal {
-            ui.label(RichText::new(refusal).small().color(theme::FAULT));
+            ui.label(RichText::new(refusal).small().color(colors().fault));
         }
         let Some(fields) = &inspection.fields else {
             ui.label(theme::quiet("It is no longer there."));
@@ -69,6 +68,11 @@ impl Inspector {
                             } else if is_asked(ui, theme::quiet(&field.name), "Which line last changed it?") {
                                 live.send(Request::Why(Some(field.name.clone())));
                             }
+                            if let Some([red, green, blue]) = field.color {
+                                let middle = ui.max_rect().right_center() - vec2(8.0, 0.0);
+                                let color = egui::Color32::from_rgb(red, green, blue);
+                                ui.painter().circle(middle, 7.0, color, (1.0, colors().quiet));
+                            }
                         });
                         self.show_value(&mut columns[1], field, live);
                     });
@@ -79,7 +83,8 @@ impl Inspector {
 
     fn show_value(&mut self, ui: &mut Ui, field: &Field, live: &Live) {
         let shown = field.text.parse().ok().filter(|number: &f64| number.is_finite()).map(short_number);
-        let shown = shown.unwrap_or_else(|| field.text.chars().take(LONGEST).collect());
+        let shown =
+            field.meaning.clone().or(shown).unwrap_or_else(|| field.text.chars().take(LONGEST).collect());
         let draft = self.draft.take_if(|(name, _)| *name == field.name);
         let mut text = draft.map_or(shown, |(_, text)| text);
         let is_editable = field.editable && field.text.len() <= LONGEST;

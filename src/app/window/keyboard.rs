@@ -1,31 +1,36 @@
-//! Keys and clicks with the modifiers that were held at that moment.
+//! Keys, clicks and the wheel, with the modifiers that were held at that moment.
 //!
-//! A slow world can hold a whole Ctrl-Q or Shift-click, so what is down at its end says nothing. egui is no
-//! help: it is not told of function keys, and on X11 its record of Shift is one key behind.
-//!
-//! Windows reports AltGr as Ctrl and Alt, and egui takes that for a shortcut: it drops the `[` of a German
-//! keyboard, and pastes for the `@` of a Czech one. So Ctrl with Alt types here, on every system.
+//! egui's own account of them is replaced. It is not told of function keys or dead keys. On X11 its record of Ctrl
+//! and Shift is one key behind, so that Ctrl-S would type an s. And Windows reports AltGr as Ctrl and Alt, which it
+//! takes for a shortcut: it drops the `[` of a German keyboard. So Ctrl with Alt types here, on every system.
+
+use std::collections::VecDeque;
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::input::{KeyCode, MouseButton, is_key_down};
-use macroquad::miniquad::{EventHandler, KeyMods};
+use macroquad::miniquad::{EventHandler, KeyMods, window};
 
-use super::egui::{Context, Event};
+use super::accents::Accent;
+use super::egui::{Context, Event, Id, Key, Modifiers, Vec2, vec2};
 
 const SHIFTS: [KeyCode; 2] = [KeyCode::LeftShift, KeyCode::RightShift];
 
-pub(super) struct KeyPress {
-    pub key: KeyCode,
-    /// Ctrl, or the Command key of a Mac.
-    pub has_control: bool,
-}
+/// Points of scrolling for each unit of the wheel. Only X11 reports a notch as 1.
+const WHEEL: f32 = if cfg!(target_os = "linux") { 40.0 } else { 40.0 / 90.0 };
 
 pub(super) struct Keyboard {
     subscriber: usize,
-    pressed: Vec<KeyPress>,
-    /// The text of this frame, and whether AltGr had a part in it.
-    typed: String,
-    has_alt_gr: bool,
+    /// What egui has yet to be given.
+    events: VecDeque<Event>,
+    /// What had the keyboard when the last frame ended.
+    pub focus: Option<Id>,
+    unscrolled: Vec2,
+    #[cfg(target_os = "linux")]
+    dead_keys: Option<super::x11::DeadKeys>,
+    /// That of a dead key which waits for its letter.
+    accent: Option<Accent>,
+    /// X11 reports a key's character just before the key.
+    has_character: bool,
     is_shift_down: bool,
     /// Whether Shift was down when a mouse button was last pressed.
     pub is_shift_click: bool,
@@ -33,12 +38,15 @@ pub(super) struct Keyboard {
 
 impl Default for Keyboard {
     fn default() -> Keyboard {
-        let subscriber = register_input_subscriber();
         Keyboard {
-            subscriber,
-            pressed: Vec::new(),
-            typed: String::new(),
-            has_alt_gr: false,
+            subscriber: register_input_subscriber(),
+            events: VecDeque::new(),
+            focus: None,
+            unscrolled: Vec2::ZERO,
+            #[cfg(target_os = "linux")]
+            dead_keys: super::x11::DeadKeys::new(),
+            accent: None,
+            has_character: false,
             is_shift_down: false,
             is_shift_click: false,
         }
@@ -46,33 +54,76 @@ impl Default for Keyboard {
 }
 
 impl Keyboard {
-    /// The keys pressed since the last world, in order.
-    pub(super) fn take(&mut self, context: &Context) -> Vec<KeyPress> {
+    /// Gives egui the keys that have come. A shortcut, or one of `own`, gets a frame to itself, so that it acts on
+    /// what was typed before it and on nothing after.
+    pub(super) fn deliver(&mut self, context: &Context, own: &[Key]) {
         repeat_all_miniquad_input(self, self.subscriber);
         // A key that is let go in another window sends no event here.
         self.is_shift_down = SHIFTS.into_iter().any(is_key_down);
         // macroquad queues typed characters until someone takes them.
         macroquad::input::clear_input_queue();
-        let typed = std::mem::take(&mut self.typed);
-        if std::mem::take(&mut self.has_alt_gr) {
-            context.input_mut(|input| retype(&mut input.events, &typed));
+        let stands_alone = |event: &Event| match event {
+            Event::Key { key, modifiers, .. } => {
+                modifiers.command || own.contains(key) || (Key::F1..=Key::F12).contains(key)
+            }
+            _ => false,
+        };
+        let due = self.events.iter().position(stands_alone).map_or(self.events.len(), |place| place.max(1));
+        let scrolled = if self.unscrolled.length() < 2.0 { self.unscrolled } else { self.unscrolled / 2.0 };
+        self.unscrolled -= scrolled;
+        context.input_mut(|input| {
+            input.events.retain(|event| {
+                !matches!(event, Event::Key { .. } | Event::Text(_) | Event::Cut | Event::Copy)
+            });
+            input.events.extend(self.events.drain(..due));
+            input.modifiers = Modifiers { shift: self.is_shift_down, ..Modifiers::NONE };
+            input.smooth_scroll_delta = scrolled;
+        });
+        // egui takes the focus away as soon as it hears of Esc, though what was typed before may still be waiting.
+        if let Some(focus) = self.focus.filter(|_| self.events.iter().any(is_escape)) {
+            context.memory_mut(|memory| memory.request_focus(focus));
         }
-        std::mem::take(&mut self.pressed)
+    }
+
+    /// An Esc that nothing has taken leaves the field.
+    pub(super) fn end_frame(&mut self, context: &Context) {
+        if context.input(|input| input.events.iter().any(is_escape)) {
+            context.memory_mut(|memory| memory.stop_text_input());
+        }
+        self.focus = context.memory(|memory| memory.focused());
+    }
+
+    /// Only X11 leaves dead keys to the program, and macroquad reports them there as keys with no character.
+    #[cfg(target_os = "linux")]
+    fn take_dead_key(&mut self, key: KeyCode) {
+        let Some(dead_keys) = &mut self.dead_keys else { return };
+        dead_keys.listen();
+        let could_type = key == KeyCode::Unknown || (key as u16) < 0x100;
+        if let Some(new) = (could_type && !self.has_character).then(|| dead_keys.next()).flatten()
+            && self.accent.replace(new) == Some(new)
+        {
+            // Pressed twice, it types the accent alone.
+            self.char_event(' ', KeyMods::default(), false);
+        }
     }
 }
 
-fn is_alt_gr(held: KeyMods) -> bool {
-    held.ctrl && held.alt
+fn is_escape(event: &Event) -> bool {
+    matches!(event, Event::Key { key: Key::Escape, .. })
 }
 
-/// Replaces what egui made of a frame's keys by the text that they typed.
-fn retype(events: &mut Vec<Event>, typed: &str) {
-    events.retain(|event| match event {
-        Event::Text(_) | Event::Cut | Event::Copy => false,
-        Event::Key { modifiers, pressed, .. } => !(*pressed && modifiers.ctrl && modifiers.alt),
-        _ => true,
-    });
-    events.splice(..0, typed.chars().map(|character| Event::Text(character.into())));
+/// Ctrl, or the Command key of a Mac, but not AltGr.
+fn is_shortcut(held: KeyMods) -> bool {
+    held.logo || (held.ctrl && !held.alt)
+}
+
+fn key_of(code: KeyCode) -> Option<Key> {
+    match code {
+        KeyCode::KpEnter => Some(Key::Enter),
+        KeyCode::KpAdd => Some(Key::Plus),
+        KeyCode::KpSubtract => Some(Key::Minus),
+        _ => Key::from_name(&format!("{code:?}")),
+    }
 }
 
 impl EventHandler for Keyboard {
@@ -80,20 +131,37 @@ impl EventHandler for Keyboard {
 
     fn draw(&mut self) {}
 
-    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, is_repeat: bool) {
-        self.is_shift_down |= SHIFTS.contains(&key);
-        self.has_alt_gr |= is_alt_gr(held);
-        if !is_repeat {
-            self.pressed.push(KeyPress { key, has_control: (held.ctrl || held.logo) && !is_alt_gr(held) });
-        }
+    fn key_down_event(&mut self, code: KeyCode, held: KeyMods, repeat: bool) {
+        self.is_shift_down |= SHIFTS.contains(&code);
+        #[cfg(target_os = "linux")]
+        self.take_dead_key(code);
+        self.has_character = false;
+        let command = is_shortcut(held);
+        let modifiers = Modifiers {
+            alt: held.alt && !held.ctrl,
+            ctrl: held.ctrl && command,
+            shift: held.shift,
+            mac_cmd: held.logo && cfg!(target_os = "macos"),
+            command,
+        };
+        self.events.extend(match key_of(code) {
+            Some(Key::X) if command => Some(Event::Cut),
+            Some(Key::C) if command => Some(Event::Copy),
+            Some(Key::V) if command => {
+                window::clipboard_get().map(|text| Event::Paste(text.replace("\r\n", "\n")))
+            }
+            key => key.map(|key| Event::Key { key, physical_key: None, pressed: true, repeat, modifiers }),
+        });
     }
 
     fn char_event(&mut self, character: char, held: KeyMods, _: bool) {
+        self.has_character = true;
+        let accent = self.accent.take();
         // Some systems give keys such as F1 a character of the private use area.
         let is_text = !character.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&character);
-        if is_text && (is_alt_gr(held) || !(held.ctrl || held.logo)) {
-            self.typed.push(character);
-            self.has_alt_gr |= is_alt_gr(held);
+        if is_text && !is_shortcut(held) {
+            self.events
+                .push_back(Event::Text(accent.map_or(character.into(), |accent| accent.on(character))));
         }
     }
 
@@ -103,5 +171,11 @@ impl EventHandler for Keyboard {
 
     fn mouse_button_down_event(&mut self, _: MouseButton, _: f32, _: f32) {
         self.is_shift_click = self.is_shift_down;
+        #[cfg(target_os = "linux")]
+        self.dead_keys.as_mut().and_then(super::x11::DeadKeys::listen);
+    }
+
+    fn mouse_wheel_event(&mut self, across: f32, up: f32) {
+        self.unscrolled += vec2(across, up) * WHEEL;
     }
 }

@@ -1,21 +1,16 @@
 //! The keyboard. Letters are left to the program's own keys.
 
-use macroquad::input::KeyCode;
-
-use super::console::Console;
-use super::egui::{self, Context, Event, Key};
-use super::keyboard::{KeyPress, Keyboard};
+use super::app::{App, Pane};
+use super::desk::Leaving;
+use super::egui::{self, Context, Event, Key, Modifiers};
+use super::keyboard::Keyboard;
 use super::theme;
-use super::toolbar::Toolbar;
-use super::world_panel::WorldPanel;
-use crate::app::live::Live;
 use crate::live::board::{Board, Widget};
-use crate::live::{Destination, Request};
+use crate::live::{Destination, Model, Request};
 
-const HELP: [(&str, &str); 17] = [
+const RUNNING: [(&str, &str); 14] = [
     ("Space", "pause or resume"),
-    ("F10", "make one step"),
-    ("F9", "go back one step"),
+    ("F10, F9", "one step on, or back"),
     ("End", "go to the latest step"),
     ("F8", "stop every job"),
     ("F5", "run this seed again"),
@@ -24,51 +19,56 @@ const HELP: [(&str, &str); 17] = [
     ("Click", "inspect the nearest turtle"),
     ("Shift-click", "inspect the patch"),
     ("Drag, wheel", "pan, zoom"),
-    ("Right button", "click and drag, if the program has the left"),
+    ("Right button", "the same, while drawing"),
     ("Home", "show the whole world"),
     ("F12", "save the view as a PNG"),
-    ("F11", "fill the screen"),
-    ("Ctrl +  Ctrl -", "larger or smaller type"),
     ("Ctrl Q", "quit"),
 ];
 
+const WORKING: [(&str, &str); 14] = [
+    ("F2, F3", "the Rules pane, the About pane"),
+    ("Ctrl Enter", "apply the rules"),
+    ("Ctrl S", "save; with Shift, save as"),
+    ("Ctrl F", "find in the rules"),
+    ("Ctrl Z, Ctrl Y", "undo, redo"),
+    ("Tab", "finish a word, or indent"),
+    ("Ctrl G", "the gallery"),
+    ("Ctrl O", "open a file"),
+    ("Ctrl N", "a new model"),
+    ("F4", "hide the panels"),
+    ("F6", "light or dark"),
+    ("F11", "fill the screen"),
+    ("Ctrl +, Ctrl -", "larger or smaller type"),
+    ("F1", "this list"),
+];
+
 pub(super) struct Keys {
-    pub shows_help: bool,
     pub magnification: f32,
     pub keyboard: Keyboard,
     fills_screen: bool,
-    /// Esc takes the focus from a field before this module hears of it.
-    was_typing: bool,
 }
 
 impl Default for Keys {
     fn default() -> Keys {
-        Keys {
-            shows_help: false,
-            magnification: 1.0,
-            keyboard: Keyboard::default(),
-            fills_screen: false,
-            was_typing: false,
-        }
+        Keys { magnification: 1.0, keyboard: Keyboard::default(), fills_screen: false }
     }
 }
 
 impl Keys {
-    pub(super) fn show_help(&mut self, context: &Context) {
-        self.was_typing = context.wants_keyboard_input();
+    pub(super) fn show_help(&mut self, context: &Context, is_open: &mut bool) {
         let window =
             egui::Window::new("Keys and mouse").frame(theme::card()).collapsible(false).resizable(false);
-        window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).open(&mut self.shows_help).show(context, |ui| {
+        window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).open(is_open).show(context, |ui| {
             ui.spacing_mut().interact_size.y = 22.0;
-            egui::Grid::new("keys").spacing([20.0, 0.0]).show(ui, |ui| {
-                for (key, purpose) in HELP {
-                    ui.label(key);
-                    ui.label(theme::quiet(purpose));
+            egui::Grid::new("keys").min_col_width(95.0).spacing([24.0, 0.0]).show(ui, |ui| {
+                for row in RUNNING.into_iter().zip(WORKING) {
+                    for (key, purpose) in <[_; 2]>::from(row) {
+                        ui.label(key);
+                        ui.label(theme::quiet(purpose));
+                    }
                     ui.end_row();
                 }
             });
-            ui.separator();
-            ui.label("Save the program's file in any editor, and its rules change here.");
         });
     }
 }
@@ -96,62 +96,111 @@ fn declared<'a>(board: &'a Board, name: &str) -> Option<&'a String> {
     keys.clone().find(|key| *key == name).or_else(|| keys.clone().find(is_alike))
 }
 
-/// What keys act on.
-pub(super) struct Targets<'a> {
-    pub live: &'a Live,
-    pub toolbar: &'a mut Toolbar,
-    pub world: &'a mut WorldPanel,
-    pub console: &'a mut Console,
-}
-
-impl Keys {
-    pub(super) fn take(&mut self, context: &Context, board: &Board, targets: Targets) {
-        let Targets { live, toolbar, world, console } = targets;
-        self.take_shortcuts(context, board, live, world);
-        if self.was_typing {
-            return;
-        }
+impl App {
+    pub(super) fn take_keys(&mut self, context: &Context, board: &Board) {
+        let own = [Key::Enter, Key::Tab, Key::Escape, Key::ArrowUp, Key::ArrowDown];
+        // Elsewhere an arrow that is held down would pile up behind slow frames.
+        let chooses = self.rules.is_offering() || self.console.has_focus(context);
+        self.keys.keyboard.deliver(context, if chooses { &own } else { &own[..3] });
         for event in context.input(|input| input.events.clone()) {
-            if let Some(key) = key_name(&event).and_then(|name| declared(board, name)) {
-                live.send(Request::Key(key.clone()));
-            } else if key_name(&event) == Some("space") {
-                toolbar.toggle_pause(board, live);
-            } else if let Event::Key { key, pressed: true, .. } = event {
-                match key {
-                    Key::Enter => console.wants_focus = true,
-                    Key::End => drop(live.send(Request::GoTo(Destination::LATEST))),
-                    Key::Home => world.camera.fit(),
-                    Key::Escape if self.shows_help => self.shows_help = false,
-                    Key::Escape if board.alert.is_some() => drop(live.send(Request::DismissAlert)),
-                    Key::Escape => drop(live.send(Request::Inspect(None))),
-                    _ => {}
-                }
+            if let Event::Key { key, modifiers, repeat: false, .. } = event {
+                self.take_function_key(context, board, key, modifiers.command);
+            }
+        }
+        if !self.desk.is_asking() {
+            self.take_file_keys(context);
+            if self.keys.keyboard.focus.is_none() {
+                context
+                    .input(|input| input.events.clone())
+                    .iter()
+                    .for_each(|event| self.take_key(board, event));
             }
         }
     }
 
-    /// The keys that also work while typing.
-    fn take_shortcuts(&mut self, context: &Context, board: &Board, live: &Live, world: &WorldPanel) {
-        use KeyCode::*;
-        for KeyPress { key, has_control } in self.keyboard.take(context) {
+    fn take_key(&mut self, board: &Board, event: &Event) {
+        let App { live, panels, .. } = self;
+        if let Event::Key { key: Key::Escape, pressed: true, .. } = event {
+            return self.close_something(board);
+        } else if panels.shows_gallery {
+            return;
+        }
+        if let Some(key) = key_name(event).and_then(|name| declared(board, name)) {
+            live.send(Request::Key(key.clone()));
+        } else if key_name(event) == Some("space") {
+            self.toolbar.toggle_pause(board, live);
+        } else if let Event::Key { key, pressed: true, .. } = event {
             match key {
-                F1 => self.shows_help ^= true,
-                F5 => drop(live.send(Request::Restart(board.seed))),
-                F8 => drop(live.send(Request::StopAll)),
-                F9 => drop(live.send(Request::GoTo(Destination::Back(1)))),
-                F10 => drop(live.send(Request::Step)),
-                F11 => {
-                    self.fills_screen ^= true;
-                    macroquad::window::set_fullscreen(self.fills_screen);
-                }
-                F12 => world.save_picture(),
-                Q if has_control => drop(live.send(Request::Quit)),
-                Equal | KpAdd if has_control => self.magnification = (self.magnification + 0.125).min(2.5),
-                Minus | KpSubtract if has_control => {
-                    self.magnification = (self.magnification - 0.125).max(0.625);
-                }
+                Key::Enter => (self.console.wants_focus, panels.are_hidden) = (true, false),
+                Key::End => drop(live.send(Request::GoTo(Destination::LATEST))),
+                Key::Home => self.world.camera.fit(),
                 _ => {}
             }
+        }
+    }
+
+    fn close_something(&mut self, board: &Board) {
+        let panels = &mut self.panels;
+        if panels.shows_help {
+            panels.shows_help = false;
+        } else if board.alert.is_some() {
+            self.live.send(Request::DismissAlert);
+        } else if panels.shows_gallery {
+            panels.shows_gallery = false;
+        } else if board.inspection.is_some() {
+            self.live.send(Request::Inspect(None));
+        } else if panels.enlarged.take().is_none() {
+            panels.are_hidden = false;
+        }
+    }
+
+    fn take_file_keys(&mut self, context: &Context) {
+        let pressed_with = |held, key| context.input_mut(|input| input.consume_key(held, key));
+        let pressed = |key| pressed_with(Modifiers::COMMAND, key);
+        if pressed_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S) {
+            self.desk.save_as();
+        } else if pressed(Key::S) {
+            self.desk.save();
+        } else if pressed(Key::Enter) {
+            self.rules.apply(&self.desk);
+        } else if pressed(Key::F) {
+            self.panels.open(Pane::Rules);
+            self.rules.find();
+        } else if pressed(Key::G) {
+            self.panels.shows_gallery ^= true;
+        } else if pressed(Key::O) {
+            self.desk.browse();
+        } else if pressed(Key::N) {
+            self.desk.leave(Leaving::For(Model::New));
+        }
+    }
+
+    /// These also work while typing, and under a dialog.
+    fn take_function_key(&mut self, context: &Context, board: &Board, key: Key, has_control: bool) {
+        use Key::*;
+        let App { live, keys, panels, .. } = self;
+        match key {
+            F1 => panels.shows_help ^= true,
+            F2 => {
+                panels.toggle(Pane::Rules, board, live);
+                self.rules.focus(&self.desk);
+            }
+            F3 => panels.toggle(Pane::About, board, live),
+            F4 => panels.are_hidden ^= true,
+            F5 => drop(live.send(Request::Restart(board.seed))),
+            F6 => theme::toggle(context),
+            F8 => drop(live.send(Request::StopAll)),
+            F9 => drop(live.send(Request::GoTo(Destination::Back(1)))),
+            F10 => drop(live.send(Request::Step)),
+            F11 => {
+                keys.fills_screen ^= true;
+                macroquad::window::set_fullscreen(keys.fills_screen);
+            }
+            F12 if !panels.shows_gallery => self.world.save_picture(self.desk.title()),
+            Q if has_control => self.desk.leave(Leaving::ForGood),
+            Equals | Plus if has_control => keys.magnification = (keys.magnification + 0.125).min(2.5),
+            Minus if has_control => keys.magnification = (keys.magnification - 0.125).max(0.625),
+            _ => {}
         }
     }
 }

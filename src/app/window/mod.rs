@@ -4,23 +4,31 @@
 //!
 //! macroquad keeps global state that is sound only on one thread: no other module may call it.
 
+mod about;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+mod accents;
 mod app;
 mod banner;
 mod camera;
 mod charts;
 mod console;
 mod controls;
+mod desk;
 mod fonts;
+mod gallery;
 mod inspector;
 mod keyboard;
 mod keys;
 mod painting;
 mod report;
+mod rules;
 mod theme;
 mod timeline;
 mod toolbar;
 mod why;
 mod world_panel;
+#[cfg(target_os = "linux")]
+mod x11;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -38,8 +46,13 @@ use crate::render::{Painter, View};
 use crate::scene::{Scene, Shape, Sprite};
 
 use app::App;
+use desk::Leaving;
 
+const TITLE: &str = "Starling";
 const SIZE: [i32; 2] = [1280, 760];
+/// What a desktop needs of a small screen, for the window's frame and its own bar.
+#[cfg(target_os = "linux")]
+const DESKTOP: [i32; 2] = [16, 64];
 
 /// The least time for a frame, where the screen does not set the pace; and the same with nothing going on.
 const FRAME: Duration = Duration::from_millis(14);
@@ -55,19 +68,17 @@ pub(crate) enum Outcome {
 /// Opens the window on the main thread, calls `start`, and shows that simulation until the window is
 /// closed, the simulation ends or `close` is raised.
 pub(crate) fn show(
-    file: Option<&str>,
     close: Halt,
     start: impl FnOnce() -> Result<Live, Error> + 'static,
 ) -> Result<Outcome, Error> {
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         return Ok(Outcome::NoDisplay);
     }
-    let stem = file.and_then(|file| Path::new(file).file_stem()?.to_str());
-    let name = stem.unwrap_or("untitled").to_owned();
+    let size = within_screen(SIZE);
     let conf = Conf {
-        window_title: format!("{name} - Starling"),
-        window_width: SIZE[0],
-        window_height: SIZE[1],
+        window_title: TITLE.into(),
+        window_width: size[0],
+        window_height: size[1],
         high_dpi: true,
         sample_count: 0,
         icon: icon(),
@@ -83,7 +94,7 @@ pub(crate) fn show(
         async move {
             usual_hook.take().into_iter().for_each(panic::set_hook);
             match start() {
-                Ok(live) => live_in(App::new(live, name), &close).await,
+                Ok(live) => live_in(App::new(live), size, &close).await,
                 Err(error) => failure.set(Some(error)),
             }
         }
@@ -99,18 +110,45 @@ pub(crate) fn show(
     }
 }
 
-async fn live_in(mut app: App, close: &Halt) {
+/// In pixels. The other systems make a window fit by themselves.
+fn within_screen(size: [i32; 2]) -> [i32; 2] {
+    #[cfg(target_os = "linux")]
+    if let Some(screen) = x11::screen_size() {
+        return [0, 1].map(|axis| size[axis].min(screen[axis] - DESKTOP[axis]).max(1));
+    }
+    size
+}
+
+/// A path without its folder.
+fn file_name(path: &str) -> &str {
+    Path::new(path).file_name().and_then(|name| name.to_str()).unwrap_or(path)
+}
+
+async fn live_in(mut app: App, size: [i32; 2], close: &Halt) {
     egui_macroquad::cfg(theme::install);
     egui_macroquad::cfg(fonts::install);
     let (width, _) = macroquad::miniquad::window::screen_size();
-    if macroquad::miniquad::window::dpi_scale() > 1.2 && width == SIZE[0] as f32 {
+    let density = macroquad::miniquad::window::dpi_scale();
+    if density > 1.2 && width == size[0] as f32 {
         // The system took the size to be in pixels, which is tiny on a dense screen. This many points
         // still fit a laptop.
-        macroquad::window::request_new_screen_size(1210.0, 640.0);
+        let [width, height] = within_screen([1210.0, 640.0].map(|side| (side * density) as i32));
+        macroquad::miniquad::window::set_window_size(width as u32, height as u32);
     }
+    macroquad::input::prevent_quit();
     let mut stirred_at = Instant::now();
     let mut began = Instant::now();
-    while !close.is_raised() && !app.live.is_closed() {
+    while !app.live.is_closed() {
+        if close.is_raised() {
+            // Ctrl-C too gets the question, and a second one answers it.
+            if app.desk.is_asking() || app.desk.drafts.unsaved().is_empty() {
+                break;
+            }
+            close.lower();
+            app.desk.leave(Leaving::ForGood);
+        } else if macroquad::input::is_quit_requested() {
+            app.desk.leave(Leaving::ForGood);
+        }
         let mut has_input = false;
         egui_macroquad::ui(|context| {
             has_input = context.input(|input| !input.events.is_empty());

@@ -28,7 +28,8 @@ pub(super) struct Framing {
 
 pub(super) enum Order {
     Paint(Framing),
-    Save,
+    /// A picture that is called after this name.
+    Save(String),
 }
 
 pub(super) struct Painting {
@@ -37,22 +38,22 @@ pub(super) struct Painting {
     pub world: Arc<LiveScene>,
 }
 
-/// Starts the thread, which ends when either end is dropped. Saved pictures are called after `name`.
-pub(super) fn open(live: Live, name: String) -> (Sender<Order>, Receiver<Painting>) {
+/// Starts the thread, which ends when either end is dropped.
+pub(super) fn open(live: Live) -> (Sender<Order>, Receiver<Painting>) {
     let (order, orders) = mpsc::channel();
     // With no room in the channel, nothing is painted faster than the window can show it.
     let (deliver, paintings) = mpsc::sync_channel(0);
-    std::thread::spawn(move || work(&live, &name, &orders, &deliver));
+    std::thread::spawn(move || work(&live, &orders, &deliver));
     (order, paintings)
 }
 
-fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<Painting>) {
+fn work(live: &Live, orders: &Receiver<Order>, deliver: &SyncSender<Painting>) {
     let mut painter = Painter::new(fonts::find, Halt::default());
     let mut framing = None;
     let mut world = None;
     let mut patience = GLANCE;
     // It outlasts a pass, since there may be no scene yet.
-    let mut saves = false;
+    let mut saves = None;
     loop {
         let first = match orders.recv_timeout(std::mem::replace(&mut patience, GLANCE)) {
             Err(RecvTimeoutError::Disconnected) => return,
@@ -62,7 +63,7 @@ fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<
         for order in first.into_iter().chain(orders.try_iter()) {
             match order {
                 Order::Paint(new) => framing = Some(new),
-                Order::Save => saves = true,
+                Order::Save(name) => saves = Some(name),
             }
         }
         if let Some(new) = live.take_scene() {
@@ -73,7 +74,7 @@ fn work(live: &Live, name: &str, orders: &Receiver<Order>, deliver: &SyncSender<
         let subject = world.subject.map(|(place, _)| place);
         let view = framing.camera.view(&world.scene, subject, framing.room, framing.density);
         let Some(picture) = painter.paint(&world.scene, &view) else { return };
-        if std::mem::take(&mut saves) {
+        if let Some(name) = saves.take() {
             let saved = save(&picture, &format!("{name}-{}", world.ticks));
             live.remark(saved.map(|path| format!("saved {}", path.display())));
         }

@@ -3,7 +3,7 @@
 
 use super::egui::text::{LayoutJob, TextFormat};
 use super::egui::{Color32, Label, Margin, RichText, TextStyle, Ui};
-use super::theme;
+use super::theme::{self, colors};
 use crate::diagnostic::{LocatedDiagnostic, Location};
 
 /// Bytes of a long line that are shown before the place, in it, and after it.
@@ -12,7 +12,7 @@ const EXCERPT: usize = 160;
 /// `size` is that of the message's type, in points.
 pub(super) fn show(ui: &mut Ui, diagnostic: &LocatedDiagnostic, size: f32) {
     let say = |ui: &mut Ui, text: RichText| drop(ui.add(Label::new(text).wrap().selectable(true)));
-    say(ui, RichText::new(&diagnostic.message).size(size).color(theme::FAULT));
+    say(ui, RichText::new(&diagnostic.message).size(size).color(colors().fault));
     if let Some(place) = &diagnostic.place {
         theme::well().inner_margin(Margin::symmetric(8, 5)).show(ui, |ui| {
             ui.set_width(ui.available_width());
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, diagnostic: &LocatedDiagnostic, size: f32) {
 }
 
 fn source_line(ui: &Ui, place: &Location) -> LayoutJob {
-    let plain = TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), theme::TEXT);
+    let plain = TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), colors().text);
     let lit = TextFormat { background: theme::FAULT_GROUND, color: Color32::WHITE, ..plain.clone() };
     let line = &place.line_text;
     let [start, end] = [place.marked.start, place.marked.end].map(|at| line.floor_char_boundary(at));

@@ -45,7 +45,7 @@ impl Timeline {
             ui.spacing_mut().slider_width = ui.available_width().max(20.0);
             let mut moment = shown;
             let rail = Slider::new(&mut moment, timeline.first..=timeline.last).smart_aim(false);
-            let rail = ui.add_enabled(timeline.first < timeline.last, rail.show_value(false));
+            let rail = ui.add_enabled(timeline.first < timeline.last, theme::rail(rail));
             if moment != shown && rail.changed() {
                 self.asked = Some((live.send(Request::GoTo(Destination::Moment(moment))), moment));
             }

@@ -2,16 +2,20 @@
 
 use super::egui::text::{LayoutJob, TextFormat};
 use super::egui::{self, Align, Context, Label, Layout, Margin, ScrollArea, TextStyle, Ui, vec2};
-use super::theme;
+use super::theme::{self, colors};
 use crate::app::live::Live;
+use crate::diagnostic::Location;
 use crate::live::board::Board;
 use crate::live::{Destination, Request};
 use crate::simulation::{ExplainedLine, Explanation};
 
 const ROW: f32 = 17.0;
+/// A narrower panel, as beside the Rules pane, has room only for the values.
+const NARROW: f32 = 420.0;
 
-pub(super) fn show(context: &Context, board: &Board, live: &Live) {
-    let Some(explanation) = &board.explanation else { return };
+/// Reports the place of a line that was clicked.
+pub(super) fn show<'a>(context: &Context, board: &'a Board, live: &Live) -> Option<&'a Location> {
+    let explanation = board.explanation.as_ref()?;
     let room = context.available_rect().height();
     let frame = theme::panel().inner_margin(Margin::symmetric(12, 6));
     if explanation.lines.is_empty() {
@@ -19,8 +23,9 @@ pub(super) fn show(context: &Context, board: &Board, live: &Live) {
             ui.horizontal(|ui| show_title(ui, explanation, board, live));
             show_remark(ui, explanation);
         });
-        return;
+        return None;
     }
+    let mut clicked = None;
     let panel = egui::TopBottomPanel::bottom("why").frame(frame);
     let panel = panel.resizable(true).default_height(room * 0.38).height_range(70.0..=(room * 0.7).max(70.0));
     panel.show(context, |ui| {
@@ -32,12 +37,13 @@ pub(super) fn show(context: &Context, board: &Board, live: &Live) {
         scroll.show_rows(ui, ROW, rows, |ui, shown| {
             for row in shown {
                 match explanation.lines.get(row) {
-                    Some(line) => show_line(ui, line),
+                    Some(line) => clicked = clicked.or(show_line(ui, line).then_some(&line.location)),
                     None => show_remark(ui, explanation),
                 }
             }
         });
     });
+    clicked
 }
 
 fn show_remark(ui: &mut Ui, explanation: &Explanation) {
@@ -60,18 +66,22 @@ fn show_title(ui: &mut Ui, explanation: &Explanation, board: &Board, live: &Live
     });
 }
 
-/// Only the number of the line is shown, and what does not fit is in the tooltip.
-fn show_line(ui: &mut Ui, line: &ExplainedLine) {
+/// Only the number of the line is shown, and what does not fit is in the tooltip. Reports a click.
+fn show_line(ui: &mut Ui, line: &ExplainedLine) -> bool {
     let format = |color| TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), color);
     let number = line.place.rsplit(':').next().unwrap_or_default();
     let code = format!("{}{}", "  ".repeat(line.depth), line.code);
     let mut text = LayoutJob::default();
-    text.append(&format!("{number:>3}  "), 0.0, format(theme::QUIET));
-    text.append(&format!("{code:<36}  "), 0.0, format(theme::TEXT));
-    text.append(&line.detail, 0.0, format(theme::LINK));
+    text.append(&format!("{number:>3}  "), 0.0, format(colors().quiet));
+    if ui.available_width() >= NARROW || line.detail.is_empty() {
+        text.append(&format!("{code:<36}  "), 0.0, format(colors().text));
+    }
+    text.append(&line.detail, 0.0, format(colors().link));
     let size = vec2(ui.available_width(), ROW);
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         ui.set_min_height(ROW);
-        ui.add(Label::new(text).truncate()).on_hover_text(&line.place);
-    });
+        let label = ui.add(Label::new(text).truncate().sense(egui::Sense::click()));
+        label.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(&line.place).clicked()
+    })
+    .inner
 }

@@ -10,7 +10,7 @@ use super::egui::{
     TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
 use super::painting::{self, Framing, Order, Painting};
-use super::theme;
+use super::theme::{self, colors};
 use crate::app::live::Live;
 use crate::host::Mouse;
 use crate::live::board::{Board, Cause, LiveScene};
@@ -36,13 +36,13 @@ struct Shown {
 }
 
 impl WorldPanel {
-    pub(super) fn new(live: &Live, name: String) -> WorldPanel {
-        let (orders, paintings) = painting::open(live.clone(), name);
+    pub(super) fn new(live: &Live) -> WorldPanel {
+        let (orders, paintings) = painting::open(live.clone());
         WorldPanel { camera: Camera::default(), orders, paintings, ordered: None, shown: None }
     }
 
-    pub(super) fn save_picture(&self) {
-        self.orders.send(Order::Save).ok();
+    pub(super) fn save_picture(&self, name: String) {
+        self.orders.send(Order::Save(name)).ok();
     }
 
     /// In patches.
@@ -74,7 +74,7 @@ impl WorldPanel {
             let picture = Rect::from_min_size((room.center() - size / 2.0).round_to_pixels(density), size);
             let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
             ui.painter().image(shown.texture.id(), picture, whole, Color32::WHITE);
-            ui.painter().rect_stroke(picture, 0.0, (1.0, theme::RULE), StrokeKind::Outside);
+            ui.painter().rect_stroke(picture, 0.0, (1.0, colors().rule), StrokeKind::Outside);
             shown.mark(&ui.painter_at(picture), picture, board);
             shown.take_mouse(&response, picture, &mut self.camera, live, is_shift_click);
         }
@@ -120,7 +120,7 @@ impl Shown {
         let is_blamed =
             |who| board.alert.as_ref().is_some_and(|t| t.cause == Cause::Run { turtle: Some(who) });
         let color = match inspection.subject {
-            Subject::Turtle(who) if is_blamed(who) => theme::FAULT,
+            Subject::Turtle(who) if is_blamed(who) => theme::BLAMED,
             _ => theme::CHOSEN,
         };
         let radius = ring(size);
@@ -178,8 +178,7 @@ impl Shown {
                 response.ctx.set_cursor_icon(egui::CursorIcon::Move);
             }
         }
-        let factor = libm::exp(f64::from(input.smooth_scroll_delta.x + input.smooth_scroll_delta.y) / 220.0)
-            * f64::from(input.zoom_delta());
+        let factor = libm::exp(f64::from(input.smooth_scroll_delta.x + input.smooth_scroll_delta.y) / 220.0);
         if factor != 1.0 {
             camera.zoom(factor, place, scene, view);
         }

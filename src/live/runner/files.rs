@@ -97,7 +97,8 @@ impl Runner {
             self.filing.give(&source);
             sources.iter_mut().filter(|old| old.name() == name).for_each(|old| *old = source.clone());
             self.filing.changes += 1;
-            match Simulation::load(&sources, options.clone()) {
+            let Options { host, halt, .. } = self.simulation.options().clone();
+            match Simulation::load(&sources, Options { host, halt, ..options.clone() }) {
                 Ok(simulation) => self.start(simulation),
                 Err(error) => {
                     self.filing.unstarted = Some((sources, options));
