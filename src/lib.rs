@@ -19,7 +19,7 @@
 mod app;
 
 // These have parts for front ends, which a build may lack.
-#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code))]
+#[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod advice;
 #[cfg_attr(target_family = "wasm", allow(dead_code))]
 mod bundled;
