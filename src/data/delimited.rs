@@ -1,7 +1,7 @@
 //! Text with a row on each line: CSV and its relatives.
 
 use super::layout::SAMPLE;
-use super::numbers::{self, Mark};
+use super::numbers::{self, Decimal};
 use super::sheet::{Sheet, trimmed};
 use super::{ending, fault};
 use crate::diagnostic::Message;
@@ -74,7 +74,7 @@ fn separator_of(file: &str, text: &str) -> u8 {
     let is_column_of_numbers = || {
         let mut lines = text.lines().map(trimmed).filter(|line| !line.is_empty()).take(SAMPLE);
         lines.next().is_some_and(|name| !name.contains(','))
-            && lines.all(|line| numbers::read(line, Mark::Comma).is_some())
+            && lines.all(|line| numbers::read(line, Decimal::Comma).is_some())
     };
     match SEPARATORS.into_iter().map(|separator| (fit(separator), separator)).max_by_key(|(fit, _)| *fit) {
         Some((1.., b',')) if is_column_of_numbers() => b';',

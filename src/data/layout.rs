@@ -1,6 +1,6 @@
 //! Where on a sheet its table lies, between titles above, notes below and empty columns.
 
-use super::numbers::{self, Mark, is_number};
+use super::numbers::{self, Decimal, is_number};
 use super::sheet::{Row, Sheet};
 use super::{fault, quoted};
 use crate::diagnostic::Message;
@@ -124,14 +124,14 @@ fn has_total(sheet: &Sheet, rows: &[usize]) -> bool {
     let [_, body @ .., last] = rows else { return false };
     let last = sheet.row(*last);
     let label = last.cells().find(|cell| !cell.is_empty()).unwrap_or_default();
-    let adds_up = |column: usize, mark: Mark| {
+    let adds_up = |column: usize, mark: Decimal| {
         let number = |row: Row| numbers::read(row.cell(column), mark);
         let sum: f64 = body.iter().filter_map(|&place| number(sheet.row(place))).sum();
         // Each may have been rounded to be shown.
         number(last).is_some_and(|total| (total - sum).abs() <= 0.01 * total.abs())
     };
     TOTALS.contains(&label.trim_end_matches(':').to_lowercase().as_str())
-        && (0..last.width()).any(|column| adds_up(column, Mark::Point) || adds_up(column, Mark::Comma))
+        && (0..last.width()).any(|column| adds_up(column, Decimal::Point) || adds_up(column, Decimal::Comma))
 }
 
 /// A second row of names would become an agent.

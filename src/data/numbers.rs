@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// What stands before the decimals. The other sign may group thousands.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
+pub enum Decimal {
     Point,
     Comma,
     /// A point, in a column whose commas are part of its text.
@@ -23,14 +23,15 @@ const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', ' '];
 const EXACT_DIGITS: usize = 15;
 
 pub fn is_number(cell: &str) -> bool {
-    read(cell, Mark::Point).or_else(|| read(cell, Mark::Comma)).is_some()
+    read(cell, Decimal::Point).or_else(|| read(cell, Decimal::Comma)).is_some()
 }
 
-pub fn read(cell: &str, mark: Mark) -> Option<f64> {
+pub fn read(cell: &str, mark: Decimal) -> Option<f64> {
     if cell.as_bytes().first()?.is_ascii_alphabetic() {
         return None;
     }
-    let is_plain = |byte: u8| byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && mark != Mark::Comma);
+    let is_plain =
+        |byte: u8| byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && mark != Decimal::Comma);
     if cell.bytes().all(is_plain) && !cell.ends_with('-') { parse(cell) } else { parse(&plain(cell, mark)?) }
 }
 
@@ -44,7 +45,7 @@ fn parse(plain: &str) -> Option<f64> {
 }
 
 /// The cell as Rust would spell it.
-fn plain(cell: &str, mark: Mark) -> Option<String> {
+fn plain(cell: &str, mark: Decimal) -> Option<String> {
     let wide = |each: char| match each {
         '−' | '–' => '-',
         '’' => '\'',
@@ -64,9 +65,9 @@ fn plain(cell: &str, mark: Mark) -> Option<String> {
         None => unsigned.split_once(['e', 'E']).map_or((unsigned, None), |parts| (parts.0, Some(parts.1))),
     };
     let (point, groupers): (char, &[char]) = match mark {
-        Mark::Point => ('.', &[',', ' ', '\'']),
-        Mark::Comma => (',', &['.', ' ', '\'']),
-        Mark::PointAlone => ('.', &[]),
+        Decimal::Point => ('.', &[',', ' ', '\'']),
+        Decimal::Comma => (',', &['.', ' ', '\'']),
+        Decimal::PointAlone => ('.', &[]),
     };
     let (whole, decimals) = digits.split_once(point).unwrap_or((digits, ""));
     let mut groups = whole.split(groupers);
@@ -100,7 +101,7 @@ impl<'a> Evidence<'a> {
         if !has_comma && (self.point.is_some() || !cell.as_bytes().contains(&b'.')) {
             return;
         }
-        let sort = match (read(cell, Mark::Point), read(cell, Mark::Comma)) {
+        let sort = match (read(cell, Decimal::Point), read(cell, Decimal::Comma)) {
             (Some(_), Some(_)) => &mut self.doubt,
             (Some(_), None) => &mut self.point,
             // Points alone may as well be those of an address or a version.
@@ -120,7 +121,7 @@ pub fn marks<'a>(
     sheet: &Sheet,
     rows: impl Iterator<Item = Row<'a>>,
     columns: &[usize],
-) -> Result<Vec<Mark>, Message> {
+) -> Result<Vec<Decimal>, Message> {
     let mut evidence = vec![Evidence::default(); columns.len()];
     for row in rows {
         evidence.iter_mut().zip(columns).for_each(|(seen, &column)| seen.add(row.number, row.cell(column)));
@@ -129,7 +130,7 @@ pub fn marks<'a>(
     let has_points = numeric().any(|seen| seen.point.is_some());
     let has_commas = numeric().any(|seen| seen.comma.is_some());
     let mark = |seen: &Evidence| match (seen.point, seen.comma, seen.doubt) {
-        _ if seen.has_series => Ok(Mark::PointAlone),
+        _ if seen.has_series => Ok(Decimal::PointAlone),
         (Some(point), Some(comma), _) => {
             let ((first_row, first), (row, cell)) = (point.min(comma), point.max(comma));
             let cause = format!(
@@ -140,25 +141,27 @@ pub fn marks<'a>(
             Err(fault(sheet.file, row, cause)
                 .hint("write all numbers of a column with a point, or all with a comma"))
         }
-        (None, Some(_), _) => Ok(Mark::Comma),
+        (None, Some(_), _) => Ok(Decimal::Comma),
         (None, None, Some((row, cell))) => {
             match (has_points, has_commas, sheet.separator, cell.contains(',')) {
-                (true, false, ..) => Ok(Mark::Point),
-                (false, _, Some(b';'), true) | (false, true, _, true) => Ok(Mark::Comma),
-                (false, true, Some(b';'), false) => Ok(Mark::Comma),
-                (false, false, separator, false) if separator != Some(b';') => Ok(Mark::Point),
-                (true, true, Some(b','), false) => Ok(Mark::Point),
+                (true, false, ..) => Ok(Decimal::Point),
+                (false, _, Some(b';'), true) | (false, true, _, true) => Ok(Decimal::Comma),
+                (false, true, Some(b';'), false) => Ok(Decimal::Comma),
+                (false, false, separator, false) if separator != Some(b';') => Ok(Decimal::Point),
+                (true, true, Some(b','), false) => Ok(Decimal::Point),
                 _ => Err(ambiguous(sheet.file, row, cell)),
             }
         }
-        (None, None, None) if has_commas && !has_points && sheet.separator == Some(b';') => Ok(Mark::Comma),
-        _ => Ok(Mark::Point),
+        (None, None, None) if has_commas && !has_points && sheet.separator == Some(b';') => {
+            Ok(Decimal::Comma)
+        }
+        _ => Ok(Decimal::Point),
     };
     evidence.iter().map(mark).collect()
 }
 
 fn ambiguous(file: &str, row: u32, cell: &str) -> Message {
-    let [point, comma] = [Mark::Point, Mark::Comma].map(|mark| read(cell, mark).unwrap_or_default());
+    let [point, comma] = [Decimal::Point, Decimal::Comma].map(|mark| read(cell, mark).unwrap_or_default());
     fault(file, row, format!("{} may be {point} or {comma}", quoted(cell)))
         .hint("save the table with no marks between thousands, or with more or fewer than three decimals")
 }

@@ -5,7 +5,7 @@
 //! round. A pass that paused may end early in a round and start the next at once, so a round can be left
 //! in its middle and taken up again.
 
-use super::schedule::{Agenda, JobId, Marks, Opening, ScheduledJob, Step};
+use super::schedule::{Agenda, JobId, MarksState, Opening, ScheduledJob, StepState};
 use super::{Control, Input, Simulation, context, failure};
 use crate::diagnostic::Error;
 use crate::host::Host;
@@ -36,7 +36,7 @@ impl Simulation {
 
     /// Whether the next round begins a step. While the run button is up, every round is one.
     pub(super) fn is_between_steps(&self) -> bool {
-        !self.is_opening() && (self.schedule.step == Step::Due || !self.is_run_pressed())
+        !self.is_opening() && (self.schedule.step == StepState::Due || !self.is_run_pressed())
     }
 
     pub(super) fn run_round(&mut self) -> Result<bool, Error> {
@@ -44,8 +44,8 @@ impl Simulation {
         let makes_time_pass = |each: &ScheduledJob| {
             self.is_run(each) || (each.button.is_some() && each.job.repetition() != Repetition::Once)
         };
-        if self.schedule.marks == Marks::Stale && self.schedule.jobs.iter().any(makes_time_pass) {
-            self.schedule.marks = Marks::Current;
+        if self.schedule.marks == MarksState::Stale && self.schedule.jobs.iter().any(makes_time_pass) {
+            self.schedule.marks = MarksState::Current;
             self.world.drawing.marks.clear();
         }
         while let Some(next) = self.schedule.jobs.get(self.schedule.next) {
@@ -55,9 +55,9 @@ impl Simulation {
             self.print_result(result);
             self.schedule.next += usize::from(!progress.is_over && !progress.goes_on);
             if is_run && (progress.ended_pass || !steps_by_pass) {
-                self.schedule.step = Step::Ending;
-            } else if is_run && self.schedule.step == Step::Due {
-                self.schedule.step = Step::Unfinished;
+                self.schedule.step = StepState::Ending;
+            } else if is_run && self.schedule.step == StepState::Due {
+                self.schedule.step = StepState::Unfinished;
             }
             if is_run && progress.goes_on {
                 return Ok(self.end_step());
@@ -68,11 +68,11 @@ impl Simulation {
     }
 
     fn end_step(&mut self) -> bool {
-        let has_stepped = self.schedule.step == Step::Ending;
+        let has_stepped = self.schedule.step == StepState::Ending;
         self.world.ticks += u64::from(has_stepped);
         if has_stepped || !self.is_run_pressed() {
-            self.schedule.step = Step::Due;
-            self.schedule.marks = Marks::Stale;
+            self.schedule.step = StepState::Due;
+            self.schedule.marks = MarksState::Stale;
         }
         has_stepped
     }
@@ -131,7 +131,7 @@ impl Simulation {
             Some(job) => Opening::Running(job, agenda),
             None => Opening::before(agenda),
         };
-        self.schedule.marks = Marks::Stale;
+        self.schedule.marks = MarksState::Stale;
     }
 
     /// The job of the opening that is running or due. When none is left, this presses the run button.
@@ -183,8 +183,8 @@ impl Simulation {
     }
 
     fn remove(&mut self, place: usize) -> Job {
-        if self.schedule.step == Step::Unfinished && self.is_run(&self.schedule.jobs[place]) {
-            self.schedule.step = Step::Due;
+        if self.schedule.step == StepState::Unfinished && self.is_run(&self.schedule.jobs[place]) {
+            self.schedule.step = StepState::Due;
         }
         let job = self.schedule.remove(place);
         self.world.grabs.release_job(job.id);

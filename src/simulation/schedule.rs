@@ -14,8 +14,8 @@ pub(super) struct Schedule {
     /// The job whose share of the present round comes next. A step can end in the middle of a round.
     pub next: usize,
     pub opening: Opening,
-    pub step: Step,
-    pub marks: Marks,
+    pub step: StepState,
+    pub marks: MarksState,
     last_id: u64,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Agenda {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Step {
+pub(super) enum StepState {
     #[default]
     Due,
     /// The run button has paused in its pass.
@@ -54,7 +54,7 @@ pub(super) enum Step {
 
 /// What the drawing words have put on show.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Marks {
+pub(super) enum MarksState {
     #[default]
     Current,
     /// They are of a step that is over, and go when the next begins.

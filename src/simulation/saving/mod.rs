@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::schedule::{Marks, Step};
+use super::schedule::{MarksState, StepState};
 use super::{Charts, Control, Input, Options, Simulation};
 use crate::data::Data;
 use crate::diagnostic::{Error, Message};
@@ -139,8 +139,8 @@ impl Simulation {
         Ok(format::Schedule {
             jobs,
             jobs_done: schedule.next as u32,
-            is_mid_step: schedule.step != Step::Due,
-            are_marks_stale: schedule.marks == Marks::Stale,
+            is_mid_step: schedule.step != StepState::Due,
+            are_marks_stale: schedule.marks == MarksState::Stale,
             grabs: self.world.grabs.all().filter_map(grab).collect(),
         })
     }
@@ -218,8 +218,8 @@ impl Simulation {
             self.world.grabs.hold(holder, partner, job.job.id);
         }
         self.schedule.next = saved.jobs_done as usize;
-        self.schedule.step = if saved.is_mid_step { Step::Unfinished } else { Step::Due };
-        self.schedule.marks = if saved.are_marks_stale { Marks::Stale } else { Marks::Current };
+        self.schedule.step = if saved.is_mid_step { StepState::Unfinished } else { StepState::Due };
+        self.schedule.marks = if saved.are_marks_stale { MarksState::Stale } else { MarksState::Current };
         Ok(())
     }
 

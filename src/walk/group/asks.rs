@@ -75,7 +75,7 @@ impl Executor<'_, '_> {
         {
             askers.routes = self.evaluator().routes(query, group)?;
         }
-        let mark = self.machine.pauses.sleepers.len();
+        let earlier = self.machine.pauses.sleepers.len();
         self.run_others(
             command,
             body,
@@ -89,7 +89,7 @@ impl Executor<'_, '_> {
                 frame.set_local(local, asker.get(0), column.get(0));
             }
         }
-        if self.machine.pauses.sleepers[mark..]
+        if self.machine.pauses.sleepers[earlier..]
             .iter()
             .any(|sleeper| sleeper.is_awaited() && sleeper.is_alive(self.world))
         {
@@ -214,16 +214,16 @@ impl Executor<'_, '_> {
         let partner = self.numbers("grab", partner, frame.group(rows))?.get(0);
         self.after_inputs(command, frame, rows);
         if self.world.grab(frame.agent(rows.get(0)).slot, partner, self.machine.pauses.job) {
-            let mark = self.machine.pauses.mark();
+            let earlier = self.machine.pauses.count();
             self.run_block(block, frame, rows)?;
-            self.let_go(mark, frame.group(rows));
+            self.let_go(earlier, frame.group(rows));
         }
         Ok(())
     }
 
-    /// Ends the grab of each row that has not paused since `mark`.
-    pub fn let_go(&mut self, mark: usize, group: Group) {
-        let paused = &self.machine.pauses.paused[mark..];
+    /// Ends the grab of each row that has not paused since `earlier`.
+    pub fn let_go(&mut self, earlier: usize, group: Group) {
+        let paused = &self.machine.pauses.paused[earlier..];
         let mut still_holding: Vec<u32> = paused.iter().flat_map(|paused| paused.rows.all().iter()).collect();
         still_holding.sort_unstable();
         for row in group.rows.iter().filter(|row| still_holding.binary_search(row).is_err()) {

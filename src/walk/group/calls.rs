@@ -58,22 +58,22 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
             self.lend_streams(&mut callee, frame.group(rows), 0);
             self.advance_streams(frame, rows);
         }
-        let mark = self.machine.pauses.mark();
+        let earlier = self.machine.pauses.count();
         self.start(call.procedure, command.span, &mut callee)?;
-        self.finish_call(mark, command.span, &mut callee, frame, rows)
+        self.finish_call(earlier, command.span, &mut callee, frame, rows)
     }
 
-    /// Those that have paused in the callee since `mark` leave the caller's group too.
+    /// Those that have paused in the callee since `earlier` leave the caller's group too.
     fn finish_call(
         &mut self,
-        mark: usize,
+        earlier: usize,
         span: Span,
         callee: &mut Frame,
         frame: &mut Frame,
         rows: Selection,
     ) -> Flow {
         self.follow_tails(span, callee)?;
-        for paused in &mut self.machine.pauses.paused[mark..] {
+        for paused in &mut self.machine.pauses.paused[earlier..] {
             paused.rows = rows.at(paused.rows.all());
             frame.depart(paused.rows.all());
         }
@@ -95,7 +95,7 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
         run: impl FnOnce(&mut Self, &[Command], &mut Frame) -> Flow,
     ) -> Flow {
         let procedure = self.procedure(id);
-        let mark = self.machine.pauses.mark();
+        let earlier = self.machine.pauses.count();
         let calls = self.machine.calls;
         let cells = callee.len() * (usize::from(procedure.body.locals) + 1);
         let deeper =
@@ -108,7 +108,7 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
         if procedure.reports {
             return self.check_answers(procedure, span, callee);
         }
-        for paused in &mut self.machine.pauses.paused[mark..] {
+        for paused in &mut self.machine.pauses.paused[earlier..] {
             paused.position.leave_call(id, callee.group(paused.rows.all()));
         }
         Ok(())
@@ -176,9 +176,9 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
                 self.machine.pauses.paused.push(Paused { rounds: 1, rows, position });
                 continue;
             }
-            let mark = self.machine.pauses.mark();
+            let earlier = self.machine.pauses.count();
             self.start(id, span, &mut frame)?;
-            for paused in &mut self.machine.pauses.paused[mark..] {
+            for paused in &mut self.machine.pauses.paused[earlier..] {
                 paused.rows = rows.all().at(paused.rows.all());
             }
             let len = first.len();
@@ -199,12 +199,12 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
 
 impl Executor<'_, '_> {
     pub fn resume_call(&mut self, span: Span, position: &mut Position, frame: &mut Frame) -> Flow {
-        let id = ProcedureId(position.next_step());
+        let id = ProcedureId(position.next_way());
         let mut callee = position.next_frame(frame.kind, frame.agents.clone());
-        let mark = self.machine.pauses.mark();
+        let earlier = self.machine.pauses.count();
         self.in_procedure(id, span, &mut callee, |walker, commands, callee| {
             walker.resume_block(commands, position, callee)
         })?;
-        self.finish_call(mark, span, &mut callee, frame, frame.rows())
+        self.finish_call(earlier, span, &mut callee, frame, frame.rows())
     }
 }

@@ -25,10 +25,10 @@ impl<A: Access> Walker<'_, '_, A> {
         let mut left;
         let mut rows = rows;
         for (index, command) in block.iter().enumerate().skip(first) {
-            let mark = self.machine.pauses.mark();
+            let earlier = self.machine.pauses.count();
             self.run_command(command, frame, rows)?;
             if frame.losses(&self.world) != losses {
-                self.machine.pauses.add_step(mark, index);
+                self.machine.pauses.add_way(earlier, index);
                 losses = frame.losses(&self.world);
                 let present = frame.present(&self.world, rows);
                 if present.is_empty() {
@@ -167,9 +167,9 @@ impl<A: Access> Walker<'_, '_, A> {
                 rows = frame.present(&self.world, rows.all());
             }
             if !rows.is_empty() {
-                let mark = self.machine.pauses.mark();
+                let earlier = self.machine.pauses.count();
                 self.run_block(block, frame, rows.all())?;
-                self.machine.pauses.add_step(mark, branch);
+                self.machine.pauses.add_way(earlier, branch);
             }
         }
         Ok(())

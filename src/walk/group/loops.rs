@@ -141,18 +141,18 @@ impl<A: Access> Walker<'_, '_, A> {
                     break;
                 }
             }
-            let mark = self.machine.pauses.mark();
+            let earlier = self.machine.pauses.count();
             let losses = frame.losses(&self.world);
             self.run_block(block, frame, active.all())?;
             if frame.losses(&self.world) != losses {
-                self.machine.pauses.add_step(mark, IN_A_PASS);
+                self.machine.pauses.add_way(earlier, IN_A_PASS);
                 active = frame.present(&self.world, active.all());
             }
             if self.pauses_in(open_loop, frame.kind) && !self.is_pause_idle(active.len()) {
                 let pauses = &mut self.machine.pauses;
-                let mark = pauses.mark();
+                let earlier = pauses.count();
                 pauses.pause(frame, active, 1);
-                pauses.add_step(mark, BETWEEN_PASSES);
+                pauses.add_way(earlier, BETWEEN_PASSES);
                 pauses.is_in_while |= test.is_some();
                 break;
             }

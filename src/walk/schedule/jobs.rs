@@ -265,7 +265,7 @@ impl Job {
     fn resume_group(&mut self, executor: &mut Executor, group: Sleeper) -> Flow {
         let Sleeper { root, role, kind, slots, mut position, .. } = group;
         let mut frame = position.next_frame(kind, slots);
-        let mark = executor.machine.pauses.sleepers.len();
+        let earlier = executor.machine.pauses.sleepers.len();
         // The observer's locals live in its own position while it waits.
         let mut shared: &mut [Column] = &mut [];
         if let (Role::Awaited, Observer::Paused(_, observer)) = (role, &mut self.observer) {
@@ -277,7 +277,7 @@ impl Job {
         shared.clone_from_slice(&frame.locals[..shared.len()]);
         if role == Role::Awaited && self.line.repetition == Repetition::TurtlesForever {
             // Having paused in this pass, those who finished it go straight on to the next.
-            let finished = without_awaited(frame.agents, executor.machine.pauses.sleepers[mark..].iter());
+            let finished = without_awaited(frame.agents, executor.machine.pauses.sleepers[earlier..].iter());
             self.start_pass(executor, finished)?;
         }
         Ok(())

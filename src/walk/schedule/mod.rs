@@ -1,8 +1,8 @@
 //! Rule 3: pausing, and going on in a later round.
 //!
-//! A group that pauses leaves its frame, and each construct round it adds a step to its position on the way
+//! A group that pauses leaves its frame, and each construct round it adds the way taken to its position, going
 //! out: a block the command's index, an `if` the branch, a call the procedure and its locals. Resuming walks
-//! the same steps back in. Positions are plain data, so groups at equal positions can be merged, and a whole
+//! the same ways back in. Positions are plain data, so groups at equal positions can be merged, and a whole
 //! simulation can be cloned.
 
 mod jobs;

@@ -50,14 +50,14 @@ fn rounds_in(seconds: f64) -> u64 {
 impl PauseState {
     /// For telling later who has paused since now.
     #[inline(always)]
-    pub fn mark(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.paused.len()
     }
 
-    /// Adds a step to the positions of all that have paused since `mark`.
+    /// Adds a way to the positions of all that have paused since `earlier`.
     #[inline(always)]
-    pub fn add_step(&mut self, mark: usize, step: usize) {
-        self.paused[mark..].iter_mut().for_each(|paused| paused.position.steps.push(step as u32));
+    pub fn add_way(&mut self, earlier: usize, way: usize) {
+        self.paused[earlier..].iter_mut().for_each(|paused| paused.position.ways.push(way as u32));
     }
 
     pub fn pause(&mut self, frame: &mut Frame, rows: Ids, rounds: u64) {
@@ -124,13 +124,13 @@ impl Executor<'_, '_> {
         frame: &mut Frame,
         from: Option<&mut Position>,
     ) -> Flow {
-        let mark = self.machine.pauses.mark();
+        let earlier = self.machine.pauses.count();
         match from {
             None => self.run_body(root, frame)?,
             Some(position) => self.resume_block(&root.commands, position, frame)?,
         }
         let pauses = &mut self.machine.pauses;
-        for Paused { rounds, rows, mut position } in pauses.paused.drain(mark..) {
+        for Paused { rounds, rows, mut position } in pauses.paused.drain(earlier..) {
             position.leave_frame(frame.group(rows.all()));
             let slots = frame.agents.all().at(rows.all());
             pauses.sleepers.push(Sleeper::new(
@@ -148,12 +148,12 @@ impl Executor<'_, '_> {
 
     /// Goes on inside a block, with all the rows of the frame.
     pub fn resume_block(&mut self, block: &[Command], position: &mut Position, frame: &mut Frame) -> Flow {
-        let index = position.next_step();
+        let index = position.next_way();
         let Some(command) = block.get(index) else { return self.run_block(block, frame, frame.rows()) };
-        let mark = self.machine.pauses.mark();
+        let earlier = self.machine.pauses.count();
         let losses = frame.losses(self.world);
         self.resume_command(command, position, frame)?;
-        self.machine.pauses.add_step(mark, index);
+        self.machine.pauses.add_way(earlier, index);
         let rows = self.remaining(frame, losses);
         if rows.is_empty() { Ok(()) } else { self.run_from(block, index + 1, frame, rows.all()) }
     }
@@ -167,20 +167,20 @@ impl Executor<'_, '_> {
     }
 
     fn resume_command(&mut self, command: &Command, position: &mut Position, frame: &mut Frame) -> Flow {
-        let mark = self.machine.pauses.mark();
+        let earlier = self.machine.pauses.count();
         let losses = frame.losses(self.world);
         match &command.kind {
             CommandKind::WaitUntil(_) => return self.run_command(command, frame, frame.rows()),
             CommandKind::Call(_) => return self.resume_call(command.span, position, frame),
             CommandKind::If { .. } | CommandKind::Case { .. } => {
-                let branch = position.next_step();
+                let branch = position.next_way();
                 self.resume_block(&command.kind.blocks()[branch], position, frame)?;
-                self.machine.pauses.add_step(mark, branch);
+                self.machine.pauses.add_way(earlier, branch);
             }
             CommandKind::OneByOne(block, _) => self.resume_block(block, position, frame)?,
             CommandKind::Grab { block, .. } => {
                 self.resume_block(block, position, frame)?;
-                self.let_go(mark, frame.all());
+                self.let_go(earlier, frame.all());
             }
             CommandKind::Count { counting, state, block, .. } => {
                 self.resume_block(block, position, frame)?;
@@ -189,9 +189,9 @@ impl Executor<'_, '_> {
             }
             CommandKind::Loop { block, .. } => {
                 // Having paused in this pass, the group goes straight on to the next.
-                if position.next_step() == IN_A_PASS {
+                if position.next_way() == IN_A_PASS {
                     self.resume_block(block, position, frame)?;
-                    self.machine.pauses.add_step(mark, IN_A_PASS);
+                    self.machine.pauses.add_way(earlier, IN_A_PASS);
                 }
                 let rows = self.remaining(frame, losses);
                 if !rows.is_empty() {

@@ -11,7 +11,7 @@ pub(super) const AT_START: u32 = u32::MAX;
 /// Both lists run from the innermost to the outermost.
 #[derive(Clone, Default)]
 pub struct Position {
-    pub steps: Vec<u32>,
+    pub ways: Vec<u32>,
     pub frames: Vec<SavedFrame>,
 }
 
@@ -25,14 +25,14 @@ pub struct SavedFrame {
 impl Position {
     /// Where a tail call leads.
     pub fn at_start_of(procedure: ProcedureId, callee: Group) -> Position {
-        let mut position = Position { steps: vec![AT_START], frames: Vec::new() };
+        let mut position = Position { ways: vec![AT_START], frames: Vec::new() };
         position.leave_call(procedure, callee);
         position
     }
 
     pub fn leave_call(&mut self, procedure: ProcedureId, callee: Group) {
         self.leave_frame(callee);
-        self.steps.push(procedure.0 as u32);
+        self.ways.push(procedure.0 as u32);
     }
 
     pub fn leave_frame(&mut self, group: Group) {
@@ -47,8 +47,8 @@ impl Position {
         });
     }
 
-    pub fn next_step(&mut self) -> usize {
-        self.steps.pop().expect("a position has a step for each construct") as usize
+    pub fn next_way(&mut self) -> usize {
+        self.ways.pop().expect("a position has a way for each construct") as usize
     }
 
     pub fn next_frame(&mut self, kind: Kind, agents: Ids) -> Frame {

@@ -82,13 +82,13 @@ fn reached_from(program: &Program, first: ProcedureId) -> Vec<ProcedureId> {
     reached
 }
 
-/// Follows a position's steps through one frame, to its unfinished command. There is none at a procedure's start.
+/// Follows a position's ways through one frame, to its unfinished command. There is none at a procedure's start.
 fn follow<'a>(mut block: &'a [Command], position: &mut Position) -> Option<&'a Command> {
     loop {
-        let command = block.get(position.next_step())?;
+        let command = block.get(position.next_way())?;
         let branch = match command.kind {
-            CommandKind::If { .. } | CommandKind::Case { .. } => position.next_step(),
-            CommandKind::Loop { .. } if position.next_step() == BETWEEN_PASSES => return Some(command),
+            CommandKind::If { .. } | CommandKind::Case { .. } => position.next_way(),
+            CommandKind::Loop { .. } if position.next_way() == BETWEEN_PASSES => return Some(command),
             _ => 0,
         };
         let Some(inner) = command.kind.blocks().get(branch) else { return Some(command) };
@@ -96,8 +96,8 @@ fn follow<'a>(mut block: &'a [Command], position: &mut Position) -> Option<&'a C
     }
 }
 
-/// The steps of a path, from the outermost.
-fn steps_of(path: &Path) -> impl Iterator<Item = usize> {
+/// The ways of a path, from the outermost.
+fn ways_of(path: &Path) -> impl Iterator<Item = usize> {
     path.iter().enumerate().flat_map(|(depth, &(index, command, branch))| {
         let within = match command.kind {
             CommandKind::If { .. } | CommandKind::Case { .. } => Some(branch),
@@ -150,7 +150,7 @@ impl Surroundings<'_> {
             let locals = pack(&columns[..in_sight.into()])?;
             saved.frames.push(format::Frame { file: file as u32, byte: span.start, locals });
             if !position.frames.is_empty() {
-                let procedure = &self.program[ProcedureId(position.next_step())];
+                let procedure = &self.program[ProcedureId(position.next_way())];
                 body = &procedure.body;
                 title = Some(procedure.name_span);
             }
@@ -234,16 +234,14 @@ impl Surroundings<'_> {
                 let id =
                     reached_from(self.program, call.procedure).into_iter().find(holds).ok_or_else(lost)?;
                 askers.retain(|_| self.program[call.procedure].uses_asker);
-                position.steps.push(id.0 as u32);
+                position.ways.push(id.0 as u32);
                 body = &self.program[id].body;
                 is_at_start = begins_at(self.program[id].name_span, place);
             }
             let path =
                 if is_at_start { Path::new() } else { path_to(&body.commands, place).ok_or_else(lost)? };
-            position
-                .steps
-                .extend(steps_of(&path).map(|step| step as u32).chain(is_at_start.then_some(AT_START)));
-            last = path.last().map(|step| step.1);
+            position.ways.extend(ways_of(&path).map(|way| way as u32).chain(is_at_start.then_some(AT_START)));
+            last = path.last().map(|way| way.1);
 
             let mut columns = unpack(&frame.locals)?;
             ensure(
@@ -259,7 +257,7 @@ impl Surroundings<'_> {
         if last.is_some_and(|last| !matches!(last.kind, Wait(_) | WaitUntil(_) | Loop { .. } | Ask { .. })) {
             return Err(lost());
         }
-        position.steps.reverse();
+        position.ways.reverse();
         position.frames.reverse();
         Ok(Sleeper::new(self.world, 0, root, role, kind, slots, position))
     }
@@ -275,7 +273,7 @@ impl Surroundings<'_> {
                 has_askers: frame.has_askers,
             };
             let frames = group.position.frames.iter().map(pick).collect();
-            let position = Position { steps: group.position.steps.clone(), frames };
+            let position = Position { ways: group.position.ways.clone(), frames };
             Sleeper::new(self.world, 0, group.root.clone(), group.role, group.kind, Ids::one(slot), position)
         };
         (0..).zip(group.slots.all().iter()).map(one).collect()

@@ -106,7 +106,7 @@ impl Sleeper {
 
     /// Only equality means anything here, since it rests on an address.
     fn spot(&self) -> (*const Body, &[u32]) {
-        (Arc::as_ptr(&self.root), &self.position.steps)
+        (Arc::as_ptr(&self.root), &self.position.ways)
     }
 
     /// Takes in the agents of others at the same position.
