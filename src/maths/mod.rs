@@ -9,7 +9,7 @@ pub use threads::{PIECE, Threads, in_pieces, with_threads};
 pub use vector::has_vector_instructions;
 pub use vector::{
     Numbers, all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, update, wide,
-    with_vector_instructions, zip,
+    with_vector_instructions, zip, zip_columns,
 };
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.
@@ -82,13 +82,23 @@ impl Cycle {
     }
 
     #[inline(always)]
-    fn holds(self, value: f64) -> bool {
+    pub fn holds(self, value: f64) -> bool {
         (value >= self.low) & (value < self.low + self.period)
     }
 
     #[inline]
     pub fn wrap(self, value: f64) -> f64 {
         self.finish(self.fold(value))
+    }
+
+    /// The same for a value that is mostly inside, so that what follows need not wait for the test.
+    #[inline(always)]
+    pub fn wrap_seldom(self, value: f64) -> f64 {
+        if self.holds(value) {
+            return value;
+        }
+        std::hint::cold_path();
+        self.wrap(value)
     }
 
     #[inline]

@@ -51,7 +51,7 @@ const fn piece(bytes: usize) -> usize {
 fn collect<T, U: Send, I: Iterator<Item = T>>(
     len: usize,
     inputs: impl Fn(Range<usize>) -> I + Sync,
-    code: impl Fn(T) -> U + Sync,
+    code: impl Fn(T) -> U + Copy + Sync,
 ) -> Vec<U> {
     let mut outputs = Vec::with_capacity(len);
     in_pieces(
@@ -61,9 +61,11 @@ fn collect<T, U: Send, I: Iterator<Item = T>>(
             wide(
                 #[inline(always)]
                 || {
+                    // What a copy has captured stays in registers, where no store could change it.
+                    let copy = code;
                     let mut written = 0;
                     for (input, output) in inputs(first..first + outputs.len()).zip(outputs.iter_mut()) {
-                        output.write(code(input));
+                        output.write(copy(input));
                         written += 1;
                     }
                     assert!(written == outputs.len());
@@ -80,7 +82,7 @@ fn collect<T, U: Send, I: Iterator<Item = T>>(
 }
 
 #[inline(always)]
-pub fn map<T: Copy + Sync, U: Send>(inputs: &[T], code: impl Fn(T) -> U + Sync) -> Vec<U> {
+pub fn map<T: Copy + Sync, U: Send>(inputs: &[T], code: impl Fn(T) -> U + Copy + Sync) -> Vec<U> {
     collect(inputs.len(), |stretch| inputs[stretch].iter().copied(), code)
 }
 
@@ -103,13 +105,22 @@ pub fn zip<U: Copy + Send>(
             #[inline(always)]
             move |a| code(a, b),
         ),
-        (Numbers::Each(a), Numbers::Each(b)) => collect(
-            a.len().min(b.len()),
-            |stretch| a[stretch.clone()].iter().zip(&b[stretch]),
-            #[inline(always)]
-            move |(&a, &b)| code(a, b),
-        ),
+        (Numbers::Each(a), Numbers::Each(b)) => zip_columns(a, b, code),
     }
+}
+
+#[inline(always)]
+pub fn zip_columns<T: Copy + Sync, U: Send>(
+    a: &[T],
+    b: &[T],
+    code: impl Fn(T, T) -> U + Copy + Sync,
+) -> Vec<U> {
+    collect(
+        a.len().min(b.len()),
+        |stretch| a[stretch.clone()].iter().zip(&b[stretch]),
+        #[inline(always)]
+        move |(&a, &b)| code(a, b),
+    )
 }
 
 #[inline(always)]
@@ -122,11 +133,15 @@ pub fn count_true(marks: &[bool]) -> usize {
 
 /// Changes each item by the one beside it in another column.
 #[inline(always)]
-pub fn update<T: Send, U: Copy + Sync>(items: &mut [T], others: &[U], change: impl Fn(&mut T, U) + Sync) {
+pub fn update<T: Send, U: Copy + Sync>(
+    items: &mut [T],
+    others: &[U],
+    change: impl Fn(&mut T, U) + Copy + Sync,
+) {
     in_pieces(items, piece(size_of::<T>() + size_of::<U>()), |first, items| {
         wide(
             #[inline(always)]
-            || items.iter_mut().zip(&others[first..]).for_each(|(item, &other)| change(item, other)),
+            || items.iter_mut().zip(&others[first..]).for_each(move |(item, &other)| change(item, other)),
         )
     })
 }

@@ -146,7 +146,7 @@ impl<'a> Selection<'a> {
     pub fn gather<T: Clone + Send + Sync>(self, from: &[T]) -> Vec<T> {
         match self {
             Selection::Run(start, end) => from[start as usize..end as usize].to_vec(),
-            Selection::List(ids) => map(ids, |id| from[id as usize].clone()),
+            Selection::List(ids) => map(ids, move |id| from[id as usize].clone()),
         }
     }
 

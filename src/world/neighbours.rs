@@ -173,24 +173,29 @@ fn sum_band(
 ) -> u8 {
     let width = topology.x.patches as usize;
     let len = values.len();
-    add(&mut sums[width..], values);
-    add(sums, &values[width..]);
-    add(sums, beside[0].unwrap_or_default());
+    for ((sum, &above), &below) in
+        sums[width..].iter_mut().zip(values).zip(values.get(2 * width..).unwrap_or_default())
+    {
+        *sum = above.wrapping_add(below);
+    }
+    add(&mut sums[..width], &values[width..]);
+    add(&mut sums[..width], beside[0].unwrap_or_default());
+    add(&mut sums[len - width..], &values[len.checked_sub(2 * width).unwrap_or(len)..]);
     add(&mut sums[len - width..], beside[1].unwrap_or_default());
-    // What each patch gives to its left and right: itself, and for them the corners.
-    let mut given = values.to_vec();
+
+    // What each patch gives to its left and right: itself, and for them the corners. There is a 0 at each end.
+    let mut given = [&[0], values, &[0]].concat();
     if neighbours == Neighbours::Eight {
-        add(&mut given, sums);
+        add(&mut given[1..], sums);
     }
     // Taking all rows as one is quicker, and lets the end of each reach the start of the next.
-    add(&mut sums[1..], &given);
-    add(sums, &given[1..]);
-    for (first, last) in (0..len).step_by(width).map(|first| (first, first + width - 1)) {
-        let across = |wrong: usize, right: usize| {
-            (given[right] * u8::from(topology.x.wraps())).wrapping_sub(given.get(wrong).copied().unwrap_or(0))
-        };
-        sums[first] = sums[first].wrapping_add(across(first.wrapping_sub(1), last));
-        sums[last] = sums[last].wrapping_add(across(last + 1, first));
+    for ((sum, &left), &right) in sums.iter_mut().zip(&given).zip(&given[2..]) {
+        *sum = sum.wrapping_add(left).wrapping_add(right);
+    }
+    let seam = if topology.x.wraps() { u8::MAX } else { 0 };
+    for (sums, given) in sums.chunks_exact_mut(width).zip(given.windows(width + 2).step_by(width)) {
+        sums[0] = sums[0].wrapping_sub(given[0]).wrapping_add(given[width] & seam);
+        sums[width - 1] = sums[width - 1].wrapping_sub(given[width + 1]).wrapping_add(given[1] & seam);
     }
     values.iter().fold(0, |most, &value| value.max(most))
 }

@@ -6,19 +6,29 @@ use crate::maths;
 use crate::program::{Command, CommandKind, ExprKind};
 use crate::value::{Selection, Value};
 use crate::walk::{Executor, Flow};
+use std::borrow::Cow;
+use std::cell::LazyCell;
 
 /// With fewer than one row in this many, a list of the rows is the cheaper.
 const SPARSE: usize = 8;
 
-/// The rows within an outer mask whose test came out as wanted, and their number.
-fn mask_of(test: &[bool], wanted: bool, outer: Option<&[bool]>) -> (Vec<bool>, usize) {
-    let mut mask = maths::map(test, move |passed| passed == wanted);
-    outer.inspect(|outer| maths::update(&mut mask, outer, |mark, outer| *mark &= outer));
+/// The rows within an outer mask whose test came out as wanted.
+fn mask_of<'t>(test: &'t [bool], wanted: bool, outer: Option<&[bool]>) -> Cow<'t, [bool]> {
+    match outer {
+        Some(outer) => {
+            maths::zip_columns(test, outer, move |passed, outer| (passed == wanted) & outer).into()
+        }
+        None if wanted => test.into(),
+        None => maths::map(test, |passed| !passed).into(),
+    }
+}
+
+fn is_dense(mask: &[bool]) -> bool {
     let count = maths::wide(
         #[inline(always)]
-        || maths::count_true(&mask),
+        || maths::count_true(mask),
     );
-    (mask, count)
+    count * SPARSE >= mask.len()
 }
 
 impl Executor<'_, '_> {
@@ -32,11 +42,11 @@ impl Executor<'_, '_> {
         rows: Selection,
     ) -> Flow {
         for (block, wanted) in blocks.iter().zip([true, false]).filter(|(block, _)| !block.is_empty()) {
-            let (mask, count) = mask_of(test, wanted, outer);
-            let is_dense = count * SPARSE >= mask.len();
+            let mask = mask_of(test, wanted, outer);
+            let is_dense = LazyCell::new(|| is_dense(&mask));
             let mut listed = None;
             for command in block {
-                if !((is_dense || self.sets_bytes(command, frame, rows))
+                if !((self.sets_bytes(command, frame, rows) || *is_dense)
                     && self.try_masked(command, &mask, frame, rows)?)
                 {
                     let listed = listed.get_or_insert_with(|| rows.where_is(&mask, true));
