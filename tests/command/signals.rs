@@ -58,6 +58,8 @@ fn ctrl_c_says_where_the_program_was() {
 
 #[test]
 fn a_hang_up_keeps_the_table_and_the_picture_and_leaves_no_draft() {
+    // A child would inherit it if the tests ran under `nohup`, but it inherits no handler.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
     let folder = Folder::with(STUCK);
     let ran = end("HUP", stuck(folder.command("run m.logo --headless --csv t.csv --png p.png")));
     assert_eq!((ran.status, folder.read("t.csv").as_str()), (Some(130), "step,t\n0,0\n1,1\n2,2\n"));
