@@ -84,6 +84,8 @@ pub struct Body {
     pub is_one_by_one: bool,
     /// Where no agent could tell in what order they ran it.
     pub unseen_order: Option<Footprint>,
+    /// Whether it may move its agent, and never asks where turtles are.
+    pub moves_unseen: bool,
     pub pauses: Pauses,
     pub memo: Memo,
 }

@@ -74,9 +74,11 @@ pub fn bearing(x: f64, y: f64) -> f64 {
     let (across, along) = (x.abs(), y.abs());
     let steep = across > along;
     let (small, large) = (select(steep, along, across), select(steep, across, along));
-    let diagonal = small > large * (SQRT_2 - 1.0);
+    let border = large * (SQRT_2 - 1.0);
+    let diagonal = small > border;
     let top = select(diagonal, 0.5 * (small - large), small);
-    let bottom = select(diagonal, 0.5 * small + 0.5 * large, large);
+    // Two choices by one comparison would be compiled as a branch.
+    let bottom = select(small <= border, large, 0.5 * small + 0.5 * large);
     let tangent = top / if bottom == 0.0 { 1.0 } else { bottom };
     let square = tangent * tangent;
     let radians = tangent + tangent * square * polynomial(&ARCTANGENT, square);

@@ -225,6 +225,7 @@ impl<'a> Analysis<'a> {
         self.require_caller(kind, &effects);
         body.pauses = effects.pauses();
         body.unseen_order = effects.unseen_order(kind);
+        body.moves_unseen = effects.moves_unseen();
         effects
     }
 

@@ -144,6 +144,12 @@ impl Effects {
         Some(Footprint { variables: changed, draws: self.has(Effect::Draws) })
     }
 
+    pub fn moves_unseen(&self) -> bool {
+        // A leap looks without saying so.
+        let looks = [Effect::Reads(State::Population), Effect::ChangesShared(State::Other)];
+        self.has(Effect::ChangesOwn(Variable::Turtle(XCOR))) && !looks.iter().any(|effect| self.has(*effect))
+    }
+
     /// Whether these may include a death or `stopall`.
     pub fn may_end_agents(&self) -> bool {
         [Effect::BirthOrDeath, Effect::ChangesShared(State::Population), Effect::ChangesShared(State::Other)]

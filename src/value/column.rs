@@ -127,8 +127,10 @@ impl Column {
         match self {
             Column::Numbers(numbers) => numbers.get(row).copied(),
             Column::One(value) => value.as_number(),
-            Column::Values(values) => values.get(row)?.as_number(),
-            _ => None,
+            other => {
+                std::hint::cold_path();
+                if let Column::Values(values) = other { values.get(row)?.as_number() } else { None }
+            }
         }
     }
 

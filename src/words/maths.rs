@@ -123,7 +123,8 @@ pub const WORDS: &[Word] = &[
         .effects(&[Effect::Draws])
         .help("A whole number from 0 up to but not including the limit; down, if the limit is negative. `random 10 + 5` is `random 15`.")
         .example("print member? (random 3) [0 1 2]", "true"),
-    word(&["random-float"], &[number("limit")], random!(|stream: Stream, limit: f64| stream.fraction() * limit))
+    word(&["random-float"], &[number("limit")], random!(Stream::up_to))
+        .tag(Tag::RandomFloat)
         .ours()
         .effects(&[Effect::Draws])
         .help("Any number from 0 up to but not including the limit.")

@@ -29,6 +29,7 @@ pub enum Tag {
     Stride(usize),
     /// Moves along the heading.
     Forward,
+    RandomFloat,
     PatchHere,
     MoveTo,
     LeapTo,

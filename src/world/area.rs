@@ -3,7 +3,7 @@
 //! [`Area::holds`] is the definition: without the index, a search puts that question to every agent. The
 //! rest of this file gives the same members sooner.
 
-use super::index::SQUARE_ROOM;
+use super::index::{Occupancy, SQUARE_ROOM, Tally};
 use super::{Agent, Breed, Kind, LinkKind, NONE, Point, World, square_limit};
 use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
@@ -41,6 +41,7 @@ impl Radius {
     #[inline(always)]
     pub fn change_to(&mut self, length: f64) -> Radius {
         if length != self.length {
+            std::hint::cold_path();
             *self = Radius { length, limit: square_limit(length) };
         }
         *self
@@ -237,17 +238,42 @@ impl World {
         self.turtles.occupancy(breed).on_square(square, room.first_chunk_mut()?)
     }
 
-    /// How many of the turtles around a point pass a test, which [`NONE`] must fail. None where that is not simple.
+    /// Tests the turtles around a turtle, and [`NONE`] to no effect. None where that is not simple.
     #[inline(always)]
-    pub fn count_on_square(
+    pub fn tally_around(
         &self,
         breed: Breed,
-        centre: Point,
-        steps: u32,
-        passes: impl Fn(u32) -> bool,
-    ) -> Option<u32> {
-        let square = self.topology.square_around(centre, steps).filter(|_| self.shortcuts.index)?;
-        self.turtles.occupancy(breed).count_on_square(square, passes)
+        slot: u32,
+        steps: f64,
+        passes: impl Fn(u32) -> bool + Copy,
+    ) -> Option<Tally> {
+        let occupancy = self.turtles.known_occupancy(breed)?;
+        if steps == 1.0
+            && let Some(corner) = self.topology.corner_around_patch(occupancy.patch_under(slot), 1)
+        {
+            return occupancy.tally_whole::<3>(corner, self.topology.x.patches, passes);
+        }
+        self.tally_other_square(occupancy, slot, steps, passes)
+    }
+
+    #[inline(never)]
+    fn tally_other_square(
+        &self,
+        occupancy: &Occupancy,
+        slot: u32,
+        steps: f64,
+        passes: impl Fn(u32) -> bool + Copy,
+    ) -> Option<Tally> {
+        let topology = &self.topology;
+        match steps {
+            2.0 if let Some(corner) = topology.corner_around_patch(occupancy.patch_under(slot), 2) => {
+                occupancy.tally_whole::<5>(corner, topology.x.patches, passes)
+            }
+            1.0..8.0 => {
+                occupancy.tally(topology.square_around(self.turtles.point(slot), steps as u32)?, passes)
+            }
+            _ => None,
+        }
     }
 
     fn search_patches(&self, area: Area, skipped: u32, found: &mut Vec<u32>) {

@@ -55,8 +55,12 @@ impl Layer {
     #[inline(always)]
     pub fn number(&self, patch: usize) -> Option<f64> {
         match self {
+            Layer::Wide(Column::Numbers(numbers)) => numbers.get(patch).copied(),
             Layer::Bytes(bytes) => bytes.get(patch).copied().map(f64::from),
-            Layer::Wide(column) => column.stored_number(patch),
+            Layer::Wide(column) => {
+                std::hint::cold_path();
+                column.stored_number(patch)
+            }
         }
     }
 

@@ -34,6 +34,11 @@ impl<T> Kept<T> {
     }
 
     #[inline(always)]
+    pub fn get(&self) -> Option<&T> {
+        self.peek().inspect(|_| self.note_use())
+    }
+
+    #[inline(always)]
     pub fn get_or_build(&self, build: impl FnOnce() -> T) -> &T {
         self.note_use();
         self.table.get_or_init(build)
@@ -99,18 +104,24 @@ impl Lookups {
         topology: &Topology,
         patience: u32,
         slot: u32,
-        point: Option<Point>,
+        point: impl Fn() -> Point,
         change: i32,
     ) -> bool {
-        let patch = || point.and_then(|point| topology.patch_at(point)).unwrap_or(NONE);
+        // Each table loads it for itself: a copy made for one would hold up the others.
+        let point = || (change >= 0).then(&point);
+        let patch = || point().and_then(|point| topology.patch_at(point)).unwrap_or(NONE);
         // These chains are the quickest to build again.
         let mut any = self.occupancy.update(patience / 2, |occupancy| occupancy.update(slot, patch()));
-        any |= self.index.update(patience, |index| index.update(slot, point));
+        any |= self.index.update(patience, |index| index.update(slot, point()));
         for roster in &mut self.rosters {
-            any |= roster.update(patience, |roster| {
-                roster.update(slot, point);
-                true
-            });
+            any |= roster.update(
+                patience,
+                #[inline(always)]
+                |roster| {
+                    roster.update(slot, point());
+                    true
+                },
+            );
         }
         any |= self.journal.update(patience, |journal| {
             journal.moved.push(slot);

@@ -2,7 +2,7 @@
 
 use super::variables::{COLOR, PEN_DOWN};
 use super::{EVERY_BREED, NONE, Point, World, color};
-use crate::maths::{HEADINGS, sin_cos, wide, with_vector_instructions};
+use crate::maths::{HEADINGS, sin_cos, update, wide, with_vector_instructions};
 use crate::scene::Rgb;
 use crate::value::{Column, Numbers, Selection, Value};
 use rayon::prelude::*;
@@ -33,7 +33,10 @@ impl World {
     fn is_pen_down(&self, slot: u32) -> bool {
         match &self.turtles.columns[usize::from(PEN_DOWN)] {
             Column::One(Value::Bool(down)) => *down,
-            pens => pens.truth(slot as usize) == Some(true),
+            pens => {
+                std::hint::cold_path();
+                pens.truth(slot as usize) == Some(true)
+            }
         }
     }
 
@@ -44,17 +47,28 @@ impl World {
 
     #[inline(always)]
     pub fn face(&mut self, slot: u32, heading: f64) {
-        self.turtles.headings[slot as usize] = HEADINGS.wrap(heading);
+        self.turtles.headings[slot as usize] = HEADINGS.wrap_seldom(heading);
         self.turtles.turned_one(slot);
     }
 
     /// Turns each turtle right by its angle times `sign`.
     pub fn turn_all(&mut self, slots: Selection, angles: Numbers, sign: f64) {
-        let old = slots.gather(&self.turtles.headings);
-        let mut headings =
-            crate::maths::zip(old.len(), Numbers::Each(&old), angles, move |old, angle| old + sign * angle);
-        HEADINGS.wrap_all(&mut headings);
-        slots.scatter(&headings, &mut self.turtles.headings);
+        let turn = |headings: &mut [f64]| {
+            match angles {
+                Numbers::Same(angle) => headings.iter_mut().for_each(|heading| *heading += sign * angle),
+                Numbers::Each(angles) => {
+                    update(headings, angles, move |heading, angle| *heading += sign * angle)
+                }
+            }
+            HEADINGS.wrap_all(headings);
+        };
+        if let Selection::Run(start, end) = slots {
+            turn(&mut self.turtles.headings[start as usize..end as usize]);
+        } else {
+            let mut headings = slots.gather(&self.turtles.headings);
+            turn(&mut headings);
+            slots.scatter(&headings, &mut self.turtles.headings);
+        }
         self.turtles.turned(slots);
     }
 
@@ -74,9 +88,12 @@ impl World {
     /// The same, for a point that is known to be in the world.
     #[inline(always)]
     pub fn place_inside(&mut self, slot: u32, to: Point) {
-        if self.is_pen_down(slot) {
-            self.trace(slot, self.topology.offset(self.turtles.point(slot), to), to);
-        }
+        if self.is_pen_down(slot) { self.draw_to(slot, to) } else { self.arrive(slot, to) }
+    }
+
+    #[inline(never)]
+    fn draw_to(&mut self, slot: u32, to: Point) {
+        self.trace(slot, self.topology.offset(self.turtles.point(slot), to), to);
         self.arrive(slot, to);
     }
 

@@ -57,10 +57,21 @@ impl Stream {
         self.generator().random()
     }
 
-    /// A whole number below `count`, which is below 2^32.
+    #[inline(always)]
+    pub fn up_to(self, limit: f64) -> f64 {
+        self.fraction() * limit
+    }
+
+    /// A whole number below `count`, which is below 2^32: that part of it which [`Stream::fraction`] gives.
     #[inline(always)]
     pub fn below(self, count: usize) -> usize {
-        (self.fraction() * f64::from(count as u32)) as u32 as usize
+        let product = u128::from(mix(self.0) & !0x7ff) * count as u128;
+        // Integers are quicker, and differ only where a double's product rounds up to a whole number.
+        if product as u64 >= u64::MAX << 43 {
+            std::hint::cold_path();
+            return (self.fraction() * f64::from(count as u32)) as u32 as usize;
+        }
+        (product >> 64) as usize
     }
 
     /// Puts items in a random order, by the method of Fisher and Yates. Each draw is a hash of its own, so the
@@ -108,6 +119,23 @@ mod tests {
     fn the_hash_is_splitmix64() {
         // The first output of SplitMix64 from the seed 0.
         assert_eq!(Stream::from_seed(0).0, 0xe220_a839_7b1d_cdaf);
+    }
+
+    /// The stream whose first draw has these bits.
+    fn drawing(bits: u64) -> Stream {
+        let unshift = |bits: u64, by: u32| bits ^ (bits >> by) ^ (bits >> (2 * by));
+        let bits = unshift(bits, 31).wrapping_mul(0x3196_42b2_d24d_8ec3);
+        Stream(unshift(unshift(bits, 27).wrapping_mul(0x96de_1b17_3f11_9089), 30))
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn a_whole_number_is_a_rounded_fraction_also_at_the_border_of_two(count in 2..u32::MAX, part: u32, by in -3..3i64) {
+            let border = (u128::from(1 + part % (count - 1)) << 53) / u128::from(count);
+            let bits = (border as u64).wrapping_add_signed(by) << 11;
+            assert_eq!(mix(drawing(bits).0), bits);
+            assert_eq!(drawing(bits).below(count as usize), (drawing(bits).fraction() * f64::from(count)) as usize);
+        }
     }
 
     #[test]

@@ -28,6 +28,8 @@ pub struct Axis {
     /// The outer edge of the patch with the lowest coordinate.
     pub low: f64,
     pub length: f64,
+    /// The coordinates of the first patch and of the last.
+    ends: [f64; 2],
     /// The longest offset: half the length where the world wraps, and else infinite.
     longest: f64,
     /// The bits of the first patch's coordinate plus [`ROUNDER`].
@@ -44,7 +46,16 @@ impl Axis {
         let first = -f64::from(patches / 2);
         let first_bits = (first + ROUNDER).to_bits();
         let reciprocal = (1u64 << 63).div_ceil(patches.into());
-        Axis { patches, low: first - 0.5, length, longest, first_bits, reciprocal, edges }
+        Axis {
+            patches,
+            low: first - 0.5,
+            length,
+            ends: [first, first + length - 1.0],
+            longest,
+            first_bits,
+            reciprocal,
+            edges,
+        }
     }
 
     #[inline(always)]
@@ -53,11 +64,11 @@ impl Axis {
     }
 
     pub fn first_patch(self) -> f64 {
-        self.low + 0.5
+        self.ends[0]
     }
 
     pub fn last_patch(self) -> f64 {
-        self.low + self.length - 0.5
+        self.ends[1]
     }
 
     /// The length of a way round the world, which is infinite where there is none.
@@ -86,7 +97,7 @@ impl Axis {
     #[inline(always)]
     pub fn confine(self, coordinate: f64) -> f64 {
         match self.edges {
-            Edges::Wrap => self.cycle().wrap(coordinate),
+            Edges::Wrap => self.cycle().wrap_seldom(coordinate),
             Edges::Walls => coordinate.clamp(self.first_patch(), self.last_patch()),
             Edges::Open => coordinate.clamp(-FARTHEST, FARTHEST),
         }
@@ -110,11 +121,17 @@ impl Axis {
     /// How many patches lie wholly below a wrapped coordinate, if it is on a patch.
     #[inline(always)]
     pub(super) fn line(self, coordinate: f64) -> Option<u32> {
+        let line = self.any_line(coordinate);
+        (line < self.patches.into()).then_some(line as u32)
+    }
+
+    /// The same, and beyond the patches some number that is too large.
+    #[inline(always)]
+    pub(super) fn any_line(self, coordinate: f64) -> u64 {
         // The sum takes a half to the even side, and the comparison takes it up.
         let whole = coordinate + ROUNDER;
         let half_up = u64::from(coordinate - (whole - ROUNDER) >= 0.5);
-        let line = whole.to_bits().wrapping_sub(self.first_bits).wrapping_add(half_up);
-        (line < self.patches.into()).then_some(line as u32)
+        whole.to_bits().wrapping_sub(self.first_bits).wrapping_add(half_up)
     }
 
     /// The lines of patches in a range that holds one of them, each once and in order: one stretch, and a
@@ -227,8 +244,24 @@ impl Topology {
 
     #[inline(always)]
     pub fn centre(&self, patch: u32) -> Point {
+        self.centre_of(self.cell_of(patch))
+    }
+
+    /// The column and row of a patch.
+    #[inline(always)]
+    pub(super) fn cell_of(&self, patch: u32) -> [u32; 2] {
         let row = ((u128::from(self.x.reciprocal) * u128::from(2 * u64::from(patch))) >> 64) as u32;
-        let column = patch - row * self.x.patches;
+        [patch - row * self.x.patches, row]
+    }
+
+    /// The patch in a column and a row.
+    #[inline(always)]
+    pub fn patch_of(&self, [column, row]: [u32; 2]) -> u32 {
+        row * self.x.patches + column
+    }
+
+    #[inline(always)]
+    pub fn centre_of(&self, [column, row]: [u32; 2]) -> Point {
         [self.x.first_patch() + f64::from(column), self.y.last_patch() - f64::from(row)]
     }
 

@@ -17,7 +17,7 @@ use crate::walk::machine::CallStack;
 use crate::walk::query::ASK_SITE;
 use crate::walk::{Access, Executor, Machine, Write};
 use crate::words::families::Place;
-use crate::world::{Agent, Area, Kind, NONE, World};
+use crate::world::{Agent, Area, Kind, NONE, Set, World};
 use std::sync::Arc;
 
 /// A block that others run, for one who asks or gives birth.
@@ -199,6 +199,9 @@ impl Builder<'_> {
                     prepare(world);
                     let mut members = machine.turn.pool.take();
                     members.fill(|slots| world.search(set, Area::Everywhere, NONE, slots));
+                    if let (Set::Turtles(breed), true) = (set, body.moves_unseen) {
+                        world.turtles.expect_moves(breed, members.len());
+                    }
                     let exit = others.ask(&body, false, members.slots_mut(), world, machine);
                     machine.turn.pool.put_back(members);
                     exit

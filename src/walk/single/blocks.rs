@@ -1,10 +1,11 @@
 //! Running a query's test and value as its members: as columns where a block can be, and else one by one.
 
-use super::columns::{Addend, Condition, Operand, uses_offsets};
+use super::columns::{Condition, Operand, uses_offsets};
 use super::links::Route;
 use super::members::Members;
 use super::node::{Builder, Node};
 use super::numbers::finite;
+use super::sums::Addend;
 use crate::program::{Expr, Query};
 use crate::walk::Machine;
 use crate::world::{Agent, Kind, World};

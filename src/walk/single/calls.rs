@@ -3,7 +3,7 @@
 use super::datum::{Datum, Typed};
 use super::inline::{Inlining, Nesting};
 use super::node::{Builder, Exit, Node, Step, Type, node, or_decline, step};
-use super::numbers::Number;
+use super::numbers::{Number, by_shape};
 use super::routine::Variant;
 use super::truths::may_be_number;
 use super::turn::Register;
@@ -38,6 +38,23 @@ impl Arguments {
             }
         }
         Some(())
+    }
+}
+
+/// A local that is set, and the node that may then read it.
+struct Binding<T> {
+    any: Option<Node<Datum>>,
+    into: Register,
+    rest: Node<T>,
+}
+
+impl<T> Binding<T> {
+    /// For where the old value or the new is no number.
+    #[inline(never)]
+    fn in_general(&self, number: Option<f64>, world: &World, machine: &mut Machine) -> Option<T> {
+        let value = number.map(Datum::Number).or_else(|| self.any.as_ref()?(world, machine))?;
+        value.store(machine.turn.local_mut(self.into));
+        (self.rest)(world, machine)
     }
 }
 
@@ -137,14 +154,33 @@ impl Builder<'_> {
     /// They go to the top of the stack.
     pub fn arguments(&mut self, call: &Call) -> Arguments {
         let first = self.top;
-        let argument = |(place, expr): (usize, &Expr)| {
-            self.up_to(place + 1, |builder| Argument {
-                number: may_be_number(expr).then(|| builder.number(expr)),
-                any: (Type::of(expr) != Type::Number).then(|| builder.datum(expr)),
-                into: Register(place),
-            })
-        };
+        let argument =
+            |(place, expr)| self.up_to(place + 1, |builder| builder.argument(expr, Register(place)));
         Arguments((first..).zip(&call.inputs).map(argument).collect())
+    }
+
+    /// A node that sets a local and goes on with another.
+    pub fn with_local<T: Typed>(&mut self, local: LocalId, value: &Expr, rest: Node<T>) -> Node<T> {
+        let Argument { number, any, into } = self.argument(value, self.register(local));
+        let binding = Binding { any, into, rest };
+        let Some(number) = number else {
+            return node(move |world, machine| binding.in_general(None, world, machine));
+        };
+        by_shape!(number, |number| node(move |world, machine| {
+            match (number(world, machine), machine.turn.local_mut(into)) {
+                (Some(number), Datum::Number(place)) => *place = number,
+                (number, _) => return binding.in_general(number, world, machine),
+            }
+            (binding.rest)(world, machine)
+        }))
+    }
+
+    fn argument(&mut self, expr: &Expr, into: Register) -> Argument {
+        Argument {
+            number: may_be_number(expr).then(|| self.number(expr)),
+            any: (Type::of(expr) != Type::Number).then(|| self.datum(expr)),
+            into,
+        }
     }
 
     fn callee(&mut self, call: &Call, span: Span) -> Callee {

@@ -15,7 +15,7 @@ use crate::value::Numbers;
 use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag, operators};
-use crate::world::{Agent, Kind, NONE, Variable, World};
+use crate::world::{Agent, Kind, Variable, World};
 
 /// It gives a finite number for each member, in a vector of the pool's.
 type ColumnNode = Box<dyn Fn(&World, &mut Machine, &Members) -> Option<Vec<f64>> + Send + Sync>;
@@ -40,11 +40,21 @@ fn column_node(
 
 /// Where an operand's values are.
 #[derive(Clone, Copy)]
-enum Stored<'a> {
+pub enum Stored<'a> {
     Same(f64),
     /// In the order of the members.
     Listed(&'a [f64]),
     BySlot(&'a [f64]),
+}
+
+impl<'a> From<Numbers<'a>> for Stored<'a> {
+    #[inline(always)]
+    fn from(variable: Numbers<'a>) -> Stored<'a> {
+        match variable {
+            Numbers::Each(all) => Stored::BySlot(all),
+            Numbers::Same(number) => Stored::Same(number),
+        }
+    }
 }
 
 /// Goes on with a [`Stored`] as a closure of a type of its own for each form, from a member's place to its value.
@@ -68,6 +78,8 @@ macro_rules! by_form {
         }
     };
 }
+
+pub(super) use by_form;
 
 /// A column of what each member gives.
 #[inline(always)]
@@ -96,12 +108,26 @@ impl Operand {
             Operand::Fixed(number) => Stored::Same(number.get(world, machine)?),
             Operand::Offset(axis) => Stored::Listed(members.offsets(*axis)),
             Operand::Stride(axis) => Stored::BySlot(&world.turtles.directions()[axis % 2]),
-            Operand::Variable(variable) => match world.stored_numbers(*variable)? {
-                Numbers::Each(all) => Stored::BySlot(all),
-                Numbers::Same(number) => Stored::Same(number),
-            },
+            Operand::Variable(variable) => world.stored_numbers(*variable)?.into(),
             Operand::Node(_) => return None,
         })
+    }
+
+    /// The same where nothing has to be run or built for it.
+    #[inline(always)]
+    pub fn at_hand<'a>(
+        &self,
+        world: &'a World,
+        machine: &Machine,
+        members: &'a Members,
+    ) -> Option<Stored<'a>> {
+        match self {
+            Operand::Fixed(number) => number.peek(world, machine).map(Stored::Same),
+            Operand::Offset(axis) => members.known_offsets(*axis).map(Stored::Listed),
+            Operand::Stride(axis) => Some(Stored::BySlot(&world.turtles.known_directions()?[axis % 2])),
+            Operand::Variable(variable) => world.stored_numbers(*variable).map(Stored::from),
+            Operand::Node(_) => None,
+        }
     }
 
     pub fn column(&self, world: &World, machine: &mut Machine, members: &Members) -> Option<Vec<f64>> {
@@ -140,7 +166,7 @@ impl Operand {
 
 /// Does work on two operands.
 #[inline(always)]
-fn with_both<T>(
+pub fn with_both<T>(
     [a, b]: [&Operand; 2],
     world: &World,
     machine: &mut Machine,
@@ -170,49 +196,12 @@ fn binary(a: Operand, b: Operand, code: impl Fn(f64, f64) -> f64 + Send + Sync +
     })
 }
 
-/// An operand, with the factor that all members share.
-struct Term {
-    factor: Number,
-    rest: Operand,
-}
-
-/// A value that is to be summed. Weighted sums of one or two things are most of those.
-pub struct Addend {
-    terms: [Term; 2],
-    /// That of the second.
-    sign: f64,
-}
-
-impl Addend {
-    /// Not finite if any value is not.
-    #[inline(always)]
-    pub fn sum(&self, world: &World, machine: &mut Machine, members: &Members) -> Option<f64> {
-        let [a, b] = &self.terms;
-        let first = a.factor.get(world, machine)?;
-        let second = self.sign * b.factor.get(world, machine)?;
-        with_both(
-            [&a.rest, &b.rest],
-            world,
-            machine,
-            members,
-            #[inline(always)]
-            move |a, b, _| {
-                let mut sum = 0.0;
-                by_form!(a, members, |a| by_form!(b, members, |b| for place in 0..members.len() {
-                    sum += first * a(place) + second * b(place);
-                }));
-                sum
-            },
-        )
-    }
-}
-
 /// A test. Any that is no comparison itself is a column of ones and zeros that is compared with 1.
 pub struct Condition {
-    sides: [Operand; 2],
+    pub sides: [Operand; 2],
     /// Whether it asks if the first is less, and not if they are equal.
-    is_order: bool,
-    is_negated: bool,
+    pub is_order: bool,
+    pub is_negated: bool,
 }
 
 /// Goes on with a closure that tells whether the comparison holds for the member in a place.
@@ -235,24 +224,6 @@ impl Condition {
             is_order: false,
             is_negated: false,
         }
-    }
-
-    /// The same as a range that a variable has to be in, if it is that.
-    pub fn into_range(self) -> Option<InRange> {
-        let (variable, bound, is_first) = match self.sides {
-            [Operand::Variable(variable), Operand::Fixed(bound)] => (variable, bound, true),
-            [Operand::Fixed(bound), Operand::Variable(variable)] => (variable, bound, false),
-            _ => return None,
-        };
-        let range: fn(f64) -> [f64; 2] = match (self.is_order, is_first, self.is_negated) {
-            (false, _, false) => return Some(InRange { variable, bound, range: None }),
-            (false, _, true) => return None,
-            (true, true, false) => |bound| [f64::MIN, bound.next_down()],
-            (true, true, true) => |bound| [bound, f64::MAX],
-            (true, false, false) => |bound| [bound.next_up(), f64::MAX],
-            (true, false, true) => |bound| [f64::MIN, bound],
-        };
-        Some(InRange { variable, bound, range: Some(range) })
     }
 
     fn into_marks(self) -> Operand {
@@ -286,34 +257,6 @@ impl Condition {
             by_comparison!(self, [a, b], members, |holds| marks
                 .extend((0..members.len()).map(holds).map(mark)));
             marks
-        })
-    }
-}
-
-/// A test of one variable against a number that is the same for all members.
-pub struct InRange {
-    variable: Variable,
-    bound: Number,
-    /// The least and the greatest value that pass, unless only the bound does.
-    range: Option<fn(f64) -> [f64; 2]>,
-}
-
-impl InRange {
-    /// The test by slot, if the variable is kept as a number for each. A slot that is nobody's fails it.
-    #[inline(always)]
-    pub fn by_slot<'w>(
-        &self,
-        world: &'w World,
-        machine: &mut Machine,
-    ) -> Option<impl Fn(u32) -> bool + use<'w>> {
-        let bound = self.bound.get(world, machine)?;
-        let [least, most] = self.range.map_or([bound; 2], |range| range(bound));
-        let Numbers::Each(all) = world.stored_numbers(self.variable)? else { return None };
-        let last = all.len().checked_sub(1)?;
-        Some(move |slot: u32| {
-            // Whether there is one is a coin toss, so nobody's slot reads the last.
-            let value = all[last.min(slot as usize)];
-            (least <= value) & (value <= most) & (slot != NONE)
         })
     }
 }
@@ -369,29 +312,6 @@ impl Builder<'_> {
             }
             _ => return None,
         })
-    }
-
-    fn term(&mut self, expr: &Expr) -> Option<Term> {
-        let (factor, rest) = match (expr.tag(), expr.kind.inputs()) {
-            (Some(Tag::Multiply), [factor, rest] | [rest, factor]) if factor.is_fixed() => {
-                (self.as_asker(|builder| builder.number(factor)), rest)
-            }
-            _ => (Number::Constant(1.0), expr),
-        };
-        Some(Term { factor, rest: self.operand(rest)? })
-    }
-
-    pub fn addend(&mut self, expr: &Expr) -> Option<Addend> {
-        let (terms, sign) = match (expr.tag(), expr.kind.inputs()) {
-            (Some(Tag::Add), [a, b]) => ([self.term(a)?, self.term(b)?], 1.0),
-            (Some(Tag::Subtract), [a, b]) => ([self.term(a)?, self.term(b)?], -1.0),
-            // Adding 0 changes no bit of a sum that began at 0.
-            _ => {
-                let zero = || Number::Constant(0.0);
-                ([self.term(expr)?, Term { factor: zero(), rest: Operand::Fixed(zero()) }], 1.0)
-            }
-        };
-        Some(Addend { terms, sign })
     }
 
     pub fn condition(&mut self, expr: &Expr) -> Option<Condition> {

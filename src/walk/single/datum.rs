@@ -1,6 +1,6 @@
 //! The types that a node's result can have.
 
-use super::node::{Builder, Node};
+use super::node::{Builder, Node, node};
 use crate::program::Expr;
 use crate::value::{Column, List, Text, Value};
 use crate::world::variables::DECLARED;
@@ -68,6 +68,10 @@ impl Datum {
 pub trait Typed: Sized + Clone + Send + Sync + 'static {
     fn node(builder: &mut Builder, expr: &Expr) -> Node<Self>;
 
+    fn of_numbers(number: Node<f64>) -> Node<Self> {
+        node(move |world, machine| Self::take(Datum::Number(number(world, machine)?)))
+    }
+
     fn peek(datum: &Datum) -> Option<Self>;
 
     #[inline(always)]
@@ -93,6 +97,10 @@ pub trait Typed: Sized + Clone + Send + Sync + 'static {
 impl Typed for f64 {
     fn node(builder: &mut Builder, expr: &Expr) -> Node<f64> {
         builder.number(expr).into_node()
+    }
+
+    fn of_numbers(number: Node<f64>) -> Node<f64> {
+        number
     }
 
     #[inline(always)]

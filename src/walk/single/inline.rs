@@ -187,6 +187,12 @@ impl<'p> Builder<'p> {
 
     /// What some commands output. As far as it can, it goes from node to node with its type.
     fn output_of<T: Typed>(&mut self, commands: &[Command]) -> Node<T> {
+        if let [Command { kind: CommandKind::SetLocal { local, value }, draws: false, .. }, rest @ ..] =
+            commands
+        {
+            let rest = self.output_of::<T>(rest);
+            return self.with_local(*local, value, rest);
+        }
         let (before, rest) = commands.split_at(commands.iter().position(may_leave).unwrap_or(0));
         let output = match rest {
             [Command { kind: CommandKind::Output(value), .. }, ..] => T::node(self, value),

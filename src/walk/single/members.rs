@@ -45,7 +45,7 @@ pub struct Members {
     offsets: [Vec<f64>; 2],
     has_offsets: bool,
     /// No member's squared distance is less.
-    least_square: f64,
+    pub least_square: f64,
     /// Which of the pool's circles this is, if it is one.
     home: Option<bool>,
     key: Key,
@@ -54,7 +54,7 @@ pub struct Members {
 
 #[inline(always)]
 fn with_len<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
-    #[inline(never)]
+    #[cold]
     fn grow<T: Clone + Default>(items: &mut Vec<T>, len: usize) {
         items.resize(len, T::default());
     }
@@ -83,6 +83,11 @@ impl Members {
     #[inline(always)]
     pub fn offsets(&self, axis: usize) -> &[f64] {
         &self.offsets[axis % 2][..self.len]
+    }
+
+    #[inline(always)]
+    pub fn known_offsets(&self, axis: usize) -> Option<&[f64]> {
+        self.offsets[axis % 2].get(..self.len).filter(|_| self.has_offsets)
     }
 
     /// The squared distances from the asker.
@@ -144,15 +149,16 @@ impl Members {
         self.has_offsets = true;
     }
 
-    #[inline(never)]
-    fn search_circle(&mut self, world: &World, asker: Agent, sought: Sought) {
-        let centre = world.point(asker);
-        let radius = self.radius;
+    #[inline(always)]
+    fn search_circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) {
+        self.key = sought.key(world, asker);
+        let radius = self.radius.change_to(radius);
         let skipped = if sought.skips_asker { asker.slot } else { NONE };
-        if let Set::Turtles(breed) = sought.set
+        if let (Set::Turtles(breed), Kind::Turtle) = (sought.set, asker.kind)
+            && let centre = world.turtles.point(asker.slot)
             && let Some((roster, candidates)) = world.turtles.roster(breed, centre, radius.length)
         {
-            let room = candidates.len() + Neighbours::SPARE;
+            let room = candidates.as_flattened().len();
             let [xs, ys] = &mut self.offsets;
             let mut found = Neighbours {
                 slots: with_len(&mut self.slots, room),
@@ -164,9 +170,15 @@ impl Members {
             self.len = found.len;
             self.least_square = found.least_square;
             self.has_offsets = true;
-            return;
+        } else {
+            self.search_without_offsets(world, asker, sought.set, skipped);
         }
-        self.fill(|slots| world.search(sought.set, Area::Circle { centre, radius }, skipped, slots));
+    }
+
+    #[inline(never)]
+    fn search_without_offsets(&mut self, world: &World, asker: Agent, set: Set, skipped: u32) {
+        let area = Area::Circle { centre: world.point(asker), radius: self.radius };
+        self.fill(|slots| world.search(set, area, skipped, slots));
     }
 
     #[inline(never)]
@@ -244,6 +256,38 @@ impl Pool {
         self.columns.push(column);
     }
 
+    /// The last circle that was searched, if this asker did and nobody has moved since.
+    #[inline(always)]
+    pub fn wide_circle(&self, world: &World, asker: Agent, sought: &Sought) -> Option<&Members> {
+        self.circles[usize::from(WIDE)].as_deref().filter(|kept| kept.key == sought.key(world, asker))
+    }
+
+    /// The part of it within a radius, if that has been sifted.
+    pub fn narrow_circle(&self, wide: &Members, radius: f64) -> Option<&Members> {
+        let narrow = self.circles[usize::from(NARROW)].as_deref();
+        narrow.filter(|kept| kept.key == wide.key && kept.radius.length == radius)
+    }
+
+    /// How many are in a circle, which is then kept.
+    #[inline(always)]
+    pub fn count_in_circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) -> usize {
+        if let Some(wide) = &mut self.circles[usize::from(WIDE)]
+            && wide.key != sought.key(world, asker)
+        {
+            wide.search_circle(world, asker, sought, radius);
+            return wide.len;
+        }
+        self.count_in_kept(world, asker, sought, radius)
+    }
+
+    #[inline(never)]
+    fn count_in_kept(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) -> usize {
+        let members = self.circle(world, asker, sought, radius);
+        let count = members.len;
+        self.put_back(members);
+        count
+    }
+
     /// The members of a circle, in order.
     #[inline(always)]
     pub fn circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) -> Box<Members> {
@@ -269,7 +313,7 @@ impl Pool {
         match &mut self.circles[usize::from(WIDE)] {
             Some(wide) if wide.least_square > limit => members.settle(0),
             Some(wide) => members.sift_circle(wide, world, asker, *sought),
-            None => members.search_circle(world, asker, *sought),
+            None => members.search_circle(world, asker, sought, radius),
         }
         members
     }

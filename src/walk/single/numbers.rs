@@ -13,7 +13,7 @@ use crate::walk::group::Asker;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag, Word, operators};
 use crate::world::variables::DECLARED;
-use crate::world::{Point, Variable, World};
+use crate::world::{Point, Stream, Variable, World};
 
 #[repr(u8)] // A tag of its own is quicker to test.
 pub enum Number {
@@ -70,6 +70,27 @@ impl Number {
         }
     }
 
+    /// None also for a node, which would have to be run.
+    #[inline(always)]
+    pub fn peek(&self, world: &World, machine: &Machine) -> Option<f64> {
+        match self {
+            Number::Constant(number) => Some(*number),
+            Number::Local(local) => Number::local(*local, world, machine),
+            _ => self.peek_variable(world, machine),
+        }
+    }
+
+    #[inline(always)]
+    fn peek_variable(&self, world: &World, machine: &Machine) -> Option<f64> {
+        // This keeps the match above from becoming a jump through a table.
+        std::hint::cold_path();
+        match self {
+            Number::Declared(number) => Number::declared(*number, world, machine),
+            Number::Global(number) => Number::global(*number, world),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub fn local(local: Register, _: &World, machine: &Machine) -> Option<f64> {
         f64::peek(machine.turn.stack.get(machine.turn.base + local.0)?)
@@ -116,6 +137,13 @@ fn binary(a: Number, b: Number, code: impl Fn(f64, f64) -> f64 + Send + Sync + '
         a(world, machine)?,
         b(world, machine)?
     )))))
+}
+
+fn random(site: u32, input: Number, code: impl Fn(Stream, f64) -> f64 + Send + Sync + 'static) -> Node<f64> {
+    by_shape!(input, |input| node(move |world, machine| {
+        let input = input(world, machine)?;
+        finite(code(machine.turn.stream(site), input))
+    }))
 }
 
 impl Builder<'_> {
@@ -166,13 +194,10 @@ impl Builder<'_> {
                     _ => binary(a, b, one),
                 }
             }
-            Reporter::Random { one, .. } => {
-                let site = expr.site;
-                by_shape!(self.number(&inputs[0]), |input| node(move |world, machine| {
-                    let input = input(world, machine)?;
-                    finite(one(machine.turn.stream(site), input))
-                }))
-            }
+            Reporter::Random { one, .. } => match (word.tag, self.number(&inputs[0])) {
+                (Some(Tag::RandomFloat), input) => random(expr.site, input, Stream::up_to),
+                (_, input) => random(expr.site, input, one),
+            },
             Reporter::Measure { .. } if let Some(Tag::Stride(axis)) = word.tag => {
                 node(move |world, machine| Some(world.turtles.stride(machine.turn.slot(), axis)))
             }

@@ -1,12 +1,12 @@
 //! Nodes for queries: what each verb does with a [`Search`], and the forms that need no list of members.
 
 use super::blocks::Amount;
-use super::columns::Condition;
 use super::datum::{Datum, Typed};
-use super::members::Members;
+use super::members::{Members, Sought};
 use super::node::{Builder, Node, Type, node};
 use super::numbers::finite;
 use super::search::{Search, is_too_many};
+use super::squares::Draw;
 use super::truths::is_leaf;
 use super::values::name_of_patch;
 use crate::program::{Expr, ExprKind, Plan, Query};
@@ -61,6 +61,10 @@ fn apart<T>(
     move |search, world, machine| work(search, world, machine)
 }
 
+fn value_of(query: &Query) -> &Expr {
+    query.value.as_ref().expect("the verb takes a value")
+}
+
 fn list_of(items: Vec<Value>, world: &World, machine: &Machine) -> Option<Datum> {
     let list = Value::List(List::new(items).ok()?);
     world.budget.admit(&list, machine.ceiling).ok().map(|()| list.into())
@@ -81,125 +85,127 @@ fn cannot_fail(test: &Expr) -> bool {
 
 impl Builder<'_> {
     pub fn query<T: Typed>(&mut self, expr: &Expr, query: &Query) -> Node<T> {
-        let verb = query.name.verb;
-        let kind = query.member_kind();
-        let number = |number: f64| T::take(Datum::Number(number));
-        let is_plain = query.name.place != Place::Anywhere || (verb == Verb::OneOf && !query.name.has_test);
-        if verb.chooses() && kind == Kind::Link && (self.kind == Kind::Link || !is_plain) {
-            // The group walker's answer would not tell the link's kind, and so gives no slot.
-            let by_group = self.by_group(expr);
-            return node(move |world, machine| T::take(by_group(world, machine)?));
-        } else if verb.chooses() {
-            let choice = self.choice(expr, query);
-            return node(move |world, machine| match (choice(world, machine)?, kind) {
-                (patch, Kind::Patch) => T::take(name_of_patch(world, patch)),
-                (slot, Kind::Link) if slot != NONE => T::take(Datum::Pair(world.whos_at_ends(slot))),
-                (slot, _) => number(world.turtles.whos.get(slot as usize).copied().unwrap_or(NOBODY)),
-            });
-        } else if verb == Verb::Count && query.test.is_none() {
-            match (query.name.set, query.name.place) {
-                (set, Place::Anywhere) => return node(move |world, _| number(world.count(set) as f64)),
-                (Set::Turtles(EVERY_BREED), _) if let Some(route) = self.route(query) => {
-                    return node(move |world, machine| {
-                        let route = route.get(world, machine)?;
-                        number(world.linked(machine.turn.slot(), route).len() as f64)
-                    });
-                }
-                (Set::Turtles(breed), _) if let Some(patch) = self.one_patch(query) => {
-                    return node(move |world, machine| {
-                        number(world.count_on(patch.get(world, machine)?, breed) as f64)
-                    });
-                }
-                _ => {}
+        match query.name.verb {
+            Verb::ListOf | Verb::Values | Verb::WhoMin | Verb::WhoMax => {
+                let list = self.list_query(expr, query);
+                node(move |world, machine| T::take(list(world, machine)?))
             }
-        }
-        let search = self.search(query, expr.site);
-        match (verb, &query.value) {
-            (Verb::ListOf, _) => self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                let names = search.with_passing(world, machine, |members, _| {
-                    Some(members.slots().iter().map(|&slot| world.name(kind, slot)).collect())
-                });
-                T::take(list_of(names?, world, machine)?)
-            }),
-            (Verb::Values, Some(value)) => {
-                let value = self.member_block((query, expr.site), value, Builder::datum, |_, _| None::<()>);
-                self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    let values = search.with_passing(world, machine, |members, machine| {
-                        value.visit(world, machine, |value_of| {
-                            members
-                                .slots()
-                                .iter()
-                                .map(|&slot| Some(value_of(slot)?.into_value(world)))
-                                .collect()
-                        })
-                    });
-                    T::take(list_of(values?, world, machine)?)
-                })
-            }
-            (Verb::Sum | Verb::Average, Some(value)) => {
-                let summand = self.member_block((query, expr.site), value, f64::node, Builder::addend);
-                self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    let summary = search.with_passing(
-                        world,
-                        machine,
-                        #[inline(always)]
-                        |members, machine| match (members.len() as u32, verb) {
-                            (0, _) => (verb == Verb::Sum).then_some(0.0),
-                            (_, Verb::Sum) => summand.sum(members, world, machine),
-                            (count, _) => Some(summand.sum(members, world, machine)? / f64::from(count)),
-                        },
-                    );
-                    number(summary?)
-                })
-            }
-            (Verb::WhoMin | Verb::WhoMax, Some(value)) => {
-                let amount = self.amount(expr, query, value);
-                self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    with_values(search, &amount, world, machine, |members, values| {
-                        let best = verbs::best(verb, values, 0..values.len())
-                            .map(|index| (members.slots()[index], values[index]));
-                        T::take(Datum::Pair(verbs::who_and_value(world, verb, best)))
-                    })
-                })
-            }
-            (_, Some(value)) => {
-                let amount = self.amount(expr, query, value);
-                self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    number(with_values(search, &amount, world, machine, |_, values| {
-                        finite(verbs::summary(verb, values))
-                    })?)
-                })
-            }
-            (_, None) => {
-                let count = self.unless_wide(expr, search, T::take, move |search, world, machine| {
-                    number(search.count(world, machine)?)
-                });
-                self.counting_on_square(query, count)
-            }
+            verb if verb.chooses() => self.name_of_choice(expr, query),
+            Verb::Count => T::of_numbers(self.count(expr, query)),
+            _ => T::of_numbers(self.summary(expr, query)),
         }
     }
 
-    /// A count of the turtles around, where its test needs no list of them. Else it is `otherwise`.
-    fn counting_on_square<T: Typed>(&mut self, query: &Query, otherwise: Node<T>) -> Node<T> {
-        let (Set::Turtles(breed), Place::Around, Some(test), [steps]) =
-            (query.name.set, query.name.place, &query.test, &query.place_inputs[..])
-        else {
-            return otherwise;
-        };
-        let test =
-            self.run_by(Kind::Turtle, |builder| builder.condition(test)).and_then(Condition::into_range);
-        let (Some(test), true) = (test, is_leaf(steps)) else { return otherwise };
-        let steps = self.number(steps);
-        node(move |world, machine| {
-            if let Some(steps @ 1.0..8.0) = steps.get(world, machine)
-                && let Some(passes) = test.by_slot(world, machine)
-                && let Some(count) =
-                    world.count_on_square(breed, world.point(machine.turn.agent()), steps as u32, passes)
-            {
-                return T::take(Datum::Number(count.into()));
+    fn name_of_choice<T: Typed>(&mut self, expr: &Expr, query: &Query) -> Node<T> {
+        let name = query.name;
+        let kind = query.member_kind();
+        let is_plain = name.place != Place::Anywhere || (name.verb == Verb::OneOf && !name.has_test);
+        if kind == Kind::Link && (self.kind == Kind::Link || !is_plain) {
+            // The group walker's answer would not tell the link's kind, and so gives no slot.
+            let by_group = self.by_group(expr);
+            return node(move |world, machine| T::take(by_group(world, machine)?));
+        }
+        let choice = self.choice(expr, query);
+        node(move |world, machine| match (choice(world, machine)?, kind) {
+            (patch, Kind::Patch) => T::take(name_of_patch(world, patch)),
+            (slot, Kind::Link) if slot != NONE => T::take(Datum::Pair(world.whos_at_ends(slot))),
+            (slot, _) => {
+                T::take(Datum::Number(world.turtles.whos.get(slot as usize).copied().unwrap_or(NOBODY)))
             }
-            otherwise(world, machine)
         })
+    }
+
+    fn count(&mut self, expr: &Expr, query: &Query) -> Node<f64> {
+        let number = |count: usize| Some(f64::from(count as u32));
+        match (query.name.set, query.name.place) {
+            _ if query.test.is_some() => {}
+            (set, Place::Anywhere) => return node(move |world, _| number(world.count(set))),
+            (Set::Turtles(EVERY_BREED), _) if let Some(route) = self.route(query) => {
+                return node(move |world, machine| {
+                    let route = route.get(world, machine)?;
+                    number(world.linked(machine.turn.slot(), route).len())
+                });
+            }
+            (set, Place::Within) => {
+                let sought = Sought::new(self.kind, set, self.skips(query));
+                let radius = self.number(&query.place_inputs[0]);
+                return node(move |world, machine| {
+                    let radius = radius.get(world, machine)?;
+                    let asker = machine.turn.agent();
+                    number(machine.turn.pool.count_in_circle(world, asker, &sought, radius))
+                });
+            }
+            (Set::Turtles(breed), _) if let Some(patch) = self.one_patch(query) => {
+                return node(move |world, machine| number(world.count_on(patch.get(world, machine)?, breed)));
+            }
+            _ => {}
+        }
+        let search = self.search(query, expr.site);
+        let count = self.unless_wide(expr, search, |search, world, machine| search.count(world, machine));
+        self.counting_on_square(query, count)
+    }
+
+    /// A number made of the members' values.
+    fn summary(&mut self, expr: &Expr, query: &Query) -> Node<f64> {
+        let verb = query.name.verb;
+        let value = value_of(query);
+        let search = self.search(query, expr.site);
+        if !matches!(verb, Verb::Sum | Verb::Average) {
+            let amount = self.amount(expr, query, value);
+            return self.unless_wide(expr, search, move |search, world, machine| {
+                with_values(search, &amount, world, machine, |_, values| finite(verbs::summary(verb, values)))
+            });
+        }
+        let summand = self.member_block((query, expr.site), value, f64::node, Builder::addend);
+        let sought = search.sought;
+        let sum = self.unless_wide(expr, search, move |search, world, machine| {
+            search.with_passing(
+                world,
+                machine,
+                #[inline(always)]
+                |members, machine| match (members.len() as u32, verb) {
+                    (0, _) => (verb == Verb::Sum).then_some(0.0),
+                    (_, Verb::Sum) => summand.sum(members, world, machine),
+                    (count, _) => Some(summand.sum(members, world, machine)? / f64::from(count)),
+                },
+            )
+        });
+        self.summing_in_circle(query, sought, sum)
+    }
+
+    fn list_query(&mut self, expr: &Expr, query: &Query) -> Node<Datum> {
+        let kind = query.member_kind();
+        let search = self.search(query, expr.site);
+        match query.name.verb {
+            Verb::ListOf => self.unless_wide(expr, search, move |search, world, machine| {
+                let names = search.with_passing(world, machine, |members, _| {
+                    Some(members.slots().iter().map(|&slot| world.name(kind, slot)).collect())
+                });
+                list_of(names?, world, machine)
+            }),
+            Verb::Values => {
+                let block =
+                    self.member_block((query, expr.site), value_of(query), Builder::datum, |_, _| None::<()>);
+                self.unless_wide(expr, search, move |search, world, machine| {
+                    let values = search.with_passing(world, machine, |members, machine| {
+                        block.visit(world, machine, |value| {
+                            members.slots().iter().map(|&slot| Some(value(slot)?.into_value(world))).collect()
+                        })
+                    });
+                    list_of(values?, world, machine)
+                })
+            }
+            verb => {
+                let amount = self.amount(expr, query, value_of(query));
+                self.unless_wide(expr, search, move |search, world, machine| {
+                    with_values(search, &amount, world, machine, |members, values| {
+                        let best = verbs::best(verb, values, 0..values.len())
+                            .map(|index| (members.slots()[index], values[index]));
+                        Some(Datum::Pair(verbs::who_and_value(world, verb, best)))
+                    })
+                })
+            }
+        }
     }
 
     fn amount(&mut self, expr: &Expr, query: &Query, value: &Expr) -> Amount {
@@ -207,11 +213,10 @@ impl Builder<'_> {
     }
 
     /// A query that goes to the group walker when it has many members to look at.
-    fn unless_wide<T: 'static>(
+    fn unless_wide<T: Typed>(
         &mut self,
         expr: &Expr,
         search: Search,
-        convert: impl Fn(Datum) -> Option<T> + Send + Sync + 'static,
         answer: impl Fn(&Search, &World, &mut Machine) -> Option<T> + Send + Sync + 'static,
     ) -> Node<T> {
         let set = search.set;
@@ -222,7 +227,7 @@ impl Builder<'_> {
         }
         let by_group = self.by_group(expr);
         node(move |world, machine| {
-            if is_too_many(world, set) { convert(by_group(world, machine)?) } else { answer(world, machine) }
+            if is_too_many(world, set) { T::take(by_group(world, machine)?) } else { answer(world, machine) }
         })
     }
 
@@ -285,14 +290,18 @@ impl Builder<'_> {
                 if is_bare && self.kind == Kind::Turtle =>
             {
                 let steps = *steps as u32;
-                node(move |world, machine| {
+                let anywhere = node(move |world, machine| {
                     match world.topology.square_around(world.turtles.point(machine.turn.slot()), steps) {
                         Some(square) if square.len() > 0 => {
                             Some(square.nth(machine.turn.stream(site).below(square.len())))
                         }
                         _ => among_members(&search, world, machine),
                     }
-                })
+                });
+                match Draw::of(expr, self.kind) {
+                    Some(draw) => draw.into_node(anywhere),
+                    None => anywhere,
+                }
             }
             (Set::Turtles(EVERY_BREED), ..) if is_bare && let Some(route) = self.route(query) => {
                 node(move |world, machine| {

@@ -22,7 +22,9 @@ pub struct Statement<A: Access> {
 impl<A: Access> Block<A> {
     #[inline(always)]
     pub fn run(&self, mut world: A::World<'_>, machine: &mut Machine) -> Exit {
-        for Statement { step, changes, handover } in &self.0 {
+        let mut rest = &self.0[..];
+        while let [Statement { step, changes, handover }, after @ ..] = rest {
+            rest = after;
             let exit = step(A::reborrow(&mut world), machine);
             machine.memory.changed.add(*changes);
             if exit != Exit::Next {

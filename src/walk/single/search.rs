@@ -42,9 +42,8 @@ pub struct Search {
     pub set: Set,
     scope: Scope,
     pub test: Option<Test>,
-    /// Whether the asker is left out, and could otherwise be a member.
     skips: bool,
-    sought: Sought,
+    pub sought: Sought,
     needs_order: bool,
     pub site: u32,
 }
@@ -220,6 +219,12 @@ fn centre_of(given: Option<&Pair>, world: &World, machine: &mut Machine) -> Opti
 }
 
 impl Builder<'_> {
+    /// Whether the asker is left out, and could otherwise be a member.
+    pub fn skips(&self, query: &Query) -> bool {
+        let is_not_asker = matches!(query.plan, Plan::Nearest { filter: NearestFilter::NotAsker, .. });
+        (query.name.leaves_out_caller() || is_not_asker) && self.kind == query.member_kind()
+    }
+
     pub fn search(&mut self, query: &Query, site: u32) -> Search {
         let name = query.name;
         let inputs = &query.place_inputs;
@@ -251,8 +256,7 @@ impl Builder<'_> {
             (Place::Among, _) => Scope::Among(self.datum(&inputs[0])),
             (place, _) => Scope::Placed(place, self.pair(inputs)),
         };
-        let is_not_asker = matches!(query.plan, Plan::Nearest { filter: NearestFilter::NotAsker, .. });
-        let skips = (name.leaves_out_caller() || is_not_asker) && self.kind == query.member_kind();
+        let skips = self.skips(query);
         let test = |test| self.member_block((query, site), test, Builder::truth, Builder::condition);
         Search {
             set: name.set,

@@ -7,13 +7,14 @@ use super::inline::Inlining;
 use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step};
 use super::numbers::{Number, by_shape};
 use super::routine::{Block, Statement};
+use super::squares::Draw;
 use super::truths::TestUser;
 use super::values::values;
 use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
 use crate::value::Value;
 use crate::walk::query::Variables;
 use crate::walk::unwind::fail;
-use crate::walk::{Access, Machine};
+use crate::walk::{Access, Machine, Write};
 use crate::words::{Action, Actor, Effect, State, Tag, Word};
 use crate::world::{Agent, Kind, NONE, World};
 use smallvec::SmallVec;
@@ -36,8 +37,10 @@ pub fn acting<A: Access, T>(
 /// An `if`, but for its test.
 struct Branch<A: Access> {
     draws: bool,
-    /// The blocks for false and for true.
-    blocks: [Block<A>; 2],
+    /// The test's result that leads to `block`.
+    when: bool,
+    block: Block<A>,
+    other: Block<A>,
 }
 
 impl<A: Access> TestUser for Branch<A> {
@@ -47,8 +50,15 @@ impl<A: Access> TestUser for Branch<A> {
         step::<A>(move |world, machine| {
             let passes = or_decline!(test(&world, machine));
             machine.turn.after_inputs(self.draws);
-            let block = &self.blocks[usize::from(passes)];
-            if block.0.is_empty() { Exit::Next } else { block.run_apart(world, machine) }
+            // A test is often a coin toss, and a wrong guess should show before anything is loaded.
+            if passes == self.when {
+                self.block.run_apart(world, machine)
+            } else if self.other.0.is_empty() {
+                Exit::Next
+            } else {
+                std::hint::cold_path();
+                self.other.run_apart(world, machine)
+            }
         })
     }
 }
@@ -156,16 +166,11 @@ impl Builder<'_> {
     ) -> Step<A> {
         let draws = command.draws;
         match (action, word.tag, inputs) {
-            // A patch that is not named on the way costs no list, and no search for its slot.
             (_, Some(Tag::MoveTo), [patch]) if Type::of(patch) == Type::Patch => {
-                let patch = self.patch(patch);
-                change::<A>(move |world, machine| {
-                    let patch = or_decline!(patch(world, machine).filter(|&patch| patch != NONE));
-                    machine.turn.after_inputs(draws);
-                    world.place_inside(machine.turn.slot(), world.topology.centre(patch));
-                    machine.turn.stands_on(world, patch);
-                    Exit::Next
-                })
+                match Draw::of(patch, self.kind) {
+                    Some(draw) => draw.into_move::<A>(self.move_to::<Write>(draws, patch)),
+                    None => self.move_to::<A>(draws, patch),
+                }
             }
             (_, Some(Tag::LeapTo), [patch]) => {
                 acting::<A, u32>(draws, self.patch(patch), |world, agent, patch| {
@@ -221,13 +226,25 @@ impl Builder<'_> {
         }
     }
 
+    /// A patch that is not named on the way costs no list, and no search for its slot.
+    fn move_to<A: Access>(&mut self, draws: bool, patch: &Expr) -> Step<A> {
+        let patch = self.patch(patch);
+        change::<A>(move |world, machine| {
+            let patch = or_decline!(patch(world, machine).filter(|&patch| patch != NONE));
+            machine.turn.after_inputs(draws);
+            world.place_inside(machine.turn.slot(), world.topology.centre(patch));
+            machine.turn.stands_on(world, patch);
+            Exit::Next
+        })
+    }
+
     fn branch<A: Access>(&mut self, draws: bool, test: &Expr, [yes, no]: &[Vec<Command>; 2]) -> Step<A> {
-        let (test, blocks) = match test.tag() {
-            Some(Tag::Not) => (&test.kind.inputs()[0], [yes, no]),
-            _ => (test, [no, yes]),
+        let (test, when) = match test.tag() {
+            Some(Tag::Not) => (&test.kind.inputs()[0], false),
+            _ => (test, true),
         };
-        let blocks = blocks.map(|block| self.block::<A>(block));
-        self.tested(test, Branch { draws, blocks })
+        let [block, other] = [yes, no].map(|block| self.block::<A>(block));
+        self.tested(test, Branch { draws, when, block, other })
     }
 
     fn case<A: Access>(

@@ -1,7 +1,7 @@
 //! The four innermost searches in AVX2 instructions. The compiler turns none into vector code by itself.
 
 use super::Point;
-use super::candidates::{Candidates, Neighbours, Reach, Sighting, Watchers};
+use super::candidates::{Candidates, Four, Neighbours, Reach, Sighting, Watchers};
 use super::grid::{CROWD, Entries};
 use crate::value::indices_of_ones;
 use bytemuck::cast;
@@ -40,9 +40,10 @@ impl Avx2 {
         }
     }
 
-    /// Puts the candidates within reach in lists that are empty and have room. `points` is by slot.
+    /// Puts the candidates within reach in lists that are empty and have room. `points` is by slot, and
+    /// its last stands for all beyond.
     #[inline(always)]
-    pub fn sift(self, candidates: &[u32], points: &[Point], reach: Reach, found: &mut Neighbours) {
+    pub fn sift(self, candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbours) {
         // SAFETY: as above.
         unsafe { sift(candidates, points, reach, found) }
     }
@@ -165,7 +166,7 @@ static HALVES: [[u32; 8]; 16] = {
 };
 
 #[target_feature(enable = "avx2,popcnt")]
-fn sift(candidates: &[u32], points: &[Point], reach: Reach, found: &mut Neighbours) {
+fn sift(candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbours) {
     let sign = _mm256_set1_pd(-0.0);
     let laps = reach.laps.unwrap_or([f64::INFINITY; 2]);
     // The same bits as the topology's offset.
@@ -176,18 +177,14 @@ fn sift(candidates: &[u32], points: &[Point], reach: Reach, found: &mut Neighbou
         let lap = _mm256_or_pd(_mm256_and_pd(sign, way), _mm256_set1_pd(laps[axis]));
         _mm256_sub_pd(way, _mm256_and_pd(is_long, lap))
     };
-    let room = found.slots.len();
+    let room = 4 * candidates.len();
     let [all_xs, all_ys] = &mut found.offsets;
-    let (all_xs, all_ys) = (&mut all_xs[..room], &mut all_ys[..room]);
+    let (all_slots, all_xs, all_ys) = (&mut found.slots[..room], &mut all_xs[..room], &mut all_ys[..room]);
+    let Some(nowhere) = points.len().checked_sub(1) else { return };
     let mut least = _mm256_set1_pd(f64::MAX);
-    let mut len = 0;
-    let (fours, rest) = candidates.as_chunks::<4>();
-    // The last four are filled up with copies, which the mask leaves out.
-    let filler = candidates.last().copied().unwrap_or(0);
-    let last = std::array::from_fn(|lane| candidates.get(4 * fours.len() + lane).copied().unwrap_or(filler));
-    for four in 0..candidates.len().div_ceil(4) {
-        let (slots, mask) = fours.get(four).map_or((&last, (1 << rest.len()) - 1), |slots| (slots, 15));
-        let point = |lane: usize| points[slots[lane] as usize];
+    let mut len = 0u32;
+    for slots in candidates {
+        let point = |lane: usize| points[nowhere.min(slots[lane] as usize)];
         let even: __m256d = cast([point(0), point(2)]);
         let odd: __m256d = cast([point(1), point(3)]);
         let xs = offset(_mm256_unpacklo_pd(even, odd), 0);
@@ -198,22 +195,22 @@ fn sift(candidates: &[u32], points: &[Point], reach: Reach, found: &mut Neighbou
         let squares =
             _mm256_or_pd(_mm256_add_pd(_mm256_mul_pd(xs, xs), _mm256_mul_pd(ys, ys)), cast(is_skipped));
         least = _mm256_min_pd(squares, least);
-        let pattern = (_mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(squares, _mm256_set1_pd(reach.limit)))
-            & mask) as u8
+        let pattern = (_mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LE_OQ>(squares, _mm256_set1_pd(reach.limit))))
+            as u8
             % 16;
         let halves = cast(HALVES[usize::from(pattern)]);
         let near = |all: __m256d| cast::<_, [f64; 4]>(_mm256_permutevar8x32_ps(cast(all), halves));
         let [order, _]: [__m128i; 2] = cast(indices_of_ones(pattern));
-        let places = len..len + 4;
-        found.slots[places.clone()]
+        let places = len as usize..len as usize + 4;
+        all_slots[places.clone()]
             .copy_from_slice(&cast::<_, [u32; 4]>(_mm_permutevar_ps(cast(*slots), order)));
         all_xs[places.clone()].copy_from_slice(&near(xs));
         all_ys[places].copy_from_slice(&near(ys));
-        len += pattern.count_ones() as usize;
+        len += pattern.count_ones();
     }
     let least = _mm256_min_pd(least, _mm256_permute2f128_pd::<1>(least, least));
     found.least_square = _mm256_cvtsd_f64(_mm256_min_pd(least, _mm256_permute_pd::<5>(least)));
-    found.len = len;
+    found.len = len as usize;
 }
 
 /// Each square gives up its lowest seven bits to say which run and entry it is of, so that the least

@@ -5,6 +5,9 @@ use super::Point;
 /// Candidates are tested this many at a time.
 pub const LANES: usize = 8;
 
+/// The slots that a roster tests at a time.
+pub type Four = [u32; 4];
+
 /// One tile's candidates, padded to whole lanes with some that are nowhere.
 #[derive(Default)]
 pub struct Candidates {
@@ -32,11 +35,6 @@ pub struct Neighbours<'a> {
     pub len: usize,
     /// No squared distance among them is less.
     pub least_square: f64,
-}
-
-impl Neighbours<'_> {
-    /// Places that a search may write to beyond one for each candidate.
-    pub const SPARE: usize = 4;
 }
 
 /// Askers that look at the same candidates side by side.

@@ -19,8 +19,8 @@ mod tests;
 mod tiles;
 mod within;
 
-pub use candidates::Neighbours;
-pub use occupancy::{Occupancy, SQUARE_ROOM};
+pub use candidates::{Four, Neighbours};
+pub use occupancy::{Occupancy, SQUARE_ROOM, Tally};
 pub use roster::Roster;
 pub use subset::Subindex;
 pub use sums::{Sightings, Term};

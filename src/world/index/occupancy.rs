@@ -45,6 +45,28 @@ struct Link {
 
 const UNLINKED: Link = Link { patch: NONE, before: NONE, after: NONE };
 
+/// How many have been tested, and how many have passed.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub all: u32,
+    pub passed: u32,
+}
+
+impl Tally {
+    /// Whether a patch is taken is a coin toss, so [`NONE`] is tested too.
+    #[inline(always)]
+    fn add(&mut self, slot: u32, passes: impl Fn(u32) -> bool) {
+        self.all += u32::from(slot != NONE);
+        self.passed += u32::from(passes(slot));
+    }
+
+    /// Takes out what the empty ones among so many patches have added.
+    #[inline(always)]
+    fn of_turtles(self, patches: u32, passes: impl Fn(u32) -> bool) -> Tally {
+        Tally { passed: self.passed - (patches - self.all) * u32::from(passes(NONE)), ..self }
+    }
+}
+
 impl Occupancy {
     /// Takes some of `slots` slots, and the patch under each of them or [`NONE`].
     pub fn new(patches: usize, slots: usize, members: Selection, under: &[u32]) -> Occupancy {
@@ -82,6 +104,12 @@ impl Occupancy {
         } else {
             patch as usize
         }
+    }
+
+    /// [`NONE`] also for a turtle that is not in the table.
+    #[inline(always)]
+    pub fn patch_under(&self, slot: u32) -> u32 {
+        self.links.get(slot as usize).map_or(NONE, |link| link.patch)
     }
 
     /// The slots on a patch, in no order.
@@ -171,44 +199,71 @@ impl Occupancy {
         if self.followers > 0 { self.with_followers(count.into(), found) } else { Some(count.into()) }
     }
 
-    /// How many on a square pass a test, which [`NONE`] must fail. It declines if any patch has several.
+    /// Whether each patch has a chain of its own, with at most one turtle.
     #[inline(always)]
-    pub fn count_on_square(&self, square: Square, passes: impl Fn(u32) -> bool) -> Option<u32> {
-        if self.is_hashed || self.followers > 0 {
+    fn is_one_each(&self) -> bool {
+        !self.is_hashed && self.followers == 0
+    }
+
+    /// Tests those on a square. It declines if any patch has several.
+    #[inline(always)]
+    pub fn tally(&self, square: Square, passes: impl Fn(u32) -> bool + Copy) -> Option<Tally> {
+        let mut tally = Tally::default();
+        self.is_one_each().then(|| self.on_rows(square, |first| tally.add(first, passes)))?;
+        Some(tally.of_turtles(square.len() as u32 + 1, passes))
+    }
+
+    /// The same for a square that no edge cuts, from its top left patch.
+    #[inline(always)]
+    pub fn tally_whole<const SIDE: usize>(
+        &self,
+        corner: u32,
+        stride: u32,
+        passes: impl Fn(u32) -> bool + Copy,
+    ) -> Option<Tally> {
+        if !self.is_one_each() {
             return None;
         }
-        let mut count = 0;
-        self.firsts_on(
-            square,
+        let mut tally = Tally::default();
+        self.on_whole_square::<SIDE>(
+            corner,
+            stride,
             #[inline(always)]
-            |first| count += u32::from(passes(first)),
+            |first| tally.add(first, passes),
         );
-        Some(count)
+        Some(tally.of_turtles((SIDE * SIDE - 1) as u32, passes))
     }
 
     /// Visits the first turtle of each of a square's patches, or [`NONE`].
     #[inline(always)]
-    fn firsts_on(&self, square: Square, mut visit: impl FnMut(u32)) {
+    fn firsts_on(&self, square: Square, visit: impl FnMut(u32)) {
+        let corner = square.start_of(0);
         match (square.size(), square.centre) {
-            ([3, 3], [1, 1]) => self.on_whole_square::<3>(square, visit),
-            ([5, 5], [2, 2]) => self.on_whole_square::<5>(square, visit),
-            ([width, height], centre) => {
-                for row in 0..height {
-                    let firsts = &self.firsts[square.start_of(row) as usize..][..width as usize];
-                    for (column, &first) in (0..).zip(firsts) {
-                        visit(if [column, row] == centre { NONE } else { first });
-                    }
-                }
+            ([3, 3], [1, 1]) => self.on_whole_square::<3>(corner, square.stride, visit),
+            ([5, 5], [2, 2]) => self.on_whole_square::<5>(corner, square.stride, visit),
+            _ => self.on_rows(square, visit),
+        }
+    }
+
+    #[inline(always)]
+    fn on_rows(&self, square: Square, mut visit: impl FnMut(u32)) {
+        let [width, height] = square.size();
+        for row in 0..height {
+            let firsts = &self.firsts[square.start_of(row) as usize..][..width as usize];
+            for (column, &first) in (0..).zip(firsts) {
+                visit(if [column, row] == square.centre { NONE } else { first });
             }
         }
     }
 
     /// A square of a known size needs no loops, and a row of it is loaded before anything is stored.
     #[inline(always)]
-    fn on_whole_square<const SIDE: usize>(&self, square: Square, mut visit: impl FnMut(u32)) {
+    fn on_whole_square<const SIDE: usize>(&self, corner: u32, stride: u32, mut visit: impl FnMut(u32)) {
+        let stride = stride as usize;
         for row in 0..SIDE {
-            let start = square.start_of(row as u32) as usize;
-            let firsts: [u32; SIDE] = self.firsts[start..start + SIDE].try_into().unwrap_or([NONE; SIDE]);
+            let start = corner as usize + row * stride;
+            let firsts = &self.firsts[start..start + SIDE];
+            let firsts: [u32; SIDE] = std::array::from_fn(|column| firsts[column]);
             for (column, &first) in firsts.iter().enumerate() {
                 if (column, row) != (SIDE / 2, SIDE / 2) {
                     visit(first);

@@ -4,8 +4,9 @@
 //! it keeps is in who order. Here each list can grow and shrink, and most moves change none.
 
 use super::tiles::{AFFORDABLE, MARGIN, Side};
-use super::{NONE, Neighbours, Point};
+use super::{Four, NONE, Neighbours, Point};
 use crate::world::{Radius, Topology};
+use wide::u32x4;
 
 /// Turtles on a tile, on average, where the radius would allow fewer.
 const DENSITY: f64 = 1.5;
@@ -13,6 +14,9 @@ const DENSITY: f64 = 1.5;
 /// Where a square of twice the reach holds more turtles than this, tiles half as wide save more on searches than
 /// they cost on moves.
 const CROWDED: f64 = 4.0;
+
+/// The most fours in a short list.
+const SHORT: usize = 12;
 
 pub struct Roster {
     topology: Topology,
@@ -24,11 +28,53 @@ pub struct Roster {
     span: u32,
     across: Side,
     up: Side,
+    /// Half of the tiles that a turtle is listed on beside one.
+    shift: f64,
     /// By tile, in rows.
-    lists: Vec<Vec<u32>>,
-    /// By slot: where the turtle is, and the column and row of the last of its tiles.
+    lists: Vec<List>,
+    /// By slot: where the turtle is, and then one point that is nowhere.
     points: Vec<Point>,
+    /// By slot: the column and row of the last of the turtle's tiles.
     corners: Vec<[u32; 2]>,
+    #[cfg(target_arch = "x86_64")]
+    avx2: Option<super::avx2::Avx2>,
+}
+
+const NOWHERE: Point = [f64::NAN; 2];
+
+/// Slots in order. [`NONE`] fills up the last four, so that a search needs no code for a remainder.
+#[derive(Clone, Default)]
+struct List(Vec<Four>);
+
+impl List {
+    fn insert(&mut self, slot: u32) {
+        if self.0.last().is_none_or(|last| last[3] != NONE) {
+            self.0.push([NONE; 4]);
+        }
+        let mut before = 0;
+        for four in self.reaching(slot) {
+            let lower = u32x4::from([before, four[0], four[1], four[2]]);
+            before = four[3];
+            *four = u32x4::from(*four).min(lower.max(u32x4::splat(slot))).into();
+        }
+    }
+
+    fn remove(&mut self, slot: u32) {
+        let mut after = NONE;
+        for four in self.reaching(slot).iter_mut().rev() {
+            let higher = u32x4::from([four[1], four[2], four[3], after]);
+            after = four[0];
+            let own = u32x4::from(*four);
+            *four = own.simd_lt(u32x4::splat(slot)).select(own, higher).into();
+        }
+        self.0.pop_if(|last| last[0] == NONE);
+    }
+
+    /// An end of the list that has the place of a slot. A short list is quicker rewritten than searched.
+    fn reaching(&mut self, slot: u32) -> &mut [Four] {
+        let start = if self.0.len() > SHORT { self.0.partition_point(|four| four[3] < slot) } else { 0 };
+        &mut self.0[start..]
+    }
 }
 
 impl Roster {
@@ -51,9 +97,12 @@ impl Roster {
             span,
             across,
             up,
-            lists: vec![Vec::new(); across.count() as usize * up.count() as usize],
-            points: Vec::new(),
+            shift: gaps / 2.0,
+            lists: vec![List::default(); across.count() as usize * up.count() as usize],
+            points: vec![NOWHERE],
             corners: Vec::new(),
+            #[cfg(target_arch = "x86_64")]
+            avx2: super::avx2::Avx2::find(),
         };
         members.for_each(|(slot, point)| roster.update(slot, Some(point)));
         roster
@@ -65,7 +114,7 @@ impl Roster {
         if self.corners.len() <= slot as usize {
             self.make_room(slot);
         }
-        let shift = 0.5 * f64::from(self.span - 1);
+        let shift = self.shift;
         let corner =
             point.map_or([NONE; 2], |[x, y]| [self.across.number(x, shift), self.up.number(y, shift)]);
         self.points[slot as usize] = point.unwrap_or_default();
@@ -78,19 +127,18 @@ impl Roster {
     #[inline(never)]
     fn make_room(&mut self, slot: u32) {
         self.corners.resize(slot as usize + 1, [NONE; 2]);
-        self.points.resize(slot as usize + 1, [0.0; 2]);
+        self.points.resize(slot as usize + 2, NOWHERE);
     }
 
     #[inline(never)]
     fn relist(&mut self, slot: u32, old: [u32; 2], new: [u32; 2]) {
-        let place = |list: &[u32]| list.partition_point(|&other| other < slot);
-        self.for_tiles_of(old, new, |list| _ = list.remove(place(list)));
-        self.for_tiles_of(new, old, |list| list.insert(place(list), slot));
+        self.for_tiles_of(old, new, |list| list.remove(slot));
+        self.for_tiles_of(new, old, |list| list.insert(slot));
     }
 
     /// Changes the lists of the square that ends at a corner, but for those of another square.
     #[inline(always)]
-    fn for_tiles_of(&mut self, corner: [u32; 2], other: [u32; 2], change: impl Fn(&mut Vec<u32>)) {
+    fn for_tiles_of(&mut self, corner: [u32; 2], other: [u32; 2], change: impl Fn(&mut List)) {
         let span = self.span;
         let width = self.across.count();
         // Each line, and whether the other square has it too.
@@ -104,32 +152,36 @@ impl Roster {
             })
         };
         for (row, shares_row) in lines(1, self.up.count()) {
-            for (column, _) in lines(0, width).filter(|&(_, shares_column)| !(shares_row && shares_column)) {
-                change(&mut self.lists[(row * width + column) as usize]);
+            for (column, shares_column) in lines(0, width) {
+                if !(shares_row && shares_column) {
+                    change(&mut self.lists[(row * width + column) as usize]);
+                }
             }
         }
     }
 
     /// All who may be within the reach of a wrapped point, in order. None where the grid would be quicker.
     #[inline(always)]
-    pub fn candidates(&self, [x, y]: Point) -> Option<&[u32]> {
+    pub fn candidates(&self, [x, y]: Point) -> Option<&[Four]> {
         let tile = self.up.number(y, 0.0) * self.across.count() + self.across.number(x, 0.0);
-        let list = &self.lists[tile as usize][..];
-        (self.fits_reach || list.len() <= AFFORDABLE).then_some(list)
+        let list = &self.lists[tile as usize].0[..];
+        (self.fits_reach || list.len() <= AFFORDABLE / 4).then_some(list)
     }
 
     /// The candidates that are within a radius, in order, with the shortest way to each.
     #[inline(always)]
     pub fn near(
         &self,
-        candidates: &[u32],
+        candidates: &[Four],
         centre: Point,
         radius: Radius,
         skipped: u32,
     ) -> impl Iterator<Item = (u32, Point)> {
         let offset = move |&slot: &u32| (slot, self.topology.offset(centre, self.points[slot as usize]));
         candidates
+            .as_flattened()
             .iter()
+            .take_while(|&&slot| slot != NONE)
             .map(offset)
             .filter(move |&(slot, [x, y])| (x * x + y * y <= radius.limit) & (slot != skipped))
     }
@@ -138,14 +190,14 @@ impl Roster {
     #[inline(always)]
     pub fn sift(
         &self,
-        candidates: &[u32],
+        candidates: &[Four],
         centre: Point,
         radius: Radius,
         skipped: u32,
         found: &mut Neighbours,
     ) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = super::avx2::Avx2::find() {
+        if let Some(avx2) = self.avx2 {
             let laps = Some([self.topology.x.lap(), self.topology.y.lap()]);
             let reach = super::candidates::Reach { point: centre, limit: radius.limit, skipped, laps };
             return avx2.sift(candidates, &self.points, reach, found);

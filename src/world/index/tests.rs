@@ -53,7 +53,7 @@ proptest! {
             index.within(from, square_limit(radius), skipped, &mut found);
             assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
             if let Some(candidates) = roster.candidates(from) {
-                let room = candidates.len() + Neighbours::SPARE;
+                let room = candidates.as_flattened().len();
                 let (mut slots, mut xs, mut ys) = (vec![0; room], vec![0.0; room], vec![0.0; room]);
                 let mut near = Neighbours { slots: &mut slots, offsets: [&mut xs, &mut ys], len: 0, least_square: f64::MAX };
                 roster.sift(candidates, from, { Radius::NONE }.change_to(radius), skipped, &mut near);

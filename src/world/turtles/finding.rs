@@ -3,7 +3,7 @@
 use super::{Breed, EVERY_BREED, Turtles, is_of};
 use crate::maths::{self, sin_cos};
 use crate::value::{Numbers, Selection};
-use crate::world::index::{Index, Occupancy, Roster};
+use crate::world::index::{Four, Index, Occupancy, Roster};
 use crate::world::lookups::{Journal, Lookups};
 use crate::world::ranks::Ranks;
 use crate::world::{Point, Radius};
@@ -40,6 +40,12 @@ impl Turtles {
     #[inline(always)]
     pub fn occupancy(&self, breed: Breed) -> &Occupancy {
         self.lookups(breed).occupancy.get_or_build(|| self.new_occupancy(breed))
+    }
+
+    /// The same if it has been built, which without the index it never is.
+    #[inline(always)]
+    pub fn known_occupancy(&self, breed: Breed) -> Option<&Occupancy> {
+        self.lookups.get(usize::from(breed))?.occupancy.get()
     }
 
     #[inline(never)]
@@ -83,7 +89,7 @@ impl Turtles {
 
     /// A roster that serves a search, if there is one, and its candidates.
     #[inline(always)]
-    pub fn roster(&self, breed: Breed, centre: Point, radius: f64) -> Option<(&Roster, &[u32])> {
+    pub fn roster(&self, breed: Breed, centre: Point, radius: f64) -> Option<(&Roster, &[Four])> {
         for kept in &self.lookups(breed).rosters {
             if let Some(roster) = kept.peek()
                 && radius <= roster.reach
@@ -155,6 +161,24 @@ impl Turtles {
         self.directions.get_or_build(|| {
             self.headings.iter().map(|&heading| sin_cos(heading)).unzip::<_, _, Vec<_>, Vec<_>>().into()
         })
+    }
+
+    #[inline(always)]
+    pub fn known_directions(&self) -> Option<&[Vec<f64>; 2]> {
+        self.directions.get()
+    }
+
+    /// For so many of a breed that are about to move one by one while nobody looks. Chains by patch are then
+    /// quicker built again than kept up.
+    pub fn expect_moves(&mut self, breed: Breed, count: usize) {
+        if !self.are_many(count) {
+            return;
+        }
+        for (set, lookups) in (0..).zip(&mut self.lookups) {
+            if set == breed || set == EVERY_BREED || breed == EVERY_BREED {
+                lookups.occupancy.forget();
+            }
+        }
     }
 
     /// Whether new lookups would be cheaper than keeping up with a change to so many.
@@ -233,18 +257,24 @@ impl Turtles {
     /// Keeps up the lookups for a turtle that has come (1), gone (-1) or moved (0).
     #[inline(always)]
     fn follow(&mut self, slot: u32, breed: Breed, change: i32) {
-        if self.followed.get(EVERY_BREED) {
-            self.follow_in(EVERY_BREED, slot, change);
-        }
-        if breed != EVERY_BREED && self.followed.get(breed) {
-            self.follow_in(breed, slot, change);
+        match [EVERY_BREED, breed].map(|set| self.followed.get(set)) {
+            [false, false] => {}
+            [true, true] if breed != EVERY_BREED => self.follow_in_both(breed, slot, change),
+            [is_of_all, _] => self.follow_in(if is_of_all { EVERY_BREED } else { breed }, slot, change),
         }
     }
 
     #[inline(never)]
+    fn follow_in_both(&mut self, breed: Breed, slot: u32, change: i32) {
+        self.follow_in(EVERY_BREED, slot, change);
+        self.follow_in(breed, slot, change);
+    }
+
+    #[inline(never)]
     fn follow_in(&mut self, set: Breed, slot: u32, change: i32) {
-        let point = (change >= 0).then(|| self.point(slot));
         let patience = self.patience();
+        let (xs, ys) = (&self.xs[..], &self.ys[..]);
+        let point = move || [xs[slot as usize], ys[slot as usize]];
         let any = self.lookups[usize::from(set)].update(&self.topology, patience, slot, point, change);
         self.followed.set(set, any);
     }
