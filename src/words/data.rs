@@ -222,13 +222,16 @@ fn link_columns(table: &Table) -> Result<([usize; 2], Option<usize>), RowError> 
     let place = |name: &str| headings.iter().position(|heading| heading == name);
     // Row numbers with no heading come first in what pandas and R write.
     let first = usize::from(headings[0].is_empty() && headings.len() > 2);
-    match (place("end1"), place("end2")) {
-        (Some(from), Some(to)) => Ok(([from, to], place("kind").filter(|kind| kind + 1 == from))),
-        _ if headings.len() < 2 => {
-            Err((0, Message::new("a table of links needs two columns, for their ends")))
-        }
-        _ => Ok(([first, first + 1], None)),
+    let pair = |from: &str, to: &str| Some([place(from)?, place(to)?]);
+    if let Some(ends) = pair("end1", "end2") {
+        return Ok((ends, place("kind").filter(|kind| kind + 1 == ends[0])));
+    } else if headings.len() < 2 {
+        return Err((0, Message::new("a table of links needs two columns, for their ends")));
     }
+    // After two other columns, these may well be dates, or where a fact came from.
+    let named = [pair("from", "to"), pair("source", "target")].into_iter().flatten();
+    let mut early = named.filter(|[from, to]| *from.min(to) < first + 2);
+    Ok((early.next().unwrap_or([first, first + 1]), None))
 }
 
 /// The links that a table asks for: their ends, and the values of their variables.
