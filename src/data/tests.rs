@@ -112,6 +112,10 @@ fn a_message_names_the_file_the_row_and_the_cause() {
 }
 
 fn workbook(rows: &str) -> Vec<u8> {
+    two_sheets("hidden", "", rows)
+}
+
+fn two_sheets(state: &str, first: &str, rows: &str) -> Vec<u8> {
     let schemas = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let link = |id: &str, kind: &str, target: &str| {
         format!(r#"<Relationship Id="{id}" Type="{schemas}/{kind}" Target="{target}"/>"#)
@@ -126,11 +130,11 @@ fn workbook(rows: &str) -> Vec<u8> {
         (
             "xl/workbook.xml",
             format!(
-                r#"<workbook xmlns:r="{schemas}"><sheets><sheet name="Old" state="hidden" r:id="a"/>
+                r#"<workbook xmlns:r="{schemas}"><sheets><sheet name="Old" state="{state}" r:id="a"/>
                 <sheet name="New" r:id="b"/></sheets></workbook>"#
             ),
         ),
-        ("xl/worksheets/a.xml", "<worksheet><sheetData/></worksheet>".to_owned()),
+        ("xl/worksheets/a.xml", format!("<worksheet><sheetData>{first}</sheetData></worksheet>")),
         ("xl/worksheets/b.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
     ];
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -155,6 +159,12 @@ fn a_workbook_gives_the_first_sheet_that_it_shows() {
     assert_eq!(shown("t.xlsx", &*bytes, false), PEOPLE);
     assert_eq!(*Data::new("t.csv", bytes.clone()).contents(false).unwrap().row_numbers, [3, 4, 5, 7]);
     assert!(shown("t.xlsx", &bytes[..200], false).starts_with("t.xlsx is no .xlsx workbook, or is damaged"));
+
+    let [notes, names] = ["Exported last May", "id"].map(|cell| format!("<row>{}</row>", text("A1", cell)));
+    let read = |first: &str, second: &str| shown("t.xlsx", two_sheets("visible", first, second), false);
+    assert_eq!(read(&notes, &names), "t.xlsx: the sheet `Old` looks like notes on the table in `New`");
+    assert_eq!(read(&notes, ""), r#"[["Exported last May"]]"#);
+    assert_eq!(read(&names, &notes), r#"[["id"]]"#);
 
     let unworked = workbook(r#"<row><c r="A2"><f>1+1</f></c></row>"#);
     assert_eq!(shown("t.xlsx", unworked, false), "t.xlsx, row 2: a formula here has never been worked out");
