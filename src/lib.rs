@@ -18,6 +18,11 @@
 #[cfg(not(target_family = "wasm"))]
 mod app;
 
+// Clippy reads it on any platform.
+#[cfg(any(target_family = "wasm", clippy))]
+#[doc(hidden)]
+pub mod browser;
+
 // These have parts for front ends, which a build may lack.
 #[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod advice;

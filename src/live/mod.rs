@@ -6,6 +6,7 @@
 
 pub(crate) mod about;
 pub(crate) mod board;
+pub(crate) mod camera;
 pub(crate) mod chart;
 pub(crate) mod draft;
 mod engine;

@@ -152,6 +152,11 @@ impl Document {
         self.source.text()
     }
 
+    #[cfg(any(target_family = "wasm", clippy))]
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
+    }
+
     /// Errors and warnings, in the order of the text. Only a sound program has warnings.
     pub fn problems(&self) -> &[Problem] {
         &self.problems

@@ -9,7 +9,6 @@ mod about;
 mod accents;
 mod app;
 mod banner;
-mod camera;
 mod charts;
 mod console;
 mod controls;
@@ -42,6 +41,7 @@ use macroquad::miniquad::conf::{Conf, Icon};
 use crate::app::live::Live;
 use crate::diagnostic::Error;
 use crate::host::Halt;
+use crate::live::camera;
 use crate::render::{Painter, View};
 use crate::scene::{Scene, Shape, Sprite};
 

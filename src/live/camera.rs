@@ -1,6 +1,6 @@
 //! Zoom, pan and following: which part of the world the window shows.
 
-use crate::live::on_patches;
+use super::on_patches;
 use crate::render::View;
 use crate::scene::Scene;
 
@@ -10,7 +10,7 @@ const CLOSEST: f64 = 400.0;
 const FARTHEST: f64 = 1.0 / 64.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Camera {
+pub(crate) struct Camera {
     /// 1 fits the world to the window.
     zoom: f64,
     /// None for the middle of the world.
@@ -26,12 +26,12 @@ impl Default for Camera {
 }
 
 impl Camera {
-    pub(super) fn fit(&mut self) {
+    pub(crate) fn fit(&mut self) {
         *self = Camera::default();
     }
 
     /// The picture for the middle of `room`, which is in pixels.
-    pub(super) fn view(
+    pub(crate) fn view(
         &self,
         scene: &Scene,
         subject: Option<[f64; 2]>,
@@ -57,7 +57,7 @@ impl Camera {
     }
 
     /// Magnifies by `factor`, and keeps the place `about` where it is in the window.
-    pub(super) fn zoom(&mut self, factor: f64, about: [f64; 2], scene: &Scene, shown: &View) {
+    pub(crate) fn zoom(&mut self, factor: f64, about: [f64; 2], scene: &Scene, shown: &View) {
         let least = if scene.wraps.contains(&true) { 1.0 } else { FARTHEST };
         let factor = factor.min((CLOSEST / shown.scale).max(1.0));
         let zoom = (self.zoom * factor).max(least);
@@ -72,14 +72,14 @@ impl Camera {
     }
 
     /// Drags the world by some pixels.
-    pub(super) fn pan(&mut self, [right, down]: [f64; 2], shown: &View) {
+    pub(crate) fn pan(&mut self, [right, down]: [f64; 2], shown: &View) {
         let [x, y] = self.centre.filter(|_| !self.follows).unwrap_or(shown.centre);
         self.centre = Some([x - right / shown.scale, y + down / shown.scale]);
         self.follows = false;
     }
 
     /// Notes where following has led, so that the view stays there when it ends.
-    pub(super) fn keep_up(&mut self, shown: &View) {
+    pub(crate) fn keep_up(&mut self, shown: &View) {
         if self.follows {
             self.centre = Some(shown.centre);
         }

@@ -1,0 +1,58 @@
+// Pages of docs/ as HTML for a narrow pane.
+
+import { readFileSync } from "node:fs";
+import { Marked, type Tokens } from "marked";
+
+const DOCS = new URL("../docs/", import.meta.url);
+
+function picture(file: string): string {
+  return `data:image/png;base64,${readFileSync(new URL(file, DOCS), "base64")}`;
+}
+
+function escaped(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+}
+
+const markdown: Marked = new Marked({
+  renderer: {
+    code({ text, lang = "" }: Tokens.Code): string {
+      const classes = lang.split(" ").filter((word) => ["logo", "continued", "output"].includes(word));
+      return `<pre class="${classes.join(" ")}">${escaped(text)}\n</pre>`;
+    },
+    image: ({ href, text }: Tokens.Image): string => `<img src="${picture(href)}" alt="${escaped(text)}">`,
+    // The other pages are not here.
+    link({ tokens }: Tokens.Link): string {
+      return this.parser.parseInline(tokens);
+    },
+    // Three columns do not fit, so each row stands by itself.
+    table({ header, rows }: Tokens.Table): string {
+      const cell = ({ tokens }: Tokens.TableCell, column: number): string => {
+        const [first, ...rest] = tokens;
+        if (column === 0 || header[column]?.text !== "example" || first?.type !== "codespan") {
+          return `<p>${this.parser.parseInline(tokens)}</p>`;
+        }
+        const example = `<button class="example" title="Run this example">${escaped(first.text)}</button>`;
+        return `<p>${example}${this.parser.parseInline(rest)}</p>`;
+      };
+      return rows.map((row) => `<div class="entry">${row.map(cell).join("")}</div>`).join("");
+    },
+  },
+});
+
+/** Both begin with how to start in a terminal, so that gives way to an opening for the page. */
+function page(file: string, old: RegExp, opening: string): string {
+  return markdown.parse(readFileSync(new URL(file, DOCS), "utf8").replace(old, opening), { async: false });
+}
+
+export const tutorial = page(
+  "tutorial.md",
+  /(?<=\n\n).*?(?=\n\n## )/s,
+  `This takes about half an hour. Press **Run** at a program, and then change it under **Rules**. **Apply** gives the
+running world your change, and ↺ starts again from \`setup\`. What begins with \`starling\` is for the installed program.`,
+);
+
+export const words = page(
+  "words.md",
+  /(?<=\n\n).*?(?=\n\n)/s,
+  "Each example is a whole program. Press it to run it.",
+);

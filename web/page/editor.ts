@@ -1,0 +1,234 @@
+// The Rules and About panes. All that they know of the language comes from `ask`.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+  moveCompletionSelection,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { linter, lintKeymap } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  hoverTooltip,
+  keymap,
+  lineNumbers,
+  type Tooltip,
+} from "@codemirror/view";
+import { find, make, prose, say } from "./dom.ts";
+import { ask, on, send } from "./engine.ts";
+import { showPane } from "./panes.ts";
+import type { Place, Reading, Text } from "./protocol.ts";
+
+const NOTHING: Reading = { colors: [], problems: [], about: [] };
+const menu = find<HTMLSelectElement>("file");
+let files: Text[] = [];
+let shown = 0;
+let changed = (): void => {};
+
+function read(state: EditorState): Reading {
+  const now = files.map((file, place) => (place === shown ? { ...file, text: state.doc.toString() } : file));
+  return (now.length > 0 && ask("read", { files: now, shown })) || NOTHING;
+}
+
+const reread = StateEffect.define();
+const isReread = ({ effects }: { effects: readonly StateEffect<unknown>[] }): boolean =>
+  effects.some((effect) => effect.is(reread));
+
+const reading = StateField.define<Reading>({
+  create: read,
+  update: (old, change) => (change.docChanged || isReread(change) ? read(change.state) : old),
+  provide: (field) =>
+    EditorView.decorations.compute([field], (state) =>
+      Decoration.set(
+        state
+          .field(field)
+          .colors.map(([from, to, role]) => Decoration.mark({ class: `role-${role}` }).range(from, to)),
+      ),
+    ),
+});
+
+const mark = StateEffect.define<DecorationSet>();
+const marks = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (old, { effects, changes }) => effects.find((effect) => effect.is(mark))?.value ?? old.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+function complete({ pos, explicit }: CompletionContext): CompletionResult | null {
+  const found = ask("complete", { at: pos });
+  if (!found || (found.range[0] === pos && !explicit)) return null;
+  return { from: found.range[0], to: found.range[1], options: found.offers, filter: false };
+}
+
+function help(_: EditorView, at: number): Tooltip | null {
+  const found = ask("hover", { at });
+  if (!found) return null;
+  const parts = [
+    make("b", {}, found.form),
+    make("p", {}, ...prose(found.explanation)),
+    make("pre", {}, found.code),
+  ];
+  return {
+    pos: found.range[0],
+    end: found.range[1],
+    create: () => ({ dom: make("div", { className: "help" }, ...parts) }),
+  };
+}
+
+function indentLine(): void {
+  const { from, text } = view.state.doc.lineAt(view.state.selection.main.head);
+  const insert = " ".repeat(ask("indent", { at: from }) ?? 0);
+  const changes = view.state.changes({ from, to: from + text.length - text.trimStart().length, insert });
+  view.dispatch({ changes, selection: view.state.selection.map(changes, 1), userEvent: "input" });
+}
+
+/** The line that is left may have become an `end`, which belongs further out. */
+function breakLine(): boolean {
+  indentLine();
+  view.dispatch(view.state.replaceSelection("\n"), { scrollIntoView: true, userEvent: "input" });
+  indentLine();
+  return true;
+}
+
+function apply(): boolean {
+  find("apply").click();
+  return true;
+}
+
+function showStatus(state: EditorState): void {
+  const { problems } = state.field(reading);
+  const call = view.hasFocus ? ask("call", { at: state.selection.main.head }) : null;
+  const problem = problems.find(({ severity }) => severity === "error") ?? problems[0];
+  const status = find("status");
+  status.className = call ? "call" : (problem?.severity ?? "");
+  if (call)
+    status.replaceChildren(
+      call.name,
+      ...call.inputs.map((input, place) => make(place === call.due ? "b" : "span", {}, ` ${input}`)),
+    );
+  else
+    say(
+      status,
+      problem
+        ? `line ${state.doc.lineAt(problem.range[0]).number}: ${problem.message.replaceAll("`", "")}`
+        : "",
+    );
+}
+
+function showAbout(): void {
+  const paragraphs = view.state
+    .field(reading)
+    .about.map(({ text, isItem }) => make("p", { className: isItem ? "item" : "" }, ...prose(text)));
+  find("about").replaceChildren(...paragraphs);
+}
+
+const extensions: Extension = [
+  reading,
+  marks,
+  lineNumbers(),
+  history(),
+  bracketMatching(),
+  hoverTooltip(help),
+  autocompletion({ override: [complete], icons: false, defaultKeymap: true, selectOnOpen: false }),
+  linter(
+    ({ state }) =>
+      state.field(reading).problems.map(({ range: [from, to], ...rest }) => ({ from, to, ...rest })),
+    {
+      delay: 400,
+      needsRefresh: ({ transactions }) => transactions.some(isReread),
+    },
+  ),
+  keymap.of([
+    { key: "Mod-Enter", run: apply },
+    { key: "Mod-s", run: apply },
+    { key: "Enter", run: breakLine },
+    {
+      key: "Tab",
+      run: () => acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view)),
+    },
+    ...defaultKeymap,
+    ...historyKeymap,
+    ...searchKeymap,
+    ...lintKeymap,
+  ]),
+  EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
+  EditorView.lineWrapping,
+  EditorView.contentAttributes.of({ "aria-label": "Rules" }),
+  EditorView.updateListener.of(({ docChanged, state }) => {
+    showStatus(state);
+    const file = files[shown];
+    if (!docChanged || !file) return;
+    file.text = state.doc.toString();
+    send({ kind: "write", file: shown, text: file.text });
+    showAbout();
+    changed();
+  }),
+];
+
+const view = new EditorView({ parent: find("editor"), extensions });
+
+function showFile(place: number): void {
+  shown = place;
+  menu.replaceChildren(...files.map(({ name }, other) => new Option(name, "", false, other === place)));
+  menu.hidden = files.length < 2;
+  view.setState(EditorState.create({ doc: files[place]?.text ?? "", extensions }));
+  showStatus(view.state);
+  showAbout();
+}
+menu.onchange = () => showFile(menu.selectedIndex);
+
+export function showRules(texts: Text[]): void {
+  files = texts;
+  showFile(0);
+  view.dispatch({ effects: EditorView.scrollIntoView(0) });
+}
+
+export function rules(): Text[] {
+  return files;
+}
+
+export function onChange(listener: () => void): void {
+  changed = listener;
+}
+
+export function readAgain(): void {
+  view.dispatch({ effects: reread.of(null) });
+}
+
+const lineStart = (line: number): number => view.state.doc.line(Math.min(line, view.state.doc.lines)).from;
+
+export function goToPlace({ file, line }: Place): void {
+  showPane("rules");
+  if (file !== shown) showFile(file);
+  view.dispatch({
+    selection: { anchor: lineStart(line) },
+    effects: EditorView.scrollIntoView(lineStart(line), { y: "center" }),
+  });
+  view.focus();
+}
+
+export function markLines(places: Place[]): void {
+  const starts = new Set(places.filter(({ file }) => file === shown).map(({ line }) => lineStart(line)));
+  const lines = [...starts].map((start) => Decoration.line({ class: "ran" }).range(start));
+  view.dispatch({ effects: mark.of(Decoration.set(lines, true)) });
+}
+
+// Definitions that are typed at the command line appear in the text, unless the user has typed on meanwhile.
+on("rewritten", ({ before, files: now }) => {
+  if (before.some(({ text }, place) => text !== files[place]?.text)) return;
+  const isSameSet = now.length === files.length;
+  files = now;
+  if (isSameSet)
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: now[shown]?.text ?? "" } });
+  else showFile(0);
+  changed();
+});
+
+on("board", ({ isApplied }) => find("apply").classList.toggle("primary", !isApplied));

@@ -1,0 +1,124 @@
+// What passes between the page and src/browser/, which gives it its meaning.
+
+export type Pair = [number, number];
+export type Bytes = Uint8Array<ArrayBuffer>;
+export type Text = { name: string; text: string };
+export type Place = { file: number; line: number };
+
+export type Gesture =
+  | { kind: "room"; size: Pair; density: number }
+  | { kind: "point"; at: Pair | null; down: boolean }
+  | { kind: "pick"; at: Pair; patch: boolean }
+  | { kind: "pan"; by: Pair }
+  | { kind: "zoom"; factor: number; at: Pair }
+  | { kind: "fit" | "follow" };
+
+export type Order =
+  | { kind: "show" | "forget" | "apply" | "step" | "back" | "stop" }
+  | { kind: "closeWhy" | "closeInspector" | "dismiss" }
+  | { kind: "work"; time: number }
+  | { kind: "open"; files: Text[]; seed: string; ticket: string }
+  | { kind: "file" | "data" | "savePicture"; name: string }
+  | { kind: "write"; file: number; text: string }
+  | { kind: "line"; line: string }
+  | { kind: "press" | "breakOff"; label: string }
+  | { kind: "key"; key: string }
+  | { kind: "slide"; name: string; value: number }
+  | { kind: "switch"; name: string; on: boolean }
+  | { kind: "choose"; name: string; choice: number }
+  | { kind: "pause"; on: boolean }
+  | { kind: "goTo"; moment: number }
+  | { kind: "goToStep"; step: number }
+  | { kind: "pace"; pace: number | null }
+  | { kind: "restart"; seed: string }
+  | { kind: "note"; text: string }
+  | { kind: "view"; gesture: Gesture }
+  | { kind: "why"; variable: string | null }
+  | { kind: "edit"; variable: string; code: string }
+  | { kind: "saveChart"; place: number };
+
+export type Drawing = {
+  x: [string, string];
+  y: [string, string];
+  curves: { name: string; color: string | null; path: string; value: string }[];
+  isFilled: boolean;
+  steps: Pair | null;
+  present: number;
+};
+
+export type Widget = { label: string; caption: string } & (
+  | { kind: "slider"; value: number; range: [number, number, number] }
+  | { kind: "switch"; isOn: boolean }
+  | { kind: "chooser"; chosen: number | null; choices: string[] }
+  | { kind: "button"; isForever: boolean; isOn: boolean }
+  | { kind: "key"; action: string }
+  | { kind: "monitor"; text: string; detail: string }
+  | { kind: "chart"; drawing: Drawing | null; remark: string }
+);
+
+export type Field = { name: string; shown: string; text: string; isEditable: boolean; color: string | null };
+export type Inspection = { title: string; canFollow: boolean; fields: Field[]; remark: string | null };
+export type Alert = { title: string; text: string; place: Place | null };
+export type Entry = { tone: string; text: string };
+
+export type Board = {
+  kind: "board";
+  seed: string;
+  ticks: number;
+  timeline: { first: number; present: number; last: number };
+  isPaused: boolean;
+  isRunning: boolean;
+  isApplied: boolean;
+  widgets: Widget[];
+  inspection: Inspection | null;
+  alert: Alert | null;
+};
+
+export type Explanation = {
+  title: string;
+  moment: number;
+  lines: { place: Place | null; depth: number; code: string; detail: string }[];
+  remark: string | null;
+};
+
+export type Ring = { at: Pair; radius: number; tone: "found" | "chosen" | "inspected" | "patch" | "blamed" };
+
+export type Event =
+  | Board
+  | { kind: "picture"; size: Pair; density: number; rings: Ring[]; follows: boolean; readsMouse: boolean }
+  | { kind: "transcript"; entries: Entry[] }
+  | { kind: "why"; answer: Explanation | null }
+  | { kind: "opened"; ticket: string | null; files: Text[]; seed: string }
+  | { kind: "rewritten"; before: Text[]; files: Text[] }
+  | { kind: "data"; name: string }
+  | { kind: "download"; name: string }
+  | { kind: "due"; wait: number | null }
+  // These are the worker's own.
+  | { kind: "busy"; isBusy: boolean }
+  | { kind: "crash"; cause: string };
+
+export type Parcel<Content> = { content: Content; bytes: Bytes };
+/** "ready" tells that the last picture is on the screen. */
+export type ToWorker = WebAssembly.Module | Parcel<Order> | "ready";
+
+export type Color = [from: number, to: number, role: string];
+
+export type Reading = {
+  colors: Color[];
+  problems: { range: Pair; severity: "error" | "warning"; message: string }[];
+  about: { text: string; isItem: boolean }[];
+};
+
+/** The editor's questions, each with its answer. */
+export type Questions = {
+  models: [object, { models: (Text & { summary: string })[]; blank: string }];
+  data: [{ name: string }, null];
+  forget: [object, null];
+  read: [{ files: Text[]; shown: number }, Reading];
+  complete: [{ at: number }, { range: Pair; offers: { label: string; detail: string }[] }];
+  hover: [{ at: number }, { range: Pair; form: string; explanation: string; code: string } | null];
+  indent: [{ at: number }, number];
+  call: [{ at: number }, { name: string; inputs: string[]; due: number } | null];
+  line: [{ line: string }, { start: number; words: string[]; hint: string | null; goesOn: boolean }];
+  listing: [{ texts: string[] }, { program: string; colors: Color[] }];
+};
