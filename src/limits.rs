@@ -88,6 +88,9 @@ pub const PLOT_POINTS: usize = 100_000;
 /// Points kept for each series of a chart, a few to a pixel. Beyond this they are thinned, peaks kept.
 pub const CHART_POINTS: usize = 1_024;
 
+/// Samples of a series that are all kept beside those, for saving its data.
+pub const CHART_SAMPLES: usize = 100_000;
+
 /// Memory of a live run's history: a thousand snapshots of a small model, and little beside a browser.
 pub const HISTORY_BYTES: usize = 256_000_000;
 

@@ -59,6 +59,8 @@ pub(crate) struct RulesFile {
     pub stored: Source,
     /// Neither a bundled model nor a new one is.
     pub is_on_disk: bool,
+    /// Whether the file can no longer be read, so that this may be the only copy.
+    pub is_lost: bool,
     /// False while a mistake keeps the model from starting.
     pub has_started: bool,
     /// Typed lines with a lower number are part of `in_force`.

@@ -2,7 +2,7 @@
 
 use crate::data::spelled_cell;
 use crate::scene::Rgb;
-use crate::simulation::Series;
+use crate::simulation::{Samples, Series};
 use crate::value::Value;
 use crate::world::plot::Plot;
 
@@ -20,10 +20,27 @@ pub(crate) struct Curve {
     pub name: String,
     /// None leaves the choice to the window.
     pub color: Option<Rgb>,
+    /// Those that are drawn.
     pub points: Vec<[f64; 2]>,
+    all: Option<Samples>,
+}
+
+impl Curve {
+    pub(super) fn new(name: String, color: Option<Rgb>, series: &Series) -> Curve {
+        Curve { name, color, points: series.points(), all: series.all.clone() }
+    }
+
+    fn samples(&self) -> Samples {
+        self.all.clone().unwrap_or_else(|| self.points.iter().copied().collect())
+    }
 }
 
 impl Chart {
+    /// Whether its table lacks some samples.
+    pub(crate) fn is_thinned(&self) -> bool {
+        self.curves.iter().any(|curve| curve.all.is_none())
+    }
+
     /// The sample that is nearest to an x, as its own x and the value of each curve that has one there.
     pub(crate) fn sample_near(&self, x: f64) -> Option<(f64, Vec<Option<f64>>)> {
         let all = self.curves.iter().flat_map(|curve| &curve.points).map(|point| point[0]);
@@ -36,7 +53,7 @@ impl Chart {
     pub(crate) fn csv(&self) -> Vec<u8> {
         let mut points: Vec<_> = (0..)
             .zip(&self.curves)
-            .flat_map(|(column, curve)| curve.points.iter().map(move |point| (column, *point)))
+            .flat_map(|(column, curve)| curve.samples().into_iter().map(move |point| (column, point)))
             .collect();
         if self.step.is_some() {
             points.sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
@@ -56,7 +73,7 @@ impl Chart {
         let curves: Vec<Curve> = (plot.pens.iter().filter(|pen| !pen.points.is_empty()))
             .map(|pen| {
                 let series: Series = pen.points.iter().copied().collect();
-                Curve { name: format!("pen {}", pen.number), color: Some(pen.color), points: series.points() }
+                Curve::new(format!("pen {}", pen.number), Some(pen.color), &series)
             })
             .collect();
         let title = if plot.title.is_empty() { "plot" } else { &plot.title }.to_owned();
@@ -88,9 +105,19 @@ pub(super) fn csv<'a>(
 #[test]
 fn a_chart_gives_its_samples_and_not_the_pointers_place() {
     let curve =
-        |name: &str, points: &[[f64; 2]]| Curve { name: name.into(), color: None, points: points.into() };
+        |name: &str, points: &[[f64; 2]]| Curve::new(name.into(), None, &points.iter().copied().collect());
     let curves = vec![curve("=a, b", &[[0.0, 5.0], [1.0, 0.25]]), curve("c", &[[1.0, 7.0]])];
     let chart = Chart { title: String::new(), x_range: None, y_range: None, curves, step: Some(1) };
     assert_eq!(chart.sample_near(0.7), Some((1.0, vec![Some(0.25), Some(7.0)])));
     assert_eq!(chart.csv(), b"step,\"'=a, b\",c\n0,5,\n1,0.25,7\n");
+}
+
+#[test]
+fn a_table_has_the_samples_that_are_too_many_to_draw() {
+    let curve =
+        Curve::new("y".into(), None, &(0..5000).map(|step| [step, step % 7].map(f64::from)).collect());
+    let chart =
+        Chart { title: String::new(), x_range: None, y_range: None, curves: vec![curve], step: Some(4999) };
+    let rows: String = (0..5000).map(|step| format!("{step},{}\n", step % 7)).collect();
+    assert!(!chart.is_thinned() && chart.csv() == format!("step,y\n{rows}").as_bytes());
 }

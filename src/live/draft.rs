@@ -138,7 +138,7 @@ impl Draft {
     }
 
     pub(crate) fn is_unsaved(&self) -> bool {
-        self.text() != self.file.stored.text()
+        self.file.is_lost || self.text() != self.file.stored.text()
     }
 
     /// Ends a conflict in favour of the other editor.

@@ -45,6 +45,7 @@ struct Stored {
     is_on_disk: bool,
     /// Whether the program has since been given another text for it.
     is_outdated: bool,
+    is_lost: bool,
 }
 
 /// A file that all of the program was saved in. Saving must not disturb the run, so the program's old parts make
@@ -83,11 +84,11 @@ impl Filing {
 
     pub fn store(&mut self, source: &Source, is_on_disk: bool) {
         self.stored.retain(|stored| stored.source.name() != source.name());
-        self.stored.push(Stored { source: source.clone(), is_on_disk, is_outdated: false });
+        self.stored.push(Stored { source: source.clone(), is_on_disk, is_outdated: false, is_lost: false });
     }
 
     pub fn store_whole(&mut self, source: &Source, files_before: u32, typed_before: u32) {
-        self.stored.iter_mut().for_each(|stored| stored.is_outdated = false);
+        self.stored.iter_mut().for_each(|stored| (stored.is_outdated, stored.is_lost) = (false, false));
         self.store(source, true);
         self.whole = Some(Whole { name: source.name().to_owned(), files_before, typed_before });
     }
@@ -99,6 +100,11 @@ impl Filing {
         }
         let namesakes = self.stored.iter_mut().filter(|stored| stored.source.name() == source.name());
         namesakes.for_each(|stored| stored.is_outdated = stored.source.text() != source.text());
+    }
+
+    /// Notes that a file can no longer be read.
+    pub fn lose(&mut self, name: &str) {
+        self.stored.iter_mut().for_each(|stored| stored.is_lost |= stored.source.name() == name);
     }
 
     fn find(&self, name: &str) -> Option<&Stored> {
@@ -131,7 +137,10 @@ impl Filing {
     }
 
     pub fn outdated_files(&self) -> impl Iterator<Item = String> {
-        self.stored.iter().filter(|stored| stored.is_outdated).map(|stored| stored.source.name().to_owned())
+        self.stored
+            .iter()
+            .filter(|stored| stored.is_outdated || stored.is_lost)
+            .map(|stored| stored.source.name().to_owned())
     }
 
     pub fn publish(&mut self, simulation: &Simulation, unsaved: Vec<String>) {
@@ -155,6 +164,7 @@ impl Filing {
             given: given.clone(),
             stored: self.find(given.name()).map_or(given, |stored| &stored.source).clone(),
             is_on_disk: self.is_on_disk(given.name()),
+            is_lost: self.find(given.name()).is_some_and(|stored| stored.is_lost),
             has_started: true,
             typed_before: 0,
             surroundings: Surroundings::default(),

@@ -10,7 +10,7 @@ use super::histogram::Histogram;
 use super::platform::Clock;
 use crate::limits::CHARTED_RUNS;
 use crate::program::Control;
-use crate::simulation::{Charts, Moment, Probe, Simulation};
+use crate::simulation::{Charts, Moment, Probe, Series, Simulation};
 use crate::value::Value;
 
 /// A reading that had taken this long when the user stopped it is taken to be endless.
@@ -51,7 +51,10 @@ impl Gauges {
     /// Adds the present values to the charts, once for each step.
     pub(super) fn sample(&mut self, simulation: &Simulation) {
         self.keep_up(simulation);
-        let mut charts = self.charts.remove(&simulation.clearings()).unwrap_or_default();
+        let mut charts = self.charts.remove(&simulation.clearings()).unwrap_or_else(|| {
+            self.charts.values_mut().for_each(Charts::thin);
+            Charts::default()
+        });
         charts.sample(simulation, |label, probe| self.read(simulation, label, probe).ok());
         self.charts.insert(simulation.clearings(), charts);
         if self.charts.len() > CHARTED_RUNS {
@@ -152,10 +155,9 @@ impl Gauges {
 
     fn chart(&self, simulation: &Simulation, label: &str, series: &[(String, Probe)]) -> Chart {
         let charts = self.charts.get(&simulation.clearings());
-        let curve = |(name, _): &(String, Probe)| Curve {
-            name: name.clone(),
-            color: None,
-            points: charts.map(|charts| charts.points(label, name)).unwrap_or_default(),
+        let curve = |(name, _): &(String, Probe)| {
+            let series = charts.and_then(|charts| charts.series(label, name));
+            Curve::new(name.clone(), None, series.unwrap_or(&Series::default()))
         };
         Chart {
             title: label.to_owned(),

@@ -93,6 +93,9 @@ impl TypedLine<'_> {
             runner.doubted.replace((runner.lines, line.clone())) == Some((runner.lines - 1, line));
         let advice = match runner.outlet.has_draft() {
             _ if is_repeated || runner.outlet.audience == Audience::Pipe => return true,
+            _ if runner.waiting.names().next().is_some() => {
+                format!("{unsaved}. Define what is waited for and save \"FILE\"")
+            }
             _ if !unsaved.is_empty() => format!("{unsaved}. Keep it with save \"FILE\""),
             true => "the Rules pane. Save it there".to_owned(),
             false => return true,

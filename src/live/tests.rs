@@ -442,3 +442,16 @@ fn a_model_with_a_mistake_starts_when_it_is_mended() {
     assert_eq!(window.answer("count-turtles"), "4");
     assert!(window.outlet.board().alert.is_none());
 }
+
+#[test]
+fn a_file_that_has_gone_is_unsaved_until_it_is_saved_again() {
+    let mut window = Window::open("to go end");
+    let mut drafts = Drafts::new(|source| source);
+    window.engine.reload("m.logo".into(), Err(Error::plain("gone")));
+    let draft = window.draft(&mut drafts);
+    assert!(draft.is_unsaved() && draft.text() == "to go end");
+    let saving = draft.save("m.logo");
+    window.ask(saving);
+    assert!(!window.draft(&mut drafts).is_unsaved());
+    assert!(drafts.unsaved().is_empty() && window.outlet.board().alert.is_none());
+}

@@ -1,7 +1,7 @@
 //! What the charts of a run have sampled, in bounded memory.
 
 use super::{Control, Probe, Simulation};
-use crate::limits::CHART_POINTS;
+use crate::limits::{CHART_POINTS, CHART_SAMPLES};
 use crate::saved::{Checked, ensure, format, numbers, pack_numbers};
 use crate::value::Value;
 use std::collections::BTreeMap;
@@ -68,12 +68,15 @@ impl Charts {
                 stretches.len() as u64 == count(halvings) && saved.samples < 1 << 53,
                 "a chart has lost samples",
             )?;
-            let series = Series {
+            let mut series = Series {
                 stretches: stretches.to_vec(),
                 halvings,
                 samples: saved.samples,
                 latest: latest.first().copied(),
+                all: None,
             };
+            series.all =
+                Some(series.points()).filter(|all| all.len() as u64 == saved.samples).map(Samples::from);
             Ok(((saved.chart.clone(), saved.name.clone()), series))
         };
         Ok(Charts {
@@ -82,8 +85,13 @@ impl Charts {
         })
     }
 
-    pub(crate) fn points(&self, label: &str, name: &str) -> Vec<[f64; 2]> {
-        self.series.get(&(label.to_owned(), name.to_owned())).map(Series::points).unwrap_or_default()
+    pub(crate) fn series(&self, label: &str, name: &str) -> Option<&Series> {
+        self.series.get(&(label.to_owned(), name.to_owned()))
+    }
+
+    /// Keeps only what is drawn.
+    pub(crate) fn thin(&mut self) {
+        self.series.values_mut().for_each(|series| series.all = None);
     }
 
     pub(crate) fn forget_after(&mut self, step: u64) {
@@ -94,13 +102,24 @@ impl Charts {
 
 /// A whole run's samples. As they grow too many, each stretch is stood for by its lowest and its highest,
 /// so that a peak is never lost.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Series {
     stretches: Vec<Stretch>,
     /// A full stretch has 2 to this power samples.
     halvings: u32,
     samples: u64,
     latest: Option<[f64; 2]>,
+    /// None once some are lost.
+    pub all: Option<Samples>,
+}
+
+/// Cheap to copy.
+pub(crate) type Samples = imbl::Vector<[f64; 2]>;
+
+impl Default for Series {
+    fn default() -> Series {
+        Series { stretches: Vec::new(), halvings: 0, samples: 0, latest: None, all: Some(Samples::new()) }
+    }
 }
 
 /// The lowest and the highest of some samples, in the order they came.
@@ -134,11 +153,17 @@ impl Series {
         }
         self.samples += 1;
         self.latest = Some(point);
+        self.all.take_if(|all| all.len() == CHART_SAMPLES);
+        self.all.iter_mut().for_each(|all| all.push_back(point));
     }
 
     /// Keeps only the samples up to a step.
     fn cut(&mut self, step: f64) {
-        *self = self.points().into_iter().filter(|point| point[0] <= step).collect();
+        let is_past = |point: &[f64; 2]| point[0] <= step;
+        *self = match self.all.take() {
+            Some(all) => all.into_iter().filter(is_past).collect(),
+            None => Series { all: None, ..self.points().into_iter().filter(is_past).collect() },
+        };
     }
 
     pub(crate) fn points(&self) -> Vec<[f64; 2]> {
@@ -163,6 +188,17 @@ mod tests {
     fn a_run_up_to_the_limit_keeps_every_sample() {
         let expected: Vec<_> = (0..CHART_POINTS).map(|step| [step as f64, (step % 7) as f64]).collect();
         assert_eq!(series(CHART_POINTS, |step| (step % 7) as f64), expected);
+    }
+
+    #[test]
+    fn all_samples_are_kept_up_to_their_own_limit_and_after_going_back() {
+        let mut series: Series = (0..CHART_SAMPLES).map(|step| [step as f64, 1.0]).collect();
+        let mut earlier = series.clone();
+        earlier.cut(4999.0);
+        assert_eq!(earlier.all.unwrap().len(), 5000);
+        series.add([1e6, 1.0]);
+        series.cut(4999.0);
+        assert!(series.all.is_none());
     }
 
     #[test]

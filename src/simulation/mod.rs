@@ -20,7 +20,7 @@ mod variables;
 mod tests;
 
 pub(crate) use agents::{Batch, key_columns};
-pub(crate) use charts::{Charts, Series};
+pub(crate) use charts::{Charts, Samples, Series};
 pub(crate) use data::declared_data;
 pub(crate) use explanation::{ExplainedLine, Explanation, Question};
 pub(crate) use history::{Moment, Timeline};

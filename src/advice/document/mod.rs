@@ -67,6 +67,8 @@ pub struct Document {
     problems: Vec<Problem>,
     vocabulary: Vocabulary,
     file: Arc<File>,
+    /// Whether it parses as it stands.
+    is_whole: bool,
     /// As they were given, and with this file among them.
     surroundings: Surroundings,
     program: Surroundings,
@@ -138,6 +140,7 @@ impl Document {
             problems,
             vocabulary,
             file,
+            is_whole,
             surroundings,
             program,
         }

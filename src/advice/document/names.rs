@@ -3,7 +3,10 @@
 use super::reading::{Mention, Symbol};
 use super::{Document, Role};
 use crate::syntax::{Definition, DefinitionKind, Family, PieceKind, Token, normal_name, pieces};
+use std::collections::HashMap;
 use std::ops::Range;
+
+const CALLED_BY_NAME: [&str; 3] = ["startup", "setup", "go"];
 
 /// A line of the outline.
 #[derive(Clone, Debug)]
@@ -98,6 +101,12 @@ impl Document {
         if !matches!(&pieces(new)[..], [only] if only.kind == PieceKind::Word) {
             return Err(format!("`{new}` is no name: write one word, of letters, digits and - _ ? ! ."));
         }
+        if !self.is_whole {
+            // An open bracket or string may hide some of the uses.
+            let line =
+                self.problems.first().map_or(1, |first| self.source.line_of(first.range.start as u32).0);
+            return Err(format!("not every use can be found until the mistake on line {line} is mended"));
+        }
         let uses = self.uses(at);
         let mut text = self.text().to_owned();
         uses.iter().rev().for_each(|range| text.replace_range(range.clone(), new));
@@ -113,13 +122,35 @@ impl Document {
         if renamed.roles != self.roles || renamed.kinship() != self.kinship() {
             return Err(format!("`{new}` would be taken for another word that the program uses"));
         }
+        if let Some(name) = CALLED_BY_NAME.iter().find(|name| self.is_called(name) != renamed.is_called(name))
+        {
+            return Err(format!("Starling itself runs the procedure that is called `{name}`"));
+        }
         Ok((uses, new.to_owned()))
     }
 
+    /// Whether there is a procedure that is run for having this name. A run button takes the place of `go`.
+    fn is_called(&self, name: &str) -> bool {
+        let has = |wanted: &dyn Fn(&Definition) -> bool| self.file.definitions.iter().any(wanted);
+        let is_run_button = |each: &Definition| {
+            matches!(each.kind, DefinitionKind::Button { .. })
+                && ["go", "start"].iter().any(|label| each.name.eq_ignore_ascii_case(label))
+        };
+        let is_it = |each: &Definition| {
+            each.name == name
+                && matches!(&each.kind, DefinitionKind::Procedure { inputs, .. } if inputs.is_empty())
+        };
+        has(&is_it) && !(name == "go" && has(&is_run_button))
+    }
+
     /// For each mention, the number of the first that means the same.
-    fn kinship(&self) -> Vec<Option<usize>> {
-        let first = |mention: &Mention| self.mentions.iter().position(|other| other.symbol == mention.symbol);
-        self.mentions.iter().map(first).collect()
+    fn kinship(&self) -> Vec<usize> {
+        let mut firsts = HashMap::new();
+        self.mentions
+            .iter()
+            .enumerate()
+            .map(|(number, each)| *firsts.entry(&each.symbol).or_insert(number))
+            .collect()
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Call {
     pub start: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Symbol {
     Name(String),
     /// By the byte at which it is made.

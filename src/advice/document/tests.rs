@@ -126,6 +126,9 @@ fn a_new_name_that_would_change_the_meaning_is_refused() {
         ("to f :|a let [:b 1] print :a end", "b", "another word"),
         ("to |a end", "two words", "no name"),
         ("to |a end", "if", "structure"),
+        ("to |setup end", "begin", "itself runs"),
+        ("to |a end", "go", "itself runs"),
+        ("globals [|a]\nto b print [ a\nend", "c", "line 2"),
         ("f|d 1", "go", "this file defines"),
     ] {
         let refusal = renamed(text, new).unwrap_err();
@@ -161,7 +164,8 @@ fn every_name_of_the_bundled_models_can_be_changed() {
             document.mentions.iter().filter(|each| document.definitions(each.word.start).contains(&each.word))
         {
             let name = &model.text[made.word.clone()];
-            assert!(document.rename(made.word.start, "zz9").is_ok(), "{name} of {}", model.name);
+            let refusal = document.rename(made.word.start, "zz9").err();
+            assert!(refusal.is_none() || ["setup", "go"].contains(&name), "{name} of {}", model.name);
         }
     }
 }

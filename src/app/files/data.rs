@@ -91,7 +91,10 @@ fn read_given(path: &'static Path) -> Result<Data, Message> {
 
 /// The folder of a program's file; or for code that was typed or piped, the current one.
 fn home(source: &Source) -> PathBuf {
-    let file = Path::new(source.name()).canonicalize().ok().filter(|file| file.is_file());
+    let named = Path::new(source.name());
+    // An editor knows a file's place before the file is there.
+    let unwritten = || (named.is_absolute() && !named.exists()).then(|| named.to_owned());
+    let file = named.canonicalize().ok().filter(|file| file.is_file()).or_else(unwritten);
     file.and_then(|file| Some(file.parent()?.to_owned())).unwrap_or_else(|| ".".into())
 }
 

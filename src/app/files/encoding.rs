@@ -51,16 +51,21 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
     Ok(source)
 }
 
-/// The same for the text of a data file.
+/// The encoding that bytes are read in, and whether that is a guess.
+pub(super) fn reading_of(bytes: &[u8]) -> (&'static Encoding, bool) {
+    let guess = encoding_of(bytes);
+    let is_sure = guess == UTF_8 || Encoding::for_bom(bytes).is_some();
+    NAMED.get().filter(|_| !is_sure).map_or((guess, !is_sure), |&named| (named, false))
+}
+
+/// The same as [`decode`], for the text of a data file.
 pub fn in_utf8(name: &str, bytes: Vec<u8>) -> Vec<u8> {
-    let guess = encoding_of(&bytes);
-    let is_sure = guess == UTF_8 || Encoding::for_bom(&bytes).is_some();
-    let encoding = NAMED.get().copied().filter(|_| !is_sure).unwrap_or(guess);
+    let (encoding, is_guess) = reading_of(&bytes);
     let (text, _, has_losses) = encoding.decode(&bytes);
     if has_losses {
         tell_losses(name, encoding);
-    } else if !is_sure && NAMED.get().is_none() {
-        tell_guess(name, guess);
+    } else if is_guess {
+        tell_guess(name, encoding);
     }
     text.into_owned().into_bytes()
 }

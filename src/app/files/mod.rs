@@ -7,6 +7,7 @@ mod draft;
 mod encoding;
 mod paths;
 mod programs;
+mod rewriting;
 mod runs;
 
 pub use super::io_error::{cannot_write, reason};
@@ -17,4 +18,5 @@ pub use draft::{Draft, check_output, write_whole};
 pub use encoding::{EncodingArgs, decode};
 pub use paths::{is_same_file, is_standard_output};
 pub use programs::find_source;
+pub use rewriting::{encoded_like, text_of};
 pub use runs::{check_run_output, is_saved_run, read_run};

@@ -11,6 +11,9 @@ use crate::syntax::Source;
 
 pub(super) const INTERVAL: Duration = Duration::from_millis(100);
 
+/// A file that is away for so many looks was not just being saved.
+const LOOKS_UNTIL_GONE: u32 = 20;
+
 #[derive(Default)]
 pub(super) struct Watch {
     files: Vec<Watched>,
@@ -26,6 +29,7 @@ struct Watched {
     data: Vec<PathBuf>,
     read: Option<Stamps>,
     seen: Option<Stamps>,
+    looks_away: u32,
 }
 
 /// Of the program and of each data file, where it exists.
@@ -38,7 +42,7 @@ impl Watch {
         let (is_file, data) = (Path::new(source.name()).is_file(), files::data_paths(source));
         if is_file || (bundled::find(source.name()).is_some() && !data.is_empty()) {
             let (name, source) = (source.name().to_owned(), Some(source.clone()));
-            self.files.push(Watched { name, source, is_file, data, read: None, seen: None });
+            self.files.push(Watched { name, source, is_file, data, read: None, seen: None, looks_away: 0 });
         }
     }
 
@@ -70,6 +74,11 @@ impl Watched {
             [path].into_iter().chain(self.data.iter().map(PathBuf::as_path)).map(stamp).collect();
         // An editor may be in mid-save: wait until the file is there, and all look the same twice.
         let is_there = stamps[0].is_some() == self.is_file;
+        self.looks_away = if is_there { 0 } else { self.looks_away.saturating_add(1) };
+        if self.is_file && self.looks_away == LOOKS_UNTIL_GONE {
+            (self.source, self.read) = (None, None);
+            return Some(Err(Error::plain(format!("{} has been moved or deleted", self.name))));
+        }
         let is_settled = self.seen.replace(stamps.clone()).as_ref() == Some(&stamps) && is_there;
         if !is_settled || self.read.as_ref() == Some(&stamps) {
             return None;
@@ -92,4 +101,21 @@ impl Watched {
             if source.data().contains(held) { source.holding(&held.0, held.1.clone()) } else { source }
         })
     }
+}
+
+#[test]
+fn a_file_that_stays_away_is_reported_once_and_read_when_it_is_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("m.logo");
+    std::fs::write(&path, "ca").unwrap();
+    let mut watch = Watch::default();
+    watch.add(&files::find_source(&path).unwrap());
+    let mut look = |times| -> Vec<bool> {
+        (0..times).filter_map(|_| watch.files[0].change(false)).map(|read| read.is_ok()).collect()
+    };
+    std::fs::remove_file(&path).unwrap();
+    assert!(look(LOOKS_UNTIL_GONE - 1).is_empty());
+    assert_eq!(look(LOOKS_UNTIL_GONE), [false]);
+    std::fs::write(&path, "ca").unwrap();
+    assert_eq!(look(3), [true]);
 }

@@ -182,15 +182,16 @@ impl OpenFile {
     }
 
     pub fn colors(&self) -> SemanticTokens {
-        let mut last = Position::default();
-        let token = |(range, role)| {
+        let units = |text: &str| text.encode_utf16().count() as u32;
+        let mut last = 0;
+        // Counting from each line's start would take a long line's length squared.
+        let token = |(range, role): (std::ops::Range<usize>, Role)| {
             let token_type = TOKEN_TYPES.iter().position(|each| each.0 == role)? as u32;
-            let Range { start, end } = self.range(range);
-            let last = std::mem::replace(&mut last, start);
+            let between = &self.document.text()[std::mem::replace(&mut last, range.start)..range.start];
             Some(SemanticToken {
-                delta_line: start.line - last.line,
-                delta_start: start.character - if start.line == last.line { last.character } else { 0 },
-                length: end.character - start.character,
+                delta_line: between.matches('\n').count() as u32,
+                delta_start: units(between.rsplit('\n').next()?),
+                length: units(&self.document.text()[range]),
                 token_type,
                 token_modifiers_bitset: 0,
             })

@@ -67,3 +67,12 @@ fn places_are_counted_in_utf_16() {
     assert_eq!(&text[file.offset(Position::new(1, 12))..], "oops");
     assert_eq!([(0, 99), (9, 0)].map(|(line, at)| file.offset(Position::new(line, at))), [3, text.len()]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_not_saved_yet_finds_its_data() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("t.csv"), "name\nann\n").unwrap();
+    let uri = format!("file://{}/new.logo", folder.path().display());
+    assert_eq!(OpenFile::new(uri.parse().unwrap(), "data t \"t.csv\"").diagnostics(), []);
+}

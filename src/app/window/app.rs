@@ -180,7 +180,7 @@ impl App {
         let world = egui::CentralPanel::default()
             .frame(Frame::new().fill(colors().backdrop))
             .show(context, |ui| self.world.show(ui, board, &self.live, self.keys.keyboard.is_shift_click));
-        banner::show_if_busy(context, world.response.rect, &self.live);
+        banner::show_if_busy(context, world.response.rect, self.desk.is_saving(board), &self.live);
         self.panels.are_hidden = self.panels.are_hidden && !banner::offer_panels(context);
     }
 
@@ -226,7 +226,7 @@ impl App {
             Wish::Resize => {
                 self.panels.enlarged = Some(chart).filter(|_| self.panels.enlarged != Some(chart))
             }
-            Wish::Save { label, csv } => self.desk.save_table(&label, csv),
+            Wish::Save(table) => self.desk.save_table(table),
         }
     }
 

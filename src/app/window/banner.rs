@@ -10,7 +10,7 @@ use crate::live::Request;
 use crate::live::board::{Alert, Cause};
 
 /// A round that lasts longer is worth a word.
-const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
 /// It takes its room from the world, so that it never hides the turtle that it speaks of.
 /// Reports whether the user wants to see its place. `is_told` means that the Rules pane shows the file's mistakes.
@@ -24,6 +24,9 @@ pub(super) fn show_alert(
     let is_told = is_told && matches!(alert.cause, Cause::Reload(_) | Cause::Opening);
     let mut is_wanted = false;
     let headline = match alert.cause {
+        Cause::Reload(_) if alert.error.diagnostics()[0].place.is_none() => {
+            "The file cannot be read, so the old rules go on"
+        }
         Cause::Reload(_) => "The file has a mistake, so the old rules go on",
         Cause::Opening => "The model has a mistake, and starts when that is mended",
         Cause::Reading => "That could not be opened",
@@ -62,7 +65,7 @@ pub(super) fn offer_panels(context: &Context) -> bool {
         && area.show(context, |ui| ui.button("Show the panels (F4)").clicked()).inner
 }
 
-pub(super) fn show_if_busy(context: &Context, world: Rect, live: &Live) {
+pub(super) fn show_if_busy(context: &Context, world: Rect, is_saving: bool, live: &Live) {
     let busy_for = live.busy_for();
     if busy_for < PATIENCE {
         return;
@@ -72,9 +75,9 @@ pub(super) fn show_if_busy(context: &Context, world: Rect, live: &Live) {
         theme::card().show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.add(egui::Spinner::new().size(18.0));
-                ui.add(
-                    Label::new(format!("The program has been busy for {} s", busy_for.as_secs())).extend(),
-                );
+                let waiting = if is_saving { "\nSaving waits for it" } else { "" };
+                let told = format!("The program has been busy for {} s{waiting}", busy_for.as_secs());
+                ui.add(Label::new(told).extend());
                 if ui.button("Stop it").clicked() {
                     live.send(Request::StopAll);
                 }

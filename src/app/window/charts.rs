@@ -21,11 +21,18 @@ const TITLE_ROOM: f32 = 16.0;
 pub(super) enum Wish {
     /// To enlarge it, or to put it back.
     Resize,
-    Save {
-        label: String,
-        csv: Vec<u8>,
-    },
+    Save(Table),
 }
+
+pub(super) struct Table {
+    pub label: String,
+    pub csv: Vec<u8>,
+    /// It follows the word that the file was saved.
+    pub caveat: &'static str,
+}
+
+const THINNED: &str = ". It has only the lowest and highest sample of each stretch; \
+                       `starling run --csv` writes them all";
 
 fn color(place: usize, curve: &Curve) -> Color32 {
     match curve.color {
@@ -73,10 +80,12 @@ pub(super) fn show(ui: &mut Ui, widget: &Widget, is_large: bool, live: &Live) ->
         ui.style_mut().text_styles.insert(TextStyle::Small, small);
         let mut wish = None;
         if let Widget::Chart(chart) = widget {
-            wish = show_title(ui, &chart.title, scale, || Some(chart.csv()));
+            wish = show_title(ui, &chart.title, scale, || {
+                Some((chart.csv(), if chart.is_thinned() { THINNED } else { "" }))
+            });
             show_curves(ui, chart, scale, live);
         } else if let Widget::Histogram { label, bars } = widget {
-            wish = show_title(ui, label, scale, || bars.as_ref().ok().map(Histogram::csv));
+            wish = show_title(ui, label, scale, || Some((bars.as_ref().ok()?.csv(), "")));
             show_bars(ui, bars, scale);
         }
         wish
@@ -84,7 +93,12 @@ pub(super) fn show(ui: &mut Ui, widget: &Widget, is_large: bool, live: &Live) ->
     shown.inner
 }
 
-fn show_title(ui: &mut Ui, title: &str, scale: f32, csv: impl Fn() -> Option<Vec<u8>>) -> Option<Wish> {
+fn show_title(
+    ui: &mut Ui,
+    title: &str,
+    scale: f32,
+    csv: impl Fn() -> Option<(Vec<u8>, &'static str)>,
+) -> Option<Wish> {
     let mut wish = None;
     let row = vec2(ui.available_width(), 20.0 * scale);
     ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
@@ -97,7 +111,7 @@ fn show_title(ui: &mut Ui, title: &str, scale: f32, csv: impl Fn() -> Option<Vec
             wish = Some(Wish::Resize);
         }
         if is_clicked("csv", "Save its data as a CSV file") {
-            wish = csv().map(|csv| Wish::Save { label: title.into(), csv });
+            wish = csv().map(|(csv, caveat)| Wish::Save(Table { label: title.into(), csv, caveat }));
         }
         let title = Label::new(RichText::new(title).size(15.0 * scale)).truncate();
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title));

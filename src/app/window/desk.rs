@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use egui_file_dialog::{DialogState, FileDialog};
 
+use super::charts::Table;
 use super::egui::{self, Align, Align2, Context, Key, Layout, Modifiers, RichText, vec2};
-use super::theme;
+use super::{banner, theme};
 use crate::app::live::Live;
 use crate::app::{files, state};
-use crate::live::board::Board;
+use crate::live::board::{Board, Cause};
 use crate::live::draft::{Draft, Drafts};
 use crate::live::{Model, Request};
 
@@ -23,7 +24,7 @@ pub(super) enum Leaving {
 enum Purpose {
     Open,
     SaveRules,
-    SaveTable(Vec<u8>),
+    SaveTable(Table),
 }
 
 pub(super) struct Desk {
@@ -37,12 +38,20 @@ pub(super) struct Desk {
     leaving: Option<Leaving>,
     /// The number of the last request to save.
     saving: u64,
+    /// That of the last one for which the jobs were stopped.
+    stopped_for: u64,
     /// The file that was last put among the recent ones.
     noted: String,
 }
 
 fn recent_files() -> Vec<String> {
     state::recall("recent").lines().filter(|path| Path::new(path).is_file()).map(String::from).collect()
+}
+
+/// So a table never replaces a program, and **Open…** lists what was saved.
+fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    if has_it { path.into() } else { path.with_added_extension(ending) }
 }
 
 impl Desk {
@@ -55,6 +64,7 @@ impl Desk {
             dialog: None,
             leaving: None,
             saving: 0,
+            stopped_for: 0,
             noted: String::new(),
         }
     }
@@ -97,6 +107,14 @@ impl Desk {
     /// Whether a dialog has the keyboard.
     pub(super) fn is_asking(&self) -> bool {
         self.dialog.is_some() || self.leaving.is_some()
+    }
+
+    pub(super) fn is_leaving(&self) -> bool {
+        self.leaving.is_some()
+    }
+
+    pub(super) fn is_saving(&self, board: &Board) -> bool {
+        board.answered < self.saving
     }
 
     pub(super) fn leave(&mut self, leaving: Leaving) {
@@ -146,32 +164,39 @@ impl Desk {
 
     pub(super) fn save_as(&mut self) {
         let name = Path::new(self.draft().map_or("", Draft::name)).with_extension("logo");
-        let name = name.file_name().unwrap_or_default().to_string_lossy();
-        let mut dialog = self.dialog("Save the rules").default_file_name(&name);
-        dialog.save_file();
-        self.dialog = Some((dialog, Purpose::SaveRules));
+        self.choose_file(name.file_name().unwrap_or_default().as_ref(), Purpose::SaveRules);
     }
 
-    pub(super) fn save_table(&mut self, label: &str, csv: Vec<u8>) {
-        let label = label.replace(|each: char| !each.is_alphanumeric(), "-");
-        let mut dialog =
-            self.dialog("Save the data").default_file_name(&format!("{}-{label}.csv", self.title()));
-        dialog.save_file();
-        self.dialog = Some((dialog, Purpose::SaveTable(csv)));
+    pub(super) fn save_table(&mut self, table: Table) {
+        let label = table.label.replace(|each: char| !each.is_alphanumeric(), "-");
+        self.choose_file(format!("{}-{label}.csv", self.title()).as_ref(), Purpose::SaveTable(table));
     }
 
-    fn take(&mut self, mut path: PathBuf, purpose: Purpose) {
+    fn choose_file(&mut self, proposed: &Path, purpose: Purpose) {
+        let title = if matches!(purpose, Purpose::SaveRules) { "Save the rules" } else { "Save the data" };
+        let name = proposed.file_name().unwrap_or_default().to_string_lossy();
+        let mut dialog = self.dialog(title).default_file_name(&name);
+        if let Some(folder) = proposed.parent().filter(|folder| folder.is_dir()) {
+            dialog = dialog.initial_directory(folder.into());
+        }
+        dialog.save_file();
+        self.dialog = Some((dialog, purpose));
+    }
+
+    fn take(&mut self, picked: PathBuf, purpose: Purpose) {
+        let path = match purpose {
+            Purpose::Open => picked.clone(),
+            Purpose::SaveRules => with_ending(&picked, "logo"),
+            Purpose::SaveTable(_) => with_ending(&picked, "csv"),
+        };
         match purpose {
+            // The dialog has not asked whether to replace this one.
+            _ if path != picked && path.exists() => self.choose_file(&path, purpose),
             Purpose::Open => self.leave(Leaving::For(Model::Named(path.display().to_string()))),
-            Purpose::SaveRules => {
-                if path.extension().is_none() || crate::saved::has_its_ending(&path.to_string_lossy()) {
-                    path.add_extension("logo");
-                }
-                self.save_to(path.display().to_string());
-            }
-            Purpose::SaveTable(csv) => {
-                self.live
-                    .remark(files::write_whole(&path, &csv).map(|()| format!("saved {}", path.display())));
+            Purpose::SaveRules => self.save_to(path.display().to_string()),
+            Purpose::SaveTable(Table { csv, caveat, .. }) => {
+                let saved = files::write_whole(&path, &csv);
+                self.live.remark(saved.map(|()| format!("saved {}{caveat}", path.display())));
             }
         }
     }
@@ -188,7 +213,15 @@ impl Desk {
         } else if self.leaving.is_some() && self.drafts.unsaved().is_empty() {
             self.go();
         } else if self.leaving.is_some() {
-            self.ask(context, board.answered < self.saving);
+            // Saving waits for the round, and the run is being left anyway.
+            if self.is_saving(board)
+                && self.live.busy_for() > banner::PATIENCE
+                && self.stopped_for != self.saving
+            {
+                self.stopped_for = self.saving;
+                self.live.send(Request::StopAll);
+            }
+            self.ask(context, board);
         }
     }
 
@@ -205,23 +238,27 @@ impl Desk {
         }
     }
 
-    fn ask(&mut self, context: &Context, is_saving: bool) {
+    fn ask(&mut self, context: &Context, board: &Board) {
+        let refusal = board.alert.as_ref().filter(|alert| alert.cause == Cause::Saving);
         let names = self.drafts.unsaved().into_iter().map(super::file_name).collect::<Vec<_>>().join(", ");
-        let unsaved = self.drafts.all.iter().position(Draft::is_unsaved).filter(|_| !is_saving);
+        let unsaved = self.drafts.all.iter().position(Draft::is_unsaved).filter(|_| !self.is_saving(board));
         let modal = egui::Modal::new("unsaved".into()).frame(theme::card().inner_margin(20));
         let shown = modal.show(context, |ui| {
             ui.set_width(360.0);
             ui.label(RichText::new("Save your changes?").size(20.0));
             ui.label(theme::quiet(format!("Not saved: {names}")));
+            if let Some(refusal) = refusal {
+                ui.colored_label(theme::colors().fault, &refusal.error.diagnostics()[0].message);
+            }
             ui.add_space(8.0);
             ui.spacing_mut().interact_size.y = 30.0;
             ui.allocate_ui_with_layout(vec2(360.0, 30.0), Layout::right_to_left(Align::Center), |ui| {
-                let save =
-                    ui.add_enabled(unsaved.is_some(), theme::lit("Save", true).min_size(vec2(80.0, 0.0)));
+                let save = theme::lit(if refusal.is_some() { "Save as…" } else { "Save" }, true);
+                let save = ui.add_enabled(unsaved.is_some(), save.min_size(vec2(80.0, 0.0)));
                 let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
                 if let Some(place) = unsaved.filter(|_| save.clicked() || is_entered) {
                     self.shown = place;
-                    self.save();
+                    if refusal.is_some() { self.save_as() } else { self.save() }
                 }
                 if ui.button("Cancel").clicked() {
                     self.leaving = None;
@@ -235,4 +272,10 @@ impl Desk {
             self.leaving = None;
         }
     }
+}
+
+#[test]
+fn a_saved_file_has_the_ending_of_its_kind() {
+    let names = ["a", "a v1.2", "a.starling", "a.LOGO"].map(|name| with_ending(name.as_ref(), "logo"));
+    assert_eq!(names, ["a.logo", "a v1.2.logo", "a.starling.logo", "a.LOGO"].map(PathBuf::from));
 }

@@ -141,7 +141,7 @@ async fn live_in(mut app: App, size: [i32; 2], close: &Halt) {
     while !app.live.is_closed() {
         if close.is_raised() {
             // Ctrl-C too gets the question, and a second one answers it.
-            if app.desk.is_asking() || app.desk.drafts.unsaved().is_empty() {
+            if app.desk.is_leaving() || app.desk.drafts.unsaved().is_empty() {
                 break;
             }
             close.lower();

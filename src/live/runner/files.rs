@@ -78,7 +78,11 @@ impl Runner {
     pub(in crate::live) fn reload(&mut self, name: String, source: Result<Source, Error>) {
         let source = match source {
             Ok(source) => source,
-            Err(error) => return self.raise(error, Cause::Reload(name)),
+            Err(error) => {
+                self.filing.lose(&name);
+                self.show_program();
+                return self.raise(error, Cause::Reload(name));
+            }
         };
         let mut typed = self.filing.typed_names(&self.simulation);
         self.filing.store(&source, self.filing.is_on_disk(&name));
