@@ -59,6 +59,13 @@ impl Controls {
         self.wish.take()
     }
 
+    pub(super) fn show_only_buttons(&mut self, ui: &mut Ui, board: &Board, live: &Live) {
+        self.asked.retain(|_, (number, _)| *number > board.answered);
+        let mut buttons: Vec<_> = board.widgets.iter().enumerate().collect();
+        buttons.retain(|(_, widget)| matches!(widget, Widget::Button { .. }));
+        self.show_buttons(ui, &buttons, board, live);
+    }
+
     fn shown(&self, place: usize) -> Option<&Value> {
         self.asked.get(&place).map(|(_, value)| value)
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::charts::Table;
-use super::egui::{self, Align, Align2, Context, Key, Layout, Modifiers, RichText, vec2};
+use super::egui::style::Selection;
+use super::egui::{self, Align, Align2, Color32, Context, Key, Layout, Modifiers, RichText, vec2};
 use super::{banner, theme};
 use crate::app::live::Live;
 use crate::app::{files, state};
@@ -36,6 +37,7 @@ pub(super) struct Desk {
     live: Live,
     dialog: Option<(FileDialog, Purpose)>,
     leaving: Option<Leaving>,
+    was_asking: bool,
     /// The number of the last request to save.
     saving: u64,
     /// That of the last one for which the jobs were stopped.
@@ -63,6 +65,7 @@ impl Desk {
             live,
             dialog: None,
             leaving: None,
+            was_asking: false,
             saving: 0,
             stopped_for: 0,
             noted: String::new(),
@@ -107,6 +110,14 @@ impl Desk {
     /// Whether a dialog has the keyboard.
     pub(super) fn is_asking(&self) -> bool {
         self.dialog.is_some() || self.leaving.is_some()
+    }
+
+    /// Or what is typed for a new dialog would go into the field behind it.
+    pub(super) fn take_keyboard(&mut self, context: &Context) {
+        let is_asking = self.is_asking();
+        if !std::mem::replace(&mut self.was_asking, is_asking) && is_asking {
+            context.memory_mut(|memory| memory.stop_text_input());
+        }
     }
 
     pub(super) fn is_leaving(&self) -> bool {
@@ -205,7 +216,15 @@ impl Desk {
     pub(super) fn show(&mut self, context: &Context, board: &Board) {
         self.live.note_draft(self.drafts.all.iter().any(Draft::is_unsaved));
         if let Some((mut dialog, purpose)) = self.dialog.take() {
-            match dialog.update(context).state() {
+            // It also writes the chosen file's name in the colour of a selection, which must then be strong.
+            let usual = context.style();
+            context.style_mut(|style| {
+                style.visuals.selection =
+                    Selection { bg_fill: theme::ACCENT, stroke: (1.0, Color32::WHITE).into() };
+            });
+            let state = dialog.update(context).state();
+            context.set_style(usual);
+            match state {
                 DialogState::Open => self.dialog = Some((dialog, purpose)),
                 DialogState::Picked(path) => self.take(path, purpose),
                 _ => {}

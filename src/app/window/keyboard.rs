@@ -171,8 +171,6 @@ impl EventHandler for Keyboard {
 
     fn mouse_button_down_event(&mut self, _: MouseButton, _: f32, _: f32) {
         self.is_shift_click = self.is_shift_down;
-        #[cfg(target_os = "linux")]
-        self.dead_keys.as_mut().and_then(super::x11::DeadKeys::listen);
     }
 
     fn mouse_wheel_event(&mut self, across: f32, up: f32) {

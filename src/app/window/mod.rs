@@ -18,6 +18,7 @@ mod gallery;
 mod inspector;
 mod keyboard;
 mod keys;
+mod layout;
 mod painting;
 mod report;
 mod rules;
@@ -76,6 +77,9 @@ pub(crate) fn show(
     }
     let size = within_screen(SIZE);
     let conf = Conf {
+        #[cfg(target_os = "linux")]
+        window_title: x11::first_title(),
+        #[cfg(not(target_os = "linux"))]
         window_title: TITLE.into(),
         window_width: size[0],
         window_height: size[1],

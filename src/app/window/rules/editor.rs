@@ -8,14 +8,14 @@ use super::offers::Offers;
 use super::page::{self, Page};
 use super::search::Found;
 use crate::advice::Document;
-use crate::advice::document::Problem;
+use crate::advice::document::{Problem, Role};
 use crate::app::window::egui::text::{CCursor, CCursorRange};
 use crate::app::window::egui::text_edit::TextEditOutput;
 use crate::app::window::egui::util::undoer::Undoer;
 use crate::app::window::egui::{
     self, Align, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, StrokeKind, TextEdit, Ui,
 };
-use crate::app::window::theme::{self, colors};
+use crate::app::window::theme::colors;
 use crate::live::board::{Board, Cause};
 use crate::live::draft::Draft;
 
@@ -27,6 +27,7 @@ pub(super) struct Editor {
     selection: Range<usize>,
     /// Whether the field has yet to hear of `selection`.
     has_moved: bool,
+    was_shown: bool,
     pub wants_focus: bool,
     /// A place to scroll to.
     pub reveal: Option<usize>,
@@ -197,12 +198,17 @@ impl Editor {
             };
             page.number_lines(ui);
             let mut marks = self.marks_of_run(&page, draft, board, field.response.has_focus());
-            marks.extend(self.marks_of_text(&page, &draft.document, found, field.response.has_focus()));
+            marks.extend(self.marks_of_text(&page, &draft.document, field.response.has_focus()));
+            marks.extend(found.marks(&page, page.in_sight(ui)));
             ui.painter().set(under_text, marks);
+            let is_first_sight =
+                !std::mem::replace(&mut self.was_shown, true) && !has_moved && !draft.is_new();
             if let Some(at) = self.reveal.take() {
                 ui.scroll_to_rect(page.place(at), Some(Align::Center));
             } else if has_moved {
                 ui.scroll_to_rect(page.place(self.cursor()).expand(8.0), None);
+            } else if is_first_sight {
+                self.skip_head(ui, &page, &draft.document, height);
             }
             if let Some(offers) = &mut self.offers {
                 if offers.show(ui.ctx(), page.place(offers.range.start), &draft.document) {
@@ -212,6 +218,16 @@ impl Editor {
                 explain(&field.response, &draft.document, at);
             }
         });
+    }
+
+    /// A long head comment would leave no room for the rules, and the About pane has it.
+    fn skip_head(&mut self, ui: &Ui, page: &Page, document: &Document, height: f32) {
+        let Some((first, _)) = document.colors().find(|(_, role)| *role != Role::Comment) else { return };
+        let place = page.place(first.start);
+        if place.top() - page.corner.y > height / 3.0 {
+            ui.scroll_to_rect(place, Some(Align::TOP));
+            (self.selection, self.has_moved) = (first.start..first.start, true);
+        }
     }
 
     fn show_field(&mut self, ui: &mut Ui, id: Id, draft: &mut Draft, height: f32) -> TextEditOutput {
@@ -282,7 +298,7 @@ impl Editor {
         marks
     }
 
-    fn marks_of_text(&self, page: &Page, document: &Document, found: &Found, has_focus: bool) -> Vec<Shape> {
+    fn marks_of_text(&self, page: &Page, document: &Document, has_focus: bool) -> Vec<Shape> {
         let mut marks = Vec::new();
         if has_focus {
             marks.push(Shape::rect_filled(page.line(self.cursor()), 0.0, colors().text.gamma_multiply(0.05)));
@@ -294,10 +310,6 @@ impl Editor {
             marks.extend(page.marked_line(problem.range.start, help::color_of(problem)));
             marks.extend(page.squiggles(problem.range.clone(), help::color_of(problem)));
         }
-        let fill = |place| Shape::rect_filled(place, 2.0, theme::CHOSEN.gamma_multiply(0.22));
-        marks.extend(found.all.iter().flat_map(|range| page.boxes(range.clone())).map(fill));
-        let outline = |place| Shape::rect_stroke(place, 2.0, (1.5, colors().warning), StrokeKind::Outside);
-        marks.extend(found.current.iter().flat_map(|range| page.boxes(range.clone())).map(outline));
         marks
     }
 }

@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::advice::Document;
+use crate::advice::document::Role;
 use crate::app::window::egui::text::{CCursor, LayoutJob, TextFormat};
 use crate::app::window::egui::{Align2, Color32, FontId, Galley, Pos2, Rangef, Rect, Shape, Ui, pos2, vec2};
 use crate::app::window::theme::{self, colors};
 
 const LINE_HEIGHT: f32 = 18.0;
 
-/// The further rows of a wrapped line are set in by at least this many letters.
+/// The further rows of a wrapped line of code are set in by this many letters. Those of a comment begin under its words.
 const HANGING: f32 = 4.0;
 
 pub(super) fn lay_out(ui: &Ui, document: &Document, width: f32) -> Arc<Galley> {
@@ -19,7 +20,14 @@ pub(super) fn lay_out(ui: &Ui, document: &Document, width: f32) -> Arc<Galley> {
         |color| TextFormat { line_height: Some(LINE_HEIGHT), ..TextFormat::simple(theme::code(), color) };
     let mut job = LayoutJob::default();
     for (range, role) in document.colors() {
-        job.append(&text[job.text.len()..range.end], 0.0, format(colors().of(role)));
+        let mut format = format(colors().of(role));
+        if role == Role::Comment {
+            // Its words take a quarter less room in the type of prose. What comes before them keeps its columns.
+            let words = range.end - text[range.clone()].trim_start_matches([';', ' ']).len();
+            job.append(&text[job.text.len()..words], 0.0, format.clone());
+            format.font_id = FontId::proportional(format.font_id.size + 0.5);
+        }
+        job.append(&text[job.text.len()..range.end], 0.0, format);
     }
     job.append(&text[job.text.len()..], 0.0, format(colors().text));
     let letter = ui.fonts(|fonts| fonts.glyph_width(&theme::code(), ' '));
@@ -30,14 +38,19 @@ pub(super) fn lay_out(ui: &Ui, document: &Document, width: f32) -> Arc<Galley> {
     let mut margin = None;
     for row in &mut galley_mut.rows {
         if let Some(margin) = margin {
-            let shift = vec2(f32::min((margin + HANGING) * letter, width - row.rect.width()).floor(), 0.0);
+            let shift = vec2(f32::min(margin * letter, width - row.rect.width()).floor(), 0.0);
             row.rect = row.rect.translate(shift);
             row.glyphs.iter_mut().for_each(|glyph| glyph.pos += shift);
             row.visuals.mesh.translate(shift);
             row.visuals.mesh_bounds = row.visuals.mesh_bounds.translate(shift);
             galley_mut.mesh_bounds = galley_mut.mesh_bounds.union(row.visuals.mesh_bounds);
         }
-        let own = || row.glyphs.iter().take_while(|glyph| glyph.chr == ' ').count() as f32;
+        let own = || {
+            let before = |blanks: &str| {
+                row.glyphs.iter().take_while(|glyph| blanks.contains(glyph.chr)).count() as f32
+            };
+            if before(" ;") > before(" ") { before(" ;") } else { before(" ") + HANGING }
+        };
         margin = (!row.ends_with_newline).then(|| margin.unwrap_or_else(own));
     }
     galley
@@ -59,6 +72,15 @@ impl Page<'_> {
         let place = self.galley.pos_from_ccursor(CCursor { index, prefer_next_row: true });
         // The letters stand at the top of their rows.
         place.translate(self.corner.to_vec2() - vec2(0.0, 1.5))
+    }
+
+    /// The bytes of the rows that are in sight.
+    pub(super) fn in_sight(&self, ui: &Ui) -> Range<usize> {
+        let byte = |point: Pos2| {
+            let index = self.galley.cursor_from_pos(point - self.corner).ccursor.index;
+            self.text.char_indices().nth(index).map_or(self.text.len(), |(at, _)| at)
+        };
+        byte(ui.clip_rect().left_top())..byte(ui.clip_rect().right_bottom())
     }
 
     /// The letter under a point.
