@@ -214,6 +214,7 @@ impl Desk {
 
     /// Comes last in a frame, so that it knows of all that was typed.
     pub(super) fn show(&mut self, context: &Context, board: &Board) {
+        self.take_keyboard(context);
         self.live.note_draft(self.drafts.all.iter().any(Draft::is_unsaved));
         if let Some((mut dialog, purpose)) = self.dialog.take() {
             // It also writes the chosen file's name in the colour of a selection, which must then be strong.

@@ -73,7 +73,9 @@ fn show_line(ui: &mut Ui, line: &ExplainedLine) -> bool {
     let code = format!("{}{}", "  ".repeat(line.depth), line.code);
     let mut text = LayoutJob::default();
     text.append(&format!("{number:>3}  "), 0.0, format(colors().quiet));
-    if ui.available_width() >= NARROW || line.detail.is_empty() {
+    if line.detail.is_empty() {
+        text.append(&code, 0.0, format(colors().text));
+    } else if ui.available_width() >= NARROW {
         text.append(&format!("{code:<36}  "), 0.0, format(colors().text));
     }
     text.append(&line.detail, 0.0, format(colors().link));
