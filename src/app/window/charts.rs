@@ -32,7 +32,7 @@ pub(super) struct Table {
 }
 
 const THINNED: &str = ". It has only the lowest and highest sample of each stretch; \
-                       `starling run --csv` writes them all";
+                       `starling run --csv` writes every step of a monitor";
 
 fn color(place: usize, curve: &Curve) -> Color32 {
     match curve.color {
