@@ -259,6 +259,16 @@ impl Column {
         }
     }
 
+    /// Takes the form of truth values if it holds nothing else.
+    #[inline]
+    pub fn narrow_truths(&mut self) {
+        if let Column::Values(values) = self
+            && let Some(truths) = values.iter().map(Value::as_bool).collect()
+        {
+            *self = Column::Bools(truths);
+        }
+    }
+
     #[inline(never)]
     fn set_in_new_form(&mut self, len: usize, row: u32, value: Value) {
         match self {

@@ -144,7 +144,9 @@ impl Job {
             if is_alone {
                 self.skip_idle_rounds(executor.world);
             }
-            self.run_groups(&mut executor, is_alone)?;
+            if !self.sleepers.is_empty() || self.line.repetition == Repetition::TurtlesForever {
+                self.run_groups(&mut executor, is_alone)?;
+            }
         }
         let mut progress = self.run_observer(&mut executor)?;
         let is_idle = matches!(self.observer, Observer::Done) && !self.any_sleeper(world, |_| true);
@@ -303,7 +305,9 @@ impl Job {
             None => Frame::observer(body.locals),
         };
         executor.run_root(&body, Role::Awaited, &mut frame, position.as_mut())?;
-        self.file_sleepers(executor);
+        if !executor.machine.pauses.sleepers.is_empty() {
+            self.file_sleepers(executor);
+        }
         self.result = (frame.answered > 0).then(|| frame.outputs.get(0));
         if self.line.repetition == Repetition::Once || !matches!(self.observer, Observer::Done) {
             return Ok(Progress::default());

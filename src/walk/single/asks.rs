@@ -199,8 +199,11 @@ impl Builder<'_> {
                     prepare(world);
                     let mut members = machine.turn.pool.take();
                     members.fill(|slots| world.search(set, Area::Everywhere, NONE, slots));
-                    if let (Set::Turtles(breed), true) = (set, body.moves_unseen) {
-                        world.turtles.expect_moves(breed, members.len());
+                    if let Set::Turtles(breed) = set {
+                        world.turtles.narrow_truths(members.len());
+                        if body.moves_unseen {
+                            world.turtles.expect_moves(breed, members.len());
+                        }
                     }
                     let exit = others.ask(&body, false, members.slots_mut(), world, machine);
                     machine.turn.pool.put_back(members);

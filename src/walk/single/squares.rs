@@ -11,8 +11,7 @@ use crate::program::{Expr, ExprKind, Query};
 use crate::value::{Column, Value};
 use crate::walk::{Access, Machine, Write};
 use crate::words::families::{Place, Verb};
-use crate::words::operators::{equal, less};
-use crate::world::index::Tally;
+use crate::words::operators::{at_most, equal, less};
 use crate::world::variables::{COLOR, DECLARED};
 use crate::world::{Breed, Kind, Point, Set, Variable, World};
 
@@ -79,11 +78,10 @@ struct Count {
     /// One that has a column.
     variable: u16,
     bound: Number,
-    is_negated: bool,
 }
 
 impl Count {
-    /// `holds` gets the variable's value and the bound.
+    /// `holds` gets the variable's value and the bound, and is false for NaN.
     fn into_node(
         self,
         holds: impl Fn(f64, f64) -> bool + Copy + Send + Sync + 'static,
@@ -93,13 +91,12 @@ impl Count {
             if let Some(steps) = self.steps.peek(world, machine)
                 && let Some(bound) = self.bound.peek(world, machine)
                 && let Some(Column::Numbers(values)) = world.turtles.columns.get(usize::from(self.variable))
-                && let Some(last) = values.len().checked_sub(1)
-                && let Some(Tally { all, passed }) =
-                    world.tally_around(self.breed, machine.turn.slot(), steps, move |slot| {
-                        holds(values[last.min(slot as usize)], bound)
-                    })
+ && let values = &values[..]
+                // Whether a patch is taken is a coin toss, so an empty one reads NaN and takes no branch.
+                && let passes = (move |slot| holds(*values.get(slot as usize).unwrap_or(&f64::NAN), bound))
+                && let Some(count) = world.count_around(self.breed, machine.turn.slot(), steps, passes)
             {
-                return Some(if self.is_negated { all - passed } else { passed }.into());
+                return Some(count);
             }
             otherwise(world, machine)
         })
@@ -127,11 +124,16 @@ impl Builder<'_> {
             }
             _ => return otherwise,
         };
-        let count = Count { breed, steps: self.number(steps), variable, bound, is_negated };
-        match (is_order, is_first) {
-            (false, _) => count.into_node(equal, otherwise),
-            (true, true) => count.into_node(less, otherwise),
-            (true, false) => count.into_node(|value, bound| less(bound, value), otherwise),
+        let count = Count { breed, steps: self.number(steps), variable, bound };
+        match (is_order, is_first, is_negated) {
+            (false, _, false) => count.into_node(equal, otherwise),
+            (false, _, true) => {
+                count.into_node(|value, bound| less(value, bound) | less(bound, value), otherwise)
+            }
+            (true, true, false) => count.into_node(less, otherwise),
+            (true, true, true) => count.into_node(|value, bound| at_most(bound, value), otherwise),
+            (true, false, false) => count.into_node(|value, bound| less(bound, value), otherwise),
+            (true, false, true) => count.into_node(at_most, otherwise),
         }
     }
 }

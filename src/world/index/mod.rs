@@ -20,7 +20,7 @@ mod tiles;
 mod within;
 
 pub use candidates::{Four, Neighbours};
-pub use occupancy::{Occupancy, SQUARE_ROOM, Tally};
+pub use occupancy::{Occupancy, SQUARE_ROOM};
 pub use roster::Roster;
 pub use subset::Subindex;
 pub use sums::{Sightings, Term};

@@ -6,6 +6,7 @@ use crate::value::Selection;
 use crate::world::squares::Square;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
 /// With no more patches than this for each turtle, every patch can afford a chain of its own.
@@ -44,28 +45,6 @@ struct Link {
 }
 
 const UNLINKED: Link = Link { patch: NONE, before: NONE, after: NONE };
-
-/// How many have been tested, and how many have passed.
-#[derive(Clone, Copy, Default)]
-pub struct Tally {
-    pub all: u32,
-    pub passed: u32,
-}
-
-impl Tally {
-    /// Whether a patch is taken is a coin toss, so [`NONE`] is tested too.
-    #[inline(always)]
-    fn add(&mut self, slot: u32, passes: impl Fn(u32) -> bool) {
-        self.all += u32::from(slot != NONE);
-        self.passed += u32::from(passes(slot));
-    }
-
-    /// Takes out what the empty ones among so many patches have added.
-    #[inline(always)]
-    fn of_turtles(self, patches: u32, passes: impl Fn(u32) -> bool) -> Tally {
-        Tally { passed: self.passed - (patches - self.all) * u32::from(passes(NONE)), ..self }
-    }
-}
 
 impl Occupancy {
     /// Takes some of `slots` slots, and the patch under each of them or [`NONE`].
@@ -205,42 +184,43 @@ impl Occupancy {
         !self.is_hashed && self.followers == 0
     }
 
-    /// Tests those on a square. It declines if any patch has several.
+    /// How many on a square pass a test, which [`NONE`] must fail. It declines if any patch has several.
     #[inline(always)]
-    pub fn tally(&self, square: Square, passes: impl Fn(u32) -> bool + Copy) -> Option<Tally> {
-        let mut tally = Tally::default();
-        self.is_one_each().then(|| self.on_rows(square, |first| tally.add(first, passes)))?;
-        Some(tally.of_turtles(square.len() as u32 + 1, passes))
+    pub fn count_on_square(&self, square: Square, passes: impl Fn(u32) -> bool) -> Option<f64> {
+        let mut count = 0;
+        self.is_one_each().then(|| self.on_rows(square, |first| count += u32::from(passes(first))))?;
+        Some(count.into())
     }
 
     /// The same for a square that no edge cuts, from its top left patch.
     #[inline(always)]
-    pub fn tally_whole<const SIDE: usize>(
+    pub fn count_on_whole_square<const SIDE: usize>(
         &self,
         corner: u32,
         stride: u32,
-        passes: impl Fn(u32) -> bool + Copy,
-    ) -> Option<Tally> {
+        passes: impl Fn(u32) -> bool,
+    ) -> Option<f64> {
         if !self.is_one_each() {
             return None;
         }
-        let mut tally = Tally::default();
+        // The count is wanted as a double, and rows that are added apart do not wait for each other.
+        let mut counts = [-0.0; SIDE];
         self.on_whole_square::<SIDE>(
             corner,
             stride,
             #[inline(always)]
-            |first| tally.add(first, passes),
+            |row, first| counts[row] += select_unpredictable(passes(first), 1.0, 0.0),
         );
-        Some(tally.of_turtles((SIDE * SIDE - 1) as u32, passes))
+        Some(counts.into_iter().sum())
     }
 
     /// Visits the first turtle of each of a square's patches, or [`NONE`].
     #[inline(always)]
-    fn firsts_on(&self, square: Square, visit: impl FnMut(u32)) {
+    fn firsts_on(&self, square: Square, mut visit: impl FnMut(u32)) {
         let corner = square.start_of(0);
         match (square.size(), square.centre) {
-            ([3, 3], [1, 1]) => self.on_whole_square::<3>(corner, square.stride, visit),
-            ([5, 5], [2, 2]) => self.on_whole_square::<5>(corner, square.stride, visit),
+            ([3, 3], [1, 1]) => self.on_whole_square::<3>(corner, square.stride, |_, first| visit(first)),
+            ([5, 5], [2, 2]) => self.on_whole_square::<5>(corner, square.stride, |_, first| visit(first)),
             _ => self.on_rows(square, visit),
         }
     }
@@ -258,7 +238,12 @@ impl Occupancy {
 
     /// A square of a known size needs no loops, and a row of it is loaded before anything is stored.
     #[inline(always)]
-    fn on_whole_square<const SIDE: usize>(&self, corner: u32, stride: u32, mut visit: impl FnMut(u32)) {
+    fn on_whole_square<const SIDE: usize>(
+        &self,
+        corner: u32,
+        stride: u32,
+        mut visit: impl FnMut(usize, u32),
+    ) {
         let stride = stride as usize;
         for row in 0..SIDE {
             let start = corner as usize + row * stride;
@@ -266,7 +251,7 @@ impl Occupancy {
             let firsts: [u32; SIDE] = std::array::from_fn(|column| firsts[column]);
             for (column, &first) in firsts.iter().enumerate() {
                 if (column, row) != (SIDE / 2, SIDE / 2) {
-                    visit(first);
+                    visit(row, first);
                 }
             }
         }

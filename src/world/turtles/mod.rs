@@ -148,6 +148,14 @@ impl Turtles {
         self.set(variable, slot, truth.into());
     }
 
+    /// For so many that are about to take turns. A variable starts at 0, so turns that have set it to truth values
+    /// have left it in the widest form.
+    pub fn narrow_truths(&mut self, count: usize) {
+        if self.are_many(count) {
+            self.columns[usize::from(DECLARED)..].iter_mut().for_each(Column::narrow_truths);
+        }
+    }
+
     /// Where a declared variable lies, if it is kept as a number for each.
     #[inline(always)]
     pub fn number_mut(&mut self, variable: u16, slot: u32) -> Option<&mut f64> {
