@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { passes, press, scratch, shows, starling, ticks, visit } from "./tests/page.ts";
 
-const STEPS = 1000;
+const STEPS = 500;
 const file = join(scratch, "crowd.logo");
 const boid = readFileSync("../programs/boid.logo", "utf8");
 writeFileSync(

@@ -7,6 +7,8 @@ import type { Event, Order, Parcel, ToWorker } from "./protocol.ts";
 /** Milliseconds of one call until the page is told, and until the deadline. */
 const BUSY = 1500;
 const DEADLINE = 8000;
+/** Milliseconds of rounds between looks at the messages. */
+const SLICE = 10;
 const HALTING: Order["kind"][] = ["stop", "breakOff", "restart", "open"];
 
 const { Suspending, promising } = WebAssembly as {
@@ -50,7 +52,7 @@ function isToHalt(): boolean {
 async function serve(core: Core): Promise<never> {
   const call = promising?.(core.exports.order_session) ?? core.exports.order_session;
   let wait: number | null = null;
-  let showTime = 0;
+  let showDue = 0;
 
   /** Tells whether the page was given anything. */
   async function obey({ content, bytes }: Parcel<Order>): Promise<boolean> {
@@ -69,7 +71,9 @@ async function serve(core: Core): Promise<never> {
   async function show(): Promise<void> {
     if (!(await obey(parcel({ kind: "show" })))) return;
     isPageReady = false;
-    showTime = performance.now() - began;
+    // A run that is short of time gives showing a fifth of it, or enough to be seen to move.
+    const time = performance.now() - began;
+    showDue = began + time + Math.min(4 * time, 100);
   }
 
   for (;;) {
@@ -81,9 +85,8 @@ async function serve(core: Core): Promise<never> {
       await obey(next);
     }
     if (isAnswerDue) await show();
-    // Showing gets a fifth of the time, unless presses would have to wait too long for that.
-    await obey(parcel({ kind: "work", time: Math.min(40, Math.max(10, 4 * showTime)) }));
-    if (isPageReady) await show();
+    await obey(parcel({ kind: "work", time: SLICE }));
+    if (isPageReady && (wait !== 0 || performance.now() >= showDue)) await show();
     await (wait === 0 || inbox.length > 0 ? takeMessages() : rest(wait));
   }
 }
