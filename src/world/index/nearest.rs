@@ -118,17 +118,19 @@ impl Index {
         if let Some(avx2) = super::avx2::Avx2::find() {
             return avx2.least(entries, runs, [x, y], skipped);
         }
-        let (mut winner, mut least, mut second) = (0, f64::MAX, f64::MAX);
+        // Squares are in the order of their bits, and a browser compares whole numbers without a branch.
+        const FAR: u64 = f64::MAX.to_bits();
+        let (mut winner, mut least, mut second) = (0, FAR, FAR);
         for [start, end] in runs {
             for entry in start as usize..end as usize {
                 let (dx, dy) = (entries.xs[entry] - x, entries.ys[entry] - y);
                 let square =
-                    select_unpredictable(entries.slots[entry] == skipped, f64::MAX, dx * dx + dy * dy);
+                    select_unpredictable(entries.slots[entry] == skipped, FAR, (dx * dx + dy * dy).to_bits());
                 winner = select_unpredictable(square < least, entry, winner);
                 (least, second) = (least.min(square), second.min(least.max(square)));
             }
         }
-        (second > least * TIE).then_some(winner)
+        (f64::from_bits(second) > f64::from_bits(least) * TIE).then_some(winner)
     }
 
     #[inline(never)]
