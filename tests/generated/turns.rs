@@ -66,6 +66,25 @@ fn a_query_of_everyone_sees_each_change_of_an_earlier_turn() {
     }
 }
 
+#[test]
+fn a_loop_pauses_for_one_who_sleeps_meanwhile() {
+    assert!(agrees(&format!(
+        "{NAMES} crt 1
+         ask-turtles [hatch [wait 0.1 setg 1] while [a < 1000 and g = 0] [seta a + 1] print a]"
+    )));
+}
+
+#[test]
+fn a_random_walk_on_patches_is_that_of_the_plain_walk() {
+    for (edges, steps) in [("wrap", 1), ("walls", 1), ("walls", 2), ("open", 3)] {
+        let program = format!(
+            "world 11 9 {edges} turns one-by-one {NAMES} crt 5
+             ask-turtles [repeat 20 [move-to one-of-patches-around {steps}  setp p + 1  print (list xcor ycor p)]]"
+        );
+        assert!(agrees(&program), "{program}");
+    }
+}
+
 proptest! {
     #![proptest_config(config(60))]
 
@@ -81,7 +100,7 @@ proptest! {
             "world 9 8 {edges} turns one-by-one {NAMES}
              to move move-to one-of-patches-with [count-turtles-here = 0] end
              create-and-do 40 [seta random 3 move]
-             ask-turtles [let [:mine a] print count-turtles-around-with {steps} [{test}] if who = 5 [hatch []] move]"
+             ask-turtles [let [:mine a] print count-turtles-around-with {steps} [{test}] move if who mod 10 = 5 [hatch []]]"
         );
         prop_assert!(agrees(&program));
     }

@@ -211,3 +211,29 @@ impl Roster {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use std::collections::BTreeSet;
+
+    proptest! {
+        #[test]
+        fn a_list_of_any_length_stays_in_order(slots in prop::collection::vec(0..150u32, 0..400)) {
+            let mut list = List::default();
+            let mut set = BTreeSet::new();
+            for slot in slots {
+                if set.insert(slot) {
+                    list.insert(slot);
+                } else {
+                    set.remove(&slot);
+                    list.remove(slot);
+                }
+            }
+            let mut expected: Vec<u32> = set.into_iter().collect();
+            expected.resize(expected.len().next_multiple_of(4), NONE);
+            prop_assert_eq!(list.0.as_flattened(), expected);
+        }
+    }
+}
