@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -6,6 +7,9 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("STARLING", PROJECT / "target/debug/starling")).absolute()
+
+# A shell starts a job in the background with Ctrl-C ignored, and the tests that send it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
