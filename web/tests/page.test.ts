@@ -207,8 +207,9 @@ visit("too much stack or memory is an error, and the text is safe", "#new", asyn
   await give(page, { "greedy.logo": greedy });
   await shows(page, "#alert", "more memory");
   await shows(page, "#editor", greedy);
-  await write(page, "to setup crt 3 end");
+  await write(page, 'to setup crt 3 print "made" end');
   await press(page, "Apply");
+  await shows(page, "#transcript .printed", "made");
   assert.equal(await evaluate(page, "count-turtles"), "3");
 });
 
