@@ -86,11 +86,7 @@ fn inspection(inspection: &Inspection) -> Json {
         })
     };
     json!({
-        "title": match inspection.subject {
-            Subject::Turtle(who) => format!("turtle {who}"),
-            Subject::Patch(x, y) => format!("patch {x} {y}"),
-            Subject::Link(_, [end1, end2]) => format!("link {end1} {end2}"),
-        },
+        "title": inspection.subject.to_string(),
         "canFollow": matches!(inspection.subject, Subject::Turtle(_)) && inspection.fields.is_some(),
         "fields": inspection.fields.iter().flatten().map(field).collect::<Json>(),
         "remark": if inspection.fields.is_none() { Some("It is no longer there.") } else { inspection.refusal.as_deref() },

@@ -285,9 +285,8 @@ impl TypedLine<'_> {
     fn inspect(&mut self, who: &str) -> Result<(), Error> {
         let simulation = &self.runner.simulation;
         let subject = simulation.subject(who)?;
-        let fields = simulation
-            .inspect(subject)
-            .ok_or_else(|| Error::plain(format!("{} has died", simulation.name_of(subject))))?;
+        let fields =
+            simulation.inspect(subject).ok_or_else(|| Error::plain(format!("{subject} has died")))?;
         let lines: String = fields.iter().map(|field| format!("{}: {}\n", field.name, field.text)).collect();
         self.runner.outlet.print(&lines);
         self.runner.inspect(Some(subject));

@@ -8,6 +8,7 @@ use crate::words::families::Suffix;
 use crate::words::{Code, colors};
 use crate::world::variables::{ALIVE, BREED, COLOR, LINK_VARIABLES, PC, SHOWN, SIZE};
 use crate::world::{Agent, EVERY_BREED, Kind, LinkKind, Point, Variable, World, color};
+use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Subject {
@@ -16,6 +17,16 @@ pub(crate) enum Subject {
     Patch(i32, i32),
     /// By its kind, `end1` and `end2`.
     Link(LinkKind, [f64; 2]),
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Subject::Turtle(who) => write!(out, "turtle {who}"),
+            Subject::Patch(x, y) => write!(out, "patch {x} {y}"),
+            Subject::Link(_, [end1, end2]) => write!(out, "link {end1} {end2}"),
+        }
+    }
 }
 
 impl Subject {
@@ -153,14 +164,6 @@ impl Simulation {
 
     fn slot(&self, subject: Subject) -> Option<u32> {
         subject.agent(&self.world).map(|agent| agent.slot)
-    }
-
-    pub(crate) fn name_of(&self, subject: Subject) -> String {
-        match subject {
-            Subject::Turtle(who) => format!("turtle {who}"),
-            Subject::Patch(x, y) => format!("patch {x} {y}"),
-            Subject::Link(_, [end1, end2]) => format!("link {end1} {end2}"),
-        }
     }
 
     /// Where an agent is, and how large it is drawn.

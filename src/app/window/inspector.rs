@@ -31,11 +31,7 @@ impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live, camera: &mut Camera, height: f32) {
         let Some(inspection) = &board.inspection else { return };
         ui.horizontal(|ui| {
-            let title = RichText::new(match inspection.subject {
-                Subject::Turtle(who) => format!("turtle {who}"),
-                Subject::Patch(x, y) => format!("patch {x} {y}"),
-                Subject::Link(_, [end1, end2]) => format!("link {end1} {end2}"),
-            });
+            let title = RichText::new(inspection.subject.to_string());
             if is_asked(ui, title.heading(), "Why did it do what it did in the last step?") {
                 live.send(Request::Why(None));
             }

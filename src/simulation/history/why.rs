@@ -47,7 +47,7 @@ impl History {
         } else {
             present.ticks().to_string()
         };
-        let title = format!("{}, step {step}", present.name_of(subject));
+        let title = format!("{subject}, step {step}");
         let mut explanation = Explanation::new(title, timeline.present, &witness, &present.sources);
         if witness.events.is_empty() {
             let is_there = subject.agent(&present.world).is_some();
@@ -78,7 +78,7 @@ impl History {
             Some((value, _)) => format!("{name} is {}", shown(world, variable, &value)),
             None => "it is dead".to_owned(),
         };
-        let title = |step: u64| format!("{}, step {step}: since then {state}", present.name_of(subject));
+        let title = |step: u64| format!("{subject}, step {step}: since then {state}");
 
         let Some(event) = self.last_event_to_change(subject, name)? else {
             let timeline = self.log.timeline(self.present);

@@ -91,7 +91,7 @@ impl Count {
             if let Some(steps) = self.steps.peek(world, machine)
                 && let Some(bound) = self.bound.peek(world, machine)
                 && let Some(Column::Numbers(values)) = world.turtles.columns.get(usize::from(self.variable))
- && let values = &values[..]
+                && let values = &values[..]
                 // Whether a patch is taken is a coin toss, so an empty one reads NaN and takes no branch.
                 && let passes = (move |slot| holds(*values.get(slot as usize).unwrap_or(&f64::NAN), bound))
                 && let Some(count) = world.count_around(self.breed, machine.turn.slot(), steps, passes)
