@@ -60,6 +60,8 @@ struct Whole {
 pub(super) struct Filing {
     stored: Vec<Stored>,
     whole: Option<Whole>,
+    /// The typed lines that a saved run holds. A new future may use a number again, so their texts count too.
+    in_saved_run: Vec<(u32, Source)>,
     /// The files and options of a model that a mistake keeps from starting.
     pub unstarted: Option<(Vec<Source>, Options)>,
     pub model: u64,
@@ -67,16 +69,30 @@ pub(super) struct Filing {
     pub rules: Arc<Rules>,
 }
 
+/// The typed lines that are part of a program, with their numbers.
+fn typed(simulation: &Simulation) -> impl Iterator<Item = (u32, &Source)> {
+    let numbers = simulation.parts().iter().filter(|part| part.is_typed).map(|part| part.file.source);
+    numbers.map(|number| (number, simulation.sources().get(number)))
+}
+
 impl Filing {
     pub fn new(launch: &Launch, model: u64, files: &mut dyn Files) -> Filing {
         let unstarted = launch.mistake.as_ref().map(|(options, _)| (launch.sources.clone(), options.clone()));
-        let mut filing =
-            Filing { stored: Vec::new(), whole: None, unstarted, model, changes: 0, rules: Arc::default() };
+        let mut filing = Filing {
+            stored: Vec::new(),
+            whole: None,
+            in_saved_run: Vec::new(),
+            unstarted,
+            model,
+            changes: 0,
+            rules: Arc::default(),
+        };
         // A saved run has files of its own.
         let program = &launch.program;
         for part in program.parts().iter().filter(|part| !part.is_typed) {
             filing.store(program.sources().get(part.file.source), false);
         }
+        filing.store_run(program);
         files.forget();
         launch.sources.iter().for_each(|source| filing.store(source, files.watch(source)));
         filing
@@ -91,6 +107,11 @@ impl Filing {
         self.stored.iter_mut().for_each(|stored| (stored.is_outdated, stored.is_lost) = (false, false));
         self.store(source, true);
         self.whole = Some(Whole { name: source.name().to_owned(), files_before, typed_before });
+    }
+
+    /// Notes that a saved run holds all that has been typed.
+    pub fn store_run(&mut self, simulation: &Simulation) {
+        self.in_saved_run = typed(simulation).map(|(number, line)| (number, line.clone())).collect();
     }
 
     /// Notes a text that the program was given for a file.
@@ -129,10 +150,12 @@ impl Filing {
     /// The typed definitions in force that are in no file.
     pub fn typed_names(&self, simulation: &Simulation) -> Vec<String> {
         let saved_before = self.whole.as_ref().map_or(0, |whole| whole.typed_before);
-        let is_typed =
-            |number| simulation.parts().iter().any(|part| part.is_typed && part.file.source == number);
-        let unsaved =
-            simulation.definitions().into_iter().filter(|&(_, from)| from >= saved_before && is_typed(from));
+        let is_saved = |&(number, line): &(u32, &Source)| {
+            number < saved_before
+                || self.in_saved_run.iter().any(|saved| saved.0 == number && saved.1.text() == line.text())
+        };
+        let lines: Vec<u32> = typed(simulation).filter(|line| !is_saved(line)).map(|line| line.0).collect();
+        let unsaved = simulation.definitions().into_iter().filter(|(_, from)| lines.contains(from));
         unsaved.map(|(name, _)| name).collect()
     }
 

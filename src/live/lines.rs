@@ -244,6 +244,8 @@ impl TypedLine<'_> {
             run.tell(Input::Press(button));
         }
         self.files.save_run(file, &run.save(&self.runner.gauges.charts(&self.runner.simulation))?)?;
+        self.runner.filing.store_run(&self.runner.simulation);
+        self.runner.show_program();
         self.note(&format!("saved the run at step {} in {file}", run.ticks()));
         Ok(())
     }

@@ -252,6 +252,20 @@ mod terminal {
     }
 
     #[test]
+    fn what_a_saved_run_holds_is_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut terminal = open(folder.path(), &[]);
+        answer(&mut terminal, "to one end\r");
+        answer(&mut terminal, "save \"a.starling\"\r");
+        leave(terminal);
+        leave(open(folder.path(), &["a.starling"]));
+        let mut terminal = open(folder.path(), &["a.starling"]);
+        answer(&mut terminal, "to two end\r");
+        assert!(answer(&mut terminal, "quit\r").contains("not saved: two."));
+        leave(terminal);
+    }
+
+    #[test]
     fn a_file_that_save_wrote_is_watched() {
         let folder = tempfile::tempdir().unwrap();
         let mut terminal = open(folder.path(), &[]);
