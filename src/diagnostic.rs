@@ -112,15 +112,20 @@ pub struct LocatedDiagnostic {
 impl LocatedDiagnostic {
     pub fn render(&self, color: bool) -> String {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
-        let mut group = Group::with_title(level.primary_title(&self.message));
-        if let Some(place) = &self.place {
-            let mark = AnnotationKind::Primary.span(place.marked.clone());
-            let snippet = Snippet::source(&place.line_text).line_start(place.line).path(&place.file);
-            group = group.element(snippet.annotation(mark));
-        }
-        group = group.elements(self.notes.iter().map(|note| Level::NOTE.message(note)));
-        group = group.elements(self.hint.iter().map(|hint| Level::HELP.with_name("hint").message(hint)));
-        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        let title = level.primary_title(&self.message);
+        let notes = self.notes.iter().map(|note| (Level::NOTE, note));
+        let remarks = notes.chain(self.hint.iter().map(|hint| (Level::HELP.with_name("hint"), hint)));
+        let Some(place) = &self.place else {
+            // In one group they would get the margin of a source line that is not there.
+            let titles = [title].into_iter().chain(remarks.map(|(level, text)| level.secondary_title(text)));
+            let lines: Vec<_> = titles.map(|title| renderer.render(&[Group::with_title(title)])).collect();
+            return lines.join("\n");
+        };
+        let mark = AnnotationKind::Primary.span(place.marked.clone());
+        let snippet = Snippet::source(&place.line_text).line_start(place.line).path(&place.file);
+        let group = Group::with_title(title).element(snippet.annotation(mark));
+        renderer.render(&[group.elements(remarks.map(|(level, text)| level.message(text)))])
     }
 }
 
