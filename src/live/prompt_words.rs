@@ -59,7 +59,7 @@ pub(super) const PROMPT_WORDS: [PromptWord; 14] = [
         Action::Why,
         "why",
         Some("WHO [VARIABLE]"),
-        "tell what it did in the last step, or what last changed the variable",
+        "tell what it did in the last step, or what last changed the variable or a global",
     ),
     word(Action::Press, "press", Some("\"LABEL\""), "press one of the program's buttons"),
     word(Action::Pause, "pause", None, "hold the window's run still"),

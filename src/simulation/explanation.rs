@@ -4,6 +4,7 @@ use super::{Simulation, Subject};
 use crate::diagnostic::{Error, Location, Span};
 use crate::syntax::{SourceMap, normal_name};
 use crate::walk::{Event, Witness};
+use crate::world::Variable;
 use std::fmt;
 
 /// Characters of a command, and who numbers of those that it found, that a line shows.
@@ -158,8 +159,12 @@ impl fmt::Display for Explanation {
 }
 
 impl Simulation {
-    /// Reads `WHO` or `WHO VARIABLE`, where any expression may name the turtle or the patch.
+    /// Reads `GLOBAL`, `WHO` or `WHO VARIABLE`, where any expression may name the turtle or the patch.
     pub(crate) fn question(&self, text: &str) -> Result<Question, Error> {
+        let name = normal_name(text.trim());
+        if let Some(Variable::Global(_)) = self.compiled.variable(&name) {
+            return Ok(Question { subject: Subject::Observer, variable: Some(name) });
+        }
         let whole = self.subject(text).map(|subject| Question { subject, variable: None });
         let of_variable = || {
             let (who, name) = text.trim().rsplit_once(char::is_whitespace)?;

@@ -17,6 +17,8 @@ pub(crate) enum Subject {
     Patch(i32, i32),
     /// By its kind, `end1` and `end2`.
     Link(LinkKind, [f64; 2]),
+    /// Its variables are the globals.
+    Observer,
 }
 
 impl fmt::Display for Subject {
@@ -25,6 +27,7 @@ impl fmt::Display for Subject {
             Subject::Turtle(who) => write!(out, "turtle {who}"),
             Subject::Patch(x, y) => write!(out, "patch {x} {y}"),
             Subject::Link(_, [end1, end2]) => write!(out, "link {end1} {end2}"),
+            Subject::Observer => write!(out, "observer"),
         }
     }
 }
@@ -36,6 +39,7 @@ impl Subject {
             Subject::Turtle(who) => world.turtles.slot_of(who),
             Subject::Patch(x, y) => world.topology.patch_at([x.into(), y.into()]),
             Subject::Link(kind, whos) => world.link_named(world.links.kind_named(kind.into())?, whos),
+            Subject::Observer => return Some(Agent::OBSERVER),
         };
         Some(Agent { kind: self.kind(), slot: slot? })
     }
@@ -45,6 +49,7 @@ impl Subject {
             Subject::Turtle(_) => Kind::Turtle,
             Subject::Patch(..) => Kind::Patch,
             Subject::Link(..) => Kind::Link,
+            Subject::Observer => Kind::Observer,
         }
     }
 }
@@ -175,6 +180,7 @@ impl Simulation {
             }
             Subject::Patch(x, y) => ([x.into(), y.into()], 1.0),
             Subject::Link(..) => (self.world.middle_of_link(slot), 0.0),
+            Subject::Observer => return None,
         })
     }
 
@@ -229,6 +235,10 @@ impl Simulation {
                     .filter(is_in_reach)
                     .map(field);
                 [Field::fixed("xcor", x), Field::fixed("ycor", y)].into_iter().chain(own).collect()
+            }
+            Subject::Observer => {
+                let globals = self.world.variables_of(Kind::Observer).map(field);
+                globals.map(|global| Field { editable: false, ..global }).collect()
             }
         })
     }

@@ -35,7 +35,7 @@ pub struct Args {
     headless: bool,
     #[command(flatten)]
     saving: SavingArgs,
-    /// After the steps, tell what a turtle or the patch [X Y] did in the last one, or what last changed a variable
+    /// After the steps, tell what a turtle or the patch [X Y] did in the last one, or what last changed a variable or a global
     #[arg(long, value_name = "WHO [VARIABLE]")]
     why: Vec<String>,
     /// Show on standard error where the time went, by procedure and by line

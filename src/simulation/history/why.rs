@@ -7,14 +7,24 @@ use crate::simulation::explanation::{Explanation, Question};
 use crate::simulation::{Simulation, Subject};
 use crate::value::Value;
 use crate::walk::{Focus, Witness, shown};
+use crate::world::variables::ALIVE;
+use crate::world::{Kind, Variable, World};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
+
+/// `alive?` too, which changes at a birth and a death.
+fn variable_named(world: &World, kind: Kind, name: &str) -> Option<Variable> {
+    let alive = Variable::Turtle(ALIVE);
+    world
+        .variable_named(kind, name)
+        .or((kind == Kind::Turtle && world.schema.name(alive) == name).then_some(alive))
+}
 
 impl Simulation {
     /// A variable's value, and what tells its agent from an earlier one of the same number.
     fn held_by(&self, subject: Subject, name: &str) -> Option<(Value, u64)> {
         let agent = subject.agent(&self.world)?;
-        let variable = self.world.variable_named(agent.kind, name)?;
+        let variable = variable_named(&self.world, agent.kind, name)?;
         Some((self.world.get(variable, agent.slot), self.world.population(agent.kind).census().generation))
     }
 
@@ -24,9 +34,15 @@ impl Simulation {
             Some(name) => Some(history.last_change(present, question.subject, name)),
             None => Some(history.last_step(present, question.subject)),
         };
-        self.with_history(explain)
-            .flatten()
-            .unwrap_or_else(|| Err(Error::plain("this world is too large for a history")))
+        let too_large = || Error::plain("this world is too large for a history");
+        let mut explanation = self.with_history(explain).flatten().ok_or_else(too_large)??;
+        if let Question { subject: Subject::Observer, variable: Some(name) } = question
+            && let Ok(agent) = self.subject(name)
+        {
+            let remark = explanation.remark.map_or(String::new(), |remark| remark + " ");
+            explanation.remark = Some(format!("{remark}If you mean {agent}, ask `why ({name})`."));
+        }
+        Ok(explanation)
     }
 }
 
@@ -50,10 +66,15 @@ impl History {
         let title = format!("{subject}, step {step}");
         let mut explanation = Explanation::new(title, timeline.present, &witness, &present.sources);
         if witness.events.is_empty() {
-            let is_there = subject.agent(&present.world).is_some();
-            explanation.remark = Some(
-                if is_there { "It ran nothing, and nothing changed it." } else { "It was not alive." }.into(),
-            );
+            explanation.remark = Some(match subject {
+                _ if subject.agent(&present.world).is_some() => {
+                    "It ran nothing, and nothing changed it.".into()
+                }
+                Subject::Turtle(who) if present.world.turtles.was_born(who) => {
+                    format!("It had died before. `why {who} alive?` tells when and how.")
+                }
+                _ => "It was not alive.".into(),
+            });
         }
         Ok(explanation)
     }
@@ -65,7 +86,7 @@ impl History {
         name: &str,
     ) -> Result<Explanation, Error> {
         let world = &present.world;
-        let variable = world.variable_named(subject.kind(), name).ok_or_else(|| {
+        let variable = variable_named(world, subject.kind(), name).ok_or_else(|| {
             let names: Vec<_> =
                 world.variables_of(subject.kind()).map(|each| world.schema.name(each)).collect();
             let hint = match nearest(name, names.iter().copied()) {
@@ -96,8 +117,10 @@ impl History {
         let (moment, step) = self.log.moment_after(event);
         let mut explanation = Explanation::new(title(step), moment, &witness, &present.sources);
         if witness.events.is_empty() {
-            explanation.remark =
-                Some("The inspector, an edit of the program, or code that was stopped changed it.".into());
+            explanation.remark = Some(
+                "A control, the inspector, an edit of the program, or code that was stopped changed it."
+                    .into(),
+            );
         }
         Ok(explanation)
     }

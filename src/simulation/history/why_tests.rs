@@ -83,6 +83,41 @@ fn the_last_change_tells_who_infected_whom_and_when() {
 }
 
 #[test]
+fn a_global_alone_asks_for_its_last_change() {
+    let mut plague = after(PLAGUE, 50);
+    let told = why(&mut plague, "cases");
+    assert_eq!(told[0], "observer, step 3: since then cases is 2");
+    assert_eq!(
+        told[told.len() - 2..],
+        ["m.logo:6 setcases cases + 1 cases: 1 → 2; by turtle 2", "If you mean turtle 2, ask `why (cases)`."]
+    );
+    assert_eq!(why(&mut plague, "(cases)")[0], "turtle 2, step 50");
+    assert_eq!(why(&mut plague, "cases sick")[0], "turtle 2, step 3: since then sick is 1");
+
+    let mut counter = after("globals [n all] crt 3 to go setn n + 10  ask-turtles [setall ticks + 9] end", 2);
+    assert_eq!(
+        why(&mut counter, "n"),
+        ["observer, step 2: since then n is 20", "m.logo:1 setn n + 10 n: 10 → 20"]
+    );
+    assert!(why(&mut counter, "all").last().unwrap().contains("setall ticks + 9 all: 9 → 10"));
+}
+
+#[test]
+fn alive_tells_of_a_birth_or_a_death_however_long_ago() {
+    let mut run = after("crt 2 to go if ticks = 1 [kill 1] end", 9);
+    assert_eq!(why(&mut run, "1")[1], "It had died before. `why 1 alive?` tells when and how.");
+    let death = why(&mut run, "1 alive?");
+    assert_eq!(death[0], "turtle 1, step 2: since then it is dead");
+    assert_eq!(death[2], "m.logo:1 kill 1 dies; by the observer");
+    assert_eq!(
+        why(&mut run, "0 alive?"),
+        ["turtle 0, step 0: since then alive? is true", "m.logo:1 crt 2 is born; by the observer"]
+    );
+    let misspelt = run.why(&run.question("0 colour").unwrap()).err().unwrap().to_string();
+    assert_eq!(misspelt, "error: a turtle has no variable `colour`\nhint: did you mean `color`?");
+}
+
+#[test]
 fn a_step_tells_its_own_lines_and_those_that_asked_it() {
     let expected = [
         "turtle 1, step 3",
