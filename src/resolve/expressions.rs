@@ -64,6 +64,14 @@ impl Reader<'_> {
             }
             return Err(error.into());
         };
+        if let Some(Meaning::Word(next)) = self.meaning_of(token)
+            && next.infix.is_some()
+            && next.tag != Some(Tag::Subtract)
+            && word.with_one_input().is_some()
+        {
+            // As in `distance myself < 3`.
+            return Err(self.too_few_inputs(word).into());
+        }
         if matches!(input.kind, Type::PatchVariable | Type::TurtleVariable) {
             cursor.next();
             return self.variable_name(token, word, input.kind);
@@ -202,6 +210,9 @@ impl Reader<'_> {
                 let span = before[..before.len() - cursor.0.len()]
                     .last()
                     .map_or(token.span, |last| token.span.to(last.span));
+                if !fills_group && matches!(word.meaning, Meaning::Word(entry) if entry.is_variadic) {
+                    self.last_variadic = Some(span);
+                }
                 return self.node(span, kind);
             }
             _ => {

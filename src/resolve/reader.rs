@@ -3,6 +3,7 @@
 //! Logo has no punctuation between commands, so only the number of inputs that each word takes tells
 //! where one ends. `commands` and `expressions` do that reading.
 
+use super::hints;
 use super::scope::{Meaning, Scope};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{LOCALS, spelled};
@@ -33,6 +34,13 @@ pub struct Use<'t> {
     pub meaning: Meaning,
 }
 
+impl Use<'_> {
+    /// What to write instead, if the word is built in and takes only one input in other Logos.
+    pub fn with_one_input(self) -> Option<&'static str> {
+        hints::with_one_input(self.name).filter(|_| matches!(self.meaning, Meaning::Word(_)))
+    }
+}
+
 pub struct Reader<'a> {
     pub scope: &'a Scope,
     pub sources: &'a SourceMap,
@@ -56,6 +64,8 @@ pub struct Reader<'a> {
     pub breed: Breed,
     pub on_turtle_side: bool,
     pub may_output: bool,
+    /// The latest word, with its inputs, that would have taken more of them in parentheses.
+    pub last_variadic: Option<Span>,
 }
 
 impl<'a> Reader<'a> {
@@ -76,6 +86,7 @@ impl<'a> Reader<'a> {
             breed: EVERY_BREED,
             on_turtle_side,
             may_output: false,
+            last_variadic: None,
         }
     }
 
@@ -119,7 +130,9 @@ impl<'a> Reader<'a> {
             let hint = token
                 .word()
                 .filter(|word| is_name(word))
-                .map_or("such a name is `:speed`".into(), |word| format!("write `:{word}`"));
+                .map(|word| format!("write `:{word}`"))
+                .or_else(|| self.missing_parentheses(token))
+                .unwrap_or_else(|| "such a name is `:speed`".into());
             Diagnostic::new(token.span, "the name of a local is needed here, with its colon")
                 .hint(hint)
                 .into()
@@ -133,7 +146,9 @@ impl<'a> Reader<'a> {
     pub fn too_few_inputs(&self, word: Use) -> Diagnostic {
         let count = self.scope.inputs(word.meaning).len();
         let inputs = if count == 1 { "an input".to_owned() } else { format!("{count} inputs") };
-        Diagnostic::new(word.span, format!("`{}` needs {inputs}", word.name)).hint(self.form_hint(word))
+        let other = word.with_one_input().map_or(String::new(), |other| format!("; {other}"));
+        Diagnostic::new(word.span, format!("`{}` needs {inputs}", word.name))
+            .hint(self.form_hint(word) + &other)
     }
 
     /// The brackets that a word needs next.

@@ -253,6 +253,7 @@ impl Parameter {
             _ => "a number",
         };
         let message = Message::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
+        let takes_who = find(word).is_some_and(|word| word.inputs.iter().any(|input| input.name == "who"));
         match (self.kind, value) {
             (Type::Patch | Type::Target, _) => {
                 message.hint("a patch is the list `[x y]` of two numbers, such as `patch x y` and `patch-here` report")
@@ -273,6 +274,12 @@ impl Parameter {
                 message.hint("a reporter's input takes in arithmetic, so write `(first :list) + 1` with its parentheses")
             }
             (Type::Truth, Value::List(_)) => message.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
+            (Type::Number, Value::List(_)) if find(&format!("{word}-of-list")).is_some() => {
+                message.hint(format!("for a list, write `{word}-of-list`"))
+            }
+            (Type::Number, Value::List(list)) if list.len() == 2 && takes_who => message.hint(
+                "a patch is asked with `ask-patch`, and `one-of-turtles-on` finds a turtle there; of `[who value]`, take the `first`",
+            ),
             (Type::Number, Value::List(list)) if list.len() == 2 => {
                 message.hint("take one of the two with `first` or `last`")
             }

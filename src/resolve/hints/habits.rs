@@ -1,16 +1,67 @@
 //! Words of NetLogo and other Logos, with our way of saying each.
 
-pub fn habit(name: &str) -> Option<String> {
-    let find = |table: &[(&[&str], &'static str)]| {
-        table.iter().find(|(names, _)| names.contains(&name)).map(|row| row.1)
-    };
-    let translated =
-        || find(TRANSLATIONS).map(|ours| format!("Starling's words are English: write `{ours}`"));
-    find(HABITS).map(str::to_owned).or_else(translated)
+type Table = &'static [(&'static [&'static str], &'static str)];
+
+fn find(table: Table, name: &str) -> Option<&'static str> {
+    table.iter().find(|(names, _)| names.contains(&name)).map(|row| row.1)
 }
 
+pub fn habit(name: &str) -> Option<String> {
+    let translated =
+        || find(TRANSLATIONS, name).map(|ours| format!("Starling's words are English: write `{ours}`"));
+    find(HABITS, name).map(str::to_owned).or_else(translated)
+}
+
+/// For a word that NetLogo makes from a breed's name, or from its singular.
+pub fn habit_with_breed(name: &str, breed: &str) -> Option<String> {
+    let singulars =
+        [breed.strip_suffix('s'), breed.strip_suffix("es")].into_iter().flatten().map(String::from);
+    let irregular = [("ves", "f"), ("ies", "y")]
+        .into_iter()
+        .filter_map(|(plural, singular)| Some(format!("{}{singular}", breed.strip_suffix(plural)?)));
+    let mut spellings = singulars.chain(irregular).chain([breed.to_owned()]);
+    let hint = spellings.find_map(|spelling| find(WITH_BREEDS, &name.replace(&spelling, "BREED")))?;
+    Some(hint.replace("BREED", breed))
+}
+
+/// For a word of ours that elsewhere takes one input and not two.
+pub fn with_one_input(name: &str) -> Option<&'static str> {
+    find(WITH_ONE_INPUT, name)
+}
+
+/// A name with our spelling of one of its parts.
+pub fn respellings(name: &str) -> impl Iterator<Item = String> {
+    PARTS.iter().map(move |(theirs, ours)| name.replace(theirs, ours))
+}
+
+const PARTS: &[(&str, &str)] = &[
+    ("-in-radius", "-within"),
+    ("-neighbors4", "-beside"),
+    ("-neighbors", "-around"),
+    ("mean-", "average-"),
+    ("pcolor", "pc"),
+];
+
+const WITH_BREEDS: Table = &[
+    (&["sprout-BREED"], "write `sprout [setbreed BREED]`, which makes one"),
+    (&["hatch-BREED"], "write `hatch [setbreed BREED]`, which makes one"),
+    (&["is-BREED?"], "write `breed = BREED`, or for another turtle `(breed-of WHO) = BREED`"),
+    (&["BREED-here"], "write `count-BREED-here`, `one-of-BREED-here` or `ask-BREED-here [ … ]`"),
+    (
+        &["BREED-on", "BREED-at"],
+        "write `count-BREED-on PATCH` or `count-BREED-at dx dy`, or another verb for `count`",
+    ),
+];
+
+const WITH_ONE_INPUT: Table = &[
+    (&["distance"], "for a turtle or a patch, write `distance-to`"),
+    (&["towards"], "to turn to a turtle or a patch, write `face`"),
+    (&["max"], "for a list, write `max-of-list`, and for turtles `max-of-turtles [value]`"),
+    (&["min"], "for a list, write `min-of-list`, and for turtles `min-of-turtles [value]`"),
+];
+
 /// From the French, Spanish and German Logos of schools.
-const TRANSLATIONS: &[(&[&str], &str)] = &[
+const TRANSLATIONS: Table = &[
     (&["avance", "av", "avanza", "adelante", "vorwärts", "vw"], "fd"),
     (&["recule", "re", "retrocede", "atrás", "rückwärts", "rw"], "bk"),
     (&["tournedroite", "droite", "td", "giraderecha", "derecha", "gd", "rechts"], "rt"),
@@ -26,7 +77,7 @@ const TRANSLATIONS: &[(&[&str], &str)] = &[
     (&["hasard", "azar", "zufallszahl"], "random"),
 ];
 
-const HABITS: &[(&[&str], &str)] = &[
+const HABITS: Table = &[
     (
         &["ask"],
         "join it to those who are asked: `ask-turtles [ … ]`, `ask-patches [ … ]`, `ask-turtle 0 [ … ]`",
@@ -171,7 +222,10 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["setitem"], "lists are values, so write `set :list replace-item 1 :list VALUE`"),
     (&["max-pxcor", "min-pxcor", "world-width"], "see `screen-half-width` and `screen-width`"),
     (&["max-pycor", "min-pycor", "world-height"], "see `screen-half-height` and `screen-height`"),
-    (&["tick", "reset-ticks"], "leave it out: `ticks` counts the steps by itself, and `ca` sets it to 0"),
+    (
+        &["tick", "reset-ticks"],
+        "leave it out: `ticks` counts the steps of the run button, and not your own calls of `go`; `ca` sets it to 0",
+    ),
     (&["facexy"], "write `seth towards x y`, or `face` with a turtle or a patch"),
     (
         &["distancexy", "towardsxy"],
@@ -185,7 +239,11 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["random-normal"], "write `mean + random-gaussian deviation`"),
     (&["reset-timer"], "write `resett`"),
     (&["random-seed"], "write `set-random-seed`"),
-    (&["**"], "a power is written `a ^ b`"),
+    (&["remainder", "modulo"], "write `a mod b`, which has the sign of b"),
+    (&["quotient"], "write `a div b` for a whole number, or `a / b`"),
+    (&["is-list?", "is-number?", "is-string?"], "the tests of a value are `list?`, `number?` and `word?`"),
+    (&["is-turtle?", "is-agent?"], "a turtle is a who number, so write `alive?-of WHO` or `WHO != nobody`"),
+    (&["**", "power"], "a power is written `a ^ b`"),
     (&["=<", "=>"], "the `=` comes second: `<=` and `>=`"),
     (&["then", "do"], "leave it out: the block follows at once, as in `if xcor > 0 [fd 1]`"),
     (&["exit", "bye", "quit"], "`quit` or Ctrl-D leaves the prompt; in a program, write `stop` or `stopall`"),

@@ -4,10 +4,12 @@ mod habits;
 mod punctuation;
 mod spelling;
 
+pub use habits::with_one_input;
 pub use spelling::nearest;
 
 use super::reader::{Reader, Use};
 use super::scope::Meaning;
+use super::word_at;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::ERRORS;
 use crate::syntax::{Token, TokenKind, normal_name};
@@ -58,7 +60,8 @@ impl Reader<'_> {
         let text = || {
             let is_output =
                 |word: &String| words::find(word).is_some_and(|word| word.tag == Some(Tag::Print));
-            let word = before.last().filter(|word| is_output(word))?;
+            let has_input = rest.starts_with(|next: char| next.is_ascii_digit() || ":([\"".contains(next));
+            let word = before.last().filter(|word| is_output(word) && !has_input)?;
             Some(format!("text needs quotes, as in `{word} \"{name}\"`; a variable has to be declared first"))
         };
         let colon = || {
@@ -98,6 +101,8 @@ impl Reader<'_> {
         (colon()
             .or_else(split_name)
             .or_else(|| habits::habit(name))
+            .or_else(|| self.scope.breeds.keys().find_map(|breed| habits::habit_with_breed(name, breed)))
+            .or_else(|| habits::respellings(name).find_map(|ours| self.written_as(&ours)))
             .or_else(|| punctuation(name))
             .or_else(|| self.spaced(name))
             .or_else(|| self.family(name))
@@ -107,6 +112,10 @@ impl Reader<'_> {
             .or_else(shapes)
             .or_else(text))
         .unwrap_or_else(new)
+    }
+
+    fn written_as(&self, name: &str) -> Option<String> {
+        Some(format!("write `{}`", self.scope.form(name, self.scope.meaning(name, self.on_turtle_side)?)))
     }
 
     /// The words on the line before a place, in their normal form.
@@ -246,11 +255,15 @@ impl Reader<'_> {
         if self.scope.variables.contains_key(name) || self.scope.data.contains_key(name) {
             return Diagnostic::new(target.span, format!("`{name}` cannot be set"));
         }
+        let has_suffix = SUFFIXES[1..].iter().any(|suffix| name.ends_with(suffix.spelling));
         let hint = match nearest(name, self.scope.variables.keys().map(String::as_str)) {
             _ if self.locals.contains(&format!(":{name}")) => {
                 format!("an input or local has a colon: `:{name}`")
             }
             _ if name == "pcolor" => self.advice(name, target.span),
+            _ if has_suffix && let Some(setter) = self.written_as(&format!("set{name}")) => {
+                format!("{setter}, with no space after `set`")
+            }
             Some(near) => format!("did you mean `{near}`?"),
             None => declaring(name),
         };
@@ -297,7 +310,8 @@ impl Reader<'_> {
             Some(name) if !self.is_known(name) => self.unknown_word(token),
             _ => {
                 let mut error = Diagnostic::new(token.span, message);
-                if token.number().is_some_and(f64::is_sign_negative) {
+                error.hint = self.missing_parentheses(token);
+                if error.hint.is_none() && token.number().is_some_and(f64::is_sign_negative) {
                     let digits: String = self.sources.text(token.span).chars().skip(1).collect();
                     error.hint =
                         Some(format!("`-{digits}` is a negative number; to subtract, write `- {digits}`"));
@@ -305,6 +319,17 @@ impl Reader<'_> {
                 error
             }
         }
+    }
+
+    /// For a value just after the inputs of a word such as `list`, on the same line.
+    pub fn missing_parentheses(&self, token: &Token) -> Option<String> {
+        let last =
+            self.last_variadic.filter(|last| last.end <= token.span.start && !self.is_command(token))?;
+        let gap = self.sources.text(Span { start: last.end, end: token.span.start, ..token.span });
+        let word = word_at(self.sources, last);
+        gap.trim_matches([' ', '\t'])
+            .is_empty()
+            .then(|| format!("`{word}` takes more than two inputs only in parentheses: `({word} a b c)`"))
     }
 
     pub fn not_a_command(&self, token: &Token, previous: Option<Use>) -> Diagnostic {
