@@ -2,6 +2,7 @@
 //!
 //! A [`Review`] needs a sound program. A [`Document`] is any text, and is all that an editor asks.
 
+mod comparisons;
 mod cost;
 pub mod document;
 mod entries;
@@ -13,6 +14,7 @@ mod mouse;
 mod reach;
 mod review;
 mod structure;
+mod ticks;
 mod tour;
 mod tree;
 mod vocabulary;

@@ -1,7 +1,7 @@
 //! What `check` says of a sound program: where it may not do what it seems to, and how each part will run.
 
 use super::explain::{self, Remark};
-use super::{cost, flow, literals, reach, structure, tour};
+use super::{comparisons, cost, flow, literals, reach, structure, ticks, tour};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
@@ -18,6 +18,8 @@ impl Compiled {
         let mut warnings = self.warnings.clone();
         warnings.extend(reach::warnings(self, sources));
         warnings.extend(literals::warnings(self, sources));
+        warnings.extend(comparisons::warnings(self, sources));
+        warnings.extend(ticks::warnings(self, &stops));
         warnings.extend(flow::warnings(self, sources));
         warnings.extend(structure::warnings(self, sources, &stops));
         warnings.extend(cost::warnings(self, sources, &stops));

@@ -5,6 +5,7 @@ use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, Query};
 use crate::resolve::Compiled;
 use crate::words::families::Place;
 use crate::world::Kind;
+use std::collections::HashSet;
 
 pub fn all_commands(compiled: &Compiled) -> Vec<&Command> {
     let procedures = compiled.program.procedures.iter().flat_map(|procedure| &procedure.body.commands);
@@ -22,14 +23,41 @@ pub fn all_commands(compiled: &Compiled) -> Vec<&Command> {
 }
 
 pub fn all_exprs(compiled: &Compiled) -> Vec<&Expr> {
-    let mut roots = probes(compiled);
-    for command in all_commands(compiled) {
-        roots.extend(command.kind.inputs());
-        if let CommandKind::Ask { asked: Asked::Members(query), .. } = &command.kind {
-            roots.extend(blocks(query));
+    let of_commands = all_commands(compiled).into_iter().flat_map(exprs);
+    probes(compiled).into_iter().flat_map(parts).chain(of_commands).collect()
+}
+
+/// A command's own expressions and all their parts.
+pub fn exprs(command: &Command) -> impl Iterator<Item = &Expr> {
+    let query = match &command.kind {
+        CommandKind::Ask { asked: Asked::Members(query), .. } => Some(&**query),
+        _ => None,
+    };
+    command.kind.inputs().chain(query.into_iter().flat_map(blocks)).flat_map(parts)
+}
+
+/// Some commands, and all that they lead to through blocks and procedures.
+pub fn reached<'a>(compiled: &'a Compiled, commands: &'a [Command]) -> Vec<&'a Command> {
+    let mut due: Vec<&Command> = commands.iter().collect();
+    let (mut all, mut seen) = (Vec::new(), HashSet::new());
+    while let Some(command) = due.pop() {
+        all.push(command);
+        due.extend(command.kind.blocks().iter().flatten());
+        let mut calls = Vec::new();
+        match &command.kind {
+            CommandKind::Call(call) | CommandKind::TailCall(call) => calls.push(call),
+            CommandKind::Ask { body, .. } | CommandKind::Birth(body) => due.extend(&body.commands),
+            _ => {}
         }
+        for expr in exprs(command) {
+            if let ExprKind::Call(call) = &expr.kind {
+                calls.push(call);
+            }
+        }
+        let new = calls.into_iter().filter(|call| seen.insert(call.procedure));
+        due.extend(new.flat_map(|call| &compiled.program[call.procedure].body.commands));
     }
-    roots.into_iter().flat_map(parts).collect()
+    all
 }
 
 /// An expression and all that is in it, each before its own parts.

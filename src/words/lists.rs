@@ -288,6 +288,7 @@ pub const WORDS: &[Word] = &[
         .help("Whether the list holds the item, or the string holds it as a part.")
         .example("print member? 2 [1 2 3]", "true"),
     word(&["position"], &[any("item"), SEQUENCE], pure(|inputs| Ok((position(inputs) as f64).into())))
+        .tag(Tag::Position)
         .help("The first place of the item in the list or string, counted from 1, or 0 if it is not there.")
         .example("print position 3 [5 3]", "2"),
     word(&["make-list"], &[number("count"), any("item")], pure(make_list))

@@ -31,6 +31,7 @@ pub const WORDS: &[Word] = &[
         .example("resett\nprint timer < 60", "true"),
     word(&["ticks"], &[], global(|caller, _| Ok((caller.world.ticks as f64).into())))
         .ours()
+        .tag(Tag::Ticks)
         .help("The steps that the run button has made since `ca`.")
         .example("print ticks", "0"),
 ];

@@ -17,6 +17,7 @@ pub enum Tag {
     Last,
     Item,
     Length,
+    Position,
     List,
     IsEmpty,
     /// Adds an item to a list.
@@ -38,4 +39,6 @@ pub enum Tag {
     Mouse,
     Die,
     Kill,
+    Ticks,
+    ResizeWorld,
 }
