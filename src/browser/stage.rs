@@ -7,13 +7,10 @@ use super::Event;
 use crate::diagnostic::Error;
 use crate::host::Mouse;
 use crate::live::board::{Board, Cause, LiveScene};
-use crate::live::camera::Camera;
+use crate::live::camera::{Camera, pick_reach, ring_radius};
 use crate::live::{Outlet, Request, on_patches};
 use crate::render::{Painter, View};
 use crate::simulation::Subject;
-
-/// A press this many points from a turtle picks it.
-const REACH: f64 = 40.0;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -55,7 +52,7 @@ impl Stage {
                 return outlet.move_mouse(mouse, scene).then_some(Request::Draw);
             }
             Gesture::Pick { at, patch } => {
-                let reach = (!patch).then_some((REACH * f64::from(view.density) / view.scale).max(0.7));
+                let reach = (!patch).then(|| pick_reach(view));
                 return Some(Request::Pick { at: on_patches(scene, view.place(at)), reach });
             }
             Gesture::Pan { by } => self.camera.pan(by, view),
@@ -105,7 +102,7 @@ fn rings(world: &LiveScene, view: &View, board: &Board) -> Vec<Json> {
     let mut ring = |at: [f64; 2], size: f64, tone: &str| {
         let radius = match tone {
             "patch" => view.scale.max(7.0 * density) / 2.0 + density,
-            _ => (size * view.scale * 0.75 + 4.0 * density).max(11.0 * density),
+            _ => ring_radius(view, size),
         };
         view.each_copy(&world.scene, at.map(|part| part as f32), radius, |at| {
             rings.push(json!({"at": at, "radius": radius, "tone": tone}));

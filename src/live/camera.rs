@@ -8,6 +8,19 @@ use crate::scene::Scene;
 const CLOSEST: f64 = 400.0;
 /// How far out one may go from a world that does not wrap, whose turtles may have left the patches.
 const FARTHEST: f64 = 1.0 / 64.0;
+/// A press this many points from a turtle picks it.
+const REACH: f64 = 40.0;
+
+/// How far from a press a turtle is picked, in patches.
+pub(crate) fn pick_reach(view: &View) -> f64 {
+    (REACH * f64::from(view.density) / view.scale).max(0.7)
+}
+
+/// Of the ring round an agent of this size, in pixels.
+pub(crate) fn ring_radius(view: &View, size: f64) -> f64 {
+    let point = f64::from(view.density);
+    (size * view.scale * 0.75 + 4.0 * point).max(11.0 * point)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Camera {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
-use super::camera::Camera;
+use super::camera::{Camera, pick_reach, ring_radius};
 use super::egui::emath::GuiRounding;
 use super::egui::{
     self, Color32, Context, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
@@ -17,9 +17,6 @@ use crate::live::board::{Board, Cause, LiveScene};
 use crate::live::{Request, on_patches};
 use crate::render::View;
 use crate::simulation::Subject;
-
-/// A click this many points from a turtle picks it.
-const REACH: f64 = 40.0;
 
 pub(super) struct WorldPanel {
     pub camera: Camera,
@@ -102,7 +99,7 @@ impl Shown {
             let patches = Rect::from_min_size(point(view.pixel([scene.left, scene.top])), size);
             painter.rect_stroke(patches, 0.0, (1.0, Color32::from_white_alpha(40)), StrokeKind::Outside);
         }
-        let ring = |size: f64| (size as f32 * patch * 0.75 + 4.0).max(11.0);
+        let ring = |size: f64| ring_radius(view, size) as f32 / view.density;
         for found in &board.marks {
             let stroke =
                 if found.is_chosen { Stroke::new(2.5, theme::FOUND) } else { Stroke::new(1.0, theme::FOUND) };
@@ -166,8 +163,7 @@ impl Shown {
         let buttons = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
         for button in buttons.into_iter().filter(|&button| is_ours(button)) {
             if response.clicked_by(button) {
-                let reach = (REACH * f64::from(view.density) / view.scale).max(0.7);
-                let reach = (!is_shift_click).then_some(reach);
+                let reach = (!is_shift_click).then(|| pick_reach(view));
                 live.send(if is_inside {
                     Request::Pick { at: [x, y], reach }
                 } else {
