@@ -18,8 +18,6 @@
 #[cfg(not(target_family = "wasm"))]
 mod app;
 
-// Clippy reads it on any platform.
-#[cfg(any(target_family = "wasm", clippy))]
 #[doc(hidden)]
 pub mod browser;
 

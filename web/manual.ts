@@ -48,7 +48,7 @@ export const tutorial = page(
   "tutorial.md",
   /(?<=\n\n).*?(?=\n\n## )/s,
   `This takes about half an hour. Press **Run** at a program, and then change it under **Rules**. **Apply** gives the
-running world your change, and ↺ starts again from \`setup\`. What begins with \`starling\` is for the installed program.`,
+running world your change, and ↺ also starts again from \`setup\`. What begins with \`starling\` is for the installed program.`,
 );
 
 export const words = page(

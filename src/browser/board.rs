@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::{css, drawing};
 use crate::diagnostic::Location;
-use crate::live::board::{Alert, Board, Cause, Inspection, Widget};
+use crate::live::board::{Alert, Board, Inspection, Widget};
 use crate::live::draft::Drafts;
 use crate::live::transcript::{Entry, Transcript};
 use crate::live::wording::{reading, short_number};
@@ -16,10 +16,11 @@ const LONGEST_READING: usize = 80;
 /// A variable with more is shown cut short, and cannot be edited.
 const LONGEST_FIELD: usize = 300;
 
-pub(super) fn board(board: &Board, drafts: &Drafts) -> Json {
+/// `pointer` is the place of a chart among the controls, and a share of its width.
+pub(super) fn board(board: &Board, drafts: &Drafts, pointer: Option<(usize, f64)>) -> Json {
     let timeline = board.timeline;
     let captioned = |(place, each): (usize, &Widget)| {
-        let mut widget = widget(each);
+        let mut widget = widget(each, pointer.filter(|pointer| pointer.0 == place).map(|pointer| pointer.1));
         widget["caption"] = board.captions.get(place).map_or("", String::as_str).into();
         widget
     };
@@ -29,7 +30,6 @@ pub(super) fn board(board: &Board, drafts: &Drafts) -> Json {
         "ticks": board.ticks,
         "timeline": {"first": timeline.first, "present": timeline.present, "last": timeline.last},
         "isPaused": board.paused,
-        "isRunning": board.running,
         "isApplied": drafts.all.iter().all(|draft| draft.is_applied()),
         "widgets": board.widgets.iter().enumerate().map(captioned).collect::<Json>(),
         "inspection": board.inspection.as_ref().map(inspection),
@@ -37,7 +37,7 @@ pub(super) fn board(board: &Board, drafts: &Drafts) -> Json {
     })
 }
 
-fn widget(widget: &Widget) -> Json {
+fn widget(widget: &Widget, pointer: Option<f64>) -> Json {
     match widget {
         Widget::Slider { name, value, least, most, step } => {
             json!({"kind": "slider", "label": name, "value": value, "range": [least, most, step]})
@@ -62,12 +62,12 @@ fn widget(widget: &Widget) -> Json {
             json!({"kind": "monitor", "label": label, "text": text, "detail": detail})
         }
         Widget::Chart(chart) => {
-            json!({"kind": "chart", "label": chart.title, "drawing": drawing::chart(chart), "remark": ""})
+            json!({"kind": "chart", "label": chart.title, "drawing": drawing::chart(chart, pointer), "remark": ""})
         }
         Widget::Histogram { label, bars } => json!({
             "kind": "chart",
             "label": label,
-            "drawing": bars.as_ref().ok().map(drawing::histogram),
+            "drawing": bars.as_ref().ok().map(|bars| drawing::histogram(bars, pointer)),
             "remark": bars.as_ref().err().map_or("", String::as_str),
         }),
     }
@@ -101,13 +101,7 @@ fn place(location: &Location, drafts: &Drafts) -> Option<Json> {
 
 fn alert(alert: &Alert, drafts: &Drafts) -> Json {
     json!({
-        "title": match alert.cause {
-            Cause::Reload(_) => "The new rules have a mistake, so the old ones go on",
-            Cause::Opening => "The model starts when this is mended",
-            Cause::Reading => "That could not be opened",
-            Cause::Saving => "That could not be saved",
-            Cause::Run { .. } => "The run is paused at an error",
-        },
+        "title": alert.headline(),
         "text": alert.error.to_string(),
         "place": alert.error.diagnostics()[0].place.as_ref().and_then(|at| place(at, drafts)),
     })

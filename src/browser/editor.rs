@@ -137,6 +137,7 @@ impl Editor {
         let about = about::paragraphs(sources[0].text());
         json!({
             "colors": colors(&self.document),
+            "aboutLines": if shown == 0 { about::length(sources[0].text()) } else { 0 },
             "problems": problems.collect::<Json>(),
             "about": about.iter().map(|it| json!({"text": it.text, "isItem": it.is_item})).collect::<Json>(),
         })

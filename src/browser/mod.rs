@@ -6,9 +6,13 @@
 mod board;
 mod drawing;
 mod editor;
+mod order;
+mod run;
 mod session;
 mod shelf;
 mod stage;
+#[cfg(test)]
+mod tests;
 
 pub use editor::Editor;
 pub use session::Session;

@@ -1,162 +1,27 @@
-//! An engine with the page's orders in, and events out.
+//! Obeys the page's orders.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
+use super::order::Order;
+use super::run::{Page, Run};
 use super::shelf::{self, Transfers};
-use super::stage::{Gesture, Stage};
-use super::{Event, Text, board, parsed};
+use super::stage::Stage;
+use super::{Event, Text, parsed};
+use crate::data::{self, Data};
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::limits::{FILE_BYTES, spelled};
-use crate::live::board::{Board, Widget};
-use crate::live::draft::Drafts;
-use crate::live::transcript::Transcript;
-use crate::live::{
-    Audience, Clock, Destination, Engine, Launch, Listener, Model, Outlet, Request, USUAL_PACE,
-};
-use crate::simulation::{Options, declared_data};
+use crate::live::board::Widget;
+use crate::live::{Clock, Destination, Engine, Model, Request, USUAL_PACE};
+use crate::simulation::declared_data;
 use crate::syntax::Source;
 use crate::value::Value;
 
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-enum Order {
-    /// Works for so many milliseconds at most, but finishes a round.
-    Work {
-        time: f64,
-    },
-    /// Asks for all that has changed.
-    Show,
-    /// The ticket comes back with the rules.
-    Open {
-        files: Vec<Text>,
-        seed: String,
-        ticket: String,
-    },
-    /// A program, a saved run or data, with its bytes.
-    File {
-        name: String,
-    },
-    /// Data of a model that is about to be opened, with the bytes.
-    Data {
-        name: String,
-    },
-    Forget,
-    Write {
-        file: usize,
-        text: String,
-    },
-    Apply,
-    Line {
-        line: String,
-    },
-    Press {
-        label: String,
-    },
-    BreakOff {
-        label: String,
-    },
-    Key {
-        key: String,
-    },
-    Slide {
-        name: String,
-        value: f64,
-    },
-    Switch {
-        name: String,
-        on: bool,
-    },
-    Choose {
-        name: String,
-        choice: usize,
-    },
-    Pause {
-        on: bool,
-    },
-    Step,
-    Back,
-    GoTo {
-        moment: u64,
-    },
-    GoToStep {
-        step: u64,
-    },
-    /// None for no limit.
-    Pace {
-        pace: Option<f64>,
-    },
-    Restart {
-        seed: String,
-    },
-    Stop,
-    Note {
-        text: String,
-    },
-    View {
-        gesture: Gesture,
-    },
-    Why {
-        variable: Option<String>,
-    },
-    CloseWhy,
-    Edit {
-        variable: String,
-        code: String,
-    },
-    CloseInspector,
-    Dismiss,
-    SavePicture {
-        name: String,
-    },
-    SaveChart {
-        place: usize,
-    },
-}
-
-/// A page has a clock, and no terminal.
-struct Page {
-    milliseconds: fn() -> f64,
-}
-
-impl Clock for Page {
-    fn now(&self) -> Duration {
-        Duration::from_secs_f64((self.milliseconds)() / 1000.0)
-    }
-}
-
-impl Listener for Page {
-    fn print(&self, _text: &str) {}
-    fn note(&self, _text: &str) {}
-    fn error(&self, _error: &Error) {}
-}
-
-/// An engine, and what the page has been shown of it.
-struct Run {
-    engine: Engine,
-    outlet: Arc<Outlet>,
-    drafts: Drafts,
-    /// The number of the model whose text the page has.
-    model: Option<u64>,
-    board: Option<Arc<Board>>,
-    transcript: Transcript,
-}
-
-impl Run {
-    fn new(sources: &[Source], seed: u64, page: &Arc<Page>, halt: &Halt) -> Result<Run, Error> {
-        let outlet = Arc::new(Outlet::new(Audience::Window, page.clone(), page.clone()));
-        let launch = Launch::load(sources, Options { seed, ..Options::default() })?;
-        let engine = Engine::new(&launch, outlet.clone(), halt.clone(), &mut Transfers::default())?;
-        // The page must drop the lines of the last run.
-        outlet.clear_transcript();
-        let drafts = Drafts::new(shelf::with_data);
-        Ok(Run { engine, outlet, drafts, model: None, board: None, transcript: Transcript::default() })
-    }
-}
+/// How long a line or a press waits for a `setup` of many rounds, which may have no end.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 /// A running model, for the page's worker.
 pub struct Session {
@@ -166,7 +31,6 @@ pub struct Session {
     stage: Stage,
     transfers: Transfers,
     pace: f64,
-    ticket: Option<String>,
 }
 
 fn seed_of(text: &str) -> Result<u64, Error> {
@@ -178,11 +42,11 @@ impl Session {
     /// One with an empty program. When `halt` has struck, the next order should be the reason for it.
     pub fn new(milliseconds: fn() -> f64, halt: Halt) -> Session {
         let page = Arc::new(Page { milliseconds });
-        let empty = Run::new(&[], 0, &page, &halt).expect("the empty program loads");
+        let mut run = Run::new(&[], 0, &page, &halt).expect("the empty program loads");
         // The page is not to take this for a model that was opened.
-        let run = Run { model: Some(0), ..empty };
+        run.model = Some(0);
         let (stage, transfers) = Default::default();
-        Session { page, halt, run, stage, transfers, pace: USUAL_PACE, ticket: None }
+        Session { page, halt, run, stage, transfers, pace: USUAL_PACE }
     }
 
     /// Obeys an order, which may come with the bytes of a file. The last event tells when work is next due.
@@ -195,27 +59,31 @@ impl Session {
         }
         let wait =
             self.run.engine.due().map(|due| due.saturating_sub(self.page.now()).as_secs_f64() * 1000.0);
-        self.tell(json!({"kind": "due", "wait": wait}));
+        self.transfers.tell(json!({"kind": "due", "wait": wait}));
         std::mem::take(&mut self.transfers.events)
     }
 
-    fn tell(&mut self, json: Json) {
-        self.transfers.events.push(Event::new(json));
-    }
-
-    /// Also without a request, this gives a new board.
     fn take(&mut self, request: Option<Request>) {
-        self.run.engine.take(request, &mut self.transfers);
-        self.follow_rules();
+        if matches!(request, Some(Request::Line(..) | Request::Press(_) | Request::Key(_))) {
+            self.work(PATIENCE, Engine::is_setting_up);
+        }
+        if self.run.take(request, &mut self.transfers) {
+            self.stage.reset();
+        }
     }
 
     fn obey(&mut self, order: Order, bytes: Vec<u8>) -> Result<Option<Request>, Error> {
         match order {
-            Order::Work { time } => self.work(Duration::from_secs_f64(time / 1000.0)),
+            Order::Work { time } => self.work(Duration::from_secs_f64(time / 1000.0), |_| true),
             Order::Show => self.show(),
-            Order::Open { files, seed, ticket } => self.open(&files, seed_of(&seed)?, ticket)?,
+            Order::Open { files, seed, settings, ticket } => {
+                let sources: Vec<_> = files.iter().map(Text::source).collect();
+                self.run = Run::new(&sources, seed_of(&seed)?, &self.page, &self.halt)?;
+                (self.run.settings, self.run.ticket) = (settings, Some(ticket));
+                return Ok(Some(Request::Pace(self.pace)));
+            }
             Order::File { name } => self.receive(name, bytes)?,
-            Order::Data { name } => shelf::keep(shelf::decoded(&name, bytes)?),
+            Order::Data { name } => shelf::keep(Data::decode(&name, &bytes)),
             Order::Forget => shelf::clear(),
             Order::Write { file, text } => {
                 self.run.drafts.all.get_mut(file).into_iter().for_each(|draft| draft.edit(&text));
@@ -226,6 +94,10 @@ impl Session {
             Order::View { gesture } => return Ok(self.stage.obey(gesture, &self.run.outlet)),
             Order::SavePicture { name } => {
                 self.stage.png().transpose()?.into_iter().for_each(|png| self.transfers.download(&name, png));
+            }
+            Order::PointAtChart { place, share } => {
+                self.run.pointer = share.map(|share| (place, share));
+                self.take(None);
             }
             Order::SaveChart { place } => self.save_chart(place),
             other => return self.request(other),
@@ -254,7 +126,13 @@ impl Session {
                 self.pace = pace.unwrap_or(f64::INFINITY);
                 Request::Pace(self.pace)
             }
-            Order::Restart { seed } => Request::Restart(seed_of(&seed)?),
+            Order::Restart { seed } => {
+                let seed = seed_of(&seed)?;
+                if !self.run.drafts.all.iter().all(|draft| draft.is_applied()) {
+                    self.apply();
+                }
+                Request::Restart(seed)
+            }
             Order::Stop => Request::StopAll,
             Order::Why { variable } => Request::Why(variable),
             Order::CloseWhy => Request::CloseWhy,
@@ -272,26 +150,21 @@ impl Session {
         })
     }
 
-    fn work(&mut self, time: Duration) {
-        let end = self.page.now() + time;
-        while !self.halt.is_raised() && self.run.engine.due().is_some_and(|due| due <= self.page.now()) {
-            self.run.engine.work();
+    fn work(&mut self, time: Duration, goes_on: fn(&Engine) -> bool) {
+        let (engine, end) = (&mut self.run.engine, self.page.now() + time);
+        while goes_on(engine)
+            && !self.halt.is_raised()
+            && engine.due().is_some_and(|due| due <= self.page.now())
+        {
+            engine.work();
             if self.page.now() >= end {
                 break;
             }
         }
     }
 
-    fn open(&mut self, files: &[Text], seed: u64, ticket: String) -> Result<(), Error> {
-        let sources: Vec<_> = files.iter().map(Text::source).collect();
-        self.run = Run::new(&sources, seed, &self.page, &self.halt)?;
-        self.ticket = Some(ticket);
-        self.take(Some(Request::Pace(self.pace)));
-        Ok(())
-    }
-
     fn receive(&mut self, name: String, bytes: Vec<u8>) -> Result<(), Error> {
-        let is_program = name.to_lowercase().ends_with(".logo");
+        let is_program = shelf::is_program(&name);
         if is_program && bytes.len() > FILE_BYTES {
             let most = spelled(FILE_BYTES);
             return Err(Error::plain(format!(
@@ -304,17 +177,24 @@ impl Session {
             self.transfers.given = None;
             return Ok(());
         }
-        self.transfers.share(&shelf::decoded(&name, bytes)?);
+        self.receive_data(&name, &bytes)
+    }
+
+    fn receive_data(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        data::check_size(name, bytes.len())?;
+        let data = Data::decode(name, bytes);
+        // What cannot be read must not take the place of what can.
+        data.contents(false)?;
+        self.transfers.share(&data);
         let mut declared =
             self.run.drafts.all.iter().flat_map(|draft| declared_data(draft.document.source()));
-        if declared.any(|(_, file)| shelf::last_name(&file) == name) {
+        let note = if declared.any(|(_, file)| shelf::last_name(&file) == name) {
             self.apply();
-            self.run.outlet.remark(Ok(format!("read {name}")));
+            format!("read {name}")
         } else {
-            self.run
-                .outlet
-                .remark(Ok(format!("to use {name}, declare it in the rules: data table \"{name}\"")));
-        }
+            format!("to use {name}, give it a name in the rules, as in: data mine \"{name}\"")
+        };
+        self.run.outlet.remark(Ok(note));
         Ok(())
     }
 
@@ -331,56 +211,17 @@ impl Session {
 
     fn save_chart(&mut self, place: usize) {
         let board = self.run.outlet.board();
-        let (title, csv) = match board.widgets.get(place) {
-            Some(Widget::Chart(chart)) => (&chart.title, chart.csv()),
-            Some(Widget::Histogram { label, bars: Ok(bars) }) => (label, bars.csv()),
+        let (title, csv, remark) = match board.widgets.get(place) {
+            Some(Widget::Chart(chart)) => (&chart.title, chart.csv(), chart.csv_remark()),
+            Some(Widget::Histogram { label, bars: Ok(bars) }) => (label, bars.csv(), ""),
             _ => return,
         };
         self.transfers.download(&format!("{title}.csv"), csv);
-    }
-
-    /// Tells the page of another model, or of what typed definitions have made of its text.
-    fn follow_rules(&mut self) {
-        let board = self.run.outlet.board();
-        let texts = |drafts: &Drafts| -> Json {
-            drafts.all.iter().map(|draft| json!({"name": draft.name(), "text": draft.text()})).collect()
-        };
-        let before = texts(&self.run.drafts);
-        self.run.drafts.follow(&board.rules);
-        let files = texts(&self.run.drafts);
-        if self.run.model.replace(board.rules.model) != Some(board.rules.model) {
-            self.stage.reset();
-            let data = board.rules.files.iter().flat_map(|file| file.in_force.data());
-            data.for_each(|(_, data)| self.transfers.share(data));
-            let ticket = self.ticket.take();
-            self.tell(
-                json!({"kind": "opened", "ticket": ticket, "files": files, "seed": board.seed.to_string()}),
-            );
-        } else if files != before && before != json!([]) {
-            self.tell(json!({"kind": "rewritten", "before": before, "files": files}));
-        }
+        self.run.outlet.remark(Ok(format!("saved {title}.csv{remark}")));
     }
 
     fn show(&mut self) {
-        let board = self.run.outlet.board();
-        let old = self.run.board.replace(board.clone());
-        if !old.as_ref().is_some_and(|old| Arc::ptr_eq(old, &board)) {
-            if old.as_ref().is_some_and(|old| !Arc::ptr_eq(&old.rules, &board.rules)) {
-                self.follow_rules();
-            }
-            self.tell(board::board(&board, &self.run.drafts));
-            let answer = |board: &Board| board.explanation.as_ref().map(Arc::as_ptr);
-            if old.as_deref().map(answer) != Some(answer(&board)) {
-                let answer = board.explanation.as_ref().map(|it| board::explanation(it, &self.run.drafts));
-                self.tell(json!({"kind": "why", "answer": answer}));
-            }
-            self.stage.is_stale |= old.is_some_and(|old| old.marks.len() + board.marks.len() > 0);
-        }
-        let version = self.run.transcript.version;
-        self.run.outlet.update(&mut self.run.transcript);
-        if self.run.transcript.version != version {
-            self.tell(board::transcript(&self.run.transcript));
-        }
-        self.transfers.events.extend(self.stage.paint(&self.run.outlet, &board));
+        self.stage.is_stale |= self.run.show(&mut self.transfers);
+        self.transfers.events.extend(self.stage.paint(&self.run.outlet, &self.run.outlet.board()));
     }
 }

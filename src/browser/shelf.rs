@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::Event;
 use crate::bundled;
-use crate::data::{self, Data};
+use crate::data::Data;
 use crate::diagnostic::{Error, Message};
 use crate::live::{Files, Saved};
 use crate::simulation::declared_data;
-use crate::syntax::{Source, encoding_of};
+use crate::syntax::Source;
 
 thread_local! {
     static DATA: RefCell<BTreeMap<String, Data>> = RefCell::default();
@@ -28,12 +28,6 @@ pub(super) fn keep(data: Data) {
 
 pub(super) fn clear() {
     DATA.take();
-}
-
-pub(super) fn decoded(file: &str, bytes: Vec<u8>) -> Result<Data, Message> {
-    data::check_size(file, bytes.len())?;
-    let text = data::is_text(file, &bytes).then(|| encoding_of(&bytes).decode(&bytes).0.into_owned());
-    Ok(Data::new(file, text.map_or(bytes, String::into_bytes)))
 }
 
 pub(super) fn with_data(source: Source) -> Source {
@@ -61,6 +55,10 @@ pub(super) struct Transfers {
 }
 
 impl Transfers {
+    pub(super) fn tell(&mut self, json: serde_json::Value) {
+        self.events.push(Event::new(json));
+    }
+
     pub(super) fn download(&mut self, name: &str, bytes: Vec<u8>) {
         self.events.push(Event::carrying(json!({"kind": "download", "name": name}), bytes));
     }
@@ -115,4 +113,9 @@ impl Files for Transfers {
 
 pub(super) fn is_run(name: &str, bytes: &[u8]) -> bool {
     bytes.starts_with(crate::saved::MAGIC) || crate::saved::has_its_ending(name)
+}
+
+/// Notepad adds `.txt` to a name unless it is told not to.
+pub(super) fn is_program(name: &str) -> bool {
+    [".logo", ".logo.txt"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }

@@ -8,9 +8,17 @@ pub(crate) struct Paragraph {
     pub is_item: bool,
 }
 
+fn comment(line: &str) -> Option<&str> {
+    Some(line.trim_start().strip_prefix([';', '；'])?.trim_start_matches(';'))
+}
+
+/// How many lines it has, if it begins the text.
+pub(crate) fn length(program: &str) -> usize {
+    program.lines().map_while(comment).count()
+}
+
 /// The first is the model's summary.
 pub(crate) fn paragraphs(program: &str) -> Vec<Paragraph> {
-    let comment = |line| Some(str::trim_start(line).strip_prefix([';', '；'])?.trim_start_matches(';'));
     let mut paragraphs: Vec<Paragraph> = Vec::new();
     let mut is_open = false;
     for line in program.trim_start().lines().map_while(comment) {

@@ -26,6 +26,8 @@ pub(crate) struct Board {
     pub widgets: Vec<Widget>,
     /// For each control. Most are empty.
     pub captions: Vec<String>,
+    /// The sliders and switches that are not as declared, and the choosers.
+    pub settings: Vec<(String, Value)>,
     pub inspection: Option<Inspection>,
     pub explanation: Option<Arc<Explanation>>,
     /// The turtles that it speaks of, while it is about the present.
@@ -130,6 +132,21 @@ pub(crate) struct Inspection {
 pub(crate) struct Alert {
     pub error: Error,
     pub cause: Cause,
+}
+
+impl Alert {
+    pub(crate) fn headline(&self) -> &'static str {
+        match self.cause {
+            Cause::Reload(_) if self.error.diagnostics()[0].place.is_none() => {
+                "The file cannot be read, so the old rules go on"
+            }
+            Cause::Reload(_) => "The new rules have a mistake, so the old ones go on",
+            Cause::Opening => "The model has a mistake, and starts when that is mended",
+            Cause::Reading => "That could not be opened",
+            Cause::Saving => "That could not be saved",
+            Cause::Run { .. } => "An error has paused the run",
+        }
+    }
 }
 
 #[derive(Clone, PartialEq)]

@@ -6,6 +6,9 @@ use crate::simulation::{Samples, Series};
 use crate::value::Value;
 use crate::world::plot::Plot;
 
+const THINNED: &str = ". It has only the lowest and highest sample of each stretch; \
+                       `starling run --csv` writes every step of a monitor";
+
 pub(crate) struct Chart {
     pub title: String,
     /// What the axes show at the least.
@@ -36,9 +39,9 @@ impl Curve {
 }
 
 impl Chart {
-    /// Whether its table lacks some samples.
-    pub(crate) fn is_thinned(&self) -> bool {
-        self.curves.iter().any(|curve| curve.all.is_none())
+    /// What follows the news that its table was saved, which is nothing unless that lacks some samples.
+    pub(crate) fn csv_remark(&self) -> &'static str {
+        if self.curves.iter().any(|curve| curve.all.is_none()) { THINNED } else { "" }
     }
 
     /// The sample that is nearest to an x, as its own x and the value of each curve that has one there.
@@ -119,5 +122,5 @@ fn a_table_has_the_samples_that_are_too_many_to_draw() {
     let chart =
         Chart { title: String::new(), x_range: None, y_range: None, curves: vec![curve], step: Some(4999) };
     let rows: String = (0..5000).map(|step| format!("{step},{}\n", step % 7)).collect();
-    assert!(!chart.is_thinned() && chart.csv() == format!("step,y\n{rows}").as_bytes());
+    assert!(chart.csv_remark().is_empty() && chart.csv() == format!("step,y\n{rows}").as_bytes());
 }

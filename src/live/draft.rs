@@ -40,11 +40,15 @@ impl Drafts {
         Drafts { all: Vec::new(), rules: Arc::default(), with_data }
     }
 
+    pub(crate) fn has_followed(&self, rules: &Arc<Rules>) -> bool {
+        Arc::ptr_eq(&self.rules, rules)
+    }
+
     pub(crate) fn follow(&mut self, rules: &Arc<Rules>) {
-        let old = std::mem::replace(&mut self.rules, rules.clone());
-        if Arc::ptr_eq(&old, rules) {
+        if self.has_followed(rules) {
             return;
         }
+        let old = std::mem::replace(&mut self.rules, rules.clone());
         let mut left = std::mem::take(&mut self.all);
         left.retain(|_| old.model == rules.model);
         // The only file may have been saved under another name.

@@ -185,6 +185,11 @@ impl Engine {
         }
     }
 
+    /// Whether `setup` has yet to begin or is working something out, and so is not just playing on.
+    pub(crate) fn is_setting_up(&self) -> bool {
+        self.runner.simulation.is_opening() && self.runner.simulation.is_computing()
+    }
+
     /// Whether a file that is saved unchanged is worth a reload, since going back has undone an earlier one.
     pub(crate) fn has_older_rules(&self) -> bool {
         self.runner.has_older_rules()

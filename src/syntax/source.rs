@@ -50,11 +50,7 @@ impl Source {
     /// give, and its ending tells the format. Loading the program finds any mistakes in it.
     #[must_use]
     pub fn with_data(self, name: &str, file: &str, bytes: &[u8]) -> Source {
-        let text = data::is_text(file, bytes).then(|| encoding_of(bytes).decode(bytes).0);
-        self.holding(
-            &normal_name(name),
-            Data::new(file, text.as_deref().map_or(bytes, str::as_bytes).to_vec()),
-        )
+        self.holding(&normal_name(name), Data::decode(file, bytes))
     }
 
     /// Another text under the same name, with those of the data that `keeps` wants.
@@ -105,6 +101,14 @@ impl Source {
     pub(crate) fn line_of(&self, byte: u32) -> (usize, usize) {
         let line = self.0.line_starts.partition_point(|&start| start <= byte);
         (line, self.0.line_starts[line - 1] as usize)
+    }
+}
+
+impl Data {
+    /// Takes the bytes of a file, whose text may be in any encoding that a program's may.
+    pub(crate) fn decode(file: &str, bytes: &[u8]) -> Data {
+        let text = data::is_text(file, bytes).then(|| encoding_of(bytes).decode(bytes).0);
+        Data::new(file, text.as_deref().map_or(bytes, str::as_bytes).to_vec())
     }
 }
 

@@ -22,15 +22,22 @@ export function chart(first: Chart, place: number): [HTMLElement, (chart: Chart)
     role: "img",
     "aria-label": first.label,
   };
-  const plot = svg("svg", box, grid, ...curves.map(({ path }) => path), future);
-  plot.onclick = ({ clientX }): void => {
+  const cursor = svg("path", { class: "cursor" });
+  const readout = make("output", { ariaLive: "off" });
+  const plot = svg("svg", box, grid, ...curves.map(({ path }) => path), future, cursor);
+  const shareAt = ({ clientX }: MouseEvent): number => {
     const { left, width } = plot.getBoundingClientRect();
+    return (clientX - left) / width;
+  };
+  plot.onclick = (event): void => {
     if (steps)
       send({
         kind: "goToStep",
-        step: Math.round(steps[0] + ((clientX - left) / width) * (steps[1] - steps[0])),
+        step: Math.max(0, Math.round(steps[0] + shareAt(event) * (steps[1] - steps[0]))),
       });
   };
+  plot.onpointermove = (event) => send({ kind: "pointAtChart", place, share: shareAt(event) });
+  plot.onpointerleave = () => send({ kind: "pointAtChart", place, share: null });
   const ends = [0, 1, 2, 3].map(() => make("span"));
   const remark = make("small");
   const figure = make(
@@ -48,7 +55,7 @@ export function chart(first: Chart, place: number): [HTMLElement, (chart: Chart)
       { className: "plot", hidden: !first.drawing },
       make("div", { className: "y" }, ...ends.slice(2)),
       plot,
-      make("div", { className: "x" }, ...ends.slice(0, 2)),
+      make("div", { className: "x" }, ...ends.slice(0, 2).toSpliced(1, 0, readout)),
     ),
     make("ul", {}, ...curves.map(({ legend }) => legend)),
     remark,
@@ -60,6 +67,8 @@ export function chart(first: Chart, place: number): [HTMLElement, (chart: Chart)
       if (!drawing) return;
       steps = drawing.steps;
       future.setAttribute("x", String(drawing.present));
+      cursor.setAttribute("d", drawing.readout ? `M${drawing.readout.at} 0V1000` : "");
+      say(readout, drawing.readout?.text ?? "");
       for (const [number, end] of ends.entries()) say(end, [...drawing.x, ...drawing.y][number] ?? "");
       for (const [number, { path, value }] of curves.entries()) {
         path.setAttribute("d", drawing.curves[number]?.path ?? "");

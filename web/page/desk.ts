@@ -1,29 +1,34 @@
-// The model that is open: where it came from, keeping it, and its files in and out.
+// The model that is open: where it came from, and keeping it.
 
-import { download, find, notify, say } from "./dom.ts";
+import { find, notify, say } from "./dom.ts";
 import { onChange, readAgain, rules, showRules } from "./editor.ts";
 import { ask, ensureWorker, hasWorker, on, send } from "./engine.ts";
 import { fromCode, toCode } from "./packing.ts";
-import type { Bytes } from "./protocol.ts";
-import { keep, PREFIX, type Work } from "./works.ts";
+import type { Bytes, Setting } from "./protocol.ts";
+import { isAllStored, keep, nameOf, PREFIX, type Work } from "./works.ts";
 
 const data = new Map<string, string>();
 /** Its name in storage, which it gets when it is first changed. */
 let id: string | undefined;
+let title = "";
 let seed = "0";
+let settings: Setting[] = [];
 let address: string | undefined;
-let isSafe = true;
 /** The ticket of a model that the worker has yet to open. */
 let awaited: string | undefined;
-const dropped = new Set<string>();
+/** Whether the user has changed the seed or a control, which a program may also do by itself. */
+let isTuned = false;
+let timer: number | undefined;
+/** The names of files that the user has given, and the worker has yet to take. */
+export const dropped = new Set<string>();
 
-export const modelName = (): string => (rules()[0]?.name ?? "").replace(/^.*[/\\]|\.logo$/gi, "");
+export const modelName = (): string => nameOf({ title, files: rules() });
 
 /** By its name alone, since a text with a mistake declares nothing, and must not lose its data. */
 const isUsed = (file: string): boolean => rules().some(({ text }) => text.includes(file));
 
 export function currentWork(): Work {
-  return { files: rules(), seed, data: [...data].filter(([name]) => isUsed(name)) };
+  return { title, files: rules(), seed, settings, data: [...data].filter(([name]) => isUsed(name)) };
 }
 
 export function showStudio(isShown: boolean): void {
@@ -37,29 +42,43 @@ export function showStudio(isShown: boolean): void {
 /** Whether the page's address names the model that is open. */
 export const isOpen = (): boolean => address === location.hash;
 
+function moveTo(hash: string): void {
+  if (location.hash !== hash && !find("studio").hidden) history.replaceState(null, "", hash);
+  address = hash;
+}
+
 function keepWork(): void {
   id ??= crypto.getRandomValues(new BigUint64Array(1)).join();
-  const work = currentWork();
-  isSafe = keep(id, work);
-  if (!isSafe && keep(id, { ...work, data: [] }))
-    notify("The data are too large to keep. After a reload, give them again.");
-  else if (!isSafe) {
+  const kept = keep(id, currentWork());
+  if (kept === "rules") notify("The data are too large to keep. After a reload, give them again.");
+  if (kept === "nothing")
     notify("This browser will not keep your work. Download the rules before you leave.");
-    return;
-  }
-  address = `#work=${id}`;
-  if (location.hash !== address) history.replaceState(null, "", address);
+  moveTo(`#work=${id}`);
 }
 onChange(keepWork);
+
+/** Playing with a bundled model makes no copy of it, since its address can hold the seed and the settings. */
+function keepTuning(): void {
+  const model = new URLSearchParams(address?.slice(1)).get("open");
+  const named = settings.map(([name, value]) => [`set.${name}`, value]);
+  if (model === null) keepWork();
+  else moveTo(`#${new URLSearchParams([["open", model], ["seed", seed], ...named])}`);
+}
 
 function holdData(name: string, bytes: Bytes): void {
   data.set(name, toCode(bytes));
   ask("data", { name }, bytes);
 }
 
-function name(): void {
+function showName(): void {
   say(find("name"), modelName());
   showStudio(true);
+}
+
+export function rename(name: string): void {
+  title = name;
+  showName();
+  keepWork();
 }
 
 export function open(work: Work, keptAs?: string): void {
@@ -72,22 +91,24 @@ export function open(work: Work, keptAs?: string): void {
     holdData(name, bytes);
     send({ kind: "data", name }, bytes);
   }
-  [id, seed, address] = [keptAs, work.seed, location.hash];
+  clearTimeout(timer);
+  ({ title, seed, settings } = work);
+  [id, address, isTuned] = [keptAs, location.hash, false];
   // The text is on show before any of it runs, so that a model which crashes at once can be mended.
   showRules(work.files.map(({ name, text }) => ({ name, text })));
-  name();
+  showName();
   awaited = String(performance.now());
-  send({ kind: "open", files: rules(), seed, ticket: awaited });
+  send({ kind: "open", files: rules(), seed, settings, ticket: awaited });
 }
 
 on("opened", (opened) => {
   if (opened.ticket === awaited) awaited = undefined;
   // Without a ticket it is a file, or was opened at the command line.
   if (opened.ticket !== null || awaited !== undefined) return;
-  [id, seed] = [undefined, opened.seed];
-  history.pushState(null, "");
+  [id, title, seed, settings] = [undefined, "", opened.seed, []];
+  if (address !== "#new") history.pushState(null, "");
   showRules(opened.files);
-  name();
+  showName();
   keepWork();
 });
 
@@ -99,44 +120,28 @@ on("data", ({ name }, bytes) => {
 });
 
 on("board", (board) => {
-  if (board.seed === seed || awaited !== undefined) return;
-  seed = board.seed;
-  if (id !== undefined) keepWork();
+  const isSame = board.seed === seed && JSON.stringify(board.settings) === JSON.stringify(settings);
+  if (isSame || awaited !== undefined) return;
+  isTuned ||= board.seed !== seed;
+  ({ seed, settings } = board);
+  // A browser refuses to change its address as often as a slider moves.
+  clearTimeout(timer);
+  if (isTuned || id !== undefined) timer = window.setTimeout(keepTuning, 250);
 });
-
-/** The engine's own limit for data. */
-const MOST_BYTES = 200_000_000;
-
-/** Data go first, so that a model which comes with them finds them. */
-export async function receive(files: File[]): Promise<void> {
-  const isModel = ({ name }: File): number => Number(/\.(logo|starling)$/i.test(name));
-  if (!hasWorker()) open({ files: [{ name: "untitled", text: "" }], seed, data: [] });
-  showStudio(true);
-  for (const file of files.sort((one, other) => isModel(one) - isModel(other))) {
-    dropped.add(file.name);
-    if (file.size > MOST_BYTES) notify(`${file.name} is too large: a page takes at most 200 MB.`);
-    else send({ kind: "file", name: file.name }, new Uint8Array(await file.arrayBuffer()));
-  }
-}
-
-on("download", ({ name }, bytes) => download(name, bytes));
+find("controls").oninput = (): void => {
+  isTuned = true;
+};
 
 export function reopen(): void {
   open(currentWork(), id);
 }
 
 find("apply").onclick = () => (hasWorker() ? send({ kind: "apply" }) : reopen());
-find("save-rules").onclick = (): void => {
-  for (const { name, text } of rules()) download(/\.logo$/i.test(name) ? name : `${name}.logo`, text);
-};
-find("save-run").onclick = () => send({ kind: "line", line: `/save "${modelName()}.starling"` });
-find("save-picture").onclick = () =>
-  send({ kind: "savePicture", name: `${modelName()}-${find("ticks").textContent}.png` });
 
 // Two tabs must not write over each other, so the one that falls behind goes on under a new name.
 addEventListener("storage", ({ key }) => {
   if (key === PREFIX + id) id = undefined;
 });
 addEventListener("beforeunload", (event) => {
-  if (!isSafe) event.preventDefault();
+  if (!isAllStored()) event.preventDefault();
 });

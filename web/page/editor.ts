@@ -8,7 +8,7 @@ import {
   moveCompletionSelection,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
+import { bracketMatching, codeFolding, foldEffect, foldKeymap } from "@codemirror/language";
 import { linter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
@@ -26,7 +26,9 @@ import { ask, on, send } from "./engine.ts";
 import { showPane } from "./panes.ts";
 import type { Place, Reading, Text } from "./protocol.ts";
 
-const NOTHING: Reading = { colors: [], problems: [], about: [] };
+const NOTHING: Reading = { colors: [], problems: [], about: [], aboutLines: 0 };
+/** A head comment with more lines is folded, since it would hide the rules. */
+const SHORT_HEAD = 5;
 const menu = find<HTMLSelectElement>("file");
 let files: Text[] = [];
 let shown = 0;
@@ -135,6 +137,7 @@ const extensions: Extension = [
   lineNumbers(),
   history(),
   bracketMatching(),
+  codeFolding({ placeholderText: "more…" }),
   hoverTooltip(help),
   autocompletion({ override: [complete], icons: false, defaultKeymap: true, selectOnOpen: false }),
   linter(
@@ -157,10 +160,11 @@ const extensions: Extension = [
     ...historyKeymap,
     ...searchKeymap,
     ...lintKeymap,
+    ...foldKeymap,
   ]),
   EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": "Rules" }),
+  EditorView.contentAttributes.of({ "aria-label": "Rules", tabindex: "0" }),
   EditorView.updateListener.of(({ docChanged, state }) => {
     showStatus(state);
     const file = files[shown];
@@ -187,7 +191,10 @@ menu.onchange = () => showFile(menu.selectedIndex);
 export function showRules(texts: Text[]): void {
   files = texts;
   showFile(0);
-  view.dispatch({ effects: EditorView.scrollIntoView(0) });
+  const { doc } = view.state;
+  const lines = view.state.field(reading).aboutLines;
+  const folds = lines > SHORT_HEAD ? [foldEffect.of({ from: doc.line(1).to, to: doc.line(lines).to })] : [];
+  view.dispatch({ effects: [EditorView.scrollIntoView(0), ...folds] });
 }
 
 export function rules(): Text[] {

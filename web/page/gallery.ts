@@ -1,12 +1,12 @@
 import pictures from "virtual:pictures";
 import { find, iconButton, make } from "./dom.ts";
 import { ask } from "./engine.ts";
-import { discard, type Kept, keptWorks } from "./works.ts";
+import { discard, type Kept, keptWorks, nameOf } from "./works.ts";
 
 export const { models, blank } = ask("models", {}) ?? { models: [], blank: "" };
 
-function keptCard({ id, files, time }: Kept): HTMLElement {
-  const name = files[0]?.name ?? "";
+function keptCard({ id, time, ...work }: Kept): HTMLElement {
+  const name = nameOf(work);
   const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const remove = iconButton("close", `Delete ${name} of ${when}`, () => {
     if (confirm(`Delete ${name} from this browser?`)) discard(id);

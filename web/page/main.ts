@@ -3,24 +3,26 @@
 import "./pristine.ts";
 import "./alerts.ts";
 import "./console.ts";
+import "./files.ts";
 import "./inspector.ts";
 import "./share.ts";
 import "./time.ts";
 import "./world.ts";
-import { isOpen, open, receive, showStudio } from "./desk.ts";
+import { isOpen, open, showStudio } from "./desk.ts";
 import { find, notify } from "./dom.ts";
 import { send } from "./engine.ts";
 import { blank, models, showKept } from "./gallery.ts";
 import { fillManual } from "./manual.ts";
 import { showPane } from "./panes.ts";
-import { decode, encode, isSeed, keptWorks, store, stored, type Work } from "./works.ts";
+import type { Setting } from "./protocol.ts";
+import { decode, encode, fresh, isSeed, keptWorks, store, stored, TooNew, type Work } from "./works.ts";
 
-function fresh(name: string, text: string, seed?: string | null): Work {
-  return {
-    files: [{ name, text }],
-    seed: isSeed(seed) ? seed : String(Math.ceil(Math.random() * 99_999)),
-    data: [],
-  };
+function tuned(work: Work, wish: URLSearchParams): Work {
+  const seed = wish.get("seed");
+  const settings = [...wish].flatMap(([key, value]): Setting[] =>
+    key.startsWith("set.") ? [[key.slice("set.".length), value]] : [],
+  );
+  return { ...work, seed: isSeed(seed) ? seed : work.seed, settings };
 }
 
 function showGallery(): void {
@@ -40,7 +42,7 @@ async function follow(): Promise<void> {
     send({ kind: "pause", on: false });
   } else if (code) open(await decode(code));
   else if (kept) open(kept, kept.id);
-  else if (model) open(fresh(model.name, model.text, wish.get("seed")));
+  else if (model) open(tuned(fresh(model.name, model.text), wish));
   else if (wish.has("new") || wish.has("tutorial")) {
     open(fresh("untitled", blank));
     showPane(wish.has("new") ? "rules" : "tutorial");
@@ -54,8 +56,12 @@ async function follow(): Promise<void> {
 
 async function route(): Promise<void> {
   find("notice").hidden = true;
-  await follow().catch(() => {
-    notify("This link is damaged, or was cut short on its way. Ask for it again, or for a copy of the page.");
+  await follow().catch((error) => {
+    notify(
+      error instanceof TooNew
+        ? "This link is from a newer Starling. Ask for a copy of the page."
+        : "This link is damaged, or was cut short on its way. Ask for it again, or for a copy of the page.",
+    );
     showGallery();
   });
 }
@@ -64,29 +70,6 @@ fillManual(async (name, program) => {
   history.pushState(null, "", `#model=${await encode(fresh(name, program))}`);
   await route();
 });
-
-const picker = find<HTMLInputElement>("picker");
-find("open").onclick = find("open-first").onclick = () => picker.click();
-picker.onchange = async (): Promise<void> => {
-  await receive([...(picker.files ?? [])]);
-  picker.value = "";
-};
-addEventListener(
-  "dragover",
-  (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
-);
-// It goes before the editor, which would paste the file in.
-addEventListener(
-  "drop",
-  (event) => {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    event.stopPropagation();
-    void receive([...event.dataTransfer.files]);
-  },
-  { capture: true },
-);
-find("files").onclick = () => find("files").hidePopover();
 
 const THEME = "starling-theme";
 const root = document.documentElement;

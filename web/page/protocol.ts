@@ -3,6 +3,8 @@
 export type Pair = [number, number];
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Text = { name: string; text: string };
+/** The name of a slider, switch or chooser, and its value. */
+export type Setting = [string, string];
 export type Place = { file: number; line: number };
 
 export type Gesture =
@@ -17,7 +19,7 @@ export type Order =
   | { kind: "show" | "forget" | "apply" | "step" | "back" | "stop" }
   | { kind: "closeWhy" | "closeInspector" | "dismiss" }
   | { kind: "work"; time: number }
-  | { kind: "open"; files: Text[]; seed: string; ticket: string }
+  | { kind: "open"; files: Text[]; seed: string; settings: Setting[]; ticket: string }
   | { kind: "file" | "data" | "savePicture"; name: string }
   | { kind: "write"; file: number; text: string }
   | { kind: "line"; line: string }
@@ -35,6 +37,7 @@ export type Order =
   | { kind: "view"; gesture: Gesture }
   | { kind: "why"; variable: string | null }
   | { kind: "edit"; variable: string; code: string }
+  | { kind: "pointAtChart"; place: number; share: number | null }
   | { kind: "saveChart"; place: number };
 
 export type Drawing = {
@@ -44,6 +47,7 @@ export type Drawing = {
   isFilled: boolean;
   steps: Pair | null;
   present: number;
+  readout: { at: number; text: string } | null;
 };
 
 export type Widget = { label: string; caption: string } & (
@@ -67,9 +71,9 @@ export type Board = {
   ticks: number;
   timeline: { first: number; present: number; last: number };
   isPaused: boolean;
-  isRunning: boolean;
   isApplied: boolean;
   widgets: Widget[];
+  settings: Setting[];
   inspection: Inspection | null;
   alert: Alert | null;
 };
@@ -107,6 +111,7 @@ export type Reading = {
   colors: Color[];
   problems: { range: Pair; severity: "error" | "warning"; message: string }[];
   about: { text: string; isItem: boolean }[];
+  aboutLines: number;
 };
 
 /** The editor's questions, each with its answer. */

@@ -6,21 +6,24 @@ import { pristine } from "./pristine.ts";
 import { encode } from "./works.ts";
 
 const link = find<HTMLInputElement>("link");
+/** Chats and mail programs cut a link at a few thousand characters. */
+const LONG = 4000;
 let code = "";
 
 find("share").onclick = async (): Promise<void> => {
   code = await encode(currentWork());
   link.value = new URL(`#model=${code}`, location.href).href;
   find("link-is-local").hidden = location.protocol !== "file:";
+  find("link-is-long").hidden = link.value.length < LONG;
   say(find("copy"), "Copy");
   find<HTMLDialogElement>("sharing").showModal();
   link.select();
 };
 
-find("copy").onclick = async (): Promise<void> => {
+// A school's own server often has no HTTPS, and then there is no `navigator.clipboard`.
+find("copy").onclick = (): void => {
   link.select();
-  await navigator.clipboard.writeText(link.value);
-  say(find("copy"), "Copied");
+  if (document.execCommand("copy")) say(find("copy"), "Copied");
 };
 
 find("save-page").onclick = (): void => {

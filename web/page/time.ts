@@ -1,7 +1,8 @@
 // Pause, step, speed, seed and the timeline.
 
+import { reopen } from "./desk.ts";
 import { fill, find, rail, say } from "./dom.ts";
-import { on, onBeginning, send } from "./engine.ts";
+import { hasWorker, on, onBeginning, send } from "./engine.ts";
 
 /** Steps a second. */
 const PACES = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, null];
@@ -27,7 +28,8 @@ find("step").onclick = () => send({ kind: "step" });
 find("stop").onclick = find("stop-busy").onclick = () => send({ kind: "stop" });
 find("back").onclick = () => send({ kind: "back" });
 find("latest").onclick = () => send({ kind: "goTo", moment: Number.MAX_SAFE_INTEGER });
-find("again").onclick = seed.onchange = () => send({ kind: "restart", seed: seed.value });
+find("again").onclick = seed.onchange = () =>
+  hasWorker() ? send({ kind: "restart", seed: seed.value }) : reopen();
 
 on("busy", ({ isBusy }) => {
   find("busy").hidden = !isBusy;

@@ -10,6 +10,7 @@ const DEADLINE = 8000;
 /** Milliseconds of rounds between looks at the messages. */
 const SLICE = 10;
 const HALTING: Order["kind"][] = ["stop", "breakOff", "restart", "open"];
+const OVERTAKEN: Order["kind"][] = ["goTo", "pointAtChart"];
 
 const { Suspending, promising } = WebAssembly as {
   Suspending?: new (call: () => Promise<boolean>) => object;
@@ -79,8 +80,8 @@ async function serve(core: Core): Promise<never> {
   for (;;) {
     let isAnswerDue = false;
     for (let next = inbox.shift(); next; next = inbox.shift()) {
-      // A drag along the timeline asks for moments faster than they can be reached.
-      if (next.content.kind === "goTo" && inbox[0]?.content.kind === "goTo") continue;
+      // A pointer asks for moments and readouts faster than they can be given.
+      if (OVERTAKEN.includes(next.content.kind) && inbox[0]?.content.kind === next.content.kind) continue;
       isAnswerDue ||= next.content.kind !== "view";
       await obey(next);
     }

@@ -1,32 +1,54 @@
-// A model with its seed and data: in the browser's storage, and as a code for sharing.
+// A model with its seed, settings and data: in the browser's storage, and as a code for sharing.
+// People keep both, so what is written here must always open. docs/browser.md has the format.
 
 import { fromCode, pack, unpack } from "./packing.ts";
-import type { Text } from "./protocol.ts";
+import type { Setting, Text } from "./protocol.ts";
 
-/** The data are files, by name, in the code of `toCode`. */
-export type Work = { files: Text[]; seed: string; data: [string, string][] };
+/** The data are files, by name, in the code of `toCode`. The title is empty until the model is renamed. */
+export type Work = {
+  title: string;
+  files: Text[];
+  seed: string;
+  settings: Setting[];
+  data: [string, string][];
+};
 export type Kept = Work & { id: string; time: number };
 
 export const PREFIX = "starling-work-";
+const VERSION = 1;
+
+export class TooNew extends Error {}
 
 export function isSeed(seed: unknown): seed is string {
   return typeof seed === "string" && /^\d{1,20}$/.test(seed) && BigInt(seed) < 2n ** 64n;
 }
 
-function checked(work: Work): Work {
-  const texts = [...work.files.flatMap(({ name, text }) => [name, text]), ...work.data.flat()];
-  if (work.files.length === 0 || !isSeed(work.seed) || texts.some((text) => typeof text !== "string")) {
-    throw new Error("it holds no model");
-  }
-  return work;
+export function fresh(name: string, text: string): Work {
+  const seed = String(Math.ceil(Math.random() * 99_999));
+  return { title: "", files: [{ name, text }], seed, settings: [], data: [] };
+}
+
+export function nameOf({ title, files }: Pick<Work, "title" | "files">): string {
+  return title || (files[0]?.name ?? "").replace(/^.*[/\\]|\.logo(\.txt)?$/gi, "");
+}
+
+function checked(json: Partial<Work> & { version?: number }): Work {
+  const { version = 1, title = "", files = [], seed, settings = [], data = [] } = json;
+  if (version > VERSION) throw new TooNew();
+  const pairs = [...files.map(({ name, text }) => [name, text]), ...settings, ...data];
+  const isText = (part: unknown): boolean => typeof part === "string";
+  const isWhole = isText(title) && pairs.every((pair) => pair.length === 2 && pair.every(isText));
+  if (files.length === 0 || !isSeed(seed) || !isWhole) throw new Error("it holds no model");
+  return { title, files, seed, settings, data };
 }
 
 export function encode(work: Work): Promise<string> {
-  return pack(JSON.stringify(work));
+  return pack(JSON.stringify({ version: VERSION, ...work }));
 }
 
+/** A link in a sentence may have caught the stop or bracket after it. */
 export async function decode(code: string): Promise<Work> {
-  return checked(await unpack(fromCode(code)).json());
+  return checked(await unpack(fromCode(code.replace(/[^\w-].*/s, ""))).json());
 }
 
 /** Tells whether it was stored. A browser may refuse all storage, and has only a few megabytes. */
@@ -47,16 +69,37 @@ export function stored(): Record<string, string> {
   }
 }
 
-export function keep(id: string, work: Work): boolean {
-  return store(PREFIX + id, JSON.stringify({ ...work, id, time: Date.now() }));
+/** What the storage refused lasts as long as the page, so that opening another model does not lose it. */
+const refused = new Map<string, string>();
+
+export const isAllStored = (): boolean => refused.size === 0;
+
+/** Tells how much of it was stored. */
+export function keep(id: string, work: Work): "all" | "rules" | "nothing" {
+  const json = (data: Work["data"]): string =>
+    JSON.stringify({ version: VERSION, ...work, data, time: Date.now() });
+  const [key, whole] = [PREFIX + id, json(work.data)];
+  refused.delete(key);
+  if (store(key, whole)) return "all";
+  refused.set(key, whole);
+  return store(key, json([])) ? "rules" : "nothing";
 }
 
-/** The latest first. */
+/** The latest first. One that is damaged, or is a newer page's, is left as it is. */
 export function keptWorks(): Kept[] {
-  const works = Object.entries(stored()).filter(([key]) => key.startsWith(PREFIX));
-  return works.map(([, json]): Kept => JSON.parse(json)).sort((one, other) => other.time - one.time);
+  const works = Object.entries({ ...stored(), ...Object.fromEntries(refused) }).flatMap(([key, text]) => {
+    if (!key.startsWith(PREFIX)) return [];
+    try {
+      const json = JSON.parse(text);
+      return { ...checked(json), id: key.slice(PREFIX.length), time: Number(json.time) };
+    } catch {
+      return [];
+    }
+  });
+  return works.sort((one, other) => other.time - one.time);
 }
 
 export function discard(id: string): void {
-  localStorage.removeItem(PREFIX + id);
+  refused.delete(PREFIX + id);
+  if (PREFIX + id in stored()) localStorage.removeItem(PREFIX + id);
 }

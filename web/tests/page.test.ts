@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
+import formats from "./formats.json" with { type: "json" };
 import {
   ADDRESS,
   downloaded,
@@ -69,6 +71,9 @@ visit(
 visit("a rule changes while boid flies, and a mistake leaves the old ones", "", async (page) => {
   await page.getByRole("link", { name: "Gulls that each" }).click();
   await passes(page, 20);
+  assert.doesNotMatch(await page.locator("#editor").innerText(), /Things to try/);
+  await page.locator(".cm-foldPlaceholder").click();
+  await shows(page, "#editor", "Things to try");
   await write(page, boid.replace("fd 0.3", "fdd 0.3"));
   await shows(page, ".cm-lintRange-error", "fdd");
   await press(page, "Apply");
@@ -99,18 +104,57 @@ visit("the editor completes, indents and explains, also after wide characters", 
   await shows(page, "#editor", "to twice");
 });
 
-visit("the controls set their variables", "#new", async (page) => {
-  await write(
-    page,
-    'slider n 1 [0 9 1] switch on? false chooser pick "a" ["a" "b"] globals [k] key "x" [setk 5] button "add" [setk k + 1]',
-  );
-  await press(page, "Apply");
-  await page.getByRole("slider", { name: "n", exact: true }).fill("7");
-  await page.getByRole("switch", { name: "on?" }).click();
-  await page.getByRole("combobox").selectOption("b");
-  await page.locator("#world").press("x");
-  await press(page, "add");
-  assert.equal(await evaluate(page, '(list n on? (pick = "b") k)'), "[7 true true 6]");
+visit(
+  "the controls set their variables, and keep them in a link and after a reload",
+  "#new",
+  async (page) => {
+    await write(
+      page,
+      'slider n 1 [0 9 1] switch on? false chooser pick "a" ["a" "b"] globals [k] key "x" [setk 5] button "add" [setk k + 1]',
+    );
+    await press(page, "Apply");
+    await page.getByRole("slider", { name: "n", exact: true }).fill("7");
+    await page.getByRole("switch", { name: "on?" }).click();
+    await page.getByRole("combobox").selectOption("b");
+    await page.locator("#world").press("x");
+    await press(page, "add");
+    assert.equal(await evaluate(page, '(list n on? (pick = "b") k)'), "[7 true true 6]");
+    await press(page, "Share");
+    const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+    await page.waitForFunction(() => Object.values(localStorage).join().includes('["pick","b"]'));
+    await page.reload();
+    assert.equal(await evaluate(page, '(list n on? (pick = "b") k)'), "[7 true true 0]");
+    await page.goto(link);
+    await page.locator("#transcript").waitFor({ state: "hidden" });
+    assert.equal(await evaluate(page, '(list n on? (pick = "b") k)'), "[7 true true 0]");
+
+    await page.goto(ADDRESS + BOID);
+    await page.getByRole("slider", { name: "numbirds" }).fill("9");
+    await page.waitForURL(`${ADDRESS}${BOID}&set.numbirds=9`);
+    await page.reload();
+    assert.equal(await evaluate(page, "count-turtles"), "9");
+  },
+);
+
+visit("what earlier pages wrote opens, and what a later one wrote does no harm", "", async (page) => {
+  await page.evaluate((storage) => void Object.assign(localStorage, storage), formats.storage);
+  await page.reload();
+  await page.locator("[data-theme=dark] #kept-list a").first().waitFor();
+  assert.deepEqual(await page.locator("#kept-list b").allTextContents(), ["Lesson one", "old"]);
+  // Each prints its slider plus the 40 in its table.
+  for (const [hash, name, sum] of [
+    ["#work=1", "old", "41"],
+    ["#work=2", "Lesson one", "42"],
+    [`#model=${formats.links.unnumbered}`, "old", "41"],
+    [`#model=${formats.links.first}).`, "Lesson one", "42"],
+  ] as const) {
+    await page.goto(ADDRESS + hash);
+    await shows(page, "#transcript", sum);
+    await shows(page, "#name", name);
+    assert.equal(await page.getByLabel("seed").inputValue(), "5");
+  }
+  await page.goto(`${ADDRESS}#model=${formats.links.newer}`);
+  await shows(page, "#notice", "newer Starling");
 });
 
 /** Puts a line before the worker's script. */
@@ -166,12 +210,35 @@ visit("work survives a reload and a closed tab, with its data and its mistakes",
   await page.reload();
   await shows(page, "#editor", "to half");
   await write(page, 'data rows "r.csv" ; mended');
+  page.once("dialog", (question) => question.accept('My "5;6'));
+  await press(page, "File");
+  await press(page, "Rename…");
+  assert.match(await fromMenu(page, "Download the run"), /My 5;6\.starling$/);
   const next = await page.context().newPage();
   await page.close();
   await next.goto(ADDRESS);
-  await next.locator("#kept-list a").click();
+  await next.locator("#kept-list a", { hasText: 'My "5;6' }).click();
   await shows(next, "#editor", "; mended");
   assert.equal(await evaluate(next, "last last rows"), "5");
+});
+
+visit("work that the storage refuses outlasts a look at another model", "#new", async (page) => {
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(String(size), "x".repeat(size));
+      } catch {}
+    }
+  });
+  await write(page, "; mine");
+  await shows(page, "#notice", "will not keep");
+  await page.getByRole("link", { name: "Models" }).click();
+  await page.locator("#kept-list a").waitFor();
+  await give(page, { "essay.pdf": "%PDF-1.7" });
+  await shows(page, "#transcript .error", "a PDF document");
+  await page.getByRole("link", { name: "Models" }).click();
+  await page.locator("#kept-list a").click();
+  await shows(page, "#editor", "; mine");
 });
 
 visit("a shared link and a copy of the page hold the model, whose text stays text", "#new", async (page) => {
@@ -185,6 +252,8 @@ visit("a shared link and a copy of the page hold the model, whose text stays tex
   await shows(page, "#transcript", "started again");
   await press(page, "Share");
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await press(page, "Copy");
+  await shows(page, "#copy", "Copied");
   const copy = pathToFileURL(await downloaded(page, "Download the page")).href;
   await page.evaluate(() => localStorage.clear());
   for (const address of [link, copy]) {
@@ -207,9 +276,8 @@ visit("too much stack or memory is an error, and the text is safe", "#new", asyn
   await give(page, { "greedy.logo": greedy });
   await shows(page, "#alert", "more memory");
   await shows(page, "#editor", greedy);
-  await write(page, 'to setup crt 3 print "made" end');
-  await press(page, "Apply");
-  await shows(page, "#transcript .printed", "made");
+  await write(page, "to setup crt 3 end");
+  await press(page, "Run again");
   assert.equal(await evaluate(page, "count-turtles"), "3");
 });
 
@@ -223,6 +291,8 @@ visit("a run of the binary opens, and pictures and chart data download", "", asy
   assert.equal(readFileSync(await fromMenu(page, "Download a picture")).toString("latin1", 1, 4), "PNG");
   const button = (await page.locator(".chart button").first().getAttribute("aria-label")) ?? "";
   assert.match(readFileSync(await downloaded(page, button), "utf8"), /^step,.*\n0,.*\n1,/);
+  await page.locator(".plot svg").first().hover();
+  await shows(page, ".plot output", /^step \d+$/);
 });
 
 visit("the examples of the tutorial and the reference run at a click", "#tutorial", async (page) => {
@@ -254,3 +324,10 @@ visit(
   },
   { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
 );
+
+// Only `build` can weigh the engine, which takes minutes to optimise. It is the longest run of base 85.
+test("the scripts, pictures and manual leave the engine 3.1 MB of the 4", () => {
+  const page = readFileSync("dist/starling.html", "latin1");
+  const engine = Math.max(...page.split(/[^#-w]+/).map((part) => part.length));
+  assert.ok(page.length - engine < 900_000, `${page.length - engine} bytes`);
+});

@@ -155,7 +155,6 @@ impl Document {
         self.source.text()
     }
 
-    #[cfg(any(target_family = "wasm", clippy))]
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.vocabulary
     }

@@ -23,16 +23,6 @@ pub(super) fn show_alert(
 ) -> bool {
     let is_told = is_told && matches!(alert.cause, Cause::Reload(_) | Cause::Opening);
     let mut is_wanted = false;
-    let headline = match alert.cause {
-        Cause::Reload(_) if alert.error.diagnostics()[0].place.is_none() => {
-            "The file cannot be read, so the old rules go on"
-        }
-        Cause::Reload(_) => "The file has a mistake, so the old rules go on",
-        Cause::Opening => "The model has a mistake, and starts when that is mended",
-        Cause::Reading => "That could not be opened",
-        Cause::Saving => "That could not be saved",
-        Cause::Run { .. } => "An error has paused the run",
-    };
     let height = context.available_rect().height() * 0.45;
     let panel = egui::TopBottomPanel::bottom("alert").frame(theme::panel().fill(colors().alert));
     panel.min_height(0.0).show(context, |ui| {
@@ -45,7 +35,7 @@ pub(super) fn show_alert(
                 is_wanted =
                     has_place && !is_told && ui.button("Show").on_hover_text("In the Rules pane").clicked();
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(RichText::new(headline).size(17.0)).wrap());
+                    ui.add(Label::new(RichText::new(alert.headline()).size(17.0)).wrap());
                 });
             });
         });

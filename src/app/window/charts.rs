@@ -31,9 +31,6 @@ pub(super) struct Table {
     pub caveat: &'static str,
 }
 
-const THINNED: &str = ". It has only the lowest and highest sample of each stretch; \
-                       `starling run --csv` writes every step of a monitor";
-
 fn color(place: usize, curve: &Curve) -> Color32 {
     match curve.color {
         // A black pen would not show in the dark theme, nor a white one in the light.
@@ -80,9 +77,7 @@ pub(super) fn show(ui: &mut Ui, widget: &Widget, is_large: bool, live: &Live) ->
         ui.style_mut().text_styles.insert(TextStyle::Small, small);
         let mut wish = None;
         if let Widget::Chart(chart) = widget {
-            wish = show_title(ui, &chart.title, scale, || {
-                Some((chart.csv(), if chart.is_thinned() { THINNED } else { "" }))
-            });
+            wish = show_title(ui, &chart.title, scale, || Some((chart.csv(), chart.csv_remark())));
             show_curves(ui, chart, scale, live);
         } else if let Widget::Histogram { label, bars } = widget {
             wish = show_title(ui, label, scale, || Some((bars.as_ref().ok()?.csv(), "")));
