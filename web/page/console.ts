@@ -8,6 +8,14 @@ const field = find<HTMLTextAreaElement>("line");
 const earlier: string[] = [];
 let recalled = 0;
 
+/** Of an error that does not fit, the first line matters most. */
+function scrollToEnd(): void {
+  const last = log.lastElementChild;
+  log.scrollTop =
+    last instanceof HTMLElement && last.className === "error" ? last.offsetTop - 6 : log.scrollHeight;
+}
+new ResizeObserver(scrollToEnd).observe(log);
+
 on("transcript", ({ entries }) => {
   const isAtEnd =
     log.scrollTop + log.clientHeight > ((log.lastElementChild as HTMLElement | null)?.offsetTop ?? 0) - 10;
@@ -17,11 +25,7 @@ on("transcript", ({ entries }) => {
     line.className = tone;
     say(line, text);
   }
-  if (!isAtEnd) return;
-  // Of an error that does not fit, the first line matters most.
-  const last = log.lastElementChild;
-  log.scrollTop =
-    last instanceof HTMLElement && last.className === "error" ? last.offsetTop - 6 : log.scrollHeight;
+  if (isAtEnd) scrollToEnd();
 });
 
 function write(line: string): void {

@@ -227,13 +227,20 @@ export function markLines(places: Place[]): void {
   view.dispatch({ effects: mark.of(Decoration.set(lines, true)) });
 }
 
+/** Leaves alone the beginning that stays the same, and so any fold or cursor in it. */
+function replaceText(text: string): void {
+  const old = view.state.doc.toString();
+  let from = 0;
+  while (from < old.length && old[from] === text[from]) from++;
+  view.dispatch({ changes: { from, to: old.length, insert: text.slice(from) } });
+}
+
 // Definitions that are typed at the command line appear in the text, unless the user has typed on meanwhile.
 on("rewritten", ({ before, files: now }) => {
   if (before.some(({ text }, place) => text !== files[place]?.text)) return;
   const isSameSet = now.length === files.length;
   files = now;
-  if (isSameSet)
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: now[shown]?.text ?? "" } });
+  if (isSameSet) replaceText(now[shown]?.text ?? "");
   else showFile(0);
   changed();
 });

@@ -71,6 +71,8 @@ visit(
 visit("a rule changes while boid flies, and a mistake leaves the old ones", "", async (page) => {
   await page.getByRole("link", { name: "Gulls that each" }).click();
   await passes(page, 20);
+  await type(page, "to rest end");
+  await page.waitForURL(/#work=/);
   assert.doesNotMatch(await page.locator("#editor").innerText(), /Things to try/);
   await page.locator(".cm-foldPlaceholder").click();
   await shows(page, "#editor", "Things to try");
@@ -196,6 +198,11 @@ visit("going back finds the world as it was, and a bird tells why", BOID, async 
   await type(page, "inspect 3");
   await press(page, "Why?");
   await shows(page, "#why-title", "turtle 3, step 10");
+  // The answer takes room from the transcript, whose end stays in sight.
+  await page.waitForFunction(() => {
+    const log = document.getElementById("transcript");
+    return log && log.scrollTop + log.clientHeight > log.scrollHeight - 2;
+  });
   await page.locator("#why-lines button", { hasText: "fd 0.3" }).click();
   await shows(page, ".ran", "fd 0.3");
   await page.getByRole("textbox", { name: "size", exact: true }).fill("1 + 2");
