@@ -14,7 +14,8 @@ PATCHES_EACH = {"boid": 50, "flock": 10, "life": 1, "termites": 25}
 def binary() -> str:
     if "STARLING" in os.environ:
         return os.environ["STARLING"]
-    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=BENCHES.parent, check=True)
+    build = ["cargo", "build", "--release", "--quiet", "--config=profile.release.strip=false"]
+    subprocess.run(build, cwd=BENCHES.parent, check=True)
     return str(BENCHES.parent / "target/release/starling")
 
 

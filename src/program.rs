@@ -654,3 +654,15 @@ pub enum Centre {
     Asker,
     Point(Vec<Expr>),
 }
+
+impl Centre {
+    /// None where it is the own point of an asker of this kind. Only a turtle has a `myself` to read that from.
+    pub fn point_for(&self, asker: Kind) -> Option<&[Expr]> {
+        let Centre::Point(point) = self else { return None };
+        let is_of_myself = |(axis, expr): (usize, &Expr)| {
+            matches!(&expr.kind, ExprKind::Get(Reference { variable, suffix: Suffix::Of, inputs, .. })
+                if variable.axis() == Some(axis) && matches!(inputs[0].kind, ExprKind::Asker(AskerPart::Who)))
+        };
+        (asker != Kind::Turtle || !point.iter().enumerate().all(is_of_myself)).then_some(point)
+    }
+}

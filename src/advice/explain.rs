@@ -125,13 +125,10 @@ fn searching(query: &Query, arrival: Arrival, turns: Turns) -> Option<(&'static 
     );
     let asks_alone = arrival.kind != Kind::Observer && (arrival.is_alone || turns == Turns::OneByOne);
     Some(match query.plan {
-        Plan::Nearest { filter: NearestFilter::SameForAll, .. } if asks_alone => match query.name.verb {
-            Verb::MinOne => SCAN,
-            _ => (
-                AGAIN.0,
-                "uses the index, but tests every member again whenever something that its test reads has changed",
-            ),
-        },
+        Plan::Nearest { filter: NearestFilter::SameForAll, .. } if asks_alone => (
+            AGAIN.0,
+            "uses the index, but tests every member again whenever something that its test reads has changed",
+        ),
         Plan::None if query.samples() => {
             ("", "tries some patches at random, and scans them all only if those fail")
         }

@@ -5,11 +5,16 @@ mod threads;
 mod vector;
 
 pub use angles::{bearing, sin_cos, turn_between};
-pub use threads::{PIECE, Threads, in_pieces, with_threads};
+#[cfg(test)]
+pub use threads::on_three_threads;
+pub use threads::{
+    PIECE, Threads, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count, side_by_side,
+    with_threads,
+};
 pub use vector::has_vector_instructions;
 pub use vector::{
-    Numbers, all_finite, count_true, fill_bytes_where, fill_where, finite_carry, map, update, wide,
-    with_vector_instructions, zip, zip_columns,
+    Numbers, all_finite, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry, map, owned,
+    update, wide, with_vector_instructions, zip, zip_columns,
 };
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.
@@ -107,6 +112,10 @@ impl Cycle {
     }
 
     pub fn wrap_all(self, values: &mut [f64]) {
+        in_pieces(values, PIECE, |_, values| self.wrap_piece(values));
+    }
+
+    fn wrap_piece(self, values: &mut [f64]) {
         let all_in = wide(
             #[inline(always)]
             || {

@@ -1,7 +1,9 @@
 //! Loops over columns, compiled both with and without vector instructions and chosen at run time.
 
-use super::threads::{PIECE, in_pieces};
+use super::threads::{PIECE, all_stretches, in_pieces, is_shared};
+use std::borrow::Cow;
 use std::cell::Cell;
+use std::mem::{MaybeUninit, replace};
 use std::ops::Range;
 
 thread_local! {
@@ -42,48 +44,106 @@ pub fn wide<T>(work: impl FnOnce() -> T) -> T {
 
 /// The items of a piece, where each takes so many bytes to read and write.
 const fn piece(bytes: usize) -> usize {
-    if bytes <= 2 { 8 * PIECE } else { PIECE }
+    if bytes <= 3 { 16 * PIECE } else { PIECE }
+}
+
+/// What is still to be written of a piece of a new column.
+struct Blanks<'a, T>(&'a mut [MaybeUninit<T>]);
+
+impl<T> Blanks<'_, T> {
+    /// As far as there is room.
+    #[inline(always)]
+    fn fill<I>(&mut self, inputs: impl Iterator<Item = I>, code: impl Fn(I) -> T) {
+        let blanks = std::mem::take(&mut self.0);
+        let mut written = 0;
+        for (input, blank) in inputs.zip(blanks.iter_mut()) {
+            blank.write(code(input));
+            written += 1;
+        }
+        self.0 = &mut blanks[written..];
+    }
+}
+
+/// A column that `write` fills piece by piece, given the index of each one's first. Filling a zeroed column would
+/// write everything twice.
+#[inline(always)]
+fn new_column<T: Send>(len: usize, piece: usize, write: impl Fn(usize, &mut Blanks<T>) + Sync) -> Vec<T> {
+    let mut column = Vec::with_capacity(len);
+    in_pieces(&mut column.spare_capacity_mut()[..len], piece, |first, blanks| {
+        wide(
+            #[inline(always)]
+            || {
+                let mut blanks = Blanks(blanks);
+                write(first, &mut blanks);
+                assert!(blanks.0.is_empty());
+            },
+        )
+    });
+    // SAFETY: the pieces cover the first `len` items, which lie within the capacity, and none has a blank left.
+    #[allow(unsafe_code)]
+    unsafe {
+        column.set_len(len)
+    };
+    column
 }
 
 /// A column from the items that `inputs` gives for any stretch of it. An iterator's own `map` and `collect` would be
-/// left outside the vector code, and filling a zeroed column writes everything twice.
+/// left outside the vector code.
 #[inline(always)]
 fn collect<T, U: Send, I: Iterator<Item = T>>(
     len: usize,
+    input_bytes: usize,
     inputs: impl Fn(Range<usize>) -> I + Sync,
     code: impl Fn(T) -> U + Copy + Sync,
 ) -> Vec<U> {
-    let mut outputs = Vec::with_capacity(len);
-    in_pieces(
-        &mut outputs.spare_capacity_mut()[..len],
-        piece(size_of::<T>() + size_of::<U>()),
-        |first, outputs| {
-            wide(
-                #[inline(always)]
-                || {
-                    // What a copy has captured stays in registers, where no store could change it.
-                    let copy = code;
-                    let mut written = 0;
-                    for (input, output) in inputs(first..first + outputs.len()).zip(outputs.iter_mut()) {
-                        output.write(copy(input));
-                        written += 1;
-                    }
-                    assert!(written == outputs.len());
-                },
-            )
+    new_column(
+        len,
+        piece(input_bytes + size_of::<U>()),
+        // What a copy of the code has captured stays in registers, where no store could change it.
+        #[inline(always)]
+        |first, blanks| blanks.fill(inputs(first..first + blanks.0.len()), code),
+    )
+}
+
+/// The same as the standard library's, with threads for a long result.
+pub fn concat<T: Clone + Send + Sync>(parts: &[impl AsRef<[T]>]) -> Vec<T> {
+    concat_slices(&parts.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+}
+
+fn concat_slices<T: Clone + Send + Sync>(parts: &[&[T]]) -> Vec<T> {
+    let (len, piece) = (parts.iter().map(|part| part.len()).sum(), piece(2 * size_of::<T>()));
+    if !is_shared(len, piece) {
+        return parts.concat();
+    }
+    let starts: Vec<usize> =
+        parts.iter().scan(0, |end, part| Some(replace(end, *end + part.len()))).collect();
+    new_column(
+        len,
+        piece,
+        #[inline(always)]
+        |first, blanks| {
+            let mut part = starts.partition_point(|&start| start <= first) - 1;
+            while !blanks.0.is_empty() {
+                blanks.fill(parts[part][first.saturating_sub(starts[part])..].iter(), T::clone);
+                part += 1;
+            }
         },
-    );
-    // SAFETY: the pieces cover the first `len` items, which lie within the capacity, and each has written all its own.
-    #[allow(unsafe_code)]
-    unsafe {
-        outputs.set_len(len)
-    };
-    outputs
+    )
+}
+
+#[inline(always)]
+pub fn copy<T: Clone + Send + Sync>(items: &[T]) -> Vec<T> {
+    if is_shared(items.len(), piece(2 * size_of::<T>())) { concat_slices(&[items]) } else { items.to_vec() }
+}
+
+/// As [`Cow::into_owned`], with that way to copy.
+pub fn owned(numbers: Cow<[f64]>) -> Vec<f64> {
+    if let Cow::Borrowed(numbers) = numbers { copy(numbers) } else { numbers.into_owned() }
 }
 
 #[inline(always)]
 pub fn map<T: Copy + Sync, U: Send>(inputs: &[T], code: impl Fn(T) -> U + Copy + Sync) -> Vec<U> {
-    collect(inputs.len(), |stretch| inputs[stretch].iter().copied(), code)
+    collect(inputs.len(), size_of::<T>(), |stretch| inputs[stretch].iter().copied(), code)
 }
 
 #[inline(always)]
@@ -117,6 +177,7 @@ pub fn zip_columns<T: Copy + Sync, U: Send>(
 ) -> Vec<U> {
     collect(
         a.len().min(b.len()),
+        2 * size_of::<T>(),
         |stretch| a[stretch.clone()].iter().zip(&b[stretch]),
         #[inline(always)]
         move |(&a, &b)| code(a, b),
@@ -175,8 +236,10 @@ pub fn finite_carry(number: f64) -> u64 {
 }
 
 pub fn all_finite(numbers: &[f64]) -> bool {
-    wide(
-        #[inline(always)]
-        || numbers.iter().fold(0, |any, &number| any | finite_carry(number)) >> 63 == 0,
-    )
+    all_stretches(numbers, |numbers| {
+        wide(
+            #[inline(always)]
+            || numbers.iter().fold(0, |any, &number| any | finite_carry(number)) >> 63 == 0,
+        )
+    })
 }

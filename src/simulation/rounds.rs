@@ -10,6 +10,7 @@ use super::{Control, Input, Simulation, context, failure};
 use crate::diagnostic::Error;
 use crate::host::Host;
 use crate::limits::{JOBS, spelled};
+use crate::maths::in_pool;
 use crate::program::{Line, Repetition};
 use crate::value::Value;
 use crate::walk::{Job, Progress, Unwind};
@@ -27,6 +28,11 @@ impl Simulation {
             }
         }
         Ok(false)
+    }
+
+    /// For work that makes many steps. A large world then does not pass from thread to thread at each.
+    pub(crate) fn stepping<T: Send>(&mut self, work: impl FnOnce(&mut Simulation) -> T + Send) -> T {
+        in_pool(self.world.is_worth_threads(), || work(self))
     }
 
     /// Runs the jobs to the end of a round or of a step, and tells whether a step has ended.

@@ -2,6 +2,7 @@
 
 use super::{List, Selection, Value};
 pub use crate::maths::Numbers;
+use crate::maths::{concat, copy};
 use std::borrow::Cow;
 
 /// A column does not always know its length, so the methods that may need it are told.
@@ -68,6 +69,13 @@ impl<'a> Numbers<'a> {
                 Some(Numbers::Each(&numbers[start as usize..end as usize]))
             }
             _ => None,
+        }
+    }
+
+    pub fn to_vec(self, len: usize) -> Vec<f64> {
+        match self {
+            Numbers::Same(number) => vec![number; len],
+            Numbers::Each(numbers) => copy(numbers),
         }
     }
 
@@ -216,16 +224,23 @@ impl Column {
 
     /// One column from pieces, each given with its length.
     pub fn joined(pieces: Vec<(usize, Column)>) -> Column {
-        let total: usize = pieces.iter().map(|piece| piece.0).sum();
+        if pieces.len() > 1 {
+            let numbers =
+                |column| if let &Column::Numbers(ref numbers) = column { Some(&numbers[..]) } else { None };
+            let truths =
+                |column| if let &Column::Bools(ref truths) = column { Some(&truths[..]) } else { None };
+            if let Some(parts) = pieces.iter().map(|piece| numbers(&piece.1)).collect::<Option<Vec<_>>>() {
+                return Column::Numbers(concat(&parts));
+            } else if let Some(parts) =
+                pieces.iter().map(|piece| truths(&piece.1)).collect::<Option<Vec<_>>>()
+            {
+                return Column::Bools(concat(&parts));
+            }
+        }
         let (mut whole, mut len) = (Column::Unset, 0);
         for (count, piece) in pieces {
             whole.append(len, count, piece);
             len += count;
-            match &mut whole {
-                Column::Numbers(numbers) => numbers.reserve_exact(total - len),
-                Column::Bools(truths) => truths.reserve_exact(total - len),
-                _ => {}
-            }
         }
         whole
     }

@@ -1,6 +1,6 @@
 //! Selections of rows or slots. A whole group is usually one run, which costs nothing to keep or read.
 
-use crate::maths::{count_true, map, wide};
+use crate::maths::{PIECE, concat, copy, count_true, in_pieces, is_shared, map, of_pieces, wide};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -137,7 +137,7 @@ impl<'a> Selection<'a> {
     pub fn to_ids(self) -> Ids {
         match self {
             Selection::Run(start, end) => Ids::Run(start, end),
-            Selection::List(ids) => Ids::List(ids.to_vec()),
+            Selection::List(ids) => Ids::List(copy(ids)),
         }
     }
 
@@ -145,7 +145,7 @@ impl<'a> Selection<'a> {
     #[inline]
     pub fn gather<T: Clone + Send + Sync>(self, from: &[T]) -> Vec<T> {
         match self {
-            Selection::Run(start, end) => from[start as usize..end as usize].to_vec(),
+            Selection::Run(start, end) => copy(&from[start as usize..end as usize]),
             Selection::List(ids) => map(ids, move |id| from[id as usize].clone()),
         }
     }
@@ -171,21 +171,61 @@ impl<'a> Selection<'a> {
         items.truncate(self.len());
     }
 
-    /// Puts the items of `from` at these indices of `into`.
+    /// Changes the items at these indices.
     #[inline]
-    pub fn scatter<T: Copy>(self, from: &[T], into: &mut [T]) {
+    pub fn change<T: Send>(self, items: &mut [T], change: impl Fn(&mut T) + Copy + Sync) {
+        self.in_stretches(items, |places, first, items| match self.part(places) {
+            Selection::Run(start, end) => {
+                items[start as usize - first..end as usize - first].iter_mut().for_each(change)
+            }
+            Selection::List(ids) => ids.iter().for_each(|&id| change(&mut items[id as usize - first])),
+        })
+    }
+
+    /// Gives `work` some places in the selection, and the index and the items of a stretch that holds their ids.
+    #[inline(always)]
+    fn in_stretches<T: Send>(self, items: &mut [T], work: impl Fn(Range<usize>, usize, &mut [T]) + Sync) {
+        if !(is_shared(self.len(), PIECE) && self.ascends()) {
+            return work(0..self.len(), 0, items);
+        }
+        in_pieces(items, PIECE, |first, items| {
+            let places = self.count_below(first)..self.count_below(first + items.len());
+            if !places.is_empty() {
+                work(places, first, items);
+            }
+        })
+    }
+
+    fn ascends(self) -> bool {
+        let Selection::List(ids) = self else { return true };
+        let ascends = |stretch: Range<usize>| ids[stretch.start.saturating_sub(1)..stretch.end].is_sorted();
+        !of_pieces(ids.len(), PIECE, &ascends).contains(&false)
+    }
+
+    /// Of ids that ascend.
+    fn count_below(self, limit: usize) -> usize {
         match self {
-            Selection::Run(start, end) => into[start as usize..end as usize].copy_from_slice(from),
-            Selection::List(ids) => ids.iter().zip(from).for_each(|(&id, &item)| into[id as usize] = item),
+            Selection::Run(start, end) => limit.clamp(start as usize, end as usize) - start as usize,
+            Selection::List(ids) => ids.partition_point(|&id| (id as usize) < limit),
         }
     }
 
+    /// Puts the items of `from` at these indices of `into`.
     #[inline]
-    pub fn fill<T: Copy>(self, item: T, into: &mut [T]) {
-        match self {
-            Selection::Run(start, end) => into[start as usize..end as usize].fill(item),
-            Selection::List(ids) => ids.iter().for_each(|&id| into[id as usize] = item),
-        }
+    pub fn scatter<T: Copy + Send + Sync>(self, from: &[T], into: &mut [T]) {
+        self.in_stretches(into, |places, first, into| match (self.part(places.clone()), &from[places]) {
+            (Selection::Run(start, _), from) => {
+                into[start as usize - first..][..from.len()].copy_from_slice(from)
+            }
+            (Selection::List(ids), from) => {
+                ids.iter().zip(from).for_each(|(&id, &item)| into[id as usize - first] = item)
+            }
+        })
+    }
+
+    #[inline]
+    pub fn fill<T: Copy + Send + Sync>(self, item: T, into: &mut [T]) {
+        self.change(into, move |old| *old = item)
     }
 
     /// The ids at the given indices of this selection.
@@ -193,7 +233,7 @@ impl<'a> Selection<'a> {
         match (self, indices) {
             (_, Selection::Run(start, end)) => self.part(start as usize..end as usize).to_ids(),
             (Selection::Run(start, _), Selection::List(indices)) => {
-                Ids::List(indices.iter().map(|index| start + index).collect())
+                Ids::List(map(indices, move |index| start + index))
             }
             (Selection::List(ids), indices) => Ids::List(indices.gather(ids)),
         }
@@ -204,8 +244,31 @@ impl<'a> Selection<'a> {
         self.where_is(&marks, true)
     }
 
-    /// The ids whose mark is `wanted`. No branch depends on a mark, since marks are hard to predict.
+    /// The ids whose mark is `wanted`.
+    #[inline]
     pub fn where_is(self, marks: &[bool], wanted: bool) -> Ids {
+        if is_shared(marks.len(), PIECE) {
+            self.sift_in_pieces(marks, wanted)
+        } else {
+            self.sift(marks, wanted)
+        }
+    }
+
+    fn sift_in_pieces(self, marks: &[bool], wanted: bool) -> Ids {
+        let sift = |stretch: Range<usize>| match self.part(stretch.clone()).sift(&marks[stretch], wanted) {
+            Ids::Run(start, end) => (start..end).collect(),
+            Ids::List(ids) => ids,
+        };
+        let pieces: Vec<Vec<u32>> = of_pieces(marks.len(), PIECE, &sift);
+        match pieces.iter().map(Vec::len).sum() {
+            0 => Ids::NONE,
+            count if count == marks.len() => self.to_ids(),
+            _ => Ids::List(concat(&pieces)),
+        }
+    }
+
+    /// No branch depends on a mark, since marks are hard to predict.
+    fn sift(self, marks: &[bool], wanted: bool) -> Ids {
         wide(
             #[inline(always)]
             || {
@@ -238,5 +301,61 @@ impl<'a> Selection<'a> {
                 Ids::List(kept)
             },
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::maths::on_three_threads;
+
+    const LEN: u32 = 50_001;
+
+    /// Each is long enough to be shared. The last is out of order only where two pieces meet.
+    fn selections() -> [Ids; 4] {
+        let some = || (0..LEN).filter(|id| id % 7 < 3 || (9000..20_000).contains(id));
+        let mut turned: Vec<u32> = some().collect();
+        turned.rotate_right(PIECE);
+        [
+            Ids::Run(777, LEN - 5),
+            Ids::List(some().collect()),
+            Ids::List(some().rev().collect()),
+            Ids::List(turned),
+        ]
+    }
+
+    #[test]
+    fn threads_read_and_write_what_a_loop_would() {
+        for ids in selections() {
+            let (ids, all) = (ids.all(), (0..LEN).map(|id| 3 * id).collect::<Vec<_>>());
+            let new: Vec<u32> = (1..=ids.len() as u32).collect();
+            let (mut scattered, mut changed) = (all.clone(), all.clone());
+            let gathered = on_three_threads(|| {
+                ids.scatter(&new, &mut scattered);
+                ids.change(&mut changed, |item| *item += 1);
+                ids.gather(&all)
+            });
+            assert!(gathered.into_iter().eq(ids.iter().map(|id| 3 * id)));
+            for (id, new) in ids.iter().zip(new) {
+                let id = id as usize;
+                assert_eq!((scattered[id], changed[id]), (new, all[id] + 1));
+                (scattered[id], changed[id]) = (all[id], all[id]);
+            }
+            assert!(scattered == all && changed == all);
+        }
+    }
+
+    #[test]
+    fn threads_sift_what_a_filter_would() {
+        let rules: [fn(usize) -> bool; 3] = [|_| true, |place| place < 2 * PIECE, |place| place % 11 < 4];
+        for (ids, rule, wanted) in selections()
+            .iter()
+            .flat_map(|ids| rules.iter().flat_map(move |rule| [(ids, rule, true), (ids, rule, false)]))
+        {
+            let marks: Vec<bool> = (0..ids.len()).map(rule).collect();
+            let kept = on_three_threads(|| ids.all().where_is(&marks, wanted));
+            let expected = ids.all().iter().zip(&marks).filter(|each| *each.1 == wanted).map(|each| each.0);
+            assert!(kept.all().iter().eq(expected));
+        }
     }
 }

@@ -49,7 +49,7 @@ pub fn no_item(place: &Value, sequence: &Value) -> Message {
 
 fn part_of_pairs(pairs: &Column, part: usize) -> Option<Column> {
     let Column::Pairs(pairs) = pairs else { return None };
-    Some(Column::Numbers(pairs.iter().map(|pair| pair[part]).collect()))
+    Some(Column::Numbers(crate::maths::map(pairs, move |pair| pair[part % 2])))
 }
 
 fn shortened(word: &str, sequence: &Value, from_front: bool) -> Outcome {

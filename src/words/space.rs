@@ -26,7 +26,7 @@ fn offsets<const WRAPS: bool>(
 ) -> [Vec<f64>; 2] {
     let along = |number: usize, axis: Axis| {
         let from = world.coordinates(kind, slots, number);
-        let mut to = inputs[number].spread(slots.len()).into_owned();
+        let mut to = inputs[number].to_vec(slots.len());
         if WRAPS {
             axis.wrap_all(&mut to);
         }

@@ -69,7 +69,7 @@ pub fn place(world: &mut World, agent: Agent, &[x, y, ..]: &[f64; 4]) {
 }
 
 pub fn place_all(world: &mut World, _: Kind, slots: Selection, inputs: &[Numbers]) {
-    let [xs, ys] = [0, 1].map(|axis| inputs[axis].spread(slots.len()).into_owned());
+    let [xs, ys] = [0, 1].map(|axis| inputs[axis].to_vec(slots.len()));
     world.place_all(slots, xs, ys);
 }
 

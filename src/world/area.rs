@@ -194,11 +194,7 @@ impl World {
             Area::Nearest { centre, count } if count < turtles.count(breed) => {
                 turtles.index(breed).nearest_several(centre, count, skipped, found);
             }
-            Area::Closest(centre) => {
-                if let Some((_, distance)) = turtles.index(breed).nearest(centre, skipped) {
-                    turtles.index(breed).within(centre, square_limit(distance), skipped, found);
-                }
-            }
+            Area::Closest(centre) => turtles.index(breed).closest(centre, skipped, found),
             Area::Everywhere => {
                 let start = found.len();
                 turtles.list(breed, found);

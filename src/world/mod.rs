@@ -41,6 +41,7 @@ pub use turtles::{Breed, EVERY_BREED, Turtles};
 pub use variables::Variable;
 
 use crate::diagnostic::Message;
+use crate::maths::PIECE;
 use crate::shortcuts::Shortcuts;
 use crate::value::{Budget, Column, Ids, Selection, Value};
 use layer::Layer;
@@ -213,6 +214,11 @@ impl World {
     #[inline(always)]
     pub fn deaths(&self) -> u64 {
         self.turtles.census.deaths + self.links.deaths
+    }
+
+    /// Whether a pass over all of one kind would be long enough to share. Those over patches are the quicker.
+    pub fn is_worth_threads(&self) -> bool {
+        self.shortcuts.threads && self.turtles.slots().max(self.topology.patch_count() / 4) >= 4 * PIECE
     }
 
     /// The x (0) or y (1) of each of some agents.

@@ -2,14 +2,12 @@
 
 use super::variables::{COLOR, PEN_DOWN};
 use super::{EVERY_BREED, NONE, Point, World, color};
-use crate::maths::{HEADINGS, sin_cos, update, wide, with_vector_instructions};
+use crate::maths::{HEADINGS, PIECE, in_pieces, sin_cos, update, wide};
 use crate::scene::Rgb;
 use crate::value::{Column, Numbers, Selection, Value};
-use rayon::prelude::*;
 
-/// Turtles moved at a time, so that they stay in the cache, and how many are worth more than one thread.
-const PIECE: usize = 512;
-const HEAVY: usize = 20_000;
+/// Turtles moved at a time, so that they stay in the cache.
+const CHUNK: usize = 512;
 
 /// The point at a distance along a heading.
 #[inline(always)]
@@ -54,13 +52,15 @@ impl World {
     /// Turns each turtle right by its angle times `sign`.
     pub fn turn_all(&mut self, slots: Selection, angles: Numbers, sign: f64) {
         let turn = |headings: &mut [f64]| {
-            match angles {
-                Numbers::Same(angle) => headings.iter_mut().for_each(|heading| *heading += sign * angle),
-                Numbers::Each(angles) => {
-                    update(headings, angles, move |heading, angle| *heading += sign * angle)
+            in_pieces(headings, PIECE, |first, headings| {
+                match angles {
+                    Numbers::Same(angle) => headings.iter_mut().for_each(|heading| *heading += sign * angle),
+                    Numbers::Each(angles) => {
+                        update(headings, &angles[first..], move |heading, angle| *heading += sign * angle)
+                    }
                 }
-            }
-            HEADINGS.wrap_all(headings);
+                HEADINGS.wrap_all(headings);
+            })
         };
         if let Selection::Run(start, end) = slots {
             turn(&mut self.turtles.headings[start as usize..end as usize]);
@@ -157,30 +157,16 @@ impl World {
         let topology = self.topology;
         let turtles = &mut self.turtles;
         let advance = |xs: &mut [f64], ys: &mut [f64], headings: &[f64]| {
-            let piece = |number: usize, xs: &mut [f64], ys: &mut [f64]| {
-                let rows = Selection::Run((number * PIECE) as u32, (number * PIECE + xs.len()) as u32);
-                step_all(
-                    xs,
-                    ys,
-                    &headings[number * PIECE..],
-                    &distances.part(rows).unwrap_or(distances).spread(xs.len()),
-                    sign,
-                );
-                topology.x.confine_all(xs);
-                topology.y.confine_all(ys);
-            };
-            if self.shortcuts.threads && xs.len() >= HEAVY {
-                xs.par_chunks_mut(PIECE).zip(ys.par_chunks_mut(PIECE)).enumerate().for_each(
-                    |(number, (xs, ys))| {
-                        with_vector_instructions(self.shortcuts.vectors, || piece(number, xs, ys))
-                    },
-                );
-            } else {
-                xs.chunks_mut(PIECE)
-                    .zip(ys.chunks_mut(PIECE))
-                    .enumerate()
-                    .for_each(|(number, (xs, ys))| piece(number, xs, ys));
-            }
+            let mut chunks: Vec<_> = xs.chunks_mut(CHUNK).zip(ys.chunks_mut(CHUNK)).collect();
+            in_pieces(&mut chunks, PIECE / CHUNK, |first, chunks| {
+                for ((xs, ys), start) in chunks.iter_mut().zip((first * CHUNK..).step_by(CHUNK)) {
+                    let rows = Selection::Run(start as u32, (start + xs.len()) as u32);
+                    let distances = distances.part(rows).unwrap_or(distances).spread(xs.len());
+                    step_all(xs, ys, &headings[start..], &distances, sign);
+                    topology.x.confine_all(xs);
+                    topology.y.confine_all(ys);
+                }
+            });
         };
         if let Selection::Run(start, end) = slots {
             let run = start as usize..end as usize;

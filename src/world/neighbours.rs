@@ -1,7 +1,7 @@
 //! Sums over neighbouring patches: `diffuse` and `nsum`.
 
 use super::{Axis, Topology};
-use crate::maths::{PIECE, in_pieces, wide};
+use crate::maths::{in_pieces, map, wide};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +12,9 @@ pub enum Neighbours {
 
 /// The fewest rows in a band, so that those at its edges are a small part.
 const BAND: usize = 32;
+
+/// The same for its patches.
+const BAND_PATCHES: usize = 1 << 16;
 
 /// Each patch's new value is `kept` times its own plus `share` times the sum of its neighbours'.
 #[derive(Clone, Copy)]
@@ -36,7 +39,7 @@ impl Blend {
     /// through copies of three rows, moves half the memory that a second column would.
     fn all(self, source: Option<&[f64]>, values: &mut [f64]) -> bool {
         let width = self.topology.x.patches as usize;
-        let rows = BAND.max(4 * PIECE / width);
+        let rows = BAND.max(BAND_PATCHES / width);
         // A band needs the rows beside it as they were, whichever thread comes to them first.
         let copy = |number: usize| {
             [-1, 0].map(|side| {
@@ -148,9 +151,9 @@ pub fn sum(topology: &Topology, neighbours: Neighbours, source: Option<&[f64]>, 
 /// The same as [`sum`], if no sum can be too large for a byte.
 pub fn sum_of_bytes(topology: &Topology, neighbours: Neighbours, values: &[u8]) -> Option<Vec<u8>> {
     let width = topology.x.patches as usize;
-    let mut sums = vec![0; values.len()];
+    let mut sums = map(values, |_| 0);
     let fits = AtomicBool::new(true);
-    in_pieces(&mut sums, width * BAND.max(PIECE / width), |first, sums| {
+    in_pieces(&mut sums, width * BAND.max(BAND_PATCHES / width), |first, sums| {
         let beside = [(first / width) as isize - 1, ((first + sums.len()) / width) as isize]
             .map(|number| row(topology, values, number));
         let most = wide(

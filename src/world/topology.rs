@@ -3,6 +3,7 @@
 use crate::diagnostic::Message;
 use crate::limits::{FARTHEST, PATCHES, spelled};
 use crate::maths::{Cycle, ROUNDER, round, whole_below};
+use crate::value::Selection;
 use std::ops::Range;
 
 pub type Point = [f64; 2];
@@ -106,7 +107,9 @@ impl Axis {
     pub fn confine_all(self, coordinates: &mut [f64]) {
         match self.edges {
             Edges::Wrap => self.cycle().wrap_all(coordinates),
-            _ => coordinates.iter_mut().for_each(|coordinate| *coordinate = self.confine(*coordinate)),
+            _ => {
+                Selection::first_n(coordinates.len()).change(coordinates, |each| *each = self.confine(*each))
+            }
         }
     }
 

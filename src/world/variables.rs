@@ -5,7 +5,7 @@ use super::layer::{Layer, as_byte};
 use super::{Agent, Kind, NONE, World};
 use crate::diagnostic::Message;
 use crate::limits::{VARIABLE_CELLS, WIDEST_PEN, spelled};
-use crate::maths::{HEADINGS, fill_bytes_where, fill_where};
+use crate::maths::{HEADINGS, fill_bytes_where, fill_where, owned};
 use crate::value::{Budget, Column, Numbers, Selection, Value};
 use std::sync::LazyLock;
 
@@ -185,7 +185,7 @@ impl World {
     /// The same for some agents of a kind.
     pub fn gather_own(&self, variable: Variable, kind: Kind, slots: Selection) -> Column {
         match (variable, variable.axis()) {
-            (_, Some(axis)) => Column::Numbers(self.coordinates(kind, slots, axis).into_owned()),
+            (_, Some(axis)) => Column::Numbers(owned(self.coordinates(kind, slots, axis))),
             (Variable::Patch(_), _) if kind == Kind::Turtle => {
                 self.gather(variable, Selection::List(&self.patches_under(slots)))
             }
@@ -366,11 +366,11 @@ impl World {
             }
             (Variable::Turtle(XCOR), Some(xs)) => {
                 let ys = slots.gather(&turtles.ys);
-                self.place_all(slots, xs.spread(slots.len()).into_owned(), ys);
+                self.place_all(slots, xs.to_vec(slots.len()), ys);
             }
             (Variable::Turtle(YCOR), Some(ys)) => {
                 let xs = slots.gather(&turtles.xs);
-                self.place_all(slots, xs, ys.spread(slots.len()).into_owned());
+                self.place_all(slots, xs, ys.to_vec(slots.len()));
             }
             (Variable::Turtle(HEADING), Some(headings)) => {
                 slots.scatter(&headings.spread(slots.len()), &mut turtles.headings);

@@ -17,6 +17,7 @@ mod networks;
 mod orders;
 mod physics;
 mod solar;
+mod threads;
 
 use starling::{Host, Mouse, Options, Simulation, Source, Value};
 use std::ops::{Range, RangeInclusive};

@@ -125,7 +125,8 @@ fn run_headless(
     }
     simulation.start()?;
     let mut saving = Saving::new(&args.saving, simulation);
-    let mut result = make_steps(simulation, steps, &mut recording, &mut saving);
+    let mut result =
+        simulation.stepping(|simulation| make_steps(simulation, steps, &mut recording, &mut saving));
     result = result.and_then(|()| saving.write(simulation));
     // A step that failed is the one most worth asking about.
     if !result.as_ref().is_err_and(Error::is_halt) {

@@ -61,12 +61,7 @@ impl<A: Access> Walker<'_, '_, A> {
     }
 
     pub fn advance_streams(&mut self, frame: &mut Frame, rows: Selection) {
-        let advance = |streams: &mut [Stream], which: Selection| match which {
-            Selection::Run(start, end) => {
-                streams[start as usize..end as usize].iter_mut().for_each(Stream::advance)
-            }
-            Selection::List(list) => list.iter().for_each(|&each| streams[each as usize].advance()),
-        };
+        let advance = |streams: &mut [Stream], which: Selection| which.change(streams, Stream::advance);
         // Code that only reads the world is lent streams whenever it draws.
         match (&mut frame.streams, A::writable(&mut self.world)) {
             (Some(streams), _) => advance(streams, rows),

@@ -1,6 +1,7 @@
 //! A frame is a table with a row for each agent, and a column for each local. A group is an ascending
 //! selection of its rows.
 
+use crate::maths::owned;
 use crate::program::{LocalId, ProcedureId};
 use crate::value::{Column, Ids, NOBODY, NumberColumn, Selection, Value};
 use crate::world::{Agent, Kind, Point, Stream, World};
@@ -93,7 +94,7 @@ impl Askers {
             Kind::Turtle => NumberColumn::Each(slots.gather(&world.turtles.whos)),
             _ => NumberColumn::Same(NOBODY),
         };
-        let points = [0, 1].map(|axis| NumberColumn::Each(world.coordinates(kind, slots, axis).into_owned()));
+        let points = [0, 1].map(|axis| NumberColumn::Each(owned(world.coordinates(kind, slots, axis))));
         Askers { whos, points, routes: NumberColumn::Same(0.0), of_row: None }
     }
 

@@ -23,12 +23,16 @@ fn mask_of<'t>(test: &'t [bool], wanted: bool, outer: Option<&[bool]>) -> Cow<'t
     }
 }
 
+/// It stops counting as soon as that is clear.
 fn is_dense(mask: &[bool]) -> bool {
-    let count = maths::wide(
-        #[inline(always)]
-        || maths::count_true(mask),
-    );
-    count * SPARSE >= mask.len()
+    let mut count = 0;
+    mask.chunks(maths::PIECE).any(|marks| {
+        count += maths::wide(
+            #[inline(always)]
+            || maths::count_true(marks),
+        );
+        count * SPARSE >= mask.len()
+    })
 }
 
 impl Executor<'_, '_> {

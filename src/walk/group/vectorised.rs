@@ -35,7 +35,8 @@ impl<'w> Evaluator<'w, '_> {
         if group.len() <= 2 * CHUNK || !expr.is_simple || is_one_pass() {
             return self.whole(expr, group);
         }
-        let is_heavy = group.len() * usize::from(expr.height) > HEAVY;
+        let is_heavy =
+            group.len() * usize::from(expr.height) > HEAVY || maths::is_shared(group.len(), maths::PIECE);
         let in_chunks = |evaluator: &mut Self, _: &mut ()| {
             let chunks = evaluator.in_pieces(group.len(), CHUNK, is_heavy, |evaluator, range| {
                 Ok((range.len(), evaluator.whole(expr, group.part(range))?))

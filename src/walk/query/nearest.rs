@@ -3,13 +3,14 @@
 use super::region::Centres;
 use super::shared::Shared;
 use super::{Asking, HEAVY, PIECE};
+use crate::maths;
 use crate::program::{Expr, NearestFilter, Plan};
-use crate::value::{Column, Ids, NOBODY, Selection};
+use crate::value::{Column, Ids, NOBODY};
 use crate::walk::group::{Frame, Locals};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::families::Verb;
 use crate::world::index::Index;
-use crate::world::{Breed, Kind, NONE, Set};
+use crate::world::{Breed, Kind, NONE, Set, World};
 
 /// Askers enough to pay for an index of just the members that pass a test.
 const WORTH_AN_INDEX: usize = 8;
@@ -17,8 +18,29 @@ const WORTH_AN_INDEX: usize = 8;
 /// A slot and its distance, or `[NOBODY, f64::MAX]`.
 type Found = [f64; 2];
 
-fn found(nearest: Option<(u32, f64)>) -> Found {
-    nearest.map_or([NOBODY, f64::MAX], |(slot, distance)| [slot.into(), distance])
+/// Where some askers look from.
+struct Seekers<'a> {
+    asking: &'a Asking<'a>,
+    centres: Centres,
+    skips: bool,
+}
+
+impl Seekers<'_> {
+    /// For `min-one-of`, which draws among the `ties` and wants no distance, that is 0.
+    #[inline(always)]
+    fn find(&self, world: &World, index: &Index, asker: usize, ties: &mut Vec<u32>) -> Found {
+        let agent = self.asking.agent(asker);
+        let centre = self.centres.as_ref().map_or_else(|| world.point(agent), |centres| centres[asker]);
+        let skipped = if self.skips { agent.slot } else { NONE };
+        let nearest = if self.asking.query.name.verb == Verb::MinOne {
+            ties.clear();
+            index.closest(centre, skipped, ties);
+            (!ties.is_empty()).then(|| (ties[self.asking.stream(world, asker).below(ties.len())], 0.0))
+        } else {
+            index.nearest(centre, skipped)
+        };
+        nearest.map_or([NOBODY, f64::MAX], |(slot, distance)| [slot.into(), distance])
+    }
 }
 
 impl Evaluator<'_, '_> {
@@ -31,17 +53,13 @@ impl Evaluator<'_, '_> {
         };
         let test = query.test.as_ref().filter(|_| *filter == NearestFilter::SameForAll);
         let is_worth_it = test.is_none() || asking.len() >= WORTH_AN_INDEX || self.remembers(asking);
-        if !world.shortcuts.index
-            || !is_worth_it
-            || query.name.verb == Verb::MinOne
-            || world.turtles.count(breed) == 0
-        {
+        if !world.shortcuts.index || !is_worth_it || world.turtles.count(breed) == 0 {
             return Ok(None);
         }
-        let frame = self.askers_frame(asking)?;
-        let centres = self.centres(centre, &frame)?;
-        let skips = (query.name.verb == Verb::WhoMin || *filter == NearestFilter::NotAsker)
-            && asking.group.kind() == Kind::Turtle;
+        let verb = query.name.verb;
+        let skips =
+            (verb != Verb::Min || *filter == NearestFilter::NotAsker) && asking.group.kind() == Kind::Turtle;
+        let seekers = Seekers { asking, centres: self.centres(centre, asking)?, skips };
         let mut found = match test {
             Some(test) if self.remembers(asking) => {
                 let passing =
@@ -49,29 +67,28 @@ impl Evaluator<'_, '_> {
                 let passing = self.recall(asking, [Some(test), None], Vec::new(), passing)?;
                 let Shared::Members(passing, index) = &*passing else { return Ok(None) };
                 let Ok(mut index) = index.lock() else { return Ok(None) };
-                let asker = asking.agent(0);
-                let centre = centres.map_or_else(|| world.point(asker), |centres| centres[0]);
-                let skipped = if skips { asker.slot } else { NONE };
-                vec![found(index.nearest(world, breed, passing.all(), centre, skipped))]
+                vec![seekers.find(world, index.current(world, breed, passing.all()), 0, &mut Vec::new())]
             }
             Some(test) => {
                 let passing = self.passing(query.name.set, test)?;
                 let index = Index::new(&world.topology, &world.turtles.xs, &world.turtles.ys, passing.all());
-                self.nearest_in(&index, asking, &centres, skips)?
+                self.nearest_in(&index, &seekers)?
             }
-            None if skips && centres.is_none() && self.is_most_of_breed(asking, breed) => {
-                let parallel = self.may_use_threads() && asking.len() >= HEAVY;
-                let by_slot = world.turtles.index(breed).nearest_to_each(world.turtles.slots(), parallel);
-                if asking.slots == Selection::first_n(by_slot.len()) {
-                    by_slot
-                } else {
-                    asking.slots.gather(&by_slot)
-                }
+            None if verb != Verb::MinOne
+                && skips
+                && seekers.centres.is_none()
+                && self.is_most_of_breed(asking, breed) =>
+            {
+                let is_shared = self.may_use_threads() && asking.len() >= HEAVY;
+                world.turtles.index(breed).nearest_to_each(asking.slots, world.turtles.slots(), is_shared)
             }
-            None => self.nearest_in(world.turtles.index(breed), asking, &centres, skips)?,
+            None => self.nearest_in(world.turtles.index(breed), &seekers)?,
         };
 
-        if query.name.verb == Verb::Min {
+        if verb == Verb::MinOne {
+            let slots = maths::map(&found, |[slot, _]| if slot == NOBODY { NONE } else { slot as u32 });
+            return Ok(Some(world.names(Kind::Turtle, &slots)));
+        } else if verb == Verb::Min {
             let distances = found.iter().map(|&[slot, distance]| (slot != NOBODY).then_some(distance));
             return distances
                 .collect::<Option<_>>()
@@ -101,22 +118,12 @@ impl Evaluator<'_, '_> {
                 || asking.slots.iter().all(|slot| turtles.is_of(slot, breed)))
     }
 
-    fn nearest_in(
-        &mut self,
-        index: &Index,
-        asking: &Asking,
-        centres: &Centres,
-        skips: bool,
-    ) -> Flow<Vec<Found>> {
-        let pieces = self.in_pieces(asking.len(), PIECE, asking.len() >= HEAVY, |evaluator, askers| {
-            let one = |asker: usize| {
-                let agent = asking.agent(asker);
-                let centre =
-                    centres.as_ref().map_or_else(|| evaluator.world.point(agent), |centres| centres[asker]);
-                found(index.nearest(centre, if skips { agent.slot } else { NONE }))
-            };
-            Ok(askers.map(one).collect::<Vec<_>>())
+    fn nearest_in(&mut self, index: &Index, seekers: &Seekers) -> Flow<Vec<Found>> {
+        let len = seekers.asking.len();
+        let pieces = self.in_pieces(len, PIECE, len >= HEAVY, |evaluator, askers| {
+            let mut ties = Vec::new();
+            Ok(askers.map(|asker| seekers.find(evaluator.world, index, asker, &mut ties)).collect::<Vec<_>>())
         })?;
-        Ok(pieces.concat())
+        Ok(maths::concat(&pieces))
     }
 }

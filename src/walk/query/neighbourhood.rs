@@ -215,7 +215,7 @@ fn search_tiles(
     tiles: &Tiles,
     stretch: Range<usize>,
 ) -> Chunk {
-    let order = &tiles.order[stretch.clone()];
+    let order = &tiles.order()[stretch.clone()];
     let mut ends = Vec::with_capacity(stretch.len());
     let mut members = Vec::with_capacity(PAIRS + 256);
     let asker = |index| (world.point(asking.agent(index)), asking.skipped(index));

@@ -3,9 +3,9 @@
 use super::batch::PAIRS;
 use super::{Asking, Batch};
 use crate::limits::FARTHEST;
-use crate::program::{Centre, NearestFilter, Plan};
+use crate::program::{Centre, Plan};
 use crate::value::{Column, NumberColumn, Value};
-use crate::walk::group::{Columns, Frame};
+use crate::walk::group::Columns;
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::families::{Place, Verb};
 use crate::words::{self, Parameter};
@@ -26,8 +26,6 @@ pub enum Region {
     OwnLinks,
     /// The circle that a test begins with, round points that are not the askers' own.
     Near(Vec<Point>, NumberColumn),
-    /// All that could have the least distance from each point.
-    Closest(Centres),
 }
 
 /// Wrapped. None for the askers' own points.
@@ -72,7 +70,6 @@ impl Region {
             Region::On(patches) => Region::On(vec![patches[asker]]),
             Region::Among(lists) => Region::Among(Column::One(lists.get(asker))),
             Region::Near(centres, radii) => Region::Near(vec![centres[asker]], one(radii)),
-            Region::Closest(centres) => Region::Closest(centres.as_ref().map(|centres| vec![centres[asker]])),
         }
     }
 
@@ -92,8 +89,6 @@ impl Region {
             Region::Near(centres, radii) => {
                 Area::Circle { centre: centres[asker], radius: last.change_to(radii.get(asker)) }
             }
-            Region::Closest(Some(centres)) => Area::Closest(centres[asker]),
-            Region::Closest(None) => Area::Closest(world.point(asking.agent(asker))),
         }
     }
 
@@ -186,25 +181,20 @@ impl Evaluator<'_, '_> {
             Plan::Near { centre, radius } => {
                 let frame = self.askers_frame(asking)?;
                 let radii = self.numbers("", radius, frame.all())?;
-                Some(match self.centres(centre, &frame)? {
+                Some(match self.centres(centre, asking)? {
                     Some(centres) => Region::Near(centres, radii),
                     None => Region::Placed(Place::Within, [radii, NumberColumn::Same(0.0)]),
                 })
-            }
-            Plan::Nearest { centre, filter: NearestFilter::None | NearestFilter::NotAsker }
-                if query.name.verb == Verb::MinOne =>
-            {
-                let frame = self.askers_frame(asking)?;
-                Some(Region::Closest(self.centres(centre, &frame)?))
             }
             Plan::Nearest { .. } | Plan::None => None,
         })
     }
 
-    /// The centre for each row of an askers' frame.
-    pub(super) fn centres(&mut self, centre: &Centre, frame: &Frame) -> Flow<Centres> {
-        let Centre::Point(point) = centre else { return Ok(None) };
+    /// The centre for each asker.
+    pub(super) fn centres(&mut self, centre: &Centre, asking: &Asking) -> Flow<Centres> {
+        let Some(point) = centre.point_for(asking.group.kind()) else { return Ok(None) };
         let world = self.world;
+        let frame = self.askers_frame(asking)?;
         let xs = self.numbers("", &point[0], frame.all())?;
         let ys = self.numbers("", &point[1], frame.all())?;
         let [xs, ys] = [&xs, &ys].map(|numbers| numbers.view().spread(frame.len()));

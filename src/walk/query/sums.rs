@@ -7,7 +7,7 @@ use super::neighbourhood::{KEPT, Key, MOST_PAIRS, key, tiles_for};
 use super::{Asking, Batch, HEAVY, Region};
 use crate::maths::{self, all_finite};
 use crate::program::{AskerPart, Expr, ExprKind, Query};
-use crate::value::{Column, Ids, NumberColumn, Numbers};
+use crate::value::{Column, Ids, NumberColumn, Numbers, Selection};
 use crate::walk::{Evaluator, Flow};
 use crate::words::Tag;
 use crate::words::families::Verb;
@@ -23,9 +23,17 @@ const PIECE: usize = 500;
 /// Askers that are fewer than one in this many of the members should not pay for a pass over all of those.
 const MINORITY: usize = 4;
 
-/// Whom some askers have seen, in pieces. The newest is last.
+/// Whom some askers have seen.
+#[derive(Clone)]
+struct Sight {
+    pieces: Arc<Vec<Sightings>>,
+    /// Where each asker is in those.
+    places: Arc<Vec<u32>>,
+}
+
+/// The newest is last.
 #[derive(Default)]
-pub struct Sights(Vec<(Key, Ids, Arc<Vec<Sightings>>)>);
+pub struct Sights(Vec<(Key, Ids, Sight)>);
 
 /// A term as the program has it.
 struct Product<'e> {
@@ -91,12 +99,12 @@ impl<'w> Evaluator<'w, '_> {
             return Ok(None);
         };
         let Some(products) = products(asking) else { return Ok(None) };
-        let Some(sights) = self.sights(asking, key)? else { return Ok(None) };
-        let answers = self.speculate(|evaluator| evaluator.summaries(asking, &products, &sights))?;
+        let Some(sight) = self.sight(asking, key)? else { return Ok(None) };
+        let answers = self.speculate(|evaluator| evaluator.summaries(asking, &products, &sight))?;
         Ok(answers.filter(|answers| all_finite(answers)).map(Column::Numbers))
     }
 
-    fn summaries(&mut self, asking: &Asking, products: &[Product], sights: &[Sightings]) -> Flow<Vec<f64>> {
+    fn summaries(&mut self, asking: &Asking, products: &[Product], sight: &Sight) -> Flow<Vec<f64>> {
         let passes = asking.query.test.as_ref().map(|_| self.passes(asking)).transpose()?;
         let part = |product| Ok((self.weights(asking, product)?, self.by_slot(asking, product)?));
         let parts = products.iter().map(part).collect::<Flow<Vec<_>>>()?;
@@ -107,24 +115,19 @@ impl<'w> Evaluator<'w, '_> {
                 axis: product.axis(),
             })
             .collect();
-        let tallies = self.in_pieces(sights.len(), 1, asking.len() >= HEAVY, |evaluator, piece| {
-            let tally = |terms| sights[piece.start].tally(evaluator.world, terms, passes.as_deref());
+        let tallies = self.in_pieces(sight.pieces.len(), 1, asking.len() >= HEAVY, |evaluator, piece| {
+            let tally = |terms| sight.pieces[piece.start].tally(evaluator.world, terms, passes.as_deref());
             let mut sums = tally(&terms);
             if asking.query.name.verb == Verb::Average {
                 sums.iter_mut().zip(tally(&[])).for_each(|(sum, count)| *sum /= count);
             }
             Ok(sums)
         })?;
-        let mut answers = vec![0.0; asking.len()];
-        for (piece, tallies) in sights.iter().zip(tallies) {
-            for (indices, tallies) in piece.indices().zip(tallies.as_chunks::<4>().0) {
-                indices.iter().zip(tallies).for_each(|(&index, &tally)| answers[index as usize] = tally);
-            }
-        }
-        Ok(answers)
+        let tallies = maths::concat(&tallies);
+        Ok(Selection::List(&sight.places).gather(&tallies))
     }
 
-    fn sights(&mut self, asking: &Asking, key: Key) -> Flow<Option<Arc<Vec<Sightings>>>> {
+    fn sight(&mut self, asking: &Asking, key: Key) -> Flow<Option<Sight>> {
         let world = self.world;
         let kept = &mut self.machine.sights.0;
         kept.retain(|(kept, ..)| kept.layout == key.layout);
@@ -139,10 +142,12 @@ impl<'w> Evaluator<'w, '_> {
         let limit = square_limit(key.radius);
         let is_heavy = asking.len() >= HEAVY;
         let found = match nearest {
-            Some((radius, sights)) if radius == key.radius => return Ok(Some(sights)),
-            Some((_, wider)) => self.in_pieces(wider.len(), 1, is_heavy, |_, piece| {
-                Ok(wider[piece.start].narrowed(world, limit))
-            })?,
+            Some((radius, sight)) if radius == key.radius => return Ok(Some(sight)),
+            Some((_, Sight { pieces, places })) => {
+                let narrowed =
+                    |_: &mut Evaluator, piece: Range<usize>| Ok(pieces[piece.start].narrowed(world, limit));
+                Sight { pieces: self.in_pieces(pieces.len(), 1, is_heavy, narrowed)?.into(), places }
+            }
             None => {
                 let tiles =
                     tiles_for(world, asking, key.radius).filter(|tiles| tiles.tests <= 8 * MOST_PAIRS);
@@ -150,10 +155,10 @@ impl<'w> Evaluator<'w, '_> {
                 let asker = |index| (world.point(asking.agent(index)), asking.skipped(index));
                 let sight =
                     |_: &mut Evaluator, stretch: Range<usize>| Ok(tiles.sight(world, stretch, limit, asker));
-                self.in_pieces(asking.len(), PIECE, is_heavy, sight)?
+                let pieces = self.in_pieces(asking.len(), PIECE, is_heavy, sight)?;
+                Sight { places: Sightings::places(&pieces, asking.len()).into(), pieces: pieces.into() }
             }
         };
-        let found = Arc::new(found);
         let kept = &mut self.machine.sights.0;
         if kept.len() == KEPT {
             kept.remove(0);

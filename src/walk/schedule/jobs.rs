@@ -2,7 +2,7 @@
 
 use super::sleeper::{Role, Sleeper, merged};
 use super::{PauseState, UNTIL_DONE};
-use crate::maths::{Threads, with_threads, with_vector_instructions};
+use crate::maths::{Threads, in_pool, with_threads, with_vector_instructions};
 use crate::program::{CommandKind, Line, Repetition};
 use crate::turns::Turns;
 use crate::value::{Column, Ids, Value};
@@ -117,13 +117,13 @@ impl Job {
     /// Runs the job's share of a round. `is_alone` promises that nothing else happens until the job is over.
     pub fn advance(&mut self, context: Context, world: &mut World, is_alone: bool) -> Flow<Progress> {
         let threads = std::mem::replace(&mut self.threads, Threads::Unused);
+        let may_share = threads == Threads::Used || (self.round == 0 && world.is_worth_threads());
         let shortcuts = world.shortcuts;
-        let mut work = || {
+        let work = || {
             let round = || with_room(|| self.advance_here(context, world, is_alone));
             with_threads(shortcuts.threads, || with_vector_instructions(shortcuts.vectors, round))
         };
-        // From outside the pool, every piece of parallel work would put this thread to sleep and wake two others.
-        let (progress, has_used) = if threads == Threads::Used { rayon::scope(|_| work()) } else { work() };
+        let (progress, has_used) = in_pool(may_share, work);
         if has_used {
             self.threads = Threads::Used;
         }

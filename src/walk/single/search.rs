@@ -228,9 +228,8 @@ impl Builder<'_> {
     pub fn search(&mut self, query: &Query, site: u32) -> Search {
         let name = query.name;
         let inputs = &query.place_inputs;
-        let centre = |builder: &mut Self, centre: &Centre| match centre {
-            Centre::Point(point) => Some(builder.as_asker(|builder| builder.pair(point))),
-            Centre::Asker => None,
+        let centre = |builder: &mut Self, centre: &Centre| {
+            centre.point_for(builder.kind).map(|point| builder.as_asker(|builder| builder.pair(point)))
         };
         let scope = match (name.place, &query.plan) {
             (_, Plan::Near { centre: point, radius }) => {

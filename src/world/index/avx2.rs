@@ -1,8 +1,8 @@
 //! The four innermost searches in AVX2 instructions. The compiler turns none into vector code by itself.
 
-use super::Point;
 use super::candidates::{Candidates, Four, Neighbours, Reach, Sighting, Watchers};
-use super::grid::{CROWD, Entries};
+use super::grid::Entries;
+use super::{LONGEST_RUN, Point};
 use crate::value::indices_of_ones;
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -14,9 +14,9 @@ pub struct Avx2(());
 /// The first entry of a run and the one after its last.
 pub type Run = [u32; 2];
 
-/// The most in one run of [`Avx2::least`]. Three runs have to be told apart in seven bits.
-const LONGEST_RUN: u32 = CROWD as u32;
-const _: () = assert!(3 * LONGEST_RUN <= 128 && LONGEST_RUN.is_multiple_of(8));
+/// The entries of three runs are told apart by so many names.
+const NAMES: u32 = 512;
+const _: () = assert!(3 * LONGEST_RUN <= NAMES && LONGEST_RUN.is_multiple_of(8));
 
 #[allow(unsafe_code)]
 impl Avx2 {
@@ -213,14 +213,18 @@ fn sift(candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbo
     found.len = len as usize;
 }
 
-/// Each square gives up its lowest seven bits to say which run and entry it is of, so that the least
+/// Each square gives up its lowest nine bits to say which run and entry it is of, so that the least
 /// square names its entry.
 #[target_feature(enable = "avx2")]
-fn least(entries: &Entries, runs: [Run; 3], point: Point, skipped: u32) -> Option<usize> {
-    let (far, high_bits) = (_mm256_set1_pd(1e300), _mm256_castsi256_pd(_mm256_set1_epi64x(!127)));
+fn least(entries: &Entries, mut runs: [Run; 3], point: Point, skipped: u32) -> Option<usize> {
+    let (far, high_bits) =
+        (_mm256_set1_pd(1e300), _mm256_castsi256_pd(_mm256_set1_epi64x(-i64::from(NAMES))));
     let (mut least, mut second) = (far, far);
-    for (run, [first, end]) in (0..).zip(runs) {
-        let mut start = first;
+    let mut start = 0;
+    for (run, [first, end]) in (0..).zip(&mut runs) {
+        // In a narrow grid the run before may have read into this one, and an entry would tie with itself.
+        start = start.max(*first);
+        *first = start;
         loop {
             let (squares, slots) = squares(entries, start as usize, point);
             let is_skipped: [__m128i; 2] = cast(_mm256_cmpeq_epi32(slots, _mm256_set1_epi32(skipped as i32)));
@@ -230,14 +234,15 @@ fn least(entries: &Entries, runs: [Run; 3], point: Point, skipped: u32) -> Optio
                     _mm256_or_pd(squares[half], _mm256_castsi256_pd(_mm256_cvtepi32_epi64(is_skipped[half]))),
                     far,
                 );
-                let name = _mm256_set1_epi64x(i64::from(run * LONGEST_RUN + start - first) + 4 * half as i64);
+                let name =
+                    _mm256_set1_epi64x(i64::from(run * LONGEST_RUN + start - *first) + 4 * half as i64);
                 let name = _mm256_castsi256_pd(_mm256_add_epi64(name, _mm256_set_epi64x(3, 2, 1, 0)));
                 let key = _mm256_or_pd(_mm256_and_pd(square, high_bits), name);
                 second = _mm256_min_pd(second, _mm256_max_pd(least, key));
                 least = _mm256_min_pd(least, key);
             }
             start += 8;
-            if start >= end {
+            if start >= *end {
                 break;
             }
         }
@@ -252,7 +257,7 @@ fn least(entries: &Entries, runs: [Run; 3], point: Point, skipped: u32) -> Optio
     let [least, second] =
         merge([least, second], [_mm256_permute_pd::<5>(least), _mm256_permute_pd::<5>(second)]);
     let (least, second) = (_mm256_cvtsd_f64(least), _mm256_cvtsd_f64(second));
-    let name = least.to_bits() as u32 % 128;
+    let name = least.to_bits() as u32 % NAMES;
     (least < 1e299 && second > least * (1.0 + 1e-12) + 1e-300)
         .then(|| (runs[(name / LONGEST_RUN) as usize][0] + name % LONGEST_RUN) as usize)
 }

@@ -3,7 +3,9 @@
 //! A grid alone fails on flocks, which pack many points into a few cells. So a crowded cell has a grid of
 //! its own over just its points, and so on down.
 
-use crate::maths;
+use super::cells::Cells;
+use super::{NONE, PADDING};
+use crate::maths::{self, PIECE, is_shared, of_pieces};
 use crate::value::{Numbers, Selection};
 use crate::world::Point;
 use std::ops::Range;
@@ -12,7 +14,7 @@ use std::ops::Range;
 const DENSITY: f64 = 1.25;
 
 /// A cell with more points than this has its own grid.
-pub const CROWD: usize = 32;
+const CROWD: usize = 32;
 
 /// Grids inside grids. Each level is many times finer, so only contrived crowds reach this.
 const DEPTH: u32 = 12;
@@ -23,6 +25,17 @@ pub struct Entries {
     pub xs: Vec<f64>,
     pub ys: Vec<f64>,
     pub slots: Vec<u32>,
+}
+
+impl Entries {
+    /// The newest entry of each of so many slots, or [`NONE`].
+    pub fn by_slot(&self, slots: usize) -> Vec<u32> {
+        let mut entries = vec![NONE; slots];
+        for (entry, &slot) in (0..).zip(&self.slots) {
+            entries.get_mut(slot as usize).into_iter().for_each(|newest| *newest = entry);
+        }
+        entries
+    }
 }
 
 /// What a search does with the entries that may lie within its reach.
@@ -70,6 +83,15 @@ impl Ruler {
         [self.cell(coordinate - reach), self.cell(coordinate + reach)]
     }
 
+    /// The first of the three cells round a coordinate, and no more than how far their nearer end is from it.
+    #[inline(always)]
+    pub fn three_cells(&self, coordinate: f64) -> (usize, f64) {
+        let first = (self.cell(coordinate) as u32).saturating_sub(1).min(self.cells as u32 - 3);
+        let inside = coordinate - self.low - f64::from(first) * self.step;
+        let rest = 3.0 * self.step - inside;
+        (first as usize, if inside < rest { inside } else { rest } - 0.001 * self.step)
+    }
+
     #[inline(always)]
     fn gap(&self, coordinate: f64) -> f64 {
         (self.low - coordinate).max(coordinate - self.high).max(0.0)
@@ -94,6 +116,13 @@ pub struct Grid {
 }
 
 fn extent(coordinates: &[f64]) -> [f64; 2] {
+    if !is_shared(coordinates.len(), PIECE) {
+        return extremes(coordinates);
+    }
+    extremes(of_pieces(coordinates.len(), PIECE, &|stretch| extremes(&coordinates[stretch])).as_flattened())
+}
+
+fn extremes(coordinates: &[f64]) -> [f64; 2] {
     // Several running extremes side by side become vector code; a single pair does not.
     let (mut lows, mut highs) = ([f64::MAX; 8], [f64::MIN; 8]);
     for eight in coordinates.chunks(8) {
@@ -106,15 +135,8 @@ fn extent(coordinates: &[f64]) -> [f64; 2] {
 }
 
 impl Grid {
-    /// Sorts the points into `entries`, from the entry `first` on.
-    pub fn build(
-        xs: &[f64],
-        ys: &[f64],
-        slots: Selection,
-        entries: &mut Entries,
-        first: usize,
-        depth: u32,
-    ) -> Grid {
+    /// Sorts some points into entries, which the grid numbers from `first`.
+    pub fn build(xs: &[f64], ys: &[f64], slots: Selection, first: usize, depth: u32) -> (Grid, Entries) {
         let (across, up) = if xs.is_empty() { ([0.0; 2], [0.0; 2]) } else { (extent(xs), extent(ys)) };
         let most = (xs.len() as f64 / DENSITY) as usize + 1;
         let (width, height) = (across[1] - across[0], up[1] - up[0]);
@@ -128,45 +150,37 @@ impl Grid {
             #[inline(always)]
             move |px, py| y.cell(py) as u32 * x.cells as u32 + x.cell(px) as u32,
         );
-        let mut starts = vec![0u32; x.cells * y.cells + 2];
-        cells.iter().for_each(|&cell| starts[cell as usize + 2] += 1);
-        let (mut total, mut crowded) = (first as u32, Vec::new());
-        for (place, start) in starts.iter_mut().enumerate() {
-            if *start as usize > CROWD {
-                crowded.push(place - 2);
-            }
-            total += *start;
-            *start = total;
-        }
-        // Writing one list at random and reading the three by it misses the cache less, and threads can share that.
-        let mut order = vec![0u32; xs.len()];
-        for (index, &cell) in (0..).zip(&cells) {
-            let next = &mut starts[cell as usize + 1];
-            order[*next as usize - first] = index;
-            *next += 1;
-        }
-        let stretch = first..first + order.len();
-        maths::update(&mut entries.xs[stretch.clone()], &order, |x, index| *x = xs[index as usize]);
-        maths::update(&mut entries.ys[stretch.clone()], &order, |y, index| *y = ys[index as usize]);
-        maths::update(&mut entries.slots[stretch], &order, |slot, index| *slot = slots.get(index as usize));
-        starts.pop();
+        // Writing one list at random and reading the three by it misses the cache less.
+        let Cells { mut starts, ids: mut order } =
+            Cells::new([x.cells * y.cells, x.cells], Selection::first_n(xs.len()), &cells, |cell| [cell]);
+        order.extend([NONE; PADDING]);
+        let sorted =
+            |all: &[f64]| maths::map(&order, |index| all.get(index as usize).map_or(f64::NAN, |each| *each));
+        let slot = |index| if index == NONE { NONE } else { slots.get(index as usize) };
+        let mut entries = Entries { xs: sorted(xs), ys: sorted(ys), slots: maths::map(&order, slot) };
 
         let mut crowds = Vec::new();
-        for cell in crowded {
-            let range = starts[cell] as usize..starts[cell + 1] as usize;
+        let is_crowded = maths::zip_columns(&starts, &starts[1..], |start, end| end - start > CROWD as u32);
+        for cell in Selection::first_n(is_crowded.len()).where_is(&is_crowded, true).all().iter() {
+            let crowd = starts[cell as usize] as usize..starts[cell as usize + 1] as usize;
             let same = |coordinates: &[f64]| coordinates.iter().all(|&each| each == coordinates[0]);
-            let (xs, ys) = (&entries.xs[range.clone()], &entries.ys[range.clone()]);
+            let (xs, ys) = (&mut entries.xs[crowd.clone()], &mut entries.ys[crowd.clone()]);
             if same(xs) && same(ys) {
-                crowds.push((cell as u32, None));
+                crowds.push((cell, None));
             } else if depth < DEPTH {
-                let (xs, ys, slots) = (xs.to_vec(), ys.to_vec(), entries.slots[range.clone()].to_vec());
-                crowds.push((
-                    cell as u32,
-                    Some(Grid::build(&xs, &ys, Selection::List(&slots), entries, range.start, depth + 1)),
-                ));
+                let slots = &mut entries.slots[crowd.clone()];
+                let (grid, inner) =
+                    Grid::build(xs, ys, Selection::List(slots), first + crowd.start, depth + 1);
+                xs.copy_from_slice(&inner.xs[..crowd.len()]);
+                ys.copy_from_slice(&inner.ys[..crowd.len()]);
+                slots.copy_from_slice(&inner.slots[..crowd.len()]);
+                crowds.push((cell, Some(grid)));
             }
         }
-        Grid { x, y, starts, crowds }
+        if first > 0 {
+            starts.iter_mut().for_each(|start| *start += first as u32);
+        }
+        (Grid { x, y, starts, crowds }, entries)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod candidates;
+mod cells;
 mod crowd;
 mod grid;
 mod nearest;
@@ -33,8 +34,11 @@ use grid::{Entries, Grid, Visitor};
 /// No slot, entry or patch.
 pub const NONE: u32 = u32::MAX;
 
-/// Entries past the last, so that a search may read a fixed number from any start.
-const PADDING: usize = 8;
+/// Entries past the last, so that a search may read three times eight from any start.
+const PADDING: usize = 24;
+
+/// The most entries in three cells that are quicker all tested than searched by their own grids.
+const LONGEST_RUN: u32 = 128;
 
 #[derive(Clone)]
 pub struct Index {
@@ -62,11 +66,8 @@ struct Changes {
 impl Index {
     /// An index of the given slots, which ascend.
     pub fn new(topology: &Topology, xs: &[f64], ys: &[f64], slots: Selection) -> Index {
-        let count = slots.len();
-        let room = count + PADDING;
-        let mut entries = Entries { xs: vec![f64::NAN; room], ys: vec![0.0; room], slots: vec![NONE; room] };
-        let grid = Grid::build(&slots.view(xs), &slots.view(ys), slots, &mut entries, 0, 0);
-        Index { topology: *topology, entries, grid, sorted: count, changes: None }
+        let (grid, entries) = Grid::build(&slots.view(xs), &slots.view(ys), slots, 0, 0);
+        Index { topology: *topology, entries, grid, sorted: slots.len(), changes: None }
     }
 
     /// Whether turtles have moved one at a time since it was built.
@@ -80,8 +81,7 @@ impl Index {
         let longest_chain = 32 + 2 * self.sorted.isqrt();
         let changes = self.changes.get_or_insert_with(|| {
             let slots = &self.entries.slots[..self.sorted];
-            let mut entry_of_slot = vec![NONE; slots.iter().max().map_or(0, |&last| last as usize + 1)];
-            (0..).zip(slots).for_each(|(entry, &slot)| entry_of_slot[slot as usize] = entry);
+            let entry_of_slot = self.entries.by_slot(slots.iter().max().map_or(0, |&last| last as usize + 1));
             // A search reads through the gaps at the front of a pile, so it cannot be left with many.
             let allowance = if self.grid.has_pile() { 4 * longest_chain } else { 32 + self.sorted / 2 };
             Box::new(Changes {

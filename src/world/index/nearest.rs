@@ -1,14 +1,17 @@
 //! The nearest turtle to a point.
 
-use super::grid::{CROWD, Visitor};
-use super::{Index, NONE, Point};
+use super::grid::Visitor;
+use super::{Index, LONGEST_RUN, NONE, Point};
 use crate::maths;
-use crate::value::NOBODY;
-use rayon::prelude::*;
+use crate::value::{NOBODY, Selection};
+use crate::world::square_limit;
 use std::{hint::select_unpredictable, ops::Range};
 
 /// Squares this close together may have the same root, and then the lower slot wins.
 const TIE: f64 = 1.0 + 1e-14;
+
+/// Searches in a piece of work.
+const PIECE: usize = 512;
 
 struct Search<'a> {
     index: &'a Index,
@@ -60,57 +63,58 @@ impl Index {
         self.nearest_in_block(point, skipped).or_else(|| self.nearest_anywhere(point, skipped))
     }
 
-    /// The answer of [`Index::nearest`] for every turtle of the index, from its own place, as a slot and a
-    /// distance, or `[NOBODY, f64::MAX]`. Asking in cell order keeps the memory that is read in the cache.
-    pub fn nearest_to_each(&self, slots: usize, parallel: bool) -> Vec<[f64; 2]> {
+    /// The answer of [`Index::nearest`] for some turtles of the index, each from its own place, as a slot and a
+    /// distance, or `[NOBODY, f64::MAX]`. All ask, since doing so in cell order keeps the memory that is read in the cache.
+    pub fn nearest_to_each(&self, askers: Selection, slots: usize, is_shared: bool) -> Vec<[f64; 2]> {
         let entries = &self.entries;
         let answer = |entry: usize| {
             let point = [entries.xs[entry], entries.ys[entry]];
             let found = if point[0].is_nan() { None } else { self.nearest(point, entries.slots[entry]) };
             found.map_or([NOBODY, f64::MAX], |(slot, distance)| [f64::from(slot), distance])
         };
-        let all = 0..entries.xs.len();
-        let found: Vec<_> = if parallel {
-            let vectors = maths::has_vector_instructions();
-            let answer = |entry| maths::with_vector_instructions(vectors, || answer(entry));
-            all.into_par_iter().with_min_len(512).map(answer).collect()
-        } else {
-            all.map(answer).collect()
+        let len = entries.xs.len();
+        let piece = |number: usize| -> Vec<_> {
+            (number * PIECE..len.min((number + 1) * PIECE)).map(answer).collect()
         };
-        let mut by_slot = vec![[0.0; 2]; slots];
-        for ((&slot, x), found) in entries.slots.iter().zip(&entries.xs).zip(found) {
-            if !x.is_nan() {
-                by_slot[slot as usize] = found;
-            }
+        let (found, entry_of_slot) = maths::side_by_side(
+            len,
+            || maths::of_each(len.div_ceil(PIECE), is_shared, &piece),
+            || entries.by_slot(slots),
+        );
+        maths::map(&askers.view(&entry_of_slot), |entry| {
+            found[entry as usize / PIECE][entry as usize % PIECE]
+        })
+    }
+
+    /// Adds, in order, the slots other than `skipped` than which none is nearer to a wrapped point.
+    pub fn closest(&self, point: Point, skipped: u32, found: &mut Vec<u32>) {
+        if let Some((_, distance)) = self.nearest(point, skipped) {
+            self.within(point, square_limit(distance), skipped, found);
         }
-        by_slot
     }
 
     /// The usual case: a clear winner in the nine cells round the point.
     #[inline(always)]
     fn nearest_in_block(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
         let grid = self.grid.finest(point);
-        let (column, row) = (grid.x.cell(point[0]), grid.y.cell(point[1]));
-        if self.changes.is_some()
-            || column == 0
-            || row == 0
-            || column + 1 == grid.x.cells
-            || row + 1 == grid.y.cells
-        {
+        if self.changes.is_some() || grid.x.cells < 3 || grid.y.cells < 3 {
             return None;
         }
+        let ((column, across), (row, up)) = (grid.x.three_cells(point[0]), grid.y.three_cells(point[1]));
         let run = |row: usize| {
-            [grid.starts[row * grid.x.cells + column - 1], grid.starts[row * grid.x.cells + column + 2]]
+            let first = row * grid.x.cells + column;
+            [grid.starts[first], grid.starts[first + 3]]
         };
-        let entry = self.clear_winner([run(row - 1), run(row), run(row + 1)], point, skipped)?;
+        let entry = self.clear_winner([run(row), run(row + 1), run(row + 2)], point, skipped)?;
         let (dx, dy) = (self.entries.xs[entry] - point[0], self.entries.ys[entry] - point[1]);
-        let (distance, side) = ((dx * dx + dy * dy).sqrt(), grid.x.step.min(grid.y.step));
-        (distance + Index::slack(point, side) < side * 0.999).then_some((self.entries.slots[entry], distance))
+        let distance = (dx * dx + dy * dy).sqrt();
+        let reach = distance + Index::slack(point, distance);
+        ((reach < across) & (reach < up)).then_some((self.entries.slots[entry], distance))
     }
 
     #[inline(always)]
     fn clear_winner(&self, runs: [[u32; 2]; 3], [x, y]: Point, skipped: u32) -> Option<usize> {
-        if runs.iter().any(|[start, end]| (end - start) as usize > CROWD) {
+        if runs.iter().any(|[start, end]| end - start > LONGEST_RUN) {
             return None;
         }
         let entries = &self.entries;

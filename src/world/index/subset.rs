@@ -1,7 +1,7 @@
 //! An index of only some turtles, such as those that pass a test. The world does not know of it, so it catches up
 //! with their moves from the world's journal whenever it is asked.
 
-use super::{Index, Point};
+use super::Index;
 use crate::value::Selection;
 use crate::world::{Breed, World};
 
@@ -14,15 +14,8 @@ pub struct Subindex {
 }
 
 impl Subindex {
-    /// As [`Index::nearest`]. `members` are of the breed, and the same at every call.
-    pub fn nearest(
-        &mut self,
-        world: &World,
-        breed: Breed,
-        members: Selection,
-        from: Point,
-        skipped: u32,
-    ) -> Option<(u32, f64)> {
+    /// The index as of now. `members` are of the breed, and the same at every call.
+    pub fn current(&mut self, world: &World, breed: Breed, members: Selection) -> &Index {
         let turtles = &world.turtles;
         let journal = turtles.journal(breed);
         let is_current = self.journal == journal.began
@@ -34,6 +27,6 @@ impl Subindex {
         self.journal = journal.began;
         self.read = journal.moved.len();
         let build = || Index::new(&world.topology, &turtles.xs, &turtles.ys, members);
-        self.index.get_or_insert_with(build).nearest(from, skipped)
+        self.index.get_or_insert_with(build)
     }
 }

@@ -14,6 +14,9 @@ use std::ops::Range;
 
 const LANES: usize = Watchers::LANES;
 
+/// Askers with more candidates than this spend too long on them for a copy to matter.
+const LIKELY_MOST: usize = 200;
+
 type Lanes = [f64; LANES];
 
 /// For each set of lanes, all bits in those and none in the others.
@@ -39,7 +42,6 @@ struct Four {
 }
 
 /// Whom some askers see.
-#[derive(Default)]
 pub struct Sightings {
     fours: Vec<Four>,
     sightings: Vec<Sighting>,
@@ -66,17 +68,18 @@ impl Tiles {
         asker: impl Fn(usize) -> (Point, u32),
     ) -> Sightings {
         let reach = limit.max(0.0).sqrt() + MARGIN;
-        let order = &self.order[stretch.clone()];
+        let order = &self.order()[stretch.clone()];
         let first_tile = self.tile_of_asker[order[0] as usize] as usize;
         // Fetching for all at once lets the processor overlap the waits for memory.
         let askers: Vec<_> = order.iter().map(|&index| asker(index as usize)).collect();
-        let mut found = Sightings::default();
-        let mut points = Vec::new();
-        let mut len = 0;
+        // Enough for most, so that the lists need not be copied as they grow.
+        let likely = (self.tests / self.order().len()).min(LIKELY_MOST);
+        let mut found = Sightings::with_room(order.len() / 2, order.len() * likely / LANES);
+        let (mut points, mut room) = (Vec::new(), Vec::new());
         wide(
             #[inline(always)]
             || {
-                for (tile, ends) in (first_tile..).zip(self.asker_starts[first_tile..].windows(2)) {
+                for (tile, ends) in (first_tile..).zip(self.askers.starts[first_tile..].windows(2)) {
                     let [start, end] = [0, 1]
                         .map(|side| (ends[side] as usize).clamp(stretch.start, stretch.end) - stretch.start);
                     if start == order.len() {
@@ -84,7 +87,7 @@ impl Tiles {
                     } else if start == end {
                         continue;
                     }
-                    let slots = &self.candidates[self.starts[tile] as usize..self.starts[tile + 1] as usize];
+                    let slots = self.candidates.of(tile);
                     points.clear();
                     points.extend(slots.iter().map(|&slot| world.turtles.point(slot)));
                     let is_at_seam = self.is_outer(tile)
@@ -102,16 +105,20 @@ impl Tiles {
                             .iter()
                             .map(|&slot| Sighting::new(slot, Sighting::ALL))
                             .zip(points.iter().copied());
-                        len = found.add(world, four, skipped, limit, len, candidates);
+                        found.add(world, four, skipped, limit, &mut room, candidates);
                     }
                 }
             },
         );
-        found.finished(len)
+        found
     }
 }
 
 impl Sightings {
+    fn with_room(fours: usize, sightings: usize) -> Sightings {
+        Sightings { fours: Vec::with_capacity(fours), sightings: Vec::with_capacity(sightings) }
+    }
+
     #[inline(always)]
     fn each_four(&self) -> impl Iterator<Item = (&Four, &[Sighting])> {
         let mut start = 0;
@@ -122,25 +129,26 @@ impl Sightings {
 
     /// The same within a smaller squared distance.
     pub fn narrowed(&self, world: &World, limit: f64) -> Sightings {
-        let mut found = Sightings { fours: Vec::with_capacity(self.fours.len()), sightings: Vec::new() };
-        let mut len = 0;
+        let mut found = Sightings::with_room(self.fours.len(), self.sightings.len() / 4);
+        let mut room = Vec::new();
         wide(
             #[inline(always)]
             || {
+                // With one length, one test of a slot serves both.
+                let (xs, ys) = (&world.turtles.xs[..], &world.turtles.ys[..world.turtles.xs.len()]);
                 for (four, sightings) in self.each_four() {
                     let candidates = sightings.iter().map(
                         #[inline(always)]
-                        |&each| (each, world.turtles.point(each.slot())),
+                        move |&each| (each, [xs[each.slot() as usize], ys[each.slot() as usize]]),
                     );
-                    len = found.add(world, *four, [NONE; LANES], limit, len, candidates);
+                    found.add(world, *four, [NONE; LANES], limit, &mut room, candidates);
                 }
             },
         );
-        found.finished(len)
+        found
     }
 
-    /// Adds some askers after `len` sightings, and gives the new number. Each candidate comes with the lanes that
-    /// may see it.
+    /// Adds some askers. Each candidate comes with the lanes that may see it, and `room` is to sift them in.
     #[inline(always)]
     fn add(
         &mut self,
@@ -148,25 +156,19 @@ impl Sightings {
         four: Four,
         skipped: [u32; LANES],
         limit: f64,
-        len: usize,
+        room: &mut Vec<Sighting>,
         candidates: impl ExactSizeIterator<Item = (Sighting, Point)>,
-    ) -> usize {
-        if self.sightings.len() < len + candidates.len() {
-            self.sightings.resize(2 * len + candidates.len() + 256, Sighting::default());
+    ) {
+        if room.len() < candidates.len() {
+            room.resize(candidates.len(), Sighting::default());
         }
-        let room = &mut self.sightings[len..];
         let laps = four.is_at_seam.then(|| [world.topology.x, world.topology.y].map(Axis::lap));
         let added = sift(world, Watchers { points: four.points, skipped, limit, laps }, candidates, room);
-        self.fours.push(Four { end: (len + added) as u32, ..four });
-        len + added
+        self.sightings.extend_from_slice(&room[..added]);
+        self.fours.push(Four { end: self.sightings.len() as u32, ..four });
     }
 
-    fn finished(mut self, len: usize) -> Sightings {
-        self.sightings.truncate(len);
-        self
-    }
-
-    /// For each asker in the order of [`Sightings::indices`], the sum of some terms over those that it sees, or their
+    /// For each asker, at its [`Sightings::places`], the sum of some terms over those that it sees, or their
     /// number if there are no terms. `passes` tells by slot who counts at all.
     pub fn tally(&self, world: &World, terms: &[Term], passes: Option<&[bool]>) -> Vec<f64> {
         match *terms {
@@ -177,9 +179,13 @@ impl Sightings {
         .into_flattened()
     }
 
-    /// Some come more than once.
-    pub fn indices(&self) -> impl Iterator<Item = &[u32; LANES]> {
-        self.fours.iter().map(|four| &four.indices)
+    /// For each of so many askers, where its tally lies among those of all pieces.
+    pub fn places(pieces: &[Sightings], askers: usize) -> Vec<u32> {
+        let mut places = vec![0; askers];
+        for (first, four) in (0..).step_by(LANES).zip(pieces.iter().flat_map(|piece| &piece.fours)) {
+            (first..).zip(four.indices).for_each(|(place, index)| places[index as usize] = place);
+        }
+        places
     }
 
     fn tally_of<const TERMS: usize>(

@@ -81,7 +81,7 @@ proptest! {
             }
             nearest.map_or([-1.0, f64::MAX], |(slot, distance)| [slot.into(), distance])
         };
-        let each = index.nearest_to_each(points.len(), false);
+        let each = index.nearest_to_each(Selection::first_n(points.len()), points.len(), false);
         for (slot, point) in (0..).zip(&points) {
             assert_eq!(each[slot as usize], check(&index, &occupancy, &roster, &points, point.unwrap(), slot));
         }

@@ -5,6 +5,7 @@
 //! so what passes the test of distance is in who order too, and nothing has to be sorted.
 
 use super::candidates::{Candidates, LANES, Reach};
+use super::cells::Cells;
 use super::{NONE, Point};
 use crate::maths;
 use crate::value::{Numbers, Selection};
@@ -79,38 +80,16 @@ impl Side {
 }
 
 pub struct Tiles {
-    /// Where the candidates of each tile start, and then where the last ones end.
-    pub(super) starts: Vec<u32>,
-    pub(super) candidates: Vec<u32>,
-    /// The places of the askers, tile by tile.
-    pub order: Vec<u32>,
-    /// Where those of each tile start in that order, and then where the last ones end.
-    pub(super) asker_starts: Vec<u32>,
+    /// The slots of each tile's candidates.
+    pub(super) candidates: Cells,
+    /// The places of its askers.
+    pub(super) askers: Cells,
     pub(super) tile_of_asker: Vec<u32>,
     /// Tiles in a row.
     width: usize,
     /// The candidates of all askers together.
     pub tests: usize,
     limit: f64,
-}
-
-fn tally(tiles: &[u32], count: usize) -> Vec<u32> {
-    let mut counts = vec![0; count];
-    tiles.iter().for_each(|&tile| counts[tile as usize] += 1);
-    counts
-}
-
-/// The totals before each count, and then of all.
-fn starts_of(counts: &[u32]) -> Vec<u32> {
-    let mut total = 0;
-    counts
-        .iter()
-        .chain([&0])
-        .map(|count| {
-            total += count;
-            total - count
-        })
-        .collect()
 }
 
 impl Tiles {
@@ -154,37 +133,14 @@ impl Tiles {
             })
             .collect();
 
-        let (mut listed, asking) = (vec![0; count], tally(&tile_of_asker, count));
-        for (four, members) in fours.iter().zip(tally(&corners, count)) {
-            four.iter().for_each(|&tile| listed[tile as usize] += members);
-        }
-        let tests: usize =
-            listed.iter().zip(&asking).map(|(&listed, &asking)| listed as usize * asking as usize).sum();
+        let size = [count, width as usize];
+        let candidates = Cells::new(size, members, &corners, |corner| fours[corner as usize]);
+        let askers = Cells::new(size, Selection::first_n(tile_of_asker.len()), &tile_of_asker, |tile| [tile]);
+        let tests = candidates.counts().zip(askers.counts()).map(|(listed, asking)| listed * asking).sum();
         let fits_radius = spacing <= 3.0 * radius && !topology.is_open();
-        if !fits_radius && tests > AFFORDABLE * tile_of_asker.len() {
-            return None;
-        }
-
-        let starts = starts_of(&listed);
-        let (mut next, mut candidates) = (starts.clone(), vec![0; 4 * corners.len()]);
-        for (slot, &corner) in members.iter().zip(&corners) {
-            for tile in fours[corner as usize] {
-                let next = &mut next[tile as usize];
-                candidates[*next as usize] = slot;
-                *next += 1;
-            }
-        }
-        let asker_starts = starts_of(&asking);
-        let (mut next, mut order) = (asker_starts.clone(), vec![0; tile_of_asker.len()]);
-        for (place, &tile) in (0..).zip(&tile_of_asker) {
-            order[next[tile as usize] as usize] = place;
-            next[tile as usize] += 1;
-        }
-        Some(Tiles {
-            starts,
+        (fits_radius || tests <= AFFORDABLE * tile_of_asker.len()).then_some(Tiles {
             candidates,
-            order,
-            asker_starts,
+            askers,
             tile_of_asker,
             width: width as usize,
             tests,
@@ -192,12 +148,18 @@ impl Tiles {
         })
     }
 
+    /// The places of the askers, tile by tile.
+    #[inline(always)]
+    pub fn order(&self) -> &[u32] {
+        &self.askers.ids
+    }
+
     /// Whether a tile lies at an edge of the world.
     #[inline(always)]
     pub(super) fn is_outer(&self, tile: usize) -> bool {
         let column = tile as u32 % self.width as u32;
         tile < self.width
-            || tile + self.width + 1 >= self.starts.len()
+            || tile + self.width + 1 >= self.askers.starts.len()
             || column == 0
             || column as usize + 1 == self.width
     }
@@ -215,17 +177,14 @@ impl Tiles {
     ) {
         let reach = self.limit.max(0.0).sqrt() + MARGIN;
         // Fetching for all at once lets the processor overlap the waits for memory.
-        let askers: Vec<_> = self.order[stretch]
+        let askers: Vec<_> = self.order()[stretch]
             .iter()
             .map(|&place| (self.tile_of_asker[place as usize] as usize, asker(place as usize)))
             .collect();
         let (mut candidates, mut loaded, mut count) = (Candidates::default(), usize::MAX, found.len());
         for (tile, (point, skipped)) in askers {
             if std::mem::replace(&mut loaded, tile) != tile {
-                candidates.load(
-                    turtles,
-                    &self.candidates[self.starts[tile] as usize..self.starts[tile + 1] as usize],
-                );
+                candidates.load(turtles, self.candidates.of(tile));
             }
             let room = count + LANES * candidates.slots.len();
             if found.len() < room {

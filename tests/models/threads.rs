@@ -1,0 +1,45 @@
+//! Crowds so large that every pass over them is shared among threads, even those over one branch's takers.
+
+use crate::common::run;
+
+const WORLD: &str = "print values-of-turtles [(list who xcor ycor heading a b)]  print values-of-patches [p]";
+
+fn holds_to(other: &str, step: &str) {
+    let setup = "world 301 301 wrap-x  breeds [cats]  turtles-own [a b]  patches-own [p]
+        create-and-do 50000 [setxy random-xcor random-ycor  seta random 100]
+        ask-turtles [if a < 2 [die]  if a > 30 [setbreed cats]]";
+    let printed = |way: &str| {
+        let steps = format!("repeat 2 [{step}]");
+        let ran = run(&["run", "--seed=5", "-e", setup, "-e", &steps, "-e", WORLD, way]);
+        assert_eq!(ran.status, Some(0), "{way}: {}", ran.err);
+        ran.out
+    };
+    assert!(printed("--threads=3") == printed(other));
+}
+
+#[test]
+fn branches_moves_and_draws_give_the_plain_run() {
+    holds_to(
+        "--plain",
+        "ask-turtles [
+           let [:pair list a xcor]
+           ifelse (random 100) < 45 [rt a - 400  setb last :pair] [seth towards b a  fd 200 * random-float 1]
+           if a > 20 and ycor > -99 [setxy xcor + 250 ycor - b  setp p + 1]
+         ]
+         ask-patches [if (random 2) = 0 [setp p + xcor / 8]]",
+    );
+}
+
+/// The plain walk would look at every pair, so smaller crowds hold one thread to that.
+#[test]
+fn searches_give_the_run_of_one_thread() {
+    holds_to(
+        "--threads=1",
+        "ask-cats [seta last who-min-of-cats [offset-length]  setb min-one-of-turtles-with [b = 0] [offset-length]]
+         ask-turtles [
+           setb (sum-of-cats-within 2 [offset-x + a]) + count-turtles-within 1.5 + count-turtles-within 0.5
+           fd (sum-of-turtles-within 1 [sqrt offset-length * a]) / 10
+           if b > 3 [setb 0]
+         ]",
+    );
+}
