@@ -42,6 +42,11 @@ impl Arrival {
         }
     }
 
+    /// The set whose members all come here, with no test on the way.
+    pub fn sure_crowd(self) -> Option<Set> {
+        self.crowd.filter(|_| !self.is_tested && !self.is_sifted)
+    }
+
     /// Whether a group comes to the command and goes through it one at a time.
     pub fn splits_at(self, command: &Command) -> bool {
         let takes_turns = command.pace[self.kind] != Pace::Together;
@@ -65,7 +70,12 @@ struct Tour<'a> {
     reached: Vec<bool>,
 }
 
-fn whole_set(query: &Query) -> Option<Set> {
+/// Whether a test here may make an agent leave its procedure.
+pub fn may_stop(command: &Command) -> bool {
+    command.kind.blocks().iter().flatten().any(|command| matches!(command.kind, CommandKind::Stop))
+}
+
+pub fn whole_set(query: &Query) -> Option<Set> {
     (query.name.place == Place::Anywhere && !query.name.has_test).then_some(query.name.set)
 }
 
@@ -109,8 +119,7 @@ impl<'a> Tour<'a> {
     fn block(&mut self, commands: &'a [Command], mut arrival: Arrival) {
         for command in commands {
             self.command(command, arrival);
-            let mut inner = command.kind.blocks().iter().flatten();
-            arrival.is_sifted |= inner.any(|command| matches!(command.kind, CommandKind::Stop));
+            arrival.is_sifted |= may_stop(command);
         }
     }
 
