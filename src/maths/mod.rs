@@ -11,10 +11,9 @@ pub use threads::{
     PIECE, Threads, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count, side_by_side,
     with_threads,
 };
-pub use vector::has_vector_instructions;
 pub use vector::{
-    Numbers, all_finite, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry, map, owned,
-    update, wide, with_vector_instructions, zip, zip_columns,
+    Numbers, all_finite, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry,
+    has_vector_instructions, map, owned, update, wide, with_vector_instructions, zip, zip_columns,
 };
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.

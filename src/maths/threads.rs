@@ -4,7 +4,7 @@
 //! Even a plain copy is worth sharing. A pass that one thread makes alone pulls the column out of the others'
 //! caches, and leaves them time to fall asleep.
 
-use super::vector::{has_vector_instructions, with_vector_instructions};
+use super::{has_vector_instructions, with_vector_instructions};
 use rayon::prelude::*;
 use std::cell::Cell;
 use std::ops::Range;
