@@ -225,15 +225,17 @@ impl Column {
     /// One column from pieces, each given with its length.
     pub fn joined(pieces: Vec<(usize, Column)>) -> Column {
         if pieces.len() > 1 {
-            let numbers =
-                |column| if let &Column::Numbers(ref numbers) = column { Some(&numbers[..]) } else { None };
-            let truths =
-                |column| if let &Column::Bools(ref truths) = column { Some(&truths[..]) } else { None };
-            if let Some(parts) = pieces.iter().map(|piece| numbers(&piece.1)).collect::<Option<Vec<_>>>() {
+            let numbers = pieces.iter().map(|(_, piece)| match piece {
+                Column::Numbers(numbers) => Some(&numbers[..]),
+                _ => None,
+            });
+            let truths = pieces.iter().map(|(_, piece)| match piece {
+                Column::Bools(truths) => Some(&truths[..]),
+                _ => None,
+            });
+            if let Some(parts) = numbers.collect::<Option<Vec<_>>>() {
                 return Column::Numbers(concat(&parts));
-            } else if let Some(parts) =
-                pieces.iter().map(|piece| truths(&piece.1)).collect::<Option<Vec<_>>>()
-            {
+            } else if let Some(parts) = truths.collect::<Option<Vec<_>>>() {
                 return Column::Bools(concat(&parts));
             }
         }

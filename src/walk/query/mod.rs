@@ -75,10 +75,16 @@ impl Asking<'_> {
         if self.group.kind() == self.query.member_kind() { self.slots.get(index) } else { NONE }
     }
 
+    /// Whether each asker could be a member, and leaves itself out.
+    #[inline]
+    fn skips(&self) -> bool {
+        self.query.name.leaves_out_caller() && self.group.kind() == self.query.member_kind()
+    }
+
     /// The member that an asker leaves out, if any.
     #[inline]
     fn skipped(&self, index: usize) -> u32 {
-        if self.query.name.leaves_out_caller() { self.own_slot(index) } else { NONE }
+        if self.skips() { self.slots.get(index) } else { NONE }
     }
 
     /// Whether a member's test and value are the same whoever asks.

@@ -9,7 +9,7 @@ use super::{Asking, Batch, HEAVY, PIECE, Region};
 use crate::value::{Column, Ids, NumberColumn, Selection};
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::Place;
-use crate::world::index::Tiles;
+use crate::world::index::{Placed, Tiles};
 use crate::world::{Agent, Kind, NONE, Radius, Set, World};
 use std::ops::Range;
 use std::sync::Arc;
@@ -202,12 +202,14 @@ pub(super) fn tiles_for(world: &World, asking: &Asking, radius: f64) -> Option<T
         return None;
     }
     let members = world.turtles.members(breed);
-    let [xs, ys] = [0, 1].map(|axis| world.coordinates(Kind::Turtle, members.all(), axis));
-    let [from_xs, from_ys] = [0, 1].map(|axis| world.coordinates(asking.group.kind(), asking.slots, axis));
-    Tiles::new(&world.topology, [&xs, &ys], members.all(), [&from_xs, &from_ys], radius)
+    let placed =
+        |kind, slots| Placed { slots, points: [0, 1].map(|axis| world.coordinates(kind, slots, axis)) };
+    let kind = asking.group.kind();
+    let askers = (kind != Kind::Turtle || asking.slots != members.all()).then(|| placed(kind, asking.slots));
+    Tiles::new(&world.topology, &placed(Kind::Turtle, members.all()), askers.as_ref(), radius)
 }
 
-/// The first askers of a stretch of the tiles' order, and as many more as fit.
+/// The first askers of a stretch of the tiles' lineup, and as many more as fit.
 fn search_tiles(
     world: &World,
     asking: &Asking,
@@ -215,11 +217,10 @@ fn search_tiles(
     tiles: &Tiles,
     stretch: Range<usize>,
 ) -> Chunk {
-    let order = &tiles.order()[stretch.clone()];
+    let order = &tiles.lineup.order[stretch.clone()];
     let mut ends = Vec::with_capacity(stretch.len());
     let mut members = Vec::with_capacity(PAIRS + 256);
-    let asker = |index| (world.point(asking.agent(index)), asking.skipped(index));
-    tiles.search((&world.topology, &world.turtles), stretch, asker, &mut members, |count| {
+    tiles.search(world, stretch, asking.skips(), &mut members, |count| {
         ends.push(count as u32);
         count < PAIRS
     });

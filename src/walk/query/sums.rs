@@ -11,7 +11,7 @@ use crate::value::{Column, Ids, NumberColumn, Numbers, Selection};
 use crate::walk::{Evaluator, Flow};
 use crate::words::Tag;
 use crate::words::families::Verb;
-use crate::world::index::{Sightings, Term};
+use crate::world::index::{Lineup, Sightings, Term};
 use crate::world::{Kind, square_limit};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -27,8 +27,7 @@ const MINORITY: usize = 4;
 #[derive(Clone)]
 struct Sight {
     pieces: Arc<Vec<Sightings>>,
-    /// Where each asker is in those.
-    places: Arc<Vec<u32>>,
+    lineup: Arc<Lineup>,
 }
 
 /// The newest is last.
@@ -105,8 +104,16 @@ impl<'w> Evaluator<'w, '_> {
     }
 
     fn summaries(&mut self, asking: &Asking, products: &[Product], sight: &Sight) -> Flow<Vec<f64>> {
+        let (lineup, members) = (&*sight.lineup, sight.lineup.members(&self.world.turtles));
         let passes = asking.query.test.as_ref().map(|_| self.passes(asking)).transpose()?;
-        let part = |product| Ok((self.weights(asking, product)?, self.by_slot(asking, product)?));
+        let passes = passes.map(|passes| members.arrange(passes.into()));
+        let part = |product: &Product| {
+            let numbers = match product.axis() {
+                Some(axis) => Cow::Borrowed(members.points[axis]),
+                None => members.arrange(self.by_slot(asking, product.rest)?),
+            };
+            Ok((self.weights(asking, product, lineup)?, numbers))
+        };
         let parts = products.iter().map(part).collect::<Flow<Vec<_>>>()?;
         let terms: Vec<Term> = (products.iter().zip(&parts))
             .map(|(product, (weights, numbers))| Term {
@@ -116,7 +123,8 @@ impl<'w> Evaluator<'w, '_> {
             })
             .collect();
         let tallies = self.in_pieces(sight.pieces.len(), 1, asking.len() >= HEAVY, |evaluator, piece| {
-            let tally = |terms| sight.pieces[piece.start].tally(evaluator.world, terms, passes.as_deref());
+            let tally =
+                |terms| sight.pieces[piece.start].tally(&evaluator.world.topology, terms, passes.as_deref());
             let mut sums = tally(&terms);
             if asking.query.name.verb == Verb::Average {
                 sums.iter_mut().zip(tally(&[])).for_each(|(sum, count)| *sum /= count);
@@ -124,7 +132,7 @@ impl<'w> Evaluator<'w, '_> {
             Ok(sums)
         })?;
         let tallies = maths::concat(&tallies);
-        Ok(Selection::List(&sight.places).gather(&tallies))
+        Ok(Selection::List(&lineup.places).gather(&tallies))
     }
 
     fn sight(&mut self, asking: &Asking, key: Key) -> Flow<Option<Sight>> {
@@ -139,24 +147,22 @@ impl<'w> Evaluator<'w, '_> {
         let nearest = wider
             .min_by(|a, b| a.0.radius.total_cmp(&b.0.radius))
             .map(|kept| (kept.0.radius, kept.2.clone()));
-        let limit = square_limit(key.radius);
         let is_heavy = asking.len() >= HEAVY;
         let found = match nearest {
             Some((radius, sight)) if radius == key.radius => return Ok(Some(sight)),
-            Some((_, Sight { pieces, places })) => {
+            Some((_, Sight { pieces, lineup })) => {
+                let limit = square_limit(key.radius);
                 let narrowed =
                     |_: &mut Evaluator, piece: Range<usize>| Ok(pieces[piece.start].narrowed(world, limit));
-                Sight { pieces: self.in_pieces(pieces.len(), 1, is_heavy, narrowed)?.into(), places }
+                Sight { pieces: self.in_pieces(pieces.len(), 1, is_heavy, narrowed)?.into(), lineup }
             }
             None => {
                 let tiles =
                     tiles_for(world, asking, key.radius).filter(|tiles| tiles.tests <= 8 * MOST_PAIRS);
                 let Some(tiles) = tiles else { return Ok(None) };
-                let asker = |index| (world.point(asking.agent(index)), asking.skipped(index));
-                let sight =
-                    |_: &mut Evaluator, stretch: Range<usize>| Ok(tiles.sight(world, stretch, limit, asker));
+                let sight = |_: &mut Evaluator, stretch| Ok(tiles.sight(world, stretch, asking.skips()));
                 let pieces = self.in_pieces(asking.len(), PIECE, is_heavy, sight)?;
-                Sight { places: Sightings::places(&pieces, asking.len()).into(), pieces: pieces.into() }
+                Sight { pieces: pieces.into(), lineup: tiles.lineup }
             }
         };
         let kept = &mut self.machine.sights.0;
@@ -167,7 +173,13 @@ impl<'w> Evaluator<'w, '_> {
         Ok(Some(found))
     }
 
-    fn weights(&mut self, asking: &Asking, &Product { sign, factor, .. }: &Product) -> Flow<NumberColumn> {
+    /// What a term takes from each asker, by entry.
+    fn weights(
+        &mut self,
+        asking: &Asking,
+        &Product { sign, factor, .. }: &Product,
+        lineup: &Lineup,
+    ) -> Flow<NumberColumn> {
         let factors = match factor {
             None => NumberColumn::Same(1.0),
             Some(Expr { kind: ExprKind::Constant(value), .. }) if let Some(number) = value.as_number() => {
@@ -180,7 +192,9 @@ impl<'w> Evaluator<'w, '_> {
         };
         Ok(match factors {
             NumberColumn::Same(factor) => NumberColumn::Same(sign * factor),
-            NumberColumn::Each(factors) => NumberColumn::Each(maths::map(&factors, |factor| sign * factor)),
+            NumberColumn::Each(factors) => {
+                NumberColumn::Each(maths::map(&lineup.order, |index| sign * factors[index as usize]))
+            }
         })
     }
 
@@ -200,12 +214,9 @@ impl<'w> Evaluator<'w, '_> {
     }
 
     /// What a term takes from each member.
-    fn by_slot(&mut self, asking: &Asking, product: &Product) -> Flow<Cow<'w, [f64]>> {
+    fn by_slot(&mut self, asking: &Asking, value: &Expr) -> Flow<Cow<'w, [f64]>> {
         let world = self.world;
-        Ok(match &product.rest.kind {
-            _ if let Some(axis) = product.axis() => {
-                Cow::Borrowed([&world.turtles.xs, &world.turtles.ys][axis])
-            }
+        Ok(match &value.kind {
             ExprKind::Get(access)
                 if access.is_turtles_own()
                     && let Some(Numbers::Each(numbers)) = world.stored_numbers(access.variable) =>
@@ -214,7 +225,7 @@ impl<'w> Evaluator<'w, '_> {
             }
             _ => {
                 let mut numbers = vec![0.0; world.turtles.slots()];
-                if let (passing, Worked::Numbers(values)) = self.run_for_all(asking, Some(product.rest))? {
+                if let (passing, Worked::Numbers(values)) = self.run_for_all(asking, Some(value))? {
                     passing.all().scatter(&values.view().spread(passing.len()), &mut numbers);
                 }
                 Cow::Owned(numbers)

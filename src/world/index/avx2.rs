@@ -1,6 +1,6 @@
 //! The four innermost searches in AVX2 instructions. The compiler turns none into vector code by itself.
 
-use super::candidates::{Candidates, Four, Neighbours, Reach, Sighting, Watchers};
+use super::candidates::{Candidate, Candidates, Four, Neighbours, Reach, Sighting, Watchers};
 use super::grid::Entries;
 use super::{LONGEST_RUN, Point};
 use crate::value::indices_of_ones;
@@ -53,7 +53,7 @@ impl Avx2 {
     pub fn watch(
         self,
         watchers: Watchers,
-        candidates: impl Iterator<Item = (Sighting, Point)>,
+        candidates: impl Iterator<Item = Candidate>,
         seen: &mut [Sighting],
     ) -> usize {
         // SAFETY: as above.
@@ -108,21 +108,21 @@ fn squared_offset<const WRAPS: bool>(from: __m256d, to: __m256d, lap: f64) -> __
 fn watch<const WRAPS: bool>(
     watchers: Watchers,
     laps: Point,
-    candidates: impl Iterator<Item = (Sighting, Point)>,
+    candidates: impl Iterator<Item = Candidate>,
     seen: &mut [Sighting],
 ) -> usize {
     let from: [__m256d; 2] = cast(watchers.points);
     let skipped: __m128i = cast(watchers.skipped);
     let mut count = 0;
-    for (candidate, point) in candidates {
+    for Candidate { sighting, slot, point } in candidates {
         let square =
             |axis: usize| squared_offset::<WRAPS>(from[axis], _mm256_set1_pd(point[axis]), laps[axis]);
         let are_near =
             _mm256_cmp_pd::<_CMP_LE_OQ>(_mm256_add_pd(square(0), square(1)), _mm256_set1_pd(watchers.limit));
-        let is_skipped = _mm_cmpeq_epi32(skipped, _mm_set1_epi32(candidate.slot() as i32));
+        let is_skipped = _mm_cmpeq_epi32(skipped, _mm_set1_epi32(slot as i32));
         let lanes =
-            (_mm256_movemask_pd(are_near) & !_mm_movemask_ps(cast(is_skipped))) as u32 & candidate.lanes();
-        seen[count] = Sighting::new(candidate.slot(), lanes);
+            (_mm256_movemask_pd(are_near) & !_mm_movemask_ps(cast(is_skipped))) as u32 & sighting.lanes();
+        seen[count] = Sighting::new(sighting.entry(), lanes);
         count += usize::from(lanes != 0);
     }
     count

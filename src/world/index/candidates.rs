@@ -53,20 +53,28 @@ impl Watchers {
     pub const LANES: usize = 4;
 }
 
-/// A turtle's slot, and in the low bits the lanes of the watchers who see it.
+/// A member that some watchers may see.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub sighting: Sighting,
+    pub slot: u32,
+    pub point: Point,
+}
+
+/// A member's entry, and in the low bits the lanes of the watchers who see it.
 #[derive(Clone, Copy, Default)]
 pub struct Sighting(u32);
 
 impl Sighting {
-    pub const ALL: u32 = (1 << Watchers::LANES) - 1;
+    const ALL: u32 = (1 << Watchers::LANES) - 1;
 
     #[inline(always)]
-    pub fn new(slot: u32, lanes: u32) -> Sighting {
-        Sighting(slot << Watchers::LANES | lanes)
+    pub fn new(entry: u32, lanes: u32) -> Sighting {
+        Sighting(entry << Watchers::LANES | lanes)
     }
 
     #[inline(always)]
-    pub fn slot(self) -> u32 {
+    pub fn entry(self) -> u32 {
         self.0 >> Watchers::LANES
     }
 

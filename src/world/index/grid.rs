@@ -28,6 +28,11 @@ pub struct Entries {
 }
 
 impl Entries {
+    #[inline(always)]
+    pub fn point(&self, entry: usize) -> Point {
+        [self.xs[entry], self.ys[entry]]
+    }
+
     /// The newest entry of each of so many slots, or [`NONE`].
     pub fn by_slot(&self, slots: usize) -> Vec<u32> {
         let mut entries = vec![NONE; slots];

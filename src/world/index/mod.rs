@@ -9,6 +9,7 @@ mod candidates;
 mod cells;
 mod crowd;
 mod grid;
+mod lineup;
 mod nearest;
 mod occupancy;
 mod roster;
@@ -21,6 +22,7 @@ mod tiles;
 mod within;
 
 pub use candidates::{Four, Neighbours};
+pub use lineup::{Lineup, Placed};
 pub use occupancy::{Occupancy, SQUARE_ROOM};
 pub use roster::Roster;
 pub use subset::Subindex;

@@ -4,13 +4,15 @@
 //! turtle that any of them sees, and each adds either a value or zero. Zero changes no bit of a sum, and the
 //! turtles are in who order, so each sum is the plain walk's.
 
-use super::candidates::{Sighting, Watchers};
-use super::tiles::{MARGIN, Tiles};
-use super::{NONE, Point};
+use super::NONE;
+use super::candidates::{Candidate, Sighting, Watchers};
+use super::lineup::Lineup;
+use super::tiles::Tiles;
 use crate::maths::{Numbers, wide};
-use crate::world::{Axis, World};
+use crate::world::{Axis, Topology, World};
 use std::array::from_fn;
 use std::ops::Range;
+use std::sync::Arc;
 
 const LANES: usize = Watchers::LANES;
 
@@ -31,18 +33,28 @@ static MASKS: [[u64; LANES]; 1 << LANES] = {
     masks
 };
 
-/// Up to four askers of one tile. The last is repeated to fill the lanes.
+/// Up to four askers of one tile. The lanes after them see nobody.
 #[derive(Clone, Copy)]
 struct Four {
-    indices: [u32; LANES],
-    points: [Lanes; 2],
+    /// The entry of the first.
+    first: u32,
+    len: u8,
     is_at_seam: bool,
     /// Where their sightings end.
     end: u32,
 }
 
-/// Whom some askers see.
+impl Four {
+    /// Their own among some items by entry.
+    #[inline(always)]
+    fn of<T: Copy>(self, items: &[T]) -> [T; LANES] {
+        *items[self.first as usize..].first_chunk().expect("a lineup is padded")
+    }
+}
+
+/// Whom a stretch of askers sees.
 pub struct Sightings {
+    lineup: Arc<Lineup>,
     fours: Vec<Four>,
     sightings: Vec<Sighting>,
 }
@@ -50,62 +62,49 @@ pub struct Sightings {
 /// A part of a value.
 #[derive(Clone, Copy)]
 pub struct Term<'a> {
-    /// By asker.
+    /// By asker's entry.
     pub weights: Numbers<'a>,
-    /// By slot.
+    /// By member's entry.
     pub numbers: &'a [f64],
     /// If those are coordinates, of which the offset is meant: along x (0) or y (1).
     pub axis: Option<usize>,
 }
 
 impl Tiles {
-    /// For a stretch of [`Tiles::order`]. `asker` gives the point of an index, and the slot that it leaves out.
+    /// For a stretch of askers' entries. Each `skips` itself, or not.
     pub fn sight(
         &self,
-        world: &World,
+        World { topology, turtles, .. }: &World,
         stretch: Range<usize>,
-        limit: f64,
-        asker: impl Fn(usize) -> (Point, u32),
+        skips: bool,
     ) -> Sightings {
-        let reach = limit.max(0.0).sqrt() + MARGIN;
-        let order = &self.order()[stretch.clone()];
-        let first_tile = self.tile_of_asker[order[0] as usize] as usize;
-        // Fetching for all at once lets the processor overlap the waits for memory.
-        let askers: Vec<_> = order.iter().map(|&index| asker(index as usize)).collect();
+        let (askers, members, reach) = (&self.lineup.askers, self.lineup.members(turtles), self.reach());
         // Enough for most, so that the lists need not be copied as they grow.
-        let likely = (self.tests / self.order().len()).min(LIKELY_MOST);
-        let mut found = Sightings::with_room(order.len() / 2, order.len() * likely / LANES);
-        let (mut points, mut room) = (Vec::new(), Vec::new());
+        let likely = (self.tests / self.lineup.places.len()).min(LIKELY_MOST);
+        let mut found = Sightings::with_room(&self.lineup, stretch.len() / 2, stretch.len() * likely / LANES);
+        let (mut near, mut room) = (Vec::new(), Vec::new());
         wide(
             #[inline(always)]
             || {
-                for (tile, ends) in (first_tile..).zip(self.askers.starts[first_tile..].windows(2)) {
-                    let [start, end] = [0, 1]
-                        .map(|side| (ends[side] as usize).clamp(stretch.start, stretch.end) - stretch.start);
-                    if start == order.len() {
-                        break;
-                    } else if start == end {
-                        continue;
-                    }
-                    let slots = self.candidates.of(tile);
-                    points.clear();
-                    points.extend(slots.iter().map(|&slot| world.turtles.point(slot)));
+                for (tile, on_tile) in self.under(stretch) {
+                    let entries = self.candidates.of(tile);
+                    near.clear();
+                    near.extend(entries.iter().map(|&entry| members.slot_and_point(entry)));
                     let is_at_seam = self.is_outer(tile)
-                        && askers[start..end].iter().any(|asker| world.topology.meets_seam(asker.0, reach));
-                    for first in (start..end).step_by(LANES) {
-                        let places: [usize; LANES] = from_fn(|lane| (first + lane).min(end - 1));
-                        let skipped: [u32; LANES] = from_fn(|lane| askers[places[lane]].1);
-                        let four = Four {
-                            indices: from_fn(|lane| order[places[lane]]),
-                            points: from_fn(|axis| from_fn(|lane| askers[places[lane]].0[axis])),
-                            is_at_seam,
-                            end: 0,
-                        };
-                        let candidates = slots
-                            .iter()
-                            .map(|&slot| Sighting::new(slot, Sighting::ALL))
-                            .zip(points.iter().copied());
-                        found.add(world, four, skipped, limit, &mut room, candidates);
+                        && on_tile.clone().any(|entry| topology.meets_seam(askers.point(entry), reach));
+                    for first in on_tile.clone().step_by(LANES) {
+                        let len = LANES.min(on_tile.end - first) as u8;
+                        let four = Four { first: first as u32, len, is_at_seam, end: 0 };
+                        let skipped = if skips { four.of(&askers.slots) } else { [NONE; LANES] };
+                        let candidates = entries.iter().zip(&near).map(
+                            #[inline(always)]
+                            move |(&entry, &(slot, point))| Candidate {
+                                sighting: Sighting::new(entry, (1 << len) - 1),
+                                slot,
+                                point,
+                            },
+                        );
+                        found.add(topology, four, skipped, self.limit, &mut room, candidates);
                     }
                 }
             },
@@ -115,101 +114,104 @@ impl Tiles {
 }
 
 impl Sightings {
-    fn with_room(fours: usize, sightings: usize) -> Sightings {
-        Sightings { fours: Vec::with_capacity(fours), sightings: Vec::with_capacity(sightings) }
+    fn with_room(lineup: &Arc<Lineup>, fours: usize, sightings: usize) -> Sightings {
+        let (fours, sightings) = (Vec::with_capacity(fours), Vec::with_capacity(sightings));
+        Sightings { lineup: lineup.clone(), fours, sightings }
     }
 
     #[inline(always)]
-    fn each_four(&self) -> impl Iterator<Item = (&Four, &[Sighting])> {
+    fn each_four(&self) -> impl Iterator<Item = (Four, &[Sighting])> {
         let mut start = 0;
-        self.fours.iter().map(move |four| {
+        self.fours.iter().map(move |&four| {
             (four, &self.sightings[std::mem::replace(&mut start, four.end as usize)..four.end as usize])
         })
     }
 
+    #[inline(always)]
+    fn points(&self, four: Four) -> [Lanes; 2] {
+        [four.of(&self.lineup.askers.xs), four.of(&self.lineup.askers.ys)]
+    }
+
     /// The same within a smaller squared distance.
-    pub fn narrowed(&self, world: &World, limit: f64) -> Sightings {
-        let mut found = Sightings::with_room(self.fours.len(), self.sightings.len() / 4);
-        let mut room = Vec::new();
+    pub fn narrowed(&self, World { topology, turtles, .. }: &World, limit: f64) -> Sightings {
+        let mut found = Sightings::with_room(&self.lineup, self.fours.len(), self.sightings.len() / 4);
+        let ([xs, ys], mut room) = (self.lineup.members(turtles).points, Vec::new());
         wide(
             #[inline(always)]
             || {
-                // With one length, one test of a slot serves both.
-                let (xs, ys) = (&world.turtles.xs[..], &world.turtles.ys[..world.turtles.xs.len()]);
+                // With one length, one test of an entry serves both.
+                let ys = &ys[..xs.len()];
                 for (four, sightings) in self.each_four() {
+                    // No slot is needed, since those to be skipped have been.
                     let candidates = sightings.iter().map(
                         #[inline(always)]
-                        move |&each| (each, [xs[each.slot() as usize], ys[each.slot() as usize]]),
+                        move |&sighting| {
+                            let entry = sighting.entry() as usize;
+                            Candidate { sighting, slot: 0, point: [xs[entry], ys[entry]] }
+                        },
                     );
-                    found.add(world, *four, [NONE; LANES], limit, &mut room, candidates);
+                    found.add(topology, four, [NONE; LANES], limit, &mut room, candidates);
                 }
             },
         );
         found
     }
 
-    /// Adds some askers. Each candidate comes with the lanes that may see it, and `room` is to sift them in.
+    /// Adds some askers, with `room` to sift their candidates in.
     #[inline(always)]
     fn add(
         &mut self,
-        world: &World,
+        topology: &Topology,
         four: Four,
         skipped: [u32; LANES],
         limit: f64,
         room: &mut Vec<Sighting>,
-        candidates: impl ExactSizeIterator<Item = (Sighting, Point)>,
+        candidates: impl ExactSizeIterator<Item = Candidate>,
     ) {
         if room.len() < candidates.len() {
             room.resize(candidates.len(), Sighting::default());
         }
-        let laps = four.is_at_seam.then(|| [world.topology.x, world.topology.y].map(Axis::lap));
-        let added = sift(world, Watchers { points: four.points, skipped, limit, laps }, candidates, room);
+        let laps = four.is_at_seam.then(|| [topology.x, topology.y].map(Axis::lap));
+        let added =
+            sift(topology, Watchers { points: self.points(four), skipped, limit, laps }, candidates, room);
         self.sightings.extend_from_slice(&room[..added]);
         self.fours.push(Four { end: self.sightings.len() as u32, ..four });
     }
 
-    /// For each asker, at its [`Sightings::places`], the sum of some terms over those that it sees, or their
-    /// number if there are no terms. `passes` tells by slot who counts at all.
-    pub fn tally(&self, world: &World, terms: &[Term], passes: Option<&[bool]>) -> Vec<f64> {
+    /// For each asker, the sum of some terms over those that it sees, or their number if there are no terms.
+    /// `passes` tells by member's entry who counts at all.
+    pub fn tally(&self, topology: &Topology, terms: &[Term], passes: Option<&[bool]>) -> Vec<f64> {
         match *terms {
-            [] => self.tally_of(world, [], passes),
-            [only] => self.tally_of(world, [only], passes),
-            [first, second, ..] => self.tally_of(world, [first, second], passes),
+            [] => self.tally_of(topology, [], passes),
+            [only] => self.tally_of(topology, [only], passes),
+            [first, second, ..] => self.tally_of(topology, [first, second], passes),
         }
-        .into_flattened()
-    }
-
-    /// For each of so many askers, where its tally lies among those of all pieces.
-    pub fn places(pieces: &[Sightings], askers: usize) -> Vec<u32> {
-        let mut places = vec![0; askers];
-        for (first, four) in (0..).step_by(LANES).zip(pieces.iter().flat_map(|piece| &piece.fours)) {
-            (first..).zip(four.indices).for_each(|(place, index)| places[index as usize] = place);
-        }
-        places
     }
 
     fn tally_of<const TERMS: usize>(
         &self,
-        world: &World,
+        topology: &Topology,
         terms: [Term; TERMS],
         passes: Option<&[bool]>,
-    ) -> Vec<Lanes> {
-        let axes = terms.map(|term| term.axis.map(|axis| [world.topology.x, world.topology.y][axis]));
-        let mut sums = Vec::with_capacity(self.fours.len());
+    ) -> Vec<f64> {
+        let axes = terms.map(|term| term.axis.map(|axis| [topology.x, topology.y][axis]));
+        let mut sums = Vec::with_capacity(LANES * self.fours.len());
         wide(
             #[inline(always)]
             || {
                 for (four, sightings) in self.each_four() {
                     let lanes = |each: Sighting| {
-                        each.lanes() * u32::from(passes.is_none_or(|passes| passes[each.slot() as usize]))
+                        each.lanes() * u32::from(passes.is_none_or(|passes| passes[each.entry() as usize]))
                     };
-                    match (four.is_at_seam, passes) {
-                        (false, None) => {
-                            sums.push(sum(four, sightings, &terms, [None; TERMS], Sighting::lanes))
-                        }
-                        (false, _) => sums.push(sum(four, sightings, &terms, [None; TERMS], lanes)),
-                        (true, _) => sums.push(sum(four, sightings, &terms, axes, lanes)),
-                    }
+                    let askers = (four, self.points(four));
+                    let len = sums.len() + usize::from(four.len);
+                    // Writing all lanes and cutting some off takes no branch.
+                    sums.extend(match (four.is_at_seam, passes) {
+                        (false, None) => sum(askers, sightings, &terms, [None; TERMS], Sighting::lanes),
+                        (false, _) => sum(askers, sightings, &terms, [None; TERMS], lanes),
+                        (true, _) => sum(askers, sightings, &terms, axes, lanes),
+                    });
+                    sums.truncate(len);
                 }
             },
         );
@@ -220,9 +222,9 @@ impl Sightings {
 /// Puts the candidates that any of four sees at the front of `room`, and counts them.
 #[inline(always)]
 fn sift(
-    world: &World,
+    topology: &Topology,
     watchers: Watchers,
-    candidates: impl Iterator<Item = (Sighting, Point)>,
+    candidates: impl Iterator<Item = Candidate>,
     room: &mut [Sighting],
 ) -> usize {
     #[cfg(target_arch = "x86_64")]
@@ -231,14 +233,12 @@ fn sift(
     }
     let Watchers { points: [xs, ys], skipped, limit, .. } = watchers;
     let mut len = 0;
-    for (candidate, point) in candidates {
-        let sees = |lane: usize| {
-            (world.topology.square([xs[lane], ys[lane]], point) <= limit)
-                & (skipped[lane] != candidate.slot())
-        };
+    for Candidate { sighting, slot, point } in candidates {
+        let sees =
+            |lane: usize| (topology.square([xs[lane], ys[lane]], point) <= limit) & (skipped[lane] != slot);
         let lanes =
-            candidate.lanes() & (0..LANES).fold(0, |lanes, lane| lanes | u32::from(sees(lane)) << lane);
-        room[len] = Sighting::new(candidate.slot(), lanes);
+            sighting.lanes() & (0..LANES).fold(0, |lanes, lane| lanes | u32::from(sees(lane)) << lane);
+        room[len] = Sighting::new(sighting.entry(), lanes);
         len += usize::from(lanes != 0);
     }
     len
@@ -247,23 +247,23 @@ fn sift(
 /// `axes` are given for the terms whose offsets may lead across a seam.
 #[inline(always)]
 fn sum<const TERMS: usize>(
-    four: &Four,
+    (four, points): (Four, [Lanes; 2]),
     sightings: &[Sighting],
     terms: &[Term; TERMS],
     axes: [Option<Axis>; TERMS],
     lanes: impl Fn(Sighting) -> u32,
 ) -> Lanes {
     let origins: [Lanes; TERMS] =
-        from_fn(|term| terms[term].axis.map_or([0.0; LANES], |axis| four.points[axis % 2]));
+        from_fn(|term| terms[term].axis.map_or([0.0; LANES], |axis| points[axis % 2]));
     let weights: [Lanes; TERMS] = from_fn(|term| match terms[term].weights {
         Numbers::Same(weight) => [weight; LANES],
-        Numbers::Each(weights) => from_fn(|lane| weights[four.indices[lane] as usize]),
+        Numbers::Each(weights) => four.of(weights),
     });
     let mut sums = [0.0; LANES];
     for &sighting in sightings {
         let mut values = [1.0; LANES];
         for term in 0..TERMS {
-            let number = terms[term].numbers[sighting.slot() as usize];
+            let number = terms[term].numbers[sighting.entry() as usize];
             let parts: Lanes = match axes[term] {
                 Some(axis) => from_fn(|lane| weights[term][lane] * axis.offset(origins[term][lane], number)),
                 None => from_fn(|lane| weights[term][lane] * (number - origins[term][lane])),

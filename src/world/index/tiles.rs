@@ -4,13 +4,15 @@
 //! nearest to it. A tile then lists everyone whom any point in it can reach. Turtles are listed in who order,
 //! so what passes the test of distance is in who order too, and nothing has to be sorted.
 
+use super::NONE;
 use super::candidates::{Candidates, LANES, Reach};
 use super::cells::Cells;
-use super::{NONE, Point};
+use super::lineup::{Lineup, Members, Placed};
 use crate::maths;
 use crate::value::{Numbers, Selection};
-use crate::world::{Axis, Topology, Turtles, square_limit};
+use crate::world::{Axis, Topology, World, square_limit};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Turtles on a tile, on average, where the radius would allow fewer.
 const DENSITY: f64 = 3.0;
@@ -80,35 +82,30 @@ impl Side {
 }
 
 pub struct Tiles {
-    /// The slots of each tile's candidates.
+    pub lineup: Arc<Lineup>,
+    /// The first asker's entry on each tile, and then the end of the last.
+    starts: Vec<u32>,
+    /// The entries of each tile's candidates.
     pub(super) candidates: Cells,
-    /// The places of its askers.
-    pub(super) askers: Cells,
-    pub(super) tile_of_asker: Vec<u32>,
     /// Tiles in a row.
     width: usize,
     /// The candidates of all askers together.
     pub tests: usize,
-    limit: f64,
+    pub(super) limit: f64,
 }
 
 impl Tiles {
-    /// For askers at some points. None where the radius spans the world, or where crowds are much finer than
-    /// the tiles, which the grid serves better.
-    pub fn new(
-        topology: &Topology,
-        [xs, ys]: [&[f64]; 2],
-        members: Selection,
-        askers: [&[f64]; 2],
-        radius: f64,
-    ) -> Option<Tiles> {
-        let spacing = (DENSITY * topology.x.length * topology.y.length
-            / members.len().max(askers[0].len()) as f64)
-            .sqrt();
+    /// With no `askers`, the members ask. None where the radius spans the world, or where crowds are much finer
+    /// than the tiles, which the grid serves better.
+    pub fn new(topology: &Topology, members: &Placed, askers: Option<&Placed>, radius: f64) -> Option<Tiles> {
+        let (are_members, askers) = (askers.is_none(), askers.unwrap_or(members));
+        let asking = askers.slots.len();
+        let spacing =
+            (DENSITY * topology.x.length * topology.y.length / members.slots.len().max(asking) as f64).sqrt();
         let least = (2.0 * radius + MARGIN).max(spacing);
         let (across, up) = (Side::new(topology.x, least)?, Side::new(topology.y, least)?);
         let (width, count) = (across.tiles as u32, (across.tiles * up.tiles) as usize);
-        let tiles_of = |[xs, ys]: [&[f64]; 2], shift: f64| {
+        let tiles_of = |Placed { points: [xs, ys], .. }: &Placed, shift: f64| {
             maths::zip(
                 xs.len(),
                 Numbers::Each(xs),
@@ -120,7 +117,7 @@ impl Tiles {
             )
         };
         // Half a tile on lies the last of a turtle's four tiles.
-        let (corners, tile_of_asker) = (tiles_of([xs, ys], 0.5), tiles_of(askers, 0.0));
+        let (corners, tile_of_asker) = (tiles_of(members, 0.5), tiles_of(askers, 0.0));
         let rows = (0..count as u32)
             .step_by(width as usize)
             .map(|row| [row, row.checked_sub(width).unwrap_or(count as u32 - width)]);
@@ -134,24 +131,40 @@ impl Tiles {
             .collect();
 
         let size = [count, width as usize];
-        let candidates = Cells::new(size, members, &corners, |corner| fours[corner as usize]);
-        let askers = Cells::new(size, Selection::first_n(tile_of_asker.len()), &tile_of_asker, |tile| [tile]);
-        let tests = candidates.counts().zip(askers.counts()).map(|(listed, asking)| listed * asking).sum();
+        let by_tile = Cells::new(size, Selection::first_n(asking), &tile_of_asker, |tile| [tile]);
+        let lineup = Arc::new(Lineup::new(askers, by_tile.ids, are_members));
+        let entries = if are_members { Selection::List(&lineup.places) } else { members.slots };
+        let candidates = Cells::new(size, entries, &corners, |corner| fours[corner as usize]);
+        let on_each = by_tile.starts.windows(2).map(|ends| (ends[1] - ends[0]) as usize);
+        let tests = candidates.counts().zip(on_each).map(|(listed, asking)| listed * asking).sum();
         let fits_radius = spacing <= 3.0 * radius && !topology.is_open();
-        (fits_radius || tests <= AFFORDABLE * tile_of_asker.len()).then_some(Tiles {
+        (fits_radius || tests <= AFFORDABLE * asking).then_some(Tiles {
+            lineup,
+            starts: by_tile.starts,
             candidates,
-            askers,
-            tile_of_asker,
             width: width as usize,
             tests,
             limit: square_limit(radius),
         })
     }
 
-    /// The places of the askers, tile by tile.
+    /// The tiles of a stretch of askers' entries, each with its part of the stretch.
     #[inline(always)]
-    pub fn order(&self) -> &[u32] {
-        &self.askers.ids
+    pub(super) fn under(&self, stretch: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let first = self.starts.partition_point(|&start| start as usize <= stretch.start) - 1;
+        (first..)
+            .zip(self.starts[first..].windows(2))
+            .take_while(move |(_, ends)| (ends[0] as usize) < stretch.end)
+            .map(move |(tile, ends)| {
+                (tile, stretch.start.max(ends[0] as usize)..stretch.end.min(ends[1] as usize))
+            })
+            .filter(|(_, part)| !part.is_empty())
+    }
+
+    /// How far an asker's members may be from it, with room for rounding.
+    #[inline(always)]
+    pub(super) fn reach(&self) -> f64 {
+        self.limit.max(0.0).sqrt() + MARGIN
     }
 
     /// Whether a tile lies at an edge of the world.
@@ -159,45 +172,38 @@ impl Tiles {
     pub(super) fn is_outer(&self, tile: usize) -> bool {
         let column = tile as u32 % self.width as u32;
         tile < self.width
-            || tile + self.width + 1 >= self.askers.starts.len()
+            || tile + self.width + 1 >= self.starts.len()
             || column == 0
             || column as usize + 1 == self.width
     }
 
-    /// For a stretch of [`Tiles::order`], and as long as it `goes_on`, adds each asker's members and tells
-    /// how many there are by then. `asker` gives the point of a place, and the slot that it leaves out.
+    /// For a stretch of askers' entries, and as long as it `goes_on`, adds the slots of each one's members and tells
+    /// how many there are by then. Each `skips` itself, or not.
     #[inline(always)]
     pub fn search(
         &self,
-        (topology, turtles): (&Topology, &Turtles),
+        World { topology, turtles, .. }: &World,
         stretch: Range<usize>,
-        asker: impl Fn(usize) -> (Point, u32),
+        skips: bool,
         found: &mut Vec<u32>,
         mut goes_on: impl FnMut(usize) -> bool,
     ) {
-        let reach = self.limit.max(0.0).sqrt() + MARGIN;
-        // Fetching for all at once lets the processor overlap the waits for memory.
-        let askers: Vec<_> = self.order()[stretch]
-            .iter()
-            .map(|&place| (self.tile_of_asker[place as usize] as usize, asker(place as usize)))
-            .collect();
-        let (mut candidates, mut loaded, mut count) = (Candidates::default(), usize::MAX, found.len());
-        for (tile, (point, skipped)) in askers {
-            if std::mem::replace(&mut loaded, tile) != tile {
-                candidates.load(turtles, self.candidates.of(tile));
-            }
-            let room = count + LANES * candidates.slots.len();
-            if found.len() < room {
-                found.resize(room.max(found.capacity()), NONE);
-            }
-            let laps = topology.meets_seam(point, reach).then(|| [topology.x, topology.y].map(Axis::lap));
-            count += candidates.keep(
-                topology,
-                Reach { point, limit: self.limit, skipped, laps },
-                &mut found[count..],
-            );
-            if !goes_on(count) {
-                break;
+        let (askers, reach) = (&self.lineup.askers, self.reach());
+        let (mut candidates, mut count) = (Candidates::default(), found.len());
+        'tiles: for (tile, entries) in self.under(stretch) {
+            candidates.load(self.lineup.members(turtles), self.candidates.of(tile));
+            for entry in entries {
+                let room = count + LANES * candidates.slots.len();
+                if found.len() < room {
+                    found.resize(room.max(found.capacity()), NONE);
+                }
+                let (point, skipped) = (askers.point(entry), if skips { askers.slots[entry] } else { NONE });
+                let laps = topology.meets_seam(point, reach).then(|| [topology.x, topology.y].map(Axis::lap));
+                let reach = Reach { point, limit: self.limit, skipped, laps };
+                count += candidates.keep(topology, reach, &mut found[count..]);
+                if !goes_on(count) {
+                    break 'tiles;
+                }
             }
         }
         found.truncate(count);
@@ -206,15 +212,15 @@ impl Tiles {
 
 impl Candidates {
     #[inline(always)]
-    fn load(&mut self, turtles: &Turtles, slots: &[u32]) {
-        let lanes = slots.len().div_ceil(LANES);
+    fn load(&mut self, members: Members, entries: &[u32]) {
+        let lanes = entries.len().div_ceil(LANES);
         self.xs.resize(lanes, [0.0; LANES]);
         self.ys.resize(lanes, [0.0; LANES]);
         self.slots.resize(lanes, [NONE; LANES]);
         self.xs.last_mut().into_iter().for_each(|last| *last = [f64::NAN; LANES]);
         let places = self.xs.as_flattened_mut().iter_mut().zip(self.ys.as_flattened_mut());
-        for (((x, y), copy), &slot) in places.zip(self.slots.as_flattened_mut()).zip(slots) {
-            ([*x, *y], *copy) = (turtles.point(slot), slot);
+        for (((x, y), slot), &entry) in places.zip(self.slots.as_flattened_mut()).zip(entries) {
+            (*slot, [*x, *y]) = members.slot_and_point(entry);
         }
     }
 
