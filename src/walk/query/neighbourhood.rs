@@ -10,7 +10,7 @@ use crate::value::{Column, Ids, NumberColumn, Selection};
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::Place;
 use crate::world::index::{Placed, Tiles};
-use crate::world::{Agent, Kind, NONE, Radius, Set, World};
+use crate::world::{Kind, NONE, Radius, Set, World};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -230,12 +230,12 @@ fn search_tiles(
     let mut batch = Batch { first: 0, ends, members: Ids::List(members) };
     if asking.query.name.place == Place::Cone {
         let members = batch.members.all();
+        let [xs, ys] = [0, 1].map(|axis| world.coordinates(Kind::Turtle, members, axis));
         let mut last = Radius::NONE;
         let mut marks = Vec::with_capacity(members.len());
         for (&asker, stretch) in order.iter().zip(batch.stretches()) {
             let cone = region.area(world, asking, asker as usize, &mut last);
-            let is_seen = |slot| cone.holds(world, world.point(Agent { kind: Kind::Turtle, slot }));
-            marks.extend(members.part(stretch).iter().map(is_seen));
+            marks.extend(stretch.map(|pair| cone.holds(world, [xs[pair], ys[pair]])));
         }
         batch.members = members.where_is(&marks, true);
         batch.count_only(&marks);

@@ -8,7 +8,7 @@ use super::NONE;
 use super::candidates::{Candidate, Sighting, Watchers};
 use super::lineup::Lineup;
 use super::tiles::Tiles;
-use crate::maths::{Numbers, wide};
+use crate::maths::{self, Numbers, wide};
 use crate::world::{Axis, Topology, World};
 use std::array::from_fn;
 use std::ops::Range;
@@ -82,21 +82,26 @@ impl Tiles {
         // Enough for most, so that the lists need not be copied as they grow.
         let likely = (self.tests / self.lineup.places.len()).min(LIKELY_MOST);
         let mut found = Sightings::with_room(&self.lineup, stretch.len() / 2, stretch.len() * likely / LANES);
-        let (mut near, mut room) = (Vec::new(), Vec::new());
+        // Fetching for all tiles at once lets the processor overlap the waits for memory.
+        let tiles: Vec<_> = self.under(stretch).collect();
+        let entries =
+            maths::concat(&tiles.iter().map(|&(tile, _)| self.candidates.of(tile)).collect::<Vec<_>>());
+        let fetched: Vec<_> = entries.iter().map(|&entry| members.slot_and_point(entry)).collect();
+        let (mut start, mut room) = (0, Vec::new());
         wide(
             #[inline(always)]
             || {
-                for (tile, on_tile) in self.under(stretch) {
+                for (tile, on_tile) in tiles {
                     let entries = self.candidates.of(tile);
-                    near.clear();
-                    near.extend(entries.iter().map(|&entry| members.slot_and_point(entry)));
+                    let near = &fetched[start..][..entries.len()];
+                    start += entries.len();
                     let is_at_seam = self.is_outer(tile)
                         && on_tile.clone().any(|entry| topology.meets_seam(askers.point(entry), reach));
                     for first in on_tile.clone().step_by(LANES) {
                         let len = LANES.min(on_tile.end - first) as u8;
                         let four = Four { first: first as u32, len, is_at_seam, end: 0 };
                         let skipped = if skips { four.of(&askers.slots) } else { [NONE; LANES] };
-                        let candidates = entries.iter().zip(&near).map(
+                        let candidates = entries.iter().zip(near).map(
                             #[inline(always)]
                             move |(&entry, &(slot, point))| Candidate {
                                 sighting: Sighting::new(entry, (1 << len) - 1),
