@@ -59,8 +59,9 @@ fn work(live: &Live, orders: &Receiver<Order>, deliver: &SyncSender<Painting>) {
             Err(RecvTimeoutError::Disconnected) => return,
             first => first.ok(),
         };
-        let mut is_due = first.is_some();
+        let mut is_due = false;
         for order in first.into_iter().chain(orders.try_iter()) {
+            is_due = true;
             match order {
                 Order::Paint(new) => framing = Some(new),
                 Order::Save(name) => saves = Some(name),
