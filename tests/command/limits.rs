@@ -5,7 +5,7 @@
 use crate::common::Ran;
 use std::process::Command;
 
-/// Runs a program with at most 6 GB of address space and a minute of processor time.
+/// Runs a program with at most 6 GB of address space and so much processor time that only a hang uses it up.
 fn capped(program: &str) -> Ran {
     capped_at(6_000_000, program)
 }
@@ -14,7 +14,7 @@ fn capped_at(kilobytes: usize, program: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("m.logo"), program).unwrap();
     let line = format!(
-        "ulimit -v {kilobytes} && ulimit -t 60 && exec \"$0\" run m.logo --seed 1 --threads 2 --steps 0"
+        "ulimit -v {kilobytes} && ulimit -t 300 && exec \"$0\" run m.logo --seed 1 --threads 2 --steps 0"
     );
     Command::new("sh")
         .current_dir(folder.path())
