@@ -2,6 +2,7 @@
 
 use super::candidates::{Candidate, Candidates, Four, Neighbours, Reach, Sighting, Watchers};
 use super::grid::Entries;
+use super::least::{NAMES, Run, eight, winner};
 use super::{LONGEST_RUN, Point};
 use crate::value::indices_of_ones;
 use bytemuck::cast;
@@ -10,13 +11,6 @@ use std::arch::x86_64::*;
 /// Proof that the processor has the instructions, and that they are wanted.
 #[derive(Clone, Copy)]
 pub struct Avx2(());
-
-/// The first entry of a run and the one after its last.
-pub type Run = [u32; 2];
-
-/// The entries of three runs are told apart by so many names.
-const NAMES: u32 = 512;
-const _: () = assert!(3 * LONGEST_RUN <= NAMES && LONGEST_RUN.is_multiple_of(8));
 
 #[allow(unsafe_code)]
 impl Avx2 {
@@ -67,15 +61,10 @@ impl Avx2 {
 
     /// The entry nearest to a point among three runs and some entries after each, if it clearly is.
     #[inline(always)]
-    pub fn least(self, entries: &Entries, runs: [Run; 3], point: Point, skipped: u32) -> Option<usize> {
+    pub fn least(self, entries: &Entries, runs: [Run; 3], point: Point, skipped: u32) -> Option<u32> {
         // SAFETY: as above.
         unsafe { least(entries, runs, point, skipped) }
     }
-}
-
-#[inline(always)]
-fn eight<T: Copy>(items: &[T], start: usize) -> [T; 8] {
-    *items[start..].first_chunk().expect("the index is padded")
 }
 
 /// The squared distances of eight entries, and their slots. The index is padded, so they may pass its end.
@@ -213,51 +202,41 @@ fn sift(candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbo
     found.len = len as usize;
 }
 
-/// Each square gives up its lowest nine bits to say which run and entry it is of, so that the least
-/// square names its entry.
+/// As [`super::least::least`], with eight keys in a vector.
 #[target_feature(enable = "avx2")]
-fn least(entries: &Entries, mut runs: [Run; 3], point: Point, skipped: u32) -> Option<usize> {
-    let (far, high_bits) =
-        (_mm256_set1_pd(1e300), _mm256_castsi256_pd(_mm256_set1_epi64x(-i64::from(NAMES))));
-    let (mut least, mut second) = (far, far);
+fn least(entries: &Entries, mut runs: [Run; 3], point: Point, skipped: u32) -> Option<u32> {
+    let (mut least, mut second) = (_mm256_set1_epi32(-1), _mm256_set1_epi32(-1));
     let mut start = 0;
     for (run, [first, end]) in (0..).zip(&mut runs) {
-        // In a narrow grid the run before may have read into this one, and an entry would tie with itself.
         start = start.max(*first);
         *first = start;
         loop {
-            let (squares, slots) = squares(entries, start as usize, point);
-            let is_skipped: [__m128i; 2] = cast(_mm256_cmpeq_epi32(slots, _mm256_set1_epi32(skipped as i32)));
-            for half in 0..2 {
-                // All ones is NaN, as padding is, and the minimum takes its second operand over a NaN.
-                let square = _mm256_min_pd(
-                    _mm256_or_pd(squares[half], _mm256_castsi256_pd(_mm256_cvtepi32_epi64(is_skipped[half]))),
-                    far,
-                );
-                let name =
-                    _mm256_set1_epi64x(i64::from(run * LONGEST_RUN + start - *first) + 4 * half as i64);
-                let name = _mm256_castsi256_pd(_mm256_add_epi64(name, _mm256_set_epi64x(3, 2, 1, 0)));
-                let key = _mm256_or_pd(_mm256_and_pd(square, high_bits), name);
-                second = _mm256_min_pd(second, _mm256_max_pd(least, key));
-                least = _mm256_min_pd(least, key);
-            }
+            let ([low, high], slots) = squares(entries, start as usize, point);
+            let uppers = _mm256_permute4x64_epi64::<0b11_01_10_00>(cast(_mm256_shuffle_ps::<0b11_01_11_01>(
+                cast(low),
+                cast(high),
+            )));
+            let name = _mm256_set1_epi32((run * LONGEST_RUN + start - *first) as i32);
+            let names = _mm256_or_si256(name, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+            let is_skipped = _mm256_cmpeq_epi32(slots, _mm256_set1_epi32(skipped as i32));
+            let keys = _mm256_or_si256(
+                _mm256_and_si256(uppers, _mm256_set1_epi32(-(NAMES as i32))),
+                _mm256_or_si256(names, is_skipped),
+            );
+            second = _mm256_min_epu32(second, _mm256_max_epu32(least, keys));
+            least = _mm256_min_epu32(least, keys);
             start += 8;
             if start >= *end {
                 break;
             }
         }
     }
-    let merge = |[a, a2]: [__m256d; 2], [b, b2]: [__m256d; 2]| {
-        [_mm256_min_pd(a, b), _mm256_min_pd(_mm256_min_pd(a2, b2), _mm256_max_pd(a, b))]
+    let merge = |[a, a2]: [__m256i; 2], [b, b2]: [__m256i; 2]| {
+        [_mm256_min_epu32(a, b), _mm256_min_epu32(_mm256_min_epu32(a2, b2), _mm256_max_epu32(a, b))]
     };
-    let [least, second] = merge(
-        [least, second],
-        [_mm256_permute2f128_pd::<1>(least, least), _mm256_permute2f128_pd::<1>(second, second)],
-    );
-    let [least, second] =
-        merge([least, second], [_mm256_permute_pd::<5>(least), _mm256_permute_pd::<5>(second)]);
-    let (least, second) = (_mm256_cvtsd_f64(least), _mm256_cvtsd_f64(second));
-    let name = least.to_bits() as u32 % NAMES;
-    (least < 1e299 && second > least * (1.0 + 1e-12) + 1e-300)
-        .then(|| (runs[(name / LONGEST_RUN) as usize][0] + name % LONGEST_RUN) as usize)
+    let [a, b] = [least, second];
+    let [a, b] = merge([a, b], [_mm256_permute2x128_si256::<1>(a, a), _mm256_permute2x128_si256::<1>(b, b)]);
+    let [a, b] = merge([a, b], [_mm256_unpackhi_epi64(a, a), _mm256_unpackhi_epi64(b, b)]);
+    let [a, b] = merge([a, b], [_mm256_srli_epi64::<32>(a), _mm256_srli_epi64::<32>(b)]);
+    winner(runs, _mm256_cvtsi256_si32(a) as u32, _mm256_cvtsi256_si32(b) as u32)
 }

@@ -92,9 +92,8 @@ impl Ruler {
     #[inline(always)]
     pub fn three_cells(&self, coordinate: f64) -> (usize, f64) {
         let first = (self.cell(coordinate) as u32).saturating_sub(1).min(self.cells as u32 - 3);
-        let inside = coordinate - self.low - f64::from(first) * self.step;
-        let rest = 3.0 * self.step - inside;
-        (first as usize, if inside < rest { inside } else { rest } - 0.001 * self.step)
+        let from_middle = coordinate - self.low - (f64::from(first) + 1.5) * self.step;
+        (first as usize, 1.499 * self.step - from_middle.abs())
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ mod candidates;
 mod cells;
 mod crowd;
 mod grid;
+mod least;
 mod lineup;
 mod nearest;
 mod occupancy;

@@ -1,17 +1,25 @@
 //! The nearest turtle to a point.
 
 use super::grid::Visitor;
+use super::least::{Run, least};
 use super::{Index, LONGEST_RUN, NONE, Point};
 use crate::maths;
 use crate::value::{NOBODY, Selection};
 use crate::world::square_limit;
-use std::{hint::select_unpredictable, ops::Range};
+use std::ops::Range;
 
 /// Squares this close together may have the same root, and then the lower slot wins.
 const TIE: f64 = 1.0 + 1e-14;
 
 /// Searches in a piece of work.
 const PIECE: usize = 512;
+
+/// The nearest in a block of cells.
+struct Best {
+    entry: u32,
+    /// No more than the way out of the block along x and y.
+    margins: [f64; 2],
+}
 
 struct Search<'a> {
     index: &'a Index,
@@ -60,21 +68,27 @@ impl Index {
     /// The slot nearest to a wrapped point, other than `skipped`, and its distance. A tie goes to the lowest.
     #[inline(always)]
     pub fn nearest(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
-        self.nearest_in_block(point, skipped).or_else(|| self.nearest_anywhere(point, skipped))
+        self.settle(self.best_in_block(point, skipped), point, skipped)
     }
 
     /// The answer of [`Index::nearest`] for some turtles of the index, each from its own place, as a slot and a
     /// distance, or `[NOBODY, f64::MAX]`. All ask, since doing so in cell order keeps the memory that is read in the cache.
     pub fn nearest_to_each(&self, askers: Selection, slots: usize, is_shared: bool) -> Vec<[f64; 2]> {
         let entries = &self.entries;
-        let answer = |entry: usize| {
-            let point = [entries.xs[entry], entries.ys[entry]];
-            let found = if point[0].is_nan() { None } else { self.nearest(point, entries.slots[entry]) };
-            found.map_or([NOBODY, f64::MAX], |(slot, distance)| [f64::from(slot), distance])
-        };
         let len = entries.xs.len();
+        // Each half of a search is a long chain of steps. In loops of their own, the processor runs several at once.
         let piece = |number: usize| -> Vec<_> {
-            (number * PIECE..len.min((number + 1) * PIECE)).map(answer).collect()
+            let piece = number * PIECE..len.min((number + 1) * PIECE);
+            let askers = || {
+                let points = entries.xs[piece.clone()].iter().zip(&entries.ys[piece.clone()]);
+                points.map(|(&x, &y)| [x, y]).zip(&entries.slots[piece.clone()])
+            };
+            let bests: Vec<_> = askers().map(|(point, &slot)| self.best_in_block(point, slot)).collect();
+            let answer = |((point, &slot), best): ((Point, _), _)| {
+                let found = if point[0].is_nan() { None } else { self.settle(best, point, slot) };
+                found.map_or([NOBODY, f64::MAX], |(slot, distance)| [f64::from(slot), distance])
+            };
+            askers().zip(bests).map(answer).collect()
         };
         let (found, entry_of_slot) = maths::side_by_side(
             len,
@@ -95,7 +109,7 @@ impl Index {
 
     /// The usual case: a clear winner in the nine cells round the point.
     #[inline(always)]
-    fn nearest_in_block(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
+    fn best_in_block(&self, point: Point, skipped: u32) -> Option<Best> {
         let grid = self.grid.finest(point);
         if self.changes.is_some() || grid.x.cells < 3 || grid.y.cells < 3 {
             return None;
@@ -106,35 +120,35 @@ impl Index {
             [grid.starts[first], grid.starts[first + 3]]
         };
         let entry = self.clear_winner([run(row), run(row + 1), run(row + 2)], point, skipped)?;
-        let (dx, dy) = (self.entries.xs[entry] - point[0], self.entries.ys[entry] - point[1]);
-        let distance = (dx * dx + dy * dy).sqrt();
-        let reach = distance + Index::slack(point, distance);
-        ((reach < across) & (reach < up)).then_some((self.entries.slots[entry], distance))
+        Some(Best { entry, margins: [across, up] })
+    }
+
+    /// Takes the best of a block if none outside it could be nearer, and else searches on.
+    #[inline(always)]
+    fn settle(&self, best: Option<Best>, point: Point, skipped: u32) -> Option<(u32, f64)> {
+        if let Some(Best { entry, margins: [across, up] }) = best {
+            let [x, y] = self.entries.point(entry as usize);
+            let (dx, dy) = (x - point[0], y - point[1]);
+            let distance = (dx * dx + dy * dy).sqrt();
+            let reach = distance + Index::slack(point, distance);
+            if (reach < across) & (reach < up) {
+                return Some((self.entries.slots[entry as usize], distance));
+            }
+        }
+        self.nearest_anywhere(point, skipped)
     }
 
     #[inline(always)]
-    fn clear_winner(&self, runs: [[u32; 2]; 3], [x, y]: Point, skipped: u32) -> Option<usize> {
+    fn clear_winner(&self, runs: [Run; 3], point: Point, skipped: u32) -> Option<u32> {
         if runs.iter().any(|[start, end]| end - start > LONGEST_RUN) {
             return None;
         }
         let entries = &self.entries;
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = super::avx2::Avx2::find() {
-            return avx2.least(entries, runs, [x, y], skipped);
+            return avx2.least(entries, runs, point, skipped);
         }
-        // Squares are in the order of their bits, and a browser compares whole numbers without a branch.
-        const FAR: u64 = f64::MAX.to_bits();
-        let (mut winner, mut least, mut second) = (0, FAR, FAR);
-        for [start, end] in runs {
-            for entry in start as usize..end as usize {
-                let (dx, dy) = (entries.xs[entry] - x, entries.ys[entry] - y);
-                let square =
-                    select_unpredictable(entries.slots[entry] == skipped, FAR, (dx * dx + dy * dy).to_bits());
-                winner = select_unpredictable(square < least, entry, winner);
-                (least, second) = (least.min(square), second.min(least.max(square)));
-            }
-        }
-        (f64::from_bits(second) > f64::from_bits(least) * TIE).then_some(winner)
+        least(entries, runs, point, skipped)
     }
 
     #[inline(never)]

@@ -1,10 +1,11 @@
 //! The index against a plain scan, over crowds of every awkward kind.
 
 use super::*;
+use crate::maths::with_vector_instructions;
 use crate::world::{Edges, Radius, square_limit};
 use proptest::prelude::*;
 
-/// Scales a point of the unit square into a lattice full of ties, a clump, a pile, a line or the whole world.
+/// Scales a point of the unit square into a lattice of ties or near ties, a clump, a pile, a line or the whole world.
 fn arrange(topology: &Topology, style: u8, [u, v]: Point) -> Point {
     let spread = [(u - 0.5) * topology.x.length * 1.2, (v - 0.5) * topology.y.length * 1.2];
     topology.confine(match style {
@@ -14,6 +15,7 @@ fn arrange(topology: &Topology, style: u8, [u, v]: Point) -> Point {
         3 => [0.25, -0.25],
         4 => [spread[0], 0.0],
         5 => [u * 1e-13, 0.3 + v * 1e-15],
+        6 => [spread[0].round() + v * 1e-5, spread[1].round() + u * 1e-5],
         _ => [u * 1e9, v * 1e30],
     })
 }
@@ -27,7 +29,7 @@ proptest! {
     fn answers_equal_a_plain_scan(
         edges in prop::sample::select(vec![[Edges::Wrap; 2], [Edges::Walls; 2], [Edges::Open; 2], [Edges::Wrap, Edges::Walls], [Edges::Walls, Edges::Wrap]]),
         sides in [prop_oneof![1..4u32, 4..80u32], prop_oneof![1..4u32, 4..80u32]],
-        styles in [0..7u8, 0..7u8, 0..7u8],
+        styles in [0..8u8, 0..8u8, 0..8u8],
         spots in prop::collection::vec(spot(), 0..400),
         events in prop::collection::vec((0..450usize, prop::option::weighted(0.7, spot())), 0..40),
         radius in prop_oneof![Just(0.0), Just(1.0), Just(5.0), 0.0..60.0],
@@ -48,7 +50,9 @@ proptest! {
             let living = || (0u32..).zip(points).filter_map(|(slot, point)| Some((slot, (*point)?)));
             let others = || living().filter(|other| other.0 != skipped).map(|(slot, to)| (slot, topology.square(from, to).sqrt()));
             let nearest = others().min_by(|a, b| a.1.total_cmp(&b.1));
-            assert_eq!(index.nearest(from, skipped), nearest);
+            for is_wide in [false, true] {
+                assert_eq!(with_vector_instructions(is_wide, || index.nearest(from, skipped)), nearest);
+            }
             let mut found = Vec::new();
             index.within(from, square_limit(radius), skipped, &mut found);
             assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
@@ -99,4 +103,20 @@ proptest! {
             check(&index, &occupancy, &roster, &points, topology.wrap([slot as f64 - 99.5, 3.0]), NONE);
         }
     }
+}
+
+#[test]
+fn squares_on_both_sides_of_a_round_number_may_tie() {
+    let (below, above) = ([1.0, 1f64.next_down()], [1.0, 1.0]);
+    let topology = Topology::new(99.0, 99.0, [Edges::Open; 2]).unwrap();
+    let [less, more] = [below, above].map(|point| topology.square([0.0; 2], point));
+    assert!(less < 2.0 && more == 2.0);
+    let entries = |points: [Point; 2]| {
+        let padded =
+            |axis: usize| points.iter().map(|point| point[axis]).chain([f64::NAN; PADDING]).collect();
+        Entries { xs: padded(0), ys: padded(1), slots: (0..).take(2 + PADDING).collect() }
+    };
+    let least = |points| least::least(&entries(points), [[0, 2], [2, 2], [2, 2]], [0.0; 2], NONE);
+    assert_eq!(least([above, below]), None);
+    assert_eq!(least([above, [1.0, 0.99]]), Some(1));
 }
