@@ -6,7 +6,7 @@ use crate::value::Value;
 use crate::words::blocks::Over;
 use crate::words::families::{Place, QueryName, Suffix, Verb};
 use crate::words::{Action, Callers, Reporter, Tag, Word};
-use crate::world::{Breed, Kind, Owners, PerKind, Set, Variable};
+use crate::world::{Breed, Kind, Owners, PerKind, Set, TurtleVariables, Variable};
 use std::any::Any;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
@@ -203,6 +203,8 @@ pub struct Command {
     pub pace: PerKind<Pace>,
     /// Where turtles take turns at it, and touch only themselves and the patch under them.
     pub on_own_patch: Option<Footprint>,
+    /// Those that it may read or change, in its blocks and calls too.
+    pub uses: TurtleVariables,
     pub pauses: Pauses,
     pub memo: Memo,
     /// Whether its inputs draw random numbers, so that the agents' streams must move on.
@@ -227,10 +229,15 @@ impl Command {
             in_sight,
             pace: PerKind::default(),
             on_own_patch: None,
+            uses: TurtleVariables::default(),
             pauses: Pauses::default(),
             memo: Memo::default(),
             draws: false,
         }
+    }
+
+    pub fn uses_of_all(commands: &[Command]) -> TurtleVariables {
+        commands.iter().flat_map(|command| command.uses.iter()).collect()
     }
 
     /// Whether, run together, it either changes all that it is to or fails and changes nothing.

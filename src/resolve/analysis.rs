@@ -172,6 +172,7 @@ impl<'a> Analysis<'a> {
         own.absorb(&inputs);
         own.absorb(&inner);
         command.pauses = own.pauses();
+        command.uses = own.turtle_variables();
         let may_go_in_waves = command.pace[Kind::Turtle] == Pace::InTurns && inputs.first_change().is_none();
         command.on_own_patch = may_go_in_waves.then(|| own.on_own_patch()).flatten();
         all.absorb(&own);

@@ -4,7 +4,7 @@ use crate::diagnostic::Span;
 use crate::program::{Footprint, OpenLoops, Pauses};
 use crate::words::{Callers, Effect, OpenLoop, State};
 use crate::world::variables::{HEADING, PEN_DOWN, XCOR, YCOR};
-use crate::world::{Kind, Variable};
+use crate::world::{Kind, TurtleVariables, Variable};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug)]
@@ -142,6 +142,15 @@ impl Effects {
             }
         }
         Some(Footprint { variables: changed, draws: self.has(Effect::Draws) })
+    }
+
+    pub fn turtle_variables(&self) -> TurtleVariables {
+        let used = |effect: &Effect| match *effect {
+            Effect::Reads(State::Variable(Variable::Turtle(variable)))
+            | Effect::ChangesOwn(Variable::Turtle(variable)) => Some(variable),
+            _ => None,
+        };
+        self.0.keys().filter_map(used).collect()
     }
 
     pub fn moves_unseen(&self) -> bool {

@@ -37,7 +37,7 @@ pub use population::{Agent, Census, Kind, PerKind, Population};
 pub use random::Stream;
 pub use schema::{LinkDeclaration, Origin, Schema, Setting};
 pub use topology::{Axis, Edges, Point, Topology, square_limit};
-pub use turtles::{Breed, EVERY_BREED, Turtles};
+pub use turtles::{Breed, EVERY_BREED, TURNS_AHEAD, TurtleVariables, Turtles};
 pub use variables::Variable;
 
 use crate::diagnostic::Message;

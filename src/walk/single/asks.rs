@@ -17,7 +17,7 @@ use crate::walk::machine::CallStack;
 use crate::walk::query::ASK_SITE;
 use crate::walk::{Access, Executor, Machine, Write};
 use crate::words::families::Place;
-use crate::world::{Agent, Area, Kind, NONE, Set, World};
+use crate::world::{Agent, Area, Kind, NONE, Set, TURNS_AHEAD, TurtleVariables, World};
 use std::sync::Arc;
 
 /// A block that others run, for one who asks or gives birth.
@@ -28,6 +28,7 @@ struct Others {
     locals: usize,
     handover: Box<Handover>,
     route: Option<Route>,
+    uses: TurtleVariables,
 }
 
 /// A larger group gains more from the group walker's columns than it costs to hand it over.
@@ -57,6 +58,9 @@ impl Others {
         machine.calls = calls.plus(self.calls(slots.len()));
         machine.turn.running.is_lent = false;
         let exit = match self.kind {
+            Kind::Turtle if world.turtles.gains_by_warming(slots) => {
+                self.take_warmed_turns(slots, world, machine)
+            }
             Kind::Turtle => self.take_turns(Kind::Turtle, slots, world, machine),
             kind => self.take_turns(kind, slots, world, machine),
         };
@@ -65,6 +69,15 @@ impl Others {
         machine.calls = calls;
         or_leave!(exit);
         Exit::if_alive(world, machine)
+    }
+
+    #[inline(never)]
+    fn take_warmed_turns(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
+        for slots in slots.chunks(TURNS_AHEAD) {
+            world.turtles.warm(slots, self.uses);
+            or_leave!(self.take_turns(Kind::Turtle, slots, world, machine));
+        }
+        Exit::Next
     }
 
     /// It is given the kind, so that turtles get a loop of their own.
@@ -172,6 +185,7 @@ impl Builder<'_> {
             locals: (body.locals - body.given).into(),
             handover: builder.handover(command),
             route: asked.along_links().and_then(|query| builder.route(query)),
+            uses: Command::uses_of_all(&body.commands),
         };
         let prepare = move |world: &mut World| {
             if is_observer {
@@ -261,6 +275,7 @@ impl Builder<'_> {
             locals: body.locals.into(),
             handover: self.handover(command),
             route: None,
+            uses: TurtleVariables::default(),
         };
         let given = usize::from(body.given);
         let draws = command.draws;

@@ -10,6 +10,7 @@ use crate::value::{Column, Selection};
 use crate::walk::group::{Frame, Task};
 use crate::walk::query::Variables;
 use crate::walk::{Access, Flow, Unwind, Walker};
+use crate::world::{Kind, TURNS_AHEAD, TurtleVariables};
 use std::collections::BTreeSet;
 
 /// What is kept with a task once it has run.
@@ -18,6 +19,7 @@ struct Prepared {
     /// The frame's locals that a turn needs, and those that it has to give back.
     loaded: Vec<LocalId>,
     stored: Vec<LocalId>,
+    uses: TurtleVariables,
 }
 
 #[derive(Default)]
@@ -74,7 +76,7 @@ impl Prepared {
             [Command { kind: CommandKind::SetLocal { local, .. }, .. }] if !task.is_block => vec![*local],
             _ => mentions.set.iter().filter(is_in_sight).copied().collect(),
         };
-        Prepared { variants: Variants::default(), loaded, stored }
+        Prepared { variants: Variants::default(), loaded, stored, uses: Command::uses_of_all(task.commands) }
     }
 }
 
@@ -96,11 +98,21 @@ impl<A: Access> Walker<'_, '_, A> {
         let running = turn.running;
         let base = std::mem::replace(&mut turn.base, turn.floor);
         turn.reserve(routine.size);
-        let result = match self.executor() {
-            Some(_) => self.turns(routine, prepared, order, frame),
-            None => order.iter().try_for_each(|row| {
+        let deaths = self.world.deaths();
+        let result = match (self.executor().is_some(), order) {
+            (true, Selection::List(rows))
+                if frame.kind == Kind::Turtle && self.world.turtles.gains_by_warming(rows) =>
+            {
+                rows.chunks(TURNS_AHEAD).map(Selection::List).try_for_each(|rows| {
+                    let slots: Vec<u32> = rows.iter().map(|row| frame.agent(row).slot).collect();
+                    self.world.turtles.warm(&slots, prepared.uses);
+                    self.turns(routine, prepared, rows, frame, deaths)
+                })
+            }
+            (true, _) => self.turns(routine, prepared, order, frame, deaths),
+            (false, _) => order.iter().try_for_each(|row| {
                 let quickly = |walker: &mut Self, frame: &mut Frame| {
-                    walker.turns(routine, prepared, Selection::one(row), frame)
+                    walker.turns(routine, prepared, Selection::one(row), frame, deaths)
                 };
                 self.quickly_or_again(frame, quickly, |walker, frame| walker.plain_turn(task, frame, row))
             }),
@@ -110,6 +122,7 @@ impl<A: Access> Walker<'_, '_, A> {
         result
     }
 
+    /// All in `order` were alive when the world's count of deaths was `deaths`.
     #[inline(never)]
     fn turns(
         &mut self,
@@ -117,8 +130,8 @@ impl<A: Access> Walker<'_, '_, A> {
         prepared: &Prepared,
         order: Selection,
         frame: &mut Frame,
+        deaths: u64,
     ) -> Flow {
-        let deaths = self.world.deaths();
         // Most turns need nothing of the frame but their agent.
         let is_bare = prepared.loaded.is_empty()
             && prepared.stored.is_empty()

@@ -4,6 +4,9 @@
 //! [`World::compact`](super::World::compact), so that a group can name its turtles by slot while some of them die.
 
 mod finding;
+mod warming;
+
+pub use warming::{TURNS_AHEAD, TurtleVariables};
 
 use super::lookups::{Followed, Kept, Lookups};
 use super::{Census, NONE, Point, Population, Stream, Topology, color, variables::*};
