@@ -23,7 +23,6 @@ class Finished(NamedTuple):
     printed: str
     milliseconds: float
     """Of processor time."""
-    peak_bytes: int
 
 
 def finished(command: list[str], stderr: int | None = None) -> Finished:
@@ -32,13 +31,19 @@ def finished(command: list[str], stderr: int | None = None) -> Finished:
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         raise SystemExit(f"failed: {command}")
-    return Finished(printed, 1e3 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss * 1024)
+    return Finished(printed, 1e3 * (usage.ru_utime + usage.ru_stime))
 
 
-def run(*args: str, threads: int = 1) -> tuple[list[float], int]:
-    """The numbers that a run prints, and its peak memory in bytes."""
+def peak_bytes(*args: str) -> int:
+    """By GNU time, since the peak of a child starts at that of its parent, and Python's is larger than a small run's."""
+    command = ["/usr/bin/time", "--format=%M", binary(), *args, "--seed=1", "--threads=1"]
+    return 1024 * int(subprocess.run(command, check=True, capture_output=True, text=True).stderr.split()[-1])
+
+
+def run(*args: str, threads: int = 1) -> list[float]:
+    """The numbers that a run prints."""
     ran = finished([binary(), "run", "--seed=1", f"--threads={threads}", *args])
-    return [float(word) for word in ran.printed.split()], ran.peak_bytes
+    return [float(word) for word in ran.printed.split()]
 
 
 def workload(name: str, agents: int, steps: int, threads: int = 1) -> tuple[float, float]:
@@ -47,5 +52,5 @@ def workload(name: str, agents: int, steps: int, threads: int = 1) -> tuple[floa
     agents = side * side if name == "life" else agents
     program = str(BENCHES / f"programs/{name}.logo")
     sizes = [f"--world={side}x{side}", f"--set=agents={agents}", f"--steps={steps}"]
-    (seconds, check), _ = run(program, *sizes, "-e", "print timer print check", threads=threads)
+    seconds, check = run(program, *sizes, "-e", "print timer print check", threads=threads)
     return seconds * 1e9 / (agents * steps), check
