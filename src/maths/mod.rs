@@ -8,7 +8,7 @@ pub use angles::{bearing, sin_cos, turn_between};
 #[cfg(test)]
 pub use threads::on_three_threads;
 pub use threads::{
-    PIECE, Threads, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count, side_by_side,
+    PIECE, Threads, as_piece, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count, side_by_side,
     with_threads,
 };
 pub use vector::{

@@ -38,6 +38,13 @@ pub fn with_threads<T>(allowed: bool, work: impl FnOnce() -> T) -> (T, bool) {
     (result, STATE.replace(outer) == Threads::Used)
 }
 
+/// Does a piece of shared work, whose own passes are not shared again. A thread that waited for those would take up
+/// another piece meanwhile, and if both wanted a table that is built once, it would wait for itself.
+#[inline]
+pub fn as_piece<T>(vectors: bool, work: impl FnOnce() -> T) -> T {
+    with_threads(false, || with_vector_instructions(vectors, work)).0
+}
+
 /// Whether a pass over so many items would go to threads.
 #[inline(always)]
 pub fn is_shared(len: usize, piece: usize) -> bool {
@@ -68,7 +75,7 @@ fn in_many_pieces<T: Send>(items: &mut [T], piece: usize, work: &(dyn Fn(usize, 
     }
     let vectors = begin_sharing();
     let pieces = items.par_chunks_mut(piece).enumerate();
-    pieces.for_each(|(number, items)| with_vector_instructions(vectors, || work(number * piece, items)));
+    pieces.for_each(|(number, items)| as_piece(vectors, || work(number * piece, items)));
 }
 
 /// Gives the choice of vector instructions, for the other threads to follow.
@@ -89,9 +96,7 @@ pub fn of_each<T: Send>(count: usize, is_shared: bool, work: &(dyn Fn(usize) -> 
         return (0..count).map(work).collect();
     }
     let vectors = begin_sharing();
-    // Its own passes are then not shared again.
-    let one = |number| with_threads(false, || with_vector_instructions(vectors, || work(number))).0;
-    (0..count).into_par_iter().map(one).collect()
+    (0..count).into_par_iter().map(|number| as_piece(vectors, || work(number))).collect()
 }
 
 /// The same for each piece of some indices, in a pass that [`is_shared`].
@@ -108,7 +113,8 @@ pub fn all_stretches<T: Sync>(items: &[T], test: impl Fn(&[T]) -> bool + Sync) -
     !of_pieces(items.len(), PIECE, &|stretch| test(&items[stretch])).contains(&false)
 }
 
-/// Makes two passes, neither of which can be cut, side by side if they are over many items.
+/// Makes two passes, neither of which can be cut, side by side if they are over many items. They may share passes of
+/// their own, and so must not both want one table: see [`as_piece`].
 pub fn side_by_side<A: Send, B: Send>(
     len: usize,
     first: impl FnOnce() -> A + Send,
@@ -128,4 +134,21 @@ pub fn on_three_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let (result, has_used) = pool.install(|| with_threads(true, work));
     assert!(has_used);
     result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_piece_shares_a_pass_of_its_own() {
+        let mut could_share = vec![true; 64 * PIECE];
+        let may_share = || is_shared(1 << 30, PIECE);
+        on_three_threads(|| {
+            in_pieces(&mut could_share, PIECE, |_, piece| piece.fill(may_share()));
+            could_share.extend(of_each(64, true, &|_| may_share()));
+            assert!(may_share());
+        });
+        assert!(!could_share.contains(&true));
+    }
 }

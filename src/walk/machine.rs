@@ -8,7 +8,7 @@ use super::{Access, Evaluator, Flow, Machine, Unwind, Walker, Witness, single};
 use crate::diagnostic::{Message, Span};
 use crate::host::{Halt, Host, Mouse};
 use crate::limits::{CALL_CELLS, CALL_DEPTH, HELD_BYTES, spelled};
-use crate::maths::{Threads, with_vector_instructions};
+use crate::maths::{Threads, as_piece};
 use crate::program::Program;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -235,7 +235,7 @@ impl Evaluator<'_, '_> {
             || Machine { calls, caution, ceiling, threads: Threads::Barred, ..Machine::new(context) };
         let run = |machine: &mut Machine, number| {
             let work = || with_room(|| piece(&mut Evaluator { world, machine }, number));
-            with_vector_instructions(world.shortcuts.vectors, work)
+            as_piece(world.shortcuts.vectors, work)
         };
         numbers.into_par_iter().map_init(machine, run).collect()
     }

@@ -1,6 +1,8 @@
 //! Crowds so large that every pass over them is shared among threads, even those over one branch's takers.
 
-use crate::common::run;
+use crate::common::{Ran, run, starling};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 const WORLD: &str = "print values-of-turtles [(list who xcor ycor heading a b)]  print values-of-patches [p]";
 
@@ -42,4 +44,33 @@ fn searches_give_the_run_of_one_thread() {
            if b > 3 [setb 0]
          ]",
     );
+}
+
+/// What a run prints, unless it hangs.
+fn printed_in_time(program: &str, threads: &str) -> String {
+    let arguments = ["run", "--seed=1", threads, "-e", program];
+    let mut child = starling().args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+    let deadline = Instant::now() + Duration::from_secs(300);
+    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    child.kill().unwrap();
+    let ran: Ran = child.wait_with_output().unwrap().into();
+    assert_eq!(ran.status, Some(0), "{threads}: {program}");
+    ran.out
+}
+
+/// Only a piece of the dogs' query wants the cats' index, or their chains by patch, and building those has long passes.
+#[test]
+fn a_table_that_is_first_wanted_within_shared_work_is_built_without_a_deadlock() {
+    for query in ["count-cats-within a", "sum-of-patches-around 1 [count-cats-here]"] {
+        let program = format!(
+            "world 400 400  breeds [cats dogs]  turtles-own [a]
+             create-dogs-and-do 2000 [setxy random-xcor random-ycor  seta 1 + random-float 1]
+             create-cats-and-do 30000 [setxy random-xcor random-ycor]
+             repeat 100 [ask-cats [fd 1]  ask-dogs [seta 1 + ({query}) / 100]]
+             print sum-of-dogs [a]"
+        );
+        assert_eq!(printed_in_time(&program, "--threads=32"), printed_in_time(&program, "--threads=1"));
+    }
 }
