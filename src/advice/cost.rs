@@ -31,6 +31,19 @@ fn known(compiled: &Compiled, expr: &Expr) -> Option<f64> {
     number.is_finite().then_some(number)
 }
 
+/// How many patches there are at least when the program has been set up.
+fn least_patches(compiled: &Compiled) -> f64 {
+    let resized = |command: &Command| match &command.kind {
+        CommandKind::Act { word, inputs, .. } if word.tag == Some(Tag::ResizeWorld) => {
+            Some(inputs.iter().map(|side| known(compiled, side).unwrap_or(0.0)).product())
+        }
+        _ => None,
+    };
+    let lines = compiled.commands.iter().map(|(_, line)| line).chain(&compiled.opening);
+    let sizes = lines.flat_map(|line| tree::reached(compiled, &line.body.commands)).filter_map(resized);
+    sizes.reduce(f64::min).unwrap_or(compiled.schema.topology.patch_count() as f64)
+}
+
 /// How many of a set there are at least, as far as the text tells.
 fn least(compiled: &Compiled, commands: &[&Command], set: Set) -> f64 {
     let made = |command: &&Command| match (&command.kind, set) {
@@ -39,15 +52,8 @@ fn least(compiled: &Compiled, commands: &[&Command], set: Set) -> f64 {
         }
         _ => None,
     };
-    let resized = |command: &&Command| match &command.kind {
-        CommandKind::Act { word, inputs, .. } if word.tag == Some(Tag::ResizeWorld) => {
-            Some(inputs.iter().map(|side| known(compiled, side).unwrap_or(0.0)).product())
-        }
-        _ => None,
-    };
-    let declared = compiled.schema.topology.patch_count() as f64;
     match set {
-        Set::Patches => commands.iter().filter_map(resized).reduce(f64::min).unwrap_or(declared),
+        Set::Patches => least_patches(compiled),
         _ => commands.iter().filter_map(made).fold(0.0, f64::max),
     }
 }
@@ -116,7 +122,10 @@ fn outdated<'a>(turn: &[&'a Command]) -> Vec<(&'a Query, Span, Span)> {
         let reading = remembered(query).into_iter().flatten().flat_map(tree::parts).find(is_changed)?;
         Some((&**query, expr.span, reading.span))
     };
-    turn.iter().flat_map(|command| tree::exprs(command)).filter_map(of_query).collect()
+    let exprs = || turn.iter().flat_map(|command| tree::exprs(command));
+    let tested = exprs().flat_map(|expr| tree::sure_and_tested(expr).1).flat_map(tree::parts);
+    let tested: HashSet<Span> = tested.map(|expr| expr.span).collect();
+    exprs().filter(|expr| !tested.contains(&expr.span)).filter_map(of_query).collect()
 }
 
 pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<Diagnostic> {

@@ -169,7 +169,9 @@ impl<'a> Tour<'a> {
             ExprKind::Call(call) => self.call(call.procedure.0, arrival),
             _ => {}
         }
-        expr.kind.inputs().iter().for_each(|input| self.expr(input, arrival));
+        let (sure, tested) = tree::sure_and_tested(expr);
+        sure.iter().for_each(|input| self.expr(input, arrival));
+        tested.iter().for_each(|input| self.expr(input, Arrival { is_tested: true, ..arrival }));
     }
 
     fn query(&mut self, query: &'a Query, span: Span, arrival: Arrival) {

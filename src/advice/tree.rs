@@ -73,6 +73,13 @@ pub fn parts(expr: &Expr) -> impl Iterator<Item = &Expr> {
     })
 }
 
+/// The inputs of an expression that are always worked out, and those that come after its test.
+pub fn sure_and_tested(expr: &Expr) -> (&[Expr], &[Expr]) {
+    let inputs = expr.kind.inputs();
+    let has_test = matches!(expr.kind, ExprKind::Logic { .. } | ExprKind::Choice(_));
+    inputs.split_at(if has_test { 1 } else { inputs.len() })
+}
+
 pub fn blocks(query: &Query) -> impl Iterator<Item = &Expr> {
     query.test.iter().chain(&query.value)
 }
