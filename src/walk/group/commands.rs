@@ -74,12 +74,12 @@ impl<A: Access> Walker<'_, '_, A> {
     #[inline(always)]
     pub fn execute(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
         match self.machine.context.witness {
-            None => self.execute_unseen(command, frame, rows),
+            None => self.carry_out(command, frame, rows),
             Some(witness) => self.execute_before(witness, command, frame, rows),
         }
     }
 
-    pub fn execute_unseen(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
+    pub fn carry_out(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
         match &command.kind {
             CommandKind::If { test, blocks, only_sets } => {
                 let marks = self.truths("if", test, frame.group(rows))?;

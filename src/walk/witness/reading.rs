@@ -70,7 +70,7 @@ impl<A: Access> Walker<'_, '_, A> {
         let shared = runner.zip(shared_variable(command, frame.kind));
         let before = shared.map(|(agent, variable)| self.world.get_own(variable, agent));
 
-        let result = self.execute_unseen(command, frame, rows);
+        let result = self.carry_out(command, frame, rows);
 
         let mut witness = lock();
         witness.compare(&self.world);
