@@ -127,6 +127,8 @@ impl History {
 
     /// Replays the stretches between snapshots at full speed, the latest first.
     fn last_event_to_change(&self, subject: Subject, name: &str) -> Result<Option<u64>, Error> {
+        let is_unborn =
+            |run: &Simulation| matches!(subject, Subject::Turtle(who) if !run.world.turtles.was_born(who));
         let mut end = self.present;
         while end > self.log.start() {
             let (start, snapshot) = self.snapshots.at_or_before(end - 1);
@@ -135,8 +137,11 @@ impl History {
             let mut held = copy.held_by(subject, name);
             let mut last = None;
             for event in start..end {
+                let was_unborn = is_unborn(&copy);
                 self.repeat(event, &mut copy)?;
-                if std::mem::replace(&mut held, copy.held_by(subject, name)) != held {
+                // One that is born and dies within an event holds nothing before it or after.
+                let is_born = was_unborn && !is_unborn(&copy);
+                if std::mem::replace(&mut held, copy.held_by(subject, name)) != held || is_born {
                     last = Some(event);
                 }
             }

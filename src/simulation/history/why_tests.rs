@@ -166,3 +166,11 @@ fn a_test_shows_the_very_draw_that_it_got() {
         assert_eq!((told[2].ends_with("first block"), told[3].contains("setheads 1")), (is_heads, is_heads));
     }
 }
+
+#[test]
+fn a_life_within_one_round_has_its_end_told() {
+    let mut run = after("crt 3 to go if ticks = 2 [crt 1 kill 3] end", 6);
+    let death = why(&mut run, "3 alive?");
+    assert_eq!(death[0], "turtle 3, step 3: since then it is dead");
+    assert_eq!(death.last().unwrap(), "m.logo:1 kill 3 dies; by the observer");
+}
