@@ -9,6 +9,7 @@ mod editor;
 mod order;
 mod run;
 mod session;
+mod settings;
 mod shelf;
 mod stage;
 #[cfg(test)]

@@ -3,10 +3,8 @@
 use serde::Deserialize;
 
 use super::Text;
+use super::settings::Setting;
 use super::stage::Gesture;
-
-/// The name of a slider, switch or chooser, and its value as `print` spells it.
-pub(super) type Setting = (String, String);
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]

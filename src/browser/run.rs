@@ -6,17 +6,16 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 
 use super::board;
-use super::order::Setting;
+use super::settings::Settings;
 use super::shelf::{self, Transfers};
 use crate::diagnostic::Error;
 use crate::host::Halt;
-use crate::live::board::{Board, Widget};
+use crate::live::board::Board;
 use crate::live::draft::Drafts;
 use crate::live::transcript::Transcript;
 use crate::live::{Audience, Clock, Engine, Launch, Listener, Outlet, Request};
 use crate::simulation::Options;
 use crate::syntax::Source;
-use crate::value::Value;
 
 /// A page has a clock, and no terminal.
 pub(super) struct Page {
@@ -43,8 +42,7 @@ pub(super) struct Run {
     pub model: Option<u64>,
     /// It goes back to the page with the text.
     pub ticket: Option<String>,
-    /// Those that wait for the model to start, which a mistake may put off.
-    pub settings: Vec<Setting>,
+    pub settings: Settings,
     /// The place of the chart that the pointer is on, and the share of its width.
     pub pointer: Option<(usize, f64)>,
     board: Option<Arc<Board>>,
@@ -64,7 +62,7 @@ impl Run {
             drafts: Drafts::new(shelf::with_data),
             model: None,
             ticket: None,
-            settings: Vec::new(),
+            settings: Settings::default(),
             pointer: None,
             board: None,
             transcript: Transcript::default(),
@@ -73,15 +71,18 @@ impl Run {
 
     /// Gives a new board, also without a request. Tells whether the model is now another.
     pub(super) fn take(&mut self, request: Option<Request>, transfers: &mut Transfers) -> bool {
+        let before = matches!(request, Some(Request::Apply(_))).then(|| {
+            self.engine.take(None, transfers);
+            self.outlet.board()
+        });
+        if let Some(Request::Set(name, value)) = &request {
+            self.settings.choose(name, value);
+        }
         self.engine.take(request, transfers);
         let board = self.outlet.board();
+        before.iter().for_each(|before| self.settings.follow_edit(before, &board));
         let is_new = self.follow_rules(&board, transfers);
-        if !self.settings.is_empty() && board.rules.files.iter().all(|file| file.has_started) {
-            let settings = std::mem::take(&mut self.settings);
-            let requests = settings.into_iter().filter_map(|(name, text)| {
-                let value = board.widgets.iter().find_map(|widget| value_for(widget, &name, &text))?;
-                Some(Request::Set(name, value))
-            });
+        if let Some(requests) = self.settings.requests(&board) {
             self.engine.take(requests, transfers);
         }
         is_new
@@ -104,7 +105,7 @@ impl Run {
             data.for_each(|(_, data)| transfers.share(data));
             let ticket = self.ticket.take();
             if ticket.is_none() {
-                self.settings.clear();
+                self.settings = Settings::default();
             }
             transfers.tell(
                 json!({"kind": "opened", "ticket": ticket, "files": files, "seed": board.seed.to_string()}),
@@ -129,8 +130,7 @@ impl Run {
         }
         self.follow_rules(&board, transfers);
         let mut json = board::board(&board, &self.drafts, self.pointer);
-        let settings = board.settings.iter().map(|(name, value)| (name.clone(), value.to_string()));
-        json["settings"] = json!(settings.chain(self.settings.clone()).collect::<Vec<Setting>>());
+        json["settings"] = json!(self.settings.chosen);
         transfers.tell(json);
         let answer = |board: &Board| board.explanation.as_ref().map(Arc::as_ptr);
         if old.as_deref().map(answer) != Some(answer(&board)) {
@@ -138,19 +138,5 @@ impl Run {
             transfers.tell(json!({"kind": "why", "answer": answer}));
         }
         old.is_some_and(|old| old.marks.len() + board.marks.len() > 0)
-    }
-}
-
-/// None unless the control has this name and takes this value, since the rules may have changed after it was kept.
-fn value_for(widget: &Widget, wanted: &str, text: &str) -> Option<Value> {
-    match widget {
-        Widget::Slider { name, .. } if name == wanted => {
-            text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::from)
-        }
-        Widget::Switch { name, .. } if name == wanted => text.parse::<bool>().ok().map(Value::from),
-        Widget::Chooser { name, choices, .. } if name == wanted => {
-            choices.iter().find(|choice| choice.to_string() == text).cloned()
-        }
-        _ => None,
     }
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::order::Order;
 use super::run::{Page, Run};
+use super::settings::Settings;
 use super::shelf::{self, Transfers};
 use super::stage::Stage;
 use super::{Event, Text, parsed};
@@ -79,7 +80,7 @@ impl Session {
             Order::Open { files, seed, settings, ticket } => {
                 let sources: Vec<_> = files.iter().map(Text::source).collect();
                 self.run = Run::new(&sources, seed_of(&seed)?, &self.page, &self.halt)?;
-                (self.run.settings, self.run.ticket) = (settings, Some(ticket));
+                (self.run.settings, self.run.ticket) = (Settings::due(settings), Some(ticket));
                 return Ok(Some(Request::Pace(self.pace)));
             }
             Order::File { name } => self.receive(name, bytes)?,

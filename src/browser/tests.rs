@@ -9,6 +9,8 @@ use crate::Halt;
 
 thread_local! {
     static MILLISECONDS: Cell<f64> = const { Cell::new(0.0) };
+    /// What each reading of the clock adds.
+    static TICK: Cell<f64> = const { Cell::new(0.0) };
 }
 
 struct Page {
@@ -19,7 +21,7 @@ struct Page {
 
 impl Page {
     fn open(text: &str, settings: Json) -> Page {
-        let session = Session::new(|| MILLISECONDS.get(), Halt::default());
+        let session = Session::new(|| MILLISECONDS.replace(MILLISECONDS.get() + TICK.get()), Halt::default());
         let mut page = Page { session, board: Json::Null, transcript: Json::Null };
         let files = json!([{"name": "m", "text": text}]);
         page.send(json!({"kind": "open", "files": files, "seed": "1", "settings": settings, "ticket": ""}));
@@ -64,6 +66,12 @@ fn a_line_comes_after_setup_unless_that_plays_on() {
     assert_eq!(page.answer("print count-turtles"), "5");
     let mut page = Page::open("to setup crt 2 loop [wait 1] end", json!([]));
     assert_eq!(page.answer("print count-turtles"), "2");
+    TICK.set(1.0);
+    let mut page = Page::open("to setup crt 3 while [true] [] end", json!([]));
+    page.send(json!({"kind": "line", "line": "print count-turtles"}));
+    assert!(MILLISECONDS.get() > 2000.0);
+    page.send(json!({"kind": "work", "time": 500}));
+    assert_eq!(page.last_line(), "3");
 }
 
 #[test]
@@ -85,6 +93,29 @@ fn settings_outlast_a_mistake_and_come_before_setup() {
     page.send(json!({"kind": "apply"}));
     assert_eq!(page.board["settings"], json!([["n", "7"], ["on?", "true"], ["pick", "3"]]));
     assert_eq!(page.answer("print count-turtles"), "7");
+}
+
+#[test]
+fn settings_are_what_the_user_chose_until_an_edit_overrules_that() {
+    let rules = |first: u8| {
+        format!(
+            r#"slider n {first} [0 9 1] slider food 9 [0 9 1] switch on? false chooser pick "a" ["a" "b"]
+               button "go" forever [setfood food - 1]"#
+        )
+    };
+    let mut page = Page::open(&rules(1), json!([]));
+    page.answer("steps 3");
+    assert_eq!(page.board["settings"], json!([]));
+    page.send(json!({"kind": "slide", "name": "n", "value": 6}));
+    page.send(json!({"kind": "switch", "name": "on?", "on": true}));
+    page.send(json!({"kind": "slide", "name": "n", "value": 7}));
+    page.answer("steps 3");
+    page.answer("rewind 5");
+    assert_eq!(page.answer("print n"), "1");
+    assert_eq!(page.board["settings"], json!([["n", "7"], ["on?", "true"]]));
+    page.write(&rules(2));
+    page.send(json!({"kind": "apply"}));
+    assert_eq!(page.board["settings"], json!([["on?", "true"]]));
 }
 
 #[test]

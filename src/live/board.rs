@@ -26,8 +26,6 @@ pub(crate) struct Board {
     pub widgets: Vec<Widget>,
     /// For each control. Most are empty.
     pub captions: Vec<String>,
-    /// The sliders and switches that are not as declared, and the choosers.
-    pub settings: Vec<(String, Value)>,
     pub inspection: Option<Inspection>,
     pub explanation: Option<Arc<Explanation>>,
     /// The turtles that it speaks of, while it is about the present.

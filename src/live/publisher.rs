@@ -8,9 +8,7 @@ use super::board::{Board, FoundTurtle, Inspection, LiveScene};
 use super::outlet::lock;
 use super::runner::Runner;
 use crate::limits::WHY_MARKS;
-use crate::program::Control;
 use crate::simulation::{Explanation, Simulation, Subject};
-use crate::value::Value;
 
 const CHEAP: Duration = Duration::from_micros(500);
 
@@ -53,19 +51,6 @@ pub(super) struct Publisher {
     scene: Throttle,
     monitors: Throttle,
     explanation: Throttle,
-}
-
-fn settings(simulation: &Simulation) -> Vec<(String, Value)> {
-    let moved = |control: &Control| {
-        let name = control.setting()?;
-        let value = simulation.setting(name)?;
-        match *control {
-            Control::Slider { first, .. } if value == first.into() => None,
-            Control::Switch { first, .. } if value == first.into() => None,
-            _ => Some((name.to_owned(), value)),
-        }
-    };
-    simulation.controls().iter().filter_map(moved).collect()
 }
 
 fn marks(simulation: &Simulation, explanation: &Explanation) -> Vec<FoundTurtle> {
@@ -142,7 +127,6 @@ impl Publisher {
             running: simulation.is_busy(),
             widgets: runner.gauges.widgets(simulation),
             captions: simulation.captions().to_vec(),
-            settings: settings(simulation),
             inspection,
             marks: explanation.as_deref().map_or(Vec::new(), |explanation| marks(simulation, explanation)),
             explanation,

@@ -25,7 +25,7 @@ on("crash", ({ cause }) => {
 });
 
 find("alert-place").onclick = () => shown?.place && goToPlace(shown.place);
-find("alert-again").onclick = reopen;
+find("alert-again").onclick = () => reopen();
 find("alert-close").onclick = () => send({ kind: "dismiss" });
 find("notice-close").onclick = (): void => {
   find("notice").hidden = true;

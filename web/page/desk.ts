@@ -5,7 +5,7 @@ import { onChange, readAgain, rules, showRules } from "./editor.ts";
 import { ask, ensureWorker, hasWorker, on, send } from "./engine.ts";
 import { fromCode, toCode } from "./packing.ts";
 import type { Bytes, Setting } from "./protocol.ts";
-import { isAllStored, keep, nameOf, PREFIX, type Work } from "./works.ts";
+import { isAllStored, isSeed, keep, nameOf, PREFIX, type Work } from "./works.ts";
 
 const data = new Map<string, string>();
 /** Its name in storage, which it gets when it is first changed. */
@@ -16,8 +16,6 @@ let settings: Setting[] = [];
 let address: string | undefined;
 /** The ticket of a model that the worker has yet to open. */
 let awaited: string | undefined;
-/** Whether the user has changed the seed or a control, which a program may also do by itself. */
-let isTuned = false;
 let timer: number | undefined;
 /** The names of files that the user has given, and the worker has yet to take. */
 export const dropped = new Set<string>();
@@ -48,6 +46,7 @@ function moveTo(hash: string): void {
 }
 
 function keepWork(): void {
+  clearTimeout(timer);
   id ??= crypto.getRandomValues(new BigUint64Array(1)).join();
   const kept = keep(id, currentWork());
   if (kept === "rules") notify("The data are too large to keep. After a reload, give them again.");
@@ -61,8 +60,15 @@ onChange(keepWork);
 function keepTuning(): void {
   const model = new URLSearchParams(address?.slice(1)).get("open");
   const named = settings.map(([name, value]) => [`set.${name}`, value]);
+  clearTimeout(timer);
   if (model === null) keepWork();
-  else moveTo(`#${new URLSearchParams([["open", model], ["seed", seed], ...named])}`);
+  // A browser refuses to change its address as often as a slider moves.
+  else
+    timer = window.setTimeout(
+      moveTo,
+      250,
+      `#${new URLSearchParams([["open", model], ["seed", seed], ...named])}`,
+    );
 }
 
 function holdData(name: string, bytes: Bytes): void {
@@ -93,7 +99,7 @@ export function open(work: Work, keptAs?: string): void {
   }
   clearTimeout(timer);
   ({ title, seed, settings } = work);
-  [id, address, isTuned] = [keptAs, location.hash, false];
+  [id, address] = [keptAs, location.hash];
   // The text is on show before any of it runs, so that a model which crashes at once can be mended.
   showRules(work.files.map(({ name, text }) => ({ name, text })));
   showName();
@@ -122,18 +128,15 @@ on("data", ({ name }, bytes) => {
 on("board", (board) => {
   const isSame = board.seed === seed && JSON.stringify(board.settings) === JSON.stringify(settings);
   if (isSame || awaited !== undefined) return;
-  isTuned ||= board.seed !== seed;
   ({ seed, settings } = board);
-  // A browser refuses to change its address as often as a slider moves.
-  clearTimeout(timer);
-  if (isTuned || id !== undefined) timer = window.setTimeout(keepTuning, 250);
+  keepTuning();
 });
-find("controls").oninput = (): void => {
-  isTuned = true;
-};
 
-export function reopen(): void {
-  open(currentWork(), id);
+/** For a worker that has crashed. */
+export function reopen(wanted: string = seed): void {
+  const isNew = isSeed(wanted) && wanted !== seed;
+  open({ ...currentWork(), seed: isNew ? wanted : seed }, id);
+  if (isNew) keepTuning();
 }
 
 find("apply").onclick = () => (hasWorker() ? send({ kind: "apply" }) : reopen());

@@ -29,7 +29,7 @@ find("stop").onclick = find("stop-busy").onclick = () => send({ kind: "stop" });
 find("back").onclick = () => send({ kind: "back" });
 find("latest").onclick = () => send({ kind: "goTo", moment: Number.MAX_SAFE_INTEGER });
 find("again").onclick = seed.onchange = () =>
-  hasWorker() ? send({ kind: "restart", seed: seed.value }) : reopen();
+  hasWorker() ? send({ kind: "restart", seed: seed.value }) : reopen(seed.value);
 
 on("busy", ({ isBusy }) => {
   find("busy").hidden = !isBusy;

@@ -284,8 +284,10 @@ visit("too much stack or memory is an error, and the text is safe", "#new", asyn
   await shows(page, "#alert", "more memory");
   await shows(page, "#editor", greedy);
   await write(page, "to setup crt 3 end");
-  await press(page, "Run again");
+  await page.locator("#seed").fill("77");
+  await page.keyboard.press("Enter");
   assert.equal(await evaluate(page, "count-turtles"), "3");
+  assert.match(await page.evaluate(() => JSON.stringify({ ...localStorage })), /seed\\":\\"77/);
 });
 
 visit("a run of the binary opens, and pictures and chart data download", "", async (page) => {
