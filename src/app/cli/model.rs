@@ -110,10 +110,7 @@ impl ModelArgs {
 
     /// Also sets up the process: its threads and Ctrl-C.
     pub fn options(&self) -> Result<Options, CommandError> {
-        if let Some(threads) = self.threads {
-            // This fails only if the pool is already there.
-            let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-        }
+        start_threads(self.threads.map_or(0, usize::from))?;
         let seed = self.seed.unwrap_or_else(|| {
             let seed = draw_seed();
             console::tell(&format!("seed: {seed}"));
@@ -147,5 +144,16 @@ pub fn load(sources: &[Source], options: Options) -> Result<Simulation, CommandE
 pub fn warn_if_stepless(simulation: &Simulation, steps: Option<u64>) {
     if steps.is_some_and(|steps| steps > 0) && simulation.run_button().is_none() {
         console::tell("No steps are made: there is no procedure `go`, and no button \"go\" or \"start\".");
+    }
+}
+
+/// With 0 there is one for each core.
+pub(super) fn start_threads(count: usize) -> Result<(), Error> {
+    let failure = rayon::ThreadPoolBuilder::new().num_threads(count).build_global().err();
+    // One with no cause only says that the pool is already there.
+    match failure.as_ref().and_then(std::error::Error::source) {
+        Some(cause) => Err(Error::plain(format!("cannot start the threads: {cause}"))
+            .with_hint("ask for fewer with --threads")),
+        None => Ok(()),
     }
 }

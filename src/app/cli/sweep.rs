@@ -309,8 +309,7 @@ pub(super) struct TaskArgs {
 pub(super) fn run_task(args: TaskArgs) -> Result<(), CommandError> {
     let store = Store::open(&args.folder, &Halt::default())?;
     let _hold = store.hold()?;
-    // This fails only if the pool is already there.
-    let _ = rayon::ThreadPoolBuilder::new().num_threads(args.threads).build_global();
+    super::model::start_threads(args.threads)?;
     let options = Options {
         index: !args.no_index,
         vectors: !args.no_simd,
