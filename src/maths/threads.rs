@@ -8,6 +8,7 @@ use super::{has_vector_instructions, with_vector_instructions};
 use rayon::prelude::*;
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Mutex;
 
 /// Items in a piece of work, where each is a number: a few µs.
 pub const PIECE: usize = 1 << 12;
@@ -58,8 +59,15 @@ pub fn is_shared(len: usize, piece: usize) -> bool {
 }
 
 /// Does some work on a thread of the pool if it `may_share` its passes, which costs little from there.
+///
+/// Only one simulation at a time does. A thread that waited in one could take up all the work of another.
 pub fn in_pool<T: Send>(may_share: bool, work: impl FnOnce() -> T + Send) -> T {
-    if may_share && rayon::current_num_threads() > 1 { rayon::scope(|_| work()) } else { work() }
+    static GUEST: Mutex<()> = Mutex::new(());
+    let is_wanted = may_share && rayon::current_thread_index().is_none() && rayon::current_num_threads() > 1;
+    match is_wanted.then(|| GUEST.try_lock()) {
+        Some(Ok(_place)) => rayon::scope(|_| work()),
+        _ => work(),
+    }
 }
 
 /// Has `work` do all items, given each piece with the index of its first. Few are one piece.
@@ -150,5 +158,12 @@ mod tests {
             assert!(may_share());
         });
         assert!(!could_share.contains(&true));
+    }
+
+    #[test]
+    fn a_second_simulation_stays_outside_the_pool() {
+        let is_in_pool = || rayon::current_thread_index().is_some();
+        let second = || std::thread::spawn(move || in_pool(true, is_in_pool)).join().unwrap();
+        assert_ne!(in_pool(true, || [is_in_pool(), second()]), [true, true]);
     }
 }
