@@ -43,6 +43,7 @@ pub struct Mouse {
 #[derive(Clone, Debug, Default)]
 pub struct Halt {
     flag: Arc<AtomicBool>,
+    outer: Option<Arc<AtomicBool>>,
     #[cfg(target_family = "wasm")]
     deadline: Option<Arc<deadline::Deadline>>,
 }
@@ -65,6 +66,13 @@ impl Halt {
         Arc::clone(&self.flag)
     }
 
+    /// A flag for a part of the work, which is also up while this one is.
+    pub(crate) fn inner(&self) -> Halt {
+        let mut inner = self.clone();
+        inner.outer = Some(std::mem::take(&mut inner.flag));
+        inner
+    }
+
     /// Lets code run again.
     pub fn lower(&self) {
         self.flag.store(false, Ordering::Relaxed);
@@ -78,5 +86,6 @@ impl Halt {
             self.raise();
         }
         self.flag.load(Ordering::Relaxed)
+            || self.outer.as_ref().is_some_and(|outer| outer.load(Ordering::Relaxed))
     }
 }

@@ -12,8 +12,8 @@ use crate::maths::{Threads, as_piece};
 use crate::program::Program;
 use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
 
 /// What a walker needs beside the world.
 #[derive(Clone, Copy)]
@@ -44,15 +44,16 @@ impl Context<'_> {
     }
 }
 
-/// A host whose clock is read once, so that a replay need not know which thread came to it first.
-struct StillHost<'a> {
+/// The host of work on threads, which is given up if it reads the clock. A replay could not tell whose reading was whose.
+struct ClocklessHost<'a> {
     host: &'a dyn Host,
-    seconds: OnceLock<f64>,
+    halt: &'a Halt,
 }
 
-impl Host for StillHost<'_> {
+impl Host for ClocklessHost<'_> {
     fn seconds(&self) -> f64 {
-        *self.seconds.get_or_init(|| self.host.seconds())
+        self.halt.raise();
+        0.0
     }
 
     fn mouse(&self) -> Mouse {
@@ -229,14 +230,23 @@ impl Evaluator<'_, '_> {
         // Threads may fill only half of the memory that is left. Then all results and any one piece's passing
         // needs fit together, so one thread would have succeeded too, and the limit is the same for both.
         let ceiling = ceiling.midpoint(world.budget.used());
-        let host = &StillHost { host: context.host, seconds: OnceLock::new() };
-        let context = Context { cursor: None, host, ..context };
+        // They divide the room for locals, or an endless recursion would fill it once for each.
+        let room = CALL_CELLS.saturating_sub(calls.cells) / rayon::current_num_threads();
+        let calls = CallStack { cells: CALL_CELLS - room, ..calls };
+        // When one piece fails the others are of no use, and one of them may have no end.
+        let halt = &context.halt.inner();
+        let host = &ClocklessHost { host: context.host, halt };
+        let context = Context { cursor: None, host, halt, ..context };
         let machine =
             || Machine { calls, caution, ceiling, threads: Threads::Barred, ..Machine::new(context) };
         let run = |machine: &mut Machine, number| {
             let work = || with_room(|| piece(&mut Evaluator { world, machine }, number));
-            as_piece(world.shortcuts.vectors, work)
+            as_piece(world.shortcuts.vectors, work).inspect_err(|_| halt.raise())
         };
-        numbers.into_par_iter().map_init(machine, run).collect()
+        match numbers.into_par_iter().map_init(machine, run).collect() {
+            Err(unwind) if self.machine.context.halt.is_raised() => Err(unwind),
+            _ if halt.is_raised() => Err(Unwind::Declined.into()),
+            results => results,
+        }
     }
 }

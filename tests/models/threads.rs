@@ -46,18 +46,16 @@ fn searches_give_the_run_of_one_thread() {
     );
 }
 
-/// What a run prints, unless it hangs.
-fn printed_in_time(program: &str, threads: &str) -> String {
+/// A run that hangs is killed, and has no status.
+fn run_in_time(program: &str, threads: &str) -> Ran {
     let arguments = ["run", "--seed=1", threads, "-e", program];
-    let mut child = starling().args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = starling().args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let deadline = Instant::now() + Duration::from_secs(300);
     while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(50));
     }
     child.kill().unwrap();
-    let ran: Ran = child.wait_with_output().unwrap().into();
-    assert_eq!(ran.status, Some(0), "{threads}: {program}");
-    ran.out
+    child.wait_with_output().unwrap().into()
 }
 
 /// Only a piece of the dogs' query wants the cats' index, or their chains by patch, and building those has long passes.
@@ -71,6 +69,26 @@ fn a_table_that_is_first_wanted_within_shared_work_is_built_without_a_deadlock()
              repeat 100 [ask-cats [fd 1]  ask-dogs [seta 1 + ({query}) / 100]]
              print sum-of-dogs [a]"
         );
-        assert_eq!(printed_in_time(&program, "--threads=32"), printed_in_time(&program, "--threads=1"));
+        let alone = run_in_time(&program, "--threads=1");
+        assert_eq!(alone.status, Some(0), "{}", alone.err);
+        assert_eq!(run_in_time(&program, "--threads=32"), alone);
     }
+}
+
+#[test]
+fn an_error_ends_the_endless_loops_of_later_turtles() {
+    let program = "to f :n  if :n = 0 [repeat 3000000 [set :n :n * 1]]
+        let [:k 1 / :n]  while [:n > 1500] []  output :k  end
+        turtles-own [v]  crt 2000  ask-turtles [setv sum-of-turtles-among (list who) [f myself]]";
+    let ran = run_in_time(program, "--threads=8");
+    assert_eq!(ran.status, Some(1));
+    assert!(ran.err.contains("divides by zero"), "{}", ran.err);
+}
+
+#[test]
+fn the_clock_goes_on_in_a_crowds_query() {
+    let program = "to spin  let [:began timer]  while [timer = :began] []  output 1  end
+        turtles-own [v]  crt 2000  ask-turtles [setv sum-of-turtles-among (list who) [spin + myself - who]]
+        print sum-of-turtles [v]";
+    assert_eq!(run_in_time(program, "--threads=8").out, "2000\n");
 }
