@@ -124,10 +124,7 @@ impl ModelArgs {
             plain: self.plain,
             vectors: !self.no_simd,
             index: !self.no_index,
-            parallel: self
-                .threads
-                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
-                > 1,
+            parallel: rayon::current_num_threads() > 1,
             host: Arc::new(console::ConsoleHost::new()),
             halt: console::halt(),
         })
