@@ -53,7 +53,7 @@ impl Message {
     #[cold]
     pub fn at(self, span: Span) -> Diagnostic {
         let (message, hint) = *self.0;
-        Diagnostic { span, message, hint, notes: Vec::new() }
+        Diagnostic { span, message, hint, notes: Vec::new(), mends: Vec::new(), undeclared: None }
     }
 }
 
@@ -65,6 +65,53 @@ pub struct Diagnostic {
     pub hint: Option<String>,
     /// Each is shown with its place after it, if it has one.
     pub notes: Vec<(String, Option<Span>)>,
+    /// The ways to put it right, of which the user chooses one.
+    pub mends: Vec<Mend>,
+    /// The name of a variable, if the only likely cause is that nothing declares it.
+    pub undeclared: Option<String>,
+}
+
+/// A change to the text that an editor can make at a click.
+#[derive(Clone, Debug)]
+pub struct Mend {
+    pub title: String,
+    /// They do not overlap. Two at one place are made in the order given.
+    pub edits: Vec<Edit>,
+}
+
+/// New text in place of a span, which is empty for an insertion.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Edit {
+        Edit { span, text: text.into() }
+    }
+
+    pub fn before(span: Span, text: impl Into<String>) -> Edit {
+        Edit::replace(Span { end: span.start, ..span }, text)
+    }
+
+    pub fn after(span: Span, text: impl Into<String>) -> Edit {
+        Edit::replace(Span { start: span.end, ..span }, text)
+    }
+
+    pub fn around(span: Span, opening: &str, closing: &str) -> [Edit; 2] {
+        [Edit::before(span, opening), Edit::after(span, closing)]
+    }
+
+    /// Makes edits, which are in the order of their places, in a text that begins at the byte `start`.
+    pub fn apply_all(edits: &[Edit], text: &str, start: u32) -> String {
+        let (mut edited, mut copied) = (String::new(), 0);
+        for Edit { span, text: new } in edits {
+            edited.extend([&text[copied..(span.start - start) as usize], new]);
+            copied = (span.end - start) as usize;
+        }
+        edited + &text[copied..]
+    }
 }
 
 impl Diagnostic {
@@ -74,6 +121,13 @@ impl Diagnostic {
 
     pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn mend(mut self, title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Diagnostic {
+        let mut edits: Vec<Edit> = edits.into_iter().collect();
+        edits.sort_by_key(|edit| edit.span);
+        self.mends.push(Mend { title: title.into(), edits });
         self
     }
 

@@ -40,6 +40,8 @@ mod saved;
 mod simulation;
 #[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 mod syntax;
+#[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+mod upgrade;
 
 mod diagnostic;
 mod host;
@@ -62,4 +64,5 @@ pub use host::{Halt, Host, Mouse};
 pub use simulation::{Options, Simulation};
 pub use syntax::Source;
 pub use turns::Turns;
+pub use upgrade::upgrade;
 pub use value::{List, Text, Value};

@@ -1,5 +1,6 @@
-//! Runs every program in `tests/cases`, and in the folder that `STARLING_CASES` names, with and without the
-//! index and with `--plain`. A case holds what it expects in comments:
+//! Runs every program in `tests/cases`, and the last release's after `starling upgrade`, with and without the
+//! index and with `--plain`. `STARLING_CASES` names another folder in place of both. A case holds what it expects
+//! in comments:
 //!
 //! - `; run: ARGS` on the first line gives what follows `starling run FILE`; `; check: ARGS` runs `check`.
 //! - The `;> text` lines are the whole of standard output, and the exit status is 0.
@@ -66,20 +67,41 @@ fn check(path: &Path, extra: &[&str]) {
     }
 }
 
-fn main() {
-    let folder =
-        std::env::var("STARLING_CASES").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases").into());
+fn check_every_way(path: &Path) {
+    [&[][..], &["--no-index"], &["--plain"]].into_iter().for_each(|extra| check(path, extra));
+}
+
+/// A case that does not parse is refused, and fails in the same way as it stands.
+fn check_upgraded(path: &Path) {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join(path.file_name().unwrap());
+    std::fs::copy(path, &copy).unwrap();
+    starling().arg("upgrade").arg(&copy).output().unwrap();
+    check_every_way(&copy);
+}
+
+fn trials(folder: &str, check: fn(&Path)) -> impl Iterator<Item = Trial> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut paths: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|extension| extension == "logo")).collect();
+        paths.filter(|path| path.extension().is_some_and(|ending| ending == "logo")).collect();
     paths.sort();
-    let trial = |path: std::path::PathBuf| {
+    paths.into_iter().map(move |path| {
         Trial::test(path.file_stem().unwrap().to_string_lossy().into_owned(), move || {
-            check(&path, &[]);
-            check(&path, &["--no-index"]);
-            check(&path, &["--plain"]);
+            check(&path);
             Ok(())
         })
+    })
+}
+
+fn main() {
+    let all = match std::env::var("STARLING_CASES") {
+        Ok(folder) => trials(&folder, check_every_way).collect(),
+        Err(_) => trials(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"), check_every_way)
+            .chain(trials(
+                concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/d3bc42f/cases"),
+                check_upgraded,
+            ))
+            .collect(),
     };
-    libtest_mimic::run(&Arguments::from_args(), paths.into_iter().map(trial).collect()).exit();
+    libtest_mimic::run(&Arguments::from_args(), all).exit();
 }

@@ -66,7 +66,7 @@ fn is_quadratic(query: &Query) -> bool {
 /// The crowd of which each takes a turn at a command, and what it runs then.
 fn turns_of(command: &Command, arrival: Arrival) -> Option<(Set, &[Command])> {
     match &command.kind {
-        CommandKind::Ask { asked: Asked::Members(query), body } if body.is_one_by_one => {
+        CommandKind::Ask { asked: Asked::Members(query), body } if body.is_one_by_one() => {
             Some((whole_set(query)?, &body.commands))
         }
         CommandKind::OneByOne(block, _) => Some((arrival.sure_crowd()?, block)),

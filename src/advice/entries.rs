@@ -2,12 +2,14 @@
 
 use crate::program::{Command, Control, Expr, Repetition};
 use crate::resolve::Compiled;
+use crate::turns::Turns;
 use crate::world::Kind;
 
 /// The commands of a line or a button.
 pub struct Entry<'a> {
     pub commands: &'a [Command],
     pub kind: Kind,
+    pub turns: Turns,
     /// Whether `setup`, or a step, ends only when these do.
     pub is_awaited: bool,
 }
@@ -23,7 +25,7 @@ pub fn entries(compiled: &Compiled) -> Vec<Entry<'_>> {
     }
     let entries = lines.into_iter().map(|(line, is_awaited)| {
         let kind = if line.repetition == Repetition::TurtlesForever { Kind::Turtle } else { Kind::Observer };
-        Entry { commands: &line.body.commands, kind, is_awaited }
+        Entry { commands: &line.body.commands, kind, turns: line.body.turns, is_awaited }
     });
     entries.collect()
 }

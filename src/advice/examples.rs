@@ -43,7 +43,9 @@ pub fn query_example(name: &str, query: QueryName) -> (String, String) {
         Verb::OneOf if is_patches => (format!("print {use_of_it}"), ["", patch]),
         Verb::OneOf => (format!("print alive?-of {use_of_it}"), ["true", ""]),
         Verb::ListOf => (format!("print {use_of_it}"), ["[0 1 2]", &patches]),
-        Verb::Ask => (format!("{use_of_it} [print {value}]"), ["0\n1\n2", "15"]),
+        Verb::Ask => {
+            (format!("let [:sum 0]  {use_of_it} [set :sum :sum + {value}]  print :sum"), ["3", "15"])
+        }
         Verb::Deviation | Verb::Variance if is_patches => return spread_example(&use_of_it, query.place),
         Verb::Sum => (valued, ["3", "15"]),
         Verb::Min => (valued, ["0", "15"]),

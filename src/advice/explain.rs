@@ -20,13 +20,12 @@ pub struct Remark {
 }
 
 pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTreeMap<Span, Remark> {
-    let turns = compiled.program.turns;
     // An `ask` may have a remark on its turns and one on its search.
     let mut found: BTreeMap<Span, [Option<Remark>; 2]> = BTreeMap::new();
     for &(command, arrival) in &stops.commands {
         let remark = match &command.kind {
             CommandKind::Ask { asked, body }
-                if turns == Turns::OneByOne && !tree::is_one(asked) && !body.commands.is_empty() =>
+                if body.is_one_by_one() && !tree::is_one(asked) && !body.commands.is_empty() =>
             {
                 let unseen = if body.unseen_order.is_some() {
                     "; that cannot show, so they may run as a group"
@@ -35,15 +34,15 @@ pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTree
                 };
                 Remark { mark: "", text: format!("has its agents go one by one, in a random order{unseen}") }
             }
-            _ if turns != Turns::OneByOne && arrival.splits_at(command) => {
-                Remark { mark: "takes turns", text: taking_turns(compiled, sources, command, arrival.kind) }
+            _ if arrival.splits_at(command) => {
+                Remark { mark: "takes turns", text: taking_turns(compiled, sources, command, arrival) }
             }
             _ => continue,
         };
         found.entry(command.span).or_default()[0] = Some(remark);
     }
     for &(query, span, arrival) in &stops.queries {
-        if let Some((mark, text)) = searching(query, arrival, turns) {
+        if let Some((mark, text)) = searching(query, arrival) {
             // Of the ways in which a procedure is called, the slow one matters.
             let remark = &mut found.entry(span).or_default()[1];
             if remark.as_ref().is_none_or(|earlier| earlier.mark.is_empty()) {
@@ -60,9 +59,10 @@ pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTree
     found.into_iter().map(joined).collect()
 }
 
-fn taking_turns(compiled: &Compiled, sources: &SourceMap, command: &Command, kind: Kind) -> String {
+fn taking_turns(compiled: &Compiled, sources: &SourceMap, command: &Command, arrival: Arrival) -> String {
+    let kind = arrival.kind;
     const SHARED: &str = "takes turns: it changes something shared";
-    let contest = |outcome: &str, end: usize| match (compiled.program.turns, kind) {
+    let contest = |outcome: &str, end: usize| match (arrival.turns, kind) {
         (Turns::ByWho, Kind::Turtle) => {
             format!("who order decides: the {} who {outcome}", ["lowest", "highest"][end])
         }
@@ -116,14 +116,14 @@ pub fn scans_for_each_asker(query: &Query) -> bool {
 }
 
 /// A profile's mark for a query, and how it finds its members.
-fn searching(query: &Query, arrival: Arrival, turns: Turns) -> Option<(&'static str, &'static str)> {
+fn searching(query: &Query, arrival: Arrival) -> Option<(&'static str, &'static str)> {
     let is_direct = query.test.is_none() && matches!(query.name.verb, Verb::Count | Verb::OneOf | Verb::Ask);
     const SCAN: (&str, &str) = ("scans everyone", "scans every member for each asker");
     const AGAIN: (&str, &str) = (
         "scans everyone",
         "scans every member, and does so again whenever something that it reads has changed",
     );
-    let asks_alone = arrival.kind != Kind::Observer && (arrival.is_alone || turns == Turns::OneByOne);
+    let asks_alone = arrival.kind != Kind::Observer && (arrival.is_alone || arrival.turns == Turns::OneByOne);
     Some(match query.plan {
         Plan::Nearest { filter: NearestFilter::SameForAll, .. } if asks_alone => (
             AGAIN.0,

@@ -1,9 +1,9 @@
 //! Warns of colours, truth values and the like in a list literal, where they are only strings.
 
 use super::tree;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::program::{CommandKind, Expr, ExprKind};
-use crate::resolve::{Compiled, Meaning};
+use crate::resolve::{Compiled, Meaning, list_of_values};
 use crate::syntax::{self, SourceMap, Token, TokenKind, normal_name};
 use crate::value::Value;
 use crate::words::{Code, Effect, State, Word};
@@ -23,12 +23,12 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap) -> Vec<Diagnostic> {
 
     let mut warnings = Vec::new();
     for expr in exprs {
-        if !matches!(expr.kind, ExprKind::Constant(Value::List(_))) || shown.contains(&expr.span) {
+        let Some(list @ Value::List(_)) = expr.constant().filter(|_| !shown.contains(&expr.span)) else {
             continue;
-        }
+        };
         let text = sources.text(expr.span);
         // The value no longer tells a bare word from a quoted one.
-        let Ok(file) = syntax::parse(expr.span.source, text, &[]) else { continue };
+        let Ok(file) = syntax::parse(expr.span.source, text) else { continue };
         let mut words = Vec::new();
         bare_words(&file.commands, &mut words);
         let values: Vec<&String> = words.iter().copied().filter(|word| names_a_value(word)).collect();
@@ -39,9 +39,11 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap) -> Vec<Diagnostic> {
             let message = format!(
                 "a list in `[ … ]` is not worked out, so `{word}` is only the string \"{word}\" here"
             );
-            let cure = Value::from(worked_out(&file.commands[0], text).as_str()).shortened(80);
-            let hint = format!("for the values, write `{cure}`; if strings are meant, put them in quotes");
-            warnings.push(Diagnostic::new(expr.span, message).hint(hint));
+            let cure = list_of_values(&compiled.scope, list);
+            let shown = Value::from(cure.as_str()).shortened(80);
+            let hint = format!("for the values, write `{shown}`; if strings are meant, put them in quotes");
+            let warning = Diagnostic::new(expr.span, message).hint(hint);
+            warnings.push(warning.mend(format!("Write {shown}"), [Edit::replace(expr.span, cure)]));
         }
     }
     warnings
@@ -71,16 +73,5 @@ fn bare_words<'a>(tokens: &'a [Token], words: &mut Vec<&'a String>) {
             TokenKind::Block(inner) | TokenKind::Group(inner) => bare_words(inner, words),
             TokenKind::Number(_) | TokenKind::Text(_) => {}
         }
-    }
-}
-
-/// A literal, written with `list`.
-fn worked_out(token: &Token, text: &str) -> String {
-    let items =
-        |tokens: &[Token]| tokens.iter().map(|token| worked_out(token, text)).collect::<Vec<_>>().join(" ");
-    match &token.kind {
-        TokenKind::Block(inner) if !inner.is_empty() => format!("(list {})", items(inner)),
-        TokenKind::Group(inner) => items(inner),
-        _ => text[token.span.range()].to_owned(),
     }
 }

@@ -2,7 +2,6 @@
 //!
 //! A [`Review`] needs a sound program. A [`Document`] is any text, and is all that an editor asks.
 
-mod comparisons;
 mod cost;
 pub mod document;
 mod entries;
@@ -11,16 +10,18 @@ mod explain;
 mod flow;
 mod literals;
 mod mouse;
-mod reach;
+mod panes;
 mod review;
 mod structure;
 mod ticks;
 mod tour;
-mod tree;
+pub mod tree;
+mod undeclared;
 mod vocabulary;
 #[cfg(test)]
 mod vocabulary_tests;
 
 pub use document::Document;
 pub use review::Review;
+pub use undeclared::compile;
 pub use vocabulary::Vocabulary;

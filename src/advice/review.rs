@@ -1,7 +1,7 @@
 //! What `check` says of a sound program: where it may not do what it seems to, and how each part will run.
 
 use super::explain::{self, Remark};
-use super::{comparisons, cost, flow, literals, reach, structure, ticks, tour};
+use super::{cost, flow, literals, panes, structure, ticks, tour};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
@@ -16,11 +16,10 @@ impl Compiled {
     pub fn review(&self, sources: &SourceMap) -> Review {
         let stops = tour::stops(self);
         let mut warnings = self.warnings.clone();
-        warnings.extend(reach::warnings(self, sources));
+        warnings.extend(panes::warnings(self));
         warnings.extend(literals::warnings(self, sources));
-        warnings.extend(comparisons::warnings(self, sources));
         warnings.extend(ticks::warnings(self, &stops));
-        warnings.extend(flow::warnings(self, sources));
+        warnings.extend(flow::warnings(self, sources, &stops));
         warnings.extend(structure::warnings(self, sources, &stops));
         warnings.extend(cost::warnings(self, sources, &stops));
         // Of two at one place the earlier stays, so the flow's, which say more, come before the structure's.

@@ -37,16 +37,26 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<
     }
     for &(command, arrival) in &stops.commands {
         warnings.extend(checks.crossed_asks(command, arrival));
+        warnings.extend(checks.whole_life(command, arrival));
         if let CommandKind::Loop { test: None, block } = &command.kind {
             warnings.extend(checks.endless(command.span, block, arrival));
         }
-        if compiled.program.turns != Turns::OneByOne {
+        if arrival.turns != Turns::OneByOne {
             warnings.extend(checks.bystander(command, arrival));
             warnings.extend(checks.shared_prey(command, arrival));
             warnings.extend(checks.broken_turn(command, arrival));
         }
     }
     warnings
+}
+
+/// What makes agents go one by one, who now act in some other order.
+pub fn going_one_by_one(compiled: &Compiled, turns: Turns) -> &'static str {
+    match compiled.program.turns {
+        Turns::OneByOne => "take away the `together`",
+        declared if declared == turns => "declare `turns one-by-one`",
+        _ => "take away the `together` and declare `turns one-by-one`",
+    }
 }
 
 impl Checks<'_> {
@@ -76,6 +86,23 @@ impl Checks<'_> {
         (arrival.is_awaited && !self.may_be_left(block)).then(|| Diagnostic::new(span, message).hint(hint))
     }
 
+    /// A StarLogo habit: each turtle recurs until it dies, and all are meant to live side by side.
+    fn whole_life(&self, command: &Command, arrival: Arrival) -> Option<Diagnostic> {
+        let CommandKind::TailCall(call) = &command.kind else { return None };
+        let procedure = &self.compiled.program[call.procedure];
+        let is_last = procedure.body.commands.last().is_some_and(|last| last.span == command.span);
+        let only_dies = procedure.may_die
+            && !self.compiled.summaries[call.procedure.0].pauses().waits
+            && !tree::own(&procedure.body.commands).any(|inner| matches!(inner.kind, CommandKind::Stop));
+        let is_unstated = self.compiled.scope.turns.is_none() && arrival.turns == Turns::OneByOne;
+        let message =
+            "only `die` ends this recursion, so each turtle lives its whole life before the next begins";
+        let hint =
+            "for all to live side by side, repeat the commands with `loop [ … ]` in place of this call";
+        (is_last && only_dies && is_unstated && arrival.can_pause && !arrival.is_alone && !arrival.is_awaited)
+            .then(|| Diagnostic::new(command.span, message).hint(hint))
+    }
+
     fn may_be_left(&self, block: &[Command]) -> bool {
         block.iter().any(|command| match &command.kind {
             CommandKind::Stop | CommandKind::StopAll | CommandKind::Output(_) => true,
@@ -90,13 +117,14 @@ impl Checks<'_> {
     fn bystander(&self, command: &Command, arrival: Arrival) -> Option<Diagnostic> {
         let span = command.span;
         let conflict = self.compiled.conflicts.get(&(span, arrival.kind))?;
+        // Whoever tests that its prey still lives means to take turns.
+        let is_meant = arrival.is_alone || self.word(conflict.read.origin).eq_ignore_ascii_case("alive?-of");
         let bystander =
-            conflict.bystander.filter(|site| !arrival.is_alone && !self.glances.contains(&site.origin))?;
+            conflict.bystander.filter(|site| !is_meant && !self.glances.contains(&site.origin))?;
         let [word, other, read, write] =
             [span, bystander.origin, conflict.read.origin, conflict.write.origin].map(|span| self.word(span));
         let hint = format!(
-            "if that is meant, declare `turns one-by-one` or put it inside `one-by-one [ … ]`; \
-             if not, move the `{other}` out of the `{word}`"
+            "if that is meant, put the `{word}` inside `one-by-one [ … ]`; if not, move the `{other}` out of it"
         );
         let warning = Diagnostic::new(
             span,
@@ -121,8 +149,10 @@ impl Checks<'_> {
             _ => arrival.is_tested,
         };
         let message = "all pass the test before any of them kills, so several hunters may get one prey";
-        let hint =
-            "declare `turns one-by-one`, or write `if alive?-of :prey [kill :prey …]`, which takes turns";
+        let hint = format!(
+            "{}, or write `if alive?-of :prey [kill :prey …]`, which takes turns",
+            going_one_by_one(self.compiled, arrival.turns)
+        );
         (is_tested && !arrival.is_alone).then(|| Diagnostic::new(command.span, message).hint(hint))
     }
 
@@ -136,8 +166,10 @@ impl Checks<'_> {
             _ => return None,
         };
         let message = format!("{pause}, which ends the agent's turn: from there on all act together again");
-        let hint = "declare `turns one-by-one`, under which it runs to its end within the turn; \
-                    or loop with `repeat`, which never pauses";
+        let hint = format!(
+            "for it to run to its end within the turn, {}; or loop with `repeat`, which never pauses",
+            going_one_by_one(self.compiled, arrival.turns)
+        );
         Some(Diagnostic::new(command.span, message).note("the turn begins", turn).hint(hint))
     }
 }

@@ -3,8 +3,9 @@
 use super::entries::{entries, likely_caller, probes};
 use super::tree;
 use crate::diagnostic::Span;
-use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, Pace, Query};
+use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, Pace, Query, Reference};
 use crate::resolve::Compiled;
+use crate::turns::Turns;
 use crate::words::families::Place;
 use crate::world::{Kind, Set};
 use std::collections::HashSet;
@@ -15,7 +16,9 @@ pub struct Arrival {
     pub kind: Kind,
     /// The set whose members all come here, if there is one.
     pub crowd: Option<Set>,
-    /// Whether agents come here one at a time, by rules 1 and 2.
+    /// The order in which they were asked.
+    pub turns: Turns,
+    /// Whether only one comes here, or a group that acts together has split into turns.
     pub is_alone: bool,
     /// Whether they have passed a test whose block this is.
     pub is_tested: bool,
@@ -29,9 +32,10 @@ pub struct Arrival {
 }
 
 impl Arrival {
-    fn new(kind: Kind) -> Arrival {
+    fn new(kind: Kind, turns: Turns) -> Arrival {
         Arrival {
             kind,
+            turns,
             crowd: None,
             is_alone: kind == Kind::Observer,
             is_tested: false,
@@ -50,7 +54,9 @@ impl Arrival {
     /// Whether a group comes to the command and goes through it one at a time.
     pub fn splits_at(self, command: &Command) -> bool {
         let takes_turns = command.pace[self.kind] != Pace::Together;
-        !self.is_alone && (takes_turns || matches!(command.kind, CommandKind::OneByOne(..)))
+        self.turns != Turns::OneByOne
+            && !self.is_alone
+            && (takes_turns || matches!(command.kind, CommandKind::OneByOne(..)))
     }
 }
 
@@ -60,6 +66,8 @@ pub struct Stops<'a> {
     pub commands: Vec<(&'a Command, Arrival)>,
     pub queries: Vec<(&'a Query, Span, Arrival)>,
     pub procedures: Vec<(usize, Arrival)>,
+    /// Each use of a variable, with who makes it.
+    pub accesses: Vec<(&'a Reference, Kind)>,
 }
 
 struct Tour<'a> {
@@ -84,15 +92,18 @@ pub fn stops(compiled: &Compiled) -> Stops<'_> {
     let reached = vec![false; count];
     let mut tour = Tour { compiled, stops: Stops::default(), seen: HashSet::new(), due: Vec::new(), reached };
     for probe in probes(compiled) {
-        tour.expr(probe, Arrival::new(Kind::Observer));
+        tour.expr(probe, Arrival::new(Kind::Observer, compiled.program.turns));
     }
     for entry in entries(compiled) {
-        tour.block(entry.commands, Arrival { is_awaited: entry.is_awaited, ..Arrival::new(entry.kind) });
+        tour.block(
+            entry.commands,
+            Arrival { is_awaited: entry.is_awaited, ..Arrival::new(entry.kind, entry.turns) },
+        );
     }
     tour.follow_calls();
     for procedure in 0..count {
         if let Some(kind) = likely_caller(compiled, procedure).filter(|_| !tour.reached[procedure]) {
-            tour.call(procedure, Arrival::new(kind));
+            tour.call(procedure, Arrival::new(kind, compiled.program.turns));
             tour.follow_calls();
         }
     }
@@ -134,6 +145,7 @@ impl<'a> Tour<'a> {
         }
         match &command.kind {
             CommandKind::Call(call) | CommandKind::TailCall(call) => self.call(call.procedure.0, arrival),
+            CommandKind::Set { access, .. } => self.stops.accesses.push((access, arrival.kind)),
             CommandKind::If { .. } | CommandKind::Case { .. } => arrival.is_tested = true,
             CommandKind::Ask { asked, body } => {
                 if let Asked::Members(query) = asked {
@@ -146,7 +158,7 @@ impl<'a> Tour<'a> {
                     can_pause: arrival.can_pause
                         && arrival.kind == Kind::Observer
                         && asked.kind() != Kind::Link,
-                    ..Arrival::new(asked.kind())
+                    ..Arrival::new(asked.kind(), body.turns)
                 };
                 self.block(&body.commands, inner);
             }
@@ -154,7 +166,7 @@ impl<'a> Tour<'a> {
                 let child = Arrival {
                     is_alone: arrival.is_alone,
                     can_pause: arrival.can_pause,
-                    ..Arrival::new(Kind::Turtle)
+                    ..Arrival::new(Kind::Turtle, arrival.turns)
                 };
                 self.block(&body.commands, child);
             }
@@ -167,6 +179,7 @@ impl<'a> Tour<'a> {
         match &expr.kind {
             ExprKind::Query(query) => self.query(query, expr.span, arrival),
             ExprKind::Call(call) => self.call(call.procedure.0, arrival),
+            ExprKind::Get(access) => self.stops.accesses.push((access, arrival.kind)),
             _ => {}
         }
         let (sure, tested) = tree::sure_and_tested(expr);
@@ -177,7 +190,10 @@ impl<'a> Tour<'a> {
     fn query(&mut self, query: &'a Query, span: Span, arrival: Arrival) {
         self.stops.queries.push((query, span, arrival));
         tree::blocks(query).for_each(|block| {
-            self.expr(block, Arrival { crowd: whole_set(query), ..Arrival::new(query.member_kind()) })
+            self.expr(
+                block,
+                Arrival { crowd: whole_set(query), ..Arrival::new(query.member_kind(), arrival.turns) },
+            )
         });
     }
 }

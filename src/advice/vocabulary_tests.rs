@@ -11,8 +11,12 @@ impl Host for Mutex<String> {
 }
 
 fn run(program: &str) -> (String, Simulation) {
+    run_with_seed(program, 0)
+}
+
+fn run_with_seed(program: &str, seed: u64) -> (String, Simulation) {
     let printed = Arc::new(Mutex::new(String::new()));
-    let options = Options { host: printed.clone(), ..Options::default() };
+    let options = Options { host: printed.clone(), seed, ..Options::default() };
     let source = Source::new("example", program).with_data("people", "people.csv", b"name\nann\n");
     let mut simulation = Simulation::load(&[source], options).unwrap();
     simulation.start().unwrap();
@@ -22,15 +26,20 @@ fn run(program: &str) -> (String, Simulation) {
 #[test]
 fn every_example_prints_what_it_says() {
     let vocabulary = Vocabulary::default();
+    let mut wrong = Vec::new();
     for name in vocabulary.completions("") {
         let help = vocabulary.describe(&name).unwrap();
         assert!(help.contains('.'), "`{name}` has no help");
         let Some(meaning) = vocabulary.0.meaning(&name, false) else { continue };
         match vocabulary.example(&name, meaning) {
-            Some((program, output)) => assert_eq!(run(&program).0, output, "{program}"),
+            // Whoever tries an example has another seed, and so another order of turns.
+            Some((program, output)) => {
+                wrong.extend((0..4).any(|seed| run_with_seed(&program, seed).0 != output).then_some(program))
+            }
             None => assert!(name.ends_with("-shape"), "`{name}` has no example"),
         }
     }
+    assert_eq!(wrong, [""; 0]);
     for declaration in crate::words::declarations::DECLARATIONS {
         assert_eq!(run(declaration.example).0, "");
     }

@@ -10,9 +10,11 @@ use crate::advice::Document;
 use crate::advice::document::Surroundings;
 use crate::bundled::{MODELS, NEW_MODEL};
 use crate::data::Data;
+use crate::diagnostic::Mend;
 use crate::live::{about, typing};
 use crate::simulation::{Options, Simulation};
 use crate::syntax::Source;
+use crate::upgrade::upgrade;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -43,6 +45,10 @@ enum Question {
     /// About a line that is being typed.
     Line {
         line: String,
+    },
+    /// The files of a model that an older page stored.
+    Upgrade {
+        files: Vec<Text>,
     },
     /// One program from listings of the manual, of which the later ones replace definitions.
     Listing {
@@ -117,6 +123,13 @@ impl Editor {
                 let hint = typing::hint(&line, vocabulary);
                 json!({"start": units(&line[..start]), "words": words, "hint": hint, "goesOn": typing::goes_on(&line)})
             }
+            Question::Upgrade { files } => {
+                let upgraded = upgrade(&files.iter().map(Text::source).collect::<Vec<_>>());
+                upgraded
+                    .iter()
+                    .map(|it| json!({"name": it.name(), "text": it.text(), "isMigrated": true}))
+                    .collect()
+            }
             Question::Listing { texts } => listing(&texts),
         })
     }
@@ -128,7 +141,15 @@ impl Editor {
         self.document = Document::new(sources[shown].clone(), surroundings, &shelf::with_data);
         let problems = self.document.problems().iter().map(|problem| {
             let lines = [&problem.message].into_iter().chain(&problem.notes).chain(&problem.hint);
+            let mend = |mend: &Mend| {
+                let edits = mend.edits.iter().map(|edit| {
+                    let [from, to] = self.range(edit.span.range());
+                    json!({"from": from, "to": to, "insert": edit.text})
+                });
+                json!({"title": mend.title, "edits": edits.collect::<Json>()})
+            };
             json!({
+                "mends": problem.mends.iter().map(mend).collect::<Json>(),
                 "range": self.range(problem.range.clone()),
                 "severity": if problem.is_warning { "warning" } else { "error" },
                 "message": lines.map(String::as_str).collect::<Vec<_>>().join("\n"),

@@ -40,14 +40,17 @@ impl Event {
 
 /// A file of a program.
 #[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Text {
     name: String,
     text: String,
+    #[serde(default)]
+    is_migrated: bool,
 }
 
 impl Text {
     fn source(&self) -> Source {
-        shelf::with_data(Source::new(&self.name, &self.text))
+        shelf::with_data(Source::new(&self.name, &self.text).migrated(self.is_migrated))
     }
 }
 

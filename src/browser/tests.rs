@@ -67,7 +67,7 @@ fn a_line_comes_after_setup_unless_that_plays_on() {
     let mut page = Page::open("to setup crt 2 loop [wait 1] end", json!([]));
     assert_eq!(page.answer("print count-turtles"), "2");
     TICK.set(1.0);
-    let mut page = Page::open("to setup crt 3 while [true] [] end", json!([]));
+    let mut page = Page::open("to setup crt 3 while [1 = 1] [] end", json!([]));
     page.send(json!({"kind": "line", "line": "print count-turtles"}));
     assert!(MILLISECONDS.get() > 2000.0);
     page.send(json!({"kind": "work", "time": 500}));

@@ -55,7 +55,7 @@ fn is_plain_setting(command: &Command, kind: Kind) -> bool {
 }
 
 pub fn is_pause(effect: Effect) -> bool {
-    matches!(effect, Effect::Waits | Effect::AsksToWait | Effect::Pauses(_) | Effect::AsksToPause(_))
+    matches!(effect, Effect::Waits | Effect::AsksToWait | Effect::Pauses(_) | Effect::AsksToPause)
 }
 
 impl<'a> Analysis<'a> {
@@ -209,7 +209,8 @@ impl<'a> Analysis<'a> {
         effects.absorb_as(&inner, |effect| match effect {
             _ if kind == Kind::Link && is_pause(effect) => None,
             Effect::Waits => Some(Effect::AsksToWait),
-            Effect::Pauses(open_loop) => Some(Effect::AsksToPause(open_loop)),
+            Effect::Pauses(OpenLoop::Conditional) if body.is_one_by_one() => None,
+            Effect::Pauses(_) => Some(Effect::AsksToPause),
             Effect::Reads(State::Local(local)) | Effect::ChangesShared(State::Local(local))
                 if local >= shared =>
             {

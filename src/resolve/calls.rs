@@ -11,7 +11,7 @@ use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use std::collections::{HashMap, VecDeque};
 
 /// The sets of procedures that all lead to each other. A set comes after those that it leads to.
-fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
+pub fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut graph = DiGraph::<(), ()>::new();
     let nodes: Vec<_> = callees.iter().map(|_| graph.add_node(())).collect();
     graph.extend_with_edges(
@@ -49,7 +49,8 @@ pub fn summarise(
             let (procedure, mut analysis) = (&mut procedures[number], Analysis::new(sources, &summaries));
             let mut effects = analysis.block(&mut procedure.body.commands);
             if tail_calls.is_recursive(number) {
-                effects.add(Effect::Pauses(OpenLoop::Conditional), procedure.name_span);
+                let open_loop = if procedure.is_endless { OpenLoop::Endless } else { OpenLoop::Conditional };
+                effects.add(Effect::Pauses(open_loop), procedure.name_span);
             }
             analysis.check_procedure(procedure.reports, &effects);
             (procedure.draws, procedure.uses_asker) =
@@ -108,7 +109,7 @@ fn call_in(command: &Command) -> Option<&Call> {
 pub struct TailCalls {
     /// By procedure: those that it ends by calling, and the number of its cycle.
     callees: Vec<Vec<usize>>,
-    cycle_of: Vec<usize>,
+    pub cycle_of: Vec<usize>,
 }
 
 impl TailCalls {

@@ -1,9 +1,10 @@
 //! Reading commands.
 
 use super::expressions::{Reach, built_in};
+use super::order::misplaced_together;
 use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Asked, Body, Command, CommandKind as Kind, Counting, Expr, ExprKind, Memo};
 use crate::syntax::Token;
 use crate::turns::Turns;
@@ -20,13 +21,7 @@ impl Reader<'_> {
         let outer = std::mem::replace(&mut self.most_locals, given);
         let commands = self.commands(tokens);
         let locals = std::mem::replace(&mut self.most_locals, outer);
-        Body {
-            commands,
-            given,
-            locals,
-            is_one_by_one: self.scope.turns == Turns::OneByOne,
-            ..Body::default()
-        }
+        Body { commands, given, locals, turns: self.scope.turns.unwrap_or_default(), ..Body::default() }
     }
 
     /// Reads a block. After a mistake it goes on at the next line that may start a command.
@@ -62,9 +57,34 @@ impl Reader<'_> {
         Ok(self.commands(tokens))
     }
 
+    /// The word `together` and its block, if those are all the tokens.
+    pub fn whole_together<'t>(&self, tokens: &'t [Token]) -> Option<([Span; 2], &'t [Token])> {
+        let [word, block] = tokens else { return None };
+        let is_together = matches!(
+            self.word_use(word)?.meaning,
+            Meaning::Word(Word { code: Code::Form(Form::Together), .. })
+        );
+        block.block().filter(|_| is_together).map(|inner| ([word.span, block.span], inner))
+    }
+
+    /// Reads the block of an ask.
     fn block_for_others(&mut self, cursor: &mut Cursor, word: Use) -> Read<Arc<Body>> {
+        let (tokens, brackets) = self.brackets(cursor, word)?;
+        let outer = self.asked_block.replace(brackets);
+        let body = self.for_others(|reader| match reader.whole_together(tokens) {
+            Some((_, inner)) => Body { turns: Turns::Together, ..reader.body(inner) },
+            None => reader.body(tokens),
+        });
+        self.asked_block = outer;
+        Ok(Arc::new(Body { brackets: Some(brackets), ..body }))
+    }
+
+    fn block_for_child(&mut self, cursor: &mut Cursor, word: Use) -> Read<Arc<Body>> {
         let (tokens, _) = self.brackets(cursor, word)?;
-        Ok(Arc::new(self.for_others(|reader| reader.body(tokens))))
+        let outer = self.asked_block.take();
+        let body = self.for_others(|reader| reader.body(tokens));
+        self.asked_block = outer;
+        Ok(Arc::new(body))
     }
 
     fn value(&mut self, cursor: &mut Cursor, word: Use, input: Parameter) -> Read<Expr> {
@@ -72,6 +92,7 @@ impl Reader<'_> {
     }
 
     fn command(&mut self, word: Use, cursor: &mut Cursor, commands: &mut Vec<Command>) -> Read<()> {
+        self.note_colonless(word);
         let kind = match word.meaning {
             Meaning::Procedure(procedure) => {
                 Kind::Call(self.call(cursor, word, procedure, Reach::COMMAND)?)
@@ -82,6 +103,18 @@ impl Reader<'_> {
             Meaning::CreateFrom(breed) => self.create_from(cursor, word, breed)?,
             Meaning::Word(Word { code: Code::Form(Form::Let), .. }) => {
                 return self.locals(cursor, word, commands);
+            }
+            Meaning::Word(Word { code: Code::Form(Form::Together), .. }) => {
+                let (tokens, brackets) = self.brackets(cursor, word)?;
+                let inner = self.commands(tokens);
+                self.errors.push(misplaced_together(
+                    self.sources,
+                    [word.span, brackets],
+                    &inner,
+                    self.asked_block,
+                ));
+                commands.extend(inner);
+                return Ok(());
             }
             Meaning::Word(entry @ Word { code: Code::Form(form), .. }) => {
                 self.form(cursor, word, *form, entry.inputs)?
@@ -146,7 +179,7 @@ impl Reader<'_> {
             }
             Form::Set => self.set(cursor, word)?,
             Form::Stamp(suffix) => self.assignment(cursor, word, Variable::Patch(PC), suffix)?,
-            Form::Hatch | Form::Sprout => Kind::Birth(self.block_for_others(cursor, word)?),
+            Form::Hatch | Form::Sprout => Kind::Birth(self.block_for_child(cursor, word)?),
             Form::AskTurtle => Kind::Ask {
                 asked: Asked::Turtle(self.value(cursor, word, inputs[0])?),
                 body: self.block_for_others(cursor, word)?,
@@ -288,12 +321,13 @@ impl Reader<'_> {
     fn case(&mut self, cursor: &mut Cursor, word: Use) -> Read<Kind> {
         let value = self.value(cursor, word, words::any("value"))?;
         let mut pairs = Cursor(self.brackets(cursor, word)?.0);
-        let (mut choices, mut blocks) = (Vec::new(), Vec::new());
+        let (mut choices, mut choice_spans, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(token) = pairs.next() {
             choices.push(self.choice(token)?);
+            choice_spans.push(token.span);
             blocks.push(self.block(&mut pairs, word)?);
         }
-        Ok(Kind::Case { value, choices, blocks })
+        Ok(Kind::Case { value, choices, choice_spans, blocks })
     }
 
     fn choice(&mut self, token: &Token) -> Read<Value> {

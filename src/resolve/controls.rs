@@ -54,7 +54,7 @@ impl Compiled {
             return None;
         }
         let call = Token { span: signature.name_span, kind: TokenKind::Word(name.into()) };
-        Some(self.line(&[call], Setting::Button { forever, turtles: is_turtles }, sources, findings))
+        Some(self.line(&[call], None, Setting::Button { forever, turtles: is_turtles }, sources, findings))
     }
 
     fn control(
@@ -64,8 +64,9 @@ impl Compiled {
         findings: &mut Findings,
     ) -> Option<Control> {
         let name = definition.name.clone();
-        let mut line =
-            |block: &Token, setting| self.line(block.block().unwrap_or_default(), setting, sources, findings);
+        let mut line = |block: &Token, setting| {
+            self.line(block.block().unwrap_or_default(), Some(block.span), setting, sources, findings)
+        };
         Some(match &definition.kind {
             Kind::Slider { first, range } => {
                 let [least, most, step] =

@@ -1,21 +1,20 @@
 //! From the definitions in force to a program's names and the schema of its world.
 
 use super::fixed::{chooser, polygons};
+use super::hints::nearest;
 use super::listing::Current;
 use super::scope::{Meaning, Scope, Signature};
 use crate::data::Contents;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::limits::{BREEDS, LINK_KINDS, SHAPES, VARIABLES, spelled};
 use crate::scene::Shape;
 use crate::syntax::{Definition, DefinitionKind as Kind, Family, Pane, SourceMap, Token, TokenKind};
 use crate::turns::Turns;
 use crate::value::{List, Value};
-use crate::words::{
-    self, Type,
-    families::{SUFFIXES, Suffix},
-};
-use crate::world::variables::{LINK_VARIABLES, NEWER, PATCH_VARIABLES, SIZE, TURTLE_VARIABLES, check_cells};
+use crate::words::{self, Type, families::SUFFIXES, reserved};
+use crate::world::variables::{LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES};
 use crate::world::{Edges, LinkDeclaration, Origin, Schema, Setting, Topology, Variable, shapes};
+use std::collections::HashSet;
 
 const DEFAULT_SIDE: f64 = 51.0;
 
@@ -34,6 +33,8 @@ pub struct Declared {
     /// How many have been declared.
     variables: usize,
     built_in: Scope,
+    /// All that the program defines, also further down.
+    own_names: HashSet<String>,
 }
 
 /// `earlier` is the schema of the living world, whose breeds, kinds of link and shapes keep their numbers.
@@ -52,6 +53,7 @@ pub fn declare(
         patch_variables: PATCH_VARIABLES.map(String::from).into(),
         link_variables: LINK_VARIABLES.map(|named| TURTLE_VARIABLES[usize::from(named)].to_owned()).into(),
         link_kinds: earlier.map_or(Vec::new(), |earlier| earlier.link_kinds.clone()),
+        starts: Default::default(),
         owners: Default::default(),
         breeds: earlier.map_or(Vec::new(), |earlier| earlier.breeds.clone()),
         shapes: Default::default(),
@@ -68,7 +70,16 @@ pub fn declare(
         shapes,
         variables: 0,
         built_in: Scope::default(),
+        own_names: (current.iter().map(|each| each.definition))
+            .filter(|definition| definition.kind.names_a_word())
+            .map(|definition| definition.name.clone())
+            .collect(),
     };
+    let is_links_breed = |each: &Current| {
+        each.definition.name == "links" && matches!(each.definition.kind, Kind::Listed(Family::Breeds))
+    };
+    let has_links_breed = current.iter().any(is_links_breed);
+    let breed_of = |definition| breed_of(definition, has_links_breed);
     for Current { definition, pane, .. } in current.iter().filter(|each| breed_of(each.definition).is_none())
     {
         errors.extend(
@@ -80,30 +91,53 @@ pub fn declare(
         errors.extend(breed_of(definition).and_then(|breed| declared.give_to(breed, definition).err()));
     }
     declared.schema.owners = declared.scope.owners.clone();
-    declared.scope.turns = overrides.turns.unwrap_or(declared.scope.turns);
+    declared.scope.turns = overrides.turns.or(declared.scope.turns).map(Turns::canonical);
     let schema = &mut declared.schema;
     schema.topology = overrides.size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges()));
     if let Some(last) =
         current.iter().rfind(|each| matches!(each.definition.kind, Kind::Listed(Family::PatchesOwn)))
     {
-        let room = check_cells(schema.topology.patch_count(), schema.patch_variables.len(), "patches");
+        let room = schema.has_room_for(schema.topology);
         errors.extend(room.err().map(|message| message.at(last.definition.span)));
     }
     declared.schema.shapes = declared.shapes.drain(..).chain(later).collect();
     declared
 }
 
-/// The breed that a definition gives a variable to.
-fn breed_of(definition: &Definition) -> Option<&str> {
-    if let Kind::Listed(Family::BreedOwn(breed)) = &definition.kind { Some(breed) } else { None }
+/// The breed that a definition gives a variable to, and the word that names the breed.
+fn breed_of(definition: &Definition, has_links_breed: bool) -> Option<(&str, Span)> {
+    match &definition.kind {
+        Kind::Listed(Family::BreedOwn(breed, word)) => Some((breed, *word)),
+        Kind::Listed(Family::LinksOwn) if has_links_breed => Some(("links", definition.name_span)),
+        _ => None,
+    }
 }
 
 impl Declared {
-    fn give_to(&mut self, breed: &str, definition: &Definition) -> Result<(), Diagnostic> {
+    fn unknown_breed(&self, name: &str, word: Span) -> Diagnostic {
+        let error = Diagnostic::new(word, format!("`{name}-own` needs a breed `{name}`, and there is none"));
+        let owners =
+            ["turtles", "patches", "links"].into_iter().chain(self.scope.breeds.keys().map(String::as_str));
+        let meant = match name {
+            "patch" => Some("patches"),
+            _ if self.scope.link_kinds.contains_key(name) => Some("links"),
+            _ => nearest(name, owners),
+        };
+        match meant.map(|owner| format!("{owner}-own")) {
+            Some(meant) => error
+                .hint(format!("write `{meant}`"))
+                .mend(format!("Write {meant}"), [Edit::replace(word, meant)]),
+            None => error
+                .hint(format!("declare it with `breeds [{name}]`"))
+                .mend("Declare the breed", [Edit::before(word, format!("breeds [{name}]\n"))]),
+        }
+    }
+
+    fn give_to(&mut self, (breed, word): (&str, Span), definition: &Definition) -> Result<(), Diagnostic> {
         let Some(&breed) = self.scope.breeds.get(breed) else {
-            let message =
-                format!("`{}` is declared for `{breed}`, which is no longer a breed", definition.name);
-            return Err(Diagnostic::new(definition.name_span, message));
+            // Knowing the name spares an error at each use of it.
+            self.add(definition, Pane::Neither)?;
+            return Err(self.unknown_breed(breed, word));
         };
         let is_new =
             self.scope.variables.get(&definition.name) == self.built_in.variables.get(&definition.name);
@@ -136,7 +170,8 @@ impl Declared {
             Kind::Procedure { inputs, body, .. } => {
                 let number = self.scope.signatures.len();
                 let inputs = inputs.iter().filter_map(Token::word).map(String::from).collect();
-                self.scope.signatures.push(Signature { name_span: span, inputs, reports: has_output(body) });
+                let reports = self.has_output(body);
+                self.scope.signatures.push(Signature { name_span: span, inputs, reports });
                 self.claim(definition)?;
                 self.scope.procedures.entry(name.clone()).or_insert([number; 2])
                     [usize::from(pane == Pane::Turtle)] = number;
@@ -207,7 +242,7 @@ impl Declared {
                 self.schema.topology =
                     Topology::new(*width, *height, *edges).map_err(|message| message.at(span))?;
             }
-            Kind::Turns(turns) => self.scope.turns = *turns,
+            Kind::Turns(turns) => self.scope.turns = Some(*turns),
             Kind::Button { .. }
             | Kind::Key(_)
             | Kind::Monitor(_)
@@ -217,23 +252,9 @@ impl Declared {
         Ok(())
     }
 
-    fn claim(&self, Definition { name, name_span, kind, .. }: &Definition) -> Result<(), Diagnostic> {
-        let is_variable = !matches!(
-            kind,
-            Kind::Procedure { .. } | Kind::Shape(_) | Kind::Listed(Family::Breeds | Family::Links { .. })
-        );
-        // StarLogo has no `size`, and its programs declare their own.
-        let gives_way = |variable: &Variable| {
-            NEWER.contains(variable) || (is_variable && *variable == Variable::Turtle(SIZE))
-        };
-        let what = if self.built_in.variables.get(name).is_some_and(|variable| !gives_way(variable)) {
-            "a built-in variable"
-        } else if words::find(name).is_some_and(words::Word::is_reserved) || name == "to" || name == "end" {
-            "part of the language's structure"
-        } else {
-            return Ok(());
-        };
-        Err(Diagnostic::new(*name_span, format!("`{name}` is {what}, and cannot be defined again"))
+    fn claim(&self, Definition { name, name_span, .. }: &Definition) -> Result<(), Diagnostic> {
+        let Some(role) = reserved::role_of(name) else { return Ok(()) };
+        Err(Diagnostic::new(*name_span, format!("`{name}` is {role}, and cannot be defined again"))
             .hint("choose another name"))
     }
 
@@ -251,10 +272,13 @@ impl Declared {
 
     fn add_variable(&mut self, Definition { name, name_span, kind, .. }: &Definition) {
         let (names, make): (_, fn(u16) -> Variable) = match kind {
-            Kind::Listed(Family::TurtlesOwn | Family::BreedOwn(_)) => {
+            Kind::Listed(Family::TurtlesOwn | Family::BreedOwn(..)) => {
                 (&mut self.schema.turtle_variables, Variable::Turtle)
             }
             Kind::Listed(Family::PatchesOwn) => (&mut self.schema.patch_variables, Variable::Patch),
+            Kind::Listed(Family::LinksOwn) if self.scope.breeds.contains_key("links") => {
+                (&mut self.schema.turtle_variables, Variable::Turtle)
+            }
             Kind::Listed(Family::LinksOwn) => (&mut self.schema.link_variables, Variable::Link),
             _ => (&mut self.schema.globals, Variable::Global),
         };
@@ -262,20 +286,17 @@ impl Declared {
         names.push(name.clone());
         self.scope.variables.insert(name.clone(), make(number));
 
-        // The `-of` words of a patch variable hide nothing, since they come last.
         let made = SUFFIXES.iter().filter(|suffix| suffix.id.callers(make(number), false).is_some());
-        let made =
-            made.filter(|suffix| !matches!((make(number), suffix.id), (Variable::Patch(_), Suffix::Of)));
         let mut made =
             made.flat_map(|suffix| ["", "set"].map(|set| format!("{set}{name}{}", suffix.spelling)));
+        // Only StarLogo's words are ones that every program may be expected to use.
         let is_hidden = |word: &String| match self.built_in.meaning(word, false) {
-            Some(Meaning::Word(word)) => !word.is_newer,
+            Some(Meaning::Word(word)) => !word.is_ours,
             Some(Meaning::Variable { variable, .. }) => {
-                variable != Variable::Turtle(SIZE) && !NEWER.contains(&variable)
+                reserved::role_of(self.schema.name(variable)).is_some()
             }
-            Some(Meaning::Shape(shape)) => shape < shapes::FIRST_LATER,
             Some(Meaning::Query(query)) => !query.reads_links(),
-            meaning => meaning.is_some(),
+            _ => false,
         };
         if let Some(hidden) = made.find(is_hidden) {
             let warning = Diagnostic::new(
@@ -286,19 +307,19 @@ impl Declared {
                 .push(warning.hint("if the program needs that word, give the variable another name"));
         }
     }
-}
 
-/// Whether `output` stands among commands, and not just in a list such as `print [no output]`.
-fn has_output(tokens: &[Token]) -> bool {
-    let takes_list = |token: &Token| {
-        // The name of a newer word may well be the program's own, as in `if error [output 0]`.
-        let word = token.word().and_then(words::find).filter(|word| !word.is_newer);
-        let first_input = word.and_then(|word| word.inputs.first());
-        first_input.is_some_and(|input| input.kind != Type::Block)
-    };
-    tokens.iter().enumerate().any(|(place, token)| match &token.kind {
-        TokenKind::Word(word) => word == "output",
-        TokenKind::Block(inner) => !tokens[..place].last().is_some_and(takes_list) && has_output(inner),
-        _ => false,
-    })
+    /// Whether `output` stands among commands, and not just in a list such as `print [no output]`.
+    fn has_output(&self, tokens: &[Token]) -> bool {
+        let takes_list = |token: &Token| {
+            let word = token.word().filter(|name| !self.own_names.contains(*name)).and_then(words::find);
+            word.and_then(|word| word.inputs.first()).is_some_and(|input| input.kind != Type::Block)
+        };
+        tokens.iter().enumerate().any(|(place, token)| match &token.kind {
+            TokenKind::Word(word) => word == "output",
+            TokenKind::Block(inner) => {
+                !tokens[..place].last().is_some_and(takes_list) && self.has_output(inner)
+            }
+            _ => false,
+        })
+    }
 }

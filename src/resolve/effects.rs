@@ -92,14 +92,14 @@ impl Effects {
     }
 
     pub fn pauses(&self) -> Pauses {
-        let loops = |effect: fn(OpenLoop) -> Effect| OpenLoops {
-            endless: self.has(effect(OpenLoop::Endless)),
-            conditional: self.has(effect(OpenLoop::Conditional)),
-        };
+        let has_loop = |open_loop| self.has(Effect::Pauses(open_loop));
         Pauses {
             waits: self.has(Effect::Waits) || self.has(Effect::AsksToWait),
-            own: loops(Effect::Pauses),
-            asked: loops(Effect::AsksToPause),
+            own: OpenLoops {
+                endless: has_loop(OpenLoop::Endless),
+                conditional: has_loop(OpenLoop::Conditional),
+            },
+            asked: self.has(Effect::AsksToPause),
         }
     }
 

@@ -4,12 +4,14 @@ use super::reader::{Cursor, Read, Reader, Use};
 use super::scope::Meaning;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::CHAIN;
-use crate::program::{AskerPart, Call, Each, Expr, ExprKind, LocalId, Plan, ProcedureId, Query, Reference};
-use crate::syntax::{Token, TokenKind};
+use crate::program::{
+    AskerPart, Call, Each, Expr, ExprKind, Kinds, LocalId, Plan, ProcedureId, Query, Reference, ValueType,
+};
+use crate::syntax::{Token, TokenKind, is_name};
 use crate::value::{Budget, List, Value};
 use crate::words::blocks::Over;
 use crate::words::families::{QueryName, Set, Suffix, Verb};
-use crate::words::{self, Code, Form, NEGATE, Parameter, Precedence, Tag, Type, Word};
+use crate::words::{self, Code, Form, NEGATE, Parameter, Precedence, Reports, Tag, Type, Word};
 use crate::world::{EVERY_BREED, Variable, variables::PC};
 use unicode_normalization::UnicodeNormalization;
 
@@ -101,7 +103,8 @@ impl Reader<'_> {
             _ => ("turtle", "write `who`, or declare one with `turtles-own [id]`"),
         };
         let message = format!("`{}` needs the name of a {whose} variable here", word.name);
-        Err(Diagnostic::new(token.span, message).hint(hint).into())
+        let undeclared = token.word().filter(|name| is_name(name) && !self.is_known(name)).map(String::from);
+        Err(Diagnostic { undeclared, ..Diagnostic::new(token.span, message).hint(hint) }.into())
     }
 
     /// It takes in no arithmetic, so that `count-turtles-linked friends / 2` halves the count.
@@ -202,7 +205,8 @@ impl Reader<'_> {
                 ExprKind::Local(local)
             }
             TokenKind::Word(_) => {
-                let word = self.word_use(token).ok_or_else(|| self.unknown_word(token))?;
+                let word = self.word_use(token).ok_or_else(|| self.unknown_value(token))?;
+                self.note_colonless(word);
                 let before = cursor.0;
                 let kind = self
                     .reporter(word, cursor, fills_group)
@@ -213,7 +217,17 @@ impl Reader<'_> {
                 if !fills_group && matches!(word.meaning, Meaning::Word(entry) if entry.is_variadic) {
                     self.last_variadic = Some(span);
                 }
-                return self.node(span, kind);
+                let mut expr = self.node(span, kind)?;
+                match word.meaning {
+                    Meaning::Word(Word { reports: Reports::Nobody, .. }) => {
+                        expr.value_type = Kinds::NOBODY.into()
+                    }
+                    // Another run may be given another table.
+                    Meaning::Data => expr.value_type = ValueType::ANY.listed(),
+                    _ if !fills_group => self.note_last_input(word, &expr),
+                    _ => {}
+                }
+                return Ok(expr);
             }
             _ => {
                 // Simulations share a program's constants, so none of them should come to pay for one.

@@ -2,11 +2,13 @@
 
 use super::analysis::Analysis;
 use super::effects::Effects;
+use super::order::misplaced_together;
 use super::reader::Reader;
-use super::{Compiled, Findings};
-use crate::diagnostic::Span;
+use super::{Compiled, Findings, endless, types};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Asked, Body, Command, CommandKind, Line, Plan, Probe, Query, Repetition};
 use crate::syntax::{SourceMap, Token};
+use crate::turns::Turns;
 use crate::words::families::{Place, QueryName, Set, Verb};
 use crate::words::{self, Callers, Code, Effect, Tag};
 use crate::world::{EVERY_BREED, Kind};
@@ -63,7 +65,7 @@ fn hand_over(body: &mut Body, callers: &[Callers]) {
     let close =
         |stretch: &mut Option<Body>| stretch.take().map(|body| for_all_turtles(body.commands[0].span, body));
     for (command, callers) in std::mem::take(&mut body.commands).into_iter().zip(callers) {
-        let is_let = matches!(command.kind, CommandKind::SetLocal { local, .. } if local.0 == in_sight);
+        let is_let = command.new_local().is_some();
         // A local that turtles make is theirs alone, so all that can see it must be theirs too.
         if has_turtles_local || only_turtles_can(*callers) {
             has_turtles_local |= is_let;
@@ -71,7 +73,7 @@ fn hand_over(body: &mut Body, callers: &[Callers]) {
                 .get_or_insert(Body {
                     given: in_sight,
                     locals: body.locals,
-                    is_one_by_one: body.is_one_by_one,
+                    turns: body.turns,
                     ..Body::default()
                 })
                 .commands
@@ -85,9 +87,37 @@ fn hand_over(body: &mut Body, callers: &[Callers]) {
 }
 
 impl Compiled {
-    pub fn line(
+    /// Reads a typed line.
+    pub fn typed_line(&self, tokens: &[Token], sources: &SourceMap) -> Result<Line, Vec<Diagnostic>> {
+        let mut findings = Findings::default();
+        let mut line = self.line(tokens, None, Setting::Typed, sources, &mut findings);
+        self.infer_outside_types(types::Code::Line(Arc::make_mut(&mut line.body)), sources, &mut findings);
+        if findings.is_read_whole() {
+            findings.errors.extend(self.order_questions([], [&line], sources));
+        }
+        findings.verdict(sources).map(|_| line)
+    }
+
+    /// Reads an expression that is no part of the program, and is only looked at.
+    pub fn outside_probe(
         &self,
         tokens: &[Token],
+        span: Span,
+        sources: &SourceMap,
+    ) -> (Option<Probe>, Findings) {
+        let mut findings = Findings::default();
+        let mut probe = self.probe(tokens, span, "a value that is only looked at", sources, &mut findings);
+        if let Some(Probe(expr)) = &mut probe {
+            self.infer_outside_types(types::Code::Expression(Arc::make_mut(expr)), sources, &mut findings);
+        }
+        (probe, findings)
+    }
+
+    /// `brackets` are those of a button's block.
+    pub(super) fn line(
+        &self,
+        tokens: &[Token],
+        brackets: Option<Span>,
         setting: Setting,
         sources: &SourceMap,
         findings: &mut Findings,
@@ -99,13 +129,17 @@ impl Compiled {
         };
         let mut reader = Reader::new(&self.scope, sources, turtles);
         reader.earlier_errors = findings.errors.len();
+        let together = reader.whole_together(tokens).filter(|_| setting != Setting::File);
         let mut body = match tokens {
+            _ if let Some((_, inner)) = together => Body { turns: Turns::Together, ..reader.body(inner) },
             [_, ..] if setting == Setting::Typed && !tokens.iter().any(|token| reader.is_command(token)) => {
                 self.reporting(tokens, &mut reader)
             }
             _ => reader.body(tokens),
         };
         findings.take_from(reader);
+        body.brackets = brackets;
+        endless::mark_loops(&mut body.commands, &|procedure| self.program.procedures[procedure].may_die);
 
         let mut trial = Analysis::new(sources, &self.summaries);
         let callers: Vec<_> = body
@@ -122,6 +156,9 @@ impl Compiled {
             (true, true) => Repetition::TurtlesForever,
         };
         if !is_turtles {
+            findings
+                .errors
+                .extend(together.map(|(word, _)| misplaced_together(sources, word, &body.commands, None)));
             hand_over(&mut body, &callers);
         } else if let (false, Some(first)) = (forever, tokens.first()) {
             body = Body { commands: vec![for_all_turtles(first.span, body)], ..Body::default() };
@@ -154,11 +191,12 @@ impl Compiled {
             }
             _ => CommandKind::Output(expr),
         };
-        Body { commands: vec![Command::new(span, 0, kind)], locals: reader.most_locals, ..Body::default() }
+        let commands = vec![Command::new(span, 0, kind)];
+        Body { commands, locals: reader.most_locals, turns: Turns::ByWho, ..Body::default() }
     }
 
     /// Reads an expression of the observer's that may not change anything. `what` names it in errors.
-    pub fn probe(
+    pub(super) fn probe(
         &self,
         tokens: &[Token],
         span: Span,

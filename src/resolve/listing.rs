@@ -60,14 +60,10 @@ fn pane_of(definition: &Definition) -> Option<Pane> {
 
 /// Several breeds may each have a variable of one name.
 fn are_of_two_breeds(a: &Definition, b: &Definition) -> bool {
-    matches!((&a.kind, &b.kind), (Kind::Listed(Family::BreedOwn(a)), Kind::Listed(Family::BreedOwn(b))) if a != b)
+    matches!((&a.kind, &b.kind), (Kind::Listed(Family::BreedOwn(a, _)), Kind::Listed(Family::BreedOwn(b, _))) if a != b)
 }
 
 impl Listing {
-    pub fn files(&self) -> Vec<&File> {
-        self.parts.iter().map(|part| &*part.file).collect()
-    }
-
     /// Puts a file in the place of the one with its name, or at the end.
     pub fn put_file(&mut self, file: Arc<File>, sources: &SourceMap) {
         let name = sources.get(file.source).name();

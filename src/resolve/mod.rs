@@ -1,35 +1,41 @@
-//! From tokens to a checked program: names, inputs, slots, callers, effects and query plans.
+//! From tokens to a checked program: names, inputs, slots, callers, effects, types and query plans.
 
 mod analysis;
+mod arithmetic;
 mod calls;
 mod checks;
 mod commands;
 mod controls;
 mod declarations;
 mod effects;
+mod endless;
 mod expressions;
 mod fixed;
 mod guards;
 mod hints;
 mod lines;
 mod listing;
+mod order;
 mod plan;
 mod procedures;
 mod reader;
 mod scope;
+mod types;
 
 pub use checks::word_at;
 pub use declarations::Overrides;
 pub use hints::{UNKNOWN_WORD, nearest};
-pub use lines::Setting;
 pub use listing::{Listing, Part};
 pub use scope::{Meaning, Scope};
+pub use types::list_of_values;
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::limits::ERRORS;
 use crate::program::{Control, Line, Memo, Procedure, Program};
 use crate::syntax::{DefinitionKind, Pane, SourceMap};
 use crate::world::{Kind, Schema, Variable};
 use analysis::Conflict;
+use lines::Setting;
 use reader::Reader;
 use std::{collections::HashMap, sync::Arc};
 
@@ -50,20 +56,46 @@ pub struct Compiled {
     pub summaries: Vec<effects::Effects>,
     pub conflicts: HashMap<(Span, Kind), Conflict>,
     pub warnings: Vec<Diagnostic>,
+    /// Only a program that names no order of turns needs these.
+    dependences: Option<order::Dependences>,
 }
 
 /// What reading and analysing code turns up beside the code itself.
 #[derive(Default)]
 pub struct Findings {
-    pub errors: Vec<Diagnostic>,
+    errors: Vec<Diagnostic>,
+    /// The errors that types show. In a migrated source they are only warnings.
+    mistakes: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     conflicts: HashMap<(Span, Kind), Conflict>,
+    /// For each error of arithmetic with two readings, the parentheses that keep Logo's.
+    pub parentheses: Vec<[Edit; 2]>,
 }
 
 impl Findings {
     fn take_from(&mut self, mut reader: Reader) {
         self.errors.append(&mut reader.errors);
-        self.warnings.append(&mut reader.warnings);
+        self.mistakes.append(&mut reader.mistakes);
+        for open in reader.open_arithmetic.iter().filter(|open| open.has_two_readings()) {
+            // Only the first errors are shown, and the spellings of the others would take time.
+            let is_shown = self.errors.len() <= ERRORS;
+            self.errors.push(if is_shown { open.error(reader.sources) } else { open.bare_error() });
+            self.parentheses.push(open.as_in_logo());
+        }
+    }
+
+    /// Whether all the code is in the tree. If some is missing, what follows from the rest may be wrong.
+    fn is_read_whole(&self) -> bool {
+        self.errors.len() == self.parentheses.len()
+    }
+
+    /// Gives the warnings, or else the errors.
+    pub fn verdict(mut self, sources: &SourceMap) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+        for mistake in self.mistakes {
+            let is_forgiven = sources.get(mistake.span.source).is_migrated();
+            if is_forgiven { &mut self.warnings } else { &mut self.errors }.push(mistake);
+        }
+        if self.errors.is_empty() { Ok(self.warnings) } else { Err(self.errors) }
     }
 }
 
@@ -83,6 +115,17 @@ impl Compiled {
         earlier: Option<&Schema>,
         overrides: Overrides,
     ) -> Result<Compiled, Vec<Diagnostic>> {
+        let (compiled, findings) = Compiled::in_spite_of_errors(listing, sources, earlier, overrides);
+        Ok(Compiled { warnings: findings.verdict(sources)?, ..compiled })
+    }
+
+    /// As much of a program as can be read. It must not be run if the findings hold an error.
+    pub fn in_spite_of_errors(
+        listing: &mut Listing,
+        sources: &SourceMap,
+        earlier: Option<&Schema>,
+        overrides: Overrides,
+    ) -> (Compiled, Findings) {
         let mut findings = Findings::default();
         let current = listing.current(&mut findings.errors);
         let mut declared = declarations::declare(&current, sources, earlier, overrides, &mut findings.errors);
@@ -101,6 +144,7 @@ impl Compiled {
             }
         }
         let tail_calls = calls::TailCalls::find(&mut procedures);
+        endless::mark_procedures(&mut procedures, &tail_calls.cycle_of);
         let summaries = calls::summarise(
             &mut procedures,
             &tail_calls,
@@ -120,12 +164,16 @@ impl Compiled {
         let misplaced: Vec<_> = procedures.iter().zip(&summaries).filter_map(is_misplaced).collect();
         if !misplaced.is_empty() {
             listing.for_turtles.extend(misplaced);
-            return Compiled::new(listing, sources, earlier, overrides);
+            return Compiled::in_spite_of_errors(listing, sources, earlier, overrides);
         }
         tail_calls.mark(&mut procedures);
 
         let mut compiled = Compiled {
-            program: Program { procedures, turns: declared.scope.turns, memo: Memo::default() },
+            program: Program {
+                procedures,
+                turns: declared.scope.turns.unwrap_or_default(),
+                memo: Memo::default(),
+            },
             schema: Arc::new(declared.schema),
             controls: Vec::new(),
             captions: Vec::new(),
@@ -136,18 +184,33 @@ impl Compiled {
             summaries,
             conflicts: HashMap::new(),
             warnings: Vec::new(),
+            dependences: None,
         };
         compiled.add_controls(&current, sources, &mut findings);
         for Part { file, .. } in
             listing.parts.iter().filter(|part| !part.is_typed && !part.file.commands.is_empty())
         {
-            let line = compiled.line(&file.commands, Setting::File, sources, &mut findings);
+            let line = compiled.line(&file.commands, None, Setting::File, sources, &mut findings);
             compiled.commands.push((file.source, line));
         }
-        if !findings.errors.is_empty() {
-            return Err(findings.errors);
+        compiled.infer_types(sources, &mut findings);
+        if compiled.scope.turns.is_none() && findings.is_read_whole() {
+            let procedures = &compiled.program.procedures;
+            compiled.dependences = Some(order::Dependences::of(procedures, &calls::cycles(&callees)));
+            let bodies = procedures.iter().map(|procedure| &procedure.body);
+            findings.errors.extend(compiled.order_questions(bodies, compiled.lines(), sources));
         }
-        Ok(Compiled { conflicts: findings.conflicts, warnings: findings.warnings, ..compiled })
+        compiled.conflicts = std::mem::take(&mut findings.conflicts);
+        (compiled, findings)
+    }
+
+    /// All the program's code that starts a job.
+    fn lines(&self) -> impl Iterator<Item = &Line> {
+        let of_controls = self.controls.iter().filter_map(|control| match control {
+            Control::Button { line, .. } | Control::Key { line, .. } => Some(line),
+            _ => None,
+        });
+        self.commands.iter().map(|(_, line)| line).chain(&self.opening).chain(of_controls)
     }
 
     pub fn variable(&self, name: &str) -> Option<Variable> {

@@ -1,7 +1,7 @@
 //! Reading a procedure: its inputs and its body.
 
 use super::reader::{Read, Reader};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Edit};
 use crate::program::{LocalId, Procedure};
 use crate::syntax::{Definition, DefinitionKind, Token, TokenKind};
 
@@ -39,6 +39,8 @@ impl Reader<'_> {
             span: *span,
             reports,
             body,
+            is_endless: false,
+            may_die: false,
             draws: false,
             uses_asker: false,
         }
@@ -64,18 +66,23 @@ impl Reader<'_> {
         {
             error.hint = Some(format!("an input has a colon, here and where it is used: `:{name}`"));
         }
-        // `to square :size fd size`: no error, since `size` is a turtle's variable.
-        for (local, input) in (0..).map(LocalId).zip(&self.locals) {
-            if self.scope.meaning(&input[1..], self.on_turtle_side).is_some()
-                && !self.used.contains(&local)
-                && let Some(bare) = first_use(&input[1..], tokens)
-            {
-                let warning = Diagnostic::new(
-                    bare.span,
-                    format!("this is not the input `{input}`, which is never used"),
-                );
-                self.warnings.push(warning.hint(format!("for the input, write `{input}`, with its colon")));
-            }
+        // `to square :size fd size` can be read, since `size` is a turtle's variable.
+        for (local, input) in
+            (0..).map(LocalId).zip(&self.locals).filter(|(local, _)| !self.used.contains(local))
+        {
+            let uses = self.colonless.iter().filter(|each| each.0 == local);
+            let Some(&(_, first, _)) = uses.clone().next() else { continue };
+            let mistake =
+                Diagnostic::new(first, format!("this is not the input `{input}`, which is never used"));
+            let colons: Vec<Edit> =
+                uses.filter(|each| each.2).map(|each| Edit::before(each.1, ":")).collect();
+            self.mistakes.push(if colons.is_empty() {
+                mistake.hint(format!("use `{input}`, with its colon, or give the input another name"))
+            } else {
+                mistake
+                    .hint(format!("for the input, write `{input}`, with its colon"))
+                    .mend(format!("Write {input}"), colons)
+            });
         }
     }
 }

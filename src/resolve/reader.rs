@@ -3,6 +3,7 @@
 //! Logo has no punctuation between commands, so only the number of inputs that each word takes tells
 //! where one ends. `commands` and `expressions` do that reading.
 
+use super::arithmetic::OpenArithmetic;
 use super::hints;
 use super::scope::{Meaning, Scope};
 use crate::diagnostic::{Diagnostic, Span};
@@ -47,7 +48,13 @@ pub struct Reader<'a> {
     pub errors: Vec<Diagnostic>,
     /// How many other readers have found.
     pub earlier_errors: usize,
-    pub warnings: Vec<Diagnostic>,
+    /// Errors that a migrated program is forgiven.
+    pub mistakes: Vec<Diagnostic>,
+    pub open_arithmetic: Vec<OpenArithmetic>,
+    /// Each word that has the name of a local in sight, but for the colon, with whether it stands for a value.
+    pub colonless: Vec<(LocalId, Span, bool)>,
+    /// The brackets of the innermost asked block, unless a birth lies between.
+    pub asked_block: Option<Span>,
     /// The locals in sight, by number. One that the walker keeps for itself has no name.
     pub locals: Vec<String>,
     /// The most locals that the present frame has needed.
@@ -70,13 +77,16 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(scope: &'a Scope, sources: &'a SourceMap, on_turtle_side: bool) -> Reader<'a> {
-        let (errors, warnings, locals, used, callees) = Default::default();
+        let (errors, mistakes, open_arithmetic, colonless, locals, used, callees) = Default::default();
         Reader {
             scope,
             sources,
             errors,
             earlier_errors: 0,
-            warnings,
+            mistakes,
+            open_arithmetic,
+            colonless,
+            asked_block: None,
             locals,
             most_locals: 0,
             used,
@@ -93,6 +103,15 @@ impl<'a> Reader<'a> {
     pub fn word_use<'t>(&self, token: &'t Token) -> Option<Use<'t>> {
         let name = token.word()?;
         Some(Use { name, span: token.span, meaning: self.scope.meaning(name, self.on_turtle_side)? })
+    }
+
+    /// Notes a word that may be a local which has lost its colon.
+    pub fn note_colonless(&mut self, word: Use) {
+        let is_value = self.scope.reports(word.meaning);
+        if let Some(local) = self.locals.iter().position(|local| local.get(1..) == Some(word.name)) {
+            let is_value = is_value && self.scope.inputs(word.meaning).is_empty();
+            self.colonless.push((LocalId(local as u16), word.span, is_value));
+        }
     }
 
     pub fn is_command(&self, token: &Token) -> bool {

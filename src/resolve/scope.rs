@@ -5,8 +5,8 @@ use crate::scene::Shape;
 use crate::turns::Turns;
 use crate::value::List;
 use crate::words::families::{PLACES, QueryName, SHORT_SETTERS, SUFFIXES, Set, Suffix, VERBS};
-use crate::words::{self, Word};
-use crate::world::variables::{NEWER, PATCH_VARIABLES, TURTLE_VARIABLES};
+use crate::words::{self, Word, reserved};
+use crate::world::variables::{PATCH_VARIABLES, TURTLE_VARIABLES};
 use crate::world::{Breed, EVERY_BREED, EVERY_KIND, LinkKind, Owners, Variable, shapes};
 use std::{collections::BTreeMap, sync::OnceLock};
 
@@ -22,7 +22,8 @@ pub struct Scope {
     pub link_kinds: BTreeMap<String, LinkKind>,
     pub shapes: BTreeMap<String, u16>,
     pub data: BTreeMap<String, List>,
-    pub turns: Turns,
+    /// None if neither the program nor the run names an order.
+    pub turns: Option<Turns>,
     /// Listed when first wanted, which is after all declarations.
     names: OnceLock<Vec<String>>,
 }
@@ -64,7 +65,7 @@ impl Default for Scope {
             breeds: BTreeMap::new(),
             link_kinds: BTreeMap::new(),
             data: BTreeMap::new(),
-            turns: Turns::default(),
+            turns: None,
             names: OnceLock::new(),
             shapes: names(shapes::built_in())
                 .zip(0..)
@@ -75,42 +76,34 @@ impl Default for Scope {
 }
 
 impl Scope {
-    /// A program's own names come first, then the words made from its variables, then all that is built in.
-    /// What programs may be older than comes last, so that it takes no name that had a meaning.
+    /// A program's own names come first, then the words made from them, and then all that is built in.
     pub fn meaning(&self, name: &str, on_turtle_side: bool) -> Option<Meaning> {
         if let Some(sides) = self.procedures.get(name) {
             return Some(Meaning::Procedure(sides[usize::from(on_turtle_side)]));
         }
-        let word = words::find(name);
-        let own_variable = |is_newer: bool| {
-            self.variable_word(name, |name, suffix, _| {
-                let variable = *self.variables.get(name)?;
-                let is_of_patch = matches!((variable, suffix), (Variable::Patch(_), Suffix::Of));
-                ((is_of_patch || NEWER.contains(&variable)) == is_newer).then_some(variable)
-            })
-        };
+        let variable = |name: &str, _| self.variables.get(name).copied();
+        let declared = |name: &str, _| self.variables.get(name).copied().filter(|own| own.is_declared());
         (self.breeds.get(name).copied().map(Meaning::Breed))
             .or_else(|| self.link_kinds.get(name).copied().map(Meaning::LinkKind))
             .or_else(|| self.data.contains_key(name).then_some(Meaning::Data))
-            .or_else(|| own_variable(false))
+            .or_else(|| self.variable_word(name, declared))
             .or_else(|| self.shapes.get(name).copied().map(Meaning::Shape))
-            .or_else(|| word.filter(|word| !word.is_newer).map(Meaning::Word))
-            .or_else(|| self.variable_word(name, |name, _, sets| short_setter(name, sets)))
-            .or_else(|| QueryName::read(name, |set| self.set(set)).map(Meaning::Query))
-            .or_else(|| self.creation(name))
-            .or_else(|| own_variable(true))
-            .or(word.map(Meaning::Word))
-            .or_else(|| self.creation_from(name))
+            .or_else(|| self.word_of_set(name).filter(|_| !reserved::is_kept_from_breeds(name)))
+            .or_else(|| words::find(name).map(Meaning::Word))
+            .or_else(|| self.variable_word(name, variable))
+            .or_else(|| self.variable_word(name, short_setter))
     }
 
-    fn variable_word(
-        &self,
-        name: &str,
-        find: impl Fn(&str, Suffix, bool) -> Option<Variable>,
-    ) -> Option<Meaning> {
+    /// A query, or a word that creates turtles of a breed.
+    fn word_of_set(&self, name: &str) -> Option<Meaning> {
+        let query = QueryName::read(name, |set| self.set(set)).map(Meaning::Query);
+        query.or_else(|| self.creation(name)).or_else(|| self.creation_from(name))
+    }
+
+    fn variable_word(&self, name: &str, find: impl Fn(&str, bool) -> Option<Variable>) -> Option<Meaning> {
         [(Some(name), false), (name.strip_prefix("set"), true)].into_iter().find_map(|(rest, sets)| {
             SUFFIXES.iter().find_map(|suffix| {
-                let variable = find(rest?.strip_suffix(suffix.spelling)?, suffix.id, sets)?;
+                let variable = find(rest?.strip_suffix(suffix.spelling)?, sets)?;
                 suffix.id.callers(variable, sets).map(|_| Meaning::Variable {
                     variable,
                     suffix: suffix.id,

@@ -1,10 +1,15 @@
-//! Format 1, as it is written in CBOR. Every name here is part of it, and none may change.
+//! Format 2, as it is written in CBOR. Every name here is part of it, and none may change. A field with a default is
+//! one that format 1 lacks.
 //!
 //! No type of the interpreter's appears, so that those can change freely.
 
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf as Bytes;
 use std::collections::BTreeMap;
+
+fn first_language() -> u32 {
+    1
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
@@ -17,6 +22,9 @@ pub struct Run {
 
 #[derive(Serialize, Deserialize)]
 pub struct Program {
+    /// The version of the language in which the files are written.
+    #[serde(default = "first_language")]
+    pub language: u32,
     /// In the order in which they replace each other's definitions.
     pub files: Vec<File>,
     pub seed: u64,
@@ -34,6 +42,9 @@ pub struct File {
     pub name: String,
     pub text: String,
     pub is_typed: bool,
+    /// Whether it comes from an older language, so that it runs even if its types show a mistake.
+    #[serde(default)]
+    pub is_migrated: bool,
     /// How many of the files were last read before it.
     pub read_after: u32,
     pub data: Vec<Data>,
@@ -268,6 +279,9 @@ pub struct Group {
     pub agents: Agents,
     /// In how many of the job's rounds they go on. The observer has none while it waits for those it asked.
     pub rounds: Option<u64>,
+    /// Whether they are children who act together because their parents did, inside `together`.
+    #[serde(default)]
+    pub is_together: bool,
     /// For children: their parent's who number, and its x and y at their birth.
     pub parents: Option<[Column; 3]>,
     /// The block that they began in, and then each unfinished call.

@@ -17,7 +17,7 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 /// As in a PNG, the first byte is no text, and the last ones show whether line breaks were converted.
 pub const MAGIC: &[u8; 12] = b"\x89Starling\r\n\x1a";
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The magic, the version, and the length and the CRC-32 of the rest.
 pub const HEADER: usize = MAGIC.len() + 4 + 8 + 4;
@@ -68,7 +68,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<format::Run, Error> {
     let rest = bytes.get(MAGIC.len()..).ok_or_else(cut)?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
     match u32::from_le_bytes(*version) {
-        VERSION => {}
+        1..=VERSION => {}
         0 => return Err(damaged(name, "there is no format 0")),
         newer => {
             let message =

@@ -2,10 +2,10 @@
 
 use super::Simulation;
 use super::schedule::JobId;
-use crate::advice::document::Surroundings;
+use crate::advice::{self, document::Surroundings};
 use crate::diagnostic::Error;
 use crate::program::{Asked, CommandKind, Control, Line};
-use crate::resolve::{Compiled, Findings, Listing, Part, Setting};
+use crate::resolve::{Compiled, Listing, Part};
 use crate::syntax::{self, File, Source, SourceMap};
 use crate::walk::with_room;
 use crate::world::{EVERY_BREED, Set};
@@ -14,7 +14,7 @@ use std::sync::Arc;
 impl Simulation {
     /// Reports the line's job and the names that it defined.
     pub(super) fn submit(&mut self, line: Source) -> Result<(Option<JobId>, Vec<String>), Error> {
-        let (sources, file) = self.parsed(line, self.listing.files())?;
+        let (sources, file) = self.parsed(line)?;
         let mut edition = None;
         if !file.definitions.is_empty() {
             let mut listing = self.listing.clone();
@@ -22,12 +22,9 @@ impl Simulation {
             edition = Some((self.checked(&mut listing, &sources)?, listing));
         }
         let compiled = edition.as_ref().map_or(&*self.compiled, |edition| &edition.0);
-        let mut findings = Findings::default();
-        let line = (!file.commands.is_empty())
-            .then(|| with_room(|| compiled.line(&file.commands, Setting::Typed, &sources, &mut findings)));
-        if !findings.errors.is_empty() {
-            return Err(sources.error(findings.errors));
-        }
+        let line =
+            (!file.commands.is_empty()).then(|| with_room(|| compiled.typed_line(&file.commands, &sources)));
+        let line = line.transpose().map_err(|errors| sources.error(errors))?;
         let is_comment =
             file.commands.is_empty() && sources.get(file.source).text().trim_start().starts_with([';', '；']);
         self.sources = sources;
@@ -45,9 +42,7 @@ impl Simulation {
         let is_namesake = |file: &File| self.sources.get(file.source).name() == source.name();
         let mut listing = self.listing.clone();
         listing.parts.retain(|part| is_namesake(&part.file) || !gone.contains(&part.file.source));
-        let mut others = listing.files();
-        others.retain(|file| !is_namesake(file));
-        let (sources, file) = self.parsed(source, others)?;
+        let (sources, file) = self.parsed(source)?;
         listing.put_file(file.clone(), &sources);
         let compiled = self.checked(&mut listing, &sources)?;
         self.sources = sources;
@@ -56,16 +51,16 @@ impl Simulation {
         Ok(commands.map(|(_, line)| line.clone()))
     }
 
-    fn parsed(&self, source: Source, others: Vec<&File>) -> Result<(SourceMap, Arc<File>), Error> {
+    fn parsed(&self, source: Source) -> Result<(SourceMap, Arc<File>), Error> {
         let mut sources = self.sources.clone();
-        let file = with_room(|| syntax::parse(sources.add(source.clone()), source.text(), &others))
+        let file = with_room(|| syntax::parse(sources.add(source.clone()), source.text()))
             .map_err(|errors| sources.error(errors))?;
         Ok((sources, Arc::new(file)))
     }
 
     pub(super) fn checked(&self, listing: &mut Listing, sources: &SourceMap) -> Result<Compiled, Error> {
         let overrides = self.options.overrides()?;
-        with_room(|| Compiled::new(listing, sources, Some(&self.compiled.schema), overrides))
+        with_room(|| advice::compile(listing, sources, Some(&self.compiled.schema), overrides))
             .map_err(|errors| sources.error(errors))
     }
 
@@ -112,7 +107,7 @@ impl Simulation {
 
     /// The names that a line would define, if it does nothing else.
     pub(crate) fn only_defines(&self, line: &Source) -> Option<Vec<String>> {
-        let (_, file) = self.parsed(line.clone(), self.listing.files()).ok()?;
+        let (_, file) = self.parsed(line.clone()).ok()?;
         let names = file.definitions.iter().map(|definition| definition.name.clone());
         (file.commands.is_empty() && !file.definitions.is_empty()).then(|| names.collect())
     }

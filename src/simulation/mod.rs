@@ -26,15 +26,16 @@ pub(crate) use explanation::{ExplainedLine, Explanation, Question};
 pub(crate) use history::{Moment, Timeline};
 pub(crate) use input::{Applied, Input};
 pub(crate) use inspecting::{Field, Subject};
+pub(crate) use saving::files_of_run;
 pub(crate) use schedule::JobId;
 
 pub(crate) use crate::advice::Vocabulary;
 pub(crate) use crate::program::{Control, Probe};
 
-use crate::advice::Review;
-use crate::diagnostic::{Error, LocatedDiagnostic, Span};
+use crate::advice::{self, Review};
+use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Span};
 use crate::host::{Halt, Host, Silent};
-use crate::resolve::{Compiled, Findings, Listing, Overrides, Part};
+use crate::resolve::{Compiled, Listing, Overrides, Part};
 use crate::scene::Scene;
 use crate::shortcuts::Shortcuts;
 use crate::syntax::{self, Source, SourceMap};
@@ -131,14 +132,14 @@ impl Simulation {
         let mut listing = Listing::default();
         let mut errors = Vec::new();
         for source in sources {
-            match with_room(|| syntax::parse(map.add(source.clone()), source.text(), &listing.files())) {
+            match with_room(|| syntax::parse(map.add(source.clone()), source.text())) {
                 Ok(file) => listing.parts.push(Part { file: Arc::new(file), is_typed: false }),
                 Err(found) => errors.extend(found),
             }
         }
         let overrides = options.overrides()?;
         let compiled = if errors.is_empty() {
-            with_room(|| Compiled::new(&mut listing, &map, None, overrides))
+            with_room(|| advice::compile(&mut listing, &map, None, overrides))
         } else {
             Err(errors)
         };
@@ -211,25 +212,23 @@ impl Simulation {
     }
 
     fn probe_in(&self, sources: &mut SourceMap, name: &str, code: &str) -> Result<Probe, Error> {
-        let source = Source::new(name, code);
+        // An older sweep's measures were stored with its program.
+        let is_migrated = self.listing.parts.iter().any(|part| sources.get(part.file.source).is_migrated());
+        let source = Source::new(name, code).migrated(is_migrated);
         let number = sources.add(source.clone());
-        with_room(|| {
-            let file = syntax::parse(number, source.text(), &self.listing.files())
-                .map_err(|errors| sources.error(errors))?;
-            let mut findings = Findings::default();
+        let read = || {
+            let file = syntax::parse(number, source.text())?;
+            if let Some(definition) = file.definitions.first() {
+                return Err(vec![Diagnostic::new(
+                    definition.span,
+                    "a value is needed here, not a definition",
+                )]);
+            }
             let whole = Span { source: number, start: 0, end: source.text().len() as u32 };
-            findings.errors.extend(file.definitions.iter().map(|each| {
-                crate::diagnostic::Diagnostic::new(each.span, "a value is needed here, not a definition")
-            }));
-            let probe = self.compiled.probe(
-                &file.commands,
-                whole,
-                "a value that is only looked at",
-                sources,
-                &mut findings,
-            );
-            probe.filter(|_| findings.errors.is_empty()).ok_or_else(|| sources.error(findings.errors))
-        })
+            let (probe, findings) = self.compiled.outside_probe(&file.commands, whole, sources);
+            findings.verdict(sources).map(|_| probe.expect("an expression with no error has been read"))
+        };
+        with_room(read).map_err(|errors| sources.error(errors))
     }
 
     pub(crate) fn read(&self, probe: &Probe) -> Result<Value, Error> {

@@ -94,7 +94,7 @@ fn jobs_run_in_the_order_they_began() {
 
 #[test]
 fn a_command_that_fails_together_changes_nothing() {
-    let mut simulation = started("crt 3");
+    let mut simulation = started("turns together  crt 3");
     let error = simulation.run("setx 6 / (2 - who)").unwrap_err();
     assert_eq!(
         (error.turtle(), shown(&simulation, "values-of-turtles [xcor]").as_str()),
@@ -119,7 +119,7 @@ fn one_by_one_only_those_before_a_failure_have_acted() {
 fn at_a_patch_only_those_before_the_lowest_failure_have_acted() {
     // Turtles 100 and up share their patches with the first hundred. So turtle 150 is in a later wave than 250.
     let mut simulation = started(
-        "world 401 1  turtles-own [a]  patches-own [meals]
+        "world 401 1  turns by-who  turtles-own [a]  patches-own [meals]
         create-and-do 300 [setx who - 200  if who >= 100 and who < 200 [setx who - 300]]",
     );
     let line = "ask-turtles [if meals < 9 [setmeals meals + 1  seta 1 + random 5  ignore 1 / (who - 150) / (who - 250)]]";
@@ -206,7 +206,7 @@ fn the_same_inputs_at_the_same_rounds_give_the_run_again() {
 
 #[test]
 fn every_word_of_numbers_gives_a_crowd_what_it_gives_each_alone() {
-    const CROWD: &str = "turtles-own [a]  create-and-do 9 [setxy who - 3.5 who * who]";
+    const CROWD: &str = "turns by-who  turtles-own [a]  create-and-do 9 [setxy who - 3.5 who * who]";
     const STATE: &str = "values-of-turtles [(list xcor ycor heading color size shown? pendown? a)]";
     let outcome = |code: &str, plain: bool| {
         let program = [Source::new("m.logo", &format!("{CROWD}  ask-turtles [{code}]"))];

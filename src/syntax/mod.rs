@@ -10,10 +10,10 @@ mod source;
 
 pub use decode::encoding_of;
 pub use mending::{Mended, ends_inside_bracket, mend};
-pub use parse::{is_name, is_unfinished, normal_name, parse, parse_leniently};
+pub use parse::{declarations, is_name, is_unfinished, normal_name, parse, parse_leniently};
 pub use pieces::{Piece, PieceKind, pieces};
 pub use source::Source;
-pub(crate) use source::SourceMap;
+pub(crate) use source::{SourceMap, one_line};
 
 use crate::diagnostic::Span;
 use crate::turns::Turns;
@@ -127,8 +127,8 @@ pub enum Family {
         is_directed: bool,
     },
     LinksOwn,
-    /// With the name of the breed.
-    BreedOwn(String),
+    /// With the name of the breed, and the word that holds that name.
+    BreedOwn(String, Span),
 }
 
 /// A value as `--set` takes it: a number, a truth value, or else a string.

@@ -6,7 +6,6 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{FILE_BYTES, spelled};
 use crate::world::Edges;
 use pest::{Parser, iterators::Pair};
-use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 /// The one spelling of all that look like the same word: in lower case, with accents composed and with
@@ -57,14 +56,13 @@ fn items(text: &str) -> impl Iterator<Item = Pair<'_, Rule>> {
     Grammar::parse(Rule::file, text).expect("every balanced text is a file").flat_map(Pair::into_inner)
 }
 
-/// `earlier` are the other files of the program, whose names count as its own.
-pub fn parse(source: u32, text: &str, earlier: &[&File]) -> Result<File, Vec<Diagnostic>> {
-    let (file, errors) = parse_leniently(source, text, earlier);
+pub fn parse(source: u32, text: &str) -> Result<File, Vec<Diagnostic>> {
+    let (file, errors) = parse_leniently(source, text);
     if errors.is_empty() { Ok(file) } else { Err(errors) }
 }
 
 /// What could be read in spite of the errors. That is nothing unless the brackets pair up.
-pub fn parse_leniently(source: u32, text: &str, earlier: &[&File]) -> (File, Vec<Diagnostic>) {
+pub fn parse_leniently(source: u32, text: &str) -> (File, Vec<Diagnostic>) {
     let file = File { source, ..File::default() };
     if text.len() > FILE_BYTES {
         let message = format!("a program may have at most {} bytes in one file", spelled(FILE_BYTES));
@@ -73,17 +71,26 @@ pub fn parse_leniently(source: u32, text: &str, earlier: &[&File]) -> (File, Vec
     if let Err(unbalanced) = brackets::check(source, text) {
         return (file, vec![unbalanced.error]);
     }
-    let mut reader = Reader { file, errors: Vec::new(), doubtful: Vec::new() };
+    let mut reader = Reader { file, errors: Vec::new() };
     items(text).for_each(|item| reader.item(item));
-    reader.settle(earlier);
     (reader.file, reader.errors)
+}
+
+/// The tokens of each declaration. There are none unless the brackets pair up.
+pub fn declarations(source: u32, text: &str) -> Vec<Vec<Token>> {
+    if text.len() > FILE_BYTES || brackets::check(source, text).is_err() {
+        return Vec::new();
+    }
+    let mut reader = Reader { file: File { source, ..File::default() }, errors: Vec::new() };
+    let compound =
+        items(text).filter(|item| !matches!(item.as_rule(), Rule::procedure | Rule::block | Rule::group));
+    let parts = compound.map(|item| item.into_inner().map(|part| reader.token(part)).collect::<Vec<_>>());
+    parts.filter(|parts| !parts.is_empty()).collect()
 }
 
 struct Reader {
     file: File,
     errors: Vec<Diagnostic>,
-    /// Declarations that programs may be older than, with their parts.
-    doubtful: Vec<(Rule, Vec<Token>)>,
 }
 
 fn unescape(quoted: &str) -> String {
@@ -145,68 +152,11 @@ impl Reader {
                 match rule {
                     Rule::procedure => self.procedure(span, parts),
                     Rule::names => self.names(parts),
-                    Rule::world
-                        if parts
-                            .get(3)
-                            .and_then(Token::word)
-                            .is_some_and(|edges| edges.starts_with("wrap-")) =>
-                    {
-                        self.doubtful.push((rule, parts))
-                    }
-                    Rule::turns
-                    | Rule::links
-                    | Rule::breed_own
-                    | Rule::chooser
-                    | Rule::histogram
-                    | Rule::data => self.doubtful.push((rule, parts)),
+                    Rule::turns => self.turns(&parts),
                     _ => self.declaration(rule, span, parts),
                 }
             }
         }
-    }
-
-    /// A program's own names win. So `turns shuffled` is no declaration where both words are defined, and
-    /// `wolves-own` is one only where `wolves` is a breed.
-    fn settle(&mut self, earlier: &[&File]) {
-        if self.doubtful.is_empty() {
-            return;
-        }
-        let definitions = earlier.iter().copied().chain([&self.file]).flat_map(|file| &file.definitions);
-        let is_breed = |each: &Definition| matches!(each.kind, DefinitionKind::Listed(Family::Breeds));
-        let names: HashMap<String, bool> = definitions
-            .filter(|each| each.kind.names_a_word())
-            .map(|each| (each.name.clone(), is_breed(each)))
-            .collect();
-        let is_own = |token: &Token| token.word().is_some_and(|word| names.contains_key(word));
-        for (rule, mut parts) in std::mem::take(&mut self.doubtful) {
-            let breed = parts[0].word().and_then(|word| word.strip_suffix("-own")).unwrap_or_default();
-            match rule {
-                Rule::world => {
-                    self.file.commands.extend(parts.pop_if(|edges| is_own(edges)));
-                    self.declaration(rule, parts[0].span.to(parts[parts.len() - 1].span), parts)
-                }
-                Rule::turns if !parts.iter().all(is_own) => self.turns(&parts),
-                Rule::breed_own if !is_own(&parts[0]) && names.get(breed) == Some(&true) => {
-                    self.list(&parts[1], &Family::BreedOwn(breed.to_owned()))
-                }
-                Rule::breed_own if !is_own(&parts[0]) && breed == "links" => {
-                    self.list(&parts[1], &Family::LinksOwn)
-                }
-                Rule::links if !is_own(&parts[0]) => {
-                    self.list(&parts[1], &Family::Links { is_directed: parts[0].word() != Some("links") })
-                }
-                Rule::chooser | Rule::histogram if !is_own(&parts[0]) => {
-                    self.declaration(rule, parts[0].span.to(parts[3].span), parts)
-                }
-                Rule::data if !is_own(&parts[0]) => {
-                    self.file.commands.extend(parts.pop_if(|gray| is_own(gray)));
-                    self.declaration(rule, parts[0].span.to(parts[parts.len() - 1].span), parts)
-                }
-                _ => self.file.commands.extend(parts),
-            }
-        }
-        self.file.commands.sort_by_key(|token| token.span);
-        self.file.definitions.sort_by_key(|definition| definition.span);
     }
 
     fn turns(&mut self, words: &[Token]) {
@@ -255,17 +205,17 @@ impl Reader {
     }
 
     fn names(&mut self, parts: Vec<Token>) {
-        let family = match parts[0].word() {
-            Some("globals") => Family::Globals,
-            Some("turtles-own") => Family::TurtlesOwn,
-            Some("patches-own") => Family::PatchesOwn,
-            _ => Family::Breeds,
+        let family = match parts[0].word().unwrap_or_default() {
+            "globals" => Family::Globals,
+            "turtles-own" => Family::TurtlesOwn,
+            "patches-own" => Family::PatchesOwn,
+            "breeds" => Family::Breeds,
+            "links" => Family::Links { is_directed: false },
+            "directed-links" => Family::Links { is_directed: true },
+            "links-own" => Family::LinksOwn,
+            other => Family::BreedOwn(other.strip_suffix("-own").unwrap_or(other).to_owned(), parts[0].span),
         };
-        self.list(&parts[1], &family);
-    }
-
-    fn list(&mut self, names: &Token, family: &Family) {
-        for token in names.block().unwrap_or_default() {
+        for token in parts[1].block().unwrap_or_default() {
             if let Some(name) = self.new_name(token) {
                 let kind = DefinitionKind::Listed(family.clone());
                 self.file.definitions.push(Definition {

@@ -1,6 +1,6 @@
 //! Program texts, and finding a span's line and column in them.
 
-use super::{encoding_of, normal_name};
+use super::{PieceKind, encoding_of, normal_name, pieces};
 use crate::data::{self, Data};
 use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Location, Message, Span};
 use crate::limits::ERRORS;
@@ -19,6 +19,7 @@ struct Contents {
     data: Vec<(String, Data)>,
     /// The same for files that could not be read.
     lacks: Vec<(String, Message)>,
+    is_migrated: bool,
 }
 
 impl Source {
@@ -34,6 +35,7 @@ impl Source {
             line_starts,
             data: Vec::new(),
             lacks: Vec::new(),
+            is_migrated: false,
         }))
     }
 
@@ -58,7 +60,19 @@ impl Source {
         let mut source = Source::new(self.name(), text);
         let contents = Arc::make_mut(&mut source.0);
         contents.data = self.data().iter().filter(|(name, data)| keeps(name, data)).cloned().collect();
+        contents.is_migrated = self.is_migrated() && contents.text == self.text();
         source
+    }
+
+    /// Whether the text was stored by an older Starling, and has not been edited since its migration. Such a text
+    /// must still run, so the mistakes that its types show are only warnings.
+    pub(crate) fn is_migrated(&self) -> bool {
+        self.0.is_migrated
+    }
+
+    pub(crate) fn migrated(mut self, is_migrated: bool) -> Source {
+        Arc::make_mut(&mut self.0).is_migrated = is_migrated;
+        self
     }
 
     pub(crate) fn holding(mut self, name: &str, data: Data) -> Source {
@@ -112,6 +126,17 @@ impl Data {
     }
 }
 
+/// Some code on one line, without its comments.
+pub fn one_line(code: &str) -> String {
+    let (mut line, mut end) = (String::new(), 0);
+    for piece in pieces(code).into_iter().filter(|piece| piece.kind != PieceKind::Comment) {
+        let gap = if piece.range.start > end && !line.is_empty() { " " } else { "" };
+        end = piece.range.end;
+        line.extend([gap, &code[piece.range]]);
+    }
+    line
+}
+
 /// Every source that a span may point into.
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap(imbl::Vector<Source>);
@@ -142,6 +167,24 @@ impl SourceMap {
             .rev()
             .find(|&each| each == '\n' || !each.is_whitespace())
             .is_none_or(|each| each == '\n')
+    }
+
+    /// The code of a span on one line, without its comments, for a message.
+    pub fn quoted(&self, span: Span) -> String {
+        one_line(self.text(span))
+    }
+
+    /// The place for new declarations: after the comment that heads a source, which is the model's description.
+    pub fn after_head(&self, source: u32) -> Span {
+        let mut lines = self.get(source).text().split_inclusive('\n').peekable();
+        let mut start = 0;
+        let is_comment = |line: &str| line.trim_start().starts_with([';', '；']);
+        for skips in [&is_comment as &dyn Fn(&str) -> bool, &|line| line.trim().is_empty()] {
+            while let Some(line) = lines.next_if(|line| skips(line) && line.ends_with('\n')) {
+                start += line.len() as u32;
+            }
+        }
+        Span { source, start, end: start }
     }
 
     /// The text of a comment that follows on the same line, which is empty if there is none.

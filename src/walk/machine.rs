@@ -133,6 +133,7 @@ impl<'a> Machine<'a> {
             context,
             calls: CallStack::default(),
             pauses: Default::default(),
+            turns: context.program.turns,
             caution: Caution::default(),
             threads: Threads::Unused,
             is_in_wave: false,

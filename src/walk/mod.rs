@@ -25,6 +25,7 @@ pub use witness::{Event, Focus, Witness, shown};
 
 use crate::maths::{Threads, with_vector_instructions};
 use crate::program::Probe;
+use crate::turns::Turns;
 use crate::value::Value;
 use crate::world::World;
 use access::{Access, Read, Write};
@@ -36,6 +37,8 @@ struct Machine<'a> {
     context: Context<'a>,
     calls: CallStack,
     pauses: schedule::PauseState,
+    /// The order in which the running agents were asked, or that of their parents.
+    turns: Turns,
     caution: Caution,
     threads: Threads,
     /// Whether the turtles that are running all stand on different patches, and stay there.

@@ -67,7 +67,7 @@ fn pick_by(list: &List, weights: &[Value], stream: Stream) -> Outcome {
 const EACH: Parameter = block(":name list");
 
 const fn over(names: &'static [&'static str], inputs: &'static [Parameter], over: Over) -> Word {
-    word(names, inputs, Code::Form(Form::Over(over))).newer()
+    word(names, inputs, Code::Form(Form::Over(over))).ours()
 }
 
 pub const WORDS: &[Word] = &[

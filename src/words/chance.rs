@@ -108,7 +108,7 @@ const fn drawn(
     inputs: &'static [Parameter],
     draw: fn(&Caller, &[Value]) -> Outcome,
 ) -> Word {
-    word(names, inputs, personal(draw)).newer().effects(&[Effect::Draws])
+    word(names, inputs, personal(draw)).ours().gives(Reports::Number).effects(&[Effect::Draws])
 }
 
 pub const WORDS: &[Word] = &[

@@ -113,6 +113,7 @@ pub enum Form {
     Wait,
     WaitUntil,
     OneByOne,
+    Together,
     Stop,
     StopAll,
     Output,

@@ -63,25 +63,25 @@ pub const WORDS: &[Word] = &[
         .help("Gives the patch a shade of the colour: dark where the value is at `low`, and light where it is at `high`.")
         .example("ask-patches [scale-pc green xcor -25 25]\nprint pc-at 0 0", "55"),
     word(&["rgb"], &[number("red"), number("green"), number("blue")], pure(nearest))
-        .newer()
+        .ours()
+        .gives(Reports::Number)
         .help("The colour, to a tenth, that looks most like this mix of lights, each from 0 to 255.")
         .example("print rgb 255 255 255", "9"),
     word(&["count-color"], &[number("colour")], global(|Caller { world, .. }, inputs| {
         count(world, Variable::Turtle(COLOR), world.turtles.members(EVERY_BREED).all(), &inputs[0])
     }))
-    .restored()
     .effects(&[Effect::Queries, Effect::Reads(State::Population), Effect::Reads(turtle_state(COLOR))])
+    .gives(Reports::Number)
     .help("The number of turtles of a colour.")
     .example("create-and-do 3 [setc red]\nprint count-color red", "3"),
     word(&["count-pc"], &[number("colour")], global(|Caller { world, .. }, inputs| {
         count(world, Variable::Patch(PC), Selection::first_n(world.topology.patch_count()), &inputs[0])
     }))
-    .restored()
     .effects(&[Effect::Queries, Effect::Reads(State::Variable(Variable::Patch(PC)))])
+    .gives(Reports::Number)
     .help("The number of patches of a colour.")
     .example("setpc-at 0 1 blue\nprint count-pc blue", "1"),
     word(&["patchcolor"], &[], Code::Form(Form::PatchColor))
-        .restored()
         .by(Callers::TURTLES_AND_PATCHES)
         .help("The same as `pc`.")
         .example("create-and-do 1 [stamp red print patchcolor]", "15"),
@@ -99,7 +99,7 @@ pub const WORDS: &[Word] = &[
     color!("sky", 95),
     color!("blue", 105),
     color!("violet", 115),
-    color!("purple", 115).restored(),
+    color!("purple", 115),
     color!("magenta", 125),
     color!("pink", 135),
 ];

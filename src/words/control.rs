@@ -18,10 +18,9 @@ pub const WORDS: &[Word] = &[
         .help("Runs the commands if the test is true.")
         .example("if 2 > 1 [print \"yes\"]", "yes"),
     form(&["ifelse"], &[truth("test"), block("commands"), block("otherwise")], Form::IfElse)
-        .help("Runs the first block if the test is true, and else the second. In a group, those that take the first block go first.")
+        .help("Runs the first block if the test is true, and else the second. Of agents that act together, those that take the first block go first.")
         .example("ifelse 1 > 2 [print \"yes\"] [print \"no\"]", "no"),
     form(&["ifelse-report", "ifelse-value"], &[truth("test"), block("value"), block("otherwise")], Form::IfElseReport)
-        .restored()
         .help("The first value if the test is true, and else the second. Only the chosen one is worked out.")
         .example("print ifelse-report 1 < 2 [\"yes\"] [1 / 0]", "yes"),
     form(&["case"], &[any("value"), block("choice [commands] …")], Form::Case)
@@ -41,21 +40,25 @@ pub const WORDS: &[Word] = &[
         .example("let [:n 0]\nloop [set :n :n + 1 if :n = 3 [print :n stop]]", "3"),
     form(&["while"], &[block("test"), block("commands")], Form::While)
         .ours()
-        .help("Runs the commands as long as the test is true, one pass in each round. In a reporter it does not pause.")
+        .help("Runs the commands as long as the test is true. An agent that goes one by one runs all the passes in its turn. The observer, and agents that act together, run one pass in each round.")
         .example("let [:n 1]\nwhile [:n < 100] [set :n :n * 2]\nprint :n", "128"),
     form(&["every"], &[number("seconds"), block("commands")], Form::Every)
         .help("Runs the commands and then waits, for ever. A second is 60 rounds.")
         .example("let [:n 0]\nevery 0.5 [set :n :n + 1 print :n if :n = 2 [stop]]", "1\n2"),
     form(&["wait"], &[number("seconds")], Form::Wait)
-        .help("Pauses for 60 rounds a second, rounded up, and for at least one. The rest of the group goes on.")
+        .help("Pauses for 60 rounds a second, rounded up, and for at least one. The other agents go on.")
         .example("crt 2\nask-turtles [if who = 0 [wait 0.1] print who]", "1\n0"),
     form(&["wait-until"], &[block("test")], Form::WaitUntil)
         .help("Pauses as long as the test is false, trying it once in each round.")
         .example("crt 2\nask-turtles [ifelse who = 0 [wait-until [count-turtles = 1] print \"alone\"] [wait 1 die]]", "alone"),
     form(&["one-by-one"], &[block("commands")], Form::OneByOne)
         .ours()
-        .help("Runs the commands one agent at a time, in a fresh random order, so that each sees what those before it did.")
-        .example("crt 3\nask-turtles [one-by-one [setx 1 + max-of-turtles [xcor]]]\nprint sort values-of-turtles [xcor]", "[1 2 3]"),
+        .help("Where agents act together, runs the commands one agent at a time, in a fresh random order. Each then sees what those before it did.")
+        .example("turns together\ncrt 3\nask-turtles [one-by-one [setx 1 + max-of-turtles [xcor]]]\nprint sort values-of-turtles [xcor]", "[1 2 3]"),
+    form(&["together"], &[block("commands")], Form::Together)
+        .ours()
+        .help("Has all who are asked run each command at the same moment, as the cells of Life do. It must be the whole block of an ask, or of a turtles' button.")
+        .example("crt 2\nask-turtles [together [seth heading-of (1 - who)]]\nprint values-of-turtles [heading]", "[180 0]"),
     form(&["stop"], &[], Form::Stop)
         .help("Leaves the procedure, or the block that the agent was asked to run. In the procedure that an observer's forever button calls, it also ends the button.")
         .example("to greet print 1 stop print 2 end\ngreet", "1"),
@@ -69,7 +72,7 @@ pub const WORDS: &[Word] = &[
         .help("Works out a value and drops it.")
         .example("to noisy print \"called\" output 1 end\nignore noisy", "called"),
     form(&["error"], &[any("value")], Form::Error)
-        .newer()
+        .ours()
         .help("Fails here, with the value as the message.")
         .example("if count-turtles > 0 [error \"the world is not empty\"]", ""),
     form(&["let"], &[block(":name value …")], Form::Let)

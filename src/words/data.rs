@@ -104,6 +104,15 @@ fn matched(
     Ok(found)
 }
 
+/// The variables of turtles or links that a table may fill. Without the table, those are all that any could.
+pub fn filled_by(schema: &Schema, kind: Kind, list: Option<&List>) -> Vec<Variable> {
+    let columns = list.and_then(|list| matched(schema, kind, &Table::new(list).ok()?, |_| true).ok());
+    columns.map_or_else(
+        || fillable(schema, kind),
+        |columns| columns.into_iter().map(|column| column.1).collect(),
+    )
+}
+
 /// What a cell puts in a variable, if anything. Colours, breeds and shapes may go by name.
 fn stored(world: &World, variable: Variable, cell: &Value) -> Result<Option<Value>, Message> {
     let rules = named_like(variable);
@@ -358,19 +367,21 @@ const KEY: Parameter = Parameter { name: "variable", kind: Type::TurtleVariable 
 
 pub const WORDS: &[Word] = &[
     word(&["column"], &[list("table"), any("name")], pure(column))
-        .newer()
+        .ours()
+        .gives(Reports::AnyList)
         .help("The values in a table's column, without its name. A table is a list of rows, whose first names the columns.")
         .example("print column [[name age] [ann 34] [bo 7]] \"age\"", "[34 7]"),
     observer(&["create-from", "create-turtles-from"], &[list("table"), block("commands")], Code::Form(Form::CreateFrom))
-        .newer()
+        .ours()
         .help("Makes a turtle for each row of a table, fills its variables from the columns of their names, and has all run the commands. `create-BREED-from` makes them of a breed.")
         .example("turtles-own [age]\ncreate-from [[age xcor] [34 1] [7 -2]] [print list age xcor]", "[34 1]\n[7 -2]"),
     observer(&["link-from"], &[LINK_KIND, list("table"), KEY], alone(link_from))
-        .newer()
+        .tag(Tag::LinkFrom)
+        .ours()
         .help("Makes a link for each row of a table. The first two columns give its ends, as values of a turtle variable such as `who`, and the others fill its variables.")
         .example("links [roads] links-own [toll]\ncrt 3\nlink-from roads [[from to toll] [0 2 5]] who\nprint list list-of-roads sum-of-roads [toll]", "[[[0 2]] 5]"),
     observer(&["fill"], &[patch_variable("variable"), list("grid")], alone(fill))
-        .newer()
+        .ours()
         .help("Sets a patch variable from a grid, a list of rows of numbers with the top row first, stretched over the world. A cell that is `\"\"` changes nothing.")
         .example("world 4 1\nfill pc [[15 55]]\nprint values-of-patches [pc]", "[15 15 55 55]"),
 ];

@@ -23,10 +23,14 @@ pub const DECLARATIONS: &[Declaration] = &[
     ),
     declaration(
         "turns",
-        "turns one-by-one",
-        "Sets the order in which agents act: `by-who`, the default, `shuffled`, or `one-by-one` as in NetLogo.",
+        "turns together",
+        "Sets the order in which agents act: `one-by-one`, which is the default and NetLogo's order, `together`, or `by-who`.",
     ),
-    declaration("globals", "globals [eaten]", "Declares variables that all agents share. They start at 0."),
+    declaration(
+        "globals",
+        "globals [eaten]",
+        "Declares variables that all agents share. A variable starts as `nobody` if the program sets it only to turtles or patches, as `false` if only to true and false, and otherwise as 0.",
+    ),
     declaration("turtles-own", "turtles-own [energy]", "Declares variables that each turtle has."),
     declaration(
         "patches-own",

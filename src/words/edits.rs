@@ -87,26 +87,32 @@ fn remove_duplicates(inputs: &[Value]) -> Outcome {
 pub const WORDS: &[Word] = &[
     word(&["replace-item"], &[number("place"), SEQUENCE, any("item")], pure(replace_item))
         .ours()
+        .gives(Reports::Extended)
         .help("The list or string with another item at a place, counted from 1.")
         .example("print replace-item 2 [a b c] 0", "[a 0 c]"),
     word(&["remove-item"], &[number("place"), SEQUENCE], pure(remove_item))
         .ours()
+        .gives(Reports::Part)
         .help("The list or string without the item at a place, counted from 1.")
         .example("print remove-item 2 [a b c]", "[a c]"),
     word(&["insert-item"], &[number("place"), SEQUENCE, any("item")], pure(insert_item))
-        .newer()
+        .ours()
+        .gives(Reports::Extended)
         .help("The list or string with one more item, which is then at that place. The place may be one past the end.")
         .example("print insert-item 2 [a b] 0", "[a 0 b]"),
     word(&["sublist"], &[number("from"), number("to"), SEQUENCE], pure(sublist))
-        .newer()
+        .ours()
+        .gives(Reports::Part)
         .help("The part of a list or string between two places, both included. It is empty if `to` is before `from`.")
         .example("print sublist 2 3 [a b c d]", "[b c]"),
     word(&["remove"], &[any("item"), SEQUENCE], pure(remove))
-        .newer()
+        .ours()
+        .gives(Reports::Part)
         .help("The list without any item that equals this one, or the string without any such part.")
         .example("print remove 1 [1 2 1 3]", "[2 3]"),
     word(&["remove-duplicates"], &[SEQUENCE], pure(remove_duplicates))
-        .newer()
+        .ours()
+        .gives(Reports::Part)
         .help("The list or string with only the first of each set of equal items.")
         .example("print remove-duplicates [3 1 3 2 1]", "[3 1 2]"),
 ];

@@ -148,7 +148,12 @@ pub static VERBS: [Affix<Verb>; 16] = [
         "One of {}, at random. It is never the caller, and `nobody` if there is no other.",
     ),
     affix(Verb::ListOf, "list-of-", &[], "A list of {}, in order."),
-    affix(Verb::Ask, "ask-", &[block("commands")], "Has {} run the commands, as one group."),
+    affix(
+        Verb::Ask,
+        "ask-",
+        &[block("commands")],
+        "Has {} run the commands, by default one by one in a random order.",
+    ),
     affix(Verb::Sum, "sum-of-", VALUE, "The sum of the value over {}; 0 if there are none."),
     affix(Verb::Average, "average-of-", VALUE, "The mean of the value over {}; an error if there are none."),
     affix(Verb::Min, "min-of-", VALUE, "The least value among {}; an error if there are none."),

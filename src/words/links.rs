@@ -11,15 +11,15 @@ const READS_LINKS: &[Effect] =
     &[Effect::Reads(State::Links), Effect::Reads(State::Population), Effect::LooksAround];
 
 const fn turtle(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
-    word(names, inputs, code).by(Callers::TURTLES).newer()
+    word(names, inputs, code).by(Callers::TURTLES).ours()
 }
 
 const fn of_link(names: &'static [&'static str], code: Code) -> Word {
-    word(names, &[], code).by(Callers::LINKS).newer()
+    word(names, &[], code).by(Callers::LINKS).ours()
 }
 
 const fn layout(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
-    word(names, inputs, code).by(Callers::OBSERVER).effects(ACTS_OUTSIDE).newer()
+    word(names, inputs, code).by(Callers::OBSERVER).effects(ACTS_OUTSIDE).ours()
 }
 
 macro_rules! end {
@@ -80,20 +80,25 @@ pub const WORDS: &[Word] = &[
         .example("links [friends]\ncrt 3\nask-turtles [link friends 0]\nask-turtle 0 [unlink friends 1]\nprint list-of-friends", "[[0 2]]"),
     turtle(&["linked?"], TO, personal(|caller, inputs| Ok(named(caller.world, caller.agent, inputs)?.is_some().into())))
         .effects(READS_LINKS)
+        .gives(Reports::Truth)
         .help("Whether a link leads from the turtle to another.")
         .example("directed-links [follows]\ncrt 2\nask-turtle 0 [link follows 1]\nprint values-of-turtles [linked? follows 1 - who]", "[true false]"),
     turtle(&["path-to"], TO, personal(path_to))
         .effects(READS_LINKS)
+        .gives(Reports::Turtles)
         .help("A shortest way along links to another turtle, as who numbers with both ends, or `[]` if there is none. Of equal ways it is the first in who order.")
         .example("links [roads]\ncrt 4\nask-turtles [link roads who + 1]\nask-turtle 3 [print path-to roads 1]", "[3 2 1]"),
     turtle(&["reachable"], &[LINK_KIND, number("hops")], personal(reachable))
         .effects(READS_LINKS)
+        .gives(Reports::Turtles)
         .help("The other turtles within so many links, in who order.")
         .example("links [roads]\ncrt 5\nask-turtles [link roads who + 1]\nask-turtle 1 [print reachable roads 2]", "[0 2 3]"),
     of_link(&["end1"], end!(0))
+        .gives(Reports::Turtle)
         .help("The turtle that the link leads from. If it leads both ways, this is the lower who.")
         .example("directed-links [follows]\ncrt 2\nask-turtle 1 [link-and-do follows 0 [print end1]]", "1"),
     of_link(&["end2"], end!(1))
+        .gives(Reports::Turtle)
         .help("The turtle at the link's other end.")
         .example("links [friends]\ncrt 2\nask-turtle 1 [link-and-do friends 0 [print end2]]", "1"),
     of_link(&["link-length"], measure(

@@ -215,6 +215,7 @@ const fn variadic(word: Word) -> Word {
 pub const WORDS: &[Word] = &[
     word(&["first"], &[SEQUENCE], quick(|inputs| item_at(&inputs[0], 0).ok_or_else(|| empty("first")), |_, inputs| part_of_pairs(&inputs[0], 0)))
         .tag(Tag::First)
+        .gives(Reports::FirstItem)
         .help("The first item of a list, or letter of a string.")
         .example("print first [a b c]", "a"),
     word(&["last"], &[SEQUENCE], quick(
@@ -222,12 +223,15 @@ pub const WORDS: &[Word] = &[
         |_, inputs| part_of_pairs(&inputs[0], 1),
     ))
     .tag(Tag::Last)
+    .gives(Reports::LastItem)
     .help("The last item of a list, or letter of a string.")
     .example("print last [a b c]", "c"),
     word(&["bf", "butfirst"], &[SEQUENCE], pure(|inputs| shortened("bf", &inputs[0], true)))
+        .gives(Reports::Part)
         .help("The list or string without its first item.")
         .example("print bf [a b c]", "[b c]"),
     word(&["bl", "butlast"], &[SEQUENCE], pure(|inputs| shortened("bl", &inputs[0], false)))
+        .gives(Reports::Part)
         .help("The list or string without its last item.")
         .example("print bl \"boids\"", "boid"),
     word(&["item"], &[number("place"), SEQUENCE], quick(item, |_, inputs| match inputs[0] {
@@ -235,38 +239,48 @@ pub const WORDS: &[Word] = &[
         _ => None,
     }))
     .tag(Tag::Item)
+    .gives(Reports::AnyItem)
     .help("The item at a place, counted from 1.")
     .example("print item 2 [a b c]", "b"),
     word(&["pick"], &[SEQUENCE], personal(|caller, inputs| item_at(&inputs[0], caller.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick"))))
         .effects(&[Effect::Draws])
+        .gives(Reports::AnyItem)
         .help("One of the items, at random.")
         .example("print abs pick [-1 1]", "1"),
     word(&["length"], &[SEQUENCE], pure(|inputs| Ok((length(&inputs[0]) as f64).into())))
         .tag(Tag::Length)
+        .gives(Reports::Number)
         .help("The number of items or letters.")
         .example("print length [a [b c]]", "2"),
     word(&["empty?"], &[SEQUENCE], pure(|inputs| Ok(item_at(&inputs[0], 0).is_none().into())))
         .tag(Tag::IsEmpty)
+        .gives(Reports::Truth)
         .help("Whether a list or string has nothing in it.")
         .example("print empty? []", "true"),
     word(&["list?"], &[any("value")], pure(|inputs| Ok(matches!(inputs[0], Value::List(_)).into())))
+        .gives(Reports::Truth)
         .help("Whether the value is a list.")
         .example("print list? [1]", "true"),
     word(&["number?"], &[any("value")], pure(|inputs| Ok(matches!(inputs[0], Value::Number(_)).into())))
+        .gives(Reports::Truth)
         .help("Whether the value is a number.")
         .example("print number? \"3\"", "false"),
     word(&["word?"], &[any("value")], pure(|inputs| Ok(matches!(inputs[0], Value::Text(_)).into())))
+        .gives(Reports::Truth)
         .help("Whether the value is a string.")
         .example("print word? first [a b]", "true"),
     word(&["to-string"], &[any("value")], pure(glued))
+        .gives(Reports::Text)
         .help("The value as `print` would write it, as a string.")
         .example("print length to-string 3.25", "4"),
     word(&["fput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(End::Front, inputs[0].clone()).map(Value::List)))
         .tag(Tag::Append)
+        .gives(Reports::Extended)
         .help("The list with one more item at the front.")
         .example("print fput 0 [1 2]", "[0 1 2]"),
     word(&["lput"], &[any("item"), list("list")], pure(|inputs| items(&inputs[1]).with(End::Back, inputs[0].clone()).map(Value::List)))
         .tag(Tag::Append)
+        .gives(Reports::Extended)
         .help("The list with one more item at the end.")
         .example("print lput 3 [1 2]", "[1 2 3]"),
     variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| List::of(inputs).map(Value::List), |len, inputs| {
@@ -275,62 +289,79 @@ pub const WORDS: &[Word] = &[
         Some(Column::Pairs((0..len).map(|row| [a.get(row), b.get(row)]).collect()))
     })))
     .tag(Tag::List)
+    .gives(Reports::ListOfInputs)
     .help("A list of two values, or inside parentheses of any number.")
     .example("print list 1 [2]\nprint (list red blue 2 * 3)", "[1 [2]]\n[15 105 6]"),
     variadic(word(&["se", "sentence"], &[any("a"), any("b")], pure(sentence)))
+        .gives(Reports::Sentence)
         .help("One list of the items of two lists, or inside parentheses of any number. A value that is no list counts as one item.")
         .example("print se [1 2] 3", "[1 2 3]"),
     variadic(word(&["word"], &[any("a"), any("b")], pure(glued)))
         .ours()
+        .gives(Reports::Text)
         .help("Two values glued into one string, or inside parentheses any number.")
         .example("print (word \"step \" 2 \"!\")", "step 2!"),
     word(&["member?"], &[any("item"), SEQUENCE], pure(|inputs| Ok((position(inputs) > 0).into())))
+        .tag(Tag::IsMember)
+        .gives(Reports::Truth)
         .help("Whether the list holds the item, or the string holds it as a part.")
         .example("print member? 2 [1 2 3]", "true"),
     word(&["position"], &[any("item"), SEQUENCE], pure(|inputs| Ok((position(inputs) as f64).into())))
         .tag(Tag::Position)
+        .gives(Reports::Number)
         .help("The first place of the item in the list or string, counted from 1, or 0 if it is not there.")
         .example("print position 3 [5 3]", "2"),
     word(&["make-list"], &[number("count"), any("item")], pure(make_list))
+        .gives(Reports::Extended)
         .help("A list that holds the item a number of times.")
         .example("print make-list 3 0", "[0 0 0]"),
     word(&["range"], &[number("from"), number("to")], pure(range))
-        .newer()
+        .ours()
+        .gives(Reports::Numbers)
         .help("The numbers from the first, by 1, up to but not including the second.")
         .example("print range 1 4", "[1 2 3]"),
     word(&["n-of"], &[number("count"), list("list")], personal(n_of))
-        .newer()
+        .ours()
         .effects(&[Effect::Draws])
+        .gives(Reports::Part)
         .help("So many of the items at random, in the list's order; all of them if it has fewer.")
         .example("print length n-of 2 [a b c]\nprint n-of 5 [a b c]", "2\n[a b c]"),
     word(&["shuffle"], &[list("list")], personal(shuffle))
         .ours()
         .effects(&[Effect::Draws])
+        .gives(Reports::Part)
         .help("The list in a random order.")
         .example("print sort shuffle [3 1 2]", "[1 2 3]"),
     word(&["sort"], &[list("list")], pure(sort))
         .ours()
+        .gives(Reports::Part)
         .help("The list in rising order: numbers, truth values, strings, and then lists, compared item by item.")
         .example("print sort [3 10 2]", "[2 3 10]"),
-    word(&["reverse"], &[SEQUENCE], pure(reverse)).ours().help("The list or string back to front.").example("print reverse [1 2 3]", "[3 2 1]"),
+    word(&["reverse"], &[SEQUENCE], pure(reverse)).ours().gives(Reports::Part).help("The list or string back to front.").example("print reverse [1 2 3]", "[3 2 1]"),
     word(&["sum-of-list"], &[list("numbers")], pure(|inputs| Ok(combined("sum-of-list", &inputs[0], |a, b| a + b)?.unwrap_or(0.0).into())))
+        .gives(Reports::Summary)
         .help("The sum of a list of numbers.")
         .example("print sum-of-list [1 2 3]", "6"),
     word(&["average-of-list"], &[list("numbers")], pure(|inputs| Ok((summary("average-of-list", &inputs[0], |a, b| a + b)? / length(&inputs[0]) as f64).into())))
+        .gives(Reports::Summary)
         .help("The mean of a list of numbers.")
         .example("print average-of-list [1 2 6]", "3"),
     word(&["median-of-list"], &[list("numbers")], pure(|inputs| Ok(summaries::median(&numbers("median-of-list", &inputs[0], 1)?).into())))
-        .newer()
+        .ours()
+        .gives(Reports::Summary)
         .help("The middle one of a list of numbers, or the mean of the middle two.")
         .example("print median-of-list [9 1 2]", "2"),
     word(&["sdev-of-list"], &[list("numbers")], pure(|inputs| Ok(summaries::variance(&numbers("sdev-of-list", &inputs[0], 2)?).sqrt().into())))
-        .newer()
+        .ours()
+        .gives(Reports::Summary)
         .help("The standard deviation, with n - 1, of a list of at least two numbers.")
         .example("print sdev-of-list [1 3 5]", "2"),
     word(&["min-of-list"], &[list("numbers")], pure(|inputs| summary("min-of-list", &inputs[0], f64::min).map(Value::Number)))
+        .gives(Reports::Extreme)
         .help("The smallest of a list of numbers.")
         .example("print min-of-list [4 2 6]", "2"),
     word(&["max-of-list"], &[list("numbers")], pure(|inputs| summary("max-of-list", &inputs[0], f64::max).map(Value::Number)))
+        .gives(Reports::Extreme)
         .help("The largest of a list of numbers.")
         .example("print max-of-list [4 2 6]", "6"),
 ];

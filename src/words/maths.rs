@@ -77,13 +77,13 @@ pub const WORDS: &[Word] = &[
     word(&["abs"], NUMBER, unary!(|a| a.abs())).help("The number without its sign.").example("print abs -3", "3"),
     word(&["sqrt"], NUMBER, unary!(|a| a.sqrt()))
         .domain(|word, inputs| needs(word, inputs, "that is 0 or more"))
-        .help("The square root.").example("print sqrt 9 + 7", "4"),
+        .help("The square root.").example("print sqrt 16", "4"),
     word(&["exp"], NUMBER, unary!(|a| libm::exp(a))).help("`e` to the power of the number.").example("print exp 0", "1"),
     word(&["ln"], NUMBER, unary!(|a| libm::log(a)))
         .domain(|word, inputs| needs(word, inputs, "above 0"))
         .help("The natural logarithm.").example("print ln e", "1"),
     word(&["log"], &[number("number"), number("base")], binary!(|a, base| logarithm(a, base)))
-        .newer()
+        .ours()
         .domain(|word, inputs| match inputs[0].as_number()? > 0.0 {
             true => Some(Message::new(format!("`{word}` needs a base above 0 that is not 1, not {}", inputs[1]))),
             false => needs(word, inputs, "above 0"),

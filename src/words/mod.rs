@@ -27,6 +27,8 @@ mod others;
 mod output;
 mod outside;
 mod patches;
+mod reports;
+pub mod reserved;
 mod space;
 mod tag;
 mod turtle;
@@ -34,8 +36,9 @@ mod turtle;
 pub use applying::Refusal;
 pub use code::{Action, Actor, Caller, Code, Form, Reporter};
 pub use control::FAIL;
-pub use data::{create_from, put_cells};
+pub use data::{create_from, filled_by, put_cells};
 pub use operators::{NEGATE, Precedence};
+pub use reports::Reports;
 pub use tag::Tag;
 
 use crate::diagnostic::Message;
@@ -87,6 +90,7 @@ pub struct Word {
     pub names: &'static [&'static str],
     pub inputs: &'static [Parameter],
     pub code: Code,
+    pub reports: Reports,
     pub callers: Callers,
     pub effects: &'static [Effect],
     pub help: &'static str,
@@ -94,8 +98,6 @@ pub struct Word {
     pub example: (&'static str, &'static str),
     /// Whether Starling adds this word to StarLogo's.
     pub is_ours: bool,
-    /// Whether programs may be older than it. It then gives way even to the words made from their names.
-    pub is_newer: bool,
     /// Whether it takes any number of inputs inside parentheses.
     pub is_variadic: bool,
     /// How tightly it binds, if it stands between its inputs.
@@ -109,6 +111,7 @@ const fn word(names: &'static [&'static str], inputs: &'static [Parameter], code
     Word {
         names,
         inputs,
+        reports: Reports::implied_by(&code),
         code,
         callers,
         effects: &[],
@@ -119,7 +122,6 @@ const fn word(names: &'static [&'static str], inputs: &'static [Parameter], code
         infix: None,
         tag: None,
         domain: None,
-        is_newer: false,
     }
 }
 
@@ -148,13 +150,8 @@ impl Word {
         Word { is_ours: true, ..self }
     }
 
-    const fn newer(self) -> Word {
-        Word { is_newer: true, ..self.ours() }
-    }
-
-    /// One of StarLogo's that programs for Starling may be older than.
-    const fn restored(self) -> Word {
-        Word { is_newer: true, ..self }
+    const fn gives(self, reports: Reports) -> Word {
+        Word { reports, ..self }
     }
 
     const fn domain(self, explain: Domain) -> Word {
@@ -174,10 +171,9 @@ impl Word {
         self.names[0]
     }
 
-    /// Control words, operators and truth values give programs their shape, so none may be redefined
-    /// that has always been one.
-    pub fn is_reserved(&self) -> bool {
-        !self.is_newer && control::WORDS.iter().chain(operators::WORDS).any(|word| word.name() == self.name())
+    /// Whether it steers a program, as `if` does.
+    pub fn is_control(&self) -> bool {
+        control::WORDS.iter().any(|word| word.name() == self.name())
     }
 
     pub fn reports(&self) -> bool {
@@ -239,6 +235,11 @@ impl Type {
 }
 
 impl Parameter {
+    /// Whether it takes the who number of a turtle.
+    pub fn takes_turtle(self) -> bool {
+        self.name == "who" || self.kind == Type::Target
+    }
+
     /// The message with giving a word a value that this input does not admit.
     #[cold]
     pub fn refusal(self, word: &str, value: &Value) -> Message {
@@ -253,13 +254,13 @@ impl Parameter {
             _ => "a number",
         };
         let message = Message::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
-        let takes_who = find(word).is_some_and(|word| word.inputs.iter().any(|input| input.name == "who"));
+        let takes_who = find(word).is_some_and(|word| word.inputs.iter().any(|input| input.takes_turtle()));
         match (self.kind, value) {
             (Type::Patch | Type::Target, _) => {
                 message.hint("a patch is the list `[x y]` of two numbers, such as `patch x y` and `patch-here` report")
             }
             (Type::Truth, Value::Number(0.0)) => {
-                message.hint("variables start at 0, so set this one to `true` or `false` first")
+                message.hint("a variable starts as `false` only if the program sets it to nothing but true and false; set this one first")
             }
             (Type::Truth, Value::Number(_)) => {
                 message.hint("compare the number with something, as in `energy > 0`")
@@ -271,7 +272,7 @@ impl Parameter {
                 "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",
             ),
             (Type::Number, Value::List(_)) if find(word).is_some_and(|word| word.infix.is_some()) => {
-                message.hint("a reporter's input takes in arithmetic, so write `(first :list) + 1` with its parentheses")
+                message.hint("arithmetic takes single numbers; take one item, as in `(first :list) + 1`, or use `map`")
             }
             (Type::Truth, Value::List(_)) => message.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
             (Type::Number, Value::List(_)) if find(&format!("{word}-of-list")).is_some() => {
@@ -391,16 +392,16 @@ pub enum Effect {
     Loops,
     /// Holds a loop that pauses, for an agent that may.
     Pauses(OpenLoop),
-    /// Asks others to run one.
-    AsksToPause(OpenLoop),
+    /// Asks others to run a loop that pauses them.
+    AsksToPause,
 }
 
-/// The loops of rule 3.
+/// The loops that can pause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OpenLoop {
-    /// `loop` and `every`.
+    /// `loop`, `every`, and any other loop that has no way out.
     Endless,
-    /// `while` and recursive tail calls, which run to their end within a turn under `turns one-by-one`.
+    /// A `while` or a recursive tail call that has a way out. One by one, it runs to its end within the turn.
     Conditional,
 }
 

@@ -122,7 +122,7 @@ pub const WORDS: &[Word] = &[
         .help("Removes all turtles and drawings, and sets patches, globals, the plot and `ticks` to 0. Sliders, switches and choosers stay.")
         .example("crt 5\nca\nprint count-turtles", "0"),
     observer(&["resize-world"], &[number("width"), number("height")], alone(|actor, inputs| actor.world.resize(n(&inputs[0]), n(&inputs[1]))))
-        .newer()
+        .ours()
         .tag(Tag::ResizeWorld)
         .help("Does what `ca` does, and gives the world this many patches each way. Its edges stay as they are.")
         .example("resize-world 10 4\nprint count-patches", "40"),

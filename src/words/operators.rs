@@ -137,6 +137,7 @@ pub const WORDS: &[Word] = &[
         .example("print 1 >= 2", "false"),
     word(&["not"], &[truth("test")], quick(|inputs| Ok((inputs[0] == Value::Bool(false)).into()), negations))
         .tag(Tag::Not)
+        .gives(super::Reports::Truth)
         .help("The opposite of a test. It takes in a comparison, but not `and` or `or`.")
         .example("print not 1 = 2", "true"),
     infix(&["and"], Precedence::And, TRUTHS, Code::Form(Form::And))
@@ -157,6 +158,7 @@ pub const WORDS: &[Word] = &[
             },
         ),
     )
+    .gives(super::Reports::Truth)
     .help("Whether exactly one of the two is true.")
     .example("print true xor true", "false"),
     word(&["true"], &[], Code::Truth(true))

@@ -21,7 +21,7 @@ pub const WORDS: &[Word] = &[
         .example("crt 3\nask-turtle 2 [print who]", "2"),
     word(&["ask-list-of-turtles"], &[list("whos"), block("commands")], Code::Form(Form::AskList))
         .help("Has the living turtles in the list run the commands, as one group in who order.")
-        .example("crt 3\nask-list-of-turtles [2 0 7] [print who]", "0\n2"),
+        .example("crt 3\nask-list-of-turtles [2 0 7] [setx 5]\nprint values-of-turtles [xcor]", "[5 0 5]"),
     word(&["ask-patch-at"], &[number("dx"), number("dy"), block("commands")], Code::Form(Form::AskPatchAt))
         .help("Has the patch at an offset from the caller run the commands.")
         .example("ask-patch-at 2 3 [print list xcor ycor]", "[2 3]"),
@@ -40,17 +40,20 @@ pub const WORDS: &[Word] = &[
         .example("crt 2\nask-turtle 0 [grab 1 [print partner]]", "1"),
     word(&["partner"], &[], personal(|caller, _| Ok(caller.world.grabs.partner(who(caller)).into())))
         .by(Callers::TURTLES)
+        .gives(Reports::Turtle)
         .help("The turtle that this one has grabbed, or `nobody`.")
         .example("crt 1\nask-turtles [print partner = nobody]", "true"),
     word(&["grabbed?"], &[], personal(|caller, _| Ok(caller.world.grabs.is_grabbed(who(caller)).into())))
         .by(Callers::TURTLES)
         .effects(&[Effect::Reads(State::Grabs)])
+        .gives(Reports::Truth)
         .help("Whether another turtle has grabbed this one.")
         .example("crt 2\nask-turtle 0 [grab 1 [print values-of-turtles [grabbed?]]]", "[false true]"),
     word(&["myself"], &[], Code::Form(Form::Myself))
         .help("In a query's block or an asked block, the who number of the turtle that asks; `nobody` if no turtle does.")
         .example("crt 3\nask-turtle 1 [print list-of-turtles-with [who > myself]]", "[2]"),
     word(&["nobody"], &[], Code::Number(NOBODY))
+        .gives(Reports::Nobody)
         .help("The who number of no turtle, -1.")
         .example("print one-of-turtles = nobody", "true"),
     word(&["offset-x"], &[], Code::Form(Form::OffsetX))

@@ -11,18 +11,22 @@ fn restart_timer(actor: &mut Actor, _: &[Value]) -> Result<(), Message> {
 pub const WORDS: &[Word] = &[
     word(&["mouse-xcor"], &[], global(|caller, _| Ok(caller.host.mouse().x.into())))
         .tag(Tag::Mouse)
+        .gives(Reports::Number)
         .help("The x of the mouse in the world; 0 without a window.")
         .example("print mouse-xcor", "0"),
     word(&["mouse-ycor"], &[], global(|caller, _| Ok(caller.host.mouse().y.into())))
         .tag(Tag::Mouse)
+        .gives(Reports::Number)
         .help("The y of the mouse in the world; 0 without a window.")
         .example("print mouse-ycor", "0"),
     word(&["mouse-down?"], &[], global(|caller, _| Ok(caller.host.mouse().down.into())))
         .ours()
         .tag(Tag::Mouse)
+        .gives(Reports::Truth)
         .help("Whether the mouse button is held down over the world.")
         .example("if mouse-down? [setpc-at mouse-xcor mouse-ycor white]\nprint mouse-down?", "false"),
     word(&["timer"], &[], global(|caller, _| Ok((caller.host.seconds() - caller.world.timer_start).into())))
+        .gives(Reports::Number)
         .help("Real seconds since loading or `resett`. A run that depends on it cannot be repeated.")
         .example("print timer >= 0", "true"),
     word(&["resett"], &[], alone(restart_timer))
@@ -32,6 +36,7 @@ pub const WORDS: &[Word] = &[
     word(&["ticks"], &[], global(|caller, _| Ok((caller.world.ticks as f64).into())))
         .ours()
         .tag(Tag::Ticks)
+        .gives(Reports::Number)
         .help("The steps that the run button has made since `ca`.")
         .example("print ticks", "0"),
 ];

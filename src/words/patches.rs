@@ -12,7 +12,7 @@ const fn naming(
     inputs: &'static [Parameter],
     find: fn(&World, Agent, Point) -> u32,
 ) -> Word {
-    word(names, inputs, Code::Reporter(Reporter::Patch(find))).newer()
+    word(names, inputs, Code::Reporter(Reporter::Patch(find))).ours()
 }
 
 fn leap_to(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
@@ -49,39 +49,40 @@ pub const WORDS: &[Word] = &[
     .help("The patch at an angle from the caller's heading and a distance, or `nobody` where there is none.")
     .example("create-and-do 1 [print patch-towards 90 3]", "[3 0]"),
     word(&["ask-patch"], &[patch("patch"), block("commands")], Code::Form(Form::AskPatch))
-        .newer()
+        .ours()
         .help("Has one patch run the commands. Nothing happens for `nobody`.")
         .example("ask-patch [2 3] [print xcor]", "2"),
     word(&["move-to"], TARGET, together(turtle::place, Some(turtle::place_all)))
-        .newer()
+        .ours()
         .tag(Tag::MoveTo)
         .by(Callers::TURTLES)
         .effects(&[MOVES_X, MOVES_Y, READS_X, READS_Y, Effect::LooksAround])
         .help("Moves to a turtle, or to the centre of a patch, and keeps its heading.")
         .example("create-and-do 1 [move-to [3 4] print ycor]", "4"),
     word(&["leap-to"], &[patch("patch")], alone(leap_to))
-        .newer()
+        .ours()
         .tag(Tag::LeapTo)
         .by(Callers::TURTLES)
         .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
         .help("Moves to a patch only if no other turtle is on it, and does nothing for `nobody`. Turtles choose and leap one at a time.")
-        .example("crt 2\nask-turtles [leap-to [3 0]]\nprint values-of-turtles [xcor]", "[3 0]"),
+        .example("crt 2\nask-turtles [leap-to [3 0]]\nprint sort values-of-turtles [xcor]", "[0 3]"),
     word(&["face"], TARGET, together(face, None))
-        .newer()
+        .ours()
         .by(Callers::TURTLES)
         .effects(&[Effect::ChangesOwn(Variable::Turtle(variables::HEADING)), READS_X, READS_Y, Effect::LooksAround])
         .help("Turns toward a turtle or the centre of a patch, by the shortest way. Facing its own point keeps the heading.")
         .example("create-and-do 1 [face [5 0] print heading]", "90"),
     word(&["distance-to"], TARGET, measure(distance::<true>, Some(distances::<true>)))
-        .newer()
+        .ours()
         .tag(Tag::DistanceTo)
         .effects(&[READS_X, READS_Y, Effect::LooksAround])
         .help("The distance to a turtle or the centre of a patch, by the shortest way.")
         .example("create-and-do 1 [print distance-to [3 4]]", "5"),
     word(&["can-move?"], &[number("distance")], personal(can_move))
-        .newer()
+        .ours()
         .by(Callers::TURTLES)
         .effects(&[READS_X, READS_Y, READS_HEADING])
+        .gives(Reports::Truth)
         .help("Whether the point that far ahead is on a patch.")
         .example("world 5 5 walls\ncreate-and-do 1 [print list can-move? 2 can-move? 3]", "[true false]"),
 ];

@@ -111,23 +111,29 @@ pub const WORDS: &[Word] = &[
     word(&["random-xcor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.x))))
         .ours()
         .effects(&[Effect::Draws])
+        .gives(Reports::Number)
         .help("Any x in the world, at random, whatever its edges.")
         .example("create-and-do 2000 [setx random-xcor]\nprint round max-of-turtles [xcor]", "25"),
     word(&["random-ycor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.y))))
         .ours()
         .effects(&[Effect::Draws])
+        .gives(Reports::Number)
         .help("Any y in the world, at random, whatever its edges.")
         .example("create-and-do 2000 [sety random-ycor]\nprint round min-of-turtles [ycor]", "-25"),
     word(&["screen-width"], &[], global(|caller, _| Ok(caller.world.topology.x.length.into())))
+        .gives(Reports::Number)
         .help("The number of patches across.")
         .example("world 21 11\nprint screen-width", "21"),
     word(&["screen-height"], &[], global(|caller, _| Ok(caller.world.topology.y.length.into())))
+        .gives(Reports::Number)
         .help("The number of patches from bottom to top.")
         .example("world 21 11\nprint screen-height", "11"),
     word(&["screen-half-width", "screen-edge-x"], &[], global(|caller, _| Ok(caller.world.topology.x.last_patch().into())))
+        .gives(Reports::Number)
         .help("The largest x of a patch.")
         .example("world 21 11\nprint screen-half-width", "10"),
     word(&["screen-half-height", "screen-edge-y"], &[], global(|caller, _| Ok(caller.world.topology.y.last_patch().into())))
+        .gives(Reports::Number)
         .help("The largest y of a patch.")
         .example("world 21 11\nprint screen-half-height", "5"),
 ];

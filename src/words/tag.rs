@@ -18,6 +18,7 @@ pub enum Tag {
     Item,
     Length,
     Position,
+    IsMember,
     List,
     IsEmpty,
     /// Adds an item to a list.
@@ -41,4 +42,5 @@ pub enum Tag {
     Kill,
     Ticks,
     ResizeWorld,
+    LinkFrom,
 }

@@ -124,7 +124,7 @@ pub const WORDS: &[Word] = &[
     turtle(&["leap"], &[number("distance")], alone(leap))
         .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
         .help("Moves forward only if no other turtle is on the patch where it would land. Turtles leap one at a time.")
-        .example("crt 2\nask-turtles [seth 0 leap 2]\nprint values-of-turtles [ycor]", "[2 0]"),
+        .example("crt 2\nask-turtles [seth 0 leap 2]\nprint sort values-of-turtles [ycor]", "[0 2]"),
     turtle(&["rt", "right"], &[number("degrees")], turning!(1.0))
         .effects(TURNS)
         .help("Turns right.")
@@ -195,7 +195,6 @@ pub const WORDS: &[Word] = &[
         .example("crt 1\nask-turtles [seth 180 print dy]", "-1"),
     PC_AHEAD,
     Word { names: &["pc-ahead-one-step"], ..PC_AHEAD }
-        .restored()
         .help("The same as `pc-ahead`.")
         .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead-one-step]", "15"),
 ];

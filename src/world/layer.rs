@@ -38,7 +38,9 @@ fn as_bytes(numbers: &[f64]) -> Option<Vec<u8>> {
 }
 
 impl Layer {
-    pub const ZERO: Layer = Layer::Wide(Column::ZERO);
+    pub fn filled(value: Value) -> Layer {
+        Layer::Wide(Column::One(value))
+    }
 
     pub fn same(number: f64) -> Layer {
         Layer::Wide(Column::One(number.into()))
@@ -168,7 +170,7 @@ mod tests {
         fn a_layer_reads_as_a_plain_list_would(
             writes in prop::collection::vec((prop::collection::btree_map(0..LEN as u32, value(), 1..=LEN), 0..4), 0..12),
         ) {
-            let (mut layer, mut plain) = (Layer::ZERO, vec![Value::ZERO; LEN]);
+            let (mut layer, mut plain) = (Layer::same(0.0), vec![Value::ZERO; LEN]);
             for (written, way) in writes {
                 let (patches, mut values): (Vec<u32>, Vec<Value>) = written.into_iter().unzip();
                 let ids = crate::value::Ids::ascending(patches.clone());

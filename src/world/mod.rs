@@ -101,7 +101,7 @@ macro_rules! with_population {
 
 impl World {
     pub fn new(schema: Arc<Schema>, seed: u64, shortcuts: Shortcuts) -> World {
-        let mut globals = vec![Value::ZERO; schema.globals.len()];
+        let mut globals = schema.starts_of(Kind::Observer).to_vec();
         schema.settings.iter().for_each(|setting| globals[setting.global] = setting.first.clone());
         let topology = schema.topology;
         let unseeded = Stream::from_seed(0);
@@ -111,9 +111,9 @@ impl World {
             budget: Budget::default(),
             globals,
             observer: Observer(unseeded),
-            turtles: Turtles::new(topology, schema.turtle_variables.len(), schema.breeds.len(), unseeded),
-            patches: Patches::new(topology, schema.patch_variables.len(), shortcuts.byte_layers, unseeded),
-            links: Links::new(&schema.link_kinds, schema.link_variables.len(), unseeded),
+            turtles: Turtles::new(topology, schema.starts_of(Kind::Turtle), schema.breeds.len(), unseeded),
+            patches: Patches::new(topology, schema.starts_of(Kind::Patch), shortcuts.byte_layers, unseeded),
+            links: Links::new(&schema.link_kinds, schema.starts_of(Kind::Link), unseeded),
             background: 0.0,
             drawing: Default::default(),
             plot: Default::default(),
@@ -333,7 +333,7 @@ impl World {
         self.background = 0.0;
         self.clear_turtles();
         self.clear_patches();
-        let old = std::mem::replace(&mut self.globals, vec![Value::ZERO; self.schema.globals.len()]);
+        let old = std::mem::replace(&mut self.globals, self.schema.starts_of(Kind::Observer).to_vec());
         for setting in &self.schema.settings {
             self.globals[setting.global] = old[setting.global].clone();
         }

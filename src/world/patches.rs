@@ -1,15 +1,18 @@
 //! The patches, as layers. A patch's slot is its number in rows from the top.
 
 use super::layer::Layer;
-use super::variables::{PC, PLABEL, no_label};
+use super::variables::PC;
 use super::{Census, Point, Population, Stream, Topology};
 use crate::value::{Column, Selection, Value};
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Patches {
     topology: Topology,
     /// By variable. One that is the same everywhere takes no memory.
     pub layers: Vec<Layer>,
+    /// What each variable starts as.
+    pub(super) starts: Arc<[Value]>,
     /// Whether a layer may take the form of bytes.
     pub uses_bytes: bool,
     /// What the streams branch from.
@@ -20,15 +23,10 @@ pub struct Patches {
     generation: u64,
 }
 
-/// A variable as it starts.
-fn blank(variable: u16) -> Layer {
-    if variable == PLABEL { Layer::Wide(no_label()) } else { Layer::ZERO }
-}
-
 impl Patches {
-    pub fn new(topology: Topology, variables: usize, uses_bytes: bool, source: Stream) -> Patches {
-        let layers = (0..variables as u16).map(blank).collect();
-        Patches { topology, layers, uses_bytes, source, streams: Vec::new(), generation: 0 }
+    pub fn new(topology: Topology, starts: Arc<[Value]>, uses_bytes: bool, source: Stream) -> Patches {
+        let layers = starts.iter().cloned().map(Layer::filled).collect();
+        Patches { topology, layers, starts, uses_bytes, source, streams: Vec::new(), generation: 0 }
     }
 
     /// The layers must be clear.
@@ -39,7 +37,7 @@ impl Patches {
     }
 
     pub(super) fn clear(&mut self) {
-        (0..).zip(&mut self.layers).for_each(|(variable, layer)| *layer = blank(variable));
+        self.layers = self.starts.iter().cloned().map(Layer::filled).collect();
     }
 
     #[inline(always)]
@@ -72,7 +70,9 @@ impl Patches {
             .filter_map(|from| Some((from, topology.patch_at(old.centre(from))?)));
         let (from, to): (Vec<u32>, Vec<u32>) = both.unzip();
         for variable in 0..self.layers.len() as u16 {
-            let new = if variable == PC { Layer::same(background) } else { blank(variable) };
+            let start =
+                if variable == PC { background.into() } else { self.starts[usize::from(variable)].clone() };
+            let new = Layer::filled(start);
             let layer = std::mem::replace(&mut self.layers[usize::from(variable)], new);
             self.scatter(variable, Selection::List(&to), layer.gather(Selection::List(&from)));
         }

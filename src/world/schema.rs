@@ -1,11 +1,13 @@
 //! What a program declares about its world, and how a living world takes on a new declaration.
 
-use super::variables::{ALIVE, BREED, LINK_VARIABLES, PATCH_VARIABLES, SHAPE, TURTLE_VARIABLES, check_cells};
+use super::variables::*;
 use super::{Kind, Layer, Owners, RESIZED_STREAMS, Topology, Variable, World, shapes};
 use crate::diagnostic::Message;
 use crate::scene::Shape;
 use crate::value::{Column, List, Value};
 use std::{collections::BTreeMap, sync::Arc};
+
+const GRAY: f64 = 5.0;
 
 #[derive(Clone, Debug)]
 pub struct Schema {
@@ -17,12 +19,14 @@ pub struct Schema {
     pub turtle_variables: Vec<String>,
     pub patch_variables: Vec<String>,
     pub link_variables: Vec<String>,
+    /// For each declared variable that the program sets. Any other starts as 0.
+    pub starts: BTreeMap<Variable, Value>,
     /// For the variables that only some breeds have.
     pub owners: BTreeMap<Variable, Owners>,
     /// Breeds, kinds of link and shapes are numbers that variables may hold, so a later schema only adds to these.
     pub breeds: Vec<String>,
     pub link_kinds: Vec<LinkDeclaration>,
-    /// The first built-in ones, the declared ones, and the later built-in ones.
+    /// In the order of their numbers: see [`shapes`].
     pub shapes: Arc<[Shape]>,
     pub origins: Vec<Origin>,
 }
@@ -67,6 +71,49 @@ impl Schema {
         }
     }
 
+    /// What a variable holds until it is set. A new turtle's place, heading and colour are decided at its birth.
+    pub fn start(&self, variable: Variable) -> Value {
+        match variable {
+            Variable::Turtle(SIZE | PEN_SIZE) | Variable::Link(LINK_SIZE) => 1.0.into(),
+            Variable::Turtle(SHOWN) | Variable::Link(LINK_SHOWN) => true.into(),
+            Variable::Turtle(PEN_DOWN) => false.into(),
+            Variable::Turtle(LABEL) | Variable::Patch(PLABEL) | Variable::Link(LINK_LABEL) => no_label(),
+            Variable::Link(LINK_COLOR) => GRAY.into(),
+            _ => self.starts.get(&variable).cloned().unwrap_or(Value::ZERO),
+        }
+    }
+
+    /// The starting value of each variable that agents of a kind keep.
+    pub fn starts_of(&self, kind: Kind) -> Arc<[Value]> {
+        self.variables_of(kind).map(|variable| self.start(variable)).collect()
+    }
+
+    /// The built-in variables come first. The observer's variables are the globals.
+    pub fn variables_of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = Variable> + use<> {
+        let (names, variable): (_, fn(u16) -> Variable) = match kind {
+            Kind::Observer => (&self.globals, Variable::Global),
+            Kind::Turtle => (&self.turtle_variables, Variable::Turtle),
+            Kind::Patch => (&self.patch_variables, Variable::Patch),
+            Kind::Link => (&self.link_variables, Variable::Link),
+        };
+        (0..names.len() as u16).map(variable)
+    }
+
+    pub fn declared_variables(&self, kind: Kind) -> impl Iterator<Item = Variable> + use<> {
+        let built_in = match kind {
+            Kind::Observer => 0,
+            Kind::Turtle => TURTLE_VARIABLES.len(),
+            Kind::Patch => PATCH_VARIABLES.len(),
+            Kind::Link => LINK_VARIABLES.len(),
+        };
+        self.variables_of(kind).skip(built_in)
+    }
+
+    /// Whether the declared variables of so many patches stay within the limit.
+    pub fn has_room_for(&self, topology: Topology) -> Result<(), Message> {
+        check_cells(topology.patch_count(), self.declared_variables(Kind::Patch).count(), "patches")
+    }
+
     /// The place in `shapes` of the one with a number, if there is one.
     #[inline]
     pub fn shape(&self, number: f64) -> Option<usize> {
@@ -101,15 +148,33 @@ impl Schema {
     }
 }
 
-/// Puts what was stored under the old names in the order of the new, with `blank` for each new name. The
-/// first few are built in and stay where they are, since a declared variable may have the name of one.
-fn rearrange<T: Clone>(stored: &mut Vec<T>, built_in: usize, old: &[String], new: &[String], blank: T) {
-    let mut declared = stored.split_off(built_in);
-    let take = |name| {
-        (old[built_in..].iter().position(|old| old == name))
-            .map_or(blank.clone(), |at| std::mem::replace(&mut declared[at], blank.clone()))
-    };
-    stored.extend(new[built_in..].iter().map(take));
+/// Puts what was stored for the declared variables of an old schema in the order of a new one's. `filled` gives
+/// the storage of a variable that holds one value everywhere.
+fn rearrange<T>(
+    stored: &mut Vec<T>,
+    kind: Kind,
+    [old, new]: [&Schema; 2],
+    filled: impl Fn(Value) -> T,
+    is_zero: impl Fn(&T) -> bool,
+) {
+    let built_in = stored.len() - old.declared_variables(kind).count();
+    let mut kept: BTreeMap<&str, T> = BTreeMap::new();
+    for (variable, values) in old.declared_variables(kind).zip(stored.split_off(built_in)) {
+        // A variable that nothing has set takes the starting value that its new use implies.
+        if old.starts.contains_key(&variable) || !is_zero(&values) {
+            kept.insert(old.name(variable), values);
+        }
+    }
+    let take = |variable| kept.remove(new.name(variable)).unwrap_or_else(|| filled(new.start(variable)));
+    stored.extend(new.declared_variables(kind).map(take));
+}
+
+fn is_all_zero(column: &Column) -> bool {
+    match column {
+        Column::One(only) => *only == Value::ZERO,
+        Column::Numbers(numbers) => numbers.iter().all(|number| *number == 0.0),
+        _ => false,
+    }
 }
 
 impl World {
@@ -117,28 +182,18 @@ impl World {
     /// its value too, unless its declared first value has changed or it is no longer a choice.
     pub fn adopt(&mut self, schema: Arc<Schema>) {
         let old = std::mem::replace(&mut self.schema, schema.clone());
-        rearrange(&mut self.globals, 0, &old.globals, &schema.globals, Value::ZERO);
-        rearrange(
-            &mut self.turtles.columns,
-            TURTLE_VARIABLES.len(),
-            &old.turtle_variables,
-            &schema.turtle_variables,
-            Column::ZERO,
-        );
-        rearrange(
-            &mut self.patches.layers,
-            PATCH_VARIABLES.len(),
-            &old.patch_variables,
-            &schema.patch_variables,
-            Layer::ZERO,
-        );
-        rearrange(
-            &mut self.links.columns,
-            LINK_VARIABLES.len(),
-            &old.link_variables,
-            &schema.link_variables,
-            Column::ZERO,
-        );
+        let both = [&*old, &*schema];
+        let is_zero_layer = |layer: &Layer| match layer {
+            Layer::Bytes(bytes) => bytes.iter().all(|byte| *byte == 0),
+            Layer::Wide(column) => is_all_zero(column),
+        };
+        rearrange(&mut self.globals, Kind::Observer, both, |start| start, |value| *value == Value::ZERO);
+        rearrange(&mut self.turtles.columns, Kind::Turtle, both, Column::One, is_all_zero);
+        rearrange(&mut self.patches.layers, Kind::Patch, both, Layer::filled, is_zero_layer);
+        rearrange(&mut self.links.columns, Kind::Link, both, Column::One, is_all_zero);
+        self.turtles.starts = schema.starts_of(Kind::Turtle);
+        self.patches.starts = schema.starts_of(Kind::Patch);
+        self.links.starts = schema.starts_of(Kind::Link);
         self.links.redeclare(&schema.link_kinds);
         for setting in &schema.settings {
             let value = &mut self.globals[setting.global];
@@ -148,7 +203,7 @@ impl World {
             }
         }
         // A size from `resize-world` stays, unless the declared one has changed or the patches no longer fit.
-        let topology = if old.topology == schema.topology && self.has_room_for(self.topology).is_ok() {
+        let topology = if old.topology == schema.topology && self.schema.has_room_for(self.topology).is_ok() {
             self.topology
         } else {
             schema.topology
@@ -161,14 +216,7 @@ impl World {
 
     /// All that agents of a kind keep. The observer's are the globals.
     pub fn variables_of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = Variable> + use<> {
-        let schema = &self.schema;
-        let (names, variable): (_, fn(u16) -> Variable) = match kind {
-            Kind::Observer => (&schema.globals, Variable::Global),
-            Kind::Turtle => (&schema.turtle_variables, Variable::Turtle),
-            Kind::Patch => (&schema.patch_variables, Variable::Patch),
-            Kind::Link => (&schema.link_variables, Variable::Link),
-        };
-        (0..names.len() as u16).map(variable).filter(|&variable| variable != Variable::Turtle(ALIVE))
+        self.schema.variables_of(kind).filter(|&variable| variable != Variable::Turtle(ALIVE))
     }
 
     /// A declared one wins over a built-in one.
@@ -176,14 +224,10 @@ impl World {
         self.variables_of(kind).rfind(|&variable| self.schema.name(variable) == name)
     }
 
-    fn has_room_for(&self, topology: Topology) -> Result<(), Message> {
-        check_cells(topology.patch_count(), self.schema.patch_variables.len(), "patches")
-    }
-
     /// Does what `ca` does, and gives the world another size.
     pub fn resize(&mut self, width: f64, height: f64) -> Result<(), Message> {
         let topology = Topology::new(width, height, self.topology.edges())?;
-        self.has_room_for(topology)?;
+        self.schema.has_room_for(topology)?;
         self.clear_all();
         if std::mem::replace(&mut self.topology, topology) != topology {
             self.turtles.reshape(topology, self.schema.breeds.len());

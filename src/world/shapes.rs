@@ -1,5 +1,5 @@
 //! The built-in shapes. The first are numbered from 0, and declared shapes after them. The later ones have
-//! numbers above any that a declared shape can have, since programs may rely on those.
+//! numbers above any that a declared shape can have. Saved runs hold these numbers in any variable, so none may change.
 
 use crate::limits::SHAPES;
 use crate::maths::sin_cos;

@@ -49,26 +49,20 @@ pub const LINK_LABEL: u16 = 3;
 /// A link's built-in variables have the names of these of the turtles', and admit the same values.
 pub const LINK_VARIABLES: [u16; 4] = [COLOR, SIZE, SHOWN, LABEL];
 
-/// Those that programs may be older than. They take no name from a program, and do not count against its limits.
-pub const NEWER: [Variable; 3] =
-    [Variable::Turtle(PEN_SIZE), Variable::Turtle(LABEL), Variable::Patch(PLABEL)];
-
 /// What `label` and `plabel` start as.
-pub fn no_label() -> Column {
+pub fn no_label() -> Value {
     static EMPTY: LazyLock<Value> = LazyLock::new(|| {
         let empty = Value::from("");
         // All simulations share it, so none of them should come to pay for it.
         Budget::default().charge(&empty);
         empty
     });
-    Column::One(EMPTY.clone())
+    EMPTY.clone()
 }
 
-/// Whether so many agents can each have so many variables.
+/// Whether so many agents can each have so many declared variables.
 #[inline]
 pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Message> {
-    let is_of_kind = |newer: &&Variable| matches!(newer, Variable::Patch(_)) == (kind == "patches");
-    let variables = variables - NEWER.iter().filter(is_of_kind).count();
     if agents.saturating_mul(variables) <= VARIABLE_CELLS {
         return Ok(());
     }
@@ -76,10 +70,7 @@ pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Me
         "the variables of all {kind} may hold at most {} values",
         spelled(VARIABLE_CELLS)
     ))
-    .hint(format!(
-        "that would be {} {kind} with {variables} variables each, the built-in ones included",
-        spelled(agents)
-    )))
+    .hint(format!("that would be {} {kind} with {variables} declared variables each", spelled(agents))))
 }
 
 impl Variable {
@@ -113,6 +104,14 @@ impl Variable {
     #[inline]
     pub fn is_built_in(self) -> bool {
         matches!(self, Variable::Turtle(..DECLARED) | Variable::Patch(PC))
+    }
+
+    /// Whether a program has declared it.
+    pub fn is_declared(self) -> bool {
+        match self {
+            Variable::Link(number) => usize::from(number) >= LINK_VARIABLES.len(),
+            _ => self.place_among_named().is_none(),
+        }
     }
 
     /// Its place among the names of the turtles' built-in variables and then the patches', unless a program declares it.

@@ -140,8 +140,7 @@ fn doc_answers_for_members_of_families() {
 
 #[test]
 fn a_profile_marks_scans_and_turns() {
-    let program =
-        "globals [n]\nto setup crt 50 end\nto go\nfd count-turtles-with [who < myself]\nsetn n + 1\nend";
+    let program = "globals [n] turns together\nto setup crt 50 end\nto go\nfd count-turtles-with [who < myself]\nsetn n + 1\nend";
     let report = Folder::with(program).run("run m.logo --steps 5 --profile").err;
     assert!(report.contains("m.logo:4  fd count-turtles-with [who < myself]  <- scans everyone"), "{report}");
     assert!(report.contains("m.logo:5  setn n + 1  <- takes turns"), "{report}");

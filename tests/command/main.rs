@@ -16,3 +16,4 @@ mod repl;
 mod saved;
 #[cfg(target_os = "linux")]
 mod signals;
+mod upgrade;

@@ -17,6 +17,7 @@ fn a_file_of_format_1_goes_on_as_a_run_that_never_stopped() {
     let folder = Folder::with(PAUSES);
     std::fs::write(folder.0.path().join("old.starling"), include_bytes!("../saved/format-1.starling"))
         .unwrap();
+    assert_eq!(folder.run("upgrade m.logo").status, Some(0));
     let before = folder.run("run m.logo --seed 1 --steps 6 -e ''");
     let unbroken = folder.run(&format!("run m.logo --seed 1 --steps 20 --png a.png {STATE}"));
     let resumed = folder.run(&format!("run old.starling --steps 14 --png b.png {STATE}"));

@@ -231,6 +231,12 @@ impl<'a> Generator<'a> {
         (0..=self.below(4)).map(|_| self.command(&mut at) + "\n").collect()
     }
 
+    /// The block of an ask or of a turtles' button, with its brackets.
+    fn asked(&mut self, at: Place) -> String {
+        let block = self.block(at);
+        if self.below(4) == 1 { format!("[together [{block}]]") } else { format!("[{block}]") }
+    }
+
     fn command(&mut self, here: &mut Place) -> String {
         let at = Place { may_change: true, ..*here };
         match (self.below(if at.depth == 0 { 5 } else { 12 }), at.who) {
@@ -248,7 +254,7 @@ impl<'a> Generator<'a> {
                 format!("let [:v{} {}]", at.locals, self.number(at))
             }
             (6 | 7, _) => self.fill("if T B|ifelse T B B|ifelse T B B|case N mod 3 [0 B 1 B]|repeat N mod 3 B|one-by-one B|one-by-one B", at),
-            (8, _) if at.may_wait && self.may_go_on_for_ever && self.below(4) > 0 => self.fill("loop B|while [T] B|every 0.03 B|wait-until [T]", at),
+            (8, _) if at.may_wait && self.may_go_on_for_ever && self.below(4) > 0 => self.fill(if at.who == Who::Turtle { "loop B|while [T] B|while [true] B|every 0.03 B|wait-until [T]|roam|hatch [stroll]" } else { "loop B|while [T] B|every 0.03 B|wait-until [T]" }, at),
             (8, _) => {
                 let header = self.fill("dotimes [:v# N mod 3]|dolist [:v# list N N]", at).replace('#', &at.locals.to_string());
                 format!("{header} [{}]", self.block(Place { locals: at.locals + 1, ..at.deeper() }))
@@ -259,7 +265,7 @@ impl<'a> Generator<'a> {
             (9 | 10, Who::Patch) => format!("if count-turtles < 60 [sprout [{}]]", self.block(Place { who: Who::Turtle, ..at.deeper() })),
             _ => {
                 let (members, inner) = self.members(at, "turtles|turtles|turtles|cats|patches|links|fans");
-                format!("ask-{members} [{}]", self.block(Place { may_wait: at.may_wait && at.who == Who::Observer && inner.who != Who::Link, ..inner }))
+                format!("ask-{members} {}", self.asked(Place { may_wait: at.may_wait && at.who == Who::Observer && inner.who != Who::Link, ..inner }))
             }
         }
     }
@@ -271,7 +277,7 @@ impl<'a> Generator<'a> {
             self.pick("9 9|1 1|2 3|20 7|12 12|23 19"),
             self.pick("wrap|walls|open|wrap-x|wrap-y")
         );
-        text += &format!("turns {}\n", self.pick("by-who|one-by-one|shuffled"));
+        text += &format!("turns {}\n", self.pick("by-who|one-by-one|together|one-by-one"));
         text += "globals [g] turtles-own [a b] patches-own [p q] breeds [cats] cats-own [k]\n";
         text += "links [pals] directed-links [fans] links-own [w] globals [sort-of]\n";
         text += "to weigh output w end  to paint :c setcolor :c setlabel :c end\n";
@@ -279,6 +285,9 @@ impl<'a> Generator<'a> {
         text += "to join setsort-of fans ask-turtles [link-and-do pals one-of-turtles [setw random 4] link fans 0 link fans one-of-turtles] end\n";
         text += "to noisy :n setg g + 1 output :n end\n";
         text += "to sly :n if :n > 2 [kill :n] ask-turtle 1 [rt random 9] output random 3 end\n";
+        text += "to roam fd 1 if who mod 2 = 1 [wait 0.02] setg g + who roam end\n";
+        text +=
+            "to stroll if count-turtles > 60 [die] setb 0 while [b < 2] [setb b + 1 setg 2 * g - who] end\n";
         text += "to ident :value output :value end\n";
         text += "to safe-x :who ifelse alive?-of :who [output xcor-of :who] [output 0] end\n";
         let spot = self.pick("random-float 20|random 5|random-float 0.01|0");
@@ -307,13 +316,14 @@ impl<'a> Generator<'a> {
         self.may_go_on_for_ever = style == 1 || style == 2;
         let (turtle, by_observer) =
             (self.block(Place { who: Who::Turtle, ..observer }), self.block(observer));
+        let asked = if self.below(4) == 1 { format!("[together [{turtle}]]") } else { format!("[{turtle}]") };
         let button = match style {
-            0 => format!("button \"go\" forever [ask-turtles [{turtle}] {by_observer}]"),
-            1 => format!("button \"go\" forever turtles [{turtle}]"),
+            0 => format!("button \"go\" forever [ask-turtles {asked} {by_observer}]"),
+            1 => format!("button \"go\" forever turtles {asked}"),
             2 => format!("button \"start\" [let [:v0 1] {by_observer} ask-turtles [loop [{turtle}]]]"),
             _ => {
-                let patch = self.block(Place { who: Who::Patch, depth: 2, ..observer });
-                format!("button \"go\" forever [{by_observer} ask-turtles [{turtle}] ask-patches [{patch}]]")
+                let patch = self.asked(Place { who: Who::Patch, depth: 2, ..observer });
+                format!("button \"go\" forever [{by_observer} ask-turtles {asked} ask-patches {patch}]")
             }
         };
         format!("{}monitor \"m\" [{}]\n{button}\n", self.world(turtles), self.number(observer))

@@ -109,7 +109,7 @@ proptest! {
         let members = members.replace('R', &format!("({radius})"));
         // The second group is a part of the first, and so reuses what the first has found.
         let program = format!(
-            "world {width} {height} {edges} globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]
+            "world {width} {height} {edges} turns by-who globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]
              crt {turtles}
              ask-turtles [setxy ({spot}) - 30 ({spot}) if who mod 4 = 1 [setbreed cats] if who mod 9 = 2 [die]]
              ask-{askers} [let [:all list-of-{members}] print :all if xcor > -3 [let [:again list-of-{members}] print :again]]"
@@ -133,7 +133,7 @@ proptest! {
     ) {
         let [first, second] = [0, 1].map(|each| query.replace('R', &radii[each].to_string()));
         let program = format!(
-            "world {width} {height} {edges} globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]
+            "world {width} {height} {edges} turns by-who globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]
              crt {turtles}  ask-patches [setp random-float 1]
              ask-turtles [setxy ({spot}) - 30 ({spot}) seta random-float 3 if who mod 3 > 0 [setbreed cats] if who mod 9 = 2 [die]]
              ask-{askers} [let [:all 0.7 :own random-float 1 :first {first} :second {second}] print list :first :second]"

@@ -1,7 +1,7 @@
 //! Holding a run with every short cut equal to the plain walk.
 
 use super::Printed;
-use starling::{Error, Halt, Options, Simulation, Source};
+use starling::{Error, Halt, Options, Simulation, Source, upgrade};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -47,7 +47,10 @@ fn transcript(program: &str, halt: &Halt, is_plain: bool) -> (String, Ending) {
     options.host = printed.clone();
     options.halt = halt.clone();
     options.plain = is_plain;
-    let mut simulation = Simulation::load(&[Source::new("generated", program)], options)
+    // The generator knows no types. An upgraded source runs in spite of the mistakes that they show.
+    let sources = [Source::new("generated", program)];
+    let mut simulation = Simulation::load(&sources, options.clone())
+        .or_else(|_| Simulation::load(&upgrade(&sources), options))
         .unwrap_or_else(|error| panic!("{program}\n{error}"));
     let mut run = || -> Result<(), Error> {
         simulation.start()?;

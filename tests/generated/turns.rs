@@ -69,7 +69,7 @@ fn a_query_of_everyone_sees_each_change_of_an_earlier_turn() {
 #[test]
 fn a_loop_pauses_for_one_who_sleeps_meanwhile() {
     assert!(agrees(&format!(
-        "{NAMES} crt 1
+        "turns together {NAMES} crt 1
          ask-turtles [hatch [wait 0.1 setg 1] while [a < 1000 and g = 0] [seta a + 1] print a]"
     )));
 }

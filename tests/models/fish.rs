@@ -60,7 +60,7 @@ fn nine_in_ten_attacks_on_a_lone_fish_succeed() {
 
 /// The share of the fish that are within 10 of a line so far from the walls.
 fn share_near(line: u32) -> String {
-    format!("count-fish-with [(abs ((min 450 - (abs xcor) 300 - (abs ycor)) - {line})) < 10] / count-fish")
+    format!("count-fish-with [(abs ((min (450 - abs xcor) (300 - abs ycor)) - {line})) < 10] / count-fish")
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Models in other orders than who order: the short cuts hold there too, and a random order is fair.
+//! Models in every order: the short cuts hold there too, and a random order is fair.
 
 use crate::common::run;
 use crate::{names, programs};
@@ -25,7 +25,7 @@ fn every_model_gives_its_plain_run_in_any_order() {
         // The plain walk looks at everyone for each of these.
         let fewer =
             if matches!(name.as_str(), "murmuration" | "sugarscape") { " --set number=60" } else { "" };
-        for turns in ["one-by-one", "shuffled"] {
+        for turns in ["one-by-one", "together", "by-who"] {
             holds_to_plain(
                 file.to_str().unwrap(),
                 &format!("--steps 3 --world 31x25 --turns {turns}{fewer}"),

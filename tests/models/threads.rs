@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 const WORLD: &str = "print values-of-turtles [(list who xcor ycor heading a b)]  print values-of-patches [p]";
 
 fn holds_to(other: &str, step: &str) {
-    let setup = "world 301 301 wrap-x  breeds [cats]  turtles-own [a b]  patches-own [p]
+    let setup = "world 301 301 wrap-x  turns by-who  breeds [cats]  turtles-own [a b]  patches-own [p]
         create-and-do 50000 [setxy random-xcor random-ycor  seta random 100]
         ask-turtles [if a < 2 [die]  if a > 30 [setbreed cats]]";
     let printed = |way: &str| {
@@ -39,8 +39,8 @@ fn searches_give_the_run_of_one_thread() {
         "--threads=1",
         "ask-cats [seta last who-min-of-cats [offset-length]  setb min-one-of-turtles-with [b = 0] [offset-length]]
          ask-turtles [
-           setb (sum-of-cats-within 2 [offset-x + a]) + count-turtles-within 1.5 + count-turtles-within 0.5
-           fd (sum-of-turtles-within 1 [sqrt offset-length * a]) / 10
+           setb (sum-of-cats-within 2 [offset-x + a]) + (count-turtles-within 1.5) + count-turtles-within 0.5
+           fd (sum-of-turtles-within 1 [sqrt (offset-length * a)]) / 10
            if b > 3 [setb 0]
          ]",
     );
@@ -63,7 +63,7 @@ fn run_in_time(program: &str, threads: &str) -> Ran {
 fn a_table_that_is_first_wanted_within_shared_work_is_built_without_a_deadlock() {
     for query in ["count-cats-within a", "sum-of-patches-around 1 [count-cats-here]"] {
         let program = format!(
-            "world 400 400  breeds [cats dogs]  turtles-own [a]
+            "world 400 400  turns together  breeds [cats dogs]  turtles-own [a]
              create-dogs-and-do 2000 [setxy random-xcor random-ycor  seta 1 + random-float 1]
              create-cats-and-do 30000 [setxy random-xcor random-ycor]
              repeat 100 [ask-cats [fd 1]  ask-dogs [seta 1 + ({query}) / 100]]
@@ -79,7 +79,7 @@ fn a_table_that_is_first_wanted_within_shared_work_is_built_without_a_deadlock()
 fn an_error_ends_the_endless_loops_of_later_turtles() {
     let program = "to f :n  if :n = 0 [repeat 3000000 [set :n :n * 1]]
         let [:k 1 / :n]  while [:n > 1500] []  output :k  end
-        turtles-own [v]  crt 2000  ask-turtles [setv sum-of-turtles-among (list who) [f myself]]";
+        turns together  turtles-own [v]  crt 2000  ask-turtles [setv sum-of-turtles-among (list who) [f myself]]";
     let ran = run_in_time(program, "--threads=8");
     assert_eq!(ran.status, Some(1));
     assert!(ran.err.contains("divides by zero"), "{}", ran.err);
@@ -88,7 +88,7 @@ fn an_error_ends_the_endless_loops_of_later_turtles() {
 #[test]
 fn the_clock_goes_on_in_a_crowds_query() {
     let program = "to spin  let [:began timer]  while [timer = :began] []  output 1  end
-        turtles-own [v]  crt 2000  ask-turtles [setv sum-of-turtles-among (list who) [spin + myself - who]]
+        turns together  turtles-own [v]  crt 2000  ask-turtles [setv sum-of-turtles-among (list who) [spin + myself - who]]
         print sum-of-turtles [v]";
     assert_eq!(run_in_time(program, "--threads=8").out, "2000\n");
 }

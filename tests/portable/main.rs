@@ -6,7 +6,7 @@ mod printed;
 #[path = "../released/runs.rs"]
 mod runs;
 
-use starling::{Error, Halt, Options, Simulation, Source};
+use starling::{Error, Halt, Options, Simulation, Source, upgrade};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -30,7 +30,7 @@ fn gives_its_checksum(run: &runs::Run) -> Result<bool, Error> {
             _ => steps = pair[1].parse().unwrap(),
         }
     }
-    let mut simulation = Simulation::load(&[Source::new(run.name, run.text)], options)?;
+    let mut simulation = Simulation::load(&upgrade(&[Source::new(run.name, run.text)]), options)?;
     simulation.start()?;
     for _ in 0..steps {
         simulation.step()?;

@@ -12,7 +12,6 @@ fn choices_are_varied_and_stay_text() {
     let rows = ["shuffled,8,true", "3,1,false", "'=1+<b>,6,true", "7,1,true"];
     assert_eq!(lab.columns("a.csv", &["way", "letters", "text"]), rows);
     assert!(lab.read("a.svg").contains("=1+&lt;b&gt;"));
-    assert!(lab.read("a.csv.sweep/design.json").contains("\"format\": 3"));
     lab.ok("sweep m.logo --vary way=copy,shuffled --vary rate=1,2 --steps 0 --out b.csv --plot b.svg");
     assert!(lab.read("b.svg").contains("way = shuffled"));
 }

@@ -18,7 +18,6 @@ fn a_task_reads_the_data_as_they_were_when_the_sweep_began() {
     lab.ok("sweep-task a.csv.sweep --shard 2/2 --threads 1");
     lab.ok("merge --out a.csv");
     assert_eq!(lab.columns("a.csv", &["paid"]), ["7", "14"]);
-    assert!(lab.read("a.csv.sweep/design.json").contains("\"format\": 4"));
 
     lab.fails(SWEEP, 1, "differs from this one in the data\n");
     lab.ok(&format!("{SWEEP} --restart"));

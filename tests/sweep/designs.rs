@@ -25,7 +25,6 @@ fn each_row_is_a_setting_and_its_columns_are_copied() {
             "high, falling,3,shuffled,10,4"
         ]
     );
-    assert!(lab.read("a.csv.sweep/design.json").contains("\"format\": 4"));
 
     lab.ok("merge a.csv.sweep --out b.csv");
     assert_eq!(lab.read("b.csv"), lab.read("a.csv"));

@@ -25,7 +25,7 @@ fn a_wrong_design_leaves_nothing_behind() {
         ("--steps 1 --measure 'total != rate'", 2, "comparison with no label"),
         ("--steps 1 --measure 'total not= rate'", 2, "comparison with no label"),
         ("--steps 1 --measure 'count-turtles = 0'", 2, "`test=count-turtles = 0`"),
-        ("--steps 1 --vary turns=by-who,random", 2, "`one-by-one`, not `random`"),
+        ("--steps 1 --vary turns=by-who,random", 2, "`by-who`, not `random`"),
         ("--steps 1 --vary turns=by-who --turns shuffled", 2, "not both"),
         ("--steps 1 --slurm --tasks 5%0", 2, "50%10"),
         ("--steps 1 --slurm -- --arr=1-5", 2, "--tasks"),

@@ -143,8 +143,8 @@ fn a_store_of_another_format_is_named() {
     let lab = Lab::new(COUNTER);
     whole(&lab, SWEEP);
     let sweep = format!("{SWEEP} --out whole.csv");
-    lab.write("whole.csv.sweep/design.json", r#"{"format": 5}"#);
-    lab.fails(&sweep, 1, "has format 5, but this Starling reads formats 1 to 4");
+    lab.write("whole.csv.sweep/design.json", r#"{"format": 6}"#);
+    lab.fails(&sweep, 1, "has format 6, but this Starling reads formats 1 to 5");
     lab.write("whole.csv.sweep/design.json", "{");
     lab.fails(&sweep, 1, "is damaged");
     lab.ok(&format!("{sweep} --restart"));

@@ -197,7 +197,7 @@ fn a_measure_that_may_be_a_comparison_is_pointed_out() {
 
 #[test]
 fn warnings_reach_a_log_once() {
-    let lab = Lab::new("to go ignore random 10 - 5 end");
+    let lab = Lab::new("globals [n] to go ask-turtles [let [:old n]  setn :old + 1] end");
     let ran = lab.ok("sweep m.logo --steps 1 --repeats 3 --vary turns=one-by-one,by-who --out a.csv");
     assert_eq!(ran.err.matches("warning: ").count(), 1, "{}", ran.err);
 }

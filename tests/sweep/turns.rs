@@ -18,7 +18,6 @@ fn the_order_is_a_column_a_row_of_the_summary_and_a_part_of_the_plot() {
     }
     lab.ok("sweep m.logo --turns shuffled --vary rate=1,2 --steps 2 --out c.csv --plot c.svg");
     assert!(lab.read("c.svg").contains("turns = shuffled"));
-    assert!(lab.read("c.csv.sweep/design.json").contains("\"format\": 2"));
 }
 
 #[test]

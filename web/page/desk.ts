@@ -5,7 +5,7 @@ import { onChange, readAgain, rules, showRules } from "./editor.ts";
 import { ask, ensureWorker, hasWorker, on, send } from "./engine.ts";
 import { fromCode, toCode } from "./packing.ts";
 import type { Bytes, Setting } from "./protocol.ts";
-import { isAllStored, isSeed, keep, nameOf, PREFIX, type Work } from "./works.ts";
+import { isAllStored, isSeed, keep, LANGUAGE, nameOf, PREFIX, type Work } from "./works.ts";
 
 const data = new Map<string, string>();
 /** Its name in storage, which it gets when it is first changed. */
@@ -26,7 +26,8 @@ export const modelName = (): string => nameOf({ title, files: rules() });
 const isUsed = (file: string): boolean => rules().some(({ text }) => text.includes(file));
 
 export function currentWork(): Work {
-  return { title, files: rules(), seed, settings, data: [...data].filter(([name]) => isUsed(name)) };
+  const used = [...data].filter(([name]) => isUsed(name));
+  return { language: LANGUAGE, title, files: rules(), seed, settings, data: used };
 }
 
 export function showStudio(isShown: boolean): void {
@@ -101,7 +102,8 @@ export function open(work: Work, keptAs?: string): void {
   ({ title, seed, settings } = work);
   [id, address] = [keptAs, location.hash];
   // The text is on show before any of it runs, so that a model which crashes at once can be mended.
-  showRules(work.files.map(({ name, text }) => ({ name, text })));
+  const files = work.language < LANGUAGE ? ask("upgrade", { files: work.files }) : null;
+  showRules((files ?? work.files).map((file) => ({ ...file })));
   showName();
   awaited = String(performance.now());
   send({ kind: "open", files: rules(), seed, settings, ticket: awaited });

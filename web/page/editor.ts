@@ -9,7 +9,7 @@ import {
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, codeFolding, foldEffect, foldKeymap } from "@codemirror/language";
-import { linter, lintKeymap } from "@codemirror/lint";
+import { type Diagnostic, linter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import {
@@ -24,7 +24,7 @@ import {
 import { find, make, prose, say } from "./dom.ts";
 import { ask, on, send } from "./engine.ts";
 import { showPane } from "./panes.ts";
-import type { Place, Reading, Text } from "./protocol.ts";
+import type { Mend, Place, Problem, Reading, Text } from "./protocol.ts";
 
 const NOTHING: Reading = { colors: [], problems: [], about: [], aboutLines: 0 };
 /** A head comment with more lines is folded, since it would hide the rules. */
@@ -32,10 +32,13 @@ const SHORT_HEAD = 5;
 const menu = find<HTMLSelectElement>("file");
 let files: Text[] = [];
 let shown = 0;
+/** The problem whose mends are on show. Buttons that were made anew at each change of focus would miss their click. */
+let offered: Problem | undefined;
 let changed = (): void => {};
 
 function read(state: EditorState): Reading {
-  const now = files.map((file, place) => (place === shown ? { ...file, text: state.doc.toString() } : file));
+  const text = state.doc.toString();
+  const now = files.map((file, place) => (place === shown && text !== file.text ? { name: file.name, text } : file));
   return (now.length > 0 && ask("read", { files: now, shown })) || NOTHING;
 }
 
@@ -104,11 +107,28 @@ function apply(): boolean {
   return true;
 }
 
+/** A mend's places are those of the text that it was made for, so it does nothing once that has changed. */
+function applyMend({ edits }: Mend, { doc }: EditorState): void {
+  if (view.state.doc === doc) view.dispatch({ changes: edits, userEvent: "input", scrollIntoView: true });
+}
+
+function diagnostic({ range: [from, to], mends, ...rest }: Problem, state: EditorState): Diagnostic {
+  const actions = mends.map((mend) => ({ name: mend.title, apply: () => applyMend(mend, state) }));
+  return { from, to, ...rest, actions };
+}
+
+function showMends(mends: Mend[], state: EditorState): void {
+  const button = (mend: Mend): HTMLElement => make("button", { onclick: () => applyMend(mend, state) }, mend.title);
+  find("mends").replaceChildren(...mends.map(button));
+}
+
 function showStatus(state: EditorState): void {
   const { problems } = state.field(reading);
   const call = view.hasFocus ? ask("call", { at: state.selection.main.head }) : null;
   const problem = problems.find(({ severity }) => severity === "error") ?? problems[0];
   const status = find("status");
+  if (problem !== offered) showMends(problem?.mends ?? [], state);
+  offered = problem;
   status.className = call ? "call" : (problem?.severity ?? "");
   if (call)
     status.replaceChildren(
@@ -140,14 +160,10 @@ const extensions: Extension = [
   codeFolding({ placeholderText: "more…" }),
   hoverTooltip(help),
   autocompletion({ override: [complete], icons: false, defaultKeymap: true, selectOnOpen: false }),
-  linter(
-    ({ state }) =>
-      state.field(reading).problems.map(({ range: [from, to], ...rest }) => ({ from, to, ...rest })),
-    {
-      delay: 400,
-      needsRefresh: ({ transactions }) => transactions.some(isReread),
-    },
-  ),
+  linter(({ state }) => state.field(reading).problems.map((problem) => diagnostic(problem, state)), {
+    delay: 400,
+    needsRefresh: ({ transactions }) => transactions.some(isReread),
+  }),
   keymap.of([
     { key: "Mod-Enter", run: apply },
     { key: "Mod-s", run: apply },
@@ -169,6 +185,7 @@ const extensions: Extension = [
     showStatus(state);
     const file = files[shown];
     if (!docChanged || !file) return;
+    file.isMigrated &&= file.text === state.doc.toString();
     file.text = state.doc.toString();
     send({ kind: "write", file: shown, text: file.text });
     showAbout();

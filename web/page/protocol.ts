@@ -2,7 +2,8 @@
 
 export type Pair = [number, number];
 export type Bytes = Uint8Array<ArrayBuffer>;
-export type Text = { name: string; text: string };
+/** A migrated text was stored by an older page, and runs even if its types show a mistake. */
+export type Text = { name: string; text: string; isMigrated?: boolean };
 /** The name of a slider, switch or chooser, and its value. */
 export type Setting = [string, string];
 export type Place = { file: number; line: number };
@@ -107,9 +108,12 @@ export type ToWorker = WebAssembly.Module | Parcel<Order> | "ready";
 
 export type Color = [from: number, to: number, role: string];
 
+export type Mend = { title: string; edits: { from: number; to: number; insert: string }[] };
+export type Problem = { range: Pair; severity: "error" | "warning"; message: string; mends: Mend[] };
+
 export type Reading = {
   colors: Color[];
-  problems: { range: Pair; severity: "error" | "warning"; message: string }[];
+  problems: Problem[];
   about: { text: string; isItem: boolean }[];
   aboutLines: number;
 };
@@ -125,5 +129,6 @@ export type Questions = {
   indent: [{ at: number }, number];
   call: [{ at: number }, { name: string; inputs: string[]; due: number } | null];
   line: [{ line: string }, { start: number; words: string[]; hint: string | null; goesOn: boolean }];
+  upgrade: [{ files: Text[] }, Text[]];
   listing: [{ texts: string[] }, { program: string; colors: Color[] }];
 };

@@ -6,6 +6,8 @@ import type { Setting, Text } from "./protocol.ts";
 
 /** The data are files, by name, in the code of `toCode`. The title is empty until the model is renamed. */
 export type Work = {
+  /** The version of the language in which the files are written. */
+  language: number;
   title: string;
   files: Text[];
   seed: string;
@@ -15,7 +17,8 @@ export type Work = {
 export type Kept = Work & { id: string; time: number };
 
 export const PREFIX = "starling-work-";
-const VERSION = 1;
+const VERSION = 2;
+export const LANGUAGE = 2;
 
 export class TooNew extends Error {}
 
@@ -25,7 +28,7 @@ export function isSeed(seed: unknown): seed is string {
 
 export function fresh(name: string, text: string): Work {
   const seed = String(Math.ceil(Math.random() * 99_999));
-  return { title: "", files: [{ name, text }], seed, settings: [], data: [] };
+  return { language: LANGUAGE, title: "", files: [{ name, text }], seed, settings: [], data: [] };
 }
 
 export function nameOf({ title, files }: Pick<Work, "title" | "files">): string {
@@ -33,13 +36,14 @@ export function nameOf({ title, files }: Pick<Work, "title" | "files">): string 
 }
 
 function checked(json: Partial<Work> & { version?: number }): Work {
-  const { version = 1, title = "", files = [], seed, settings = [], data = [] } = json;
-  if (version > VERSION) throw new TooNew();
+  const { version = 1, language = 1, title = "", files = [], seed, settings = [], data = [] } = json;
+  if (version > VERSION || language > LANGUAGE) throw new TooNew();
   const pairs = [...files.map(({ name, text }) => [name, text]), ...settings, ...data];
   const isText = (part: unknown): boolean => typeof part === "string";
   const isWhole = isText(title) && pairs.every((pair) => pair.length === 2 && pair.every(isText));
   if (files.length === 0 || !isSeed(seed) || !isWhole) throw new Error("it holds no model");
-  return { title, files, seed, settings, data };
+  const texts = files.map(({ name, text, isMigrated }) => ({ name, text, isMigrated: isMigrated === true }));
+  return { language, title, files: texts, seed, settings, data };
 }
 
 export function encode(work: Work): Promise<string> {

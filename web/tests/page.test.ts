@@ -159,6 +159,35 @@ visit("what earlier pages wrote opens, and what a later one wrote does no harm",
   await shows(page, "#notice", "newer Starling");
 });
 
+visit("an older link and kept model are upgraded, and run in spite of a mistake", "", async (page) => {
+  const { link, storage, printed } = formats.released;
+  await page.evaluate((kept) => void Object.assign(localStorage, kept), storage);
+  for (const hash of [`#model=${link}`, "#work=9"]) {
+    await page.goto(ADDRESS + hash);
+    await page.reload();
+    await shows(page, "#transcript", printed);
+    await shows(page, ".cm-content", "random (3 + who)");
+    await shows(page, ".cm-content", "turns by-who");
+    await shows(page, ".cm-lintRange-warning", "member?");
+  }
+  // A change that leaves the rules alone stores them in today's language, still forgiven.
+  await page.getByLabel("seed").fill("6");
+  await page.keyboard.press("Enter");
+  await page.waitForFunction(() => localStorage["starling-work-9"].includes('"language":2'));
+  await page.reload();
+  assert.equal(await evaluate(page, "count-turtles"), "6");
+});
+
+visit("a mend is made at a click", "#new", async (page) => {
+  await write(page, 'to root print "鳥🐦" print sqrt 9 + 7 end');
+  await press(page, "Write (sqrt 9) + 7");
+  await shows(page, ".cm-content", 'print "鳥🐦" print (sqrt 9) + 7 end');
+  assert.equal(await page.locator("#mends button").count(), 0);
+  await press(page, "Apply");
+  await type(page, "root");
+  await shows(page, "#transcript .printed", "10");
+});
+
 /** Puts a line before the worker's script. */
 const WITHOUT_SUSPENDING = `Blob = class extends Blob {
   constructor(parts, options) {

@@ -7,6 +7,8 @@
 mod completion;
 mod help;
 mod layout;
+#[cfg(test)]
+mod mend_tests;
 mod names;
 mod reading;
 #[cfg(test)]
@@ -18,9 +20,9 @@ pub use names::Topic;
 pub use reading::{Call, Role};
 
 use super::Vocabulary;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Edit, Mend, Span};
 use crate::limits::ERRORS;
-use crate::resolve::{Compiled, Listing, Overrides, Scope};
+use crate::resolve::{Listing, Overrides, Scope};
 use crate::syntax::{self, DefinitionKind, File, Mended, Piece, PieceKind, Source, SourceMap};
 use crate::walk::with_room;
 use reading::{Landmarks, Mention, Reading};
@@ -40,7 +42,7 @@ impl Surroundings {
         let mut all = Surroundings::default();
         for source in files {
             let number = all.sources.add(source.clone());
-            if let Ok(file) = with_room(|| syntax::parse(number, source.text(), &all.listing.files())) {
+            if let Ok(file) = with_room(|| syntax::parse(number, source.text())) {
                 all.listing.put_file(Arc::new(file), &all.sources);
             }
         }
@@ -55,6 +57,8 @@ pub struct Problem {
     pub message: String,
     pub hint: Option<String>,
     pub notes: Vec<String>,
+    /// Those that change only this file.
+    pub mends: Vec<Mend>,
 }
 
 pub struct Document {
@@ -89,9 +93,7 @@ impl Document {
         let mut program = surroundings.clone();
         let number = program.sources.next();
         let Mended { text: mended, mut damaged, error } = syntax::mend(number, source.text());
-        let mut others = program.listing.files();
-        others.retain(|file| program.sources.get(file.source).name() != source.name());
-        let (file, mut errors) = syntax::parse_leniently(number, &mended, &others);
+        let (file, mut errors) = syntax::parse_leniently(number, &mended);
         let source = with_declared_data(source, &file, with_data);
         let file = Arc::new(file);
 
@@ -100,7 +102,7 @@ impl Document {
         program.sources.add(read);
         program.listing.put_file(file.clone(), &program.sources);
         let mut warnings = Vec::new();
-        let scope = match Compiled::new(&mut program.listing, &program.sources, None, Overrides::default()) {
+        let scope = match super::compile(&mut program.listing, &program.sources, None, Overrides::default()) {
             Ok(compiled) => {
                 warnings = if is_whole { compiled.review(&program.sources).warnings } else { Vec::new() };
                 compiled.scope
@@ -250,6 +252,7 @@ fn problems(
         Some(span) => format!("{text} at {}", sources.place(*span)),
         None => text.clone(),
     };
+    let fits = |edit: &Edit| edit.span.source == own && edit.span.end as usize <= length;
     let problem = |(each, is_warning): (&Diagnostic, bool)| {
         let (range, message) = if each.span.source == own {
             (each.span.start as usize..length.min(each.span.end as usize), each.message.clone())
@@ -262,6 +265,7 @@ fn problems(
             message,
             hint: each.hint.clone(),
             notes: each.notes.iter().map(note).collect(),
+            mends: each.mends.iter().filter(|mend| mend.edits.iter().all(fits)).cloned().collect(),
         }
     };
     found.into_iter().take(ERRORS).map(problem).collect()

@@ -160,7 +160,7 @@ fn listed(family: &Family) -> (Role, String) {
         Family::TurtlesOwn => (Role::Variable, "turtles-own"),
         Family::PatchesOwn => (Role::Variable, "patches-own"),
         Family::LinksOwn => (Role::Variable, "links-own"),
-        Family::BreedOwn(breed) => return (Role::Variable, format!("{breed}-own")),
+        Family::BreedOwn(breed, _) => return (Role::Variable, format!("{breed}-own")),
         Family::Breeds => (Role::Constant, "breeds"),
         Family::Links { is_directed: false } => (Role::Constant, "links"),
         Family::Links { is_directed: true } => (Role::Constant, "directed-links"),

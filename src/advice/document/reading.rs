@@ -7,7 +7,7 @@ use crate::resolve::{Meaning, Scope};
 use crate::syntax::{DefinitionKind, File, Piece, PieceKind, normal_name};
 use crate::words::declarations::DECLARATIONS;
 use crate::words::families::Set;
-use crate::words::{Code, Form};
+use crate::words::{Code, Form, reserved};
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -365,9 +365,7 @@ pub(super) fn role_of(meaning: Meaning) -> Role {
         Meaning::Breed(_) | Meaning::LinkKind(_) | Meaning::Shape(_) | Meaning::Data => Role::Constant,
         Meaning::Word(word) if matches!(word.code, Code::Number(_) | Code::Truth(_)) => Role::Constant,
         Meaning::Word(word) if word.infix.is_some() => Role::Operator,
-        Meaning::Word(word) if word.is_reserved() || matches!(word.code, Code::Form(Form::IfElseReport)) => {
-            Role::Keyword
-        }
+        Meaning::Word(word) if word.is_control() || reserved::role_of(word.name()).is_some() => Role::Keyword,
         Meaning::Word(_) | Meaning::Query(_) | Meaning::Create { .. } | Meaning::CreateFrom(_) => {
             Role::BuiltIn
         }

@@ -34,7 +34,8 @@ fn one_slip_hides_no_other_and_makes_up_none() {
     assert_eq!(marked("to a :x\n  output \"鳥\nend\nto b print a 1 end"), ["\""]);
     assert_eq!(marked("to a\n  fd 1\nto b a oops end"), ["to a", "oops"]);
     assert_eq!(marked("print random 10 - 5"), ["random 10 - 5"]);
-    assert!(document("print random 10 - 5").is_sound());
+    assert_eq!(marked("turtles-own [x]"), ["x"]);
+    assert!(document("turtles-own [x]").is_sound());
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Tracer<'_> {
 
     fn suspect_cascade(&mut self, reading: usize, seen: &str) {
         let Some([span, _, cause]) = self.agents.turn_of.filter(|_| !self.is_stale(reading)) else { return };
-        let way = match (self.compiled.program.turns, self.agents.kind) {
+        let way = match (self.together().unwrap_or_default(), self.agents.kind) {
             (Turns::ByWho, Kind::Turtle) => "down the who numbers",
             (Turns::ByWho, _) => "along the rows",
             _ => "from neighbour to neighbour",
@@ -80,8 +80,10 @@ impl Tracer<'_> {
             self.word(span)
         );
         let look = self.readings[reading].span;
-        let hint = "for all to change at once, take the test first, as in \
-                    `let [:caught? TEST] if :caught? [ … ]`; for a fair order, declare `turns one-by-one`";
+        let hint = format!(
+            "for all to change at once, take the test first, as in `let [:caught? TEST] if :caught? [ … ]`; for a fair order, {}",
+            self.going_one_by_one()
+        );
         let warning = Diagnostic::new(span, message)
             .note(format!("it takes turns because of `{}`", self.word(cause)), cause)
             .note(format!("`{}` sees the change", self.word(look)), look);

@@ -239,7 +239,7 @@ impl Tracer<'_> {
         }
         let is_lone = agents.kind == Kind::Turtle && self.census.is_lone(agents.breed);
         if !tree::is_one(asked) && !is_lone {
-            self.begin_group();
+            self.begin_group(body.turns);
         }
         self.agents = agents;
 

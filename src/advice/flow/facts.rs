@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::program::LocalId;
+use crate::turns::Turns;
 use crate::world::{Breed, Variable};
 use std::collections::BTreeSet;
 
@@ -70,6 +71,8 @@ pub enum Usage {
 pub struct Group {
     pub id: usize,
     pub turn: Option<usize>,
+    /// The order in which it was asked.
+    pub turns: Turns,
 }
 
 /// When something happens.

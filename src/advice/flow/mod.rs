@@ -23,24 +23,30 @@ mod state;
 mod values;
 
 use super::entries::{entries, likely_caller};
+use super::tour::Stops;
 use crate::diagnostic::Diagnostic;
 use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
 use crate::turns::Turns;
+use crate::world::Kind;
 use state::Tracer;
 
-pub fn warnings(compiled: &Compiled, sources: &SourceMap) -> Vec<Diagnostic> {
-    if compiled.program.turns == Turns::OneByOne {
+pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<Diagnostic> {
+    if stops
+        .commands
+        .iter()
+        .all(|(_, arrival)| arrival.kind == Kind::Observer || arrival.turns == Turns::OneByOne)
+    {
         return Vec::new();
     }
     let mut flow = Tracer::new(compiled, sources);
     for entry in entries(compiled) {
-        flow.enter(entry.kind);
+        flow.enter(entry.kind, entry.turns);
         flow.block(entry.commands);
     }
     for procedure in 0..compiled.program.procedures.len() {
         if let Some(kind) = likely_caller(compiled, procedure).filter(|_| !flow.reached[procedure]) {
-            flow.enter(kind);
+            flow.enter(kind, compiled.program.turns);
             flow.call(procedure, Vec::new());
         }
     }

@@ -3,9 +3,11 @@
 use super::census::Census;
 use super::facts::{Fact, Facts, Group, Moment, Reading, Role, Subject, Usage, Whose};
 use super::path::Path;
+use crate::advice::structure::going_one_by_one;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::{Compiled, word_at};
 use crate::syntax::SourceMap;
+use crate::turns::Turns;
 use crate::world::{Breed, EVERY_BREED, Kind};
 use std::collections::HashSet;
 
@@ -84,20 +86,31 @@ impl<'a> Tracer<'a> {
     }
 
     /// Starts afresh, with all agents of a kind.
-    pub fn enter(&mut self, kind: Kind) {
+    pub fn enter(&mut self, kind: Kind, turns: Turns) {
         self.agents = Agents::new(kind, Whose::Own);
         self.moment = Moment::default();
         self.path = Path::default();
         self.exits = Exits::default();
         if kind == Kind::Patch || (kind == Kind::Turtle && !self.census.is_lone(EVERY_BREED)) {
-            self.begin_group();
+            self.begin_group(turns);
         }
     }
 
-    pub fn begin_group(&mut self) {
+    /// One by one, all that an agent does in the ask is one turn.
+    pub fn begin_group(&mut self, turns: Turns) {
         let id = self.fresh_id();
-        self.moment.groups.push(Group { id, turn: None });
+        let turn = (turns == Turns::OneByOne).then(|| self.fresh_id());
+        self.moment.groups.push(Group { id, turn, turns });
         self.moment.command = id;
+    }
+
+    /// The order of the innermost group that acts together, if any does.
+    pub fn together(&self) -> Option<Turns> {
+        self.moment.groups.iter().map(|group| group.turns).rfind(|turns| *turns != Turns::OneByOne)
+    }
+
+    pub fn going_one_by_one(&self) -> &'static str {
+        going_one_by_one(self.compiled, self.together().unwrap_or_default())
     }
 
     pub fn fresh_id(&mut self) -> usize {
@@ -157,12 +170,14 @@ impl<'a> Tracer<'a> {
         } else {
             ""
         };
-        format!("{first}declare `turns one-by-one`, or put both in one `one-by-one [ … ]`{other}")
+        format!("{first}{}, or put both in one `one-by-one [ … ]`{other}", self.going_one_by_one())
     }
 
     pub fn suspect(&mut self, reading: usize, least_usage: Usage, warning: Diagnostic) {
         self.spend(warning.message.len());
-        self.suspicions.push(Suspicion { reading, least_usage, warning });
+        if self.together().is_some() {
+            self.suspicions.push(Suspicion { reading, least_usage, warning });
+        }
     }
 
     /// One warning for each reading that is still under suspicion.

@@ -16,7 +16,7 @@ pub struct Args {
     /// Also say, by line, what takes turns, where the order decides a contest, and what uses the index
     #[arg(long)]
     explain: bool,
-    /// Check for this order in place of the declared one: by-who, shuffled or one-by-one
+    /// Check for this order in place of the declared one: one-by-one, together or by-who
     #[arg(long, value_name = "MODE")]
     turns: Option<Turns>,
 }

@@ -14,6 +14,7 @@ mod run;
 mod saving;
 mod sweep;
 mod table;
+mod upgrade;
 
 use crate::app::{console, files, lsp};
 use crate::diagnostic::Error;
@@ -41,6 +42,8 @@ enum Command {
     Repl(repl::Args),
     /// Find a program's errors and warnings without running it
     Check(check::Args),
+    /// Rewrite the files of a program for Starling 0.1, so that it keeps its run
+    Upgrade(upgrade::Args),
     /// Run a program many times over crossed settings, into one CSV file
     Sweep(Box<sweep::Args>),
     /// Gather the runs of a sweep's shards, or draw a finished sweep again
@@ -124,6 +127,7 @@ pub(super) fn status_of(words: Vec<OsString>) -> u8 {
         Command::Run(args) => run::run(*args),
         Command::Repl(args) => repl::run(args),
         Command::Check(args) => check::run(args),
+        Command::Upgrade(args) => upgrade::run(args),
         Command::Sweep(args) => sweep::run(*args),
         Command::Merge(args) => merge::run(args),
         Command::SweepTask(args) => sweep::run_task(args),

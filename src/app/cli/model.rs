@@ -41,7 +41,7 @@ pub struct ModelArgs {
     /// Take no short cut at all, and follow the language's rules one by one. The run is the same, only far slower
     #[arg(long)]
     pub plain: bool,
-    /// The order in which agents act, in place of the declared one: by-who, shuffled or one-by-one
+    /// The order in which agents act, in place of the declared one: one-by-one, together or by-who
     #[arg(long, value_name = "MODE")]
     pub turns: Option<Turns>,
 }

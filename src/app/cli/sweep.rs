@@ -19,8 +19,9 @@ use crate::limits::CHOICES;
 use crate::limits::{SWEEP_RUNS, spelled};
 use crate::simulation::Control;
 use crate::syntax::{normal_name, setting_value};
+use crate::upgrade::LANGUAGE;
 use crate::value::Value;
-use crate::{Error, Halt, Options, Simulation, Source};
+use crate::{Error, Halt, Options, Simulation, Source, Turns};
 
 #[derive(clap::Args)]
 #[command(
@@ -78,7 +79,7 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.check()?;
-    let sources = args.model.sources_to_open()?;
+    let mut sources = args.model.sources_to_open()?;
     let data: Vec<_> = sources.iter().flat_map(files::data_paths).chain(args.design.clone()).collect();
     args.report.check_paths(&args.model.files, &data)?;
     let folder = Store::folder_for(&args.report.out);
@@ -86,7 +87,10 @@ pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     // A sweep whose seed was drawn goes on under that seed.
     args.model.seed = args.model.seed.or(earlier.as_ref().map(|store| store.design.seed));
     let options = args.model.options()?;
-    let experiment = Experiment::new(args.design(&sources, &options)?, &options)?;
+    earlier.iter().try_for_each(|store| store.recognise_program(&mut sources))?;
+    let mut design = args.design(&sources, &options)?;
+    earlier.iter().for_each(|store| store.recognise_codes(&mut design));
+    let experiment = Experiment::new(design, &options)?;
     let design = &experiment.design;
     let report = args.report.report(design)?;
 
@@ -199,7 +203,11 @@ impl Args {
             .filter_map(|level| level.turns())
             .collect();
         // The first order in which agents act together has all the warnings of the others.
-        let turns = orders.iter().copied().min_by_key(|turns| *turns as u8).or(options.turns);
+        let turns = orders
+            .iter()
+            .copied()
+            .min_by_key(|turns| (*turns == Turns::OneByOne, *turns as u8))
+            .or(options.turns);
         let mut program =
             ModelArgs { turns, seed: Some(options.seed), ..self.model.clone() }.open(sources)?;
         let start =
@@ -218,6 +226,7 @@ impl Args {
         }
         let mut design = Design {
             starling: env!("CARGO_PKG_VERSION").to_owned(),
+            language: LANGUAGE,
             seed: options.seed,
             world: options.world,
             set: set

@@ -9,6 +9,7 @@ mod paths;
 mod programs;
 mod rewriting;
 mod runs;
+mod splicing;
 
 pub use super::io_error::{cannot_write, reason};
 pub use agents::{AgentRows, AgentTable, Agents};
@@ -20,3 +21,4 @@ pub use paths::{is_same_file, is_standard_output};
 pub use programs::find_source;
 pub use rewriting::{encoded_like, text_of};
 pub use runs::{check_run_output, is_saved_run, read_run};
+pub use splicing::spliced;

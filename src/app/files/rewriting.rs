@@ -1,8 +1,9 @@
 //! Writing a program over an older version, in that one's encoding and with its line ends.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::encoding::reading_of;
+use super::splicing::encoded;
 use crate::syntax::Source;
 
 /// The program's text, if every byte can be read.
@@ -17,11 +18,6 @@ pub fn encoded_like(old: &[u8], text: &str) -> Option<Vec<u8>> {
     let mark = if Encoding::for_bom(old).is_some() { "\u{feff}" } else { "" };
     let line_end = if encoding.decode(old).0.contains("\r\n") { "\r\n" } else { "\n" };
     let whole = mark.to_owned() + &text.replace('\n', line_end);
-    // encoding_rs writes no UTF-16.
-    let bytes = match encoding {
-        _ if encoding == UTF_16LE => whole.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ if encoding == UTF_16BE => whole.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => encoding.encode(&whole).0.into_owned(),
-    };
+    let bytes = encoded(encoding, &whole);
     (encoding == UTF_8 || text_of(&bytes)? == text).then_some(bytes)
 }

@@ -4,6 +4,7 @@ use lsp_types::*;
 
 use super::file::OpenFile;
 use crate::advice::document::{Completion, Problem, Role, Topic, WordHelp};
+use crate::diagnostic::Mend;
 
 /// Brackets get no colour from here.
 const TOKEN_TYPES: [(Role, SemanticTokenType); 10] = [
@@ -46,6 +47,7 @@ pub(super) fn capabilities() -> ServerCapabilities {
             trigger_characters: characters(":-"),
             ..Default::default()
         }),
+        code_action_provider: Some(true.into()),
         hover_provider: Some(true.into()),
         signature_help_provider: Some(SignatureHelpOptions {
             trigger_characters: characters(" "),
@@ -72,24 +74,46 @@ fn markdown(WordHelp { form, explanation, code }: WordHelp) -> MarkupContent {
 }
 
 impl OpenFile {
+    fn diagnostic(&self, problem: &Problem) -> Diagnostic {
+        let hint = problem.hint.iter().map(|hint| format!("hint: {hint}"));
+        let lines: Vec<_> =
+            [&problem.message].into_iter().chain(&problem.notes).cloned().chain(hint).collect();
+        Diagnostic {
+            range: self.range(problem.range.clone()),
+            severity: Some(if problem.is_warning {
+                DiagnosticSeverity::WARNING
+            } else {
+                DiagnosticSeverity::ERROR
+            }),
+            source: Some("starling".into()),
+            message: lines.join("\n"),
+            ..Default::default()
+        }
+    }
+
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let diagnostic = |problem: &Problem| {
-            let hint = problem.hint.iter().map(|hint| format!("hint: {hint}"));
-            let lines: Vec<_> =
-                [&problem.message].into_iter().chain(&problem.notes).cloned().chain(hint).collect();
-            Diagnostic {
-                range: self.range(problem.range.clone()),
-                severity: Some(if problem.is_warning {
-                    DiagnosticSeverity::WARNING
-                } else {
-                    DiagnosticSeverity::ERROR
-                }),
-                source: Some("starling".into()),
-                message: lines.join("\n"),
+        self.document.problems().iter().map(|problem| self.diagnostic(problem)).collect()
+    }
+
+    /// A quick fix for each mend of the problems on some lines.
+    pub fn quick_fixes(&self, lines: Range) -> Vec<CodeAction> {
+        let is_there = |problem: &&Problem| {
+            let Range { start, end } = self.range(problem.range.clone());
+            start.line <= lines.end.line && lines.start.line <= end.line
+        };
+        let fix = |problem: &Problem, mend: &Mend| {
+            let edits =
+                mend.edits.iter().map(|edit| TextEdit::new(self.range(edit.span.range()), edit.text.clone()));
+            CodeAction {
+                title: mend.title.clone(),
+                kind: Some(CodeActionKind::QUICKFIX),
+                diagnostics: Some(vec![self.diagnostic(problem)]),
+                edit: Some(WorkspaceEdit::new([(self.uri.clone(), edits.collect())].into())),
                 ..Default::default()
             }
         };
-        self.document.problems().iter().map(diagnostic).collect()
+        let problems = self.document.problems().iter().filter(is_there);
+        problems.flat_map(|problem| problem.mends.iter().map(move |mend| fix(problem, mend))).collect()
     }
 
     pub fn completions(&self, at: usize) -> CompletionList {

@@ -101,6 +101,7 @@ impl Server {
         let refused = |cause| (ErrorCode::RequestFailed, cause);
         Ok(match method {
             requests::Completion::METHOD => json!(file()?.completions(at()?)),
+            requests::CodeActionRequest::METHOD => json!(file()?.quick_fixes(parsed(&params["range"])?)),
             requests::HoverRequest::METHOD => json!(file()?.hover(at()?)),
             requests::SignatureHelpRequest::METHOD => json!(file()?.signature(at()?)),
             requests::GotoDefinition::METHOD => json!(file()?.definitions(at()?)),

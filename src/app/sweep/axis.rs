@@ -299,7 +299,7 @@ mod tests {
             ("a=1,,2", "missing"),
             ("a=1,1.0", "twice"),
             ("a=b,1,b", "twice"),
-            ("turns=by-who,random", "`shuffled` or `one-by-one`, not `random`"),
+            ("turns=by-who,random", "`together` or `by-who`, not `random`"),
             ("a=1:2", "three parts"),
             ("a=1:2:0", "step is zero"),
             ("a=2:1:1", "leads away"),

@@ -19,6 +19,9 @@ use crate::{Source, Turns};
 pub(crate) struct Design {
     /// The version of Starling that began the sweep. Another may go on with it, if it gives the same runs.
     pub starling: String,
+    /// The version of the language in which the program and the measures are written. Formats 1 to 4 have none.
+    #[serde(default)]
+    pub language: u32,
     pub seed: u64,
     pub world: Option<(u32, u32)>,
     /// What is the same in all runs: sliders, switches, choosers and the order of turns.
@@ -68,6 +71,9 @@ pub(crate) struct Measure {
 pub(crate) struct File {
     pub name: String,
     pub text: String,
+    /// Whether it comes from an older language, so that it runs even if its types show a mistake.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_migrated: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub data: Vec<DataCopy>,
 }
@@ -128,7 +134,12 @@ impl Design {
         let file = |source: &Source| {
             let is_unique = sources.iter().filter(|other| short(other) == short(source)).count() == 1;
             let name = if is_unique && !follow_saved_run { short(source) } else { source.name().to_owned() };
-            File { name, text: source.text().to_owned(), data: source.data().iter().map(copy).collect() }
+            File {
+                name,
+                text: source.text().to_owned(),
+                is_migrated: source.is_migrated(),
+                data: source.data().iter().map(copy).collect(),
+            }
         };
         sources.iter().map(file).collect()
     }
@@ -136,7 +147,10 @@ impl Design {
     pub fn sources(&self) -> Vec<Source> {
         let source = |file: &File| {
             let data = file.data.iter().filter_map(|copy| Some((&copy.name, copy.data.clone()?)));
-            data.fold(Source::new(&file.name, &file.text), |source, (name, data)| source.holding(name, data))
+            data.fold(
+                Source::new(&file.name, &file.text).migrated(file.is_migrated),
+                |source, (name, data)| source.holding(name, data),
+            )
         };
         self.files.iter().map(source).collect()
     }
@@ -210,26 +224,6 @@ impl Design {
         orders
     }
 
-    /// The oldest format that can hold it, so that an older Starling can still read it.
-    pub fn format(&self) -> u32 {
-        if self.plan.is_some() || self.same_seeds || !self.agents.is_empty() || self.copies().next().is_some()
-        {
-            4
-        } else if self.has_choices() {
-            3
-        } else if self.turns().is_empty() {
-            1
-        } else {
-            2
-        }
-    }
-
-    /// Whether it sets or varies a chooser to anything but a number or a truth value.
-    fn has_choices(&self) -> bool {
-        let firsts = self.vary.iter().map(|axis| axis.level(0));
-        self.set.iter().map(|(_, level)| level.clone()).chain(firsts).any(|level| level.is_choice())
-    }
-
     /// All that a run sets, fixed or varied.
     pub fn assignments(&self, run: u64) -> impl Iterator<Item = (String, Level)> {
         let planned = self.planned().iter().map(|column| column.sets.clone());
@@ -284,6 +278,7 @@ impl Design {
     pub fn difference(&self, other: &Design) -> Option<String> {
         let Design {
             starling: _,
+            language: _,
             seed,
             world,
             set,

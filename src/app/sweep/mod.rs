@@ -13,6 +13,7 @@ mod design;
 mod disk;
 mod experiment;
 mod journal;
+mod migration;
 mod plan;
 mod plot;
 mod progress;

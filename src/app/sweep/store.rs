@@ -10,13 +10,14 @@ use super::copies::is_copy;
 use super::design::Design;
 use super::disk::{cannot, shared_file};
 use super::journal::{self, Record, Records, Stamp, Writer};
+use super::migration::migrate;
 use super::shard::Shard;
 use crate::limits::SWEEP_RUNS;
 use crate::{Error, Halt};
 
 /// The latest version of all that a sweep stores. Raise it with any change to the files or to how a design
 /// gives its runs their settings and seeds.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 const DESIGN_FILE: &str = "design.json";
 const ENDING: &str = "sweep";
 pub(super) const RESTART: &str =
@@ -37,6 +38,8 @@ struct Version {
 pub(crate) struct Store {
     pub folder: PathBuf,
     pub design: Design,
+    /// The design as an older Starling stored it, if it has been migrated since.
+    pub(super) original: Option<Design>,
     /// Further folders of the same design, whose runs count too.
     joined: Vec<(PathBuf, Stamp)>,
     stamp: Stamp,
@@ -81,7 +84,15 @@ impl Store {
             copy.read(folder).map_err(|error| error.with_hint(RESTART))?;
         }
         let stamp = Stamp { format, fingerprint: crc32fast::hash(&bytes) };
-        Ok(Some(Store { folder: folder.to_owned(), design, joined: Vec::new(), stamp, halt: halt.clone() }))
+        let original = migrate(&mut design, &path)?;
+        Ok(Some(Store {
+            folder: folder.to_owned(),
+            design,
+            original,
+            joined: Vec::new(),
+            stamp,
+            halt: halt.clone(),
+        }))
     }
 
     /// Opens a sweep by the name of its folder or of its CSV file.
@@ -216,11 +227,10 @@ impl Store {
 }
 
 fn publish(folder: &Path, design: &Design) -> io::Result<()> {
-    let format = design.format();
     fs::create_dir_all(folder)?;
     design.copies().try_for_each(|copy| copy.write(folder))?;
     let mut draft = shared_file(folder, "design.", ".draft")?;
-    draft.as_file_mut().write_all(&serde_json::to_vec_pretty(&Stored { format, design })?)?;
+    draft.as_file_mut().write_all(&serde_json::to_vec_pretty(&Stored { format: FORMAT, design })?)?;
     draft.as_file().sync_data()?;
     draft.persist_noclobber(folder.join(DESIGN_FILE))?;
     Ok(())

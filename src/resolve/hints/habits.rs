@@ -82,6 +82,7 @@ const HABITS: Table = &[
         &["ask"],
         "join it to those who are asked: `ask-turtles [ … ]`, `ask-patches [ … ]`, `ask-turtle 0 [ … ]`",
     ),
+    (&["ask-concurrent"], "write `ask-turtles [together [ … ]]`, in which all run each command at once"),
     (&["to-report"], "write `to NAME :input … output VALUE end`"),
     (&["report", "return", "op"], "a reporter ends with `output VALUE`"),
     (&["make", "local", "localmake"], "make a local with `let [:name 1]`, and change it with `set :name 2`"),

@@ -12,7 +12,7 @@ use super::scope::Meaning;
 use super::word_at;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::ERRORS;
-use crate::syntax::{Token, TokenKind, normal_name};
+use crate::syntax::{Token, TokenKind, is_name, normal_name};
 use crate::words::declarations::DECLARATIONS;
 use crate::words::families::{PLACES, SUFFIXES, Suffix, VERBS};
 use crate::words::{self, Tag};
@@ -23,7 +23,16 @@ use punctuation::punctuation;
 pub const UNKNOWN_WORD: &str = "I don't know the word";
 
 impl Reader<'_> {
+    /// For a word that stands where a value is due.
+    pub fn unknown_value(&self, token: &Token) -> Diagnostic {
+        self.unknown(token, true)
+    }
+
     pub fn unknown_word(&self, token: &Token) -> Diagnostic {
+        self.unknown(token, false)
+    }
+
+    fn unknown(&self, token: &Token, is_value: bool) -> Diagnostic {
         let name = token.word().unwrap_or_default();
         let shown = crate::value::Value::from(self.sources.text(token.span)).shortened(60);
         if let Some(declaration) =
@@ -39,15 +48,40 @@ impl Reader<'_> {
         }
         let mut error = Diagnostic::new(token.span, format!("{UNKNOWN_WORD} `{shown}`"));
         // Looking for a near word takes a while, and only the first errors are shown.
-        error.hint =
-            (self.earlier_errors + self.errors.len() < ERRORS).then(|| self.advice(name, token.span));
-        error
+        if self.earlier_errors + self.errors.len() >= ERRORS {
+            return error;
+        } else if let Some(guess) = self.guess(name, token.span) {
+            return error.hint(guess);
+        }
+        let rest = self.rest_of_line(token.span);
+        let has_input = !(rest.is_empty() || rest.starts_with([']', ';']));
+        let set = name
+            .strip_prefix("set")
+            .filter(|set| !(is_value || set.is_empty() || set.starts_with("up")) && has_input);
+        let variable = set.or(is_value.then_some(name)).filter(|word| is_name(word));
+        error.undeclared = variable.map(|word| {
+            let stem = SUFFIXES[1..].iter().find_map(|suffix| word.strip_suffix(suffix.spelling));
+            stem.filter(|stem| !stem.is_empty()).unwrap_or(word).to_owned()
+        });
+        error.hint(match set {
+            Some(variable) => declaring(variable),
+            None if is_value => format!(
+                "declare it with `globals`, `turtles-own` or `patches-own`, or define it with `to {name} … output … end`"
+            ),
+            None => format!("define it with `to {name} … end`"),
+        })
     }
 
-    fn advice(&self, name: &str, span: Span) -> String {
+    fn rest_of_line(&self, span: Span) -> &str {
+        let rest = &self.sources.get(span.source).text()[span.end as usize..];
+        rest.lines().next().unwrap_or_default().trim_start()
+    }
+
+    /// What an unknown word was likely meant to be, if it is not simply new.
+    fn guess(&self, name: &str, span: Span) -> Option<String> {
         let before = self.words_before(span);
-        let rest = self.sources.get(span.source).text()[span.end as usize..].trim_start_matches([' ', '\t']);
-        let ends_line = rest.is_empty() || rest.starts_with(['\n', ';']);
+        let rest = self.rest_of_line(span);
+        let ends_line = rest.is_empty() || rest.starts_with(';');
         let split_name = || match &before[..] {
             [to, first] if to == "to" && format!("{first}{name}") == "setup" => {
                 Some("a name has no spaces: `to setup`".into())
@@ -91,14 +125,7 @@ impl Reader<'_> {
             let is_wanted = name.ends_with("-shape") || before.last().is_some_and(|word| word == "setshape");
             is_wanted.then(|| format!("the shapes are {all}; `shape {name} [ … ]` declares another"))
         };
-        let is_setter = !(name.starts_with("setup") || ends_line || rest.starts_with(']'));
-        let new = || match name.strip_prefix("set").filter(|variable| is_setter && !variable.is_empty()) {
-            Some(variable) => declaring(variable),
-            None => format!(
-                "define it with `to {name} … end`, or declare it with `globals`, `turtles-own` or `patches-own`"
-            ),
-        };
-        (colon()
+        colon()
             .or_else(split_name)
             .or_else(|| habits::habit(name))
             .or_else(|| self.scope.breeds.keys().find_map(|breed| habits::habit_with_breed(name, breed)))
@@ -110,8 +137,7 @@ impl Reader<'_> {
             .or_else(shape)
             .or_else(near)
             .or_else(shapes)
-            .or_else(text))
-        .unwrap_or_else(new)
+            .or_else(text)
     }
 
     fn written_as(&self, name: &str) -> Option<String> {
@@ -256,18 +282,19 @@ impl Reader<'_> {
             return Diagnostic::new(target.span, format!("`{name}` cannot be set"));
         }
         let has_suffix = SUFFIXES[1..].iter().any(|suffix| name.ends_with(suffix.spelling));
-        let hint = match nearest(name, self.scope.variables.keys().map(String::as_str)) {
+        let error = Diagnostic::new(target.span, format!("there is no variable `{name}`"));
+        let guess = match nearest(name, self.scope.variables.keys().map(String::as_str)) {
             _ if self.locals.contains(&format!(":{name}")) => {
-                format!("an input or local has a colon: `:{name}`")
+                Some(format!("an input or local has a colon: `:{name}`"))
             }
-            _ if name == "pcolor" => self.advice(name, target.span),
+            _ if name == "pcolor" => self.guess(name, target.span),
             _ if has_suffix && let Some(setter) = self.written_as(&format!("set{name}")) => {
-                format!("{setter}, with no space after `set`")
+                Some(format!("{setter}, with no space after `set`"))
             }
-            Some(near) => format!("did you mean `{near}`?"),
-            None => declaring(name),
+            near => near.map(|near| format!("did you mean `{near}`?")),
         };
-        Diagnostic::new(target.span, format!("there is no variable `{name}`")).hint(hint)
+        let undeclared = (guess.is_none() && is_name(name) && !self.is_known(name)).then(|| name.to_owned());
+        Diagnostic { undeclared, ..error.hint(guess.unwrap_or_else(|| declaring(name))) }
     }
 
     /// Says what was likely meant by a constant that is of the wrong kind for a word's input.
@@ -375,6 +402,6 @@ impl Reader<'_> {
 
 fn declaring(variable: &str) -> String {
     format!(
-        "declare it first, with `globals [{variable}]`, `turtles-own [{variable}]` or `patches-own [{variable}]`; for a local, write `let [:{variable} 1]`"
+        "declare it first, with `globals [{variable}]`, `turtles-own [{variable}]` or `patches-own [{variable}]`"
     )
 }

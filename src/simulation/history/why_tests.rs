@@ -52,7 +52,7 @@ fn in_boid_it_names_the_neighbour_and_the_rule_that_geometry_gives() {
 }
 
 const PLAGUE: &str = "globals [cases] turtles-own [sick]
-to setup create-and-do 4 [setxy who 0] setsick-of 0 1 end
+to setup create-and-do 4 [setxy who 0] setsick-of 0 1 end  turns by-who
 to go
   ask-turtles-with [sick = 1] [
     if ticks mod 2 = 0 and (near who) [
@@ -133,7 +133,7 @@ fn a_step_tells_its_own_lines_and_those_that_asked_it() {
 
 #[test]
 fn births_deaths_patches_and_errors_are_put_down_to_their_lines() {
-    let program = "crt 2 to go
+    let program = "turns by-who crt 2 to go
         if ticks = 0 [ask-turtles [hatch []]]
         if ticks = 1 [ask-turtle 2 [stamp red  kill 3]]
         if ticks = 2 [ask-turtles [fd share]] end

@@ -1,7 +1,10 @@
 //! A simulation to and from a saved run.
 
+mod migration;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use migration::files_of_run;
 
 use super::schedule::{MarksState, StepState};
 use super::{Charts, Control, Input, Options, Simulation};
@@ -12,6 +15,7 @@ use crate::resolve::{Compiled, Listing, Part};
 use crate::saved::{self, Checked, Packer, Unpacker, ensure, format};
 use crate::scene::Shape;
 use crate::syntax::{self, Source, SourceMap};
+use crate::upgrade::LANGUAGE;
 use crate::walk::{Surroundings, with_room};
 use crate::world::{LinkDeclaration, Schema, shapes};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
@@ -35,19 +39,22 @@ fn numbered(mut schema: Schema, saved: &format::Program) -> Checked<Schema> {
     Ok(schema)
 }
 
-/// Parses the files in the order in which they were read, since each was read against those before it.
+fn source_of(file: &format::File) -> Source {
+    let hold = |source: Source, data: &format::Data| {
+        source.holding(&data.name, Data::new(&data.file, data.bytes.to_vec()))
+    };
+    file.data.iter().fold(Source::new(&file.name, &file.text).migrated(file.is_migrated), hold)
+}
+
+/// Numbers the files in the order in which they were read, since that tells which typed definitions are in force.
 fn read_files(files: &[format::File]) -> Result<(SourceMap, Listing), Error> {
     let mut sources = SourceMap::default();
     let mut parts: Vec<(usize, Part)> = Vec::new();
     let mut by_age: Vec<_> = files.iter().enumerate().collect();
     by_age.sort_by_key(|(_, file)| file.read_after);
     for (place, file) in by_age {
-        let hold = |source: Source, data: &format::Data| {
-            source.holding(&data.name, Data::new(&data.file, data.bytes.to_vec()))
-        };
-        let source = file.data.iter().fold(Source::new(&file.name, &file.text), hold);
-        let others: Vec<_> = parts.iter().map(|(_, part)| &*part.file).collect();
-        let parsed = with_room(|| syntax::parse(sources.add(source.clone()), source.text(), &others));
+        let source = source_of(file);
+        let parsed = with_room(|| syntax::parse(sources.add(source.clone()), source.text()));
         let part =
             Part { file: Arc::new(parsed.map_err(|errors| sources.error(errors))?), is_typed: file.is_typed };
         parts.insert(parts.partition_point(|(other, _)| *other < place), (place, part));
@@ -93,6 +100,7 @@ impl Simulation {
                 name: source.name().to_owned(),
                 text: source.text().to_owned(),
                 is_typed: part.is_typed,
+                is_migrated: source.is_migrated(),
                 read_after: sources.iter().filter(|&&other| other < part.file.source).count() as u32,
                 data: source.data().iter().map(data).collect(),
             }
@@ -106,6 +114,7 @@ impl Simulation {
             is_directed: kind.is_directed,
         };
         format::Program {
+            language: LANGUAGE,
             files: self.listing.parts.iter().map(file).collect(),
             seed: self.options.seed,
             world: self.options.world,
@@ -155,7 +164,7 @@ impl Simulation {
         reseeds: bool,
     ) -> Result<Simulation, Error> {
         let damaged = |fault: Message| saved::damaged(name, Error::from(fault).summary());
-        let run = saved::decode(name, bytes)?;
+        let run = migration::decode(name, bytes)?;
         let program = &run.program;
         let turns = program
             .turns
@@ -249,7 +258,7 @@ impl Simulation {
         } else {
             options.seed = old.seed;
         }
-        let is_reordered = options.turns.is_some_and(|turns| turns != self.compiled.program.turns);
+        let is_reordered = options.turns.is_some_and(|turns| turns.canonical() != self.compiled.program.turns);
         if options.world != old.world || is_reordered {
             let mut listing = self.listing.clone();
             let compiled = self.checked(&mut listing, &self.sources)?;

@@ -27,7 +27,10 @@ fn started(program: &str, options: Options) -> Result<Simulation, Error> {
     let source = declared.iter().zip(tables).fold(source, |source, ((name, _), table)| {
         source.holding(name, Data::new(table.file, table.text.into()))
     });
-    let mut simulation = Simulation::load(&[source], options).unwrap();
+    // The generator knows no types. An upgraded source runs in spite of the mistakes that they show.
+    let sources = [source];
+    let loaded = Simulation::load(&sources, options.clone());
+    let mut simulation = loaded.or_else(|_| Simulation::load(&crate::upgrade(&sources), options)).unwrap();
     simulation.keep_history();
     simulation.start().map(|()| simulation)
 }
@@ -175,8 +178,8 @@ fn a_cut_changed_or_newer_file_is_named_as_such() {
         changed[place] ^= 4;
         assert!(fault(&changed).starts_with("m.starling is damaged"), "{place}");
     }
-    let newer = [&saved[..12], &[2], &saved[13..]].concat();
-    assert_eq!(fault(&newer), "m.starling is a saved run of format 2, and this Starling reads up to 1");
+    let newer = [&saved[..12], &[3], &saved[13..]].concat();
+    assert_eq!(fault(&newer), "m.starling is a saved run of format 3, and this Starling reads up to 2");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use super::frame::Tail;
 use super::{Frame, Group, unset};
 use crate::diagnostic::Span;
 use crate::program::{Call, Command, Expr, Procedure, ProcedureId};
+use crate::turns::Turns;
 use crate::value::{Column, Ids, Selection};
 use crate::walk::schedule::{Paused, Position};
 use crate::walk::unwind::no_output;
@@ -40,7 +41,7 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
         let could_pause = std::mem::replace(&mut self.machine.pauses.is_allowed, false);
         let result = self
             .start(call.procedure, expr.span, &mut callee)
-            .and_then(|()| self.follow_tails(expr.span, &mut callee));
+            .and_then(|()| self.follow_tails(expr.span, &mut callee, false));
         self.machine.pauses.is_allowed = could_pause;
         result.map(|()| callee.outputs)
     }
@@ -60,24 +61,17 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
         }
         let earlier = self.machine.pauses.count();
         self.start(call.procedure, command.span, &mut callee)?;
-        self.finish_call(earlier, command.span, &mut callee, frame, rows)
+        self.follow_tails(command.span, &mut callee, false)?;
+        self.finish_call(earlier, frame, rows);
+        Ok(())
     }
 
     /// Those that have paused in the callee since `earlier` leave the caller's group too.
-    fn finish_call(
-        &mut self,
-        earlier: usize,
-        span: Span,
-        callee: &mut Frame,
-        frame: &mut Frame,
-        rows: Selection,
-    ) -> Flow {
-        self.follow_tails(span, callee)?;
+    fn finish_call(&mut self, earlier: usize, frame: &mut Frame, rows: Selection) {
         for paused in &mut self.machine.pauses.paused[earlier..] {
             paused.rows = rows.at(paused.rows.all());
             frame.depart(paused.rows.all());
         }
-        Ok(())
     }
 
     fn start(&mut self, id: ProcedureId, span: Span, callee: &mut Frame) -> Flow {
@@ -164,14 +158,20 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
 
     /// Pauses the rows that made a recursive tail call, or where they cannot pause, loops. The calls are
     /// gathered in the first frame again, so that those who go to one procedure stay one group.
-    fn follow_tails(&mut self, span: Span, first: &mut Frame) -> Flow {
+    ///
+    /// `has_paused` tells that the rows paused in the pass that their calls end. One by one, they then go straight on
+    /// to the next pass, as in a `loop`.
+    fn follow_tails(&mut self, span: Span, first: &mut Frame, has_paused: bool) -> Flow {
+        let mut goes_straight_on = has_paused && self.machine.turns == Turns::OneByOne;
         while !first.tails.is_empty() {
             let tail = first.tails.remove(0);
             let id = tail.procedure;
             let (rows, mut frame) = self.tail_frame(tail, first);
+            let is_endless = self.procedure(id).is_endless && !std::mem::take(&mut goes_straight_on);
+            let open_loop = if is_endless { OpenLoop::Endless } else { OpenLoop::Conditional };
             if rows.is_empty() {
                 continue;
-            } else if self.pauses_in(OpenLoop::Conditional, first.kind) {
+            } else if self.pauses_in(open_loop, first.kind) {
                 let position = Position::at_start_of(id, frame.all());
                 self.machine.pauses.paused.push(Paused { rounds: 1, rows, position });
                 continue;
@@ -202,9 +202,12 @@ impl Executor<'_, '_> {
         let id = ProcedureId(position.next_way());
         let mut callee = position.next_frame(frame.kind, frame.agents.clone());
         let earlier = self.machine.pauses.count();
+        let has_paused = !position.is_at_start();
         self.in_procedure(id, span, &mut callee, |walker, commands, callee| {
             walker.resume_block(commands, position, callee)
         })?;
-        self.finish_call(earlier, span, &mut callee, frame, frame.rows())
+        self.follow_tails(span, &mut callee, has_paused)?;
+        self.finish_call(earlier, frame, frame.rows());
+        Ok(())
     }
 }

@@ -93,7 +93,7 @@ impl<A: Access> Walker<'_, '_, A> {
                     _ => self.run_branches(blocks, frame, |branch| rows.where_is(&marks, branch == 0)),
                 }
             }
-            CommandKind::Case { value, choices, blocks } => {
+            CommandKind::Case { value, choices, blocks, .. } => {
                 let values = self.input(value, frame.group(rows))?;
                 self.after_inputs(command, frame, rows);
                 let choose = |value: Value| choices.iter().position(|choice| *choice == value);

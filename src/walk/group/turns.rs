@@ -82,7 +82,7 @@ impl<A: Access> Walker<'_, '_, A> {
         let is_output =
             || matches!(command.kind, CommandKind::Act { word, .. } if word.effects.contains(&WRITES_OUTPUT));
         if rows.len() > 1
-            && self.machine.context.program.turns == Turns::Shuffled
+            && self.machine.turns == Turns::Together
             && !is_output()
             && let Some(world) = A::writable(&mut self.world)
         {
@@ -153,7 +153,7 @@ impl Executor<'_, '_> {
         let rows = frame.rows();
         if rows.len() == 1 {
             return self.in_turns(Task::of_body(body), rows, frame);
-        } else if !body.is_one_by_one {
+        } else if self.machine.turns != Turns::OneByOne {
             return self.run_block(&body.commands, frame, rows);
         }
         let order = self.world.next_order();

@@ -1,6 +1,6 @@
 //! A job is a pressed button or a typed line, with all the agents that are paused in it.
 
-use super::sleeper::{Role, Sleeper, merged};
+use super::sleeper::{Origin, Role, Sleeper, merged};
 use super::{PauseState, UNTIL_DONE};
 use crate::maths::{Threads, in_pool, with_threads, with_vector_instructions};
 use crate::program::{CommandKind, Line, Repetition};
@@ -188,7 +188,7 @@ impl Job {
     }
 
     fn run_groups(&mut self, executor: &mut Executor, is_alone: bool) -> Flow {
-        let due = self.due(executor.world, executor.machine.context.program.turns);
+        let due = self.due(executor.world);
         if is_alone && executor.world.shortcuts.lone_loops {
             executor.machine.pauses.lone_group = self.lone_group(&due);
         }
@@ -219,7 +219,7 @@ impl Job {
     }
 
     /// All that run in this round before the observer, in their order.
-    fn due(&mut self, world: &mut World, turns: Turns) -> Vec<Due> {
+    fn due(&mut self, world: &mut World) -> Vec<Due> {
         let starters = match self.line.repetition {
             Repetition::TurtlesForever => self.turtles_in_no_pass(world),
             _ => Ids::NONE,
@@ -229,13 +229,13 @@ impl Job {
         sleepers.retain(|sleeper| !sleeper.slots.is_empty());
 
         // Those who go one by one have each paused by themselves, and are mixed with those who start.
-        let are_mixed = turns == Turns::OneByOne && !sleepers.is_empty();
-        let mut due: Vec<Due> = Vec::new();
-        if are_mixed {
-            due.extend(sleepers.into_iter().map(Due::Resume));
+        let (alone, grouped): (Vec<_>, Vec<_>) =
+            sleepers.into_iter().partition(|sleeper| sleeper.origin.turns == Turns::OneByOne);
+        let are_mixed = !alone.is_empty();
+        let mut due: Vec<Due> = alone.into_iter().chain(merged(grouped, world)).map(Due::Resume).collect();
+        if are_mixed && self.line.body.is_one_by_one() {
             due.extend(starters.all().iter().map(|slot| Due::Start(Ids::one(slot))));
         } else {
-            due.extend(merged(sleepers, world).into_iter().map(Due::Resume));
             due.extend((!starters.is_empty()).then_some(Due::Start(starters)));
         }
         due.sort_by_key(Due::order);
@@ -265,7 +265,8 @@ impl Job {
     }
 
     fn resume_group(&mut self, executor: &mut Executor, group: Sleeper) -> Flow {
-        let Sleeper { root, role, kind, slots, mut position, .. } = group;
+        let Sleeper { origin: Origin { root, role, turns }, kind, slots, mut position, .. } = group;
+        executor.machine.turns = turns;
         let mut frame = position.next_frame(kind, slots);
         let earlier = executor.machine.pauses.sleepers.len();
         // The observer's locals live in its own position while it waits.

@@ -1,4 +1,4 @@
-//! Rule 3: pausing, and going on in a later round.
+//! Pausing, and going on in a later round.
 //!
 //! A group that pauses leaves its frame, and each construct round it adds the way taken to its position, going
 //! out: a block the command's index, an `if` the branch, a call the procedure and its locals. Resuming walks

@@ -1,8 +1,8 @@
 //! Who may pause, what a pause leaves behind, and the way back in.
 
 use super::Position;
-use super::sleeper::{Role, Sleeper};
-use crate::program::{Body, Command, CommandKind, OpenLoops, Pauses};
+use super::sleeper::{Origin, Role, Sleeper};
+use crate::program::{Body, Command, CommandKind, Pauses};
 use crate::turns::Turns;
 use crate::value::{Ids, Numbers, Selection};
 use crate::walk::group::{Frame, IN_A_PASS};
@@ -91,7 +91,7 @@ impl<A: Access> Walker<'_, '_, A> {
         pauses.is_allowed
             && match kind {
                 Kind::Observer => !pauses.observer_is_alone,
-                _ => open_loop == OpenLoop::Endless || self.machine.context.program.turns != Turns::OneByOne,
+                _ => open_loop == OpenLoop::Endless || self.machine.turns != Turns::OneByOne,
             }
     }
 
@@ -107,11 +107,10 @@ impl<A: Access> Walker<'_, '_, A> {
     /// Whether some code could pause an agent of a kind here.
     #[inline]
     pub fn may_pause(&self, pauses: Pauses, kind: Kind) -> bool {
-        let any = |loops: OpenLoops, kind| {
-            (loops.endless && self.pauses_in(OpenLoop::Endless, kind))
-                || (loops.conditional && self.pauses_in(OpenLoop::Conditional, kind))
-        };
-        pauses.waits || any(pauses.own, kind) || (kind == Kind::Observer && any(pauses.asked, Kind::Turtle))
+        pauses.waits
+            || (pauses.own.endless && self.pauses_in(OpenLoop::Endless, kind))
+            || (pauses.own.conditional && self.pauses_in(OpenLoop::Conditional, kind))
+            || (pauses.asked && kind == Kind::Observer && self.machine.pauses.is_allowed)
     }
 }
 
@@ -125,23 +124,22 @@ impl Executor<'_, '_> {
         from: Option<&mut Position>,
     ) -> Flow {
         let earlier = self.machine.pauses.count();
-        match from {
-            None => self.run_body(root, frame)?,
-            Some(position) => self.resume_block(&root.commands, position, frame)?,
+        let outer = self.machine.turns;
+        if role == Role::Awaited {
+            self.machine.turns = root.turns;
         }
+        let result = match from {
+            None => self.run_body(root, frame),
+            Some(position) => self.resume_block(&root.commands, position, frame),
+        };
+        let turns = std::mem::replace(&mut self.machine.turns, outer);
+        result?;
         let pauses = &mut self.machine.pauses;
         for Paused { rounds, rows, mut position } in pauses.paused.drain(earlier..) {
             position.leave_frame(frame.group(rows.all()));
             let slots = frame.agents.all().at(rows.all());
-            pauses.sleepers.push(Sleeper::new(
-                self.world,
-                rounds,
-                root.clone(),
-                role,
-                frame.kind,
-                slots,
-                position,
-            ));
+            let origin = Origin { root: root.clone(), role, turns };
+            pauses.sleepers.push(Sleeper::new(self.world, rounds, origin, frame.kind, slots, position));
         }
         Ok(())
     }

@@ -47,6 +47,11 @@ impl Position {
         });
     }
 
+    /// Whether the procedure that it has come into has yet to run its first command.
+    pub fn is_at_start(&self) -> bool {
+        self.ways.last() == Some(&AT_START)
+    }
+
     pub fn next_way(&mut self) -> usize {
         self.ways.pop().expect("a position has a way for each construct") as usize
     }

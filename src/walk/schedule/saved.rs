@@ -5,7 +5,7 @@
 
 use super::jobs::{Job, Observer};
 use super::position::{AT_START, SavedFrame};
-use super::sleeper::{Role, Sleeper, merged};
+use super::sleeper::{Origin, Role, Sleeper, merged};
 use super::{Position, UNTIL_DONE};
 use crate::diagnostic::{Message, Span};
 use crate::program::{Body, Command, CommandKind, Counting, Line, ProcedureId, Program, Repetition};
@@ -127,10 +127,11 @@ fn has_sound_counts(path: &Path, locals: &[Column], len: usize) -> bool {
 
 impl Surroundings<'_> {
     fn save_group(self, group: Sleeper, rounds: Option<u64>, packer: &mut Packer) -> Checked<format::Group> {
-        let Sleeper { root, kind, slots, mut position, .. } = group;
+        let Sleeper { origin: Origin { root, turns, .. }, kind, slots, mut position, .. } = group;
         let mut saved = format::Group {
             agents: self.save_agents(kind, slots.all()),
             rounds,
+            is_together: turns != root.turns,
             parents: None,
             frames: Vec::new(),
         };
@@ -259,12 +260,16 @@ impl Surroundings<'_> {
         }
         position.ways.reverse();
         position.frames.reverse();
-        Ok(Sleeper::new(self.world, 0, root, role, kind, slots, position))
+        let turns = match role {
+            Role::Child if saved.is_together => Turns::Together,
+            _ => root.turns,
+        };
+        Ok(Sleeper::new(self.world, 0, Origin { root, role, turns }, kind, slots, position))
     }
 
     /// Those who go one by one pause each by itself.
     fn as_paused(self, group: Sleeper) -> Vec<Sleeper> {
-        if self.program.turns != Turns::OneByOne {
+        if group.origin.turns != Turns::OneByOne {
             return vec![group];
         }
         let one = |(row, slot): (u32, u32)| {
@@ -274,7 +279,7 @@ impl Surroundings<'_> {
             };
             let frames = group.position.frames.iter().map(pick).collect();
             let position = Position { ways: group.position.ways.clone(), frames };
-            Sleeper::new(self.world, 0, group.root.clone(), group.role, group.kind, Ids::one(slot), position)
+            Sleeper::new(self.world, 0, group.origin.clone(), group.kind, Ids::one(slot), position)
         };
         (0..).zip(group.slots.all().iter()).map(one).collect()
     }
@@ -326,6 +331,9 @@ impl Job {
         let Observer::Paused(_, observer) = &self.observer else { return Ok(()) };
         let shared = observer.position.frames[0].columns.len();
         let mut asked = self.sleepers.values().flatten().filter(|group| group.is_awaited());
-        ensure(asked.all(|group| usize::from(group.root.given) <= shared), "the observer lacks a local")
+        ensure(
+            asked.all(|group| usize::from(group.origin.root.given) <= shared),
+            "the observer lacks a local",
+        )
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Position;
 use crate::program::Body;
+use crate::turns::Turns;
 use crate::value::{Ids, Selection};
 use crate::world::{Agent, Census, Kind, World};
 use std::sync::Arc;
@@ -14,13 +15,20 @@ pub enum Role {
     Awaited,
 }
 
+/// Where and how a group began.
+#[derive(Clone)]
+pub struct Origin {
+    /// The line, asked block or birth that its position starts in.
+    pub root: Arc<Body>,
+    pub role: Role,
+    pub turns: Turns,
+}
+
 /// A paused group whose position is complete.
 #[derive(Clone)]
 pub struct Sleeper {
     pub rounds: u64,
-    /// The line, asked block or birth that the position starts in.
-    pub root: Arc<Body>,
-    pub role: Role,
+    pub origin: Origin,
     pub kind: Kind,
     pub slots: Ids,
     pub position: Position,
@@ -35,23 +43,13 @@ impl Sleeper {
     pub fn new(
         world: &World,
         rounds: u64,
-        root: Arc<Body>,
-        role: Role,
+        origin: Origin,
         kind: Kind,
         slots: Ids,
         position: Position,
     ) -> Sleeper {
-        let mut sleeper = Sleeper {
-            rounds,
-            root,
-            role,
-            kind,
-            slots,
-            position,
-            ids: Vec::new(),
-            generation: 0,
-            census: None,
-        };
+        let mut sleeper =
+            Sleeper { rounds, origin, kind, slots, position, ids: Vec::new(), generation: 0, census: None };
         sleeper.take_census(world);
         sleeper
     }
@@ -67,7 +65,7 @@ impl Sleeper {
     }
 
     pub fn is_awaited(&self) -> bool {
-        self.role == Role::Awaited
+        self.origin.role == Role::Awaited
     }
 
     /// The rows of the living, and their present slots.
@@ -101,12 +99,12 @@ impl Sleeper {
 
     /// Turtles go before patches, and groups by their lowest slot.
     pub fn order(&self) -> (Kind, u32, Role) {
-        (self.kind, self.slots.all().get(0), self.role)
+        (self.kind, self.slots.all().get(0), self.origin.role)
     }
 
     /// Only equality means anything here, since it rests on an address.
-    fn spot(&self) -> (*const Body, &[u32]) {
-        (Arc::as_ptr(&self.root), &self.position.ways)
+    fn spot(&self) -> (*const Body, u8, &[u32]) {
+        (Arc::as_ptr(&self.origin.root), self.origin.turns as u8, &self.position.ways)
     }
 
     /// Takes in the agents of others at the same position.

@@ -23,6 +23,8 @@ use std::sync::Arc;
 /// A block that others run, for one who asks or gives birth.
 struct Others {
     kind: Kind,
+    /// None for a child, which keeps its parent's order.
+    turns: Option<Turns>,
     block: Block<Write>,
     /// The locals that each has for itself.
     locals: usize,
@@ -57,6 +59,8 @@ impl Others {
         asker.save(world);
         machine.calls = calls.plus(self.calls(slots.len()));
         machine.turn.running.is_lent = false;
+        let turns = machine.turns;
+        machine.turns = self.turns.unwrap_or(turns);
         let exit = match self.kind {
             Kind::Turtle if world.turtles.gains_by_warming(slots) => {
                 self.take_warmed_turns(slots, world, machine)
@@ -67,6 +71,7 @@ impl Others {
         machine.turn.running = asker;
         machine.turn.running.load(world);
         machine.calls = calls;
+        machine.turns = turns;
         or_leave!(exit);
         Exit::if_alive(world, machine)
     }
@@ -113,7 +118,7 @@ impl Others {
         let selection = Selection::List(slots);
         let is_fit = slots.len() <= SMALL_GROUP
             && world.shortcuts.unseen_order
-            && machine.context.program.turns == Turns::ByWho
+            && body.turns == Turns::ByWho
             // An endless `while` would keep a later one from failing.
             && body.pauses == Pauses::default()
             && Backup::is_whole(world, footprint, selection);
@@ -150,7 +155,7 @@ impl Others {
         match slots.len() {
             len if !self.fit(len, machine) => return self.hand_over(body, slots, world, machine),
             1 => {}
-            _ if body.is_one_by_one && !could_be_group => world.next_order().shuffle(slots),
+            _ if body.is_one_by_one() && !could_be_group => world.next_order().shuffle(slots),
             _ if is_in_who_order => {}
             _ => {
                 let exit = self.run_unseen(body, slots, world, machine);
@@ -175,10 +180,11 @@ impl Builder<'_> {
         let kind = asked.kind();
         let body = body.clone();
         // A group that has only one command, and takes turns at that, goes one after another anyway.
-        let is_in_who_order = self.program.turns == Turns::ByWho
+        let is_in_who_order = body.turns == Turns::ByWho
             && matches!(&body.commands[..], [only] if only.pace[kind] == Pace::InTurns);
         let others = |builder: &mut Self| Others {
             kind,
+            turns: Some(body.turns),
             block: builder.up_to(builder.nesting.frame + usize::from(body.locals), |builder| {
                 builder.run_by(kind, |builder| builder.block(&body.commands))
             }),
@@ -204,7 +210,7 @@ impl Builder<'_> {
                 })
             }
             Asked::Members(query) if is_observer && query.name.place == Place::Anywhere => {
-                if query.test.is_some() || !body.is_one_by_one || body.unseen_order.is_some() {
+                if query.test.is_some() || !body.is_one_by_one() || body.unseen_order.is_some() {
                     return declining::<A>();
                 }
                 let set = query.name.set;
@@ -258,10 +264,9 @@ impl Builder<'_> {
     }
 
     pub fn birth<A: Access>(&mut self, command: &Command, body: &Body) -> Step<A> {
-        // A child may pause where its parent may not, but for a `while` when all go one by one.
-        let mut pauses = body.pauses;
-        pauses.own.conditional &= self.program.turns != Turns::OneByOne;
-        if (Pauses { asked: Default::default(), ..pauses }) != Pauses::default() {
+        // A child may pause where its parent may not.
+        let pauses = body.pauses;
+        if pauses.waits || pauses.own.endless {
             return declining::<A>();
         }
         let own = Register(self.top);
@@ -271,6 +276,7 @@ impl Builder<'_> {
         });
         let child = Others {
             kind: Kind::Turtle,
+            turns: None,
             block,
             locals: body.locals.into(),
             handover: self.handover(command),
@@ -280,7 +286,8 @@ impl Builder<'_> {
         let given = usize::from(body.given);
         let draws = command.draws;
         change::<A>(move |world, machine| {
-            if !(world.turtles.has_room(1) && child.fit(1, machine)) {
+            let may_pause = pauses.own.conditional && machine.turns != Turns::OneByOne;
+            if may_pause || !(world.turtles.has_room(1) && child.fit(1, machine)) {
                 return Exit::Declined;
             }
             let parent = machine.turn.agent();

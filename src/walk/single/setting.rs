@@ -79,7 +79,7 @@ impl Builder<'_> {
                 (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch)
             );
         let is_together =
-            only.pace[kind] == Pace::Together && (!body.is_one_by_one || body.unseen_order.is_some());
+            only.pace[kind] == Pace::Together && (!body.is_one_by_one() || body.unseen_order.is_some());
         if !is_own || !is_together || variable.is_built_in() {
             return None;
         }
@@ -96,6 +96,6 @@ impl Builder<'_> {
             }
             _ => return None,
         };
-        Some(Setting { variable, given, is_one_by_one: body.is_one_by_one })
+        Some(Setting { variable, given, is_one_by_one: body.is_one_by_one() })
     }
 }

@@ -128,7 +128,7 @@ impl Builder<'_> {
             CommandKind::Set { access, value } => self.set::<A>(draws, access, value),
             CommandKind::Act { word, action, inputs } => self.act::<A>(command, word, *action, inputs),
             CommandKind::If { test, blocks, .. } => self.branch::<A>(draws, test, blocks),
-            CommandKind::Case { value, choices, blocks } => self.case::<A>(draws, value, choices, blocks),
+            CommandKind::Case { value, choices, blocks, .. } => self.case::<A>(draws, value, choices, blocks),
             CommandKind::Count { counting, input, block, .. } => {
                 self.counted::<A>(draws, *counting, input, block)
             }

@@ -11,13 +11,11 @@ mod paths;
 
 pub use network::Network;
 
-use super::variables::{LINK_VARIABLES, no_label};
 use super::{EVERY_BREED, LinkDeclaration, NONE, Point, Population, Stream, World};
 use crate::diagnostic::Message;
 use crate::limits::{LINKS, VARIABLE_CELLS, spelled};
 use crate::value::{Column, Ids, Selection, Value};
-use std::iter::repeat;
-use std::sync::LazyLock;
+use std::sync::Arc;
 
 /// All links, or those of one kind. Kinds are numbered from 1.
 pub type LinkKind = u8;
@@ -25,8 +23,6 @@ pub const EVERY_KIND: LinkKind = 0;
 
 /// In place of a kind.
 const DEAD: u8 = u8::MAX;
-
-const GRAY: f64 = 5.0;
 
 #[derive(Clone)]
 pub struct Links {
@@ -38,6 +34,8 @@ pub struct Links {
     streams: Vec<Stream>,
     /// By variable.
     pub columns: Vec<Column>,
+    /// What each variable of a new link starts as.
+    pub(super) starts: Arc<[Value]>,
     /// The slots of the dead that a running group may still hold, and those that none can.
     dead: Vec<u32>,
     free: Vec<u32>,
@@ -48,24 +46,15 @@ pub struct Links {
     pub(super) deaths: u64,
 }
 
-/// What the built-in variables start as.
-static FIRST_VALUES: LazyLock<[Value; LINK_VARIABLES.len()]> =
-    LazyLock::new(|| [GRAY.into(), 1.0.into(), true.into(), no_label().get(0)]);
-
 impl Links {
-    pub fn new(kinds: &[LinkDeclaration], variables: usize, source: Stream) -> Links {
+    pub fn new(kinds: &[LinkDeclaration], starts: Arc<[Value]>, source: Stream) -> Links {
         Links {
             networks: kinds.iter().map(|kind| Network::new(kind.is_directed)).collect(),
             kinds: Vec::new(),
             ends: Vec::new(),
             streams: Vec::new(),
-            columns: FIRST_VALUES
-                .iter()
-                .cloned()
-                .map(Column::One)
-                .chain(repeat(Column::ZERO))
-                .take(variables)
-                .collect(),
+            columns: starts.iter().cloned().map(Column::One).collect(),
+            starts,
             dead: Vec::new(),
             free: Vec::new(),
             source,
@@ -75,7 +64,7 @@ impl Links {
     }
 
     pub(super) fn clear(&mut self, kinds: &[LinkDeclaration], source: Stream) {
-        let new = Links::new(kinds, self.columns.len(), source);
+        let new = Links::new(kinds, self.starts.clone(), source);
         *self = Links { changes: self.changes + 1, deaths: self.deaths + 1, ..new };
     }
 
@@ -168,8 +157,7 @@ impl Links {
         self.kinds[row] = kind;
         self.ends[row] = ends;
         self.streams[row] = self.source.branch(0);
-        for (variable, column) in (0..).zip(&mut self.columns) {
-            let first = FIRST_VALUES.get(variable).unwrap_or(&Value::ZERO);
+        for (first, column) in self.starts.iter().zip(&mut self.columns) {
             if !matches!(column, Column::One(only) if only == first) {
                 column.set(self.kinds.len(), slot, first.clone());
             }

@@ -13,6 +13,7 @@ use super::{Census, NONE, Point, Population, Stream, Topology, color, variables:
 use crate::diagnostic::Message;
 use crate::limits::{TURTLES, VARIABLE_CELLS, spelled};
 use crate::value::{Column, Ids, Selection, Value, indices_of_ones};
+use std::sync::Arc;
 use wide::u8x16;
 
 /// All turtles, or those of one breed. Breeds are numbered from 1; a turtle of no breed has the breed 0.
@@ -58,10 +59,12 @@ pub struct Turtles {
     /// Grows at every turn.
     pub turns: u64,
     pub(super) census: Census,
+    /// What each variable of a new turtle starts as.
+    pub(super) starts: Arc<[Value]>,
 }
 
 impl Turtles {
-    pub fn new(topology: Topology, variables: usize, breeds: usize, source: Stream) -> Turtles {
+    pub fn new(topology: Topology, starts: Arc<[Value]>, breeds: usize, source: Stream) -> Turtles {
         Turtles {
             topology,
             whos: Vec::new(),
@@ -70,7 +73,8 @@ impl Turtles {
             headings: Vec::new(),
             breeds: Vec::new(),
             streams: Vec::new(),
-            columns: vec![Column::ZERO; variables],
+            columns: starts.iter().cloned().map(Column::One).collect(),
+            starts,
             counts: [0; 256],
             next_who: 0.0,
             gapless_from: 0,
@@ -92,7 +96,7 @@ impl Turtles {
             layout: self.layout + 1,
             enrolments: self.enrolments + 1,
             census: Census { generation: generation + 1, deaths: deaths + 1, compactions },
-            ..Turtles::new(self.topology, self.columns.len(), self.lookups.len() - 1, source)
+            ..Turtles::new(self.topology, self.starts.clone(), self.lookups.len() - 1, source)
         };
     }
 
@@ -261,7 +265,11 @@ impl Turtles {
         if self.count(EVERY_BREED) as f64 + more > TURTLES as f64 {
             return Err(Message::new(format!("there may be at most {} turtles", spelled(TURTLES))));
         }
-        check_cells(self.count(EVERY_BREED) + more as usize, self.columns.len(), "turtles")?;
+        check_cells(
+            self.count(EVERY_BREED) + more as usize,
+            self.columns.len() - TURTLE_VARIABLES.len(),
+            "turtles",
+        )?;
         if self.slots() as f64 + more > 2.0 * TURTLES as f64 {
             return Err(Message::new("too many turtles have been born and have died within one `ask`").hint(
                 "put the loop outside the `ask`, so that the dead can be cleared away between passes",
@@ -292,10 +300,10 @@ impl Turtles {
     }
 
     /// Makes a turtle at each point, with the heading beside it and colours in turn.
-    pub fn create(&mut self, breed: Breed, starts: impl ExactSizeIterator<Item = (Point, f64)>) -> Ids {
+    pub fn create(&mut self, breed: Breed, places: impl ExactSizeIterator<Item = (Point, f64)>) -> Ids {
         let len = self.slots();
-        let count = starts.len();
-        for ([x, y], heading) in starts {
+        let count = places.len();
+        for ([x, y], heading) in places {
             self.xs.push(x);
             self.ys.push(y);
             self.headings.push(heading);
@@ -306,10 +314,7 @@ impl Turtles {
                 COLOR => Column::Numbers(
                     (0..count).map(|place| color::in_turn(self.next_who as usize + place)).collect(),
                 ),
-                SIZE | PEN_SIZE => Column::One(Value::Number(1.0)),
-                LABEL => no_label(),
-                SHOWN | PEN_DOWN => Column::One(Value::Bool(variable == SHOWN)),
-                _ => Column::ZERO,
+                _ => Column::One(self.starts[usize::from(variable)].clone()),
             };
             column.append(len, count, values);
         }

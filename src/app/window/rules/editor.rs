@@ -16,6 +16,7 @@ use crate::app::window::egui::{
     self, Align, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, StrokeKind, TextEdit, Ui,
 };
 use crate::app::window::theme::colors;
+use crate::diagnostic::{Edit, Mend};
 use crate::live::board::{Board, Cause};
 use crate::live::draft::Draft;
 
@@ -108,6 +109,12 @@ impl Editor {
         let at = text.ceil_char_boundary(text.len() - tail);
         draft.edit(text);
         self.select(at..at);
+    }
+
+    /// One undo takes the whole mend back.
+    pub(super) fn mend(&mut self, draft: &mut Draft, mend: &Mend) {
+        self.history.add_undo(&draft.text().to_owned());
+        self.restore(draft, &Edit::apply_all(&mend.edits, draft.text(), 0));
     }
 
     fn accept(&mut self, draft: &mut Draft) {

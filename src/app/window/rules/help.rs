@@ -6,6 +6,7 @@ use crate::advice::document::{Call, Problem, WordHelp};
 use crate::app::window::egui::text::{LayoutJob, TextFormat};
 use crate::app::window::egui::{Color32, CursorIcon, Label, RichText, Sense, Ui};
 use crate::app::window::theme::{self, colors};
+use crate::diagnostic::Mend;
 
 /// A tooltip shows this many lines of a procedure.
 const MOST_LINES: usize = 12;
@@ -33,8 +34,10 @@ pub(super) fn show_problem(ui: &mut Ui, head: &str, problem: &Problem) {
     }
 }
 
-/// The problem on the cursor's line or else the first, and a line on the word at the cursor.
-pub(super) fn show_foot(ui: &mut Ui, document: &Document, editor: &mut Editor) {
+/// The problem on the cursor's line or else the first, and a line on the word at the cursor. Gives the mend that was
+/// clicked, if any was.
+pub(super) fn show_foot(ui: &mut Ui, document: &Document, editor: &mut Editor) -> Option<Mend> {
+    let mut chosen = None;
     let at = document.text().floor_char_boundary(editor.cursor());
     let line = |at: usize| document.source().line_of(at as u32).0;
     let problems: Vec<_> = document.problems().iter().filter(|each| !editor.is_being_typed(each)).collect();
@@ -58,6 +61,15 @@ pub(super) fn show_foot(ui: &mut Ui, document: &Document, editor: &mut Editor) {
             let start = if here.is_some() { later } else { problem }.range.start;
             editor.go_to(start..start);
         }
+        if !problem.mends.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                for mend in &problem.mends {
+                    if ui.button(&mend.title).clicked() {
+                        chosen = Some(mend.clone());
+                    }
+                }
+            });
+        }
     }
     let text = match (document.call_at(at), document.hover(at)) {
         (Some(call), help) if help.as_ref().is_none_or(|(word, _)| word.start == call.start) => {
@@ -73,6 +85,7 @@ pub(super) fn show_foot(ui: &mut Ui, document: &Document, editor: &mut Editor) {
         }
     };
     ui.add(Label::new(text).truncate());
+    chosen
 }
 
 fn inputs_due(call: &Call) -> LayoutJob {

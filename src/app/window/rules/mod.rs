@@ -69,7 +69,10 @@ impl RulesPane {
         }
         let found = self.search.show(ui, draft.text(), editor);
         let foot = egui::TopBottomPanel::bottom("advice").frame(Frame::new()).show_separator_line(false);
-        foot.min_height(0.0).show_inside(ui, |ui| help::show_foot(ui, &draft.document, editor));
+        let foot = foot.min_height(0.0).show_inside(ui, |ui| help::show_foot(ui, &draft.document, editor));
+        if let Some(mend) = foot.inner {
+            editor.mend(draft, &mend);
+        }
         egui::CentralPanel::default()
             .frame(theme::well().inner_margin(Margin::symmetric(0, 2)))
             .show_inside(ui, |ui| editor.show(ui, desk.shown, draft, board, &found));

@@ -1,12 +1,17 @@
 //! The resolved tree, as data only. The resolver makes it and the walker runs it.
 
+pub mod tree;
+mod value_type;
+
+pub use value_type::{Breeds, Kinds, ValueType};
+
 use crate::diagnostic::Span;
 use crate::turns::Turns;
 use crate::value::Value;
 use crate::words::blocks::Over;
 use crate::words::families::{Place, QueryName, Suffix, Verb};
 use crate::words::{Action, Callers, Reporter, Tag, Word};
-use crate::world::{Breed, Kind, Owners, PerKind, Set, TurtleVariables, Variable};
+use crate::world::{Breed, EVERY_BREED, Kind, Owners, PerKind, Set, TurtleVariables, Variable};
 use std::any::Any;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
@@ -68,6 +73,10 @@ pub struct Procedure {
     pub span: Span,
     pub reports: bool,
     pub body: Body,
+    /// Whether its recursive tail calls have no way out, so that they pause as `loop` does.
+    pub is_endless: bool,
+    /// Whether the turtle that runs it may `die`.
+    pub may_die: bool,
     /// Whether it may draw random numbers, or look at its asker, itself or through others.
     pub draws: bool,
     pub uses_asker: bool,
@@ -80,14 +89,22 @@ pub struct Body {
     /// How many locals come from outside: they are the inputs, or the locals round the block.
     pub given: u16,
     pub locals: u16,
-    /// Whether those who are asked to run it go one by one.
-    pub is_one_by_one: bool,
+    /// The order of those who are asked to run it. Children run the block of their birth in their parents' order.
+    pub turns: Turns,
+    /// The brackets round the block of an ask or a button.
+    pub brackets: Option<Span>,
     /// Where no agent could tell in what order they ran it.
     pub unseen_order: Option<Footprint>,
     /// Whether it may move its agent, and never asks where turtles are.
     pub moves_unseen: bool,
     pub pauses: Pauses,
     pub memo: Memo,
+}
+
+impl Body {
+    pub fn is_one_by_one(&self) -> bool {
+        self.turns == Turns::OneByOne
+    }
 }
 
 /// All that some code may change, so that a short cut can put it back.
@@ -97,14 +114,14 @@ pub struct Footprint {
     pub draws: bool,
 }
 
-/// What in some code may pause it, under rule 3.
+/// What in some code may pause it.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Pauses {
     /// It waits, or asks others to.
     pub waits: bool,
     pub own: OpenLoops,
-    /// Those that it asks others to run.
-    pub asked: OpenLoops,
+    /// It asks others to run a loop that pauses them.
+    pub asked: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -240,6 +257,14 @@ impl Command {
         commands.iter().flat_map(|command| command.uses.iter()).collect()
     }
 
+    /// The local that it makes, if it is a `let`.
+    pub fn new_local(&self) -> Option<LocalId> {
+        match self.kind {
+            CommandKind::SetLocal { local, .. } if local.0 == self.in_sight => Some(local),
+            _ => None,
+        }
+    }
+
     /// Whether, run together, it either changes all that it is to or fails and changes nothing.
     pub fn is_atomic(&self) -> bool {
         matches!(self.kind, CommandKind::Set { .. } | CommandKind::Act { .. })
@@ -276,6 +301,7 @@ pub enum CommandKind {
     Case {
         value: Expr,
         choices: Vec<Value>,
+        choice_spans: Vec<Span>,
         blocks: Vec<Vec<Command>>,
     },
     /// `repeat`, `dotimes` and `dolist`. The count so far and the input are kept in the two locals of
@@ -286,7 +312,7 @@ pub enum CommandKind {
         state: [LocalId; 2],
         block: Vec<Command>,
     },
-    /// `loop`, `while` and `every`.
+    /// `loop`, `while` and `every`. A `while [true]` with no way out has no test.
     Loop {
         test: Option<Expr>,
         block: Vec<Command>,
@@ -419,6 +445,17 @@ impl Asked {
         }
     }
 
+    /// The breeds, or the kinds of link, that may be among them.
+    pub fn breeds(&self) -> Breeds {
+        match self {
+            Asked::Members(query) => query.breeds(),
+            Asked::Turtle(who) => who.value_type.breeds(),
+            Asked::List(whos) => whos.value_type.any_item().breeds(),
+            Asked::New { breed, .. } | Asked::Rows { breed, .. } => Breeds::of(*breed),
+            Asked::Link(_) => Breeds::ALL,
+        }
+    }
+
     /// Its query, if that finds turtles along links.
     pub fn along_links(&self) -> Option<&Query> {
         let Asked::Members(query) = self else { return None };
@@ -474,6 +511,8 @@ pub struct Call {
 pub struct Expr {
     pub span: Span,
     pub kind: ExprKind,
+    /// What the program's own code can make it. A typed line may put any value in a variable, so this is no proof.
+    pub value_type: ValueType,
     /// Tells this draw from the others of its command, for a node that may draw.
     pub site: u32,
     /// The depth of the tree from here down.
@@ -493,7 +532,13 @@ impl Expr {
         let below = inputs.iter().chain(blocks.into_iter().flatten()).map(|part| part.height).max();
         let is_leap = matches!(kind, ExprKind::Call(_) | ExprKind::Query(_) | ExprKind::Each(_));
         let is_simple = !is_leap && inputs.iter().all(|input| input.is_simple);
-        Expr { span, site: 0, height: 1 + below.unwrap_or(0), is_simple, changes: false, kind }
+        let value_type =
+            if let ExprKind::Constant(value) = &kind { ValueType::of_value(value) } else { ValueType::ANY };
+        Expr { span, value_type, site: 0, height: 1 + below.unwrap_or(0), is_simple, changes: false, kind }
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        if let ExprKind::Constant(value) = &self.kind { Some(value) } else { None }
     }
 
     pub fn unguarded(&self) -> &Expr {
@@ -619,6 +664,15 @@ pub struct Query {
 impl Query {
     pub fn member_kind(&self) -> Kind {
         self.name.set.kind()
+    }
+
+    /// The breeds, or the kinds of link, that may be among its members.
+    pub fn breeds(&self) -> Breeds {
+        match (self.name.set, self.name.place) {
+            (Set::Turtles(EVERY_BREED), Place::Among) => self.place_inputs[0].value_type.any_item().breeds(),
+            (Set::Turtles(breed) | Set::Links(breed), _) => Breeds::of(breed),
+            (Set::Patches, _) => Breeds::ALL,
+        }
     }
 
     /// Whether it tries some patches at random before it looks at all. This decides which it draws, so a
