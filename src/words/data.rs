@@ -374,7 +374,7 @@ pub const WORDS: &[Word] = &[
     observer(&["create-from", "create-turtles-from"], &[list("table"), block("commands")], Code::Form(Form::CreateFrom))
         .ours()
         .help("Makes a turtle for each row of a table, fills its variables from the columns of their names, and has all run the commands. `create-BREED-from` makes them of a breed.")
-        .example("turtles-own [age]\ncreate-from [[age xcor] [34 1] [7 -2]] [print list age xcor]", "[34 1]\n[7 -2]"),
+        .example("turtles-own [age]\ncreate-from [[age xcor] [34 1] [7 -2]] []\nprint values-of-turtles [list age xcor]", "[[34 1] [7 -2]]"),
     observer(&["link-from"], &[LINK_KIND, list("table"), KEY], alone(link_from))
         .tag(Tag::LinkFrom)
         .ours()

@@ -60,7 +60,7 @@ impl World {
                 Message::new(format!("turtle {who} is dead, and has no variables")).hint("test with `alive?-of` first")
             }
             _ => Message::new(format!("there is no turtle {}", Value::from(who)))
-                .hint("turtles count from 0; and an input takes in arithmetic, so write `(xcor-of 1) + 5`"),
+                .hint("a turtle is named by its who number, and those count from 0"),
         })
     }
 

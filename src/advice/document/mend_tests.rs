@@ -45,7 +45,7 @@ fn arithmetic_gets_each_reading_that_can_work() {
         ("print abs - 3 ^ 2", &["9", "9"]),
         ("print abs floor 2.5 - 5", &["3", "-3", "3"]),
         ("let [:xs [a b]] print length :xs - 1", &["1"]),
-        ("print first [5 6] * 2", &["10"]),
+        ("let [:xs [5 6]] print first :xs * 2", &["10"]),
         ("print sum-of-list range 0 3 + 1", &["4", "6"]),
         ("to twice :n output 2 * :n end print sqrt twice 2 + 6", &["8", "4"]),
         ("create-and-do 3 [setx 10 * who] print xcor-of 2 - 1", &["19", "10"]),
