@@ -12,6 +12,7 @@ mod literals;
 mod mouse;
 mod panes;
 mod review;
+mod states;
 mod structure;
 mod ticks;
 mod tour;

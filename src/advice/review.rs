@@ -1,7 +1,7 @@
 //! What `check` says of a sound program: where it may not do what it seems to, and how each part will run.
 
 use super::explain::{self, Remark};
-use super::{cost, flow, literals, panes, structure, ticks, tour};
+use super::{cost, flow, literals, panes, states, structure, ticks, tour};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
@@ -21,6 +21,7 @@ impl Compiled {
         warnings.extend(ticks::warnings(self, &stops));
         warnings.extend(flow::warnings(self, sources, &stops));
         warnings.extend(structure::warnings(self, sources, &stops));
+        warnings.extend(states::warnings(self, &stops));
         warnings.extend(cost::warnings(self, sources, &stops));
         // Of two at one place the earlier stays, so the flow's, which say more, come before the structure's.
         warnings.sort_by_key(|warning| warning.span);

@@ -57,7 +57,7 @@ pub const WORDS: &[Word] = &[
         .example("turns together\ncrt 3\nask-turtles [one-by-one [setx 1 + max-of-turtles [xcor]]]\nprint sort values-of-turtles [xcor]", "[1 2 3]"),
     form(&["together"], &[block("commands")], Form::Together)
         .ours()
-        .help("Has all who are asked run each command at the same moment, as the cells of Life do. It must be the whole block of an ask, or of a turtles' button.")
+        .help("Has all who are asked run each command at the same moment, as the cells of Life do. The blocks of an `ifelse` run one after the other, so look at the neighbours before it. It must be the whole block of an ask, or of a turtles' button.")
         .example("crt 2\nask-turtles [together [seth heading-of (1 - who)]]\nprint values-of-turtles [heading]", "[180 0]"),
     form(&["stop"], &[], Form::Stop)
         .help("Leaves the procedure, or the block that the agent was asked to run. In the procedure that an observer's forever button calls, it also ends the button.")

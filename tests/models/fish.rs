@@ -106,7 +106,7 @@ fn fish_keep_their_speed_and_seldom_reach_a_wall() {
     let mut at_wall = 0.0;
     for _ in 0..3000 {
         at_wall += model.steps(1).number(&share_near(0)) / 3000.0;
-        assert_eq!(model.number("count-fish-with [(abs (magnitude vx vy) - 1.6) > 0.600001]"), 0.0);
+        assert_eq!(model.number("count-fish-with [(abs ((magnitude vx vy) - 1.6)) > 0.600001]"), 0.0);
     }
     // A school that flees can overrun the margin: 0.009 of the time, in C.
     expect("the share within 10 of a wall", at_wall, 0.0..=0.03);

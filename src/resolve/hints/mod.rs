@@ -385,6 +385,15 @@ impl Reader<'_> {
                 TokenKind::Block(_),
                 _,
             ) => format!("to have the new turtles run it, write `{name}-and-do`"),
+            (Some(word), TokenKind::Block(_), _)
+                if let before = self.sources.text(Span { end: token.span.start, ..word.span })
+                    && let Some(set) = before
+                        .split_whitespace()
+                        .next_back()
+                        .and_then(|last| last.strip_prefix("list-of-")) =>
+            {
+                format!("for a list of what each member works out, write `values-of-{set} [ … ]`")
+            }
             (Some(word), ..) => {
                 format!("`{}` already has all its inputs: {}", word.name, self.form_hint(word))
             }

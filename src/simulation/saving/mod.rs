@@ -258,7 +258,8 @@ impl Simulation {
         } else {
             options.seed = old.seed;
         }
-        let is_reordered = options.turns.is_some_and(|turns| turns.canonical() != self.compiled.program.turns);
+        let is_reordered =
+            options.turns.is_some_and(|turns| turns.canonical() != self.compiled.program.turns);
         if options.world != old.world || is_reordered {
             let mut listing = self.listing.clone();
             let compiled = self.checked(&mut listing, &self.sources)?;
