@@ -145,11 +145,13 @@ pub fn diffuse(topology: &Topology, neighbours: Neighbours, values: &mut [f64], 
 
 /// With no `source`, the sums replace the values that they are of.
 pub fn sum(topology: &Topology, neighbours: Neighbours, source: Option<&[f64]>, sums: &mut [f64]) -> bool {
-    Blend { topology: *topology, neighbours, kept: 0.0, share: 1.0, leaks_stay: false }.all(source, sums)
+    let topology = topology.without_short_seams();
+    Blend { topology, neighbours, kept: 0.0, share: 1.0, leaks_stay: false }.all(source, sums)
 }
 
 /// The same as [`sum`], if no sum can be too large for a byte.
 pub fn sum_of_bytes(topology: &Topology, neighbours: Neighbours, values: &[u8]) -> Option<Vec<u8>> {
+    let topology = &topology.without_short_seams();
     let width = topology.x.patches as usize;
     let mut sums = map(values, |_| 0);
     let fits = AtomicBool::new(true);

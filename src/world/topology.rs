@@ -170,6 +170,14 @@ impl Topology {
         Ok(Topology::of([width as u32, height as u32], edges.into()))
     }
 
+    /// The same patches, with walls in each direction that is 1 or 2 patches long. A step across such a seam
+    /// only leads to the patch itself, or to one that is its neighbour already.
+    pub(super) fn without_short_seams(&self) -> Topology {
+        let axes = [self.x, self.y];
+        let edges = axes.map(|axis| if axis.patches <= 2 { Edges::Walls } else { axis.edges });
+        Topology::of(axes.map(|axis| axis.patches), edges)
+    }
+
     fn of(sides: [u32; 2], edges: [Edges; 2]) -> Topology {
         Topology { x: Axis::new(sides[0], edges[0]), y: Axis::new(sides[1], edges[1]) }
     }
