@@ -45,6 +45,23 @@ fn scatter_twins(points: &mut [Point]) {
     }
 }
 
+/// Moves the points of the largest part a little if they all lie on one line, since no force would lead off it.
+fn leave_line(points: &mut [Point], parts: &Parts) {
+    let largest = || (0..points.len()).filter(|&index| parts.is_in_largest(index));
+    // Lone turtles make no part to speak of, and are taken together.
+    let members: Vec<usize> =
+        if parts.sizes[parts.largest] > 2.0 { largest().collect() } else { (0..points.len()).collect() };
+    let ways = || members.iter().map(|&index| between(points[members[0]], points[index]));
+    let along = ways().max_by(|a, b| length(*a).total_cmp(&length(*b))).unwrap_or_default();
+    let is_on_line = |way: Point| (way[0] * along[1] - way[1] * along[0]).abs() <= 1e-9 * length(along);
+    if members.len() > 2 && ways().all(is_on_line) {
+        let distance = 0.1 * length(along) / members.len() as f64;
+        for index in members {
+            points[index] = ahead(points[index], (GOLDEN_ANGLE * index as f64) % 360.0, distance);
+        }
+    }
+}
+
 /// The connected parts of a network.
 struct Parts {
     /// For each point, the first of its part. The other lists go by that.
@@ -109,6 +126,7 @@ fn relax(points: &mut [Point], links: &[[usize; 2]]) {
     scatter_twins(points);
     let count = points.len() as f64;
     let parts = Parts::new(points, links);
+    leave_line(points, &parts);
     let repulsion = Repulsion::new(points);
     let pushes: Vec<Push> = points.iter().map(|&point| repulsion.on(point)).collect();
     let (pulls, tension) = springs(points, links, &parts);
