@@ -66,7 +66,11 @@ impl History {
         let title = format!("{subject}, step {step}");
         let mut explanation = Explanation::new(title, timeline.present, &witness, &present.sources);
         if witness.events.is_empty() {
+            let follows_steps = timeline.ticks[0] > 0 || present.saved_charts().is_some();
             explanation.remark = Some(match subject {
+                _ if timeline.present == timeline.first && follows_steps => {
+                    "The history begins here. Make a step, and ask again.".into()
+                }
                 _ if subject.agent(&present.world).is_some() => {
                     "It ran nothing, and nothing changed it.".into()
                 }

@@ -174,3 +174,17 @@ fn a_life_within_one_round_has_its_end_told() {
     assert_eq!(death[0], "turtle 3, step 3: since then it is dead");
     assert_eq!(death.last().unwrap(), "m.logo:1 kill 3 dies; by the observer");
 }
+
+#[test]
+fn the_history_of_an_opened_run_begins_there() {
+    let saved = after("crt 1 to go ask-turtles [fd 1] end", 3).save(&Default::default()).unwrap();
+    let mut opened = Simulation::open("a.starling", &saved, &[], Default::default(), false).unwrap();
+    opened.keep_history();
+    opened.start().unwrap();
+    assert_eq!(
+        why(&mut opened, "0"),
+        ["turtle 0, step 3", "The history begins here. Make a step, and ask again."]
+    );
+    opened.step().unwrap();
+    assert!(why(&mut opened, "0")[2].contains("fd 1"));
+}
