@@ -105,3 +105,18 @@ fn the_throttle_and_the_short_cuts_reach_the_job() {
     assert!(cluster.lab.read("calls").contains(" --array=0%3 "));
     assert!(cluster.lab.read("a.csv.sweep/slurm-job-of-1.sh").contains(" --no-index --no-simd --plain"));
 }
+
+#[test]
+fn a_task_that_may_never_start_is_named_once_with_its_reason() {
+    let squeue =
+        "task PENDING PartitionTimeLimit; if [ -e seen ]; then work; fi; [ ! -e \"$script\" ] || touch seen";
+    let ran = Cluster::new("echo 7", squeue).run("");
+    let news = "1 task waiting (PartitionTimeLimit): if that cannot change, `scancel 7` ends the job";
+    assert_eq!((ran.status, ran.err.matches(news).count()), (Some(0), 1), "{}", ran.err);
+}
+
+#[test]
+fn the_job_goes_on_if_the_queue_never_answers() {
+    let squeue = "if [ -e \"$script\" ]; then kill -INT $PPID; exit 1; fi";
+    Cluster::new("echo 7", squeue).expect("", 130, "The job goes on");
+}

@@ -1,5 +1,6 @@
 //! Waiting for a job.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use super::queue::{self, Task, command_for, describe};
@@ -22,7 +23,9 @@ const LONGEST_ENDING: Duration = Duration::from_secs(60);
 pub(super) fn follow(store: &Store, folder: &str) -> Result<(), Error> {
     let mut tasks = Vec::new();
     poll(store, folder, &mut tasks).inspect_err(|_| {
-        if !tasks.is_empty() {
+        if tasks.is_empty() {
+            tell("The job goes on; `squeue --me` shows its number, and `scancel` ends it.");
+        } else {
             tell(&format!("The job goes on; `{}` ends it.", command_for("scancel", None, &tasks)));
         }
     })
@@ -38,6 +41,7 @@ fn poll(store: &Store, folder: &str, tasks: &mut Vec<Task>) -> Result<(), Error>
     let mut silences = 0;
     let mut last_active = Instant::now();
     let mut was_held = false;
+    let mut told_obstacles = BTreeSet::new();
     loop {
         match queue::tasks(folder) {
             Ok(answer) if answer.is_empty() => return Ok(()),
@@ -62,6 +66,13 @@ fn poll(store: &Store, folder: &str, tasks: &mut Vec<Task>) -> Result<(), Error>
             bar.suspend(|| tell(&format!("{}: waiting for `{release}`", describe(held.iter().copied()))));
         }
         was_held = !held.is_empty();
+        for obstacle in tasks.iter().filter_map(Task::obstacle) {
+            if told_obstacles.insert(obstacle.to_owned()) {
+                let stuck = || tasks.iter().filter(|task| task.obstacle() == Some(obstacle));
+                let (stuck, cancel) = (describe(stuck()), command_for("scancel", None, stuck()));
+                bar.suspend(|| tell(&format!("{stuck}: if that cannot change, `{cancel}` ends the job")));
+            }
+        }
 
         sleep(pause, &store.halt)?;
         pause = pause.mul_f64(1.2).min(LONGEST_PAUSE);

@@ -39,6 +39,14 @@ impl Task {
         is_held(&self.state) || is_held(&self.reason) || self.state == "SPECIAL_EXIT"
     }
 
+    /// Why it waits, unless it only waits for its turn. Slurm has hundreds of reasons, and many never go away.
+    pub fn obstacle(&self) -> Option<&str> {
+        const PASSING: [&str; 6] =
+            ["None", "Priority", "Resources", "BeginTime", "Dependency", "JobArrayTaskLimit"];
+        (self.state == "PENDING" && !self.is_held() && !PASSING.contains(&self.reason.as_str()))
+            .then_some(&self.reason)
+    }
+
     fn condition(&self) -> String {
         let state = match self.state.as_str() {
             _ if self.is_held() => "held".to_owned(),
