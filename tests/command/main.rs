@@ -9,6 +9,7 @@ mod data;
 mod files;
 mod folder;
 mod limits;
+mod lsp;
 mod outputs;
 mod recording;
 mod released;

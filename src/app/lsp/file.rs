@@ -2,6 +2,7 @@
 
 use lsp_types::{Position, Range, Uri};
 
+use super::uri::{path_of, well_formed};
 use crate::advice::Document;
 use crate::app::files::with_data;
 use crate::syntax::Source;
@@ -16,16 +17,10 @@ fn with_the_editors_lines(text: &str) -> String {
     text.replace(['\u{feff}', '\u{85}', '\u{2028}', '\u{2029}'], " ")
 }
 
-/// The path tells where its data lie.
-fn path_of(uri: &Uri) -> String {
-    let path = uri.path().as_estr().decode().into_string_lossy();
-    if cfg!(windows) { path.trim_start_matches('/') } else { &path }.to_owned()
-}
-
 impl OpenFile {
-    pub fn new(uri: Uri, text: &str) -> OpenFile {
-        let source = Source::new(&path_of(&uri), &with_the_editors_lines(text));
-        OpenFile { uri, document: Document::new(source, Default::default(), &with_data) }
+    pub fn new(uri: &str, text: &str) -> OpenFile {
+        let source = Source::new(&path_of(uri), &with_the_editors_lines(text));
+        OpenFile { uri: well_formed(uri), document: Document::new(source, Default::default(), &with_data) }
     }
 
     pub fn change(&mut self, text: &str) {
@@ -33,7 +28,8 @@ impl OpenFile {
     }
 
     pub fn read_data_again(&mut self) {
-        *self = OpenFile::new(self.uri.clone(), self.document.text());
+        let source = Source::new(self.document.source().name(), self.document.text());
+        self.document = Document::new(source, Default::default(), &with_data);
     }
 
     /// A place beyond the end of its line, or of the text, is that end.
@@ -60,7 +56,7 @@ impl OpenFile {
 
 #[test]
 fn places_are_counted_in_utf_16() {
-    let file = OpenFile::new("file:///a%20b.logo".parse().unwrap(), "\u{feff}ca\r\nprint \"鳥🐦\" oops");
+    let file = OpenFile::new("file:///a%20b.logo", "\u{feff}ca\r\nprint \"鳥🐦\" oops");
     assert!(file.document.source().name().ends_with("a b.logo"));
     assert_eq!(file.diagnostics()[0].range, Range::new(Position::new(1, 12), Position::new(1, 16)));
     let text = file.document.text();
@@ -74,5 +70,5 @@ fn a_file_that_is_not_saved_yet_finds_its_data() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("t.csv"), "name\nann\n").unwrap();
     let uri = format!("file://{}/new.logo", folder.path().display());
-    assert_eq!(OpenFile::new(uri.parse().unwrap(), "data t \"t.csv\"").diagnostics(), []);
+    assert_eq!(OpenFile::new(&uri, "data t \"t.csv\"").diagnostics(), []);
 }

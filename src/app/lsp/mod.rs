@@ -3,13 +3,13 @@
 
 mod answers;
 mod file;
+mod uri;
 
 use std::collections::BTreeMap;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self as notices, Notification as _};
 use lsp_types::request::{self as requests, Request as _};
-use lsp_types::{PublishDiagnosticsParams, TextDocumentPositionParams, Uri};
 use serde_json::{Value, json};
 
 use crate::diagnostic::Error;
@@ -24,11 +24,13 @@ pub fn serve() -> Result<(), Error> {
     let (connection, threads) = Connection::stdio();
     let outcome = converse(&connection);
     drop(connection);
-    outcome.map_err(|error| failed(&error))?;
-    threads.join().map_err(|error| failed(&error))
+    let was_shut_down = outcome.map_err(|error| failed(&error))?;
+    threads.join().map_err(|error| failed(&error))?;
+    if was_shut_down { Ok(()) } else { Err(Error::plain("the editor left without asking for a shutdown")) }
 }
 
-fn converse(connection: &Connection) -> Result<(), Box<dyn std::error::Error>> {
+/// Tells whether the editor asked for a shutdown. Without one the protocol wants the exit status 1.
+fn converse(connection: &Connection) -> Result<bool, Box<dyn std::error::Error>> {
     let (id, _) = connection.initialize_start()?;
     let about = json!({ "name": "starling", "version": env!("CARGO_PKG_VERSION") });
     connection
@@ -36,7 +38,7 @@ fn converse(connection: &Connection) -> Result<(), Box<dyn std::error::Error>> {
     let mut server = Server::default();
     for message in &connection.receiver {
         let reply: Option<Message> = match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => break,
+            Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(true),
             Message::Request(request) => Some(server.answer(request).into()),
             Message::Notification(notice) => server.notice(notice).map(|problems| {
                 Notification::new(notices::PublishDiagnostics::METHOD.into(), problems).into()
@@ -45,7 +47,7 @@ fn converse(connection: &Connection) -> Result<(), Box<dyn std::error::Error>> {
         };
         reply.into_iter().try_for_each(|reply| connection.sender.send(reply))?;
     }
-    Ok(())
+    Ok(false)
 }
 
 #[derive(Default)]
@@ -61,15 +63,11 @@ fn parsed<Params: serde::de::DeserializeOwned>(params: &Value) -> Result<Params,
 
 impl Server {
     /// Reports the problems of the file that has changed.
-    fn notice(&mut self, Notification { method, params }: Notification) -> Option<PublishDiagnosticsParams> {
-        let uri: Uri = parsed(&params["textDocument"]["uri"]).ok()?;
-        let key = uri.as_str().to_owned();
+    fn notice(&mut self, Notification { method, params }: Notification) -> Option<Value> {
+        let key = params["textDocument"]["uri"].as_str()?.to_owned();
         match method.as_str() {
             notices::DidOpenTextDocument::METHOD => {
-                self.files.insert(
-                    key.clone(),
-                    OpenFile::new(uri.clone(), params["textDocument"]["text"].as_str()?),
-                );
+                self.files.insert(key.clone(), OpenFile::new(&key, params["textDocument"]["text"].as_str()?));
             }
             notices::DidChangeTextDocument::METHOD => {
                 self.files
@@ -80,14 +78,24 @@ impl Server {
             notices::DidCloseTextDocument::METHOD => drop(self.files.remove(&key)),
             _ => return None,
         }
-        let version = parsed(&params["textDocument"]["version"]).ok();
         let diagnostics = self.files.get(&key).map(OpenFile::diagnostics).unwrap_or_default();
-        Some(PublishDiagnosticsParams { uri, diagnostics, version })
+        let mut problems = json!({ "uri": key, "diagnostics": diagnostics });
+        if let Some(version) = params["textDocument"]["version"].as_i64() {
+            problems["version"] = version.into();
+        }
+        Some(problems)
     }
 
     fn answer(&self, Request { id, method, params }: Request) -> Response {
         match self.result(&method, &params) {
-            Ok(result) => Response::new_ok(id, result),
+            Ok(mut result) => {
+                let theirs = params["textDocument"]["uri"].as_str().unwrap_or_default();
+                let ours = uri::well_formed(theirs);
+                if ours.as_str() != theirs {
+                    uri::respell(&mut result, ours.as_str(), theirs);
+                }
+                Response::new_ok(id, result)
+            }
             Err((code, message)) => Response::new_err(id, code as i32, message),
         }
     }
@@ -97,7 +105,7 @@ impl Server {
             let file = params["textDocument"]["uri"].as_str().and_then(|uri| self.files.get(uri));
             file.ok_or((ErrorCode::InvalidParams, "that file is not open".to_owned()))
         };
-        let at = || Ok(file()?.offset(parsed::<TextDocumentPositionParams>(params)?.position));
+        let at = || Ok(file()?.offset(parsed(&params["position"])?));
         let refused = |cause| (ErrorCode::RequestFailed, cause);
         Ok(match method {
             requests::Completion::METHOD => json!(file()?.completions(at()?)),
