@@ -3,6 +3,7 @@
 use super::io_error::reason;
 use crate::diagnostic::Error;
 use crate::host::{Halt, Host};
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -66,9 +67,27 @@ impl Output {
     }
 }
 
+/// A program's text with a visible sign for each control character, which a terminal would obey.
+pub fn without_controls(text: &str) -> Cow<'_, str> {
+    let is_obeyed = |each: char| each.is_control() && !matches!(each, '\n' | '\t');
+    let sign = |each: char| match each {
+        _ if !is_obeyed(each) => each,
+        // Unicode has a picture for each of these, such as ␛.
+        '\0'..' ' => char::from_u32(0x2400 + u32::from(each)).unwrap_or(char::REPLACEMENT_CHARACTER),
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    if text.contains(is_obeyed) { text.chars().map(sign).collect() } else { text.into() }
+}
+
+/// A pipe or a file gets text as it is.
+fn as_shown(text: &str, is_terminal: bool) -> Cow<'_, str> {
+    if is_terminal { without_controls(text) } else { text.into() }
+}
+
 pub fn print(text: &str) {
     let mut output = output();
-    output.gathered.push_str(text);
+    let is_terminal = if output.is_diverted { io::stderr().is_terminal() } else { *IS_TERMINAL };
+    output.gathered.push_str(&as_shown(text, is_terminal));
     if *IS_TERMINAL || output.is_diverted || output.gathered.len() > GATHERED {
         output.flush();
     }

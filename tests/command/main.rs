@@ -17,4 +17,6 @@ mod repl;
 mod saved;
 #[cfg(target_os = "linux")]
 mod signals;
+#[cfg(unix)]
+mod terminal;
 mod upgrade;

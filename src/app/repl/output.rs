@@ -74,7 +74,7 @@ impl Listener for Output {
     fn print(&self, text: &str) {
         let mut state = self.state();
         match &mut state.held {
-            Some(held) if held.len() < MOST_HELD => held.push_str(text),
+            Some(held) if held.len() < MOST_HELD => held.push_str(&console::without_controls(text)),
             Some(_) => {}
             None => {
                 state.is_mid_line = !text.ends_with('\n');

@@ -13,7 +13,7 @@ use super::shell::shell_word;
 use super::store::{Census, Store};
 use super::summary::{Setting, Summary, tables};
 use crate::Error;
-use crate::app::console::tell;
+use crate::app::console::{tell, without_controls};
 use crate::app::files::{Draft, reason, write_whole};
 
 /// Nobody reads a table of more settings than this, so only the first few of them are shown.
@@ -83,7 +83,7 @@ impl Report {
     fn print_summary(&self, design: &Design, settings: &[Setting]) -> Result<(), Error> {
         let is_cut = settings.len() > LONGEST_TABLE;
         let text = tables(design, if is_cut { &settings[..FIRST_FEW] } else { settings });
-        match std::io::stdout().write_all(text.as_bytes()) {
+        match std::io::stdout().write_all(without_controls(&text).as_bytes()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
             result => result
                 .map_err(|error| Error::plain(format!("cannot print the summary: {}", reason(&error))))?,
