@@ -11,6 +11,7 @@ mod folder;
 mod limits;
 mod lsp;
 mod outputs;
+mod overwriting;
 mod recording;
 mod released;
 mod repl;

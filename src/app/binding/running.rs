@@ -67,8 +67,7 @@ pub fn saved(simulation: &Simulation) -> Result<Vec<u8>, Error> {
 
 /// Writes them to a file, whole or not at all.
 pub fn save(simulation: &Simulation, path: &Path) -> Result<(), Error> {
-    files::check_run_output(path)?;
-    files::write_whole(path, &saved(simulation)?)
+    files::write_run(path, &saved(simulation)?)
 }
 
 /// What `--png` would write.

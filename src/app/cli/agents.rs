@@ -1,7 +1,7 @@
 //! The arguments that ask for a row for each agent.
 
 use super::CommandError;
-use crate::app::files::{AgentTable, Agents};
+use crate::app::files::{AgentTable, Agents, check_ending};
 use crate::resolve::nearest;
 use crate::simulation::{Simulation, key_columns};
 use crate::syntax::normal_name;
@@ -39,6 +39,11 @@ impl AgentArgs {
             (Agents::Links, &self.links),
         ];
         all.into_iter().filter_map(|(agents, path)| Some((agents, path.as_deref()?))).collect()
+    }
+
+    pub fn check_endings(&self) -> Result<(), CommandError> {
+        let check = |(agents, path)| check_ending(path, &format!("--{agents}"), "csv");
+        self.files().into_iter().try_for_each(check).map_err(CommandError::Usage)
     }
 
     /// One for each file. Each gets those of the chosen columns that its agents have.

@@ -1,11 +1,12 @@
 //! `starling merge`: gathers the runs of a sweep's shards, as the end of any sweep does.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::agents::AgentArgs;
 use super::{CommandError, check_outputs};
 use crate::Error;
 use crate::app::console::{self, tell};
+use crate::app::files;
 use crate::app::sweep::{Census, Design, Plot, Report, Shard, Store, counted, tell_failures};
 
 #[derive(clap::Args)]
@@ -46,7 +47,8 @@ pub(super) fn run(args: Args) -> Result<(), CommandError> {
     }
     let design = &store.design;
     let files = design.file_names();
-    args.report.check_paths(&files.iter().map(PathBuf::from).collect::<Vec<_>>(), &[])?;
+    let data = files::stored_originals(&store.folder, &design.sources(), &args.report.outputs());
+    args.report.check_paths(&files.iter().map(PathBuf::from).collect::<Vec<_>>(), &data)?;
     let report = args.report.report(design)?;
     let census = store.census(Shard::WHOLE)?;
     if let Some(first) = store.missing(Shard::WHOLE)?.next().transpose()? {
@@ -67,11 +69,16 @@ pub(super) fn run(args: Args) -> Result<(), CommandError> {
 }
 
 impl ReportArgs {
+    pub fn outputs(&self) -> Vec<&Path> {
+        let agents = self.agents.files().into_iter().map(|(_, path)| path);
+        [&*self.out].into_iter().chain(self.plot.as_deref()).chain(agents).collect()
+    }
+
     pub fn check_paths(&self, programs: &[PathBuf], data: &[PathBuf]) -> Result<(), CommandError> {
         self.check_kinds()?;
-        let agents = self.agents.files().into_iter().map(|(_, path)| path);
-        let outputs: Vec<_> = [&*self.out].into_iter().chain(self.plot.as_deref()).chain(agents).collect();
-        check_outputs(&outputs, programs, data)
+        check_outputs(&self.outputs(), programs, data)?;
+        files::check_ending(&self.out, "--out", "csv").map_err(CommandError::Usage)?;
+        self.agents.check_endings()
     }
 
     fn check_kinds(&self) -> Result<(), CommandError> {
@@ -87,12 +94,6 @@ impl ReportArgs {
             return Err(CommandError::usage(format!(
                 "--plot writes SVG, so {} should end in .svg",
                 plot.display()
-            )));
-        }
-        if self.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
-            return Err(CommandError::usage(format!(
-                "--out writes CSV, so {} should not end in .svg",
-                self.out.display()
             )));
         }
         Ok(())

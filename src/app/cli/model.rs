@@ -10,7 +10,7 @@ use crate::syntax::{Source, setting_value};
 use crate::turns::Turns;
 use crate::value::Value;
 use crate::world::{Edges, Topology};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(clap::Args, Clone)]
@@ -64,6 +64,13 @@ impl ModelArgs {
     /// The first file, if that is a saved run.
     pub fn saved_run(&self) -> Option<&PathBuf> {
         self.files.first().filter(|path| files::is_saved_run(path))
+    }
+
+    /// Those of some outputs that the saved run's data were read from.
+    pub fn originals_of_saved_run(&self, opened: &Simulation, outputs: &[&Path]) -> Vec<PathBuf> {
+        let Some(path) = self.saved_run() else { return Vec::new() };
+        let sources = (0..opened.sources().next()).map(|source| opened.sources().get(source).clone());
+        files::stored_originals(path, &sources.collect::<Vec<_>>(), outputs)
     }
 
     /// The files of Logo, which may follow a saved run.

@@ -60,7 +60,12 @@ impl RecordingArgs {
                 "--every is for {AGENT_OPTIONS}; --csv has every step, and --gif has --gif-every"
             )));
         }
-        super::check_outputs(&self.outputs(), programs, data)
+        super::check_outputs(&self.outputs(), programs, data)?;
+        for (path, format) in [(&self.png, "png"), (&self.gif, "gif"), (&self.csv, "csv")] {
+            let check = |path: &PathBuf| files::check_ending(path, &format!("--{format}"), format);
+            path.iter().try_for_each(check).map_err(CommandError::Usage)?;
+        }
+        self.agents.check_endings()
     }
 
     pub fn agent_tables(&self, program: &Simulation) -> Result<Vec<AgentTable>, CommandError> {

@@ -53,10 +53,13 @@ pub fn run(args: Args) -> Result<(), CommandError> {
     }
     let sources = args.model.sources_to_open()?;
     let lines: Vec<Source> = args.code.iter().map(|code| Source::new("-e", code)).collect();
-    let data: Vec<_> = sources.iter().chain(&lines).flat_map(files::data_paths).collect();
-    args.recording.check(&args.model.files, &data)?;
-    args.saving.check(&args.recording.outputs())?;
     let launch = launching::read(&args.model, &sources)?;
+    let outputs = args.recording.outputs();
+    let mut data: Vec<_> = sources.iter().chain(&lines).flat_map(files::declared_paths).collect();
+    data.extend(args.model.originals_of_saved_run(&launch.program, &outputs));
+    args.recording.check(&args.model.files, &data)?;
+    args.saving.check(&outputs)?;
+    args.saving.check_checkpoint(args.model.saved_run(), launch.program.ticks())?;
     let steps = match args.steps {
         Some(steps) => Some(steps),
         None if !args.code.is_empty() => Some(0),

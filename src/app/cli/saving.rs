@@ -24,7 +24,31 @@ impl SavingArgs {
         if files::is_standard_output(path) {
             console::divert();
         }
-        super::check_outputs(&[other_outputs, &[path]].concat(), &[], &[])
+        if other_outputs.iter().any(|other| files::is_same_file(other, path)) {
+            return Err(CommandError::usage(format!("{} is named for two outputs", path.display())));
+        }
+        Ok(files::check_writable(path)?)
+    }
+
+    /// Fails if the first checkpoint of a run would replace a later one, as when a job is started afresh by mistake.
+    /// The run begins at the step `first`, perhaps from a `saved` one.
+    pub fn check_checkpoint(&self, saved: Option<&PathBuf>, first: u64) -> Result<(), Error> {
+        let (Some(path), Some(every)) = (&self.save, self.save_every) else { return Ok(()) };
+        let is_empty = !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        if is_empty || saved.is_some_and(|saved| files::is_same_file(saved, path)) {
+            return Ok(());
+        }
+        let name = path.display().to_string();
+        let way_out = "remove it or choose another name to start afresh";
+        let run = crate::saved::decode(&name, &files::read_run(path)?);
+        let step = run.map_err(|error| error.with_hint(way_out))?.world.ticks;
+        if step <= first.saturating_add(every) {
+            return Ok(());
+        }
+        Err(Error::plain(format!(
+            "{name} holds step {step}, and --save-every would replace it with an earlier one"
+        ))
+        .with_hint(format!("go on from it with `starling run {name}`, or {way_out}")))
     }
 }
 
@@ -50,6 +74,6 @@ impl<'a> Saving<'a> {
 
     pub fn write(&self, simulation: &Simulation) -> Result<(), Error> {
         let Some(path) = &self.args.save else { return Ok(()) };
-        files::write_whole(path, &simulation.save(&self.charts)?)
+        files::write_run(path, &simulation.save(&self.charts)?)
     }
 }

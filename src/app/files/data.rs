@@ -1,6 +1,7 @@
 //! Finding and reading the files that a program's `data` declarations name.
 
 use super::encoding::in_utf8;
+use super::privacy::Privacy;
 use crate::app::io_error::reason;
 use crate::bundled;
 use crate::data::{self, Data};
@@ -8,7 +9,6 @@ use crate::diagnostic::{Error, Message};
 use crate::limits::DATA_BYTES;
 use crate::simulation::declared_data;
 use crate::syntax::{Source, normal_name};
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
@@ -67,7 +67,7 @@ pub fn given_data(name: &str) -> Option<&'static Path> {
 /// `name` stands for the file in messages.
 pub fn read_data(path: &Path, name: &str) -> Result<Data, Message> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(DATA_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let read = Privacy::open(path).and_then(|file| file.take(DATA_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| cannot_read(name, &error))?;
     data::check_size(name, bytes.len())?;
     Ok(Data::new(name, if data::is_text(name, &bytes) { in_utf8(name, bytes) } else { bytes }))
@@ -148,12 +148,22 @@ fn attach(source: Source, read: impl Fn(&str, &str) -> Result<Data, Message>) ->
     })
 }
 
-/// Where the data of a source lie, or should. A bundled model's own are in no file.
+/// Where the data of a source lie, or should.
 pub fn data_paths(source: &Source) -> Vec<PathBuf> {
-    let folder =
-        (Path::new(source.name()).is_file() || bundled::find(source.name()).is_none()).then(|| home(source));
     let path = |(name, file): (String, String)| {
-        given_data(&name).map(PathBuf::from).or_else(|| Some(folder.as_ref()?.join(file)))
+        given_data(&name).map(PathBuf::from).or_else(|| declared_path(source, &file))
     };
     declared_data(source).into_iter().filter_map(path).collect()
+}
+
+/// The same, and also the declared files that `--data` stands in for.
+pub fn declared_paths(source: &Source) -> Vec<PathBuf> {
+    let declared = declared_data(source).into_iter().filter_map(|(_, file)| declared_path(source, &file));
+    declared.chain(data_paths(source)).collect()
+}
+
+/// A bundled model's own data are in no file.
+fn declared_path(source: &Source, file: &str) -> Option<PathBuf> {
+    let is_bundled = !Path::new(source.name()).is_file() && bundled::find(source.name()).is_some();
+    (!is_bundled).then(|| home(source).join(file))
 }

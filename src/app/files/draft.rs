@@ -3,7 +3,8 @@
 //! A process that is killed leaves its draft behind, and the next draft in that folder clears it away. A draft
 //! in use is locked. It must also be old to be cleared, since some shared file systems keep locks to one machine.
 
-use super::paths::{folder_of, is_device, is_same_file, past_links, standard_stream};
+use super::paths::{folder_of, is_device, past_links, standard_stream};
+use super::privacy::Privacy;
 use crate::app::io_error::cannot_write;
 use crate::diagnostic::Error;
 use std::fs::{self, File};
@@ -19,23 +20,6 @@ const SUFFIX: &str = ".part";
 const STALE_IF_REWRITTEN: Duration = Duration::from_secs(60);
 const STALE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// Finds out before a run whether its result can be written, and would spare what it reads.
-pub fn check_output(path: &Path, programs: &[PathBuf], data: &[PathBuf]) -> Result<(), Error> {
-    if path.is_file() && data.iter().any(|file| is_same_file(file, path)) {
-        return Err(Error::plain(format!("{} is data that this reads, and would be lost", path.display()))
-            .with_hint("give the output another name"));
-    }
-    let is_running = programs.iter().any(|program| program.exists() && is_same_file(program, path));
-    if is_running
-        || (path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("logo")))
-    {
-        let what = if is_running { "the program itself" } else { "a program" };
-        return Err(Error::plain(format!("{} is {what}, and would be lost", path.display()))
-            .with_hint("give the output another name"));
-    }
-    if is_device(path) { Ok(()) } else { Draft::create(path).map(drop) }
-}
-
 /// A file that is written under a temporary name, and removed unless it is kept.
 pub struct Draft {
     file: BufWriter<File>,
@@ -45,6 +29,10 @@ pub struct Draft {
 
 impl Draft {
     pub fn create(path: &Path) -> Result<Draft, Error> {
+        Draft::with_privacy(path, Privacy::NONE)
+    }
+
+    fn with_privacy(path: &Path, privacy: Privacy) -> Result<Draft, Error> {
         let refuse = |why: String| Err(Error::plain(format!("cannot write {}: {why}", path.display())));
         let open = || is_device(path).then(|| File::options().write(true).open(path));
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
@@ -75,11 +63,11 @@ impl Draft {
         let made = tempfile::Builder::new()
             .prefix(&prefix)
             .suffix(SUFFIX)
-            .make_in(folder, |name| File::create_new(name));
+            .make_in(folder, |name| privacy.create_new(name));
         let (file, temporary) = made.map_err(|error| cannot_write(path, &error))?.into_parts();
         // Where there are no locks, no draft is ever found free.
         file.try_lock().ok();
-        old.map_or(Ok(()), |old| file.set_permissions(old)).ok();
+        old.map_or(Ok(()), |old| file.set_permissions(privacy.narrowed(old))).ok();
         Ok(Draft { file: BufWriter::new(file), temporary: Some(temporary), path: real })
     }
 
@@ -105,7 +93,11 @@ impl Write for Draft {
 }
 
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let mut draft = Draft::create(path)?;
+    write_with_privacy(path, bytes, Privacy::NONE)
+}
+
+pub(super) fn write_with_privacy(path: &Path, bytes: &[u8], privacy: Privacy) -> Result<(), Error> {
+    let mut draft = Draft::with_privacy(path, privacy)?;
     draft.write_all(bytes).map_err(|error| cannot_write(path, &error))?;
     draft.keep()
 }

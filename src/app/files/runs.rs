@@ -1,5 +1,7 @@
-//! Telling a saved run from a program, and reading it.
+//! Telling a saved run from a program, and reading and writing it.
 
+use super::draft::write_with_privacy;
+use super::privacy::Privacy;
 use crate::app::io_error::reason;
 use crate::diagnostic::Error;
 use crate::limits::SAVED_BYTES;
@@ -8,20 +10,22 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-fn read_up_to(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+fn read_up_to(file: io::Result<File>, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(most).read_to_end(&mut bytes).map(|_| bytes)
+    file?.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// By how it begins. With the usual ending it may also be one whose beginning is cut or damaged.
 pub fn is_saved_run(path: &Path) -> bool {
-    let Some(Ok(head)) = path.is_file().then(|| read_up_to(path, HEADER as u64)) else { return false };
+    let Some(Ok(head)) = path.is_file().then(|| read_up_to(File::open(path), HEADER as u64)) else {
+        return false;
+    };
     let is_no_text = MAGIC.starts_with(&head) || head.contains(&0);
     head.starts_with(MAGIC) || (is_no_text && has_its_ending(&path.to_string_lossy()))
 }
 
 pub fn read_run(path: &Path) -> Result<Vec<u8>, Error> {
-    read_up_to(path, SAVED_BYTES)
+    read_up_to(Privacy::open(path), SAVED_BYTES)
         .map_err(|error| Error::plain(format!("cannot read {}: {}", path.display(), reason(&error))))
 }
 
@@ -32,4 +36,9 @@ pub fn check_run_output(path: &Path) -> Result<(), Error> {
             .with_hint("give the run another name, which ends in .starling"));
     }
     Ok(())
+}
+
+pub fn write_run(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    check_run_output(path)?;
+    write_with_privacy(path, bytes, Privacy::of_copies())
 }

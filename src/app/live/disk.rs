@@ -46,12 +46,16 @@ impl Files for Disk {
     }
 
     fn save_run(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        files::check_run_output(Path::new(name))?;
-        files::write_whole(Path::new(name), bytes)
+        files::write_run(Path::new(name), bytes)
     }
 
     fn save(&mut self, name: &str, text: &str, replaces: Option<&str>) -> Result<Saved, Error> {
         let path = Path::new(name);
+        let sources = self.watch.sources().cloned().chain([Source::new(name, text)]);
+        files::check_spares_data(
+            path,
+            &sources.flat_map(|source| files::declared_paths(&source)).collect::<Vec<_>>(),
+        )?;
         let ours = path.canonicalize().ok().and_then(|path| self.saved.get(&path)).map(String::as_str);
         let old = path.is_file().then(|| std::fs::read(path).ok()).flatten();
         let old_text = old.as_deref().and_then(files::text_of);

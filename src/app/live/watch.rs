@@ -46,6 +46,10 @@ impl Watch {
         }
     }
 
+    pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter().filter_map(|file| file.source.as_ref())
+    }
+
     /// The name under which a file is watched, however the path to it is spelt.
     pub(super) fn name_of(&self, path: &Path) -> Option<&str> {
         let path = path.canonicalize().ok()?;

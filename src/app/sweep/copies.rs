@@ -1,13 +1,13 @@
 //! The copies of data files and of a saved run that a sweep keeps in its folder.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::disk::{cannot, shared_file};
 use crate::Error;
+use crate::app::files::Privacy;
 use crate::data::Data;
 
 const PREFIX: &str = "data-";
@@ -46,7 +46,10 @@ impl DataCopy {
 
     pub fn read(&mut self, folder: &Path) -> Result<(), Error> {
         let path = folder.join(self.stored_name());
-        let bytes = fs::read(&path).map_err(cannot("read", &path))?;
+        let mut bytes = Vec::new();
+        Privacy::open(&path)
+            .and_then(|mut file| file.read_to_end(&mut bytes))
+            .map_err(cannot("read", &path))?;
         if crc32fast::hash(&bytes) != self.checksum {
             return Err(Error::plain(format!("{}, the copy of {}, is damaged", path.display(), self.file)));
         }

@@ -206,7 +206,10 @@ impl Desk {
             Purpose::Open => self.leave(Leaving::For(Model::Named(path.display().to_string()))),
             Purpose::SaveRules => self.save_to(path.display().to_string()),
             Purpose::SaveTable(Table { csv, caveat, .. }) => {
-                let saved = files::write_whole(&path, &csv);
+                let sources = self.drafts.all.iter().map(|draft| draft.document.source());
+                let data: Vec<_> = sources.flat_map(files::declared_paths).collect();
+                let saved =
+                    files::check_spares_data(&path, &data).and_then(|()| files::write_whole(&path, &csv));
                 self.live.remark(saved.map(|()| format!("saved {}{caveat}", path.display())));
             }
         }
