@@ -29,8 +29,13 @@ fn truth_or_list(cell: &str) -> Option<Value> {
     } else if cell.eq_ignore_ascii_case("false") || FALSEHOODS.contains(&cell) {
         Some(false.into())
     } else {
-        list(cell.strip_prefix('[')?, 1).filter(|(_, rest)| rest.is_empty()).map(|(list, _)| list)
+        list_in(cell)
     }
+}
+
+/// The list that a whole cell spells.
+pub fn list_in(cell: &str) -> Option<Value> {
+    list(cell.strip_prefix('[')?, 1).filter(|(_, rest)| rest.is_empty()).map(|(list, _)| list)
 }
 
 /// A list as [`Value::literal`] writes it, from after its opening bracket; and what follows it.
@@ -42,13 +47,18 @@ fn list(mut rest: &str, depth: usize) -> Option<(Value, &str)> {
             return Some((Value::List(List::new(items).ok()?), after));
         }
         let item;
-        (item, rest) = literal(rest, depth)?;
+        (item, rest) = nested_literal(rest, depth)?;
         items.push(item);
     }
 }
 
-/// The value that begins a text and lies in so many lists of its cell; and what follows it.
-pub fn literal(text: &str, depth: usize) -> Option<(Value, &str)> {
+/// The value that begins a text, as [`Value::literal`] writes it; and what follows it.
+pub fn literal(text: &str) -> Option<(Value, &str)> {
+    nested_literal(text, 0)
+}
+
+/// The same for one that lies in so many lists of its cell.
+fn nested_literal(text: &str, depth: usize) -> Option<(Value, &str)> {
     match text.chars().next()? {
         // The table and its row are two lists more.
         '[' if depth + 2 < LIST_DEPTH => list(&text[1..], depth + 1),

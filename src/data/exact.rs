@@ -32,7 +32,7 @@ pub fn read(file: &str, bytes: &[u8]) -> Result<Vec<Value>, Message> {
     for (mut rest, number) in text.split_terminator('\n').zip(1..) {
         while !rest.is_empty() {
             let unread = || fault(file, number, "a cell holds no value that Starling has");
-            let (value, after) = cell::literal(rest, 0).ok_or_else(unread)?;
+            let (value, after) = cell::literal(rest).ok_or_else(unread)?;
             cells.push(match value {
                 Value::Text(_) => known.entry(&rest[..rest.len() - after.len()]).or_insert(value).clone(),
                 _ => value,

@@ -31,6 +31,7 @@ pub(crate) use schedule::JobId;
 
 pub(crate) use crate::advice::Vocabulary;
 pub(crate) use crate::program::{Control, Probe};
+pub(crate) use settings::typed_setting;
 
 use crate::advice::{self, Review};
 use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Span};

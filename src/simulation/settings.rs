@@ -1,16 +1,37 @@
 //! Reading and setting sliders, switches and choosers from outside.
 
 use super::Simulation;
+use crate::data::literal;
 use crate::diagnostic::Error;
 use crate::resolve::nearest;
 use crate::syntax::{normal_name, setting_value};
 use crate::value::Value;
 use crate::world::Setting;
 
-/// The choice that a value means. On a command line, the string "3" cannot be told from the number.
+/// A value as a command line spells it. `2.10` stays text, since only the control can tell whether it means the
+/// number, and a string in quotes is just that string.
+pub(crate) fn typed_setting(text: &str) -> Value {
+    let (text, value) = (text.trim(), setting_value(text));
+    match literal(text) {
+        Some((quoted @ Value::Text(_), "")) => quoted,
+        _ if matches!(value, Value::Text(_)) || value.to_string() == text => value,
+        _ => text.into(),
+    }
+}
+
+/// The number or truth value that a string spells, or else the value itself.
+fn plain(value: &Value) -> Value {
+    if let Value::Text(text) = value { setting_value(text) } else { value.clone() }
+}
+
+/// The choice that a value means: itself, one that is spelled the same, or the only one that is the same number.
 fn choice(name: &str, choices: &[Value], value: &Value) -> Result<Value, Error> {
-    let is_spelled = |choice: &&Value| matches!(choice, Value::Text(text) if setting_value(text) == *value);
-    let found = choices.iter().find(|choice| *choice == value).or(choices.iter().find(is_spelled));
+    let spelled = || choices.iter().find(|choice| choice.to_string() == value.to_string());
+    let alike = || {
+        let mut alike = choices.iter().filter(|choice| plain(choice) == plain(value));
+        alike.next().filter(|_| alike.next().is_none())
+    };
+    let found = choices.iter().find(|choice| *choice == value).or_else(spelled).or_else(alike);
     found.cloned().ok_or_else(|| {
         let all: Vec<String> = choices.iter().map(|choice| choice.shortened(40)).collect();
         Error::plain(format!("{} is no choice of `{name}`", value.described()))
@@ -20,9 +41,12 @@ fn choice(name: &str, choices: &[Value], value: &Value) -> Result<Value, Error> 
 
 /// What a setting holds when it is given a value.
 fn admitted(name: &str, setting: &Setting, value: Value) -> Result<Value, Error> {
+    if !setting.choices.is_empty() {
+        return choice(name, &setting.choices, &value);
+    }
+    let value = plain(&value);
     let refusal = |rule: String| Error::plain(format!("{rule}, not {}", value.described()));
     match (&setting.first, &value) {
-        _ if !setting.choices.is_empty() => choice(name, &setting.choices, &value),
         (Value::Bool(_), Value::Bool(_)) => Ok(value),
         (Value::Bool(_), _) => Err(refusal(format!("the switch `{name}` is true or false"))),
         (_, Value::Number(number)) if number.is_finite() => Ok(value),

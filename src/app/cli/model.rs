@@ -5,8 +5,8 @@ use crate::app::console;
 use crate::app::files;
 use crate::app::live::draw_seed;
 use crate::diagnostic::Error;
-use crate::simulation::{Options, Simulation};
-use crate::syntax::{Source, setting_value};
+use crate::simulation::{Options, Simulation, typed_setting};
+use crate::syntax::Source;
 use crate::turns::Turns;
 use crate::value::Value;
 use crate::world::{Edges, Topology};
@@ -48,7 +48,7 @@ pub struct ModelArgs {
 
 fn setting(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as numbirds=200")?;
-    Ok((name.trim().to_owned(), setting_value(value)))
+    Ok((name.trim().to_owned(), typed_setting(value)))
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

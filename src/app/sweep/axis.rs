@@ -1,20 +1,21 @@
 //! What one `--vary` names: a slider, a switch, a chooser or the order of turns, and its values.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::mem::discriminant;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::syntax::normal_name;
-use crate::syntax::setting_value;
-use crate::{Turns, Value};
+use crate::simulation::typed_setting;
+use crate::syntax::{normal_name, setting_value};
+use crate::{Turns, Value, data};
 
 /// The name under which the order of turns is varied.
 pub(crate) const TURNS: &str = "turns";
 
 /// A value of a slider, a switch or a chooser, or an order of turns.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Level {
     Number(f64),
@@ -23,6 +24,9 @@ pub(crate) enum Level {
     /// A choice that is a string, or one of a list that is not all numbers or all truth values.
     Choice {
         choice: String,
+        /// As a program would write it, if `choice` alone would be read as something else.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        literal: Option<String>,
         /// Its place in that list.
         #[serde(skip)]
         rank: usize,
@@ -43,7 +47,13 @@ impl Level {
             // Adding zero turns -0 into 0.
             Value::Number(number) => Level::Number(number + 0.0),
             Value::Bool(on) => Level::Switch(*on),
-            other => Level::Choice { choice: other.to_string(), rank: 0 },
+            other => {
+                let choice = other.to_string();
+                let is_plain = setting_value(&choice) == *other
+                    && !choice.is_empty()
+                    && !choice.contains([',', ':', '"']);
+                Level::Choice { choice, literal: (!is_plain).then(|| other.literal()), rank: 0 }
+            }
         }
     }
 
@@ -53,7 +63,10 @@ impl Level {
             Level::Number(number) => Some((*number).into()),
             Level::Switch(on) => Some((*on).into()),
             Level::Turns(_) => None,
-            Level::Choice { choice, .. } => Some(setting_value(choice)),
+            Level::Choice { choice, literal, .. } => {
+                let exact = literal.as_deref().and_then(data::literal);
+                Some(exact.map_or_else(|| setting_value(choice), |(value, _)| value))
+            }
         }
     }
 
@@ -63,6 +76,13 @@ impl Level {
 
     pub fn is_choice(&self) -> bool {
         matches!(self, Level::Choice { .. })
+    }
+}
+
+/// Two that a table shows alike are the same. Older sweeps stored the choice "7" as a number.
+impl PartialEq for Level {
+    fn eq(&self, other: &Level) -> bool {
+        self.turns() == other.turns() && self.to_string() == other.to_string()
     }
 }
 
@@ -84,7 +104,8 @@ impl FromStr for Level {
         if text.trim().is_empty() {
             return Err("a value is missing".to_owned());
         }
-        Ok(Level::of(&setting_value(text)))
+        let is_quoted = text.trim_start().starts_with('"');
+        Ok(Level::of(&if is_quoted { typed_setting(text) } else { setting_value(text) }))
     }
 }
 
@@ -147,7 +168,7 @@ impl FromStr for Axis {
         // A slider or a switch may be named `turns` too.
         let is_control = values.split([',', ':']).all(is_plain);
         let values = if name == TURNS && !is_control {
-            list(values, |word| word.parse().map(Level::Turns))?
+            list(values, |word| typed_setting(word).to_string().parse().map(Level::Turns))?
         } else if values.split_once(':').is_some_and(|(from, _)| from.split(',').all(is_plain)) {
             range(values)?
         } else {
@@ -161,7 +182,11 @@ impl fmt::Display for Axis {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.values {
             Values::List(ref levels) => {
-                let levels: Vec<String> = levels.iter().map(Level::to_string).collect();
+                let word = |level: &Level| match level {
+                    Level::Choice { literal: Some(literal), .. } => literal.clone(),
+                    _ => level.to_string(),
+                };
+                let levels: Vec<String> = levels.iter().map(word).collect();
                 write!(f, "{}={}", self.name, levels.join(","))
             }
             Values::Range { step, count, exponent, .. } => {
@@ -186,20 +211,38 @@ impl From<Axis> for String {
     }
 }
 
+/// The parts between commas. A string in quotes may hold commas of its own.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut left = Some(text);
+    std::iter::from_fn(move || {
+        let text = left?.trim_start();
+        let string = text.starts_with('"').then(|| data::literal(text)).flatten();
+        let after = string.map_or(text, |(_, after)| after);
+        let end = after.find(',').map(|comma| text.len() - after.len() + comma);
+        left = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
+}
+
 fn list(text: &str, read: fn(&str) -> Result<Level, String>) -> Result<Values, String> {
-    let mut levels: Vec<Level> = Vec::new();
-    for word in text.split(',') {
-        let level = read(word)?;
-        if levels.contains(&level) {
-            return Err(format!("{level} is there twice; --repeats runs a setting more than once"));
-        }
-        levels.push(level);
+    let levels = words(text).map(read).collect::<Result<_, _>>()?;
+    ranked(levels).map(Values::List)
+}
+
+/// Levels of mixed kinds become choices, in their order.
+fn ranked(levels: Vec<Level>) -> Result<Vec<Level>, String> {
+    let mut seen = HashSet::new();
+    if let Some(level) = levels.iter().find(|level| !seen.insert(level.to_string())) {
+        return Err(format!("{level} is there twice; --repeats runs a setting more than once"));
     }
-    if levels.iter().any(|level| level.is_choice() || discriminant(level) != discriminant(&levels[0])) {
-        let choice = |(rank, level): (usize, &Level)| Level::Choice { choice: level.to_string(), rank };
-        levels = levels.iter().enumerate().map(choice).collect();
+    if levels.iter().all(|level| !level.is_choice() && discriminant(level) == discriminant(&levels[0])) {
+        return Ok(levels);
     }
-    Ok(Values::List(levels))
+    let choice = |(rank, level): (usize, Level)| match level {
+        Level::Choice { choice, literal, .. } => Level::Choice { choice, literal, rank },
+        other => Level::Choice { choice: other.to_string(), literal: None, rank },
+    };
+    Ok(levels.into_iter().enumerate().map(choice).collect())
 }
 
 fn range(text: &str) -> Result<Values, String> {
@@ -282,6 +325,7 @@ mod tests {
             ("a=TRUE,false", "true false"),
             ("Turns=One-by-one, by-who", "one-by-one by-who"),
             ("turns=1:3:1", "1 2 3"),
+            (r#"a="2.10", "2.1","1:2","b,\"c""#, r#"2.10 2.1 1:2 b,"c"#),
             ("a=Copy, 3.0,true,by-who,b:c", "Copy 3 true by-who b:c"),
         ] {
             let axis: Axis = text.parse().unwrap();
