@@ -1,7 +1,9 @@
 //! A simulation behind a lock of its own, so that it works without the interpreter's.
 
+use crate::detaching::{detached, haltable};
 use crate::errors::{exception, warning};
 use crate::host::Interpreter;
+use crate::lock::Lock;
 use crate::values::{Given, array, cells, object};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -9,27 +11,11 @@ use pyo3::pybacked::PyBackedBytes;
 use starling::binding::{self, Agents, DataFile, Program};
 use starling::{Error, Options, Simulation};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// How long steps go on before Python's signal handlers get their turn.
 const SLICE: Duration = Duration::from_millis(100);
-
-static IS_FORKED: AtomicBool = AtomicBool::new(false);
-
-#[pyfunction]
-pub fn note_fork() {
-    IS_FORKED.store(true, Relaxed);
-}
-
-/// Does some work while other Python threads go on.
-fn detached<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> T {
-    if IS_FORKED.load(Relaxed) {
-        binding::keep_to_this_thread();
-    }
-    py.detach(work)
-}
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -61,31 +47,37 @@ impl FromPyObject<'_, '_> for Whose {
 #[pyclass(frozen, module = "starling._native")]
 pub struct Engine {
     simulation: Mutex<Simulation>,
-    /// Held by whoever is next. Without it a thread that steps would take the lock again before any other woke.
-    queue: Mutex<()>,
+    /// While a thread holds this, no other reads or changes the model.
+    #[pyo3(get)]
+    moment: Py<Lock>,
+    /// While a thread holds this, no other makes a step. It is taken before `moment`.
+    #[pyo3(get)]
+    stepping: Py<Lock>,
     host: Arc<Interpreter>,
 }
 
 impl Engine {
-    fn new(make: impl FnOnce(Options) -> PyResult<Simulation>) -> PyResult<Engine> {
+    fn new(py: Python, make: impl FnOnce(Options) -> PyResult<Simulation>) -> PyResult<Engine> {
         let host = Interpreter::new();
-        Ok(Engine { simulation: make(host.options())?.into(), queue: Mutex::default(), host })
+        let lock = || Py::new(py, Lock::new(host.clone()));
+        Ok(Engine { simulation: make(host.options())?.into(), moment: lock()?, stepping: lock()?, host })
     }
 
-    /// The lock is waited for without the interpreter's, which its holder may need in order to print.
     fn with<T: Send>(
         &self,
         py: Python,
         work: impl FnOnce(&mut Simulation) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let result = detached(py, || {
-            let place = self.queue.lock();
+        let held = self.moment.get().hold(py)?;
+        let result = haltable(py, &self.host.halt, || {
             let mut simulation = self.simulation.lock().unwrap_or_else(PoisonError::into_inner);
-            drop(place);
             self.host.halt.lower();
             work(&mut simulation)
         });
-        self.host.take_failure()?;
+        let printed = self.host.take_failure();
+        drop(held);
+        let result = result?;
+        printed?;
         // The exception of a signal's handler stands for the halt that the signal caused.
         py.check_signals()?;
         result.map_err(exception)
@@ -98,6 +90,7 @@ impl Engine {
 
 #[pymethods]
 impl Engine {
+    /// It also gives the program's warnings.
     #[staticmethod]
     fn load(
         py: Python,
@@ -106,32 +99,33 @@ impl Engine {
         settings: Vec<(String, Given)>,
         world: Option<(u32, u32)>,
         turns: Option<&str>,
-    ) -> PyResult<Engine> {
+    ) -> PyResult<(Engine, Vec<PyErr>)> {
         let (files, text, data) = program;
         let file = |(name, file)| match file {
             GivenFile::Exact(bytes) => (name, DataFile::Exact(bytes.to_vec())),
             GivenFile::Path(path) => (name, DataFile::Path(path)),
         };
         let program = Program { files, text, data: data.into_iter().map(file).collect() };
-        Engine::new(|mut options| {
+        let mut warnings = Vec::new();
+        let engine = Engine::new(py, |mut options| {
             options.settings = settings.into_iter().map(|(name, value)| (name, value.0)).collect();
             options.world = world;
             options.turns = turns.map(str::parse).transpose().map_err(PyValueError::new_err)?;
-            detached(py, || program.open(options, seed)).map_err(exception)
-        })
+            let opened;
+            (opened, warnings) = detached(py, || binding::with_warnings(|| program.open(options, seed)));
+            opened.map_err(exception)
+        })?;
+        warnings.extend(engine.look(py, binding::warnings)?);
+        Ok((engine, warnings.into_iter().map(warning).collect()))
     }
 
     #[staticmethod]
     fn restore(py: Python, saved: &[u8]) -> PyResult<Engine> {
-        Engine::new(|options| detached(py, || binding::open_saved(saved, options)).map_err(exception))
+        Engine::new(py, |options| detached(py, || binding::open_saved(saved, options)).map_err(exception))
     }
 
     fn copy(&self, py: Python, seed: Option<u64>) -> PyResult<Engine> {
-        Engine::new(|options| self.with(py, |simulation| binding::copy(simulation, options, seed)))
-    }
-
-    fn warnings(&self, py: Python) -> PyResult<Vec<PyErr>> {
-        Ok(self.look(py, binding::warnings)?.into_iter().map(warning).collect())
+        Engine::new(py, |options| self.with(py, |simulation| binding::copy(simulation, options, seed)))
     }
 
     fn halt(&self) {
@@ -145,6 +139,7 @@ impl Engine {
     fn step(&self, py: Python, steps: u64) -> PyResult<u64> {
         let (mut made, mut has_stopped) = (0, false);
         while made < steps && !has_stopped {
+            let _held = self.stepping.get().hold(py)?;
             self.with(py, |simulation| {
                 let began = Instant::now();
                 loop {
@@ -159,10 +154,14 @@ impl Engine {
         Ok(made)
     }
 
-    fn run<'py>(&self, py: Python<'py>, code: &str) -> PyResult<Option<Object<'py>>> {
-        self.with(py, |simulation| binding::run(simulation, code))?
-            .map(|value| object(py, &value))
-            .transpose()
+    /// It also gives any warnings about data that the code declares.
+    fn run<'py>(&self, py: Python<'py>, code: &str) -> PyResult<(Option<Object<'py>>, Vec<PyErr>)> {
+        let (value, warnings) = self.with(py, |simulation| {
+            let (value, warnings) = binding::with_warnings(|| binding::run(simulation, code));
+            Ok((value?, warnings))
+        })?;
+        let value = value.map(|value| object(py, &value)).transpose()?;
+        Ok((value, warnings.into_iter().map(warning).collect()))
     }
 
     fn evaluate<'py>(&self, py: Python<'py>, code: &str) -> PyResult<Object<'py>> {

@@ -1,22 +1,28 @@
 //! The native half of the package `starling`: values across the border, and a simulation behind a lock. All that is
 //! about pandas, signals or processes is in Python, and all that is about Starling is in `starling::binding`.
 
+mod detaching;
 mod engine;
 mod errors;
 mod host;
+mod lock;
 mod values;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
-    use crate::values::Cell;
+    use crate::values::{Cell, Given, array};
     use pyo3::prelude::*;
     use starling::{Value, binding};
     use std::ffi::OsString;
 
     #[pymodule_export]
-    use crate::engine::{Engine, note_fork};
+    use crate::{
+        detaching::{note_fork, with_handlers},
+        engine::Engine,
+        lock::Lock,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -33,8 +39,25 @@ mod _native {
     }
 
     #[pyfunction]
+    fn relayed_command(py: Python, launcher: Vec<String>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| binding::relayed_command(launcher, arguments))
+    }
+
+    #[pyfunction]
+    fn literal(value: Given) -> String {
+        binding::literal(&value.0)
+    }
+
+    #[pyfunction]
+    fn sweep_columns<'py>(py: Python<'py>, csv: &[u8]) -> PyResult<Vec<(String, Bound<'py, PyAny>)>> {
+        let columns = py.detach(|| binding::sweep_columns(csv));
+        columns.into_iter().map(|(heading, cells)| Ok((heading, array(py, cells)?))).collect()
+    }
+
+    #[pyfunction]
     fn declared_files(text: &str) -> Vec<(String, String)> {
-        binding::declared_files(text)
+        // The sweep reads them again, and warns then.
+        binding::with_warnings(|| binding::declared_files(text)).0
     }
 
     #[pyfunction]

@@ -1,7 +1,7 @@
 //! Values and columns, to Python and from it.
 
 use crate::errors::exception;
-use numpy::{PyArray1, PyArrayMethods};
+use numpy::{PyArray1, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList, PyString, PyTuple};
@@ -93,7 +93,9 @@ impl FromPyObject<'_, '_> for Cell {
 
 /// The cells of an array or of any sequence.
 pub fn cells(column: &Bound<PyAny>) -> PyResult<Vec<Option<Value>>> {
-    let Ok(numbers) = column.cast::<PyArray1<f64>>() else {
+    // The numbers of any other array may lie apart by no whole number of floats, as a record's fields do.
+    let is_packed = |array: &&Bound<PyArray1<f64>>| array.is_c_contiguous() && array.data().is_aligned();
+    let Some(numbers) = column.cast::<PyArray1<f64>>().ok().filter(is_packed) else {
         return column.try_iter()?.map(|cell| Ok(cell?.extract::<Cell>()?.0)).collect();
     };
     let cell = |&each: &f64| (!each.is_nan()).then(|| number(each)).transpose();

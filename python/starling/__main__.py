@@ -9,10 +9,14 @@ from ._native import command
 LAUNCHER = [sys.executable, "-P", "-m", "starling"]
 
 
-def main() -> int:
-    # Python's handler would wait for the command to return.
+def restore_ctrl_c() -> None:
+    """Python's handler would wait for the command to return."""
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def main() -> int:
+    restore_ctrl_c()
     return command(LAUNCHER, sys.argv[1:])
 
 

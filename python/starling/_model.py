@@ -9,6 +9,20 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import _tables
+from ._arguments import (
+    check_program,
+    checked_measures,
+    checked_path,
+    checked_settings,
+    checked_world,
+    items,
+    naming,
+    string,
+    strings,
+    unfit,
+    whole,
+    whole_or_none,
+)
 from ._errors import StarlingError, StarlingWarning
 from ._native import Engine
 from ._signals import interruptibly
@@ -18,7 +32,6 @@ Agents: TypeAlias = Literal["turtles", "patches", "links"]
 Turns: TypeAlias = Literal["by-who", "shuffled", "one-by-one"]
 
 FOR_EVER = 2**64 - 1
-NUMBERS = (int, float, np.integer, np.floating)
 
 
 class Model:
@@ -45,10 +58,12 @@ class Model:
         turns: Turns | None = None,
     ) -> None:
         check_program(files, text)
-        given = [(name, _tables.data_file(each)) for name, each in (data or {}).items()]
-        program = (files, text, given)
-        self._engine = Engine.load(program, checked_seed(seed), items(settings), checked_world(world), turns)
-        for warning in self._engine.warnings():
+        given = [(name, _tables.data_file(each, f"data[{name!r}]")) for name, each in items(data, "data")]
+        order = None if turns is None else string(turns, "turns")
+        self._engine, doubts = Engine.load(
+            (files, text, given), whole_or_none(seed, "seed"), checked_settings(settings), checked_world(world), order
+        )
+        for warning in doubts:
             warnings.warn(warning, stacklevel=2)
         interruptibly(self._engine, self._engine.start)
 
@@ -64,31 +79,37 @@ class Model:
         """
         every = whole(every, "every", least=1)
         failures: dict[str, StarlingError] = {}
-        expressions = dict(measures or {})
+        expressions = checked_measures(measures)
 
         def row() -> dict[str, Any]:
-            return self._readings(failures) | {label: self.evaluate(code) for label, code in expressions.items()}
+            with self._engine.moment:
+                return self._readings(failures) | {label: self.evaluate(code) for label, code in expressions}
 
-        step = self.ticks
-        last = step + (FOR_EVER if steps is None else whole(steps, "steps"))
-        rows = {step: row()}
-        while due := min(every, last - step):
-            made = self.step(due)
-            step += made
-            # The pass in which a model stops is no step, but may still change the world.
-            rows[step] = row()
-            if made < due:
-                break
+        # Other threads may still read and steer the model between two rows.
+        with self._engine.stepping:
+            step = self.ticks
+            last = step + (FOR_EVER if steps is None else whole(steps, "steps"))
+            rows = {step: row()}
+            while due := min(every, last - step):
+                made = self.step(due)
+                step += made
+                # The pass in which a model stops is no step, but may still change the world.
+                rows[step] = row()
+                if made < due:
+                    break
         warn_of(failures)
         return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name="step"))
 
     def run(self, code: str) -> Any:
         """Runs commands and takes in definitions, as the prompt does. Gives the value if the code is an expression."""
-        return interruptibly(self._engine, self._engine.run, code)
+        value, doubts = interruptibly(self._engine, self._engine.run, string(code, "code"))
+        for warning in doubts:
+            warnings.warn(warning, stacklevel=2)
+        return value
 
     def evaluate(self, expression: str) -> Any:
         """The value of an expression that changes nothing. It does not disturb the run, even by drawing at random."""
-        return interruptibly(self._engine, self._engine.evaluate, expression)
+        return interruptibly(self._engine, self._engine.evaluate, string(expression, "expression"))
 
     def monitors(self) -> dict[str, Any]:
         """The value of each monitor, by label. One that fails is `None`, with a warning."""
@@ -119,28 +140,35 @@ class Model:
 
     def patches(self, variable: str = "pc") -> NDArray[Any]:
         """A variable of all patches as a 2-D array, with the top row first."""
-        return self._engine.column("patches", variable).reshape(self._shape())
+        with self._engine.moment:
+            return self._engine.column("patches", string(variable, "variable")).reshape(self._shape())
 
     def _table(self, agents: Agents, variables: tuple[str | Iterable[str], ...]) -> list[tuple[str, NDArray[Any]]]:
-        names = [name for each in variables for name in ([each] if isinstance(each, str) else each)]
-        return self._engine.table(agents, names if variables else self._engine.variables(agents))
+        names = [name for each in variables for name in strings(each, "variables")]
+        with self._engine.moment:
+            return self._engine.table(agents, names if variables else self._engine.variables(agents))
 
     def _shape(self) -> tuple[int, int]:
         width, height = self._engine.size()
         return height, width
 
     def _find(self, key: str | tuple[Agents, str]) -> tuple[str | None, str]:
-        return key if isinstance(key, tuple) else (self._engine.owner_of(key), key)
+        if isinstance(key, str):
+            return self._engine.owner_of(key), key
+        if isinstance(key, tuple) and len(key) == 2 and all(isinstance(part, str) for part in key):
+            return key
+        raise unfit("key", 'a name, or a pair such as ("links", "color")', key)
 
     def __getitem__(self, key: str | tuple[Agents, str]) -> Any:
         """The value of a global or a control, or an array with a variable of all turtles, patches or links.
 
         `model["links", "color"]` is for a name that the turtles have too.
         """
-        agents, name = self._find(key)
-        if agents is None:
-            return self._engine.evaluate(name)
-        return self.patches(name) if agents == "patches" else self._engine.column(agents, name)
+        with self._engine.moment:
+            agents, name = self._find(key)
+            if agents is None:
+                return self._engine.evaluate(name)
+            return self.patches(name) if agents == "patches" else self._engine.column(agents, name)
 
     def __setitem__(self, key: str | tuple[Agents, str], values: Any) -> None:
         """Sets a global or a control, or a variable of agents: to one value for all, or to one for each.
@@ -148,15 +176,20 @@ class Model:
         A series or a dictionary sets those that it names, as `turtles()` and `links()` index them. `None` and NaN
         leave an agent as it is.
         """
-        agents, name = self._find(key)
-        if agents is None:
-            self._engine.set_global(name, values)
-        elif agents == "patches":
-            self._engine.assign(agents, name, _tables.grid(values, self._shape(), name))
-        else:
-            keys = self._engine.table(agents, [])[0][1]
-            index = who_index(keys) if agents == "turtles" else pd.RangeIndex(len(keys), name="row")
-            self._engine.assign(agents, name, _tables.column(values, index, name))
+        with self._engine.moment:
+            agents, name = self._find(key)
+            if agents is None:
+                with naming(name):
+                    self._engine.set_global(name, values)
+                return
+            if agents == "patches":
+                cells = _tables.grid(values, self._shape(), name)
+            else:
+                keys = self._engine.table(agents, [])[0][1]
+                index = who_index(keys) if agents == "turtles" else pd.RangeIndex(len(keys), name="row")
+                cells = _tables.column(values, index, name)
+            with naming(name):
+                self._engine.assign(agents, name, cells)
 
     # Python would otherwise try model[0], model[1] and so on.
     __iter__ = None
@@ -188,16 +221,16 @@ class Model:
     def copy(self, *, seed: int | None = None) -> Self:
         """A model that goes on from this moment by itself: to the same bits, or with a `seed` by other chance."""
         twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__ | {"_engine": self._engine.copy(checked_seed(seed))}
+        twin.__dict__ = self.__dict__ | {"_engine": self._engine.copy(whole_or_none(seed, "seed"))}
         return twin
 
     def save(self, path: FilePath) -> None:
         """Writes a saved run, from which `Model`, `sweep` and the command go on."""
-        interruptibly(self._engine, self._engine.save, path)
+        interruptibly(self._engine, self._engine.save, checked_path(path, "path"))
 
     def png(self, size: int | None = None) -> bytes:
         """The world as a picture, whose longer side has `size` pixels."""
-        return interruptibly(self._engine, self._engine.png, size)
+        return interruptibly(self._engine, self._engine.png, whole_or_none(size, "size", bits=32))
 
     def _repr_png_(self) -> bytes:
         return self.png()
@@ -213,38 +246,6 @@ class Model:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ = state | {"_engine": Engine.restore(state["_engine"])}
-
-
-def items(settings: Mapping[str, Any] | None) -> list[tuple[str, Any]]:
-    """They may be a row of a data frame, which is neither true nor false."""
-    return [] if settings is None else list(settings.items())
-
-
-def check_program(files: tuple[FilePath, ...], text: str | None) -> None:
-    if not files and text is None:
-        raise TypeError('name a program, such as "boid" or "my.logo", or give its text=')
-    if any(isinstance(file, str) and "\n" in file for file in files):
-        raise ValueError("this looks like a program and not like its name; give it as text=")
-
-
-def whole(number: float, name: str, least: int = 0, bits: int = 64) -> int:
-    """It may be a float, as `1e4` is, and as all numbers are in a row of a data frame that has one."""
-    if isinstance(number, NUMBERS) and least <= number < 1 << bits and number % 1 == 0:
-        return int(number)
-    raise ValueError(f"`{name}` is a whole number from {least} to 2**{bits} - 1, not {number!r}")
-
-
-def checked_seed(seed: int | None) -> int | None:
-    return None if seed is None else whole(seed, "seed")
-
-
-def checked_world(world: tuple[int, int] | None) -> tuple[int, int] | None:
-    if world is None:
-        return None
-    if np.shape(world) != (2,):
-        raise ValueError(f"`world` is a width and a height, such as (51, 51), not {world!r}")
-    width, height = (whole(side, "world", least=1, bits=32) for side in world)
-    return width, height
 
 
 def who_index(whos: NDArray[np.float64]) -> "pd.Index[int]":

@@ -2,8 +2,12 @@
 
 Python runs its signal handlers between a model's steps, which leaves the run whole. But one step may never end. So a
 thread learns of each signal through Python's wake-up socket, and halts the engine if it has not stopped by itself.
+
+Nobody can tell beforehand whether a handler of the user's own will raise, as one for a time limit does. While there is
+such a handler, the work is done on another thread, and this one stays free to run it. That costs a thread for each call.
 """
 
+import _signal  # type: ignore[import-not-found]
 import contextlib
 import os
 import signal
@@ -13,7 +17,7 @@ from threading import Thread, get_ident, main_thread
 from time import monotonic, sleep
 from typing import TypeVar, TypeVarTuple
 
-from ._native import Engine, note_fork
+from ._native import Engine, note_fork, with_handlers
 
 GRACE = 1.0
 """Seconds that a step has to end in, after Ctrl-C."""
@@ -22,6 +26,10 @@ TRUST = 0.1
 """Seconds for which the wake-up socket is taken to be still ours. Asking costs more than a small step."""
 
 NOBODY = -1
+
+NAMES = ("SIGALRM", "SIGVTALRM", "SIGPROF", "SIGXCPU", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGBREAK")
+ENDING = [int(getattr(signal, name)) for name in NAMES if hasattr(signal, name)]
+"""The signals, beside Ctrl-C, that are sent to end some work."""
 
 Result = TypeVar("Result")
 Inputs = TypeVarTuple("Inputs")
@@ -72,6 +80,9 @@ def interruptibly(engine: Engine, work: Callable[[*Inputs], Result], *inputs: *I
     outer = watcher.call
     call = watcher.call = [engine]
     try:
+        # `signal.getsignal` makes an enum of each answer, which takes longer than a small step.
+        if any(map(callable, map(_signal.getsignal, ENDING))):
+            return with_handlers(lambda: work(*inputs), GRACE)
         return work(*inputs)
     finally:
         call.clear()

@@ -1,5 +1,6 @@
 """`starling sweep` as a function. It runs the command itself, so both give one table and go on with each other's work."""
 
+import json
 import re
 import subprocess
 import sys
@@ -7,19 +8,33 @@ import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from . import _tables
-from .__main__ import LAUNCHER
+from ._arguments import (
+    check_program,
+    checked_measures,
+    checked_path,
+    checked_world,
+    items,
+    spelled,
+    string,
+    strings,
+    unfit,
+    whole,
+    whole_or_none,
+)
 from ._errors import StarlingError, StarlingWarning
-from ._model import Model, Turns, check_program, checked_seed, checked_world, items, whole
-from ._native import declared_files
+from ._model import Model, Turns
+from ._native import declared_files, sweep_columns
+from ._relay import ARGUMENTS
 from ._tables import Data, FilePath
 
-GUARD = re.compile(r"^'(?= *[-=+@\t\r\n＝＋－＠])")
-"""The apostrophe that keeps a spreadsheet from running a label such as `-20% contacts`."""
+Report = TypeVar("Report", StarlingError, StarlingWarning)
 
 
 def sweep(
@@ -79,17 +94,17 @@ def sweep(
     size = checked_world(world)
     outputs = {"out": out, "turtles": turtles, "patches": patches, "links": links}
     options = {
-        "repeats": repeats,
-        "steps": None if steps is None else whole(steps, "steps"),
-        "until": until,
-        "every": every,
-        "seed": checked_seed(seed),
+        "repeats": whole(repeats, "repeats", least=1),
+        "steps": whole_or_none(steps, "steps"),
+        "until": None if until is None else string(until, "until"),
+        "every": whole_or_none(every, "every", least=1),
+        "seed": whole_or_none(seed, "seed"),
         "world": size and "{}x{}".format(*size),
-        "turns": turns,
-        "threads": threads,
+        "turns": None if turns is None else string(turns, "turns"),
+        "threads": whole_or_none(threads, "threads", least=1),
         "tasks": tasks,
-        "columns": (columns if isinstance(columns, str) else ",".join(columns)) or None,
-    } | {name: path and Path(path).absolute() for name, path in outputs.items()}
+        "columns": ",".join(strings(columns, "columns")) or None,
+    } | {name: Path(checked_path(path, name)).absolute() for name, path in outputs.items() if path is not None}
     flags = {"same-seeds": same_seeds, "restart": restart, "slurm": slurm}
 
     # The command works in this folder, so what is written there has the same name at every call, as going on needs.
@@ -97,29 +112,32 @@ def sweep(
         folder = Path(name)
         table = folder / (Path(out).absolute() if out else "runs.csv")
         arguments = [
-            *program_arguments(folder, files, text, data or {}),
-            *([] if design is None else [f"--design={placed(folder, 'design', design)}"]),
-            *(f"--set={name}={spelled(value)}" for name, value in items(settings)),
-            *(f"--vary={name}={listed(name, values)}" for name, values in (vary or {}).items()),
-            *(measure_argument(label, code) for label, code in (measures or {}).items()),
+            *program_arguments(folder, files, text, dict(items(data, "data"))),
+            *([] if design is None else [f"--design={placed(folder / 'design', design, 'design')}"]),
+            *(f"--set={name}={spelled(value, f'settings[{name!r}]')}" for name, value in items(settings, "settings")),
+            *(f"--vary={name}={listed(values, f'vary[{name!r}]')}" for name, values in items(vary, "vary")),
+            *(measure_argument(label, code) for label, code in checked_measures(measures)),
             *(f"--{name}={value}" for name, value in (options | {"out": table}).items() if value is not None),
             *(f"--{name}" for name, is_set in flags.items() if is_set),
-            *([] if isinstance(slurm, bool) else ["--", *slurm]),
+            *([] if isinstance(slurm, bool) else ["--", *strings(slurm, "slurm")]),
         ]
         call(arguments, folder, keeps=out is not None)
         return read_table(table)
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    # Before 3.1, pandas gets the last digit wrong unless it is asked.
-    is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-    exact: dict[str, Any] = {"float_precision": "round_trip"} if is_old else {}
-    table: pd.DataFrame = pd.read_csv(
-        path, keep_default_na=False, na_values=[""], dtype={"error": str}, low_memory=False, **exact
-    )
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        table[name] = table[name].replace(GUARD, "", regex=True)
-    return table.rename(columns=lambda name: GUARD.sub("", name))
+    """pandas would guess each column's type, and turn the name "004" into 4."""
+    table = pd.DataFrame({heading: typed(cells) for heading, cells in sweep_columns(path.read_bytes())})
+    table["error"] = pd.Series(table["error"], dtype=str).where(table["error"].notna())
+    return table
+
+
+def typed(cells: NDArray[Any]) -> Any:
+    """Whole numbers are integers, and an empty cell is NaN."""
+    if cells.dtype == object:
+        return pd.Series([np.nan if cell == "" else cell for cell in cells], dtype=object).infer_objects()
+    is_whole = cells.dtype == float and np.all((cells == np.trunc(cells)) & (np.abs(cells) < 2**63))
+    return cells.astype(np.int64) if is_whole else cells
 
 
 def program_arguments(
@@ -132,31 +150,23 @@ def program_arguments(
         yield "text"
         data = {**dict(declared_files(text)), **data}
     for place, (name, each) in enumerate(data.items(), 1):
-        yield f"--data={name}={placed(folder, f'data-{place}', each)}"
+        yield f"--data={name}={placed(folder / f'data-{place}', each, f'data[{name!r}]')}"
 
 
-def placed(folder: Path, name: str, data: Data) -> FilePath:
-    """The path at which the command finds some data."""
-    file = _tables.data_file(data)
+def placed(copy: Path, data: Data, argument: str) -> FilePath:
+    """The path at which the command finds some data. What is in no file yet is written to `copy`."""
+    file = _tables.data_file(data, argument)
     if not isinstance(file, bytes):
         return Path(file).absolute()
-    (folder / name).write_bytes(file)
-    return name
+    copy.write_bytes(file)
+    return copy.name
 
 
-def spelled(value: Any) -> str:
-    """NumPy's short floats would print as other numbers than they are."""
-    return str(value.item() if hasattr(value, "item") else value)
-
-
-def listed(name: str, values: Iterable[Any]) -> str:
+def listed(values: Iterable[Any], argument: str) -> str:
     """A string is taken as the command takes it, such as `0.2:0.3:0.025`."""
-    if isinstance(values, str):
-        return values
-    words = [spelled(value) for value in values]
-    if any("," in word for word in words):
-        raise ValueError(f"a value of `{name}` holds a comma; give such values in design=")
-    return ",".join(words)
+    if not isinstance(values, Iterable):
+        raise unfit(argument, "a list of values", values)
+    return values if isinstance(values, str) else ",".join(spelled(value, argument) for value in values)
 
 
 def measure_argument(label: str, code: str) -> str:
@@ -166,11 +176,19 @@ def measure_argument(label: str, code: str) -> str:
     return f"--measure={label}=({code}\n)" if ";" in code else f"--measure={label}=({code})"
 
 
+def report(kind: type[Report], text: str) -> Report:
+    """From what the command has shown, after the word `error` or `warning`."""
+    text = text.partition(": ")[2].partition("\n\nFor more information")[0].rstrip()
+    place = re.search(r"^ *--> (.*):(\d+):(\d+)$", text, re.MULTILINE)
+    return kind(text, text.partition("\n")[0], place and (place[1], int(place[2]), int(place[3])))
+
+
 def call(arguments: list[str], folder: Path, keeps: bool) -> None:
-    """Passes the command's news on as it comes, and makes an exception or a warning of its last words."""
-    last_words = ""
+    """Passes the command's news and warnings on as they come, and makes an exception or a warning of its last words."""
+    (folder / ARGUMENTS).write_text(json.dumps(["sweep", *arguments]))
+    last_words = warning = ""
     with subprocess.Popen(
-        [*LAUNCHER, "sweep", *arguments],
+        [sys.executable, "-P", "-m", "starling._relay"],
         cwd=folder,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -180,19 +198,22 @@ def call(arguments: list[str], folder: Path, keeps: bool) -> None:
     ) as command:
         try:
             for line in command.stderr or ():
-                if last_words or re.match(r"error: |\d+ of \d+ runs? failed", line):
+                if warning and not line.strip():
+                    warnings.warn(report(StarlingWarning, warning), stacklevel=3)
+                    warning = ""
+                elif last_words or re.match(r"error: |\d+ of \d+ runs? failed", line):
                     last_words += line
+                elif warning or line.startswith("warning: "):
+                    warning += line
                 elif line.strip() and (keeps or not line.startswith(("wrote ", "Finished runs are kept"))):
                     print(line, end="", file=sys.stderr)
-        finally:
+        except BaseException:
             # Finished runs are already in the sweep's folder.
-            if sys.exception():
-                command.kill()
-                command.wait()
+            command.kill()
+            command.wait()
+            raise
     if last_words.startswith("error: "):
-        report = last_words.removeprefix("error: ").partition("\n\nFor more information")[0].rstrip()
-        place = re.search(r"^ *--> (.*):(\d+):(\d+)$", report, re.MULTILINE)
-        raise StarlingError(report, report.partition("\n")[0], place and (place[1], int(place[2]), int(place[3])))
+        raise report(StarlingError, last_words)
     if last_words:
         warnings.warn(StarlingWarning(last_words.partition("\nTo repeat it")[0]), stacklevel=3)
     elif command.returncode:

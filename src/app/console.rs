@@ -4,7 +4,10 @@ use super::io_error::reason;
 use crate::diagnostic::Error;
 use crate::host::{Halt, Host};
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
+use std::rc::Rc;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -122,6 +125,30 @@ pub fn tell(text: &str) {
     flush();
     // With standard error gone there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+type Hearer = Rc<dyn Fn(&str)>;
+
+thread_local! {
+    static HEARER: RefCell<Option<Hearer>> = const { RefCell::new(None) };
+}
+
+/// Has this thread's warnings sent to a program that has Starling inside it, for as long as some work takes.
+pub fn hearing_warnings<T>(hearer: Hearer, work: impl FnOnce() -> T) -> T {
+    let outer = HEARER.replace(Some(hearer));
+    let result = work();
+    HEARER.set(outer);
+    result
+}
+
+/// Tells of a likely mistake, once: a watched file is read many times.
+pub fn warn(text: &str) {
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    match HEARER.with_borrow(Clone::clone) {
+        Some(hearer) => hearer(text),
+        None if crate::live::lock(&TOLD).insert(text.to_owned()) => tell(text),
+        None => {}
+    }
 }
 
 /// Whether standard error should be in colour.

@@ -18,7 +18,7 @@ mod tests;
 mod texts;
 mod workbook;
 
-pub use cell::{is_formula, literal, spelled_cell};
+pub use cell::{is_formula, list_in, literal, spelled_cell};
 pub use exact::exact_file;
 pub use table::{RowError, Table, column_key, even_rows, name_in};
 

@@ -11,7 +11,9 @@ const PROGRAM: &str = "globals [note] monitor \"m\x1b]0;x\x07\" [1] monitor \"n\
 
 /// All that a terminal gets from a command, with these lines typed.
 fn on_terminal(folder: &Folder, line: &str, typed: &[&str]) -> String {
-    let mut session = rexpect::session::spawn_command(folder.command(line), Some(60_000)).unwrap();
+    let mut command = folder.command(line);
+    command.env("XDG_STATE_HOME", folder.0.path()).env("TERM", "xterm");
+    let mut session = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
     let mut shown = String::new();
     for line in typed {
         // The prompt sends this each time that it begins to read.

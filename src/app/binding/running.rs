@@ -85,3 +85,14 @@ pub fn keep_to_this_thread() {
         std::mem::forget(rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
     }
 }
+
+/// The same for one piece of work on a thread that is about to end, which would leave that pool behind.
+pub fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().num_threads(1).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => {
+            keep_to_this_thread();
+            work()
+        }
+    }
+}

@@ -21,3 +21,8 @@ pub fn text(text: &str) -> Result<Value, Error> {
 pub fn exact_file(rows: &[Vec<Value>]) -> Vec<u8> {
     data::exact_file(rows)
 }
+
+/// A value as a program would write it, which `--set` and `--vary` take for just that value.
+pub fn literal(value: &Value) -> String {
+    value.literal()
+}

@@ -93,3 +93,12 @@ pub fn settings(simulation: &Simulation) -> Vec<(String, Value)> {
 pub fn size(simulation: &Simulation) -> [u32; 2] {
     simulation.size()
 }
+
+/// The columns of a sweep's CSV with their headings, as the values that they were written from.
+pub fn sweep_columns(csv: &[u8]) -> Vec<(String, Cells)> {
+    let column = |mut values: Vec<Value>| {
+        let (heading, len) = (values.remove(0).to_string(), values.len());
+        (heading, Cells::of(Column::Values(values), len))
+    };
+    crate::app::sweep::read_columns(csv).into_iter().map(column).collect()
+}

@@ -106,7 +106,7 @@ impl ModelArgs {
             let source = files::find_source(path)?;
             let copy = path.with_added_extension("logo");
             if !path.is_file() && copy.is_file() {
-                console::tell(&format!("This is the bundled model; for your own, write {}.", copy.display()));
+                console::warn(&format!("This is the bundled model; for your own, write {}.", copy.display()));
             }
             Ok(source)
         };
@@ -147,7 +147,7 @@ pub fn load(sources: &[Source], options: Options) -> Result<Simulation, CommandE
 
 pub fn warn_if_stepless(simulation: &Simulation, steps: Option<u64>) {
     if steps.is_some_and(|steps| steps > 0) && simulation.run_button().is_none() {
-        console::tell("No steps are made: there is no procedure `go`, and no button \"go\" or \"start\".");
+        console::warn("No steps are made: there is no procedure `go`, and no button \"go\" or \"start\".");
     }
 }
 

@@ -3,11 +3,9 @@
 
 use crate::app::console;
 use crate::diagnostic::Error;
-use crate::live::lock;
 use crate::syntax::{Source, encoding_of};
 use encoding_rs::{Encoding, UTF_8};
-use std::collections::BTreeSet;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 /// It holds for the process: also for a file that is loaded at the prompt, or saved while it runs.
 static NAMED: OnceLock<&'static Encoding> = OnceLock::new();
@@ -71,17 +69,15 @@ pub fn in_utf8(name: &str, bytes: Vec<u8>) -> Vec<u8> {
 }
 
 fn tell_guess(name: &str, guess: &'static Encoding) {
-    tell_once(format!("{name} is not UTF-8, and is read as {}; --encoding NAME changes that.", guess.name()));
+    console::warn(&format!(
+        "{name} is not UTF-8, and is read as {}; --encoding NAME changes that.",
+        guess.name()
+    ));
 }
 
 fn tell_losses(name: &str, encoding: &'static Encoding) {
-    tell_once(format!("{name} has bytes that are not {}, and they are read as \u{fffd}.", encoding.name()));
-}
-
-/// A watched file is read many times.
-fn tell_once(note: String) {
-    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if lock(&TOLD).insert(note.clone()) {
-        console::tell(&note);
-    }
+    console::warn(&format!(
+        "{name} has bytes that are not {}, and they are read as \u{fffd}.",
+        encoding.name()
+    ));
 }

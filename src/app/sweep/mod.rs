@@ -35,6 +35,7 @@ pub(crate) use plan::Plan;
 pub(crate) use plot::Plot;
 pub(crate) use progress::counted;
 pub(crate) use report::{Report, tell_failures};
+pub(crate) use row::read_columns;
 pub(crate) use shard::Shard;
 pub(crate) use store::{Census, Store};
 pub(crate) use workers::run_missing;

@@ -5,7 +5,7 @@
 
 use super::axis::Level;
 use crate::Value;
-use crate::app::files::{csv_cell, csv_text};
+use crate::data::{is_formula, list_in};
 
 /// A cell, as it stands in the file.
 #[derive(Clone, Default)]
@@ -13,7 +13,11 @@ pub(super) struct Cell(String);
 
 impl Cell {
     pub fn of(value: &Value) -> Cell {
-        Cell::new(&csv_cell(value), matches!(value, Value::Text(_)))
+        match value {
+            Value::Text(text) if needs_apostrophe(text) => Cell::plain(format!("'{}", &**text)),
+            Value::Text(text) => Cell::new(text, true),
+            _ => Cell::plain(value.shortened(crate::limits::TEXT_BYTES)),
+        }
     }
 
     pub fn level(level: &Level) -> Cell {
@@ -21,7 +25,7 @@ impl Cell {
     }
 
     pub fn text(text: &str) -> Cell {
-        Cell::plain(csv_text(text))
+        if needs_apostrophe(text) { Cell::plain(format!("'{text}")) } else { Cell::plain(text) }
     }
 
     pub fn plain(content: impl ToString) -> Cell {
@@ -36,6 +40,34 @@ impl Cell {
             Cell(content.to_owned())
         }
     }
+}
+
+/// Whether text would pass for a formula or a list, or for such text that has its apostrophe.
+fn needs_apostrophe(text: &str) -> bool {
+    let bare = text.trim_start_matches('\'');
+    is_formula(bare) || list_in(bare).is_some()
+}
+
+/// The value that a cell was made of. It still has its quotes on.
+fn value_of(cell: &str) -> Value {
+    let quoted = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let content = quoted.map_or_else(|| cell.to_owned(), |inside| inside.replace("\"\"", "\""));
+    let number = cell.parse::<f64>().ok().filter(|number| number.is_finite()).map(Value::from);
+    let text = content.strip_prefix('\'').filter(|text| needs_apostrophe(text)).unwrap_or(&content);
+    let truth = || cell.parse::<bool>().ok().map(Value::from);
+    number.or_else(truth).or_else(|| list_in(&content)).unwrap_or_else(|| text.into())
+}
+
+/// The columns of a whole CSV, each with its heading first.
+pub(crate) fn read_columns(csv: &[u8]) -> Vec<Vec<Value>> {
+    let mut columns = Vec::new();
+    for row in csv.strip_suffix(b"\n").unwrap_or(csv).split(outside_quotes(b'\n')) {
+        for (place, cell) in row.split(outside_quotes(b',')).enumerate() {
+            columns.resize_with(columns.len().max(place + 1), Vec::new);
+            columns[place].push(value_of(&String::from_utf8_lossy(cell)));
+        }
+    }
+    columns
 }
 
 pub(super) fn append_row<'a>(bytes: &mut Vec<u8>, cells: impl IntoIterator<Item = &'a Cell>) {
