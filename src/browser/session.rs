@@ -18,7 +18,7 @@ use crate::limits::{FILE_BYTES, spelled};
 use crate::live::board::Widget;
 use crate::live::{Clock, Destination, Engine, Model, Request, USUAL_PACE};
 use crate::simulation::declared_data;
-use crate::syntax::Source;
+use crate::syntax::{Decoded, Source};
 use crate::value::Value;
 
 /// How long a line or a press waits for a `setup` of many rounds, which may have no end.
@@ -172,13 +172,19 @@ impl Session {
                 "{name} is too large: a program may have at most {most} bytes"
             )));
         }
-        if is_program || shelf::is_run(&name, &bytes) {
+        let is_run = shelf::is_run(&name, &bytes);
+        let is_text = !is_run && data::is_text(if is_program { "" } else { &name }, &bytes);
+        let note = is_text.then(|| Decoded::new(&bytes, None).note(&name, "saving it as UTF-8")).flatten();
+        if is_program || is_run {
             self.transfers.given = Some((name.clone(), bytes));
             self.take(Some(Request::Open(Model::Named(name))));
             self.transfers.given = None;
-            return Ok(());
+        } else {
+            self.receive_data(&name, &bytes)?;
         }
-        self.receive_data(&name, &bytes)
+        // It comes last, since opening a model clears the output.
+        note.into_iter().for_each(|note| self.run.outlet.remark(Ok(note)));
+        Ok(())
     }
 
     fn receive_data(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -189,7 +195,7 @@ impl Session {
         self.transfers.share(&data);
         let mut declared =
             self.run.drafts.all.iter().flat_map(|draft| declared_data(draft.document.source()));
-        let note = if declared.any(|(_, file)| shelf::last_name(&file) == name) {
+        let note = if declared.any(|(_, file)| data::last_name(&file) == name) {
             self.apply();
             format!("read {name}")
         } else {

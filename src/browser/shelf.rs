@@ -7,19 +7,15 @@ use serde_json::json;
 
 use super::Event;
 use crate::bundled;
-use crate::data::Data;
+use crate::data::{Data, last_name};
 use crate::diagnostic::{Error, Message};
 use crate::live::{Files, Saved};
 use crate::simulation::declared_data;
 use crate::syntax::Source;
 
 thread_local! {
+    /// By their last names, since a browser tells no file's folder.
     static DATA: RefCell<BTreeMap<String, Data>> = RefCell::default();
-}
-
-/// A browser tells no file's folder.
-pub(super) fn last_name(file: &str) -> &str {
-    file.rsplit('/').next().unwrap_or(file)
 }
 
 pub(super) fn keep(data: Data) {

@@ -163,3 +163,15 @@ fn the_table_of_a_thinned_chart_says_so() {
     page.send(json!({"kind": "saveChart", "place": 0}));
     assert!(page.last_line().starts_with("saved c.csv. It has only the lowest and highest"));
 }
+
+#[test]
+fn a_guessed_encoding_is_named() {
+    for (name, text) in [("t.csv", "город\nМосква\nКазань\n"), ("m.logo", "; Птицы летят над городом")]
+    {
+        let mut page = Page::open("", json!([]));
+        page.give(json!({"kind": "file", "name": name}), &encoding_rs::WINDOWS_1251.encode(text).0);
+        let note =
+            format!("{name} is not UTF-8, and is read as windows-1251; saving it as UTF-8 changes that.");
+        assert_eq!(page.last_line(), note);
+    }
+}

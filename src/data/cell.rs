@@ -10,10 +10,20 @@ use unicode_normalization::UnicodeNormalization;
 const TRUTHS: [&str; 4] = ["WAHR", "VRAI", "VERDADERO", "VERO"];
 const FALSEHOODS: [&str; 3] = ["FALSCH", "FAUX", "FALSO"];
 
-pub fn value(cell: &str) -> Value {
-    if let Some(value) = truth_or_list(cell) {
-        return value;
-    }
+/// What people and programs write for a value that they lack.
+const MISSING: [&str; 12] = ["-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none"];
+
+pub fn is_missing(cell: &str) -> bool {
+    cell.is_empty() || (cell.len() <= 4 && MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell)))
+}
+
+/// Such as `#DIV/0!` and `#NAME?`.
+pub fn is_spreadsheet_error(cell: &str) -> bool {
+    cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase)
+}
+
+/// A cell as text, without an apostrophe that only marks it as such.
+pub fn text(cell: &str) -> Value {
     let text = cell.strip_prefix('\'').filter(|text| needs_apostrophe(text)).unwrap_or(cell);
     // A program's own strings have their accents composed too.
     if text.is_ascii() {
@@ -23,14 +33,16 @@ pub fn value(cell: &str) -> Value {
     }
 }
 
-fn truth_or_list(cell: &str) -> Option<Value> {
+pub fn truth(cell: &str) -> Option<bool> {
     if cell.eq_ignore_ascii_case("true") || TRUTHS.contains(&cell) {
-        Some(true.into())
-    } else if cell.eq_ignore_ascii_case("false") || FALSEHOODS.contains(&cell) {
-        Some(false.into())
+        Some(true)
     } else {
-        list_in(cell)
+        (cell.eq_ignore_ascii_case("false") || FALSEHOODS.contains(&cell)).then_some(false)
     }
+}
+
+pub fn truth_or_list(cell: &str) -> Option<Value> {
+    truth(cell).map(Value::from).or_else(|| list_in(cell))
 }
 
 /// The list that a whole cell spells.
@@ -89,7 +101,9 @@ pub fn is_formula(text: &str) -> bool {
 
 fn needs_apostrophe(text: &str) -> bool {
     let text = text.trim_start_matches('\'');
-    is_formula(text) || is_number(text.trim()) || truth_or_list(text.trim()).is_some()
+    // A spreadsheet may take `85-` for a number too.
+    let amount = text.trim().strip_suffix('-').unwrap_or(text.trim());
+    is_formula(text) || is_number(amount) || truth_or_list(text.trim()).is_some()
 }
 
 /// As in a spreadsheet, an apostrophe goes before text that would pass for something else.

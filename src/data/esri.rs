@@ -15,6 +15,23 @@ fn number(word: &str) -> Option<f64> {
     word.parse().or_else(|_| word.replace(',', ".").parse()).ok()
 }
 
+/// Whether text begins as a grid does, whatever its file is named.
+pub fn has_header(bytes: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]).to_ascii_lowercase();
+    let mut words = start.trim_start_matches('\u{feff}').split_whitespace();
+    matches!(words.next(), Some("ncols" | "nrows")) && words.next().and_then(number).is_some()
+}
+
+/// Most grids hold 32-bit floats, and the header may spell such a number to another length than the cells do.
+fn is_no_data(cell: f64, no_data: f64) -> bool {
+    let is_whole = |number: f64| number.fract() == 0.0 && number.abs() < 1e15;
+    let is_same_float =
+        no_data != 0.0 && cell as f32 == no_data as f32 && !(is_whole(cell) && is_whole(no_data));
+    // The lowest float is the commonest mark, and is often cut to six digits.
+    let is_same_extreme = no_data.abs() > 1e38 && (cell / no_data - 1.0).abs() < 1e-5;
+    cell == no_data || cell.is_nan() || is_same_float || is_same_extreme
+}
+
 pub fn read(file: &str, text: &str) -> Result<Vec<Value>, Message> {
     let fault = |line: usize, cause: String| Message::new(format!("{file}, line {line}: {cause}"));
     let lines = text.lines().zip(1..);
@@ -22,10 +39,13 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Value>, Message> {
         lines.flat_map(|(text, line)| text.split_whitespace().map(move |word| (line, word))).peekable();
 
     let (mut width, mut height, mut no_data) = (0, 0, NO_DATA);
-    while let Some((line, key)) =
-        words.next_if(|(_, word)| word.starts_with(char::is_alphabetic) && number(word).is_none())
-    {
-        let value = words.next().and_then(|(_, word)| number(word));
+    // Some programs write a word for no data, such as `null` or `*`.
+    let mut no_data_word = "nan";
+    while let Some((line, key)) = words.next_if(|(_, word)| {
+        word.starts_with(char::is_alphabetic) && number(word).is_none() && *word != no_data_word
+    }) {
+        let word = words.next().map(|(_, word)| word);
+        let value = word.and_then(number);
         let count = || {
             let count =
                 value.filter(|count| *count >= 1.0 && count.fract() == 0.0).map(|count| count as usize);
@@ -35,6 +55,7 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Value>, Message> {
             ("ncols", _) => width = count()?,
             ("nrows", _) => height = count()?,
             ("nodata_value", Some(value)) => no_data = value,
+            ("nodata_value", None) if let Some(word) = word => (no_data, no_data_word) = (f64::NAN, word),
             (key, Some(_)) if UNUSED_KEYS.contains(&key) => {}
             _ => {
                 return Err(fault(
@@ -56,7 +77,8 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Value>, Message> {
     for (line, word) in words {
         row.push(match number(word) {
             _ if rows.len() == height => return Err(fault(line, format!("{promise}, and here are more"))),
-            Some(cell) if cell == no_data || cell.is_nan() => empty.clone(),
+            Some(cell) if is_no_data(cell, no_data) => empty.clone(),
+            None if word == no_data_word => empty.clone(),
             Some(cell) if cell.is_finite() => cell.into(),
             _ => return Err(fault(line, format!("{} is no number", quoted(word)))),
         });

@@ -1,17 +1,21 @@
 //! From the bytes of a data file to a list of rows.
 //!
 //! A table goes from `delimited` text or a `workbook` to a `sheet` of text cells, so both are read by one set
-//! of rules: `layout` finds the table on the sheet, `numbers` how each column spells its numbers, and `cell`
-//! what a cell then means. Grids come from `esri` and `picture`, and what another program holds from `exact`.
+//! of rules: `layout` finds the table or the grid on the sheet, `column` the one type of each column, and `numbers`
+//! and `cell` what a cell then means. Other grids come from `esri` and `picture`. Values that were read before, or
+//! that another program holds, are in the form of `exact`.
 
 mod cell;
+mod column;
 mod delimited;
 mod esri;
 mod exact;
 mod layout;
+mod migration;
 mod numbers;
 mod picture;
 mod sheet;
+mod signature;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -20,6 +24,7 @@ mod workbook;
 
 pub use cell::{is_formula, list_in, literal, spelled_cell};
 pub use exact::exact_file;
+pub use signature::Signature;
 pub use table::{RowError, Table, column_key, even_rows, name_in};
 
 use crate::diagnostic::Message;
@@ -56,45 +61,41 @@ enum Format {
     Picture,
 }
 
-const ZIP: &[u8] = b"PK\x03\x04";
 const AS_TABLE: &str = "save the table as .csv or .xlsx, without a password";
 
-/// First bytes of files that cannot be read, with what they are and a way out.
-const STRANGERS: [(&[u8], &str, &str); 8] = [
-    (b"\xd0\xcf\x11\xe0", "an older or a locked workbook", AS_TABLE),
-    (b"%PDF-", "a PDF document", AS_TABLE),
-    (b"{\\rtf", "a rich text document", AS_TABLE),
-    (b"\x1f\x8b", "compressed with gzip", "unpack it first"),
-    (b"\xff\xd8\xff", "a JPEG picture", "save it as .png"),
-    (b"GIF8", "a GIF picture", "save it as .png"),
-    (b"II*\0", "a TIFF picture", "save it as .png, or as an ESRI .asc grid"),
-    (b"MM\0*", "a TIFF picture", "save it as .png, or as an ESRI .asc grid"),
-];
+/// Endings of text whose cells are never parted by spaces. A pipe has no ending.
+const SEPARATED: [&str; 4] = ["csv", "tsv", "tab", ""];
+
+/// Endings of text whose cells may be, as those of edge lists mostly are.
+const SPACED: [&str; 8] = ["txt", "dat", "edgelist", "edges", "edge", "el", "ncol", "links"];
 
 impl Format {
     /// First bytes count for more than the name.
     fn of(file: &str, bytes: &[u8]) -> Result<Format, Message> {
-        if let Some((_, what, hint)) = STRANGERS.iter().find(|(start, ..)| bytes.starts_with(start)) {
-            return Err(Message::new(format!("{file} is {what}, which Starling cannot read")).hint(*hint));
-        }
-        match ending(file).as_str() {
-            _ if bytes.starts_with(exact::FIRST_LINE.as_bytes()) => Ok(Format::Exact),
-            _ if bytes.starts_with(ZIP) => Ok(Format::Workbook),
-            _ if bytes.starts_with(b"\x89PNG") => Ok(Format::Picture),
-            "xlsx" => Ok(Format::Workbook),
-            "png" => Ok(Format::Picture),
-            "asc" => Ok(Format::Esri),
-            // A pipe has no ending.
-            "csv" | "tsv" | "tab" | "txt" | "" => Ok(Format::Delimited),
+        match (Signature::of(bytes), ending(file).as_str()) {
+            _ if exact::is_exact(bytes) => Ok(Format::Exact),
+            (Some(Signature::ZIP), _) | (None, "xlsx" | "ods") => Ok(Format::Workbook),
+            (Some(Signature::PNG), _) | (None, "png") => Ok(Format::Picture),
+            (Some(Signature { what, way_to_data }), _) => {
+                Err(Message::new(format!("{file} is {what}, which Starling cannot read")).hint(way_to_data))
+            }
+            (None, "asc") => Ok(Format::Esri),
+            (None, ending) if SEPARATED.contains(&ending) || SPACED.contains(&ending) => {
+                Ok(if esri::has_header(bytes) { Format::Esri } else { Format::Delimited })
+            }
             _ => Err(Message::new(format!("{file} is no kind of data file that Starling reads"))
-                .hint("a table is .csv, .tsv, .txt or .xlsx, and a grid is .asc or .png")),
+                .hint("a table is .csv, .tsv, .txt, .edgelist, .xlsx or .ods, and a grid is .asc or .png")),
         }
     }
 }
 
+/// A file's name without its folders, on any system.
+pub fn last_name(file: &str) -> &str {
+    file.rsplit(['/', '\\']).next().unwrap_or(file)
+}
+
 fn ending(file: &str) -> String {
-    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
-    name.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_ascii_lowercase())
+    last_name(file).rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_ascii_lowercase())
 }
 
 /// Whether a file's bytes are text, which must be made UTF-8 for [`Data::new`].
@@ -105,6 +106,23 @@ pub fn is_text(file: &str, bytes: &[u8]) -> bool {
 impl Data {
     pub fn new(file: &str, bytes: Vec<u8>) -> Data {
         Data(Arc::new(Shared { file: file.to_owned(), bytes, contents: Default::default() }))
+    }
+
+    /// Data as a saved run or a sweep's folder holds them. An older one holds a file's own bytes.
+    pub fn from_store(file: &str, bytes: Vec<u8>) -> Data {
+        let is_current = exact::is_exact(&bytes) || Signature::of(&bytes) == Some(Signature::PNG);
+        let migrated = (!is_current).then(|| migration::read(file, &bytes).ok()).flatten();
+        Data::new(file, migrated.map_or(bytes, |(rows, numbers)| exact::numbered_file(&rows, &numbers)))
+    }
+
+    /// The bytes to store: the values that were read, so that no later rule can change them. A picture has no rules
+    /// to speak of, and stays as it is. None if the file cannot be read, as one that nothing uses may not.
+    pub fn to_store(&self) -> Option<Vec<u8>> {
+        if matches!(Format::of(self.file(), self.bytes()), Ok(Format::Exact | Format::Picture)) {
+            return Some(self.bytes().to_vec());
+        }
+        let Contents { rows, row_numbers } = self.contents(false).ok()?;
+        Some(exact::numbered_file(rows.iter(), &row_numbers))
     }
 
     /// The name that messages give, and whose ending tells the format.
@@ -118,7 +136,14 @@ impl Data {
 
     /// With `gray`, a picture gives brightness in place of colours.
     pub fn contents(&self, gray: bool) -> Result<Contents, Message> {
-        self.0.contents[usize::from(gray)].get_or_init(|| read(self.file(), self.bytes(), gray)).clone()
+        self.0.contents[usize::from(gray)]
+            .get_or_init(|| read(self.file(), self.bytes(), gray, &|_| false))
+            .clone()
+    }
+
+    /// The same for a table in which the columns with some headings are text as written, whatever they look like.
+    pub fn contents_with_text(&self, is_text: &dyn Fn(&str) -> bool) -> Result<Contents, Message> {
+        read(self.file(), self.bytes(), false, is_text)
     }
 }
 
@@ -134,17 +159,20 @@ impl fmt::Debug for Data {
     }
 }
 
-fn read(file: &str, bytes: &[u8], gray: bool) -> Result<Contents, Message> {
+fn read(file: &str, bytes: &[u8], gray: bool, is_text: &dyn Fn(&str) -> bool) -> Result<Contents, Message> {
     let format = Format::of(file, bytes)?;
-    check_size(file, bytes.len())?;
+    // Values that were read may take more bytes than their file did.
+    if format != Format::Exact {
+        check_size(file, bytes.len())?;
+    }
     if gray && format != Format::Picture {
         return Err(Message::new(format!("`gray` is for a picture, and {file} is none")));
     }
     let (rows, row_numbers) = match format {
-        Format::Delimited => delimited::read(file, &text(file, bytes)?)?.table()?,
-        Format::Workbook => workbook::read(file, bytes)?.table()?,
+        Format::Delimited => delimited::read(file, &text(file, bytes)?)?.values(is_text)?,
+        Format::Workbook => workbook::read(file, bytes)?.values(is_text)?,
         Format::Esri => numbered(esri::read(file, &text(file, bytes)?)?),
-        Format::Exact => numbered(exact::read(file, bytes)?),
+        Format::Exact => exact::read(file, bytes)?,
         Format::Picture => numbered(picture::read(file, bytes, gray)?),
     };
     let rows = List::new(rows)?;

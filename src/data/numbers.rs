@@ -3,7 +3,7 @@
 //! `1,234` alone may be a thousand or about one. Other cells of its column, or failing that of its file, tell
 //! which; where nothing does, it is an error.
 
-use super::sheet::{Row, Sheet};
+use super::sheet::Sheet;
 use super::{fault, quoted};
 use crate::diagnostic::Message;
 use unicode_normalization::UnicodeNormalization;
@@ -13,8 +13,6 @@ use unicode_normalization::UnicodeNormalization;
 pub enum Decimal {
     Point,
     Comma,
-    /// A point, in a column whose commas are part of its text.
-    PointAlone,
 }
 
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', ' '];
@@ -33,6 +31,11 @@ pub fn read(cell: &str, mark: Decimal) -> Option<f64> {
     let is_plain =
         |byte: u8| byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && mark != Decimal::Comma);
     if cell.bytes().all(is_plain) && !cell.ends_with('-') { parse(cell) } else { parse(&plain(cell, mark)?) }
+}
+
+/// Whether a cell is a whole number with more digits than a number holds.
+pub fn is_long_identifier(cell: &str) -> bool {
+    cell.len() > EXACT_DIGITS && cell.bytes().all(|byte| byte.is_ascii_digit()) && parse(cell).is_none()
 }
 
 /// A whole number too long to hold is someone's identifier, and stays text so that no two become one.
@@ -54,8 +57,11 @@ fn plain(cell: &str, mark: Decimal) -> Option<String> {
         _ => each,
     };
     let cell: String = cell.chars().map(wide).collect();
-    // Accountants have two more ways to write a debt.
-    let debt = cell.strip_suffix('-').or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
+    // Accountants have two more ways to write a debt. A bare `85-` is rather an open class of ages.
+    let debt = cell
+        .strip_suffix('-')
+        .filter(|amount| amount.contains(['.', ',']))
+        .or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
     let cell = debt.map(|amount| format!("-{amount}")).unwrap_or(cell);
     let signed = cell.trim_start_matches(CURRENCIES);
     let sign = if signed.starts_with('-') { "-" } else { "" };
@@ -67,7 +73,6 @@ fn plain(cell: &str, mark: Decimal) -> Option<String> {
     let (point, groupers): (char, &[char]) = match mark {
         Decimal::Point => ('.', &[',', ' ', '\'']),
         Decimal::Comma => (',', &['.', ' ', '\'']),
-        Decimal::PointAlone => ('.', &[]),
     };
     let (whole, decimals) = digits.split_once(point).unwrap_or((digits, ""));
     let mut groups = whole.split(groupers);
@@ -85,52 +90,39 @@ fn plain(cell: &str, mark: Decimal) -> Option<String> {
 }
 
 /// The first cell of each sort in a column, with its row.
-#[derive(Clone, Default)]
-struct Evidence<'a> {
+#[derive(Clone, Copy, Default)]
+pub struct Evidence<'a> {
     point: Option<(u32, &'a str)>,
     comma: Option<(u32, &'a str)>,
     /// A number either way.
     doubt: Option<(u32, &'a str)>,
-    /// Such as `1,2,3`, beside which `1,2` is no number either.
-    has_series: bool,
 }
 
 impl<'a> Evidence<'a> {
-    fn add(&mut self, row: u32, cell: &'a str) {
+    /// Takes in a cell, and tells whether it is a number in some country.
+    pub fn add(&mut self, row: u32, cell: &'a str) -> bool {
         let has_comma = cell.as_bytes().contains(&b',');
-        if !has_comma && (self.point.is_some() || !cell.as_bytes().contains(&b'.')) {
-            return;
+        let with_point = read(cell, Decimal::Point).is_some();
+        if !has_comma && (!cell.as_bytes().contains(&b'.') || (with_point && self.point.is_some())) {
+            return with_point;
         }
-        let sort = match (read(cell, Decimal::Point), read(cell, Decimal::Comma)) {
-            (Some(_), Some(_)) => &mut self.doubt,
-            (Some(_), None) => &mut self.point,
-            // Points alone may as well be those of an address or a version.
-            (None, Some(_)) if has_comma => &mut self.comma,
-            _ => {
-                self.has_series |=
-                    cell.len() > 1 && cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
-                return;
-            }
+        let sort = match (with_point, read(cell, Decimal::Comma).is_some()) {
+            (true, true) => &mut self.doubt,
+            (true, false) => &mut self.point,
+            (false, true) if has_comma => &mut self.comma,
+            // Points alone may as well be those of an address or a version, so they decide nothing.
+            (false, with_comma) => return with_comma,
         };
         sort.get_or_insert((row, cell));
+        true
     }
 }
 
-/// The mark of each of some columns.
-pub fn marks<'a>(
-    sheet: &Sheet,
-    rows: impl Iterator<Item = Row<'a>>,
-    columns: &[usize],
-) -> Result<Vec<Decimal>, Message> {
-    let mut evidence = vec![Evidence::default(); columns.len()];
-    for row in rows {
-        evidence.iter_mut().zip(columns).for_each(|(seen, &column)| seen.add(row.number, row.cell(column)));
-    }
-    let numeric = || evidence.iter().filter(|seen| !seen.has_series);
-    let has_points = numeric().any(|seen| seen.point.is_some());
-    let has_commas = numeric().any(|seen| seen.comma.is_some());
+/// The mark of each column. One that holds no numbers has no evidence.
+pub fn marks(sheet: &Sheet, evidence: &[Evidence]) -> Result<Vec<Decimal>, Message> {
+    let has_points = evidence.iter().any(|seen| seen.point.is_some());
+    let has_commas = evidence.iter().any(|seen| seen.comma.is_some());
     let mark = |seen: &Evidence| match (seen.point, seen.comma, seen.doubt) {
-        _ if seen.has_series => Ok(Decimal::PointAlone),
         (Some(point), Some(comma), _) => {
             let ((first_row, first), (row, cell)) = (point.min(comma), point.max(comma));
             let cause = format!(

@@ -1,7 +1,9 @@
 //! The cells of a table's file, still as text, and their way to values.
 
+use super::column::{self, Type};
+use super::layout::{self, Layout};
 use super::texts::Texts;
-use super::{check_cells, fault, layout, numbers, quoted};
+use super::{check_cells, fault};
 use crate::diagnostic::Message;
 use crate::limits::{DATA_BYTES, TEXT_BYTES, spelled};
 use crate::value::{Budget, List, Value};
@@ -9,26 +11,56 @@ use crate::value::{Budget, List, Value};
 /// Cells that become values together.
 const BATCH: usize = 512;
 
+/// The separator of cells that any run of spaces and tabs parts.
+pub const SPACES: u8 = b' ';
+
+/// What a file says that a cell is. Only a workbook says anything.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Unknown,
+    /// It is spelled as Rust does.
+    Number,
+    Text,
+}
+
 /// The rows that hold anything, each without the empty cells at its end.
 pub struct Sheet<'a> {
     pub file: &'a str,
-    /// What stood between the cells, which hints at how numbers are spelled.
+    /// What stood between the cells. A workbook has none.
     pub separator: Option<u8>,
+    /// The numbers of the rows that have cells, but only empty ones. A blank line is no such row.
+    pub empty_rows: Vec<u32>,
     text: String,
     /// Where in `text` each cell starts, and where the last ends.
     bounds: Vec<u32>,
-    /// Each row's number in the file, and the place of its first cell in `bounds`.
-    rows: Vec<(u32, u32)>,
+    /// By the places of `bounds`, or empty if all are unknown.
+    kinds: Vec<Kind>,
+    rows: Vec<Line>,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    number: u32,
+    /// The place of its first cell in `bounds`.
+    first: u32,
+    span: u32,
 }
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub number: u32,
+    /// How many cells the file gives it, with the empty ones at its end.
+    pub span: usize,
     text: &'a str,
     bounds: &'a [u32],
+    kinds: &'a [Kind],
 }
 
 impl<'a> Row<'a> {
+    pub fn empty(number: u32) -> Row<'a> {
+        Row { number, span: 0, text: "", bounds: &[0], kinds: &[] }
+    }
+
     /// Up to the last cell that holds anything.
     pub fn width(self) -> usize {
         self.bounds.len() - 1
@@ -38,12 +70,21 @@ impl<'a> Row<'a> {
         self.bounds.get(column..column + 2).map_or("", |ends| &self.text[ends[0] as usize..ends[1] as usize])
     }
 
+    pub fn kind(self, column: usize) -> Kind {
+        self.kinds.get(column).copied().unwrap_or(Kind::Unknown)
+    }
+
     pub fn cells(self) -> impl Iterator<Item = &'a str> {
         (0..self.width()).map(move |column| self.cell(column))
     }
 
-    pub fn filled(self) -> usize {
-        self.cells().filter(|cell| !cell.is_empty()).count()
+    pub fn filled(self) -> impl Iterator<Item = &'a str> {
+        self.cells().filter(|cell| !cell.is_empty())
+    }
+
+    /// Whether just one cell holds anything.
+    pub fn is_lone(self) -> bool {
+        self.filled().nth(1).is_none()
     }
 }
 
@@ -57,21 +98,23 @@ pub fn trimmed(cell: &str) -> &str {
 
 impl<'a> Sheet<'a> {
     pub fn new(file: &'a str, separator: Option<u8>) -> Sheet<'a> {
-        Sheet { file, separator, text: String::new(), bounds: vec![0], rows: Vec::new() }
+        let (empty_rows, kinds, rows) = Default::default();
+        Sheet { file, separator, empty_rows, text: String::new(), bounds: vec![0], kinds, rows }
     }
 
     /// Cells must come in the order of reading.
-    pub fn put(&mut self, row: u32, column: usize, cell: &str) -> Result<(), Message> {
+    pub fn put(&mut self, row: u32, column: usize, cell: &str, kind: Kind) -> Result<(), Message> {
         let cell = trimmed(cell);
         if cell.is_empty() {
             return Ok(());
         }
-        if self.rows.last().is_none_or(|&(latest, _)| latest != row) {
-            self.rows.push((row, self.bounds.len() as u32 - 1));
+        let is_behind = self.rows.last().is_some_and(|latest| latest.number > row);
+        if self.rows.last().is_none_or(|latest| latest.number != row) {
+            self.rows.push(Line { number: row, first: self.bounds.len() as u32 - 1, span: 0 });
         }
-        let place = self.rows[self.rows.len() - 1].1 as usize + column;
-        check_cells(self.file, self.rows.len(), place + 1)?;
-        if place + 1 < self.bounds.len() {
+        let place = (self.rows[self.rows.len() - 1].first as usize).saturating_add(column);
+        check_cells(self.file, self.rows.len(), place.saturating_add(1))?;
+        if is_behind || place + 1 < self.bounds.len() {
             return Err(fault(self.file, row, "the cells are out of order, so the file is damaged"));
         } else if cell.len() > TEXT_BYTES {
             let cause = format!("a cell may hold at most {} bytes", spelled(TEXT_BYTES));
@@ -83,42 +126,73 @@ impl<'a> Sheet<'a> {
         self.bounds.resize(place + 1, self.text.len() as u32);
         self.text.push_str(cell);
         self.bounds.push(self.text.len() as u32);
+        if self.separator.is_none() {
+            self.kinds.resize(place, Kind::Unknown);
+            self.kinds.push(kind);
+        }
         Ok(())
     }
 
-    pub fn len(&self) -> usize {
-        self.rows.len()
+    /// Notes how many cells a line of text had, once they have been put.
+    pub fn end_line(&mut self, row: u32, span: usize) -> Result<(), Message> {
+        match self.rows.last_mut().filter(|latest| latest.number == row) {
+            Some(latest) => latest.span = span as u32,
+            None => self.empty_rows.push(row),
+        }
+        check_cells(self.file, self.empty_rows.len(), 0)
     }
 
-    pub fn row(&self, place: usize) -> Row<'_> {
-        let (number, first) = self.rows[place];
-        let last = self.rows.get(place + 1).map_or(self.bounds.len() - 1, |next| next.1 as usize);
-        Row { number, text: &self.text, bounds: &self.bounds[first as usize..=last] }
+    /// Notes how far a workbook's cells reach. All its rows are as wide, as they are when it is saved as CSV.
+    pub fn end_workbook(&mut self, height: u32, width: usize) -> Result<(), Message> {
+        check_cells(self.file, height as usize, width)?;
+        self.rows.iter_mut().for_each(|row| row.span = width as u32);
+        let is_empty = |number: &u32| self.rows.binary_search_by_key(number, |row| row.number).is_err();
+        self.empty_rows = (1..=height).filter(is_empty).collect();
+        Ok(())
     }
 
-    /// The table's rows, all as wide as the first, and their numbers in the file.
-    pub fn table(&self) -> Result<(Vec<Value>, Vec<u32>), Message> {
+    pub fn is_spaced(&self) -> bool {
+        self.separator == Some(SPACES)
+    }
+
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
+        self.rows.iter().enumerate().map(|(place, line)| {
+            let last = self.rows.get(place + 1).map_or(self.bounds.len() - 1, |next| next.first as usize);
+            let cells = line.first as usize..last;
+            Row {
+                number: line.number,
+                span: line.span as usize,
+                text: &self.text,
+                bounds: &self.bounds[cells.start..=cells.end],
+                kinds: self.kinds.get(cells).unwrap_or_default(),
+            }
+        })
+    }
+
+    /// The rows as lists of one length, and their numbers in the file. `is_text` names columns that must be text.
+    pub fn values(&self, is_text: &dyn Fn(&str) -> bool) -> Result<(Vec<Value>, Vec<u32>), Message> {
         let layout = layout::find(self)?;
-        let rows = || layout.rows.iter().map(|&place| self.row(place));
-        check_cells(self.file, layout.rows.len(), layout.rows.len().saturating_mul(layout.columns.len()))?;
-        let marks = numbers::marks(self, rows(), &layout.columns)?;
-        let (mut table, mut known) = (Vec::with_capacity(layout.rows.len()), Texts::default());
-        let (mut cells, mut texts) = (Vec::new(), Vec::new());
+        let Layout { header, body, columns } = &layout;
+        let height = body.len() + usize::from(header.is_some());
+        check_cells(self.file, height, height.saturating_mul(columns.len()))?;
+        let types = column::types(self, &layout, is_text)?;
+        let mut table = Vec::with_capacity(height);
+        if let Some(header) = *header {
+            let heading = |(&column, of): (&usize, &Type)| of.heading(layout::heading(self, header, column));
+            table.push(Value::List(List::new(columns.iter().zip(&types).map(heading).collect())?));
+        }
+        let (mut known, mut cells, mut texts) = (Texts::default(), Vec::new(), Vec::new());
         let unpaid = Budget::default();
-        for batch in layout.rows.chunks(BATCH.div_ceil(marks.len())) {
-            for &place in batch {
-                let row = self.row(place);
-                for (&column, &mark) in layout.columns.iter().zip(&marks) {
-                    let cell = row.cell(column);
-                    let cell =
-                        if place == layout.rows[0] && column == 0 { layout::uncommented(cell) } else { cell };
-                    let number = numbers::read(cell, mark);
-                    texts.extend(number.is_none().then_some((cells.len(), cell)));
-                    cells.push(Value::Number(number.unwrap_or_default()));
+        for batch in body.chunks(BATCH.div_ceil(columns.len())) {
+            for row in batch {
+                for (&column, of) in columns.iter().zip(&types) {
+                    let value = of.value(row.cell(column), row.kind(column));
+                    texts.extend(value.as_ref().err().map(|&text| (cells.len(), text)));
+                    cells.push(value.unwrap_or(Value::ZERO));
                 }
             }
             known.put(&texts, &mut cells);
-            for row in cells.chunks(marks.len()) {
+            for row in cells.chunks(columns.len()) {
                 table.push(Value::List(List::of(row)?));
                 // As the whole will be, but while the row is still in the cache.
                 unpaid.charge(&table[table.len() - 1]);
@@ -126,20 +200,6 @@ impl<'a> Sheet<'a> {
             cells.clear();
             texts.clear();
         }
-        Ok((table, rows().map(|row| row.number).collect()))
-    }
-
-    pub fn stray_cell(&self, row: Row, header: Row) -> Message {
-        let cause = format!(
-            "{} stands in column {}, but row {} names only {}",
-            quoted(row.cell(row.width() - 1)),
-            row.width(),
-            header.number,
-            header.width()
-        );
-        fault(self.file, row.number, cause).hint(match self.separator {
-            Some(b',') => "name every column, and put a cell that holds a comma in quotes",
-            _ => "name every column",
-        })
+        Ok((table, header.iter().chain(body).map(|row| row.number).collect()))
     }
 }

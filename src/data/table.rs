@@ -35,11 +35,13 @@ pub fn even_rows<'a>(list: &'a List, what: &str) -> Result<&'a List, RowError> {
         .ok_or_else(|| (0, Message::new(format!("{what} needs some cells"))))
 }
 
-/// A heading as it is compared: case is ignored, and a space or `_` reads as `-`.
+/// A heading as it is compared: case is ignored, and a space, `_` or `.` reads as `-`. R writes a dot for a
+/// space, and also for the `?` at the end of a name.
 pub fn column_key(heading: &str) -> String {
     let letters = heading.trim().nfkc().flat_map(char::to_lowercase);
     let plain: String = letters.map(|each| if each == 'ς' { 'σ' } else { each }).collect();
-    plain.split_whitespace().collect::<Vec<_>>().join("-").replace('_', "-")
+    let plain = plain.strip_suffix('.').map_or(plain.clone(), |stem| format!("{stem}?"));
+    plain.split_whitespace().collect::<Vec<_>>().join("-").replace(['_', '.'], "-")
 }
 
 /// The one of some names that a heading means. Its own spelling comes first, where two are alike.

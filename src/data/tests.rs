@@ -1,10 +1,9 @@
 use super::*;
 use crate::diagnostic::Error;
 use proptest::prelude::*;
-use std::io::{Cursor, Write};
 
 /// The rows as a program would write them, or the message.
-fn shown(file: &str, bytes: impl Into<Vec<u8>>, gray: bool) -> String {
+pub(super) fn shown(file: &str, bytes: impl Into<Vec<u8>>, gray: bool) -> String {
     match Data::new(file, bytes.into()).contents(gray) {
         Ok(contents) => Value::List(contents.rows).literal(),
         Err(message) => Error::from(message).summary(),
@@ -15,7 +14,8 @@ fn table(text: &str) -> String {
     shown("t.csv", text, false)
 }
 
-const PEOPLE: &str = r#"[["id" "pay" "sick?"] ["Zoë" 1234.5 true] ["bo" -0.25 false] ["cy" "" true]]"#;
+pub(super) const PEOPLE: &str =
+    r#"[["id" "pay" "sick?"] ["Zoë" 1234.5 true] ["bo" -0.25 false] ["cy" "" true]]"#;
 
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
@@ -44,11 +44,12 @@ fn a_table_reads_the_same_however_it_was_saved() {
         format!("People\n{clean}"),
         clean.replacen('\n', "\n---,-,\n", 1),
         format!("```csv\n{clean}```"),
-        format!("{clean}Total,1234.25,\n"),
         clean.replace("-0.25", "(0.25)"),
         clean.replace("-0.25", "0.25-"),
         format!("People of the town,,\nYear,2020,\n,,\n{clean}"),
-        format!("People, by town, in spring\n\n{clean}"),
+        format!("People, by town\n\n{clean}"),
+        clean.replace(",,", ",NA,"),
+        format!("% one\n#two\n{}# three, and last\n", clean.replacen("\nbo", "\n# a gap\nbo", 1)),
         format!("People, by town\n{}", clean.replace(',', ";")),
         format!("# made on Monday, by us, in haste\n# {clean}"),
         format!("{clean}\nSource: a survey\nAll pay is monthly\n"),
@@ -62,8 +63,15 @@ fn a_table_reads_the_same_however_it_was_saved() {
 fn what_only_looks_like_a_title_a_separator_or_a_number_is_kept() {
     for (text, expected) in [
         ("town\nOld Town\n\nNew Town\n", r#"[["town"] ["Old Town"] ["New Town"]]"#),
-        ("a,b\nx,NA\ny,1\nsum,2\n", r#"[["a" "b"] ["x" "NA"] ["y" 1] ["sum" 2]]"#),
-        ("a,b\nx,fast\ny,1\nz,2\n", r#"[["a" "b"] ["x" "fast"] ["y" 1] ["z" 2]]"#),
+        ("a,b\nx,NA\ny,1\nsum,2\n", r#"[["a" "b"] ["x" ""] ["y" 1] ["sum" 2]]"#),
+        ("a,b,c\nAhn,31,0\nSum,12,0\n", r#"[["a" "b" "c"] ["Ahn" 31 0] ["Sum" 12 0]]"#),
+        ("a,b\n#f00,1\n# 5,2\n", r##"[["a" "b"] ["#f00" 1] ["# 5" 2]]"##),
+        ("#,% sick\n1,2\n", r##"[["#" "% sick"] [1 2]]"##),
+        ("% sick,town\n1,x\n", r#"[["% sick" "town"] [1 "x"]]"#),
+        ("a,b,c\nx,1,2\n% sick,3,\n", r#"[["a" "b" "c"] ["x" 1 2] ["% sick" 3 ""]]"#),
+        ("tag\n#a\n# b\n", r##"[["tag"] ["#a"] ["# b"]]"##),
+        ("Our pay\n\npay\n1\n", r#"[["pay"] [1]]"#),
+        (",2019,2020\n0,5,6\n1,7,8\n", r#"[["" 2019 2020] [0 5 6] [1 7 8]]"#),
         ("x\n1,5\n2\n", r#"[["x"] [1.5] [2]]"#),
         (",x\n0,7\n1,8\n", r#"[["" "x"] [0 7] [1 8]]"#),
         ("land,2019\nfr,3\n", r#"[["land" 2019] ["fr" 3]]"#),
@@ -85,6 +93,93 @@ fn what_only_looks_like_a_title_a_separator_or_a_number_is_kept() {
     }
 }
 
+/// The values of a column with these cells, beside one that numbers the rows.
+fn column(cells: &str) -> String {
+    let text: String = cells.split(' ').map(|cell| format!("1,{cell}\n")).collect();
+    table(&format!("n,x\n{text}")).replace(r#"[["n" "x"] "#, "").replace("[1 ", "").replace(']', "")
+}
+
+#[test]
+fn a_column_has_one_type() {
+    for (cells, expected) in [
+        ("1 NA 2.5 n/a - NaN", r#"1 "" 2.5 "" "" """#),
+        ("NA FR DE", r#""NA" "FR" "DE""#),
+        ("7 true 1.50 b", r#""7" "true" "1.50" "b""#),
+        ("TRUE NA false", r#"true "" false"#),
+        ("007 012", "7 12"),
+        ("0412 412 0977", r#""0412" "412" "0977""#),
+        ("2.5 2.50", "2.5 2.5"),
+        ("0-4 5-84 85-", r#""0-4" "5-84" "85-""#),
+        ("12.50- 3", "-12.5 3"),
+        ("1 2 3 '4 X", r#""1" "2" "3" "4" "X""#),
+        ("1 2 3 4 1234567890123456789", r#""1" "2" "3" "4" "1234567890123456789""#),
+        ("192.168.100.200 1.5", r#""192.168.100.200" "1.5""#),
+        ("81 82 83 84 85-", "t.csv, row 6: `85-` is text in a column of numbers"),
+        ("1 l2 3 4 5", "t.csv, row 3: `l2` is text in a column of numbers"),
+        ("1 #DIV/0!", "t.csv, row 3: `#DIV/0!` is a spreadsheet's error"),
+    ] {
+        assert_eq!(column(cells), expected);
+    }
+}
+
+#[test]
+fn a_grid_keeps_every_row_and_column_but_its_labels() {
+    for (text, expected) in [
+        (",,\n,5,6\n,7,8\n", r#"[["" "" ""] ["" 5 6] ["" 7 8]]"#),
+        ("5,,\n,,\n\n7,NA,\n,,\n\n", r#"[[5 "" ""] ["" "" ""] [7 "" ""] ["" "" ""]]"#),
+        ("\t5\t6\n\t7\t8\n", r#"[["" 5 6] ["" 7 8]]"#),
+        (",5,4\n9,7,8\n9,1,1\n", r#"[["" 5 4] [9 7 8] [9 1 1]]"#),
+        ("Depth\n# in metres\n1,2,7\n3,4,8\n", "[[1 2 7] [3 4 8]]"),
+        (",0,1,2\n0,40,50,60\n1,70,80,90\n", "[[40 50 60] [70 80 90]]"),
+        (",1,2\n1,,\n2,5,\n", r#"[["" ""] [5 ""]]"#),
+        (",0.5,1,1.5\n30,1,2,3\n20,4,5,6\n10,7,8,9\n", "[[1 2 3] [4 5 6] [7 8 9]]"),
+        ("0,1,2\n3,4,5\n", "[[0 1 2] [3 4 5]]"),
+        ("0,1,2\n1,5,9\n", "[[0 1 2] [1 5 9]]"),
+        ("0,1,2\n40,50,60\n", "t.csv, row 1: these numbers may be labels of the columns, or cells"),
+        (",5,9\n10,1,1\n30,2,2\n", "t.csv, row 1: these numbers may be labels of the columns, or cells"),
+        ("Depth,\n,\n1,2\n", "t.csv, row 2: this empty row may belong to the title or to the grid"),
+    ] {
+        assert_eq!(table(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn spaces_and_tabs_part_the_cells_of_an_edge_list() {
+    for (file, text, expected) in [
+        ("t.edgelist", "0 1 0.5\n1 3 2.0\n", "[[0 1 0.5] [1 3 2]]"),
+        ("t.edgelist", "0 1 {}\n1 3 {'weight': 2}\n", r#"[[0 1 ""] [1 3 2]]"#),
+        ("t.edges", "% sym, unweighted\n% 2 4\n0 1\n# half \"way\n1 3\n", "[[0 1] [1 3]]"),
+        ("t.txt", "# Nodes: 3 Edges: 2\n# From\tTo\n0\t1\n1\t3\n", r#"[["From" "To"] [0 1] [1 3]]"#),
+        ("t.ncol", "#contacts, by day\nann bo\nbo \"Old Cy\"\n", r#"[["ann" "bo"] ["bo" "Old Cy"]]"#),
+        ("t.txt", "# age savings\n31 900\n58 40\n", r#"[["age" "savings"] [31 900] [58 40]]"#),
+        ("t.dat", "#age savings\n31 1,5\n", r#"[["age" "savings"] [31 1.5]]"#),
+        ("t.txt", "Folk of the town\n\nage savings\n31 900\n", r#"[["age" "savings"] [31 900]]"#),
+        ("t.txt", "0   2\n0   5\n1\t4\n2\t3\n3\t5\n", "[[0 2] [0 5] [1 4] [2 3] [3 5]]"),
+        ("t.csv", "# from,to\nann,bo\nbo,cy\n", r#"[["from" "to"] ["ann" "bo"] ["bo" "cy"]]"#),
+        (
+            "t.txt",
+            "ann bo\nbo\tcy\ncy\tdi\n",
+            "t.txt, row 1: `ann bo` has spaces where the other rows have tabs",
+        ),
+        (
+            "t.txt",
+            "town\nHill\nOld Town\n",
+            "t.txt, row 3: `Town` stands in column 2, but row 1 names only 1",
+        ),
+        ("t.txt", "a b c\n1 2 3\n4 6\n", "t.txt, row 3: this has 2 of the 3 cells of row 1"),
+    ] {
+        assert_eq!(shown(file, text, false), expected, "{text}");
+    }
+}
+
+#[test]
+fn stored_data_keep_their_values_and_row_numbers() {
+    let data = Data::new("t.csv", "Pay\n\nid,pay\n0412,NA\n412,2\n".into());
+    let stored = Data::from_store("t.csv", data.to_store().unwrap()).contents(false).unwrap();
+    assert_eq!(Value::List(stored.rows).literal(), r#"[["id" "pay"] ["0412" ""] ["412" 2]]"#);
+    assert_eq!(*stored.row_numbers, [3, 4, 5]);
+}
+
 #[test]
 fn a_message_names_the_file_the_row_and_the_cause() {
     for (text, expected) in [
@@ -100,6 +195,13 @@ fn a_message_names_the_file_the_row_and_the_cause() {
             "a,b\n,kg\nx,1\ny,2\n",
             "t.csv, row 2: `kg` stands above a column of numbers, in a row that has none",
         ),
+        (
+            "a,b\nCode,\"Homes, all\"\nx,120\ny,85\n",
+            "t.csv, row 2: `Homes, all` stands above a column of numbers, in a row that has none",
+        ),
+        ("a,b\nx,1\ny,2\nTotal,3\n", "t.csv, row 4: `Total` looks like the total of the rows above"),
+        ("a,b\nx,1\n\nOld Town\n", "t.csv, row 4: `Old Town` may be a note or a row of the table"),
+        ("a,b\nx,1\n\nc,d,e\nu,v,2\nu,w,3\n", "t.csv, row 4: `e` stands in column 3, but row 1 names only 2"),
         ("a\0b", "t.csv is a binary file, not text"),
         ("%PDF-1.4", "t.csv is a PDF document, which Starling cannot read"),
     ] {
@@ -111,67 +213,6 @@ fn a_message_names_the_file_the_row_and_the_cause() {
     assert!(table(&wide).ends_with("cells and rows together may number at most 10,000,000"));
 }
 
-fn workbook(rows: &str) -> Vec<u8> {
-    two_sheets("hidden", "", rows)
-}
-
-fn two_sheets(state: &str, first: &str, rows: &str) -> Vec<u8> {
-    let schemas = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |id: &str, kind: &str, target: &str| {
-        format!(r#"<Relationship Id="{id}" Type="{schemas}/{kind}" Target="{target}"/>"#)
-    };
-    let sheets = link("a", "worksheet", "worksheets/a.xml") + &link("b", "worksheet", "worksheets/b.xml");
-    let parts = [
-        (
-            "_rels/.rels",
-            format!("<Relationships>{}</Relationships>", link("w", "officeDocument", "xl/workbook.xml")),
-        ),
-        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{sheets}</Relationships>")),
-        (
-            "xl/workbook.xml",
-            format!(
-                r#"<workbook xmlns:r="{schemas}"><sheets><sheet name="Old" state="{state}" r:id="a"/>
-                <sheet name="New" r:id="b"/></sheets></workbook>"#
-            ),
-        ),
-        ("xl/worksheets/a.xml", format!("<worksheet><sheetData>{first}</sheetData></worksheet>")),
-        ("xl/worksheets/b.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
-    ];
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in parts {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-#[test]
-fn a_workbook_gives_the_first_sheet_that_it_shows() {
-    let text = |at: &str, text: &str| format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#);
-    let rows = [
-        text("A1", "People"),
-        text("B3", "id") + &text("C3", " pay ") + &text("D3", "sick?"),
-        text("B4", "Zoë") + r#"<c r="C4"><f>2469/2</f><v>1234.5</v></c><c r="D4" t="b"><v>1</v></c>"#,
-        text("B5", "bo") + &text("C5", "-0.25") + &text("D5", "false"),
-        text("B7", "cy") + r#"<c r="C7" t="str"><f>""</f><v></v></c><c r="D7" t="b"><v>1</v></c>"#,
-    ];
-    let bytes = workbook(&rows.map(|cells| format!("<row>{cells}</row>")).concat());
-    assert_eq!(shown("t.xlsx", &*bytes, false), PEOPLE);
-    assert_eq!(*Data::new("t.csv", bytes.clone()).contents(false).unwrap().row_numbers, [3, 4, 5, 7]);
-    assert!(shown("t.xlsx", &bytes[..200], false).starts_with("t.xlsx is no .xlsx workbook, or is damaged"));
-
-    let [notes, names] = ["Exported last May", "id"].map(|cell| format!("<row>{}</row>", text("A1", cell)));
-    let read = |first: &str, second: &str| shown("t.xlsx", two_sheets("visible", first, second), false);
-    assert_eq!(read(&notes, &names), "t.xlsx: the sheet `Old` looks like notes on the table in `New`");
-    assert_eq!(read(&notes, ""), r#"[["Exported last May"]]"#);
-    assert_eq!(read(&names, &notes), r#"[["id"]]"#);
-
-    let unworked = workbook(r#"<row><c r="A2"><f>1+1</f></c></row>"#);
-    assert_eq!(shown("t.xlsx", unworked, false), "t.xlsx, row 2: a formula here has never been worked out");
-    let far = workbook(&format!("<row>{}</row>", text("XFD1048576", "far")));
-    assert_eq!(shown("t.xlsx", far, false), r#"[["far"]]"#);
-}
-
 #[test]
 fn an_esri_grid_has_its_top_row_first() {
     let grid = |text: &str| shown("g.ASC", text, false);
@@ -181,6 +222,16 @@ fn an_esri_grid_has_its_top_row_first() {
         expected
     );
     assert_eq!(grid("NROWS\t2\r\nNCOLS  3\r\nNODATA_value 0\r\n\r\n 1 2,5 0 4\r\n5 -6"), expected);
+    assert_eq!(grid("ncols 3 nrows 2 nodata_value null 1 2.5 null 4 5 -6"), expected);
+    assert_eq!(grid("ncols 2 nrows 1 nodata_value null null 4"), r#"[["" 4]]"#);
+    assert_eq!(grid("ncols 3 nrows 2 nodata_value -3.4e+38 1 2.5 -3.3999999521443642e+38 4 5 -6"), expected);
+    assert_eq!(
+        grid("ncols 3 nrows 2 nodata_value -3.40282e+38 1 2.5 -3.4028234663852886e+38 4 5 -6"),
+        expected
+    );
+    assert_eq!(grid("ncols 3 nrows 2 nodata_value -999.9 1 2.5 -999.90002441 4 5 -6"), expected);
+    assert_eq!(grid("ncols 1 nrows 1 nodata_value 2147483647 2147483646"), "[[2147483646]]");
+    assert_eq!(shown("g.txt", "ncols 3\nnrows 2\n1 2.5 -9999\n4 5 -6", false), expected);
     assert_eq!(grid("ncols 3 nrows 2 nodata_value nan 1 2.5 nan 4 5 -6"), expected);
     for (text, expected) in [
         ("1 2\n3 4", "g.ASC lacks the header of an ESRI grid"),
@@ -242,11 +293,11 @@ proptest! {
     #[test]
     fn a_spelled_value_reads_back(values in prop::collection::vec(any_value(), 1..5)) {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(["who", "value"]).unwrap();
-        values.iter().for_each(|value| writer.write_record(["0", &*spelled_cell(value)]).unwrap());
+        writer.write_record(["step", "who", "value"]).unwrap();
+        values.iter().for_each(|value| writer.write_record(["0", "0", &*spelled_cell(value)]).unwrap());
         let rows = Data::new("t.csv", writer.into_inner().unwrap()).contents(false).unwrap().rows;
-        let second = |row: &Value| if let Value::List(row) = row { row.get(1).cloned() } else { None };
-        prop_assert_eq!(rows.iter().skip(1).filter_map(second).collect::<Vec<_>>(), values);
+        let third = |row: &Value| if let Value::List(row) = row { row.get(2).cloned() } else { None };
+        prop_assert_eq!(rows.iter().skip(1).filter_map(third).collect::<Vec<_>>(), values);
     }
 
     #[test]
@@ -256,13 +307,13 @@ proptest! {
     }
 
     #[test]
-    fn any_text_gives_even_rows_or_a_message(text in "(sep=)?[ab1.,;\t\"# %é\n\r-]{0,40}") {
-        match Data::new("t.csv", text.into()).contents(false) {
+    fn any_text_gives_even_rows_or_a_message(text in "(sep=)?[ab01.,;\t\"# %{}é\n\r-]{0,40}", file in "t\\.(csv|txt)") {
+        match Data::new(&file, text.into()).contents(false) {
             Ok(Contents { rows, .. }) => {
                 let width = |row: &Value| if let Value::List(row) = row { row.len() } else { 0 };
                 prop_assert!(rows.iter().all(|row| width(row) > 0 && width(row) == width(rows.get(0).unwrap())));
             }
-            Err(message) => prop_assert!(Error::from(message).summary().starts_with("t.csv")),
+            Err(message) => prop_assert!(Error::from(message).summary().starts_with(&file)),
         }
     }
 }

@@ -44,7 +44,7 @@ impl<'a> Texts<'a> {
             }
         }
         for (place, text, key) in new {
-            cells[place] = self.0.entry(key).or_insert_with(|| cell::value(text)).clone();
+            cells[place] = self.0.entry(key).or_insert_with(|| cell::text(text)).clone();
         }
     }
 }

@@ -1,29 +1,63 @@
-//! Working out what a file is, and its encoding if it is text.
+//! Turning the bytes of a file into text, and telling a program from other files.
 
+use crate::data::Signature;
 use crate::diagnostic::Error;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_JP, Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
+use std::borrow::Cow;
 
-/// First bytes that give a file away.
-const SIGNATURES: [(&[u8], &str); 7] = [
-    (b"PK\x03\x04", "a zip archive, such as a Word document"),
-    (b"\xd0\xcf\x11\xe0", "a Word document"),
-    (b"{\\rtf", "a rich text document"),
-    (b"%PDF-", "a PDF document"),
-    (b"\x89PNG", "a picture"),
-    (b"GIF8", "a picture"),
-    (b"\xff\xd8\xff", "a picture"),
-];
+pub struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    pub encoding: &'static Encoding,
+    is_guess: bool,
+    /// Whether some bytes did not fit the encoding.
+    pub has_losses: bool,
+}
 
-pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
+impl Decoded<'_> {
+    /// UTF-8, and text with a byte order mark, is read as it is. Any other is in the `named` encoding, or in the
+    /// one that chardetng guesses.
+    pub fn new<'a>(bytes: &'a [u8], named: Option<&'static Encoding>) -> Decoded<'a> {
+        // UTF-16 with no mark would pass for UTF-8 that is full of zeros.
+        let is_utf8 = str::from_utf8(bytes).is_ok() && !bytes.contains(&0);
+        let is_certain = is_utf8 || Encoding::for_bom(bytes).is_some();
+        let known = if is_certain { Some(UTF_8) } else { named };
+        let guess = || {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            detector.guess(None, Utf8Detection::Deny)
+        };
+        // A byte order mark overrules the encoding that is given here.
+        let (text, encoding, has_losses) = known.unwrap_or_else(guess).decode(bytes);
+        Decoded { text, encoding, is_guess: known.is_none(), has_losses }
+    }
+
+    /// What the user should know of the reading, if it may be wrong. `cure` tells how to replace a guess.
+    pub fn note(&self, name: &str, cure: &str) -> Option<String> {
+        let encoding = self.encoding.name();
+        if self.is_guess {
+            return Some(format!("{name} is not UTF-8, and is read as {encoding}; {cure} changes that."));
+        }
+        self.has_losses
+            .then(|| format!("{name} has bytes that are not {encoding}, and they are read as \u{fffd}."))
+    }
+}
+
+/// Fails if the bytes are those of any other file than a program.
+pub fn decode_program<'a>(
+    name: &str,
+    bytes: &'a [u8],
+    named: Option<&'static Encoding>,
+) -> Result<Decoded<'a>, Error> {
     let refuse = |what: &str, hint: &str| {
         Err(Error::plain(format!("{name} is {what}, not a Starling program")).with_hint(hint))
     };
     let as_text = "a program is plain text; in a word processor, save it as \"Plain Text\"";
-    if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
-        return refuse(what, as_text);
+    if let Some(signature) = Signature::of(bytes) {
+        return refuse(signature.what, as_text);
     }
-    let (text, ..) = encoding_of(bytes).decode(bytes);
+    let decoded = Decoded::new(bytes, named);
+    let text = &decoded.text;
     let controls =
         text.chars().filter(|each| each.is_ascii_control() && !"\t\n\r\x0b\x0c\x1a".contains(*each));
     if text.contains('\0') || controls.count() * 20 > text.len() {
@@ -40,59 +74,5 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String, Error> {
         let hint = "copy its two panes into a new file, under the lines `turtle-procedures` and `observer-procedures`";
         return refuse("a StarLogo project", hint);
     }
-    Ok(text.into_owned())
-}
-
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
-        return encoding;
-    }
-    // In UTF-16, the ASCII that programs are mostly made of has a zero in every other byte.
-    let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
-    if even.max(odd) * 8 > bytes.len() && even.max(odd) > 4 * even.min(odd) {
-        return if odd > even { UTF_16LE } else { UTF_16BE };
-    }
-    if std::str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    legacy_encoding_of(bytes)
-}
-
-/// A program has too little prose for the detector to be sure: it takes a lone `£` for Polish.
-fn legacy_encoding_of(bytes: &[u8]) -> &'static Encoding {
-    const ENOUGH_TO_DETECT: usize = 100;
-    let reads = |encoding: &'static Encoding, fits: fn(&str) -> bool| {
-        encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some_and(|text| fits(&text))
-    };
-    if let Some(encoding) = [EUC_JP, SHIFT_JIS].into_iter().find(|encoding| reads(encoding, has_kana)) {
-        return encoding;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    let closes_quote =
-        |three: &[u8]| three[0].is_ascii() && three[1] == 0x94 && b" ])\r\n".contains(&three[2]);
-    match guess {
-        _ if bytes.iter().filter(|byte| !byte.is_ascii()).count() >= ENOUGH_TO_DETECT => guess,
-        _ if bytes.windows(3).any(closes_quote) => WINDOWS_1252,
-        _ if guess == EUC_JP || guess == SHIFT_JIS => guess,
-        _ if reads(EUC_JP, has_words_of_kanji) => EUC_JP,
-        _ if guess != WINDOWS_1252 && reads(SHIFT_JIS, has_words_of_kanji) => SHIFT_JIS,
-        _ => WINDOWS_1252,
-    }
-}
-
-/// Or the wide spaces, digits and brackets of a Japanese keyboard.
-fn has_kana(text: &str) -> bool {
-    text.contains(|each| matches!(each, '\u{3000}' | 'ぁ'..='ヶ' | '（'..='９' | '［' | '］'))
-}
-
-/// An accent and the letter after it can pass for a kanji, but that then touches a word.
-fn has_words_of_kanji(text: &str) -> bool {
-    let is_kanji = |each: char| ('一'..='鿿').contains(&each);
-    text.chars().all(|each| each.is_ascii() || is_kanji(each))
-        && text
-            .split(|each: char| !each.is_alphabetic())
-            .any(|word| !word.is_empty() && word.chars().all(is_kanji))
+    Ok(decoded)
 }

@@ -8,7 +8,7 @@ mod parse;
 mod pieces;
 mod source;
 
-pub use decode::encoding_of;
+pub use decode::{Decoded, decode_program};
 pub use mending::{Mended, ends_inside_bracket, mend};
 pub use parse::{declarations, is_name, is_unfinished, normal_name, parse, parse_leniently};
 pub use pieces::{Piece, PieceKind, pieces};

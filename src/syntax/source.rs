@@ -1,6 +1,6 @@
 //! Program texts, and finding a span's line and column in them.
 
-use super::{PieceKind, encoding_of, normal_name, pieces};
+use super::{Decoded, PieceKind, decode_program, normal_name, pieces};
 use crate::data::{self, Data};
 use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Location, Message, Span};
 use crate::limits::ERRORS;
@@ -39,13 +39,13 @@ impl Source {
         }))
     }
 
-    /// Takes the bytes of a file in UTF-8, UTF-16, Shift_JIS, EUC-JP or Windows-1252.
+    /// Takes the bytes of a file in UTF-8 or with a byte order mark. The encoding of any other is guessed.
     ///
     /// # Errors
     ///
     /// If the bytes are not text, or are a project file of another Logo.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
-        Ok(Source::new(name, &super::decode::decode(name, bytes)?))
+        Ok(Source::new(name, &decode_program(name, bytes, None)?.text))
     }
 
     /// Gives the declaration `data NAME "…"` in this text the bytes of a file. `file` is the name that errors
@@ -121,7 +121,7 @@ impl Source {
 impl Data {
     /// Takes the bytes of a file, whose text may be in any encoding that a program's may.
     pub(crate) fn decode(file: &str, bytes: &[u8]) -> Data {
-        let text = data::is_text(file, bytes).then(|| encoding_of(bytes).decode(bytes).0);
+        let text = data::is_text(file, bytes).then(|| Decoded::new(bytes, None).text);
         Data::new(file, text.as_deref().map_or(bytes, str::as_bytes).to_vec())
     }
 }

@@ -27,25 +27,25 @@ fn every_encoding_and_line_ending_reads_the_same() {
         for ending in ["\n", "\r\n", "\r"] {
             let text = program.trim_end().replace('\n', ending);
             let mut forms: Vec<_> = encodings.iter().map(|encoding| legacy(encoding, &text)).collect();
-            for text in [text.clone(), format!("\u{feff}{text}")] {
-                forms.extend(
-                    [u16::to_le_bytes, u16::to_be_bytes]
-                        .map(|order| text.encode_utf16().flat_map(order).collect()),
-                );
-                forms.push(text.into_bytes());
-            }
+            let marked = format!("\u{feff}{text}");
+            forms.extend(
+                [u16::to_le_bytes, u16::to_be_bytes]
+                    .map(|order| marked.encode_utf16().flat_map(order).collect()),
+            );
+            forms.extend([text, marked].map(String::into_bytes));
             forms.iter().for_each(|bytes| assert_eq!(output_of_bytes(bytes), expected));
         }
     }
 }
 
 #[test]
-fn one_short_word_is_enough_to_tell_the_encoding() {
-    let western = ["£5", "œuf", "½", "¿qué?", "Größe", "créé", "5 €"].map(|word| (WINDOWS_1252, word));
-    let japanese = ["速度", "魚群", "鳥類"].into_iter().flat_map(|word| [(SHIFT_JIS, word), (EUC_JP, word)]);
-    for (encoding, word) in japanese.chain(western) {
-        assert_eq!(output_of_bytes(&legacy(encoding, &format!("print \"{word}\""))), format!("{word}\n"));
-    }
+fn a_short_russian_table_is_not_garbled() {
+    let folder = Folder::with(r#"data towns "t.csv" print towns"#);
+    std::fs::write(folder.0.path().join("t.csv"), legacy(WINDOWS_1251, "город;люди\nМосква;12\nКазань;1\n"))
+        .unwrap();
+    let ran = folder.run("run m.logo --steps 0");
+    assert_eq!(ran.out, "[[город люди] [Москва 12] [Казань 1]]\n");
+    assert!(ran.err.contains("t.csv is not UTF-8, and is read as windows-1251"), "{}", ran.err);
 }
 
 fn run_bytes(bytes: &[u8], flags: &str) -> Ran {
@@ -56,8 +56,8 @@ fn run_bytes(bytes: &[u8], flags: &str) -> Ran {
 
 #[test]
 fn a_guess_is_named_and_what_needs_none_is_read_in_silence() {
-    let ran = run_bytes(&legacy(SHIFT_JIS, "print \"とり\""), "");
-    assert_eq!(ran.out, "とり\n");
+    let ran = run_bytes(&legacy(SHIFT_JIS, JAPANESE), "");
+    assert_eq!(ran.out, "とり3\n");
     assert_eq!(ran.err, "m.logo is not UTF-8, and is read as Shift_JIS; --encoding NAME changes that.\n");
     let marked: Vec<u8> = "\u{feff}print \"とり\"".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in ["print \"とり\"".as_bytes(), &marked] {
@@ -76,6 +76,8 @@ fn a_named_encoding_replaces_the_guess() {
         let ran = run_bytes(&legacy(encoding, &format!("print \"{word}\"")), &format!("--encoding {name}"));
         assert_eq!(ran, Ran { status: Some(0), out: format!("{word}\n"), err: String::new() });
     }
+    let unmarked: Vec<u8> = "print 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(run_bytes(&unmarked, "--encoding utf-16le").out, "1\n");
     let ran = run_bytes(&["print \"été\" ; ".as_bytes(), b"\xe9"].concat(), "--encoding utf-8");
     assert!(ran.out == "été\n" && ran.err.contains("bytes that are not UTF-8"), "{ran:?}");
     let ran = run_bytes(b"", "--encoding klingon");
@@ -93,8 +95,8 @@ fn pasted_and_typed_forms_read_as_plain_ones() {
         "globals [é] set é 5 repeat 1 [print (word “é ” é – −2.5)]",
     ];
     forms.iter().for_each(|form| assert_eq!(output_of(form).unwrap(), "é 7.5\n", "{form}"));
-    assert_eq!(output_of_bytes(&legacy(WINDOWS_1252, "repeat 1 [print “a”]")), "a\n");
-    assert_eq!(output_of_bytes(&legacy(WINDOWS_1252, "print\u{a0}“done” print 5 – 2")), "done\n3\n");
+    let pasted = legacy(WINDOWS_1252, "repeat 1 [print\u{a0}“done”] print 5 – 2");
+    assert_eq!(run_bytes(&pasted, "--encoding windows-1252").out, "done\n3\n");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod choosers;
 mod common;
 mod data;
 mod designs;
+mod old_tables;
 mod plots;
 mod refusals;
 mod released;

@@ -88,6 +88,7 @@ pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.model.seed = args.model.seed.or(earlier.as_ref().map(|store| store.design.seed));
     let options = args.model.options()?;
     earlier.iter().try_for_each(|store| store.recognise_program(&mut sources))?;
+    earlier.iter().for_each(|store| store.recognise_data(&mut sources));
     let mut design = args.design(&sources, &options)?;
     earlier.iter().for_each(|store| store.recognise_codes(&mut design));
     let experiment = Experiment::new(design, &options)?;

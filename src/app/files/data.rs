@@ -1,6 +1,6 @@
 //! Finding and reading the files that a program's `data` declarations name.
 
-use super::encoding::in_utf8;
+use super::encoding::{decoded, noted};
 use super::privacy::Privacy;
 use crate::app::io_error::reason;
 use crate::bundled;
@@ -70,7 +70,7 @@ pub fn read_data(path: &Path, name: &str) -> Result<Data, Message> {
     let read = Privacy::open(path).and_then(|file| file.take(DATA_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| cannot_read(name, &error))?;
     data::check_size(name, bytes.len())?;
-    Ok(Data::new(name, if data::is_text(name, &bytes) { in_utf8(name, bytes) } else { bytes }))
+    Ok(Data::new(name, if data::is_text(name, &bytes) { noted(name, decoded(&bytes)).into() } else { bytes }))
 }
 
 fn cannot_read(name: &str, error: &io::Error) -> Message {

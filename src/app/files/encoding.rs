@@ -3,8 +3,8 @@
 
 use crate::app::console;
 use crate::diagnostic::Error;
-use crate::syntax::{Source, encoding_of};
-use encoding_rs::{Encoding, UTF_8};
+use crate::syntax::{Decoded, Source, decode_program};
+use encoding_rs::Encoding;
 use std::sync::OnceLock;
 
 /// It holds for the process: also for a file that is loaded at the prompt, or saved while it runs.
@@ -32,52 +32,16 @@ fn named(name: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
-    let guess = encoding_of(bytes);
-    if guess == UTF_8 || Encoding::for_bom(bytes).is_some() {
-        return Source::decode(name, bytes);
-    }
-    let Some(named) = NAMED.get() else {
-        let source = Source::decode(name, bytes)?;
-        tell_guess(name, guess);
-        return Ok(source);
-    };
-    let (text, has_losses) = named.decode_without_bom_handling(bytes);
-    let source = Source::decode(name, text.as_bytes())?;
-    if has_losses {
-        tell_losses(name, named);
-    }
-    Ok(source)
+    let decoded = decode_program(name, bytes, NAMED.get().copied())?;
+    Ok(Source::new(name, &noted(name, decoded)))
 }
 
-/// The encoding that bytes are read in, and whether that is a guess.
-pub(super) fn reading_of(bytes: &[u8]) -> (&'static Encoding, bool) {
-    let guess = encoding_of(bytes);
-    let is_sure = guess == UTF_8 || Encoding::for_bom(bytes).is_some();
-    NAMED.get().filter(|_| !is_sure).map_or((guess, !is_sure), |&named| (named, false))
+pub(super) fn decoded(bytes: &[u8]) -> Decoded<'_> {
+    Decoded::new(bytes, NAMED.get().copied())
 }
 
-/// The same as [`decode`], for the text of a data file.
-pub fn in_utf8(name: &str, bytes: Vec<u8>) -> Vec<u8> {
-    let (encoding, is_guess) = reading_of(&bytes);
-    let (text, _, has_losses) = encoding.decode(&bytes);
-    if has_losses {
-        tell_losses(name, encoding);
-    } else if is_guess {
-        tell_guess(name, encoding);
-    }
-    text.into_owned().into_bytes()
-}
-
-fn tell_guess(name: &str, guess: &'static Encoding) {
-    console::warn(&format!(
-        "{name} is not UTF-8, and is read as {}; --encoding NAME changes that.",
-        guess.name()
-    ));
-}
-
-fn tell_losses(name: &str, encoding: &'static Encoding) {
-    console::warn(&format!(
-        "{name} has bytes that are not {}, and they are read as \u{fffd}.",
-        encoding.name()
-    ));
+/// The text, once the user has been told of any doubt about it.
+pub(super) fn noted(name: &str, decoded: Decoded) -> String {
+    decoded.note(name, "--encoding NAME").inspect(|note| console::warn(note));
+    decoded.text.into_owned()
 }

@@ -2,7 +2,6 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::encoding::reading_of;
 use crate::syntax::Source;
 use crate::upgrade::{Insertion, Insertions};
 
@@ -29,7 +28,7 @@ fn characters(encoding: &'static Encoding, bytes: &[u8]) -> Vec<(char, usize)> {
 /// `text` is the file as a source holds it. New lines end as the file's first line does. It is none if the result
 /// would not read as the text with its insertions.
 pub fn spliced(old: &[u8], text: &str, insertions: &Insertions) -> Option<Vec<u8>> {
-    let (encoding, _) = reading_of(old);
+    let encoding = super::encoding::decoded(old).encoding;
     let characters = characters(encoding, old);
     let whole: String = characters.iter().map(|each| each.0).collect();
     let first_break = &whole[whole.find(['\r', '\n']).unwrap_or(whole.len())..];

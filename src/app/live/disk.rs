@@ -110,7 +110,7 @@ mod tests {
             in_shift_jis,
             |text| format!("\u{feff}{text}").into(),
             |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ];
         for encoded in ways {
             let saved = saved_over(&encoded("; 鳥が飛ぶ\r\nca\r\n"), "; 魚が泳ぐ\nct\n");

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::simulation::typed_setting;
 use crate::syntax::{normal_name, setting_value};
-use crate::{Turns, Value, data};
+use crate::{Error, Simulation, Turns, Value, data};
 
 /// The name under which the order of turns is varied.
 pub(crate) const TURNS: &str = "turns";
@@ -55,6 +55,12 @@ impl Level {
                 Level::Choice { choice, literal: (!is_plain).then(|| other.literal()), rank: 0 }
             }
         }
+    }
+
+    /// What a control of a program holds once it has been given a value.
+    pub fn admitted(trial: &mut Simulation, name: &str, value: Value) -> Result<Level, Error> {
+        trial.set(name, value)?;
+        Ok(Level::of(&trial.setting(name).expect("the control has just been set")))
     }
 
     /// The value for a slider, a switch or a chooser.

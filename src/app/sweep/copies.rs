@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::disk::{cannot, shared_file};
 use crate::Error;
 use crate::app::files::Privacy;
-use crate::data::Data;
+use crate::data::{Data, exact_file};
 
 const PREFIX: &str = "data-";
 const ENDING: &str = ".copy";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct DataCopy {
     /// As the program declares it. A saved run has none.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -26,7 +26,24 @@ pub(crate) struct DataCopy {
     pub data: Option<Data>,
 }
 
+/// The checksum of an older copy is that of its file's own bytes, so the values are compared.
+impl PartialEq for DataCopy {
+    fn eq(&self, other: &DataCopy) -> bool {
+        self.name == other.name && self.data == other.data
+    }
+}
+
 impl DataCopy {
+    /// A copy of the values that were read. A file that cannot be read has none, and no run uses it.
+    pub fn of_values(name: &str, file: &str, data: &Data) -> DataCopy {
+        DataCopy::new(name, Data::new(file, data.to_store().unwrap_or_else(|| exact_file(&[]))))
+    }
+
+    /// Whether an older Starling made this copy of just these bytes.
+    pub fn is_of_bytes(&self, name: &str, data: &Data) -> bool {
+        self.name == name && self.checksum == crc32fast::hash(data.bytes())
+    }
+
     pub fn new(name: &str, data: Data) -> DataCopy {
         let (file, checksum) = (data.file().to_owned(), crc32fast::hash(data.bytes()));
         DataCopy { name: name.to_owned(), file, checksum, data: Some(data) }
@@ -53,7 +70,12 @@ impl DataCopy {
         if crc32fast::hash(&bytes) != self.checksum {
             return Err(Error::plain(format!("{}, the copy of {}, is damaged", path.display(), self.file)));
         }
-        self.data = Some(Data::new(&self.file, bytes));
+        let is_saved_run = self.name.is_empty();
+        self.data = Some(if is_saved_run {
+            Data::new(&self.file, bytes)
+        } else {
+            Data::from_store(&self.file, bytes)
+        });
         Ok(())
     }
 }

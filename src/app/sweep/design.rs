@@ -123,13 +123,8 @@ impl Design {
             name.unwrap_or(source.name()).to_owned()
         };
         let copy = |(name, data): &(String, Data)| {
-            let file = given_data(name)
-                .and_then(|path| path.file_name()?.to_str())
-                .filter(|file| *file != data.file());
-            DataCopy::new(
-                name,
-                file.map_or_else(|| data.clone(), |file| Data::new(file, data.bytes().to_vec())),
-            )
+            let given = given_data(name).and_then(|path| path.file_name()?.to_str());
+            DataCopy::of_values(name, given.unwrap_or(data.file()), data)
         };
         let file = |source: &Source| {
             let is_unique = sources.iter().filter(|other| short(other) == short(source)).count() == 1;
@@ -295,7 +290,6 @@ impl Design {
             start,
             files,
         } = self;
-        let spelled = |axes: &[Axis]| axes.iter().map(Axis::to_string).collect::<Vec<_>>();
         let fixed = |set: &[(String, Level)]| -> (Vec<_>, Vec<_>) {
             set.iter().cloned().partition(|(_, level)| level.turns().is_some())
         };
@@ -311,7 +305,7 @@ impl Design {
             ("--set", controls != other_controls),
             ("--turns", turns != other_turns),
             ("--design", *plan != other.plan),
-            ("--vary", spelled(vary) != spelled(&other.vary)),
+            ("--vary", *vary != other.vary),
             ("--repeats", *repeats != other.repeats),
             ("--same-seeds", *same_seeds != other.same_seeds),
             ("--steps", *steps != other.steps),

@@ -58,6 +58,22 @@ impl Store {
         Ok(())
     }
 
+    /// The same for its data. A file that has not changed keeps the values that it had, whatever it would give now.
+    pub fn recognise_data(&self, sources: &mut [Source]) {
+        for (source, file) in sources.iter_mut().zip(self.original.iter().flat_map(|design| &design.files)) {
+            for (name, data) in source.data().to_vec() {
+                if let Some(kept) = file
+                    .data
+                    .iter()
+                    .find(|copy| copy.is_of_bytes(&name, &data))
+                    .and_then(|copy| copy.data.clone())
+                {
+                    *source = source.clone().holding(&name, kept);
+                }
+            }
+        }
+    }
+
     /// The same for its measures and its `--until`, which may still be spelled in the older language.
     pub fn recognise_codes(&self, design: &mut Design) {
         let Some(mut original) = self.original.clone() else { return };

@@ -25,14 +25,21 @@ impl Plan {
     /// Checks every cell against the program.
     pub fn read(data: &Data, program: &Simulation) -> Result<Plan, Error> {
         let file = data.file();
-        let contents = data.contents(false)?;
+        let controls: Vec<&str> = program.controls().iter().filter_map(Control::setting).collect();
+        // The choices "2.10" and "2.1" differ only as they are written.
+        let has_text_choices = |heading: &str| {
+            let name = name_in(heading, controls.iter().copied());
+            program.controls().iter().any(|control| {
+                matches!(control, Control::Chooser { choices, .. } if control.setting() == name && choices.iter().any(|choice| matches!(choice, Value::Text(_))))
+            })
+        };
+        let contents = data.contents_with_text(&has_text_choices)?;
         let at = |row: usize, error: Error| {
             let placed =
                 Error::plain(format!("{file}, row {}: {}", contents.row_numbers[row], error.summary()));
             error.diagnostics()[0].hint.iter().fold(placed, Error::with_hint)
         };
         let table = Table::new(&contents.rows).map_err(|(row, message)| at(row, message.into()))?;
-        let controls: Vec<&str> = program.controls().iter().filter_map(Control::setting).collect();
         let column = |heading: &Value| PlanColumn {
             heading: heading.to_string(),
             sets: name_in(&heading.to_string(), controls.iter().copied().chain([TURNS])).map(String::from),
@@ -50,7 +57,7 @@ impl Plan {
             Some(TURNS) if !controls.contains(&TURNS) => {
                 cell.to_string().parse().map(Level::Turns).map_err(Error::plain)
             }
-            Some(name) => trial.set(name, cell.clone()).map(|()| Level::of(cell)),
+            Some(name) => Level::admitted(&mut trial, name, cell.clone()),
             None => Ok(Level::of(cell)),
         };
         let mut rows = Vec::with_capacity(table.len());

@@ -8,7 +8,7 @@ pub(crate) use migration::files_of_run;
 
 use super::schedule::{MarksState, StepState};
 use super::{Charts, Control, Input, Options, Simulation};
-use crate::data::Data;
+use crate::data::{Data, last_name};
 use crate::diagnostic::{Error, Message};
 use crate::limits::{BREEDS, JOBS, LINK_KINDS, SHAPES};
 use crate::resolve::{Compiled, Listing, Part};
@@ -41,7 +41,7 @@ fn numbered(mut schema: Schema, saved: &format::Program) -> Checked<Schema> {
 
 fn source_of(file: &format::File) -> Source {
     let hold = |source: Source, data: &format::Data| {
-        source.holding(&data.name, Data::new(&data.file, data.bytes.to_vec()))
+        source.holding(&data.name, Data::from_store(&data.file, data.bytes.to_vec()))
     };
     file.data.iter().fold(Source::new(&file.name, &file.text).migrated(file.is_migrated), hold)
 }
@@ -89,10 +89,9 @@ impl Simulation {
 
     fn save_program(&self) -> format::Program {
         let sources = self.file_sources();
-        let data = |(name, data): &(String, Data)| format::Data {
-            name: name.clone(),
-            file: data.file().to_owned(),
-            bytes: data.bytes().to_vec().into(),
+        let data = |(name, data): &(String, Data)| {
+            let (name, file) = (name.clone(), last_name(data.file()).to_owned());
+            Some(format::Data { name, file, bytes: data.to_store()?.into() })
         };
         let file = |part: &Part| {
             let source = self.sources.get(part.file.source);
@@ -102,7 +101,7 @@ impl Simulation {
                 is_typed: part.is_typed,
                 is_migrated: source.is_migrated(),
                 read_after: sources.iter().filter(|&&other| other < part.file.source).count() as u32,
-                data: source.data().iter().map(data).collect(),
+                data: source.data().iter().filter_map(data).collect(),
             }
         };
         let schema = &self.compiled.schema;

@@ -372,6 +372,17 @@ impl Turtles {
         self.gapless_from = self.slots();
     }
 
+    /// Gives the turtles that have just been made other who numbers, which ascend and are no lower than theirs.
+    pub fn renumber_newest(&mut self, whos: &[f64]) {
+        let Some(&last) = whos.last().filter(|last| **last >= self.next_who) else { return };
+        let first = self.slots() - whos.len();
+        for (slot, &who) in (first..).zip(whos) {
+            (self.whos[slot], self.streams[slot]) = (who, self.source.branch(who as u64));
+        }
+        (self.next_who, self.gapless_from) = (last + 1.0, self.slots());
+        self.forget_lookups();
+    }
+
     pub(super) fn restart_streams(&mut self, source: Stream) {
         self.source = source;
         self.streams = self.whos.iter().map(|&who| source.branch(who as u64)).collect();

@@ -2,7 +2,6 @@
 
 use super::numbers::{self, Decimal, is_number};
 use super::sheet::{Row, Sheet};
-use super::{fault, quoted};
 use crate::diagnostic::Message;
 
 /// Rows that are looked at to tell a table's shape.
@@ -12,9 +11,6 @@ pub const SAMPLE: usize = 100;
 const FENCE: &str = "```";
 
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "合計"];
-
-/// What people write in place of a number that they lack.
-const GAPS: [&str; 10] = ["", "-", "?", ".", "na", "n/a", "nan", "null", "none", "unknown"];
 
 pub struct Layout {
     /// Places on the sheet, the header first.
@@ -48,7 +44,6 @@ pub fn find(sheet: &Sheet) -> Result<Layout, Message> {
     if has_total(sheet, &rows) {
         rows.pop();
     }
-    check_units(sheet, &rows)?;
     Ok(Layout { rows, columns: (0..is_used.len()).filter(|&column| is_used[column]).collect() })
 }
 
@@ -132,28 +127,4 @@ fn has_total(sheet: &Sheet, rows: &[usize]) -> bool {
     };
     TOTALS.contains(&label.trim_end_matches(':').to_lowercase().as_str())
         && (0..last.width()).any(|column| adds_up(column, Decimal::Point) || adds_up(column, Decimal::Comma))
-}
-
-/// A second row of names would become an agent.
-fn check_units(sheet: &Sheet, rows: &[usize]) -> Result<(), Message> {
-    let [header, second, body @ ..] = rows else { return Ok(()) };
-    let (header, second) = (sheet.row(*header), sheet.row(*second));
-    // A whole row under a whole header is data, even with a word where the others have numbers.
-    let has_hole = |row: Row| (1..header.width()).any(|column| row.cell(column).is_empty());
-    let has_brackets = second.cells().any(|cell| cell.starts_with(['(', '[']));
-    if !(has_hole(header) || has_hole(second) || second.cell(0).is_empty() || has_brackets) {
-        return Ok(());
-    }
-    let heads_numbers = |&(column, cell): &(usize, &str)| {
-        !GAPS.contains(&cell.to_lowercase().as_str())
-            && body.iter().take(SAMPLE).all(|&place| is_number(sheet.row(place).cell(column)))
-    };
-    match second.cells().enumerate().find(heads_numbers) {
-        Some((_, cell)) if body.len() > 1 && !has_numbers(second) => {
-            let cause = format!("{} stands above a column of numbers, in a row that has none", quoted(cell));
-            Err(fault(sheet.file, second.number, cause)
-                .hint("keep one row of names, and remove any row of units"))
-        }
-        _ => Ok(()),
-    }
 }

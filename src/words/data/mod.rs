@@ -2,14 +2,16 @@
 //!
 //! Each word checks all its cells before it changes anything.
 
+mod links;
+
 use super::code::{Outcome, alone, pure};
 use super::observer::{observer, patch_variable};
 use super::*;
 use crate::data::{RowError, Table, column_key, even_rows, name_in};
 use crate::value::{Column, Ids, List, Selection};
 use crate::world::variables::{ALIVE, BREED, COLOR, LINK_COLOR, LINK_VARIABLES, PEN_DOWN, SHAPE, WHO};
-use crate::world::{Breed, EVERY_BREED, LinkKind, NONE, Schema, World};
-use foldhash::fast::RandomState;
+use crate::world::{Breed, Schema, World};
+use links::link_from;
 
 fn as_list(value: &Value) -> &List {
     let Value::List(list) = value else { unreachable!("the table has checked that this is a list") };
@@ -107,10 +109,10 @@ fn matched(
 /// The variables of turtles or links that a table may fill. Without the table, those are all that any could.
 pub fn filled_by(schema: &Schema, kind: Kind, list: Option<&List>) -> Vec<Variable> {
     let columns = list.and_then(|list| matched(schema, kind, &Table::new(list).ok()?, |_| true).ok());
-    columns.map_or_else(
-        || fillable(schema, kind),
-        |columns| columns.into_iter().map(|column| column.1).collect(),
-    )
+    let Some(columns) = columns else { return fillable(schema, kind) };
+    // Only the run can tell whether an edge list has a header.
+    let weight = links::weight(schema).filter(|_| kind == Kind::Link && columns.is_empty());
+    columns.into_iter().map(|column| column.1).chain(weight).collect()
 }
 
 /// What a cell puts in a variable, if anything. Colours, breeds and shapes may go by name.
@@ -156,20 +158,65 @@ fn cells<'a>(
     rows.map(cell).collect()
 }
 
+/// A who number, and its row with that row's place in the table.
+type NumberedRow<'a> = (f64, (usize, &'a List));
+
+/// The who numbers that a table gives its turtles, ascending. Only links need them kept.
+fn given_whos<'a>(world: &World, table: &Table<'a>) -> Result<Option<Vec<NumberedRow<'a>>>, RowError> {
+    let column = table.headings().position(|heading| column_key(&heading.to_string()) == "who");
+    let Some(column) = column.filter(|_| !world.schema.link_kinds.is_empty()) else { return Ok(None) };
+    let is_who = |who: &f64| who.fract() == 0.0 && (0.0..=f64::from(i32::MAX)).contains(who);
+    let numbered = table.rows().map(|row| Some((row.1.get(column)?.as_number().filter(is_who)?, row)));
+    let Some(mut rows) = numbered.collect::<Option<Vec<_>>>() else { return Ok(None) };
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let used = rows.first().filter(|first| world.turtles.was_born(first.0));
+    match used.or_else(|| rows.windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| &pair[1])) {
+        Some((who, (place, _))) => {
+            let message =
+                Message::new(format!("the who number {who} is taken, so links would join the wrong turtles"));
+            Err((
+                *place,
+                message
+                    .hint("make these turtles first, from the rows of one step; or rename the column `who`"),
+            ))
+        }
+        None => Ok(Some(rows)),
+    }
+}
+
+fn fills_nothing(schema: &Schema, table: &Table) -> RowError {
+    let headings: Vec<String> = table.headings().map(Value::to_string).collect();
+    let headings = Value::from(headings.join(", ").as_str()).shortened(200);
+    let hint = match schema.turtle_variables.get(variables::TURTLE_VARIABLES.len()) {
+        Some(own) => format!("the first row must name variables, such as `{own}` or `xcor`"),
+        None => "declare the variables with `turtles-own`".to_owned(),
+    };
+    (0, Message::new(format!("no column has the name of a turtle's variable: {headings}")).hint(hint))
+}
+
 /// Makes a turtle for each row, as `crt` would, and fills its variables.
 pub fn create_from(world: &mut World, breed: Breed, list: &List) -> Result<Ids, Message> {
     let read = || {
         let table = Table::new(list)?;
-        let columns = matched(&world.schema, Kind::Turtle, &table, |_| true)?.into_iter();
-        let columns = columns.map(|column| Ok((column.1, cells(world, table.rows(), column)?)));
-        columns.collect::<Result<Vec<_>, RowError>>()
+        let (whos, rows): (Vec<f64>, Vec<_>) = match given_whos(world, &table)? {
+            Some(numbered) => numbered.into_iter().unzip(),
+            None => (Vec::new(), table.rows().collect()),
+        };
+        let columns = matched(&world.schema, Kind::Turtle, &table, |_| true)?;
+        if columns.is_empty() && whos.is_empty() {
+            return Err(fills_nothing(&world.schema, &table));
+        }
+        let columns =
+            columns.into_iter().map(|column| Ok((column.1, cells(world, rows.iter().copied(), column)?)));
+        Ok((whos, columns.collect::<Result<Vec<_>, RowError>>()?))
     };
-    let mut columns = read().map_err(|error| placed(&world.schema, list, error))?;
+    let (whos, mut columns) = read().map_err(|error| placed(&world.schema, list, error))?;
     // The breed decides which variables a turtle has, and a pen must not draw its turtle's way to its place.
     columns.sort_by_key(|(variable, _)| {
         (*variable != Variable::Turtle(BREED), *variable == Variable::Turtle(PEN_DOWN))
     });
     let born = world.create_evenly(breed, (list.len() - 1) as f64)?;
+    world.turtles.renumber_newest(&whos);
     for (variable, cells) in columns {
         let filled = born.all().iter().zip(cells).filter(|&(slot, _)| world.has(variable, slot));
         let (slots, values): (Vec<u32>, Vec<Value>) =
@@ -204,140 +251,15 @@ pub fn put_cells(
     Ok(())
 }
 
-/// A value by which a table can name a turtle.
-#[derive(PartialEq, Eq, Hash)]
-enum Key<'a> {
-    Number(u64),
-    Truth(bool),
-    Text(&'a str),
-    List(String),
-}
-
-impl Key<'_> {
-    fn of(value: &Value) -> Key<'_> {
-        match value {
-            // Adding zero turns -0 into 0.
-            Value::Number(number) => Key::Number((number + 0.0).to_bits()),
-            Value::Bool(truth) => Key::Truth(*truth),
-            Value::Text(text) => Key::Text(text),
-            Value::List(_) => Key::List(value.shortened(crate::limits::MESSAGE_BYTES)),
-        }
-    }
-}
-
-/// Which columns of a table hold the ends of links, and which their kind.
-fn link_columns(table: &Table) -> Result<([usize; 2], Option<usize>), RowError> {
-    let headings: Vec<String> = table.headings().map(|heading| column_key(&heading.to_string())).collect();
-    let place = |name: &str| headings.iter().position(|heading| heading == name);
-    // Row numbers with no heading come first in what pandas and R write.
-    let first = usize::from(headings[0].is_empty() && headings.len() > 2);
-    let pair = |from: &str, to: &str| Some([place(from)?, place(to)?]);
-    if let Some(ends) = pair("end1", "end2") {
-        return Ok((ends, place("kind").filter(|kind| kind + 1 == ends[0])));
-    } else if headings.len() < 2 {
-        return Err((0, Message::new("a table of links needs two columns, for their ends")));
-    }
-    // After two other columns, these may well be dates, or where a fact came from.
-    let named = [pair("from", "to"), pair("source", "target")].into_iter().flatten();
-    let mut early = named.filter(|[from, to]| *from.min(to) < first + 2);
-    Ok((early.next().unwrap_or([first, first + 1]), None))
-}
-
-/// The links that a table asks for: their ends, and the values of their variables.
-struct Wanted {
-    ends: Vec<[u32; 2]>,
-    columns: Vec<(Variable, Vec<Option<Value>>)>,
-}
-
-fn wanted_links(world: &World, kind: LinkKind, list: &List, key: Variable) -> Result<Wanted, RowError> {
-    let table = Table::new(list)?;
-    let (ends, kind_column) = link_columns(&table)?;
-    let is_other_kind = |cell: &Value| {
-        let mut kinds = (1..).zip(&world.schema.link_kinds);
-        matches!(cell, Value::Text(name) if kinds.any(|(other, declared)| other != kind && declared.name == **name))
-    };
-    let rows = || {
-        table.rows().filter(|(_, row)| !kind_column.and_then(|kind| row.get(kind)).is_some_and(is_other_kind))
-    };
-
-    let is_who = key == Variable::Turtle(WHO);
-    let living = world.turtles.members(EVERY_BREED);
-    let owners = living.all().iter().filter(|&slot| !is_who && world.has(key, slot));
-    let keys: Vec<(u32, Value)> = owners.map(|slot| (slot, world.get(key, slot))).collect();
-    let mut slots = HashMap::with_capacity_and_hasher(keys.len(), RandomState::default());
-    for (slot, value) in &keys {
-        slots.entry(Key::of(value)).and_modify(|shared| *shared = NONE).or_insert(*slot);
-    }
-    let name = world.schema.name(key);
-    let turtle = |cell: &Value| {
-        let slot = match cell.as_number() {
-            Some(who) if is_who => world.turtles.slot_of(who),
-            _ => slots.get(&Key::of(cell)).copied(),
-        };
-        match slot {
-            _ if is_blank(cell) => Err(Message::new("an end of this link is missing")),
-            None => Err(Message::new(format!("no turtle's `{name}` is {}", cell.described()))),
-            Some(NONE) => {
-                Err(Message::new(format!("several turtles have {} for their `{name}`", cell.described())))
-            }
-            Some(slot) => Ok(slot),
-        }
-    };
-    if table.headings().enumerate().all(|(place, heading)| !ends.contains(&place) || turtle(heading).is_ok())
-    {
-        let message = Message::new("the first row must name the columns, but holds the ends of a link");
-        return Err((0, message.hint("put a row of names above it")));
-    }
-    // A file's equal strings are one in memory, and an address is found with no look at its letters.
-    let mut by_address = HashMap::with_hasher(RandomState::default());
-    let mut known_turtle = |cell: &Value| match cell {
-        Value::Text(text) => match by_address.get(&text.address()) {
-            Some(&slot) => Ok(slot),
-            None => turtle(cell).inspect(|&slot| _ = by_address.insert(text.address(), slot)),
-        },
-        _ => turtle(cell),
-    };
-    let is_directed = world.links.network(kind).is_directed;
-    let mut links = Vec::with_capacity(table.len());
-    for (place, row) in rows() {
-        let mut end =
-            |end: usize| row.get(end).map_or(Ok(NONE), &mut known_turtle).map_err(|message| (place, message));
-        let (from, to) = (end(ends[0])?, end(ends[1])?);
-        let [end1, end2] = if is_directed || from < to { [from, to] } else { [to, from] };
-        links.push((u64::from(end1) << 32 | u64::from(end2), links.len()));
-    }
-    // In their own order, links are made and later found without leaps through memory.
-    links.sort_unstable();
-    let is_free = |place| !ends.contains(&place) && Some(place) != kind_column;
-    let columns = matched(&world.schema, Kind::Link, &table, is_free)?.into_iter();
-    let sorted = |column: (usize, Variable)| {
-        let mut cells = cells(world, rows(), column)?;
-        Ok((column.1, links.iter().map(|&(_, row)| cells[row].take()).collect()))
-    };
-    Ok(Wanted {
-        ends: links.iter().map(|&(ends, _)| [(ends >> 32) as u32, ends as u32]).collect(),
-        columns: columns.map(sorted).collect::<Result<_, RowError>>()?,
-    })
-}
-
-fn link_from(Actor { world, .. }: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
-    let (kind, list) = (world.link_kind(n(&inputs[0]))?, as_list(&inputs[1]));
-    let wanted = wanted_links(world, kind, list, Variable::Turtle(n(&inputs[2]) as u16));
-    let Wanted { ends, mut columns } = wanted.map_err(|error| placed(&world.schema, list, error))?;
-    for (row, ends) in ends.into_iter().enumerate() {
-        let Some(slot) = world.link(kind, ends)? else { continue };
-        for (variable, cells) in &mut columns {
-            cells[row].take().into_iter().for_each(|value| world.set(*variable, slot, value));
-        }
-    }
-    Ok(())
-}
-
 fn check_grid(grid: &List) -> Result<(), RowError> {
     even_rows(grid, "a grid")?;
     for (place, row) in grid.iter().enumerate() {
         if let Some(cell) = as_list(row).iter().find(|cell| cell.as_number().is_none() && !is_blank(cell)) {
-            return Err((place, Message::new(format!("a grid holds numbers, not {}", cell.described()))));
+            let message = Message::new(format!("a grid holds numbers, not {}", cell.described()));
+            return Err((
+                place,
+                if place == 0 { message.hint("remove the labels along its top and left") } else { message },
+            ));
         }
     }
     Ok(())
@@ -378,7 +300,7 @@ pub const WORDS: &[Word] = &[
     observer(&["link-from"], &[LINK_KIND, list("table"), KEY], alone(link_from))
         .tag(Tag::LinkFrom)
         .ours()
-        .help("Makes a link for each row of a table. The first two columns give its ends, as values of a turtle variable such as `who`, and the others fill its variables.")
+        .help("Makes a link for each row of a table. The columns `source` and `target`, or else the first two, give its ends, as values of a turtle variable such as `who`. The others fill its variables.")
         .example("links [roads] links-own [toll]\ncrt 3\nlink-from roads [[from to toll] [0 2 5]] who\nprint list list-of-roads sum-of-roads [toll]", "[[[0 2]] 5]"),
     observer(&["fill"], &[patch_variable("variable"), list("grid")], alone(fill))
         .ours()
