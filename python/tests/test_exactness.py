@@ -64,11 +64,12 @@ def test_a_wrong_length_is_refused_before_any_copy(make):
         model["pc"] = range(10**12)
 
 
+@pytest.mark.filterwarnings("ignore:The column")
 def test_a_sweep_gives_back_text_and_lists():
-    design = pd.DataFrame({"site": ["004", "2e2", "true"], "also": [[1, 2], "[1 2]", "'=x"], "rate": [1, 2, 3]})
-    runs = sweep(text=RATE, design=design, steps=1, measures={"pair": "list rate 7", "code": 'word "00" rate'})
+    design = pd.DataFrame({"site": ["004", "2e2", "true"], "also": [[1, "a b"], "[1 2]", "'=x"], "rate": [1, 2, 3]})
+    runs = sweep(text=RATE, design=design, steps=1, measures={"pair": 'list rate "7"', "code": 'word "00" rate'})
     assert runs[design.columns].equals(design)
-    assert runs["pair"].tolist() == [[1, 7], [2, 7], [3, 7]]
+    assert runs["pair"].tolist() == [[1, "7"], [2, "7"], [3, "7"]]
     assert runs["code"].tolist() == ["001", "002", "003"]
 
 

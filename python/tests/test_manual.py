@@ -27,6 +27,7 @@ def test_the_page_on_python(capsys):
     assert "model" in run_page("python.md", capsys)
 
 
+@pytest.mark.filterwarnings("ignore:The column `policy` sets nothing")
 def test_the_study(capsys):
     study = run_page("outbreak.md", capsys)
     # A row of the sweep is the warmed-up model under that seed and policy.

@@ -45,12 +45,14 @@ def test_the_table_is_the_commands(binary):
 
 def test_text_finds_its_data_here_and_leaves_nothing(capsys):
     design = pd.DataFrame({"name": ["NA", "Total"], "rate": [2, 2]})
-    table = sweep(text=GROWTH, design=design, until="mass > 105", seed=1)
+    with pytest.warns(StarlingWarning, match="The column `name` sets nothing"):
+        table = sweep(text=GROWTH, design=design, until="mass > 105", seed=1)
     assert table[["name", "step", "mass"]].to_numpy().tolist() == [["NA", 3, 106], ["Total", 3, 106]]
-    assert capsys.readouterr().err == "The column `name` sets nothing, and is only copied.\n"
+    assert capsys.readouterr().err == ""
     assert [path.name for path in Path().iterdir()] == ["start.csv"]
 
 
+@pytest.mark.filterwarnings("ignore:The column")
 def test_labels_come_back_as_they_were_given():
     design = pd.DataFrame({"+/-": ["-20% contacts", "'tis", "+1 dose"], "rate": [-1, 2, 3]})
     assert sweep(text=GROWTH, design=design, steps=1, seed=1)[design.columns].equals(design)

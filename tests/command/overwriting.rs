@@ -41,6 +41,8 @@ fn declared_data_are_spared_when_another_file_or_a_copy_is_read() {
         "run own.starling --steps 0 --turtles model/people.csv",
         "run given.starling --steps 0 --turtles model/people.csv",
         "run given.starling --steps 0 --csv other.csv",
+        "sweep model/town.logo --data people=other.csv --steps 0 --out model/people.csv",
+        "sweep own.starling --steps 0 --out model/people.csv",
         "merge a.csv.sweep --out model/people.csv",
     ] {
         is_refused(&folder, line, "is data that this reads");

@@ -40,3 +40,20 @@ fn every_value_is_checked_before_any_run() {
         lab.fails(&format!("sweep m.logo {option} --steps 0 --out a.csv"), 2, cause);
     }
 }
+
+#[test]
+fn choices_that_are_one_number_stay_two_choices() {
+    let lab = Lab::new(
+        r#"chooser release "2.9" ["2.9" "2.10" "2.1"] slider rate 1 [0 9 1] monitor "ran" [release]"#,
+    );
+    lab.write("plan.csv", "release\n2.10\n2.1\n");
+    for (options, out) in [("--vary release=2.10,2.1", "a.csv"), ("--design plan.csv", "b.csv")] {
+        lab.ok(&format!("sweep m.logo {options} --seed 1 --steps 0 --out {out} --shard 1/2"));
+        lab.ok(&format!("sweep-task {out}.sweep --shard 2/2 --threads 1"));
+        lab.ok(&format!("sweep m.logo {options} --seed 1 --steps 0 --out {out}"));
+        assert_eq!(lab.columns(out, &["release", "ran"]), ["2.10,2.10", "2.1,2.1"]);
+    }
+    lab.ok("sweep m.logo --set release=2.10 --vary rate=0.50,1e0,-0 --steps 0 --out c.csv");
+    assert_eq!(lab.columns("c.csv", &["rate", "ran"]), ["0.5,2.10", "1,2.10", "0,2.10"]);
+    lab.fails("sweep m.logo --vary rate=1,1.0 --steps 0 --out d.csv", 2, "1 is there twice");
+}

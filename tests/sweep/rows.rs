@@ -134,7 +134,10 @@ fn a_programs_text_stays_text() {
         r#"monitor "=label" ["=1+1"] monitor "step" [-3] monitor "a,b" [[1 two]] to go print "noise" end"#,
     );
     let ran = lab.ok("sweep m.logo --steps 1 --out a.csv");
-    assert_eq!(lab.columns("a.csv", &["'=label", "step", "step (monitor)", "a,b"]), ["'=1+1,1,-3,[1 two]"]);
+    assert_eq!(
+        lab.columns("a.csv", &["'=label", "step", "step (monitor)", "a,b"]),
+        ["'=1+1,1,-3,[1 \"two\"]"]
+    );
     assert!(!ran.out.contains("noise"));
 }
 

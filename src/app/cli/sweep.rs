@@ -10,12 +10,11 @@ use super::agents::ColumnArgs;
 use super::check::tell_warnings;
 use super::merge::{ReportArgs, verdict};
 use super::model::{self, ModelArgs};
-use crate::app::console::tell;
+use crate::app::console::{tell, warn};
 use crate::app::files;
 use crate::app::sweep::{
     self, Axis, Design, Experiment, Level, Measure, Plan, Shard, Start, Store, TURNS, counted, slurm,
 };
-use crate::limits::CHOICES;
 use crate::limits::{SWEEP_RUNS, spelled};
 use crate::simulation::Control;
 use crate::syntax::{normal_name, setting_value};
@@ -80,7 +79,7 @@ pub(super) struct Args {
 pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.check()?;
     let mut sources = args.model.sources_to_open()?;
-    let data: Vec<_> = sources.iter().flat_map(files::data_paths).chain(args.design.clone()).collect();
+    let data: Vec<_> = sources.iter().flat_map(files::declared_paths).chain(args.design.clone()).collect();
     args.report.check_paths(&args.model.files, &data)?;
     let folder = Store::folder_for(&args.report.out);
     let earlier = if args.restart { None } else { Store::find(&folder, &Halt::default())? };
@@ -165,16 +164,6 @@ impl Args {
         slurm::check_options(&self.sbatch).map_err(CommandError::usage)
     }
 
-    fn check_varied_values(&self, program: &Simulation) -> Result<(), Error> {
-        let mut trial = program.clone();
-        for axis in &self.vary {
-            // A slider that takes so many numbers takes the rest of a range too.
-            let mut values = axis.levels().take(CHOICES + 1).filter_map(|level| level.value());
-            values.try_for_each(|value| trial.set(&axis.name, value))?;
-        }
-        Ok(())
-    }
-
     fn check_varied_turns(&self, program: &Simulation) -> Result<(), CommandError> {
         if program.setting(TURNS).is_some() {
             return Err(CommandError::usage(
@@ -190,7 +179,7 @@ impl Args {
     fn plan(&self, program: &Simulation) -> Result<Option<Plan>, Error> {
         let Some(path) = &self.design else { return Ok(None) };
         let plan = Plan::read(&files::read_data(path, &path.display().to_string())?, program)?;
-        plan.notes(program).iter().for_each(|note| tell(note));
+        plan.notes(program).iter().for_each(|note| warn(note));
         Ok(Some(plan))
     }
 
@@ -211,23 +200,31 @@ impl Args {
             .or(options.turns);
         let mut program =
             ModelArgs { turns, seed: Some(options.seed), ..self.model.clone() }.open(sources)?;
+        let originals = self.model.originals_of_saved_run(&program, &self.report.outputs());
+        originals.iter().try_for_each(|path| files::check_spares_data(path, &originals))?;
         let start =
             |path: &PathBuf| files::read_run(path).map(|bytes| Start::new(path, bytes, program.ticks()));
         let start = self.model.saved_run().map(start).transpose()?;
-        self.check_varied_values(&program).map_err(CommandError::Usage)?;
+        let mut trial = program.clone();
+        let vary = self.vary.iter().map(|axis| axis.admitted(&mut trial)).collect::<Result<_, _>>();
+        let vary = vary.map_err(CommandError::Usage)?;
         if !orders.is_empty() {
             self.check_varied_turns(&program)?;
         }
         tell_warnings(&program);
         model::warn_if_stepless(&program, self.steps);
-        let set: BTreeMap<String, Level> =
-            options.settings.iter().map(|(name, value)| (normal_name(name), Level::of(value))).collect();
+        let set: BTreeMap<String, Level> = options
+            .settings
+            .iter()
+            .filter_map(|(name, _)| Some((normal_name(name), Level::of(&program.setting(name)?))))
+            .collect();
         if let Some(axis) = self.vary.iter().find(|axis| set.contains_key(&axis.name)) {
             return Err(CommandError::usage(format!("`{}` has both --set and --vary", axis.name)));
         }
         let mut design = Design {
             starling: env!("CARGO_PKG_VERSION").to_owned(),
             language: LANGUAGE,
+            has_exact_cells: true,
             seed: options.seed,
             world: options.world,
             set: set
@@ -235,7 +232,7 @@ impl Args {
                 .chain(options.turns.map(|turns| (TURNS.to_owned(), Level::Turns(turns))))
                 .collect(),
             plan: self.plan(&program)?,
-            vary: self.vary.clone(),
+            vary,
             repeats: self.repeats,
             same_seeds: self.same_seeds,
             steps: self.steps,
@@ -294,7 +291,7 @@ fn measure(text: &str, program: &mut Simulation) -> Result<Measure, CommandError
         }
         if text.starts_with(&format!("{} = ", measure.label)) && measure.label != measure.code {
             let Measure { label, code } = &measure;
-            tell(&format!("The column `{label}` holds `{code}`; to compare the two, write `test={text}`."));
+            warn(&format!("The column `{label}` holds `{code}`; to compare the two, write `test={text}`."));
         }
     }
     Ok(measure)

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::CHOICES;
 use crate::simulation::typed_setting;
 use crate::syntax::{normal_name, setting_value};
 use crate::{Error, Simulation, Turns, Value, data};
@@ -110,20 +111,19 @@ impl FromStr for Level {
         if text.trim().is_empty() {
             return Err("a value is missing".to_owned());
         }
-        let is_quoted = text.trim_start().starts_with('"');
-        Ok(Level::of(&if is_quoted { typed_setting(text) } else { setting_value(text) }))
+        Ok(Level::of(&typed_setting(text)))
     }
 }
 
 /// A varied name and its values, in order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Axis {
     pub name: String,
     values: Values,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 enum Values {
     List(Vec<Level>),
     /// Whole multiples of a power of ten, so that no rounding builds up along the range.
@@ -156,9 +156,33 @@ impl Axis {
         (0..self.count()).map(|index| self.level(index))
     }
 
+    /// The same with the values that the program's control takes them for, which decides whether `2.10` is a number.
+    pub fn admitted(&self, trial: &mut Simulation) -> Result<Axis, Error> {
+        let admit =
+            |level: Level| level.value().map_or(Ok(level), |value| Level::admitted(trial, &self.name, value));
+        if let Values::Range { .. } = self.values {
+            // A slider that takes so many numbers takes the rest of a range too.
+            self.levels().take(CHOICES + 1).map(admit).try_for_each(|level| level.map(drop))?;
+            return Ok(self.clone());
+        }
+        let levels = ranked(self.levels().map(admit).collect::<Result<_, _>>()?);
+        let levels = levels.map_err(|cause| Error::plain(format!("--vary {}: {cause}", self.name)))?;
+        Ok(Axis { name: self.name.clone(), values: Values::List(levels) })
+    }
+
     /// Whether its values are names, with nothing between them.
     pub fn is_categorical(&self) -> bool {
         !matches!(self.level(0), Level::Number(_))
+    }
+}
+
+/// Two ranges that agree in their first two values and their length agree in all.
+impl PartialEq for Axis {
+    fn eq(&self, other: &Axis) -> bool {
+        let are_ranges = [self, other].iter().all(|axis| matches!(axis.values, Values::Range { .. }));
+        let compared = if are_ranges { 2 } else { usize::MAX };
+        (&self.name, self.count()) == (&other.name, other.count())
+            && self.levels().take(compared).eq(other.levels().take(compared))
     }
 }
 
@@ -170,7 +194,7 @@ impl FromStr for Axis {
             return Err("write NAME=a,b,c or NAME=FROM:TO:STEP".to_owned());
         };
         let name = normal_name(name.trim());
-        let is_plain = |word: &str| word.parse::<Level>().is_ok_and(|level| !level.is_choice());
+        let is_plain = |word: &str| !matches!(setting_value(word), Value::Text(_));
         // A slider or a switch may be named `turns` too.
         let is_control = values.split([',', ':']).all(is_plain);
         let values = if name == TURNS && !is_control {
@@ -279,7 +303,7 @@ struct Decimal {
 
 impl Decimal {
     fn read(text: &str) -> Result<Decimal, String> {
-        let Level::Number(number) = text.parse()? else {
+        let Value::Number(number) = setting_value(text) else {
             return Err(format!("a range is made of numbers, not of `{text}`"));
         };
         // The shortest digits that read back as this number are those that were typed.
@@ -327,12 +351,12 @@ mod tests {
             ("a=0:10:4", "0 4 8"),
             ("a=100:300:1e2", "100 200 300"),
             ("a=5:5:1", "5"),
-            ("a= 3, -0 ,1e2", "3 0 100"),
-            ("a=TRUE,false", "true false"),
+            ("a= 3, 0 ,1e2", "3 0 1e2"),
+            ("a=true,false", "true false"),
             ("Turns=One-by-one, by-who", "one-by-one by-who"),
             ("turns=1:3:1", "1 2 3"),
             (r#"a="2.10", "2.1","1:2","b,\"c""#, r#"2.10 2.1 1:2 b,"c"#),
-            ("a=Copy, 3.0,true,by-who,b:c", "Copy 3 true by-who b:c"),
+            ("a=Copy, 3.0,true,by-who,b:c", "Copy 3.0 true by-who b:c"),
         ] {
             let axis: Axis = text.parse().unwrap();
             assert_eq!(levels(&axis), expected);
@@ -347,7 +371,7 @@ mod tests {
             ("=1", "NAME=a,b,c"),
             ("a=", "missing"),
             ("a=1,,2", "missing"),
-            ("a=1,1.0", "twice"),
+            ("a=1,1", "twice"),
             ("a=b,1,b", "twice"),
             ("turns=by-who,random", "`together` or `by-who`, not `random`"),
             ("a=1:2", "three parts"),

@@ -22,6 +22,9 @@ pub(crate) struct Design {
     /// The version of the language in which the program and the measures are written. Formats 1 to 4 have none.
     #[serde(default)]
     pub language: u32,
+    /// Whether its cells can be read back as the values that they were. Formats 1 to 4 wrote lists as `print` does.
+    #[serde(default)]
+    pub has_exact_cells: bool,
     pub seed: u64,
     pub world: Option<(u32, u32)>,
     /// What is the same in all runs: sliders, switches, choosers and the order of turns.
@@ -274,6 +277,7 @@ impl Design {
         let Design {
             starling: _,
             language: _,
+            has_exact_cells: _,
             seed,
             world,
             set,

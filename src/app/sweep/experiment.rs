@@ -161,7 +161,7 @@ impl Model {
         let mut cells = Vec::with_capacity(self.probes.len());
         for probe in &self.probes {
             cells.push(match simulation.read(probe) {
-                Ok(value) => Cell::of(&value),
+                Ok(value) => Cell::of(&value, rows.has_exact_cells),
                 Err(error) if error.is_halt() => return Err(error),
                 Err(error) => {
                     failure.get_or_insert_with(|| error.summary());
@@ -182,6 +182,7 @@ impl Model {
 struct Rows<'a> {
     /// The cells before `step`.
     lead: Vec<Cell>,
+    has_exact_cells: bool,
     step: u64,
     bytes: Vec<u8>,
     /// The step of the latest row, and where in `bytes` it starts.
@@ -194,11 +195,17 @@ struct Rows<'a> {
 impl<'a> Rows<'a> {
     fn new(design: &Design, run: u64, folder: &'a Path) -> Rows<'a> {
         let mut lead = vec![Cell::plain(run), Cell::plain(design.seed_of(run))];
-        lead.extend(design.levels(design.setting_of(run)).iter().map(Cell::level));
+        lead.extend(
+            design
+                .levels(design.setting_of(run))
+                .iter()
+                .map(|level| Cell::level(level, design.has_exact_cells)),
+        );
         let agents =
             design.agents.iter().map(|table| AgentRows::new(table.clone(), Some(run), Spool::new(folder)));
         Rows {
             lead,
+            has_exact_cells: design.has_exact_cells,
             step: design.first_step(),
             bytes: Vec::new(),
             latest: None,

@@ -83,5 +83,7 @@ impl Store {
                 given.clone_from(new);
             }
         }
+        // All rows of one table must be spelled alike.
+        design.has_exact_cells &= self.design.difference(design).is_some();
     }
 }

@@ -5,23 +5,26 @@
 
 use super::axis::Level;
 use crate::Value;
-use crate::data::{is_formula, list_in};
+use crate::app::files::csv_cell;
+use crate::data::{is_formula, list_in, spelled_cell};
 
 /// A cell, as it stands in the file.
 #[derive(Clone, Default)]
 pub(super) struct Cell(String);
 
 impl Cell {
-    pub fn of(value: &Value) -> Cell {
+    /// A sweep that an older Starling began goes on spelling its cells as it did.
+    pub fn of(value: &Value, is_exact: bool) -> Cell {
         match value {
+            _ if !is_exact => Cell::new(&csv_cell(value), matches!(value, Value::Text(_))),
             Value::Text(text) if needs_apostrophe(text) => Cell::plain(format!("'{}", &**text)),
             Value::Text(text) => Cell::new(text, true),
-            _ => Cell::plain(value.shortened(crate::limits::TEXT_BYTES)),
+            _ => Cell::plain(spelled_cell(value)),
         }
     }
 
-    pub fn level(level: &Level) -> Cell {
-        level.value().map_or_else(|| Cell::plain(level), |value| Cell::of(&value))
+    pub fn level(level: &Level, is_exact: bool) -> Cell {
+        level.value().map_or_else(|| Cell::plain(level), |value| Cell::of(&value, is_exact))
     }
 
     pub fn text(text: &str) -> Cell {
