@@ -1,9 +1,9 @@
 //! Values to and from their saved form, which depends only on what they are and not on how they were held.
 
 use super::format::{self, Bytes, Held, LIST, NUMBER, STRING, TRUTH};
-use super::{Checked, ensure, too_large};
+use super::{Checked, ensure};
 use crate::diagnostic::Message;
-use crate::limits::{HELD_BYTES, SAVED_BYTES};
+use crate::limits::{HELD_BYTES, spelled};
 use crate::value::{Budget, Column, List, Text, Value};
 use std::collections::HashMap;
 
@@ -119,8 +119,11 @@ impl Packer {
             }
         };
         // Lists that share most of their items are written out, and may be far larger so than in memory.
-        if self.bytes > SAVED_BYTES.min(HELD_BYTES as u64) {
-            return Err(too_large());
+        if self.bytes > HELD_BYTES as u64 {
+            let most = spelled(HELD_BYTES / 1_000_000);
+            return Err(Message::new(format!(
+                "the lists of a saved run may take at most {most} MB, with none sharing a part of another"
+            )));
         }
         let item = (kind, (place as f64).to_bits());
         self.seen.insert(address, (item, value.clone()));
@@ -204,4 +207,15 @@ impl Unpacker {
         };
         Ok(if rows == 1 { Column::One(column.get(0)) } else { column })
     }
+}
+
+#[test]
+fn lists_that_are_too_large_name_their_own_limit() {
+    let mut packer = Packer { bytes: HELD_BYTES as u64, ..Packer::default() };
+    let refusal = packer.item(&Value::List(List::pair([1.0, 2.0]))).unwrap_err();
+    assert!(
+        crate::Error::from(refusal)
+            .summary()
+            .starts_with("the lists of a saved run may take at most 2,000 MB")
+    );
 }

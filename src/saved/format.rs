@@ -3,6 +3,8 @@
 //!
 //! No type of the interpreter's appears, so that those can change freely.
 
+use super::bounded::{MANY, at_most};
+use crate::limits::{BREEDS, JOBS, LINK_KINDS, MARKS, PLOT_PENS, SHAPES};
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf as Bytes;
 use std::collections::BTreeMap;
@@ -25,15 +27,22 @@ pub struct Program {
     /// The version of the language in which the files are written.
     #[serde(default = "first_language")]
     pub language: u32,
+    /// Whether the files are named without their folders.
+    #[serde(default)]
+    pub has_short_names: bool,
     /// In the order in which they replace each other's definitions.
+    #[serde(deserialize_with = "at_most::<MANY, _, _>")]
     pub files: Vec<File>,
     pub seed: u64,
     /// What `--world` and `--turns` put in place of the declarations.
     pub world: Option<(u32, u32)>,
     pub turns: Option<String>,
     /// In the order of their numbers, which variables may hold. A reload leaves those that it no longer declares.
+    #[serde(deserialize_with = "at_most::<BREEDS, _, _>")]
     pub breeds: Vec<String>,
+    #[serde(deserialize_with = "at_most::<LINK_KINDS, _, _>")]
     pub link_kinds: Vec<LinkKind>,
+    #[serde(deserialize_with = "at_most::<SHAPES, _, _>")]
     pub shapes: Vec<Shape>,
 }
 
@@ -67,6 +76,7 @@ pub struct LinkKind {
 #[derive(Serialize, Deserialize)]
 pub struct Shape {
     pub name: String,
+    #[serde(deserialize_with = "at_most::<MANY, _, _>")]
     pub polygons: Vec<Vec<[f32; 2]>>,
 }
 
@@ -128,6 +138,7 @@ pub struct World {
     pub patches: Patches,
     pub links: Links,
     pub strokes: Strokes,
+    #[serde(deserialize_with = "at_most::<MARKS, _, _>")]
     pub marks: Vec<Mark>,
     pub plot: Plot,
 }
@@ -205,6 +216,7 @@ pub struct Plot {
     pub title: String,
     pub x_range: Option<[f64; 2]>,
     pub y_range: Option<[f64; 2]>,
+    #[serde(deserialize_with = "at_most::<PLOT_PENS, _, _>")]
     pub pens: Vec<Pen>,
     /// The number of the pen in use.
     pub pen: Option<f64>,
@@ -236,6 +248,7 @@ pub struct Series {
 #[derive(Serialize, Deserialize)]
 pub struct Schedule {
     /// In the order in which they began.
+    #[serde(deserialize_with = "at_most::<JOBS, _, _>")]
     pub jobs: Vec<Job>,
     /// How many of them have had their share of a round that a step ended in.
     pub jobs_done: u32,
@@ -306,5 +319,6 @@ pub struct Frame {
     pub byte: u32,
     /// The inputs and locals in sight there, in the order in which the text makes them. A counted loop makes the
     /// number of passes begun, then its input, and then its own local if it has one.
+    #[serde(deserialize_with = "at_most::<MANY, _, _>")]
     pub locals: Vec<Column>,
 }

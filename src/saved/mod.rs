@@ -4,6 +4,7 @@
 //! source. The world, the jobs and the simulation each turn themselves into their part of it and back, and
 //! check what they are given. This module puts it into bytes.
 
+mod bounded;
 mod columns;
 pub mod format;
 

@@ -98,6 +98,25 @@ fn a_name_may_not_promise_another_format() {
     succeeds(&folder, "run m.logo --steps 1 --png view.001 --csv table.txt");
 }
 
+#[test]
+fn a_saved_run_holds_names_and_no_paths() {
+    let folder = town();
+    let whole = folder.0.path().display();
+    succeeds(
+        &folder,
+        &format!(
+            "run '{whole}/model/town.logo' --data 'people={whole}/other.csv' --seed 1 --steps 1 --save a.starling"
+        ),
+    );
+    succeeds(&folder, "run model/town.logo --data people=other.csv --seed 1 --steps 1 --save b.starling");
+    let [first, second] =
+        ["a.starling", "b.starling"].map(|name| fs::read(folder.0.path().join(name)).unwrap());
+    assert!(first == second);
+    // The file of the same name is replaced whole, so what it no longer defines is gone.
+    fs::write(folder.0.path().join("model/town.logo"), "to go end").unwrap();
+    is_refused(&folder, "run a.starling model/town.logo -e people", "people");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_copy_of_a_private_table_is_as_private() {

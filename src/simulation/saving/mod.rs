@@ -10,7 +10,6 @@ use super::schedule::{MarksState, StepState};
 use super::{Charts, Control, Input, Options, Simulation};
 use crate::data::{Data, last_name};
 use crate::diagnostic::{Error, Message};
-use crate::limits::{BREEDS, JOBS, LINK_KINDS, SHAPES};
 use crate::resolve::{Compiled, Listing, Part};
 use crate::saved::{self, Checked, Packer, Unpacker, ensure, format};
 use crate::scene::Shape;
@@ -21,10 +20,7 @@ use crate::world::{LinkDeclaration, Schema, shapes};
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 /// A schema in which breeds, kinds of link and shapes have the numbers that they had.
-fn numbered(mut schema: Schema, saved: &format::Program) -> Checked<Schema> {
-    let fits =
-        saved.breeds.len() <= BREEDS && saved.link_kinds.len() <= LINK_KINDS && saved.shapes.len() <= SHAPES;
-    ensure(fits, "it declares too much")?;
+fn numbered(mut schema: Schema, saved: &format::Program) -> Schema {
     let kind =
         |kind: &format::LinkKind| LinkDeclaration { name: kind.name.clone(), is_directed: kind.is_directed };
     let shape = |shape: &format::Shape| Shape {
@@ -36,7 +32,7 @@ fn numbered(mut schema: Schema, saved: &format::Program) -> Checked<Schema> {
     schema.link_kinds = saved.link_kinds.iter().map(kind).collect();
     schema.shapes =
         shapes::built_in().into_iter().chain(saved.shapes.iter().map(shape)).chain(shapes::later()).collect();
-    Ok(schema)
+    schema
 }
 
 fn source_of(file: &format::File) -> Source {
@@ -87,6 +83,17 @@ impl Simulation {
         self.listing.parts.iter().map(|part| part.file.source).collect()
     }
 
+    /// A file's name without its folders, which are the user's own affair. Two of one name get numbers.
+    fn saved_name(&self, part: &Part) -> String {
+        let name = |part: &Part| last_name(self.sources.get(part.file.source).name());
+        let namesakes =
+            || self.listing.parts.iter().filter(|other| !other.is_typed && name(other) == name(part));
+        match namesakes().position(|other| other.file.source == part.file.source) {
+            Some(place) if namesakes().count() > 1 => format!("{} ({})", name(part), place + 1),
+            _ => name(part).to_owned(),
+        }
+    }
+
     fn save_program(&self) -> format::Program {
         let sources = self.file_sources();
         let data = |(name, data): &(String, Data)| {
@@ -96,7 +103,7 @@ impl Simulation {
         let file = |part: &Part| {
             let source = self.sources.get(part.file.source);
             format::File {
-                name: source.name().to_owned(),
+                name: self.saved_name(part),
                 text: source.text().to_owned(),
                 is_typed: part.is_typed,
                 is_migrated: source.is_migrated(),
@@ -114,6 +121,7 @@ impl Simulation {
         };
         format::Program {
             language: LANGUAGE,
+            has_short_names: true,
             files: self.listing.parts.iter().map(file).collect(),
             seed: self.options.seed,
             world: self.options.world,
@@ -163,7 +171,13 @@ impl Simulation {
         reseeds: bool,
     ) -> Result<Simulation, Error> {
         let damaged = |fault: Message| saved::damaged(name, Error::from(fault).summary());
-        let run = migration::decode(name, bytes)?;
+        let mut run = migration::decode(name, bytes)?;
+        // A later file replaces the one of its name, in whatever folder it now lies.
+        for file in run.program.files.iter_mut().filter(|_| run.program.has_short_names) {
+            if let Some(source) = later.iter().find(|source| last_name(source.name()) == file.name) {
+                source.name().clone_into(&mut file.name);
+            }
+        }
         let program = &run.program;
         let turns = program
             .turns
@@ -185,7 +199,7 @@ impl Simulation {
             with_room(|| Compiled::new(&mut listing, &sources, earlier, overrides))
                 .map_err(|errors| sources.error(errors))
         };
-        let earlier = numbered(Schema::clone(&compile(None)?.schema), program).map_err(damaged)?;
+        let earlier = numbered(Schema::clone(&compile(None)?.schema), program);
         let compiled = Arc::new(compile(Some(&earlier))?);
         let mut simulation = Simulation::new(sources, listing, compiled, as_saved)?;
         simulation.restore(&run).map_err(damaged)?;
@@ -205,10 +219,7 @@ impl Simulation {
         self.saved_charts = Some(Arc::new(Charts::restore(&run.charts)?));
 
         let saved = &run.schedule;
-        ensure(
-            saved.jobs.len() <= JOBS && saved.jobs_done as usize <= saved.jobs.len(),
-            "it has too many jobs",
-        )?;
+        ensure(saved.jobs_done as usize <= saved.jobs.len(), "it has too many jobs")?;
         let sources = self.file_sources();
         let around = Surroundings { program: &self.compiled.program, world: &self.world, sources: &sources };
         for (place, job) in saved.jobs.iter().enumerate() {
