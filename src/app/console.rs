@@ -122,6 +122,24 @@ pub fn finish() -> Ending {
 
 /// Writes a line to standard error, after all that has been printed.
 pub fn tell(text: &str) {
+    tell_styled(&as_shown(text, io::stderr().is_terminal()));
+}
+
+/// The same for a report that `render` makes with colours or without.
+pub fn report(render: impl Fn(bool) -> String) {
+    tell_styled(&styled(render));
+}
+
+/// A report that holds a program's control characters gets no colours, since its codes could not be told from ours.
+pub fn styled(render: impl Fn(bool) -> String) -> String {
+    match as_shown(&render(false), io::stderr().is_terminal()) {
+        Cow::Borrowed(_) => render(has_colors()),
+        Cow::Owned(shown) => shown,
+    }
+}
+
+/// For text from [`styled`].
+pub fn tell_styled(text: &str) {
     flush();
     // With standard error gone there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "{text}");

@@ -7,7 +7,7 @@ const PROGRAM: &str = "globals [note] monitor \"m\x1b]0;x\x07\" [1] monitor \"n\
     to setup setnote \"\x1b]0;x\x07\u{9b}2J\" end
     ; It says \x1b]0;x\x07 as well.
     to go print note  setnote word note \"!\" end
-    to fail error note end";
+    to fails? error note output true end";
 
 /// All that a terminal gets from a command, with these lines typed.
 fn on_terminal(folder: &Folder, line: &str, typed: &[&str]) -> String {
@@ -30,6 +30,8 @@ fn a_terminal_is_shown_a_programs_escape_codes_and_a_pipe_gets_them() {
         ("run m.logo --seed 1 --steps 1", &[][..]),
         ("run m.logo --seed 1 --steps 1 --why note", &[]),
         ("sweep m.logo --seed 1 --steps 1 --out a.csv", &[]),
+        ("run m.logo --seed 1 -e 'print column (list (list note)) 1'", &[]),
+        ("sweep m.logo --seed 1 --steps 1 --until fails? --out b.csv", &[]),
         ("repl m.logo --seed 1 --headless", &["help go", "quit"]),
     ] {
         let shown = on_terminal(&folder, line, typed);

@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn tell_warnings(simulation: &Simulation) {
     for warning in simulation.warnings() {
-        console::tell(&format!("{}\n", warning.render(console::has_colors())));
+        console::report(|color| format!("{}\n", warning.render(color)));
     }
 }
 

@@ -151,7 +151,7 @@ pub(super) fn status_of(words: Vec<OsString>) -> u8 {
         (_, Err(CommandError::Reported)) => (1, None),
     };
     if let Some(error) = error {
-        console::tell(&error.render(console::has_colors()));
+        console::report(|color| error.render(color));
     }
     status
 }

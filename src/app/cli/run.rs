@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<(), CommandError> {
 /// A run that seems to hang is most often in a loop that its author did not mean.
 fn tell_where_halted(error: &Error) {
     if error.is_halt() && error.diagnostics()[0].place.is_some() && console::is_sound() {
-        console::tell(&error.render(console::has_colors()));
+        console::report(|color| error.render(color));
     }
 }
 

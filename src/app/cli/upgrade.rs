@@ -65,10 +65,9 @@ pub fn run(args: Args) -> Result<(), CommandError> {
 
     let sources: Vec<_> = program.into_iter().map(|file| file.source.migrated(false)).collect();
     if let (None, Err(error)) = (saved, Simulation::load(&sources, Options::default())) {
-        console::tell(&format!(
-            "The program has mistakes that only you can mend:\n\n{}",
-            error.render(console::has_colors())
-        ));
+        console::report(|color| {
+            format!("The program has mistakes that only you can mend:\n\n{}", error.render(color))
+        });
     }
     Ok(())
 }

@@ -61,11 +61,12 @@ impl Output {
     }
 
     /// Says something on a line of its own, beside the program's output.
-    fn remark(&self, text: &str) {
+    fn remark(&self, render: impl Fn(bool) -> String) {
+        let text = console::styled(render);
         self.end_line();
         match &mut self.state().held {
-            Some(held) => held.extend([text, "\n"]),
-            None => console::tell(text),
+            Some(held) => held.extend([&text, "\n"]),
+            None => console::tell_styled(&text),
         }
     }
 }
@@ -85,16 +86,12 @@ impl Listener for Output {
 
     fn note(&self, text: &str) {
         if self.is_attended {
-            self.remark(&if console::has_colors() {
-                format!("\x1b[2m{text}\x1b[0m")
-            } else {
-                text.to_owned()
-            });
+            self.remark(|color| if color { format!("\x1b[2m{text}\x1b[0m") } else { text.to_owned() });
         }
     }
 
     fn error(&self, error: &Error) {
         self.has_failed.store(true, Ordering::Relaxed);
-        self.remark(&error.render(self.is_attended && console::has_colors()));
+        self.remark(|color| error.render(color && self.is_attended));
     }
 }
