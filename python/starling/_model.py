@@ -29,7 +29,7 @@ from ._signals import interruptibly
 from ._tables import Data, FilePath
 
 Agents: TypeAlias = Literal["turtles", "patches", "links"]
-Turns: TypeAlias = Literal["by-who", "shuffled", "one-by-one"]
+Turns: TypeAlias = Literal["one-by-one", "together", "shuffled", "by-who"]
 
 FOR_EVER = 2**64 - 1
 

@@ -145,8 +145,8 @@ def test_an_error_has_its_place_also_in_another_process():
 
 
 def test_the_checks_warnings_are_pythons():
-    with pytest.warns(StarlingWarning, match=r"reads as `random \(10 - 5\)`") as caught:
-        Model(text="ignore random 10 - 5")
+    with pytest.warns(StarlingWarning, match="hides") as caught:
+        Model(text="turtles-own [x]")
     assert (caught[0].filename, caught[0].message.line) == (__file__, 1)
 
 

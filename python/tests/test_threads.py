@@ -51,12 +51,12 @@ def test_ctrl_c_comes_between_steps_and_leaves_the_run_whole(monkeypatch):
         lambda model: model.step(),
         lambda model: model.run("print 1 loop []"),
         lambda model: (print(1), model.evaluate("for-ever")),
-        lambda _: Model(text="to setup print 1 while [true] [] end"),
+        lambda _: Model(text="to setup print 1 while [1 = 1] [] end"),
     ],
 )
 def test_ctrl_c_halts_code_that_never_ends(monkeypatch, hang):
     monkeypatch.setattr(_signals, "GRACE", 0.01)
-    model = Model(text="to for-ever while [true] [] output 1 end  to go print 1 ignore for-ever end")
+    model = Model(text="to for-ever while [1 = 1] [] output 1 end  to go print 1 ignore for-ever end")
     signal_on_print(monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         hang(model)

@@ -47,7 +47,8 @@ fn every_byte_of_the_file_stays() {
     };
     let latin = |text: &str| text.replace("とりがとぶ", "é").chars().map(|letter| letter as u8).collect();
     let marked = |text: &str| format!("\u{feff}{text}\u{1a}").into_bytes();
-    let forms: [(&str, &dyn Fn(&str) -> Vec<u8>); 4] =
+    type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [(&str, Encoder); 4] =
         [("utf-8", &utf_16), ("shift_jis", &shift_jis), ("windows-1252", &latin), ("utf-8", &marked)];
     for (encoding, encode) in forms {
         for end in ["\n", "\r\n", "\r"].into_iter().filter(|end| encoding != "shift_jis" || *end == "\n") {

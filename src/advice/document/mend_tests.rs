@@ -49,8 +49,8 @@ fn arithmetic_gets_each_reading_that_can_work() {
         ("print sum-of-list range 0 3 + 1", &["4", "6"]),
         ("to twice :n output 2 * :n end print sqrt twice 2 + 6", &["8", "4"]),
         ("create-and-do 3 [setx 10 * who] print xcor-of 2 - 1", &["19", "10"]),
-        ("patches-own [h] seth-at 0 1 5 print h-at 0 1 + 1", &["6", "0"]),
-        ("patches-own [h] seth-at 0 1 5 print h-of patch 0 1 + 1", &["6", "0"]),
+        ("patches-own [v] setv-at 0 1 5 print v-at 0 1 + 1", &["6", "0"]),
+        ("patches-own [v] setv-at 0 1 5 print v-of patch 0 1 + 1", &["6", "0"]),
         ("print count-patches-around 1 + 1", &["9", "24"]),
     ]);
 }
