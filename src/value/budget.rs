@@ -19,9 +19,14 @@ impl Clone for Budget {
     }
 }
 
-/// What one block of memory has been charged, if it has been yet.
+/// The budget that one block of memory has been charged to, if it has been yet. The block must release it when freed.
 #[derive(Debug, Default)]
-pub struct Charge(OnceLock<(Budget, usize)>);
+pub struct Charge(OnceLock<Budget>);
+
+/// Allocators add a word to a block, and round it up to two.
+fn allocated(size: usize) -> usize {
+    (size + 8).next_multiple_of(16)
+}
 
 impl Budget {
     /// The same budget, for a copy that is another moment of the same run.
@@ -51,22 +56,20 @@ impl Budget {
 
     /// Tells whether the block was new.
     pub(super) fn charge_block(&self, charge: &Charge, size: usize) -> bool {
-        // Allocators add a word to a block, and round it up to two.
-        let bytes = (size + 8).next_multiple_of(16);
         let mut is_new = false;
         charge.0.get_or_init(|| {
             is_new = true;
-            self.0.fetch_add(bytes, Relaxed);
-            (Budget(self.0.clone()), bytes)
+            self.0.fetch_add(allocated(size), Relaxed);
+            self.shared()
         });
         is_new
     }
 }
 
-impl Drop for Charge {
-    fn drop(&mut self) {
-        if let Some((budget, bytes)) = self.0.get() {
-            budget.0.fetch_sub(*bytes, Relaxed);
+impl Charge {
+    pub(super) fn release(&self, size: usize) {
+        if let Some(budget) = self.0.get() {
+            budget.0.fetch_sub(allocated(size), Relaxed);
         }
     }
 }

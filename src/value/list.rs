@@ -9,8 +9,10 @@
 
 use super::Value;
 use super::budget::{Budget, Charge};
+use super::derived::Derived;
 use crate::diagnostic::Message;
 use crate::limits::{LIST_DEPTH, LIST_ITEMS, spelled};
+use once_cell::race::OnceBox;
 use std::{fmt, ops::Range};
 use triomphe::ThinArc;
 
@@ -31,6 +33,21 @@ struct Header {
     /// Of the tree: 0 for a leaf.
     height: u8,
     charge: Charge,
+    derived: OnceBox<Derived>,
+}
+
+impl Header {
+    /// The bytes of its block.
+    fn size(&self) -> usize {
+        let values = if self.height == 0 { self.len as usize } else { 2 };
+        2 * size_of::<usize>() + size_of::<Header>() + values * size_of::<Value>()
+    }
+}
+
+impl Drop for Header {
+    fn drop(&mut self) {
+        self.charge.release(self.size());
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +76,7 @@ fn leaf<'a>(len: usize, item: impl Fn(usize) -> &'a Value) -> List {
         depth: depth as u8,
         height: 0,
         charge: Charge::default(),
+        derived: OnceBox::new(),
     };
     List(ThinArc::from_header_and_iter(header, (0..len).map(|index| item(index).clone())))
 }
@@ -71,6 +89,7 @@ fn branch(front: List, back: List) -> List {
         depth: a.depth.max(b.depth),
         height: a.height.max(b.height) + 1,
         charge: Charge::default(),
+        derived: OnceBox::new(),
     };
     List(ThinArc::from_header_and_iter(header, [front, back].into_iter().map(Value::List)))
 }
@@ -184,6 +203,10 @@ impl List {
             [Value::List(front), Value::List(back)] if self.height() > 0 => Some([front, back]),
             _ => None,
         }
+    }
+
+    pub(super) fn derived(&self) -> &Derived {
+        self.header().derived.get_or_init(Box::default)
     }
 
     /// The same for clones, and for no other list that is alive.
@@ -322,8 +345,7 @@ impl List {
 
     /// A block is charged with all that it holds, so the search for new ones ends at the first that is old.
     pub(super) fn charge_to(&self, budget: &Budget) -> bool {
-        let size = 2 * size_of::<usize>() + size_of::<Header>() + size_of_val(self.values());
-        let is_new = budget.charge_block(&self.header().charge, size);
+        let is_new = budget.charge_block(&self.header().charge, self.header().size());
         if is_new {
             self.values().iter().for_each(|value| _ = budget.charge(value));
         }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod column;
+mod derived;
 mod ids;
 mod list;
 pub(crate) mod summaries;

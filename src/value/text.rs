@@ -14,7 +14,34 @@ use std::sync::{Arc, OnceLock};
 
 /// A string that is cheap to clone. It dereferences to `str`.
 #[derive(Clone)]
-pub struct Text(Arc<(Form, Charge)>);
+pub struct Text(Arc<Block>);
+
+struct Block {
+    form: Form,
+    charge: Charge,
+    key: Key,
+}
+
+impl Block {
+    /// The length of the string in bytes.
+    fn len(&self) -> usize {
+        match &self.form {
+            Form::Short(text) => text.len(),
+            Form::Long(long) => long.bytes,
+        }
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        self.charge.release(OVERHEAD + self.len());
+    }
+}
+
+/// A string's first bytes and its length. Names of states are short, so their keys alone tell whether they are equal.
+type Key = [u8; KEY_BYTES + 1];
+
+const KEY_BYTES: usize = 15;
 
 enum Form {
     Short(Box<str>),
@@ -32,7 +59,7 @@ struct Long {
 const SHORT: usize = 4096;
 
 /// What a string takes beside its letters: its own block, and the rounding of theirs.
-const OVERHEAD: usize = 80;
+const OVERHEAD: usize = 88;
 
 fn check(bytes: usize) -> Result<(), Message> {
     if bytes > TEXT_BYTES {
@@ -63,7 +90,14 @@ impl Text {
     }
 
     fn of(form: Form) -> Text {
-        Text(Arc::new((form, Charge::default())))
+        let mut key = [0; KEY_BYTES + 1];
+        key[KEY_BYTES] = u8::MAX;
+        if let Form::Short(text) = &form {
+            let len = text.len().min(KEY_BYTES);
+            key[..len].copy_from_slice(&text.as_bytes()[..len]);
+            key[KEY_BYTES] = text.len().min(u8::MAX.into()) as u8;
+        }
+        Text(Arc::new(Block { form, charge: Charge::default(), key }))
     }
 
     fn of_rope(rope: Rope) -> Text {
@@ -75,16 +109,13 @@ impl Text {
 
     /// None for a short string.
     fn rope(&self) -> Option<&Rope> {
-        let Form::Long(long) = &self.0.0 else { return None };
+        let Form::Long(long) = &self.0.form else { return None };
         Some(long.rope.get_or_init(|| Rope::from_str(self)))
     }
 
     /// The length in bytes, without laying it out.
     pub(crate) fn size(&self) -> usize {
-        match &self.0.0 {
-            Form::Short(text) => text.len(),
-            Form::Long(long) => long.bytes,
-        }
+        self.0.len()
     }
 
     /// The number of letters. The methods below take their indices.
@@ -130,7 +161,7 @@ impl Text {
     }
 
     pub(super) fn charge_to(&self, budget: &Budget) -> bool {
-        budget.charge_block(&self.0.1, OVERHEAD + self.size())
+        budget.charge_block(&self.0.charge, OVERHEAD + self.size())
     }
 }
 
@@ -139,7 +170,7 @@ impl Deref for Text {
 
     #[inline]
     fn deref(&self) -> &str {
-        match &self.0.0 {
+        match &self.0.form {
             Form::Short(text) => text,
             Form::Long(long) => {
                 long.flat.get_or_init(|| long.rope.get().map(String::from).unwrap_or_default().into())
@@ -149,8 +180,13 @@ impl Deref for Text {
 }
 
 impl PartialEq for Text {
+    #[inline]
     fn eq(&self, other: &Text) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.size() == other.size() && **self == **other)
+        let (key, others) = (&self.0.key, &other.0.key);
+        if usize::from(key[KEY_BYTES]) <= KEY_BYTES {
+            return key == others;
+        }
+        Arc::ptr_eq(&self.0, &other.0) || (key == others && self.size() == other.size() && **self == **other)
     }
 }
 

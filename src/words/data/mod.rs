@@ -288,7 +288,7 @@ fn fill(Actor { world, .. }: &mut Actor, inputs: &[Value]) -> Result<(), Message
 const KEY: Parameter = Parameter { name: "variable", kind: Type::TurtleVariable };
 
 pub const WORDS: &[Word] = &[
-    word(&["column"], &[list("table"), any("name")], pure(column))
+    word(&["column"], &[list("table"), any("name")], pure(|inputs| as_list(&inputs[0]).column_named(&inputs[1], || column(inputs))))
         .ours()
         .gives(Reports::AnyList)
         .help("The values in a table's column, without its name. A table is a list of rows, whose first names the columns.")

@@ -4,6 +4,7 @@
 //! A network that is read much more than it changes therefore also keeps all other ends in one array.
 
 use super::adjacency::{Adjacency, Adjacent, Linked};
+use super::paths::Goals;
 use crate::value::Selection;
 use crate::world::lookups::Kept;
 use crate::world::ranks::Ranks;
@@ -41,6 +42,7 @@ pub struct Network {
     /// Over the turtles, each counted once for every link whose `end1` it is.
     ranks: Kept<Ranks>,
     packings: [Packing; 2],
+    pub(super) goals: Goals,
 }
 
 impl Network {
@@ -99,6 +101,7 @@ impl Network {
     }
 
     fn unpack(&mut self) {
+        self.goals.forget();
         for Packing { packed, looks } in &mut self.packings {
             *looks.get_mut() = 0;
             packed.update(0, |_| false);

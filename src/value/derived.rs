@@ -1,0 +1,92 @@
+//! What has been worked out from a long list, kept with it. A list never changes, so none of this goes stale.
+//!
+//! A crowd that searches one list, or takes one column of one table, would otherwise take time by the square of its size.
+
+use super::{List, Value};
+use std::cmp::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// A list with no more items than this is quick to go through again.
+const SHORT: usize = 64;
+
+/// A list is sorted once searches have gone through it so many times, which costs about as much as the sorting.
+const SCANS: usize = 32;
+
+/// The most results that are kept for one list.
+const RESULTS: usize = 16;
+
+#[derive(Default)]
+pub struct Derived {
+    /// How many items searches have looked at.
+    scanned: AtomicUsize,
+    /// The places of the items, in the order of their values. Of equal items the first comes first.
+    sorted: OnceLock<Vec<u32>>,
+    results: Mutex<Vec<(Value, Value)>>,
+}
+
+impl List {
+    /// The place of the first item that equals a value. `order` must count as equal just what `=` does.
+    pub(crate) fn position(&self, value: &Value, order: fn(&Value, &Value) -> Ordering) -> Option<usize> {
+        let scan = || self.iter().position(|item| item == value);
+        if self.len() <= SHORT {
+            return scan();
+        }
+        let Derived { scanned, sorted, .. } = self.derived();
+        if scanned.load(Relaxed) < SCANS * self.len() {
+            let found = scan();
+            scanned.fetch_add(found.unwrap_or(self.len()), Relaxed);
+            return found;
+        }
+        let sorted = sorted.get_or_init(|| {
+            let items: Vec<&Value> = self.iter().collect();
+            let mut places: Vec<u32> = (0..items.len() as u32).collect();
+            places.sort_by(|&a, &b| order(items[a as usize], items[b as usize]));
+            places
+        });
+        let is_before =
+            |&place: &u32| self.get(place as usize).is_some_and(|item| order(item, value).is_lt());
+        let place = *sorted.get(sorted.partition_point(is_before))? as usize;
+        (self.get(place)? == value).then_some(place)
+    }
+
+    /// The column of a table that has some name. `make` works it out, unless it has been kept.
+    pub(crate) fn column_named<E>(
+        &self,
+        name: &Value,
+        make: impl FnOnce() -> Result<Value, E>,
+    ) -> Result<Value, E> {
+        if self.len() <= SHORT {
+            return make();
+        }
+        let mut results = self.derived().results.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, column)) = results.iter().find(|(known, _)| known == name) {
+            return Ok(column.clone());
+        }
+        let column = make()?;
+        // A name that is a list could hold the table itself, which would then never be freed.
+        if results.len() < RESULTS && !matches!(name, Value::List(_)) {
+            results.push((name.clone(), column.clone()));
+        }
+        Ok(column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn a_sorted_list_is_searched_as_a_scan_would(numbers in prop::collection::vec(-40..40, 65..200)) {
+            let order = |a: &Value, b: &Value| a.as_number().partial_cmp(&b.as_number()).unwrap();
+            let list = List::new(numbers.iter().map(|&number| f64::from(number).into()).collect()).unwrap();
+            for sought in (-50..50).cycle().take(400) {
+                let expected = numbers.iter().position(|&number| number == sought);
+                prop_assert_eq!(list.position(&f64::from(sought).into(), order), expected);
+            }
+            prop_assert!(list.derived().sorted.get().is_some());
+        }
+    }
+}
