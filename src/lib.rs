@@ -46,6 +46,7 @@ mod upgrade;
 mod diagnostic;
 mod host;
 mod maths;
+mod plan;
 mod program;
 mod resolve;
 mod scene;

@@ -552,7 +552,12 @@ impl Expr {
 
     /// Whether, in a query's block, it has one value for all members of one asker.
     pub fn is_fixed(&self) -> bool {
-        let is_fixed_itself = match &self.kind {
+        self.is_fixed_itself() && self.kind.inputs().iter().all(Expr::is_fixed)
+    }
+
+    /// Whether that is so if it is so of its inputs.
+    pub fn is_fixed_itself(&self) -> bool {
+        match &self.kind {
             ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Logic { .. } | ExprKind::Choice(_) => true,
             ExprKind::Asker(part) => *part == AskerPart::Who,
             ExprKind::Get(access) => {
@@ -560,8 +565,7 @@ impl Expr {
             }
             ExprKind::Apply { reporter, .. } => !reporter.depends_on_caller(),
             ExprKind::Guard(_) | ExprKind::Each(_) | ExprKind::Call(_) | ExprKind::Query(_) => false,
-        };
-        is_fixed_itself && self.kind.inputs().iter().all(Expr::is_fixed)
+        }
     }
 }
 

@@ -27,6 +27,8 @@ impl Kinds {
     const ALL: Kinds = Kinds((1 << 11) - 1);
 
     pub const AMOUNTS: Kinds = Kinds::NUMBER.and(Kinds::SUMMARY).and(Kinds::UNSET);
+    /// All that are numbers to the user.
+    pub const NUMBERS: Kinds = Kinds::AMOUNTS.and(Kinds::TURTLE).and(Kinds::NOBODY);
     /// All that are lists to the user.
     pub const LISTS: Kinds = Kinds::PATCH.and(Kinds::LINK).and(Kinds::RANKED).and(Kinds::LIST);
 

@@ -96,7 +96,7 @@ pub struct Simulation {
     options: Options,
     sources: SourceMap,
     listing: Listing,
-    compiled: Arc<Compiled>,
+    pub(crate) compiled: Arc<Compiled>,
     world: World,
     schedule: schedule::Schedule,
     outside: Outside,

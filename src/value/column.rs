@@ -124,6 +124,16 @@ impl Column {
         }
     }
 
+    /// A row's value where it lies, if the column holds whole values.
+    #[inline(always)]
+    pub fn stored(&self, row: u32) -> Option<&Value> {
+        match self {
+            Column::Values(values) => values.get(row as usize),
+            Column::One(value) => Some(value),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub fn number(&self, row: usize) -> Option<f64> {
         if let Column::Unset = self { Some(0.0) } else { self.stored_number(row) }

@@ -99,7 +99,7 @@ fn position(inputs: &[Value]) -> usize {
         Value::Text(text) => {
             text.find(&inputs[0].shortened(TEXT_BYTES)).map(|byte| text[..byte].chars().count())
         }
-        list => items(list).iter().position(|item| *item == inputs[0]),
+        list => items(list).position(&inputs[0], order),
     };
     found.map_or(0, |place| place + 1)
 }
@@ -243,6 +243,7 @@ pub const WORDS: &[Word] = &[
     .help("The item at a place, counted from 1.")
     .example("print item 2 [a b c]", "b"),
     word(&["pick"], &[SEQUENCE], personal(|caller, inputs| item_at(&inputs[0], caller.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick"))))
+        .tag(Tag::Pick)
         .effects(&[Effect::Draws])
         .gives(Reports::AnyItem)
         .help("One of the items, at random.")
@@ -339,6 +340,7 @@ pub const WORDS: &[Word] = &[
         .example("print sort [3 10 2]", "[2 3 10]"),
     word(&["reverse"], &[SEQUENCE], pure(reverse)).ours().gives(Reports::Part).help("The list or string back to front.").example("print reverse [1 2 3]", "[3 2 1]"),
     word(&["sum-of-list"], &[list("numbers")], pure(|inputs| Ok(combined("sum-of-list", &inputs[0], |a, b| a + b)?.unwrap_or(0.0).into())))
+        .tag(Tag::SumOfList)
         .gives(Reports::Summary)
         .help("The sum of a list of numbers.")
         .example("print sum-of-list [1 2 3]", "6"),

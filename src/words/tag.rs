@@ -21,6 +21,8 @@ pub enum Tag {
     IsMember,
     List,
     IsEmpty,
+    Pick,
+    SumOfList,
     /// Adds an item to a list.
     Append,
     /// A sine, cosine or tangent.

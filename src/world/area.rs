@@ -3,7 +3,7 @@
 //! [`Area::holds`] is the definition: without the index, a search puts that question to every agent. The
 //! rest of this file gives the same members sooner.
 
-use super::index::{Occupancy, SQUARE_ROOM};
+use super::index::SQUARE_ROOM;
 use super::{Agent, Breed, Kind, LinkKind, NONE, Point, World, square_limit};
 use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
@@ -232,43 +232,6 @@ impl World {
     pub fn on_square(&self, breed: Breed, centre: Point, steps: u32, room: &mut [u32]) -> Option<usize> {
         let square = self.topology.square_around(centre, steps).filter(|_| self.shortcuts.index)?;
         self.turtles.occupancy(breed).on_square(square, room.first_chunk_mut()?)
-    }
-
-    /// How many of the turtles around a turtle pass a test, which [`NONE`] must fail. None where that is not simple.
-    #[inline(always)]
-    pub fn count_around(
-        &self,
-        breed: Breed,
-        slot: u32,
-        steps: f64,
-        passes: impl Fn(u32) -> bool,
-    ) -> Option<f64> {
-        let occupancy = self.turtles.known_occupancy(breed)?;
-        if steps == 1.0
-            && let Some(corner) = self.topology.corner_around_patch(occupancy.patch_under(slot), 1)
-        {
-            return occupancy.count_on_whole_square::<3>(corner, self.topology.x.patches, passes);
-        }
-        self.count_on_other_square(occupancy, slot, steps, passes)
-    }
-
-    #[inline(never)]
-    fn count_on_other_square(
-        &self,
-        occupancy: &Occupancy,
-        slot: u32,
-        steps: f64,
-        passes: impl Fn(u32) -> bool,
-    ) -> Option<f64> {
-        let topology = &self.topology;
-        match steps {
-            2.0 if let Some(corner) = topology.corner_around_patch(occupancy.patch_under(slot), 2) => {
-                occupancy.count_on_whole_square::<5>(corner, topology.x.patches, passes)
-            }
-            1.0..8.0 => occupancy
-                .count_on_square(topology.square_around(self.turtles.point(slot), steps as u32)?, passes),
-            _ => None,
-        }
     }
 
     fn search_patches(&self, area: Area, skipped: u32, found: &mut Vec<u32>) {

@@ -34,11 +34,6 @@ impl<T> Kept<T> {
     }
 
     #[inline(always)]
-    pub fn get(&self) -> Option<&T> {
-        self.peek().inspect(|_| self.note_use())
-    }
-
-    #[inline(always)]
     pub fn get_or_build(&self, build: impl FnOnce() -> T) -> &T {
         self.note_use();
         self.table.get_or_init(build)

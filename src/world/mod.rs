@@ -160,6 +160,13 @@ impl World {
         self.order.branch(0)
     }
 
+    /// What [`World::next_order`] will give.
+    pub fn coming_order(&self) -> Stream {
+        let mut order = self.order;
+        order.advance();
+        order.branch(0)
+    }
+
     pub fn population(&self, kind: Kind) -> &dyn Population {
         match kind {
             Kind::Observer => &self.observer,

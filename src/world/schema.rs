@@ -185,6 +185,9 @@ impl World {
         let both = [&*old, &*schema];
         let is_zero_layer = |layer: &Layer| match layer {
             Layer::Bytes(bytes) => bytes.iter().all(|byte| *byte == 0),
+            Layer::Coded(codes, dictionary) => {
+                codes.iter().all(|&code| dictionary[usize::from(code)] == Value::ZERO)
+            }
             Layer::Wide(column) => is_all_zero(column),
         };
         rearrange(&mut self.globals, Kind::Observer, both, |start| start, |value| *value == Value::ZERO);

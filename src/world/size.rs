@@ -16,7 +16,7 @@ impl World {
     /// Lists and strings are shared among copies, and are not counted.
     pub fn bytes(&self) -> usize {
         let layer = |layer: &Layer| match layer {
-            Layer::Bytes(bytes) => bytes.len(),
+            Layer::Bytes(bytes) | Layer::Coded(bytes, _) => bytes.len(),
             Layer::Wide(column) => column.bytes(),
         };
         let columns: usize = self.turtles.columns.iter().chain(&self.links.columns).map(Column::bytes).sum();

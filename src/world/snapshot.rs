@@ -80,7 +80,7 @@ impl World {
         };
         let patches = match &self.patches.layers[usize::from(PLABEL)] {
             Layer::Wide(column) => unless_unused(column, self.topology.patch_count()),
-            Layer::Bytes(bytes) => bytes.len(),
+            Layer::Bytes(bytes) | Layer::Coded(bytes, _) => bytes.len(),
         };
         let of_patches = (0..patches as u32).filter_map(move |slot| {
             let figure = Figure::Inscription(label(Variable::Patch(PLABEL), slot)?);

@@ -79,26 +79,6 @@ impl Topology {
             .map(|line| line.clamp(-FAR, FAR) as i64)
     }
 
-    /// The column and row of the top left patch within `steps` of a wrapped point, if no edge comes between.
-    #[inline(always)]
-    pub fn corner_around(&self, [x, y]: Point, steps: u32) -> Option<[u32; 2]> {
-        let start = |axis: Axis, coordinate: f64| {
-            let start = axis.any_line(coordinate).wrapping_sub(steps.into());
-            (start < u64::from(axis.patches).saturating_sub(2 * u64::from(steps))).then_some(start as u32)
-        };
-        let left = start(self.x, x)?;
-        let bottom = start(self.y, y)?;
-        Some([left, self.y.patches - 1 - 2 * steps - bottom])
-    }
-
-    /// That patch itself, round a patch or [`NONE`]. Nothing that follows has to wait for the test.
-    #[inline(always)]
-    pub fn corner_around_patch(&self, patch: u32, steps: u32) -> Option<u32> {
-        let [column, row] = self.cell_of(patch);
-        let is_inside = |axis: Axis, line: u32| line >= steps && line < axis.patches.saturating_sub(steps);
-        (is_inside(self.x, column) && is_inside(self.y, row)).then(|| patch - self.patch_of([steps; 2]))
-    }
-
     /// None where the patches within `steps` of a wrapped point come round a seam, or it is on no patch.
     #[inline(always)]
     pub fn square_around(&self, [x, y]: Point, steps: u32) -> Option<Square> {
@@ -186,15 +166,6 @@ mod tests {
             let around = all(&|x, y| (1.0..=steps.into()).contains(&x.max(y)));
             prop_assert_eq!(&topology.patches_around(cell, steps).collect::<Vec<_>>(), &around);
             prop_assert_eq!(topology.patches_beside(cell).collect::<Vec<_>>(), all(&|x, y| x + y == 1.0));
-            let is_whole = around.len() as u32 == 4 * steps * (steps + 1);
-            match topology.corner_around(point, steps) {
-                Some(corner) => prop_assert!(is_whole && around.first().is_none_or(|&first| first == topology.patch_of(corner))),
-                None => prop_assert!(!is_whole || topology.square_around(point, steps).is_none()),
-            }
-            prop_assert_eq!(
-                topology.corner_around_patch(topology.patch_at(point).unwrap_or(NONE), steps),
-                topology.corner_around(point, steps).map(|corner| topology.patch_of(corner))
-            );
             if let Some(square) = topology.square_around(point, steps) {
                 prop_assert_eq!(&square.patches().collect::<Vec<_>>(), &around);
                 prop_assert_eq!((0..square.len()).map(|rank| square.nth(rank)).collect::<Vec<_>>(), around);

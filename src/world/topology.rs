@@ -265,12 +265,6 @@ impl Topology {
         [patch - row * self.x.patches, row]
     }
 
-    /// The patch in a column and a row.
-    #[inline(always)]
-    pub fn patch_of(&self, [column, row]: [u32; 2]) -> u32 {
-        row * self.x.patches + column
-    }
-
     #[inline(always)]
     pub fn centre_of(&self, [column, row]: [u32; 2]) -> Point {
         [self.x.first_patch() + f64::from(column), self.y.last_patch() - f64::from(row)]

@@ -181,6 +181,21 @@ impl World {
         }
     }
 
+    /// Shows the same value to a function, without a copy of a string or a list.
+    #[inline(always)]
+    pub fn with_own<T>(&self, variable: Variable, agent: Agent, look: impl FnOnce(&Value) -> T) -> T {
+        let stored = match variable {
+            Variable::Turtle(own @ DECLARED..) => self.turtles.columns[usize::from(own)].stored(agent.slot),
+            Variable::Patch(own) => self.patches.layers[usize::from(own)].stored(self.patch_under(agent)),
+            Variable::Global(own) => self.globals.get(usize::from(own)),
+            _ => None,
+        };
+        match stored {
+            Some(value) => look(value),
+            None => look(&self.get_own(variable, agent)),
+        }
+    }
+
     /// The same for some agents of a kind.
     pub fn gather_own(&self, variable: Variable, kind: Kind, slots: Selection) -> Column {
         match (variable, variable.axis()) {
@@ -217,10 +232,30 @@ impl World {
         Some(&bytes[start as usize..end as usize])
     }
 
-    /// Stores a number for the marked among a run of agents, or declines where that needs more than a copy.
-    pub fn fill_marked(&mut self, variable: Variable, slots: Selection, marks: &[bool], number: f64) -> bool {
+    /// Whether a variable is kept in a byte for each patch, as a number or as a code.
+    pub fn is_kept_in_bytes(&self, variable: Variable) -> bool {
+        matches!(variable, Variable::Patch(own) if !matches!(self.patches.layers[usize::from(own)], Layer::Wide(_)))
+    }
+
+    /// Stores a value for the marked among a run of agents, or declines where that needs more than a copy.
+    pub fn fill_marked(
+        &mut self,
+        variable: Variable,
+        slots: Selection,
+        marks: &[bool],
+        value: &Value,
+    ) -> bool {
         let Selection::Run(start, end) = slots else { return false };
         let run = start as usize..end as usize;
+        if let Variable::Patch(own) = variable
+            && let layer @ Layer::Coded(..) = &mut self.patches.layers[usize::from(own)]
+        {
+            return layer
+                .coded(0, value)
+                .map(|(codes, code)| fill_bytes_where(&mut codes[run], marks, code))
+                .is_some();
+        }
+        let &Value::Number(number) = value else { return false };
         match variable {
             Variable::Turtle(own @ DECLARED..)
                 if let Column::Numbers(numbers) = &mut self.turtles.columns[usize::from(own)] =>

@@ -6,6 +6,7 @@ mod common;
 mod generator;
 mod runner;
 mod turns;
+mod wordings;
 
 use common::Printed;
 use generator::{Generator, Place, Who};
@@ -58,6 +59,11 @@ fn judge(sound: usize, program: impl Fn(&mut Generator) -> String) {
 #[test]
 fn a_program_runs_as_in_the_plain_walk() {
     judge(400, |generator| generator.program());
+}
+
+#[test]
+fn a_planned_wording_runs_as_in_the_plain_walk() {
+    judge(300, wordings::program);
 }
 
 #[test]

@@ -14,13 +14,16 @@ const NEXT_DRAWS: &str =
     "print random-float 1  ask-turtles [print random-float 1]  ask-patch [0 0] [print random-float 1]
     ask-links [print random-float 1]";
 
+/// A run that takes this long, where the plain walk was brief, is taken to hang.
+const HANG: Duration = Duration::from_secs(120);
+
 /// How two runs that agree have ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
     Sound,
     /// With the same error, to the letter, and the same world.
     Failed,
-    /// One of them ran out of time, so nothing was compared.
+    /// The plain walk ran out of time, so nothing was compared.
     Unfinished,
 }
 
@@ -83,11 +86,12 @@ fn transcript(program: &str, halt: &Halt, is_plain: bool) -> (String, Ending) {
 
 /// Panics if the two runs differ.
 pub fn check_agreement(program: &str, time: Duration) -> Ending {
-    let [(fast, first), (plain, second)] =
-        within(time, |halt| [false, true].map(|is_plain| transcript(program, &halt, is_plain)));
-    if first == Ending::Unfinished || second == Ending::Unfinished {
-        return Ending::Unfinished;
+    let (plain, ending) = within(time, |halt| transcript(program, &halt, true));
+    if ending == Ending::Unfinished {
+        return ending;
     }
+    let (fast, fast_ending) = within(HANG, |halt| transcript(program, &halt, false));
+    assert_ne!(fast_ending, Ending::Unfinished, "only the plain walk ends:\n{program}");
     if let Some(at) =
         fast.bytes().zip(plain.bytes()).position(|(a, b)| a != b).or((fast != plain).then_some(0))
     {
@@ -97,5 +101,5 @@ pub fn check_agreement(program: &str, time: Duration) -> Ending {
         };
         panic!("{program}\n--- with short cuts:\n{}\n--- plain:\n{}", near(&fast), near(&plain));
     }
-    first
+    ending
 }

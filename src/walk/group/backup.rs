@@ -2,6 +2,7 @@
 
 use crate::program::Footprint;
 use crate::value::{Column, Selection};
+use crate::world::layer::Layer;
 use crate::world::{Kind, Stream, Variable, World};
 
 pub struct Backup<'a> {
@@ -9,6 +10,8 @@ pub struct Backup<'a> {
     slots: Selection<'a>,
     /// Each variable, with the slots of its owners and their values.
     values: Vec<(Variable, Selection<'a>, Column)>,
+    /// The variables that were copied whole, as they are stored.
+    layers: Vec<(u16, Layer)>,
     streams: Option<Vec<Stream>>,
 }
 
@@ -27,20 +30,31 @@ impl<'a> Backup<'a> {
         slots: Selection<'a>,
         patches: Selection<'a>,
     ) -> Backup<'a> {
-        let copy = |&variable: &Variable| {
-            let variable = variable.as_run_by(kind);
-            let owners = if let Variable::Patch(_) = variable { patches } else { slots };
-            (variable, owners, world.gather(variable, owners))
-        };
-        let values = footprint.variables.iter().map(copy).collect();
+        let (mut values, mut layers) = (Vec::new(), Vec::new());
+        for variable in footprint.variables.iter().map(|variable| variable.as_run_by(kind)) {
+            match variable {
+                // A byte for every patch is less to copy than a whole value for many.
+                Variable::Patch(own)
+                    if world.is_kept_in_bytes(variable)
+                        && 8 * patches.len() >= world.topology.patch_count() =>
+                {
+                    layers.push((own, world.patches.layers[usize::from(own)].clone()))
+                }
+                Variable::Patch(_) => values.push((variable, patches, world.gather(variable, patches))),
+                _ => values.push((variable, slots, world.gather(variable, slots))),
+            }
+        }
         let streams = footprint.draws.then(|| world.population(kind).streams(slots));
-        Backup { kind, slots, values, streams }
+        Backup { kind, slots, values, layers, streams }
     }
 
     pub fn restore(self, world: &mut World) {
         for (variable, owners, values) in self.values {
             // One by one, since several turtles may stand on one patch.
             owners.iter().enumerate().for_each(|(row, slot)| world.set(variable, slot, values.get(row)));
+        }
+        for (own, layer) in self.layers {
+            world.patches.layers[usize::from(own)] = layer;
         }
         if let Some(streams) = self.streams {
             self.slots.scatter(&streams, world.streams_mut(self.kind));

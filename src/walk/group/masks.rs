@@ -3,8 +3,8 @@
 
 use super::Frame;
 use crate::maths;
-use crate::program::{Command, CommandKind, ExprKind};
-use crate::value::{Selection, Value};
+use crate::program::{Command, CommandKind};
+use crate::value::Selection;
 use crate::walk::{Executor, Flow};
 use std::borrow::Cow;
 use std::cell::LazyCell;
@@ -50,7 +50,7 @@ impl Executor<'_, '_> {
             let is_dense = LazyCell::new(|| is_dense(&mask));
             let mut listed = None;
             for command in block {
-                if !((self.sets_bytes(command, frame, rows) || *is_dense)
+                if !((self.sets_bytes(command) || *is_dense)
                     && self.try_masked(command, &mask, frame, rows)?)
                 {
                     let listed = listed.get_or_insert_with(|| rows.where_is(&mask, true));
@@ -64,8 +64,8 @@ impl Executor<'_, '_> {
     }
 
     /// A pass over bytes costs less than listing any rows.
-    fn sets_bytes(&self, command: &Command, frame: &Frame, rows: Selection) -> bool {
-        matches!(&command.kind, CommandKind::Set { access, .. } if self.world.stored_bytes(access.variable, frame.group(rows).slots().all()).is_some())
+    fn sets_bytes(&self, command: &Command) -> bool {
+        matches!(&command.kind, CommandKind::Set { access, .. } if self.world.is_kept_in_bytes(access.variable))
     }
 
     /// Declines where the command needs more, and where a test fails, perhaps for a row that is masked out.
@@ -83,10 +83,8 @@ impl Executor<'_, '_> {
                     self.run_masked(blocks, &marks, Some(mask), frame, rows).map(|()| true)
                 })
             }
-            CommandKind::Set { access, value }
-                if let ExprKind::Constant(Value::Number(number)) = value.kind =>
-            {
-                Ok(self.world.fill_marked(access.variable, frame.group(rows).slots().all(), mask, number))
+            CommandKind::Set { access, value } if let Some(value) = value.constant() => {
+                Ok(self.world.fill_marked(access.variable, frame.group(rows).slots().all(), mask, value))
             }
             _ => Ok(false),
         }

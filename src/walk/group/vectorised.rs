@@ -7,7 +7,7 @@ use super::Group;
 use super::expressions::{Columns, logic_word};
 use crate::maths::{self, all_finite};
 use crate::program::{Expr, ExprKind, Reference};
-use crate::value::{Column, Numbers, Selection};
+use crate::value::{Column, Numbers, Selection, Value};
 use crate::walk::{Evaluator, Flow};
 use crate::words::{Reporter, families::Suffix};
 use crate::world::{Agent, Kind, Variable, layer::as_byte};
@@ -28,7 +28,7 @@ fn finite(numbers: Vec<f64>) -> Option<Column> {
 
 impl<'w> Evaluator<'w, '_> {
     pub(super) fn vectorised(&mut self, expr: &Expr, group: Group) -> Flow<Column> {
-        if let Some(truths) = self.compare_bytes(expr, group) {
+        if let Some(truths) = self.compare_bytes(expr, group).or_else(|| self.compare_states(expr, group)) {
             return Ok(Column::Bools(truths));
         }
         let is_one_pass = || expr.kind.inputs().iter().all(|input| self.stored(input, group).is_some());
@@ -133,6 +133,40 @@ impl<'w> Evaluator<'w, '_> {
         Some(maths::map(bytes, move |byte| {
             (if_less & (byte < other)) | (if_equal & (byte == other)) | (if_more & (byte > other))
         }))
+    }
+
+    /// An `=` or `!=` of a variable and one string, without a copy of what the variable holds.
+    fn compare_states(&self, expr: &Expr, group: Group) -> Option<Vec<bool>> {
+        let ExprKind::Apply { reporter: Reporter::Compare { when_equal, .. }, inputs, .. } = &expr.kind
+        else {
+            return None;
+        };
+        let (wanted, kind) = ((*when_equal)?, group.kind());
+        let (variable, state) = [[0, 1], [1, 0]].into_iter().find_map(|[own, other]| {
+            let ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) = inputs[own].kind else {
+                return None;
+            };
+            let state = match &inputs[other].kind {
+                ExprKind::Local(local) if let Column::One(value) = &group.frame.locals[local.index()] => {
+                    value
+                }
+                _ => inputs[other].constant()?,
+            };
+            let is_own = matches!(
+                (variable, kind),
+                (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Turtle | Kind::Patch)
+            );
+            (is_own && matches!(state, Value::Text(_))).then_some((variable, state))
+        })?;
+        let slots = group.slots();
+        if let (Variable::Patch(own), Kind::Patch) = (variable, kind)
+            && let Some(marks) =
+                self.world.patches.layers[usize::from(own)].holding(slots.all(), state, wanted)
+        {
+            return Some(marks);
+        }
+        let holds = |slot| self.world.with_own(variable, Agent { kind, slot }, |own| own == state) == wanted;
+        Some(slots.all().iter().map(holds).collect())
     }
 
     pub(super) fn apply_to_columns(

@@ -4,7 +4,6 @@
 use super::handover::Handover;
 use super::inline::has_room;
 use super::links::Route;
-use super::members::Members;
 use super::node::{Builder, Exit, Step, change, or_decline, or_leave};
 use super::routine::Block;
 use super::steps::declining;
@@ -233,14 +232,17 @@ impl Builder<'_> {
             Asked::Members(query) => {
                 let search = self.search(query, ASK_SITE);
                 let others = others(self);
-                let setting = self.setting(query, &body);
+                let updating = self.updating(query, &body);
                 change::<A>(move |world, machine| {
                     prepare(world);
-                    let mut members: Box<Members> = or_decline!(search.asked(world, machine));
+                    if search.is_too_wide(world) {
+                        return Exit::Declined;
+                    }
+                    let mut members = or_decline!(search.owned(world, machine));
                     machine.turn.after_inputs(draws);
-                    let exit = match setting
+                    let exit = match updating
                         .as_ref()
-                        .and_then(|setting| setting.run(&mut members, world, machine))
+                        .and_then(|updating| updating.run(&mut members, world, machine))
                     {
                         Some(()) => Exit::Next,
                         None => others.ask(&body, is_in_who_order, members.slots_mut(), world, machine),
@@ -284,6 +286,7 @@ impl Builder<'_> {
             uses: TurtleVariables::default(),
         };
         let given = usize::from(body.given);
+        let held = self.held.clone();
         let draws = command.draws;
         change::<A>(move |world, machine| {
             let may_pause = pauses.own.conditional && machine.turns != Turns::OneByOne;
@@ -299,6 +302,7 @@ impl Builder<'_> {
             if child.block.0.is_empty() {
                 return Exit::Next;
             }
+            machine.turn.make_lists(&held, world);
             for local in 0..given {
                 let copy = machine.turn.local(Register(parents.0 + local)).clone();
                 *machine.turn.local_mut(Register(own.0 + local)) = copy;

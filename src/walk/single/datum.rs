@@ -51,6 +51,18 @@ impl Datum {
         }
     }
 
+    #[inline(always)]
+    pub fn equals_value(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Datum::Text(a), Value::Text(b)) => a == b,
+            (Datum::Number(a), Value::Number(b)) => a == b,
+            (Datum::Bool(a), Value::Bool(b)) => a == b,
+            (Datum::List(a), Value::List(b)) => a == b,
+            (Datum::Pair(pair), other) => other.as_pair() == Some(*pair),
+            _ => false,
+        }
+    }
+
     #[inline]
     pub fn equals(&self, other: &Datum) -> bool {
         match (self, other) {

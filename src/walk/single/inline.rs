@@ -190,6 +190,11 @@ impl<'p> Builder<'p> {
         if let [Command { kind: CommandKind::SetLocal { local, value }, draws: false, .. }, rest @ ..] =
             commands
         {
+            if let Some(hold) = self.hold(&commands[0], rest) {
+                let rest = self.output_of::<T>(rest);
+                self.held.pop();
+                return node(move |world, machine| hold(world, machine).and_then(|()| rest(world, machine)));
+            }
             let rest = self.output_of::<T>(rest);
             return self.with_local(*local, value, rest);
         }
@@ -220,7 +225,8 @@ impl<'p> Builder<'p> {
         if before.is_empty() {
             return output;
         }
-        let before = self.block::<Read>(before);
+        // They are no whole block, so none of their locals may be held.
+        let before = Block(before.iter().flat_map(|command| self.steps::<Read>(command).0).collect());
         node(move |world, machine| match before.run(world, machine) {
             Exit::Next => output(world, machine),
             _ => None,

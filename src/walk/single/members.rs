@@ -3,6 +3,8 @@
 //! A flocking rule asks five queries of one neighbourhood. So the last circle that was searched is kept, with
 //! its members' offsets, until anyone moves, and a smaller circle is sifted from it and kept beside it.
 
+use super::kernel::{LANES, Lanes};
+use crate::value::List;
 use crate::world::index::Neighbours;
 use crate::world::{Agent, Area, Kind, NONE, Radius, Set, World};
 
@@ -19,7 +21,8 @@ impl Sought {
     pub fn new(asker: Kind, set: Set, skips_asker: bool) -> Sought {
         let number = match set {
             Set::Turtles(breed) => u64::from(breed),
-            Set::Patches | Set::Links(_) => 1 << 8,
+            Set::Patches => 1 << 8,
+            Set::Links(_) => 1 << 9,
         };
         Sought { set, skips_asker, code: (number << 16 | (asker as u64) << 8 | u64::from(skips_asker)) << 32 }
     }
@@ -37,19 +40,44 @@ struct Key {
     sought: u64,
 }
 
+impl Key {
+    /// All that the offsets of given members depend on.
+    #[inline(always)]
+    fn of_view(world: &World, asker: Agent) -> Key {
+        Key { layout: world.turtles.layout, sought: (asker.kind as u64) << 32 | u64::from(asker.slot) }
+    }
+}
+
 /// Its vectors keep their length from one use to the next, so that a search can write without growing them.
 pub struct Members {
     slots: Vec<u32>,
     len: usize,
+    /// Room for a search that adds to a vector.
+    found: Vec<u32>,
+    /// The list that named them, if they are kept for that.
+    list: Option<List>,
     /// From the asker, along x and y.
     offsets: [Vec<f64>; 2],
     has_offsets: bool,
     /// No member's squared distance is less.
-    pub least_square: f64,
-    /// Which of the pool's circles this is, if it is one.
-    home: Option<bool>,
+    least_square: f64,
+    /// Whether any has died since a local came to hold them.
+    pub has_dead: bool,
+    home: Home,
     key: Key,
     pub radius: Radius,
+    /// Room for the inputs of a kernel that runs over them.
+    inputs: Vec<Lanes>,
+}
+
+/// Where in the pool a list belongs.
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    Spare,
+    Circle(bool),
+    Listed,
+    /// With the place on the stack of the local that holds it.
+    Local(usize),
 }
 
 #[inline(always)]
@@ -62,6 +90,16 @@ fn with_len<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
         grow(items, len);
     }
     &mut items[..len]
+}
+
+/// Counts the lower slots for each, which takes no branch that could be mispredicted. They must all be different.
+fn sort_by_rank<const MOST: usize>(slots: &mut [u32]) {
+    let mut all = [i32::MAX; MOST];
+    all.iter_mut().zip(&*slots).for_each(|(copy, &slot)| *copy = slot as i32);
+    for &slot in &all[..slots.len()] {
+        let rank: u32 = all.iter().map(|&other| u32::from(other < slot)).sum();
+        slots[rank as usize] = slot as u32;
+    }
 }
 
 impl Members {
@@ -79,20 +117,46 @@ impl Members {
         &mut self.slots[..self.len]
     }
 
+    /// Lets a kernel read whole chunks of a list that is not empty, and gives it room for so many inputs.
+    #[inline(always)]
+    pub fn pad(&mut self, inputs: usize, with_offsets: bool) -> &mut [Lanes] {
+        let len = self.len;
+        let slots = with_len(&mut self.slots, len + LANES);
+        let last = slots[len - 1];
+        slots[len..].fill(last);
+        if with_offsets {
+            self.offsets.iter_mut().for_each(|offsets| _ = with_len(offsets, len + LANES));
+        }
+        with_len(&mut self.inputs, inputs);
+        &mut self.inputs
+    }
+
+    /// The slots, their offsets if those were wanted, and the room for inputs. The first two may be longer than the list.
+    #[inline(always)]
+    pub fn parts(&mut self) -> (&[u32], &[Vec<f64>; 2], &mut [Lanes]) {
+        (&self.slots, &self.offsets, &mut self.inputs)
+    }
+
     /// Stale unless they were wanted.
     #[inline(always)]
     pub fn offsets(&self, axis: usize) -> &[f64] {
         &self.offsets[axis % 2][..self.len]
     }
 
-    #[inline(always)]
-    pub fn known_offsets(&self, axis: usize) -> Option<&[f64]> {
-        self.offsets[axis % 2].get(..self.len).filter(|_| self.has_offsets)
+    /// Puts the members in order.
+    #[inline]
+    pub fn sort(&mut self) {
+        match self.slots_mut() {
+            [] | [_] => {}
+            slots if slots.len() <= 8 => sort_by_rank::<8>(slots),
+            slots if slots.len() <= 32 => sort_by_rank::<32>(slots),
+            slots => slots.sort_unstable(),
+        }
     }
 
     /// The squared distances from the asker.
     #[inline(always)]
-    pub fn squares(&self) -> impl Iterator<Item = f64> {
+    fn squares(&self) -> impl Iterator<Item = f64> {
         self.offsets(0).iter().zip(self.offsets(1)).map(|(x, y)| x * x + y * y)
     }
 
@@ -107,15 +171,18 @@ impl Members {
     pub fn settle(&mut self, len: usize) {
         self.len = len;
         self.has_offsets = false;
+        self.has_dead = false;
         self.least_square = 0.0;
     }
 
     /// Takes as the members those that a search adds to an empty vector.
     #[inline(always)]
     pub fn fill<T>(&mut self, search: impl FnOnce(&mut Vec<u32>) -> T) -> T {
-        self.slots.clear();
-        let result = search(&mut self.slots);
-        self.settle(self.slots.len());
+        self.found.clear();
+        let result = search(&mut self.found);
+        let len = self.found.len();
+        with_len(&mut self.slots, len).copy_from_slice(&self.found);
+        self.settle(len);
         result
     }
 
@@ -169,6 +236,7 @@ impl Members {
             roster.sift(candidates, centre, radius, skipped, &mut found);
             self.len = found.len;
             self.least_square = found.least_square;
+            self.has_dead = false;
             self.has_offsets = true;
         } else {
             self.search_without_offsets(world, asker, sought.set, skipped);
@@ -189,6 +257,9 @@ impl Members {
     }
 }
 
+/// The longest list whose members are kept.
+const LONGEST_KEPT: usize = 1000;
+
 const WIDE: bool = false;
 const NARROW: bool = true;
 
@@ -201,6 +272,10 @@ pub struct Pool {
         reason = "a list goes in and out at every query, and a box is the least to move"
     )]
     spare: Vec<Box<Members>>,
+    /// Those that the last list named.
+    listed: Option<Box<Members>>,
+    /// By place on the stack, the members that locals hold.
+    held: Vec<Option<Box<Members>>>,
     /// For the values of a block.
     columns: Vec<Vec<f64>>,
 }
@@ -224,24 +299,99 @@ impl Pool {
         Box::new(Members {
             slots: Vec::new(),
             len: 0,
+            found: Vec::new(),
+            list: None,
             offsets: Default::default(),
             has_offsets: false,
             least_square: 0.0,
-            home: None,
+            has_dead: false,
+            inputs: Vec::new(),
+            home: Home::Spare,
             key: Key::default(),
             radius: Radius::NONE,
         })
     }
 
     #[inline(always)]
-    pub fn put_back(&mut self, mut members: Box<Members>) {
-        match members.home.map(|home| &mut self.circles[usize::from(home)]) {
+    pub fn put_back(&mut self, members: Box<Members>) {
+        let home = match members.home {
+            Home::Spare => return self.spare.push(members),
+            Home::Circle(circle) => Some(&mut self.circles[usize::from(circle)]),
+            Home::Listed => Some(&mut self.listed),
+            Home::Local(place) => self.held.get_mut(place),
+        };
+        match home {
             Some(home @ None) => *home = Some(members),
-            _ => {
-                members.home = None;
-                self.spare.push(members);
-            }
+            _ => self.make_spare(members),
         }
+    }
+
+    #[inline(never)]
+    fn make_spare(&mut self, mut members: Box<Members>) {
+        (members.home, members.list) = (Home::Spare, None);
+        self.spare.push(members);
+    }
+
+    /// The same members in a list that has no other use.
+    #[inline]
+    pub fn own(&mut self, members: Box<Members>) -> Box<Members> {
+        if members.home == Home::Spare {
+            return members;
+        }
+        let mut copy = self.take();
+        let len = members.len;
+        copy.room(len).copy_from_slice(members.slots());
+        copy.settle(len);
+        (copy.has_offsets, copy.has_dead) = (members.has_offsets, members.has_dead);
+        for (copy, offsets) in copy.offsets.iter_mut().zip(&members.offsets).filter(|_| members.has_offsets) {
+            with_len(copy, len).copy_from_slice(&offsets[..len]);
+        }
+        self.put_back(members);
+        copy
+    }
+
+    /// Keeps what an asker has just found for the local at a place on the stack. With nothing, it only forgets the old.
+    #[inline]
+    pub fn hold(
+        &mut self,
+        place: usize,
+        members: Option<Box<Members>>,
+        world: &World,
+        asker: Agent,
+    ) -> Option<()> {
+        if self.held.len() <= place {
+            self.held.resize_with(place + 1, || None);
+        }
+        if let Some(old) = self.held[place].take() {
+            self.make_spare(old);
+        }
+        let mut members = members?;
+        (members.home, members.key) = (Home::Local(place), Key::of_view(world, asker));
+        self.held[place] = Some(members);
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn held(&self, place: usize) -> Option<&Members> {
+        self.held.get(place)?.as_deref()
+    }
+
+    /// The members of a local, as an asker sees them now.
+    #[inline(always)]
+    pub fn take_held(
+        &mut self,
+        place: usize,
+        kind: Kind,
+        world: &World,
+        asker: Agent,
+    ) -> Option<Box<Members>> {
+        let mut members = self.held.get_mut(place)?.take()?;
+        let key = Key::of_view(world, asker);
+        if members.key != key {
+            (members.key, members.has_offsets) = (key, false);
+            members.has_dead = members.slots().iter().any(|&slot| !world.is_alive(Agent { kind, slot }));
+        }
+        Some(members)
     }
 
     /// An empty vector.
@@ -256,16 +406,24 @@ impl Pool {
         self.columns.push(column);
     }
 
-    /// The last circle that was searched, if this asker did and nobody has moved since.
-    #[inline(always)]
-    pub fn wide_circle(&self, world: &World, asker: Agent, sought: &Sought) -> Option<&Members> {
-        self.circles[usize::from(WIDE)].as_deref().filter(|kept| kept.key == sought.key(world, asker))
-    }
-
-    /// The part of it within a radius, if that has been sifted.
-    pub fn narrow_circle(&self, wide: &Members, radius: f64) -> Option<&Members> {
-        let narrow = self.circles[usize::from(NARROW)].as_deref();
-        narrow.filter(|kept| kept.key == wide.key && kept.radius.length == radius)
+    /// The members that a list names, in order. A rule that keeps its neighbours in a variable asks of them several times.
+    pub fn listed(
+        &mut self,
+        world: &World,
+        asker: Agent,
+        sought: &Sought,
+        list: List,
+    ) -> Option<Box<Members>> {
+        let key = sought.key(world, asker);
+        let mut members = self.listed.take().unwrap_or_else(|| self.take());
+        if members.key != key || members.list.as_ref().is_none_or(|kept| kept.address() != list.address()) {
+            let skipped = if sought.skips_asker { asker.slot } else { NONE };
+            members.fill(|slots| world.search_list(sought.set, &list, skipped, slots).ok())?;
+            // The list stays alive while it is kept, and links change without a new layout.
+            let is_worth_keeping = list.len() <= LONGEST_KEPT && sought.set.kind() != Kind::Link;
+            (members.home, members.key, members.list) = (Home::Listed, key, is_worth_keeping.then_some(list));
+        }
+        Some(members)
     }
 
     /// How many are in a circle, which is then kept.
@@ -307,7 +465,7 @@ impl Pool {
         let home =
             if self.circles[usize::from(WIDE)].as_deref().is_some_and(is_wider) { NARROW } else { WIDE };
         let mut members = self.circles[usize::from(home)].take().unwrap_or_else(|| self.take());
-        members.home = Some(home);
+        members.home = Home::Circle(home);
         members.key = key;
         let limit = members.radius.change_to(radius).limit;
         match &mut self.circles[usize::from(WIDE)] {

@@ -1,8 +1,10 @@
 //! The kinds of node, and the state of building a tree of them.
 
 use super::inline::{Inlining, MOST_COMMANDS_IN_ALL, Nesting};
+use super::lists::Held;
 use super::routine::Variant;
 use super::turn::Register;
+use crate::plan::Planner;
 use crate::program::{Expr, ExprKind, LocalId, Program};
 use crate::value::Value;
 use crate::walk::{Access, Machine};
@@ -91,8 +93,8 @@ pub struct Builder<'p> {
     pub inlining: Inlining,
     /// How many more commands the copies of procedures may have.
     pub commands_to_inline: usize,
-    /// Whether the code at hand is from a query's block, but run by the asker.
-    pub is_asker: bool,
+    /// The locals in sight whose lists are kept as members.
+    pub held: Vec<Held>,
 }
 
 impl<'p> Builder<'p> {
@@ -105,7 +107,7 @@ impl<'p> Builder<'p> {
             nesting: Nesting::default(),
             inlining,
             commands_to_inline: MOST_COMMANDS_IN_ALL,
-            is_asker: false,
+            held: Vec::new(),
         }
     }
 
@@ -113,12 +115,8 @@ impl<'p> Builder<'p> {
         Register(self.nesting.frame + local.index())
     }
 
-    /// Builds a part of a query's block that is the same for all members, and so is the asker's to work out.
-    pub fn as_asker<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.is_asker, true);
-        let built = build(self);
-        self.is_asker = outer;
-        built
+    pub fn planner(&self) -> Planner<'p> {
+        Planner { program: self.program, asker: self.kind }
     }
 
     /// Builds while more of the stack is in use.

@@ -9,7 +9,6 @@ use super::turn::Register;
 use crate::program::{AskerPart, Expr, ExprKind, Reference};
 use crate::value::Value;
 use crate::walk::Machine;
-use crate::walk::group::Asker;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag, Word, operators};
 use crate::world::variables::DECLARED;
@@ -67,27 +66,6 @@ impl Number {
             Number::Declared(number) => Number::declared(*number, world, machine),
             Number::Global(number) => Number::global(*number, world),
             Number::Node(node) => node(world, machine),
-        }
-    }
-
-    /// None also for a node, which would have to be run.
-    #[inline(always)]
-    pub fn peek(&self, world: &World, machine: &Machine) -> Option<f64> {
-        match self {
-            Number::Constant(number) => Some(*number),
-            Number::Local(local) => Number::local(*local, world, machine),
-            _ => self.peek_variable(world, machine),
-        }
-    }
-
-    #[inline(always)]
-    fn peek_variable(&self, world: &World, machine: &Machine) -> Option<f64> {
-        // This keeps the match above from becoming a jump through a table.
-        std::hint::cold_path();
-        match self {
-            Number::Declared(number) => Number::declared(*number, world, machine),
-            Number::Global(number) => Number::global(*number, world),
-            _ => None,
         }
     }
 
@@ -155,9 +133,6 @@ impl Builder<'_> {
                 Number::Node(self.get_of_link(variable))
             }
             ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) => own(*variable),
-            ExprKind::Asker(AskerPart::Who) if self.is_asker => {
-                Number::Node(node(|world, machine| Some(Asker::of(world, machine.turn.agent()).who)))
-            }
             ExprKind::Asker(part) => Number::Node(of_asker(*part)),
             ExprKind::Apply { word, reporter, inputs } => {
                 Number::Node(self.applied_number(expr, word, *reporter, inputs))

@@ -1,18 +1,22 @@
-//! Finding one asker's members, and those of them that pass a query's test.
+//! Finding one asker's members, and those of them that pass some tests.
 
-use super::blocks::Test;
 use super::datum::{Datum, Typed};
+use super::kernel::Batched;
 use super::links::Route;
+use super::lists::{Held, listed};
 use super::members::{Members, Sought};
-use super::node::{Builder, Node};
+use super::node::{Builder, Node, node};
 use super::numbers::{Number, Pair};
+use super::turn::Register;
 use crate::limits::FARTHEST;
+use crate::plan::{Sort, as_asker};
 use crate::program::{Centre, NearestFilter, Plan, Query};
 use crate::value::Value;
 use crate::walk::Machine;
+use crate::walk::query::verbs;
 use crate::words::families::{Place, Verb};
 use crate::world::index::SQUARE_ROOM;
-use crate::world::{Agent, Area, Breed, LinkKind, NONE, Point, Set, World};
+use crate::world::{Agent, Area, Breed, EVERY_BREED, Kind, LinkKind, NONE, Point, Radius, Set, World};
 
 /// From more members than this everywhere, the group walker's columns are the quicker.
 const MOST_EVERYWHERE: usize = 400;
@@ -22,15 +26,20 @@ pub fn is_too_many(world: &World, set: Set) -> bool {
     world.count(set) > MOST_EVERYWHERE
 }
 
-/// Where to look. What is worked out for a plan runs as a part of the query's block.
+/// Where to look.
 #[repr(u8)] // A tag of its own is quicker to test.
 enum Scope {
     Everywhere,
     Within(Number),
     Around(Number),
     Placed(Place, Pair),
-    On(Node<u32>),
+    /// One patch: the asker's own if there is no node.
+    Patch(Option<Node<u32>>),
     Among(Node<Datum>),
+    /// Among the members of a list that is never made.
+    AmongMembers(Box<Search>),
+    /// The members that a local holds, or with `true` a copy of them.
+    Held(Register, bool),
     Linked(Breed, Route),
     OwnLinks(LinkKind),
     Near(Pair, Number),
@@ -41,17 +50,49 @@ enum Scope {
 pub struct Search {
     pub set: Set,
     scope: Scope,
-    pub test: Option<Test>,
+    pub tests: Vec<Batched>,
     skips: bool,
-    pub sought: Sought,
+    sought: Sought,
     needs_order: bool,
-    pub site: u32,
+}
+
+#[inline(always)]
+fn patch_of(patch: &Option<Node<u32>>, world: &World, machine: &mut Machine) -> Option<u32> {
+    match patch {
+        Some(patch) => patch(world, machine),
+        None => Some(machine.turn.patch_under(world)),
+    }
+}
+
+#[inline(always)]
+fn number(count: usize) -> Option<f64> {
+    Some(f64::from(count as u32))
 }
 
 impl Search {
+    pub fn of_held(asker: Kind, Held { register, set }: Held) -> Search {
+        let sought = Sought::new(asker, set, false);
+        Search {
+            set,
+            scope: Scope::Held(register, false),
+            tests: Vec::new(),
+            skips: false,
+            sought,
+            needs_order: true,
+        }
+    }
+
+    pub fn copy_held(&mut self) {
+        match &mut self.scope {
+            Scope::Held(_, copies) => *copies = true,
+            Scope::AmongMembers(inner) => inner.copy_held(),
+            _ => {}
+        }
+    }
+
     /// The asker's own slot if it is left out, and else [`NONE`].
     #[inline(always)]
-    pub fn skipped(&self, asker: Agent) -> u32 {
+    fn skipped(&self, asker: Agent) -> u32 {
         if self.skips { asker.slot } else { NONE }
     }
 
@@ -66,19 +107,128 @@ impl Search {
         matches!(self.scope, Scope::Everywhere)
     }
 
-    /// How many pass the test.
-    #[inline(always)]
-    pub fn count(&self, world: &World, machine: &mut Machine) -> Option<f64> {
-        let mut members = self.find(world, machine)?;
-        let count = match &self.test {
-            Some(test) if members.len() > 0 => test.count(&mut members, world, machine),
-            _ => Some(f64::from(members.len() as u32)),
+    /// How many pass the tests. With no test, most sources know that without a list.
+    pub fn into_count(mut self) -> Node<f64> {
+        self.needs_order = false;
+        let Some(last) = self.tests.pop() else {
+            let sought = self.sought;
+            return match (self.set, self.scope) {
+                (set, Scope::Everywhere) if !self.skips => node(move |world, _| number(world.count(set))),
+                (_, Scope::Linked(EVERY_BREED, route)) => node(move |world, machine| {
+                    let route = route.get(world, machine)?;
+                    number(world.linked(machine.turn.slot(), route).len())
+                }),
+                (_, Scope::Within(radius)) => node(move |world, machine| {
+                    let radius = radius.get(world, machine)?;
+                    let asker = machine.turn.agent();
+                    number(machine.turn.pool.count_in_circle(world, asker, &sought, radius))
+                }),
+                (Set::Turtles(breed), Scope::Patch(patch)) if !self.skips => node(move |world, machine| {
+                    number(world.count_on(patch_of(&patch, world, machine)?, breed))
+                }),
+                (_, Scope::Held(register, _)) => node(move |_, machine| {
+                    number(machine.turn.pool.held(machine.turn.base + register.0)?.len())
+                }),
+                (_, scope) => {
+                    let search = Search { scope, ..self };
+                    node(move |world, machine| {
+                        search.with_passing(world, machine, |members, _| number(members.len()))
+                    })
+                }
+            };
         };
-        machine.turn.pool.put_back(members);
-        count
+        node(move |world, machine| {
+            self.with_living(world, machine, |members, machine| last.count(members, world, machine))
+        })
     }
 
-    /// Does work on those that pass the test.
+    /// A random one of those that pass the tests, or [`NONE`]. With no test, most sources can find it by its rank.
+    pub fn into_draw(self, site: u32) -> Node<u32> {
+        match (self.set, &self.scope) {
+            _ if !self.tests.is_empty() => {
+                node(move |world, machine| self.draw_from_list(site, world, machine))
+            }
+            (set, Scope::Everywhere) => node(move |world, machine| {
+                Some(verbs::one_of_all(
+                    world,
+                    set,
+                    self.skipped(machine.turn.agent()),
+                    machine.turn.stream(site),
+                ))
+            }),
+            _ => node(move |world, machine| match (self.set, &self.scope) {
+                (Set::Patches, Scope::Around(steps))
+                    if let Some(steps @ 1.0..) = steps.get(world, machine)
+                        && let Some(square) =
+                            world.topology.square_around(world.point(machine.turn.agent()), steps as u32)
+                        && square.len() > 0 =>
+                {
+                    Some(square.nth(machine.turn.stream(site).below(square.len())))
+                }
+                (Set::Turtles(breed), Scope::Patch(patch)) if world.shortcuts.index => {
+                    let patch = patch_of(patch, world, machine)?;
+                    let turn = &machine.turn;
+                    let skipped = if self.skips { turn.agent() } else { Agent::OBSERVER };
+                    Some(verbs::one_on_patch(world, breed, patch, skipped, || turn.stream(site)))
+                }
+                (_, Scope::Linked(EVERY_BREED, route)) => {
+                    let route = route.get(world, machine)?;
+                    Some(verbs::one_linked(world, machine.turn.slot(), route, machine.turn.stream(site)))
+                }
+                _ => self.draw_from_list(site, world, machine),
+            }),
+        }
+    }
+
+    #[inline(never)]
+    fn draw_from_list(&self, site: u32, world: &World, machine: &mut Machine) -> Option<u32> {
+        self.with_passing(world, machine, |members, machine| {
+            Some(verbs::one_other(members.len(), NONE, machine.turn.stream(site), |rank| {
+                members.slots()[rank]
+            }))
+        })
+    }
+
+    /// The names of those that pass the tests.
+    pub fn list(&self, world: &World, machine: &mut Machine) -> Option<Datum> {
+        self.with_passing(world, machine, |members, machine| {
+            listed(members.slots().iter().map(|&slot| world.name(self.set.kind(), slot)), world, machine)
+        })
+    }
+
+    /// Does work on those that pass the tests, and on their values.
+    #[inline(always)]
+    pub fn with_values<T>(
+        &self,
+        value: &Batched,
+        world: &World,
+        machine: &mut Machine,
+        work: impl FnOnce(&Members, &[f64]) -> Option<T>,
+    ) -> Option<T> {
+        self.with_living(world, machine, |members, machine| {
+            let values = value.list(members, world, machine)?;
+            let result = work(members, &values);
+            machine.turn.pool.put_back_column(values);
+            result
+        })
+    }
+
+    /// Does work that reads the variables of those that pass the tests. A local may hold turtles that have died since.
+    #[inline(always)]
+    fn with_living<T>(
+        &self,
+        world: &World,
+        machine: &mut Machine,
+        work: impl FnOnce(&mut Members, &mut Machine) -> Option<T>,
+    ) -> Option<T> {
+        self.with_passing(
+            world,
+            machine,
+            |members, machine| if members.has_dead { None } else { work(members, machine) },
+        )
+    }
+
+    /// Does work on those that pass the tests.
     #[inline(always)]
     pub fn with_passing<T>(
         &self,
@@ -86,42 +236,31 @@ impl Search {
         machine: &mut Machine,
         work: impl FnOnce(&mut Members, &mut Machine) -> Option<T>,
     ) -> Option<T> {
-        let mut members = self.find(world, machine)?;
-        if members.len() > 0 {
-            members = self.passing(members, world, machine)?;
-        }
+        let mut members = self.passing(world, machine)?;
         let result = work(&mut members, machine);
         machine.turn.pool.put_back(members);
         result
     }
 
+    /// They have to be put back in the pool.
     #[inline(always)]
-    fn passing(
-        &self,
-        mut members: Box<Members>,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<Box<Members>> {
-        let Some(test) = &self.test else { return Some(members) };
-        let passing = test.sift(&mut members, world, machine);
-        machine.turn.pool.put_back(members);
-        passing
+    fn passing(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let mut members = self.find(world, machine)?;
+        for test in self.tests.iter() {
+            if members.len() == 0 {
+                break;
+            }
+            let passing = if members.has_dead { None } else { test.sift(&mut members, world, machine) };
+            machine.turn.pool.put_back(members);
+            members = passing?;
+        }
+        Some(members)
     }
 
-    /// Those whom an `ask` reaches, in a list of their own.
-    pub fn asked(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
-        if self.is_too_wide(world) {
-            return None;
-        } else if !matches!(self.scope, Scope::Within(_)) {
-            let members = self.find(world, machine)?;
-            return self.passing(members, world, machine);
-        }
-        // A circle is kept for later queries.
-        self.with_passing(world, machine, |members, machine| {
-            let mut asked = machine.turn.pool.take();
-            asked.fill(|slots| slots.extend_from_slice(members.slots()));
-            Some(asked)
-        })
+    /// Those that pass the tests, in a list that nothing else will look for.
+    pub fn owned(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let members = self.passing(world, machine)?;
+        Some(machine.turn.pool.own(members))
     }
 
     #[inline(always)]
@@ -132,8 +271,42 @@ impl Search {
                 Some(machine.turn.pool.circle(world, machine.turn.agent(), &self.sought, radius))
             }
             Scope::Around(steps) => self.around(steps, world, machine),
+            Scope::Among(list) => self.listed(list, world, machine),
+            Scope::AmongMembers(inner) => self.among(inner, world, machine),
+            &Scope::Held(register, copies) => {
+                let turn = &mut machine.turn;
+                let members = turn.pool.take_held(
+                    turn.base + register.0,
+                    self.set.kind(),
+                    world,
+                    turn.running.agent(),
+                )?;
+                Some(if copies { turn.pool.own(members) } else { members })
+            }
             _ => self.find_elsewhere(world, machine),
         }
+    }
+
+    #[inline(never)]
+    fn listed(&self, list: &Node<Datum>, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
+        machine.turn.pool.listed(world, machine.turn.running.agent(), &self.sought, list)
+    }
+
+    #[inline(never)]
+    fn among(&self, inner: &Search, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let all = inner.passing(world, machine)?;
+        if matches!(self.set, Set::Turtles(EVERY_BREED) | Set::Patches) && !all.has_dead && !self.skips {
+            return Some(all);
+        }
+        let skipped = self.skipped(machine.turn.agent());
+        let is_member = |&slot: &u32| {
+            slot != skipped && !matches!(self.set, Set::Turtles(breed) if !world.turtles.is_of(slot, breed))
+        };
+        let mut members = machine.turn.pool.take();
+        members.sift(&all, all.slots().iter().map(is_member));
+        machine.turn.pool.put_back(all);
+        Some(members)
     }
 
     /// The turtles on a small square go straight into the list.
@@ -149,7 +322,7 @@ impl Search {
         {
             members.settle(len);
             if self.needs_order {
-                members.slots_mut().sort_unstable();
+                members.sort();
             }
         } else {
             let area = Place::Around.area(world, asker, [steps, 0.0], &mut members.radius);
@@ -160,30 +333,30 @@ impl Search {
 
     #[inline(never)]
     fn fill(&self, members: &mut Members, area: Area, world: &World, asker: Agent) {
-        members.fill(|slots| {
-            if !world.search_in_any_order(self.set, area, self.skipped(asker), slots) && self.needs_order {
-                slots.sort_unstable();
-            }
-        });
+        let is_in_order =
+            members.fill(|slots| world.search_in_any_order(self.set, area, self.skipped(asker), slots));
+        if self.needs_order && !is_in_order {
+            members.sort();
+        }
     }
 
     #[inline(never)]
     fn find_elsewhere(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
         let asker = machine.turn.agent();
-        let skipped = self.skipped(asker);
         let mut members = machine.turn.pool.take();
         let area = match &self.scope {
             Scope::Everywhere => Area::Everywhere,
-            Scope::Within(_) | Scope::Around(_) => return self.find(world, machine),
+            Scope::Within(_)
+            | Scope::Around(_)
+            | Scope::Among(_)
+            | Scope::AmongMembers(_)
+            | Scope::Held(..) => {
+                return self.find(world, machine);
+            }
             Scope::Placed(place, inputs) => {
                 place.area(world, asker, inputs.get(world, machine)?, &mut members.radius)
             }
-            Scope::On(patch) => Area::Patch(patch(world, machine)?),
-            Scope::Among(list) => {
-                let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
-                members.fill(|slots| world.search_list(self.set, &list, skipped, slots).ok())?;
-                return Some(members);
-            }
+            Scope::Patch(patch) => Area::Patch(patch_of(patch, world, machine)?),
             Scope::Linked(breed, route) => {
                 let route = route.get(world, machine)?;
                 members.fill(|slots| world.search_linked(*breed, asker.slot, route, slots));
@@ -226,14 +399,32 @@ impl Builder<'_> {
     }
 
     pub fn search(&mut self, query: &Query, site: u32) -> Search {
+        let set = query.name.set;
+        let scope = self.scope(query);
+        let skips = self.skips(query);
+        let tests = query.test.iter().map(|test| self.query_block(query, site, test, Sort::Truth)).collect();
+        let mut search = Search {
+            set,
+            scope,
+            tests,
+            skips,
+            sought: Sought::new(self.kind, set, skips),
+            needs_order: true,
+        };
+        self.lend_to_blocks(&mut search, &query.captures);
+        search
+    }
+
+    fn scope(&mut self, query: &Query) -> Scope {
         let name = query.name;
         let inputs = &query.place_inputs;
         let centre = |builder: &mut Self, centre: &Centre| {
-            centre.point_for(builder.kind).map(|point| builder.as_asker(|builder| builder.pair(point)))
+            let point = centre.point_for(builder.kind)?.iter().map(|part| as_asker(part, builder.kind));
+            Some(builder.pair(&point.collect::<Vec<_>>()))
         };
-        let scope = match (name.place, &query.plan) {
+        match (name.place, &query.plan) {
             (_, Plan::Near { centre: point, radius }) => {
-                let radius = self.as_asker(|builder| builder.number(radius));
+                let radius = self.number(&as_asker(radius, self.kind));
                 match centre(self, point) {
                     Some(centre) => Scope::Near(centre, radius),
                     None => Scope::Within(radius),
@@ -249,22 +440,26 @@ impl Builder<'_> {
                 Scope::Linked(breed, route)
             }
             (Place::Here, _) if let Set::Links(kind) = name.set => Scope::OwnLinks(kind),
+            (Place::Here, _) => Scope::Patch(None),
+            (Place::On, _) => Scope::Patch(Some(self.patch(&inputs[0]))),
+            (place @ (Place::At | Place::Towards), _) => {
+                let inputs = self.pair(inputs);
+                Scope::Patch(Some(node(move |world, machine| {
+                    let area = place.area(world, machine.turn.agent(), inputs.get(world, machine)?, &mut {
+                        Radius::NONE
+                    });
+                    if let Area::Patch(patch) = area { Some(patch) } else { None }
+                })))
+            }
             (Place::Within, _) => Scope::Within(self.number(&inputs[0])),
             (Place::Around, _) => Scope::Around(self.number(&inputs[0])),
-            (Place::On, _) => Scope::On(self.patch(&inputs[0])),
-            (Place::Among, _) => Scope::Among(self.datum(&inputs[0])),
+            (Place::Among, _) => match self.plan_pipeline(&inputs[0]) {
+                Some(pipeline) if pipeline.set.kind() == name.set.kind() => {
+                    Scope::AmongMembers(Box::new(self.pipeline(pipeline)))
+                }
+                _ => Scope::Among(self.datum(&inputs[0])),
+            },
             (place, _) => Scope::Placed(place, self.pair(inputs)),
-        };
-        let skips = self.skips(query);
-        let test = |test| self.member_block((query, site), test, Builder::truth, Builder::condition);
-        Search {
-            set: name.set,
-            scope,
-            test: query.test.as_ref().map(test),
-            skips,
-            sought: Sought::new(self.kind, name.set, skips),
-            needs_order: name.verb != Verb::Count,
-            site,
         }
     }
 }

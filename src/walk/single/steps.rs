@@ -4,17 +4,17 @@ use super::datum::{Datum, Typed};
 use super::handover::Handover;
 use super::hoist::{Hoisted, hoist};
 use super::inline::Inlining;
+use super::lists::name;
 use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step};
 use super::numbers::{Number, by_shape};
 use super::routine::{Block, Statement};
-use super::squares::Draw;
 use super::truths::TestUser;
 use super::values::values;
 use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
 use crate::value::Value;
 use crate::walk::query::Variables;
 use crate::walk::unwind::fail;
-use crate::walk::{Access, Machine, Write};
+use crate::walk::{Access, Machine};
 use crate::words::{Action, Actor, Effect, State, Tag, Word};
 use crate::world::{Agent, Kind, NONE, World};
 use smallvec::SmallVec;
@@ -76,11 +76,34 @@ fn profiled<A: Access>(inner: Step<A>, handover: Box<Handover>) -> Step<A> {
 
 impl Builder<'_> {
     pub fn block<A: Access>(&mut self, commands: &[Command]) -> Block<A> {
-        Block(commands.iter().flat_map(|command| self.steps::<A>(command).0).collect())
+        let outer = self.held.len();
+        let statements = (1..)
+            .zip(commands)
+            .flat_map(|(next, command)| self.steps_before::<A>(command, &commands[next..]).0);
+        let block = Block(statements.collect());
+        self.held.truncate(outer);
+        block
+    }
+
+    /// What stands for a command, given the rest of its block.
+    fn steps_before<A: Access>(&mut self, command: &Command, rest: &[Command]) -> Block<A> {
+        // The handover is made first, since it must not count the new local among those that are held.
+        let holding = command.new_local().filter(|_| self.inlining != Inlining::None).and_then(|_| {
+            let handover = self.handover(command);
+            Some((self.hold(command, rest)?, handover))
+        });
+        let Some((hold, handover)) = holding else { return self.steps::<A>(command) };
+        let draws = command.draws;
+        let step = step::<A>(move |world, machine| {
+            or_decline!(hold(&world, machine));
+            machine.turn.after_inputs(draws);
+            Exit::Next
+        });
+        Block(vec![Statement { step, changes: Variables::default(), handover }])
     }
 
     /// What stands for one command.
-    fn steps<A: Access>(&mut self, command: &Command) -> Block<A> {
+    pub fn steps<A: Access>(&mut self, command: &Command) -> Block<A> {
         let frame = self.nesting.frame;
         let step = if command.kind.inputs().any(|input| input.changes) && !is_hoisted_call(command) {
             if let Some(Hoisted { commands, top }) = hoist(command, self.top - frame) {
@@ -167,10 +190,7 @@ impl Builder<'_> {
         let draws = command.draws;
         match (action, word.tag, inputs) {
             (_, Some(Tag::MoveTo), [patch]) if Type::of(patch) == Type::Patch => {
-                match Draw::of(patch, self.kind) {
-                    Some(draw) => draw.into_move::<A>(self.move_to::<Write>(draws, patch)),
-                    None => self.move_to::<A>(draws, patch),
-                }
+                self.move_to::<A>(draws, patch)
             }
             (_, Some(Tag::LeapTo), [patch]) => {
                 acting::<A, u32>(draws, self.patch(patch), |world, agent, patch| {
@@ -273,10 +293,29 @@ impl Builder<'_> {
         draws: bool,
         counting: Counting,
         input: &Expr,
-        block: &[Command],
+        commands: &[Command],
     ) -> Step<A> {
-        let block = self.block::<A>(block);
-        if let Counting::Items(local) = counting {
+        let block = self.block::<A>(commands);
+        // The slots of turtles change between the observer's commands.
+        if let Counting::Items(local) = counting
+            && self.kind != Kind::Observer
+            && let Some(search) = self.agents(input)
+        {
+            let sums = self.summing_loop(search.set.kind(), local, commands);
+            let local = self.register(local);
+            return step::<A>(move |mut world, machine| {
+                let mut members = or_decline!(search.owned(&world, machine));
+                machine.turn.after_inputs(draws);
+                if sums.as_ref().and_then(|sums| sums.run_loop(&mut members, &world, machine)).is_none() {
+                    for &slot in members.slots() {
+                        name(&world, search.set.kind(), slot).store(machine.turn.local_mut(local));
+                        or_leave!(pass(&block, A::reborrow(&mut world), machine));
+                    }
+                }
+                machine.turn.pool.put_back(members);
+                Exit::Next
+            });
+        } else if let Counting::Items(local) = counting {
             let list = self.datum(input);
             let local = self.register(local);
             return step::<A>(move |mut world, machine| {

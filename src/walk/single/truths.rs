@@ -2,7 +2,7 @@
 
 use super::node::{Builder, Node, Type, node};
 use super::numbers::{Number, by_shape};
-use crate::program::{Expr, ExprKind, Reference};
+use crate::program::{Expr, ExprKind, Kinds, Reference};
 use crate::value::Value;
 use crate::walk::Machine;
 use crate::words::families::{Suffix, Verb};
@@ -70,8 +70,9 @@ pub fn is_leaf(expr: &Expr) -> bool {
 
 /// Whether trying it as a number first loses next to nothing if it is none.
 pub fn may_be_number(expr: &Expr) -> bool {
+    let is_expected = expr.value_type.kinds().meets(Kinds::NUMBERS.without(Kinds::UNSET));
     let holds_any = Type::of(expr) == Type::Any && !matches!(expr.kind, ExprKind::Constant(_));
-    Type::of(expr) == Type::Number || (holds_any && is_leaf(expr))
+    Type::of(expr) == Type::Number || (holds_any && is_expected && is_leaf(expr))
 }
 
 /// The count, in a test of whether a count is above 0, and the test's result if it is.
@@ -172,6 +173,20 @@ impl Builder<'_> {
     }
 
     fn equality_of_any(&mut self, a: &Expr, b: &Expr, when_equal: bool) -> Node<bool> {
+        // A variable is compared where it lies, since copying a string or a list costs more than the comparison.
+        for (own, other) in [(a, b), (b, a)] {
+            if let ExprKind::Get(access @ Reference { suffix: Suffix::Own, .. }) = &own.kind
+                && self.of_link(access).is_none()
+            {
+                let variable = access.variable;
+                return self.looking_at(other, Number::Constant(0.0), move |other, _, world, machine| {
+                    Some(
+                        world.with_own(variable, machine.turn.agent(), |own| other.equals_value(own))
+                            == when_equal,
+                    )
+                });
+            }
+        }
         let a = self.datum(a);
         let b = self.datum(b);
         node(move |world, machine| Some(a(world, machine)?.equals(&b(world, machine)?) == when_equal))

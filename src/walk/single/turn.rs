@@ -25,6 +25,11 @@ const NOT_KNOWN: (u64, u32) = (u64::MAX, NONE);
 
 impl Running {
     #[inline(always)]
+    pub fn agent(&self) -> Agent {
+        self.agent
+    }
+
+    #[inline(always)]
     pub fn switch_to(&mut self, agent: Agent) {
         self.agent = agent;
         self.underfoot.0 = NOT_KNOWN.0;

@@ -107,6 +107,10 @@ impl Builder<'_> {
                 let value = T::take(value.clone().into());
                 node(move |_, _| value.clone())
             }
+            &ExprKind::Local(local) if let Some(held) = self.held(local) => node(move |world, machine| {
+                machine.turn.make_lists(&[held], world);
+                T::peek(machine.turn.local(held.register))
+            }),
             &ExprKind::Local(local) => {
                 let local = self.register(local);
                 node(move |_, machine| T::peek(machine.turn.local(local)))
@@ -115,6 +119,9 @@ impl Builder<'_> {
             ExprKind::Get(access) => self.get(access),
             ExprKind::Guard(guard) => self.guarded(guard),
             ExprKind::Choice(parts) => self.chosen(parts),
+            ExprKind::Each(_) if let Some(list) = self.each_agent(expr) => {
+                node(move |world, machine| T::take(list(world, machine)?))
+            }
             ExprKind::Each(each) => self.each(expr.site, each),
             ExprKind::Call(call) => self.reporter(expr, call),
             ExprKind::Query(query) => self.query(expr, query),
@@ -182,6 +189,9 @@ impl Builder<'_> {
         site: u32,
         inputs: &[Expr],
     ) -> Node<T> {
+        if let Some(node) = self.on_agents(word.tag, site, inputs) {
+            return node;
+        }
         let unused = Stream::from_seed(0);
         // These look into a list where it lies. A string, or an error, goes through the word's entry.
         let whole = move |inputs: &[Datum], world: &World, machine: &Machine| {
@@ -234,13 +244,18 @@ impl Builder<'_> {
     }
 
     /// A node that needs a number and only a look at a value, so that a local is not copied.
-    fn looking_at<T>(
+    pub fn looking_at<T>(
         &mut self,
         expr: &Expr,
         number: Number,
         look: impl Fn(&Datum, f64, &World, &Machine) -> Option<T> + Send + Sync + 'static,
     ) -> Node<T> {
-        if let ExprKind::Local(local) = expr.kind {
+        if let Some(constant) = expr.constant() {
+            let constant = Datum::from(constant.clone());
+            return node(move |world, machine| look(&constant, number.get(world, machine)?, world, machine));
+        } else if let ExprKind::Local(local) = expr.kind
+            && self.held(local).is_none()
+        {
             let local = self.register(local);
             return node(move |world, machine| {
                 let number = number.get(world, machine)?;

@@ -6,7 +6,6 @@ use crate::value::Selection;
 use crate::world::squares::Square;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
-use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
 /// With no more patches than this for each turtle, every patch can afford a chain of its own.
@@ -83,12 +82,6 @@ impl Occupancy {
         } else {
             patch as usize
         }
-    }
-
-    /// [`NONE`] also for a turtle that is not in the table.
-    #[inline(always)]
-    pub fn patch_under(&self, slot: u32) -> u32 {
-        self.links.get(slot as usize).map_or(NONE, |link| link.patch)
     }
 
     /// The slots on a patch, in no order.
@@ -178,49 +171,13 @@ impl Occupancy {
         if self.followers > 0 { self.with_followers(count.into(), found) } else { Some(count.into()) }
     }
 
-    /// Whether each patch has a chain of its own, with at most one turtle.
-    #[inline(always)]
-    fn is_one_each(&self) -> bool {
-        !self.is_hashed && self.followers == 0
-    }
-
-    /// How many on a square pass a test, which [`NONE`] must fail. It declines if any patch has several.
-    #[inline(always)]
-    pub fn count_on_square(&self, square: Square, passes: impl Fn(u32) -> bool) -> Option<f64> {
-        let mut count = 0;
-        self.is_one_each().then(|| self.on_rows(square, |first| count += u32::from(passes(first))))?;
-        Some(count.into())
-    }
-
-    /// The same for a square that no edge cuts, from its top left patch.
-    #[inline(always)]
-    pub fn count_on_whole_square<const SIDE: usize>(
-        &self,
-        corner: u32,
-        stride: u32,
-        passes: impl Fn(u32) -> bool,
-    ) -> Option<f64> {
-        if !self.is_one_each() {
-            return None;
-        }
-        // The count is wanted as a double, and rows that are added apart do not wait for each other.
-        let mut counts = [-0.0; SIDE];
-        self.on_whole_square::<SIDE>(
-            corner,
-            stride,
-            #[inline(always)]
-            |row, first| counts[row] += select_unpredictable(passes(first), 1.0, 0.0),
-        );
-        Some(counts.into_iter().sum())
-    }
-
     /// Visits the first turtle of each of a square's patches, or [`NONE`].
     #[inline(always)]
-    fn firsts_on(&self, square: Square, mut visit: impl FnMut(u32)) {
+    fn firsts_on(&self, square: Square, visit: impl FnMut(u32)) {
         let corner = square.start_of(0);
         match (square.size(), square.centre) {
-            ([3, 3], [1, 1]) => self.on_whole_square::<3>(corner, square.stride, |_, first| visit(first)),
-            ([5, 5], [2, 2]) => self.on_whole_square::<5>(corner, square.stride, |_, first| visit(first)),
+            ([3, 3], [1, 1]) => self.on_whole_square::<3>(corner, square.stride, visit),
+            ([5, 5], [2, 2]) => self.on_whole_square::<5>(corner, square.stride, visit),
             _ => self.on_rows(square, visit),
         }
     }
@@ -238,12 +195,7 @@ impl Occupancy {
 
     /// A square of a known size needs no loops, and a row of it is loaded before anything is stored.
     #[inline(always)]
-    fn on_whole_square<const SIDE: usize>(
-        &self,
-        corner: u32,
-        stride: u32,
-        mut visit: impl FnMut(usize, u32),
-    ) {
+    fn on_whole_square<const SIDE: usize>(&self, corner: u32, stride: u32, mut visit: impl FnMut(u32)) {
         let stride = stride as usize;
         for row in 0..SIDE {
             let start = corner as usize + row * stride;
@@ -251,7 +203,7 @@ impl Occupancy {
             let firsts: [u32; SIDE] = std::array::from_fn(|column| firsts[column]);
             for (column, &first) in firsts.iter().enumerate() {
                 if (column, row) != (SIDE / 2, SIDE / 2) {
-                    visit(row, first);
+                    visit(first);
                 }
             }
         }

@@ -42,12 +42,6 @@ impl Turtles {
         self.lookups(breed).occupancy.get_or_build(|| self.new_occupancy(breed))
     }
 
-    /// The same if it has been built, which without the index it never is.
-    #[inline(always)]
-    pub fn known_occupancy(&self, breed: Breed) -> Option<&Occupancy> {
-        self.lookups.get(usize::from(breed))?.occupancy.get()
-    }
-
     #[inline(never)]
     fn new_occupancy(&self, breed: Breed) -> Occupancy {
         let members = self.followed(breed);
@@ -161,11 +155,6 @@ impl Turtles {
         self.directions.get_or_build(|| {
             self.headings.iter().map(|&heading| sin_cos(heading)).unzip::<_, _, Vec<_>, Vec<_>>().into()
         })
-    }
-
-    #[inline(always)]
-    pub fn known_directions(&self) -> Option<&[Vec<f64>; 2]> {
-        self.directions.get()
     }
 
     /// For so many of a breed that are about to move one by one while nobody looks. Chains by patch are then

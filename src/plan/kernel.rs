@@ -1,0 +1,83 @@
+//! A block as arithmetic that can be done for several members at once.
+//!
+//! Every value is a number, and a truth value is 1 or 0. A value that is not finite stands for an error. It spreads to
+//! all that is made from it, but not out of a branch that was not taken, so both branches may always be worked out.
+
+use crate::program::Expr;
+use crate::world::Variable;
+
+pub struct Kernel {
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Formula>,
+}
+
+/// What an expression must give.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sort {
+    Number,
+    Truth,
+}
+
+/// A leaf of the formulas.
+pub enum Input {
+    /// It is the same for all members, so the asker works it out once.
+    Shared(Expr, Sort),
+    Member(Attribute),
+    /// Whether a variable of the member's equals what the asker works out, which may be any value.
+    Equals(Variable, Expr),
+    /// Each member works it out by itself.
+    Scalar(Expr, Sort),
+    /// A local of an inlined reporter, which a [`Formula::Let`] sets.
+    Bound,
+}
+
+/// Something that is stored for each member.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Attribute {
+    /// From the asker, along x (0) or y (1).
+    Offset(usize),
+    Distance,
+    /// `dx` (0) or `dy` (1).
+    Stride(usize),
+    Variable(Variable, Sort),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    Other(fn(f64, f64) -> f64),
+}
+
+#[derive(Clone, Debug)]
+#[repr(u8)] // A tag of its own is quicker to test.
+pub enum Formula {
+    Input(usize),
+    /// Of two inputs. Most formulas are sums of these, so they need no visit of their own.
+    Product(usize, usize),
+    Unary(fn(f64) -> f64, Box<Formula>),
+    Binary(Operator, Box<[Formula; 2]>),
+    /// The test, and the values for true and for false.
+    Choice(Box<[Formula; 3]>),
+    /// The value of a bound input, and the formula that may read it.
+    Let(usize, Box<[Formula; 2]>),
+}
+
+impl Formula {
+    pub fn binary(operator: Operator, left: Formula, right: Formula) -> Formula {
+        match (operator, &left, &right) {
+            (Operator::Multiply, &Formula::Input(a), &Formula::Input(b)) => Formula::Product(a, b),
+            _ => Formula::Binary(operator, Box::new([left, right])),
+        }
+    }
+
+    pub fn choice(test: Formula, if_true: Formula, if_false: Formula) -> Formula {
+        Formula::Choice(Box::new([test, if_true, if_false]))
+    }
+}

@@ -1,0 +1,376 @@
+//! Turns a block into a [`Kernel`]: hoists what all members share, and inlines small reporters.
+
+use super::hoisting::{as_asker, is_same_for_all};
+use super::kernel::{Attribute, Formula, Input, Kernel, Operator, Sort};
+use crate::program::{
+    AskerPart, Call, Command, CommandKind, Each, Expr, ExprKind, Kinds, LocalId, Program, Reference, tree,
+};
+use crate::value::Value;
+use crate::words::families::Suffix;
+use crate::words::{Reporter, Tag};
+use crate::world::variables::WHO;
+use crate::world::{Kind, Variable};
+
+/// How many nodes one block may be lowered to, and how deep they may lie. Beyond that, members work the rest out alone.
+const MOST_NODES: usize = 400;
+const DEEPEST: usize = 40;
+
+/// Plans the code that agents of one kind run.
+#[derive(Clone, Copy)]
+pub struct Planner<'p> {
+    pub program: &'p Program,
+    pub asker: Kind,
+}
+
+/// What a local stands for, where that differs from member to member.
+#[derive(Clone)]
+enum Binding {
+    /// The item of `map` or `filter`.
+    Member,
+    Value(usize, Sort),
+}
+
+pub(super) struct Lowering<'p> {
+    planner: Planner<'p>,
+    members: Kind,
+    /// Whether the members run the block, as in a query. In `map` and `filter` the asker does.
+    is_run_by_members: bool,
+    inputs: Vec<Input>,
+    bound: Vec<(LocalId, Binding)>,
+    /// Whether the code at hand is that of an inlined reporter, whose locals have no place on the stack.
+    is_inlined: bool,
+    /// Whether some members may not come to the code at hand.
+    pub is_conditional: bool,
+    nodes: usize,
+    depth: usize,
+}
+
+impl<'p> Planner<'p> {
+    pub(super) fn lowering(self, members: Kind) -> Lowering<'p> {
+        Lowering {
+            planner: self,
+            members,
+            is_run_by_members: true,
+            inputs: Vec::new(),
+            bound: Vec::new(),
+            is_inlined: false,
+            is_conditional: false,
+            nodes: 0,
+            depth: 0,
+        }
+    }
+
+    /// For code that the asker runs, while a local names each member in turn.
+    pub(super) fn item_lowering(self, members: Kind, item: LocalId) -> Lowering<'p> {
+        Lowering { is_run_by_members: false, bound: vec![(item, Binding::Member)], ..self.lowering(members) }
+    }
+
+    /// The test or the value of a query.
+    pub fn block(self, members: Kind, block: &Expr, sort: Sort) -> Kernel {
+        let mut lowering = self.lowering(members);
+        let formula = lowering.formula(block, sort).expect("a member can work out a whole block by itself");
+        lowering.finish(vec![formula])
+    }
+
+    /// The block of a `map` or a `filter` over a list of agents, if it only reads what those agents have.
+    pub fn item_block(self, members: Kind, each: &Each, sort: Sort) -> Option<Kernel> {
+        let mut lowering = self.item_lowering(members, each.item);
+        let formula = lowering.formula(&each.parts[1], sort).filter(|_| !each.draws)?;
+        Some(lowering.finish(vec![formula]))
+    }
+}
+
+impl Sort {
+    /// What the inferred type leads us to expect. A value that turns out otherwise counts as an error.
+    pub fn of(expr: &Expr) -> Option<Sort> {
+        let kinds = expr.value_type.kinds();
+        let number = kinds.is_only(Kinds::NUMBERS).then_some(Sort::Number);
+        number.or(kinds.is_only(Kinds::TRUTH).then_some(Sort::Truth))
+    }
+}
+
+impl Lowering<'_> {
+    pub fn finish(self, outputs: Vec<Formula>) -> Kernel {
+        Kernel { inputs: self.inputs, outputs }
+    }
+
+    fn input(&mut self, input: Input) -> Formula {
+        let is_same =
+            |known: &Input| matches!((known, &input), (Input::Member(a), Input::Member(b)) if a == b);
+        Formula::Input(self.inputs.iter().position(is_same).unwrap_or_else(|| {
+            self.inputs.push(input);
+            self.inputs.len() - 1
+        }))
+    }
+
+    pub fn constant(&mut self, number: f64) -> Formula {
+        let constant = Expr::new(Default::default(), ExprKind::Constant(Value::Number(number)));
+        self.input(Input::Shared(constant, Sort::Number))
+    }
+
+    fn binding(&self, expr: &Expr) -> Option<&Binding> {
+        let ExprKind::Local(local) = expr.kind else { return None };
+        self.bound.iter().rfind(|(known, _)| *known == local).map(|(_, binding)| binding)
+    }
+
+    /// Whether it needs nothing but the asker's locals, so that it can run as it was written.
+    fn is_closed(&self, expr: &Expr) -> bool {
+        !tree::parts(expr).any(|part| {
+            self.binding(part).is_some() || (self.is_inlined && matches!(part.kind, ExprKind::Each(_)))
+        })
+    }
+
+    /// The expression as the asker can work it out once for all members, if it can.
+    fn shared(&self, expr: &Expr) -> Option<Expr> {
+        // A call that a test guards may never return.
+        let is_guarded_call =
+            self.is_conditional && tree::parts(expr).any(|part| matches!(part.kind, ExprKind::Call(_)));
+        if is_guarded_call || !self.is_closed(expr) {
+            None
+        } else if self.is_run_by_members {
+            is_same_for_all(expr).then(|| as_asker(expr, self.planner.asker))
+        } else {
+            Some(expr.clone())
+        }
+    }
+
+    pub fn formula(&mut self, expr: &Expr, sort: Sort) -> Option<Formula> {
+        if let Some(shared) = self.shared(expr) {
+            return Some(self.input(Input::Shared(shared, sort)));
+        }
+        let inputs = self.inputs.len();
+        self.nodes += 1;
+        self.depth += 1;
+        let fits = self.nodes <= MOST_NODES && self.depth <= DEEPEST;
+        let lowered = fits.then(|| self.lowered(expr, sort)).flatten();
+        self.depth -= 1;
+        lowered.or_else(|| {
+            self.inputs.truncate(inputs);
+            // A reporter's draws branch from its caller's stream, which only a real call does.
+            let can_run_alone = self.is_run_by_members && !self.is_conditional && self.is_closed(expr);
+            can_run_alone.then(|| self.input(Input::Scalar(expr.clone(), sort)))
+        })
+    }
+
+    pub fn conditionally<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_conditional, true);
+        let lowered = lower(self);
+        self.is_conditional = outer;
+        lowered
+    }
+
+    fn lowered(&mut self, expr: &Expr, sort: Sort) -> Option<Formula> {
+        if let Some(attribute) = self.attribute(expr, sort) {
+            return Some(self.input(Input::Member(attribute)));
+        }
+        match (&expr.kind, sort) {
+            (ExprKind::Local(_), _) => match self.binding(expr)? {
+                &Binding::Value(input, held) if held == sort => Some(Formula::Input(input)),
+                _ => None,
+            },
+            (ExprKind::Call(call), _) => self.inlined(call, sort),
+            (ExprKind::Choice(parts), _) => {
+                let test = self.formula(&parts[0], Sort::Truth)?;
+                self.conditionally(|lowering| {
+                    Some(Formula::choice(
+                        test,
+                        lowering.formula(&parts[1], sort)?,
+                        lowering.formula(&parts[2], sort)?,
+                    ))
+                })
+            }
+            (ExprKind::Logic { goes_on_if, sides }, Sort::Truth) => {
+                let left = self.formula(&sides[0], Sort::Truth)?;
+                let right = self.conditionally(|lowering| lowering.formula(&sides[1], Sort::Truth))?;
+                let settled = self.constant(f64::from(!goes_on_if));
+                Some(if *goes_on_if {
+                    Formula::choice(left, right, settled)
+                } else {
+                    Formula::choice(left, settled, right)
+                })
+            }
+            (ExprKind::Apply { word, reporter, inputs }, _) => self.applied(word.tag, reporter, inputs, sort),
+            _ => None,
+        }
+    }
+
+    fn applied(
+        &mut self,
+        tag: Option<Tag>,
+        reporter: &Reporter,
+        inputs: &[Expr],
+        sort: Sort,
+    ) -> Option<Formula> {
+        let (operator, [left, right]) = match (sort, tag, reporter, inputs) {
+            (Sort::Number, _, &Reporter::Unary { one, .. }, [input]) => {
+                return Some(Formula::Unary(one, Box::new(self.formula(input, Sort::Number)?)));
+            }
+            (Sort::Number, Some(Tag::Add), _, [a, b]) => (Operator::Add, [a, b]),
+            (Sort::Number, Some(Tag::Subtract), _, [a, b]) => (Operator::Subtract, [a, b]),
+            (Sort::Number, Some(Tag::Multiply), _, [a, b]) => (Operator::Multiply, [a, b]),
+            (Sort::Number, Some(Tag::Divide), _, [a, b]) => (Operator::Divide, [a, b]),
+            (Sort::Number, _, &Reporter::Binary { one, .. }, [a, b]) => (Operator::Other(one), [a, b]),
+            (Sort::Truth, Some(Tag::Less), _, [a, b]) | (Sort::Truth, Some(Tag::Greater), _, [b, a]) => {
+                (Operator::Less, [a, b])
+            }
+            (Sort::Truth, Some(Tag::LessOrEqual), _, [a, b])
+            | (Sort::Truth, Some(Tag::GreaterOrEqual), _, [b, a]) => (Operator::AtMost, [a, b]),
+            (Sort::Truth, Some(tag @ (Tag::Equal | Tag::Unequal)), _, [a, b]) => {
+                return self.equality(a, b, tag == Tag::Equal);
+            }
+            (Sort::Truth, Some(Tag::Not), _, [test]) => {
+                let test = self.formula(test, Sort::Truth)?;
+                return Some(self.negated(test));
+            }
+            _ => return None,
+        };
+        Some(Formula::binary(operator, self.formula(left, Sort::Number)?, self.formula(right, Sort::Number)?))
+    }
+
+    pub fn negated(&mut self, test: Formula) -> Formula {
+        Formula::binary(Operator::Subtract, self.constant(1.0), test)
+    }
+
+    fn equality(&mut self, a: &Expr, b: &Expr, when_equal: bool) -> Option<Formula> {
+        if let Some(sort) = Sort::of(a).filter(|&sort| Sort::of(b) == Some(sort)) {
+            let operator = if when_equal { Operator::Equal } else { Operator::Unequal };
+            return Some(Formula::binary(operator, self.formula(a, sort)?, self.formula(b, sort)?));
+        }
+        let with = |own, other| Some(Input::Equals(self.variable(own)?, self.shared(other)?));
+        let equals = with(a, b).or_else(|| with(b, a))?;
+        let equals = self.input(equals);
+        Some(if when_equal { equals } else { self.negated(equals) })
+    }
+
+    /// Whether it names the member, where the asker runs the block, or the asker, where a member does.
+    fn names_the_other(&self, expr: &Expr) -> bool {
+        match self.is_run_by_members {
+            true => {
+                self.planner.asker == Kind::Turtle && matches!(expr.kind, ExprKind::Asker(AskerPart::Who))
+            }
+            false => matches!(self.binding(expr), Some(Binding::Member)),
+        }
+    }
+
+    /// The variable of the member's that an expression reads.
+    fn variable(&self, expr: &Expr) -> Option<Variable> {
+        let ExprKind::Get(access @ Reference { variable, owners: None, .. }) = &expr.kind else {
+            let is_who =
+                !self.is_run_by_members && self.members == Kind::Turtle && self.names_the_other(expr);
+            return is_who.then_some(Variable::Turtle(WHO));
+        };
+        let is_members = match access.suffix {
+            Suffix::Own => self.is_run_by_members,
+            Suffix::Of => !self.is_run_by_members && self.names_the_other(&access.inputs[0]),
+            _ => false,
+        };
+        let variable = variable.as_run_by(self.members);
+        let has_it = match (self.members, variable) {
+            (Kind::Turtle, Variable::Turtle(_))
+            | (Kind::Patch, Variable::Patch(_))
+            | (Kind::Link, Variable::Link(_)) => true,
+            (Kind::Turtle, Variable::Patch(_)) => self.is_run_by_members,
+            (Kind::Patch, _) => variable.axis().is_some(),
+            _ => false,
+        };
+        (is_members && has_it).then_some(variable)
+    }
+
+    fn attribute(&self, expr: &Expr, sort: Sort) -> Option<Attribute> {
+        if let Some(variable) = self.variable(expr) {
+            return Some(Attribute::Variable(variable, sort));
+        } else if sort != Sort::Number || self.members == Kind::Link {
+            return None;
+        }
+        match (&expr.kind, expr.tag(), self.is_run_by_members) {
+            (ExprKind::Asker(AskerPart::Offset(axis)), _, true) => Some(Attribute::Offset(*axis)),
+            (ExprKind::Asker(AskerPart::Distance), _, true) => Some(Attribute::Distance),
+            (_, Some(Tag::Stride(axis)), true) => Some(Attribute::Stride(axis)),
+            (kind, Some(Tag::DistanceTo), _) if self.names_the_other(&kind.inputs()[0]) => {
+                Some(Attribute::Distance)
+            }
+            _ => None,
+        }
+    }
+
+    /// A value that a local is to hold, and the formula that has to be worked out for it, if any.
+    fn bind(&mut self, value: &Expr) -> Option<(Binding, Option<Formula>)> {
+        if let Some(binding) = self.binding(value) {
+            return Some((binding.clone(), None));
+        }
+        let sort = Sort::of(value)?;
+        let formula = self.formula(value, sort)?;
+        // Any other input may hold an error, which must count even if nothing reads the local.
+        if let Formula::Input(input) = formula
+            && let Input::Member(Attribute::Offset(_) | Attribute::Distance | Attribute::Stride(_)) =
+                self.inputs[input]
+        {
+            return Some((Binding::Value(input, sort), None));
+        }
+        self.inputs.push(Input::Bound);
+        Some((Binding::Value(self.inputs.len() - 1, sort), Some(formula)))
+    }
+
+    /// Lowers some code while locals hold values. The values cannot see each other's locals.
+    fn with_locals<'e>(
+        &mut self,
+        values: impl Iterator<Item = (LocalId, &'e Expr)>,
+        is_call: bool,
+        lower: impl FnOnce(&mut Self) -> Option<Formula>,
+    ) -> Option<Formula> {
+        let locals: Vec<_> =
+            values.map(|(local, value)| Some((local, self.bind(value)?))).collect::<Option<_>>()?;
+        let (outer, was_inlined) = (self.bound.clone(), self.is_inlined);
+        if is_call {
+            self.bound.clear();
+            self.is_inlined = true;
+        }
+        self.bound.extend(locals.iter().map(|(local, (binding, _))| (*local, binding.clone())));
+        let inner = lower(self);
+        (self.bound, self.is_inlined) = (outer, was_inlined);
+        locals.into_iter().try_rfold(inner?, |inner, (_, bound)| match bound {
+            (Binding::Value(input, _), Some(value)) => Some(Formula::Let(input, Box::new([value, inner]))),
+            _ => Some(inner),
+        })
+    }
+
+    fn inlined(&mut self, call: &Call, sort: Sort) -> Option<Formula> {
+        let procedure = &self.planner.program[call.procedure];
+        if procedure.draws {
+            return None;
+        }
+        let inputs = (0..).map(LocalId).zip(&call.inputs);
+        self.with_locals(inputs, true, |lowering| lowering.output(&procedure.body.commands, sort))
+    }
+
+    /// What some commands output, if they only make locals and test.
+    fn output(&mut self, commands: &[Command], sort: Sort) -> Option<Formula> {
+        let (first, rest) = commands.split_first().filter(|_| self.depth < DEEPEST)?;
+        self.depth += 1;
+        let formula = match &first.kind {
+            CommandKind::Output(value) => self.formula(value, sort),
+            CommandKind::SetLocal { local, value } => {
+                self.with_locals([(*local, value)].into_iter(), false, |lowering| lowering.output(rest, sort))
+            }
+            CommandKind::If { test, blocks: [yes, no], .. } => {
+                self.formula(test, Sort::Truth).and_then(|test| {
+                    let no = if no.is_empty() { rest } else { no };
+                    self.conditionally(|lowering| {
+                        Some(Formula::choice(test, lowering.output(yes, sort)?, lowering.output(no, sort)?))
+                    })
+                })
+            }
+            _ => None,
+        };
+        self.depth -= 1;
+        formula
+    }
+
+    /// Binds a local for the rest of an asked block, and gives the formula that sets it.
+    pub fn make_local(&mut self, local: LocalId, value: &Expr) -> Option<Formula> {
+        let (binding @ Binding::Value(input, _), formula) = self.bind(value)? else { return None };
+        self.bound.push((local, binding));
+        let read = Formula::Input(input);
+        Some(formula.map_or(read.clone(), |value| Formula::Let(input, Box::new([value, read]))))
+    }
+}

@@ -1,0 +1,24 @@
+//! The planner: decides how one agent's queries and lists of agents are worked out.
+//!
+//! A model can be worded in many ways, and all should cost about the same. So the planner turns each wording into the
+//! same few parts: a source of members, filters, and a value for each member. A plan is plain data, which
+//! `walk/single/` runs.
+//!
+//! A plan has one duty: if it gives a result, the plain walk gives the same bits. It need not give one. Where it meets
+//! an error or anything unusual, the plain walk runs the command as it was written.
+
+mod fusion;
+mod hoisting;
+mod kernel;
+mod lowering;
+mod pipeline;
+#[cfg(test)]
+mod tests;
+mod updates;
+
+pub use fusion::{Fused, Term};
+pub use hoisting::as_asker;
+pub use kernel::{Attribute, Formula, Input, Kernel, Operator, Sort};
+pub use lowering::Planner;
+pub use pipeline::{Pipeline, Source, stays_unchanged};
+pub use updates::{Given, Total, Updates};

@@ -1,0 +1,235 @@
+//! Asked blocks and loops that need no turns, since they only add to the asker's totals and set the members' own variables.
+//!
+//! Such an ask is a query in other words. Its tests and values are worked out for all members first, and stored after.
+
+use super::kernel::{Formula, Kernel, Operator, Sort};
+use super::lowering::{Lowering, Planner};
+use crate::program::{AskerPart, Body, Command, CommandKind, Expr, ExprKind, LocalId, Pace, Reference, tree};
+use crate::value::Value;
+use crate::words::Tag;
+use crate::words::families::Suffix;
+use crate::world::variables::DECLARED;
+use crate::world::{Kind, Variable};
+
+/// The numbers in these are those of the kernel's outputs.
+pub struct Updates {
+    pub kernel: Kernel,
+    /// Each total, with the terms that every member adds to it in turn.
+    pub sums: Vec<(Total, Vec<usize>)>,
+    /// Each variable of the members' own, with the test that decides who sets it.
+    pub stores: Vec<(Variable, Option<usize>, Given)>,
+}
+
+/// Something that all members add to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Total {
+    Local(LocalId),
+    /// A global, or a variable of the turtle that asks.
+    Variable(Variable),
+}
+
+pub enum Given {
+    Constant(Value),
+    Output(usize, Sort),
+}
+
+struct Flattening<'p> {
+    lowering: Lowering<'p>,
+    asker: Kind,
+    members: Kind,
+    /// The locals below this number are the asker's.
+    shared: u16,
+    /// Whether each member runs all commands before the next begins.
+    takes_whole_turns: bool,
+    outputs: Vec<Formula>,
+    sums: Vec<(Total, Vec<usize>)>,
+    stores: Vec<(Variable, Option<usize>, Given)>,
+    /// The expressions that the kernel works out, each with the number of stores that come before it.
+    reads: Vec<(&'p Expr, usize)>,
+}
+
+impl<'p> Planner<'p> {
+    pub fn updates(self, members: Kind, body: &'p Body) -> Option<Updates> {
+        self.flattened(self.lowering(members), members, &body.commands, body.given, body.is_one_by_one())
+    }
+
+    /// The block of a `dolist` over agents, if it only adds to the locals that come before its item.
+    pub fn loop_sums(self, members: Kind, item: LocalId, block: &'p [Command]) -> Option<Updates> {
+        let updates = self.flattened(self.item_lowering(members, item), members, block, item.0, true)?;
+        (updates.stores.is_empty() && updates.sums.iter().all(|sum| matches!(sum.0, Total::Local(_))))
+            .then_some(updates)
+    }
+
+    fn flattened(
+        self,
+        lowering: Lowering<'p>,
+        members: Kind,
+        commands: &'p [Command],
+        shared: u16,
+        takes_whole_turns: bool,
+    ) -> Option<Updates> {
+        let (outputs, sums, stores, reads) = Default::default();
+        let mut flattening = Flattening {
+            lowering,
+            asker: self.asker,
+            members,
+            shared,
+            takes_whole_turns,
+            outputs,
+            sums,
+            stores,
+            reads,
+        };
+        flattening.block(commands, None)?;
+        let parts = flattening
+            .reads
+            .iter()
+            .flat_map(|&(expr, stores)| tree::parts(expr).map(move |part| (part, stores)));
+        if parts.into_iter().any(|(part, stores)| flattening.may_see_a_change(part, stores)) {
+            return None;
+        }
+        let Flattening { lowering, outputs, sums, stores, .. } = flattening;
+        Some(Updates { kernel: lowering.finish(outputs), sums, stores })
+    }
+}
+
+impl<'p> Flattening<'p> {
+    fn may_see_a_change(&self, expr: &Expr, stores_before: usize) -> bool {
+        let is_total = |total| self.sums.iter().any(|sum| sum.0 == total);
+        match &expr.kind {
+            ExprKind::Call(_) | ExprKind::Query(_) => true,
+            ExprKind::Local(local) => is_total(Total::Local(*local)),
+            ExprKind::Get(Reference { variable, suffix, .. }) => {
+                let stores =
+                    if *suffix == Suffix::Own { &self.stores[..stores_before] } else { &self.stores };
+                is_total(Total::Variable(*variable)) || stores.iter().any(|store| store.0 == *variable)
+            }
+            _ => false,
+        }
+    }
+
+    fn lowered(&mut self, expr: &'p Expr, sort: Sort) -> Option<Formula> {
+        self.reads.push((expr, self.stores.len()));
+        self.lowering.formula(expr, sort)
+    }
+
+    /// A formula that gives `otherwise` for the members that fail a test.
+    fn guarded(&mut self, test: Option<&Formula>, value: Formula, otherwise: f64) -> Formula {
+        match test {
+            Some(test) => Formula::choice(test.clone(), value, self.lowering.constant(otherwise)),
+            None => value,
+        }
+    }
+
+    fn output(&mut self, formula: Formula) -> usize {
+        self.outputs.push(formula);
+        self.outputs.len() - 1
+    }
+
+    /// `test` tells which members come to the commands.
+    fn block(&mut self, commands: &'p [Command], test: Option<&Formula>) -> Option<()> {
+        let outer = std::mem::replace(&mut self.lowering.is_conditional, test.is_some());
+        commands.iter().try_for_each(|command| self.command(command, test))?;
+        self.lowering.is_conditional = outer;
+        Some(())
+    }
+
+    fn command(&mut self, command: &'p Command, test: Option<&Formula>) -> Option<()> {
+        // Agents that act together draw a new order for each command that takes turns.
+        if command.draws || !(self.takes_whole_turns || command.pace[self.members] == Pace::Together) {
+            return None;
+        }
+        match &command.kind {
+            CommandKind::If { test: inner, blocks, .. } => {
+                let inner = self.lowered(inner, Sort::Truth)?;
+                let sides = [inner.clone(), self.lowering.negated(inner)];
+                for (block, side) in blocks.iter().zip(sides) {
+                    let side = self.guarded(test, side, 0.0);
+                    // An error in a test counts even if its blocks are empty.
+                    if blocks.iter().all(Vec::is_empty) {
+                        self.output(side.clone());
+                    }
+                    self.block(block, Some(&side))?;
+                }
+                Some(())
+            }
+            CommandKind::SetLocal { local, value } if local.0 < self.shared => {
+                self.add(Total::Local(*local), value, test)
+            }
+            CommandKind::SetLocal { local, value } if test.is_none() => {
+                self.reads.push((value, self.stores.len()));
+                let setting = self.lowering.make_local(*local, value)?;
+                self.output(setting);
+                Some(())
+            }
+            CommandKind::Set { access, value } => match self.total(access) {
+                Some(total) => self.add(total, value, test),
+                None => self.store(access, value, test),
+            },
+            _ => None,
+        }
+    }
+
+    fn total(&self, access: &Reference) -> Option<Total> {
+        let is_total = match (access.variable, access.suffix, &access.inputs[..]) {
+            (Variable::Global(_), ..) => true,
+            (
+                Variable::Turtle(DECLARED..),
+                Suffix::Of,
+                [Expr { kind: ExprKind::Asker(AskerPart::Who), .. }],
+            ) => self.asker == Kind::Turtle && access.owners.is_none(),
+            _ => false,
+        };
+        is_total.then_some(Total::Variable(access.variable))
+    }
+
+    /// Takes `total + a - b` apart into its terms.
+    fn add(&mut self, total: Total, value: &'p Expr, test: Option<&Formula>) -> Option<()> {
+        let (sign, so_far, term) = match (&value.kind, value.tag(), value.kind.inputs()) {
+            (ExprKind::Local(local), ..) => return (total == Total::Local(*local)).then_some(()),
+            (ExprKind::Get(access), ..) => return (self.total(access) == Some(total)).then_some(()),
+            (_, Some(Tag::Add), [so_far, term]) => (1.0, so_far, term),
+            (_, Some(Tag::Subtract), [so_far, term]) => (-1.0, so_far, term),
+            _ => return None,
+        };
+        self.add(total, so_far, test)?;
+        let mut term = self.lowered(term, Sort::Number)?;
+        if sign < 0.0 {
+            term = Formula::binary(Operator::Multiply, self.lowering.constant(sign), term);
+        }
+        // Adding minus zero changes no bit of any number.
+        let term = self.guarded(test, term, -0.0);
+        let term = self.output(term);
+        match self.sums.iter_mut().find(|sum| sum.0 == total) {
+            Some((_, terms)) => terms.push(term),
+            None => self.sums.push((total, vec![term])),
+        }
+        let is_stored = self.stores.iter().any(|store| Total::Variable(store.0) == total);
+        (!is_stored).then_some(())
+    }
+
+    fn store(&mut self, access: &Reference, value: &'p Expr, test: Option<&Formula>) -> Option<()> {
+        let variable = access.variable;
+        let is_own = access.suffix == Suffix::Own
+            && matches!(
+                (variable, self.members),
+                (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch)
+            );
+        if !is_own || variable.is_built_in() || self.sums.iter().any(|sum| sum.0 == Total::Variable(variable))
+        {
+            return None;
+        }
+        let given = match value.constant() {
+            Some(constant) => Given::Constant(constant.clone()),
+            None => {
+                let sort = Sort::of(value)?;
+                let value = self.lowered(value, sort)?;
+                let value = self.guarded(test, value, 0.0);
+                Given::Output(self.output(value), sort)
+            }
+        };
+        let test = test.map(|test| self.output(test.clone()));
+        self.stores.push((variable, test, given));
+        Some(())
+    }
+}

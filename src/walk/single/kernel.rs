@@ -1,0 +1,444 @@
+//! Runs a [`Kernel`] over one asker's members, several at a time.
+//!
+//! A node for each member would cost several times its arithmetic. So each node of a formula is visited once for a
+//! chunk of members, and its arithmetic is a few vector instructions.
+
+use super::blocks::AsMembers;
+use super::datum::{Datum, Typed};
+use super::members::Members;
+use super::node::{Builder, Node, node};
+use super::numbers::{Number, finite};
+use crate::plan::{Attribute, Formula, Fused, Input, Kernel, Operator, Sort};
+use crate::program::{Expr, Query};
+use crate::value::Numbers;
+use crate::walk::Machine;
+use crate::world::{Agent, Kind, Variable, World};
+use std::array::from_fn;
+use wide::f64x8;
+
+/// The members in a chunk. The spare lanes of a last chunk hold values that mean nothing.
+pub const LANES: usize = 8;
+
+pub type Lanes = f64x8;
+
+const FAILED: f64 = f64::NAN;
+
+/// How an input that differs by member gets its values.
+pub enum Load {
+    Member(Attribute),
+    Equals(Variable, Node<Datum>),
+    Scalar(Node<f64>),
+}
+
+/// A kernel whose inputs have been built. The numbers are those of the inputs.
+pub struct Batched {
+    /// Those that are not shared have a constant here, which is never read.
+    shared: Vec<Number>,
+    shared_inputs: Vec<usize>,
+    pub(super) loads: Vec<(usize, Load)>,
+    outputs: Vec<Formula>,
+    pub(super) fused: Option<Fused>,
+    pub(super) members: AsMembers,
+    uses_offsets: bool,
+}
+
+/// Some members, with the values of the inputs for them.
+pub struct Chunk<'m> {
+    inputs: &'m mut [Lanes],
+    pub slots: &'m [u32],
+}
+
+/// The value, unless something that it was made from has failed. Taking away zero changes no bit of any number.
+#[inline(always)]
+#[expect(clippy::eq_op, reason = "the difference is NaN for what is not finite")]
+fn unless_failed(value: Lanes, source: Lanes) -> Lanes {
+    value - (source - source)
+}
+
+/// The truth values of a comparison of two sides.
+#[inline(always)]
+fn truths(mask: Lanes, a: Lanes, b: Lanes) -> Lanes {
+    unless_failed(unless_failed(mask & Lanes::ONE, a), b)
+}
+
+#[inline(always)]
+fn gather(slots: &[u32; LANES], value: impl Fn(u32) -> f64) -> Lanes {
+    let [a, b, c, d, e, f, g, h] = *slots;
+    Lanes::from([value(a), value(b), value(c), value(d), value(e), value(f), value(g), value(h)])
+}
+
+impl Chunk<'_> {
+    #[inline(always)]
+    pub fn value(&mut self, formula: &Formula) -> Lanes {
+        match *formula {
+            Formula::Input(input) => self.inputs[input],
+            Formula::Product(a, b) => self.inputs[a] * self.inputs[b],
+            _ => self.inner_value(formula),
+        }
+    }
+
+    #[inline(never)]
+    fn inner_value(&mut self, formula: &Formula) -> Lanes {
+        self.whole_value(formula)
+    }
+
+    /// The same as [`Chunk::value`], with no call for the formula's root.
+    #[inline(always)]
+    fn whole_value(&mut self, formula: &Formula) -> Lanes {
+        let (operator, sides) = match formula {
+            Formula::Binary(operator, sides) => (operator, sides),
+            Formula::Input(_) | Formula::Product(..) => return self.value(formula),
+            Formula::Choice(parts) => return self.choose(parts),
+            Formula::Unary(code, input) => return self.each([input, input], &|input, _| code(input)),
+            Formula::Let(input, parts) => {
+                self.inputs[*input] = self.value(&parts[0]);
+                return unless_failed(self.value(&parts[1]), self.inputs[*input]);
+            }
+        };
+        if let Operator::Other(code) = operator {
+            return self.each([&sides[0], &sides[1]], code);
+        }
+        let a = self.value(&sides[0]);
+        let b = self.value(&sides[1]);
+        match operator {
+            Operator::Add => a + b,
+            Operator::Subtract => a - b,
+            Operator::Multiply => a * b,
+            Operator::Divide => unless_failed(a / b, b),
+            Operator::Less => truths(a.simd_lt(b), a, b),
+            Operator::AtMost => truths(a.simd_le(b), a, b),
+            Operator::Equal => truths(a.simd_eq(b), a, b),
+            Operator::Unequal | Operator::Other(_) => truths(a.simd_ne(b), a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn choose(&mut self, [test, if_true, if_false]: &[Formula; 3]) -> Lanes {
+        let test = self.value(test);
+        let otherwise = self.value(if_false);
+        if (test & self.mask()).simd_eq(Lanes::ZERO).all() {
+            return otherwise;
+        }
+        unless_failed(test.simd_eq(Lanes::ONE).select(self.value(if_true), otherwise), test)
+    }
+
+    /// Calls a word's own code, which costs too much to spend on spare lanes.
+    #[inline(never)]
+    fn each(&mut self, [a, b]: [&Formula; 2], code: &dyn Fn(f64, f64) -> f64) -> Lanes {
+        let first = self.value(a).to_array();
+        let second = if std::ptr::eq(a, b) { first } else { self.value(b).to_array() };
+        Lanes::from(from_fn::<f64, LANES, _>(|lane| {
+            let is_sound = lane < self.slots.len() && first[lane].is_finite() && second[lane].is_finite();
+            if is_sound { code(first[lane], second[lane]) } else { FAILED }
+        }))
+    }
+
+    /// All bits for the lanes of members, and none for the spare ones.
+    #[inline(always)]
+    pub fn mask(&self) -> Lanes {
+        const SET: f64 = f64::from_bits(u64::MAX);
+        const SET_THEN_CLEAR: [[f64; LANES]; 2] = [[SET; LANES], [0.0; LANES]];
+        let lanes = &SET_THEN_CLEAR.as_flattened()[LANES - self.slots.len().min(LANES)..];
+        Lanes::from(*lanes.first_chunk::<LANES>().expect("there are two chunks"))
+    }
+}
+
+/// A variable of some members of a kind.
+#[inline(always)]
+fn variable(world: &World, kind: Kind, slots: &[u32; LANES], variable: Variable, sort: Sort) -> Lanes {
+    let is_stored_by_slot =
+        matches!((variable, kind), (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch));
+    if let (Some(Numbers::Each(all)), true, Sort::Number) =
+        (world.stored_numbers(variable), is_stored_by_slot, sort)
+    {
+        return gather(slots, |slot| all[slot as usize]);
+    }
+    variable_in_any_form(world, kind, slots, variable, sort)
+}
+
+#[inline(never)]
+fn variable_in_any_form(
+    world: &World,
+    kind: Kind,
+    slots: &[u32; LANES],
+    variable: Variable,
+    sort: Sort,
+) -> Lanes {
+    Lanes::from(slots.map(|slot| {
+        let member = Agent { kind, slot };
+        let value = match (variable.axis(), sort) {
+            (Some(axis), Sort::Number) => Some(world.point(member)[axis]),
+            (Some(_), Sort::Truth) => None,
+            (None, Sort::Number) => world.number(variable, world.own_slot(variable, member)),
+            (None, Sort::Truth) => {
+                bool::read(world, variable, world.own_slot(variable, member)).map(f64::from)
+            }
+        };
+        value.unwrap_or(FAILED)
+    }))
+}
+
+impl Batched {
+    #[inline(always)]
+    pub(super) fn shared(&self, input: usize, world: &World, machine: &mut Machine) -> Option<f64> {
+        self.shared[input].get(world, machine)
+    }
+
+    #[inline(always)]
+    fn want_offsets(&self, members: &mut Members, world: &World, machine: &Machine) {
+        if self.uses_offsets {
+            members.want_offsets(world, self.members.kind, machine.turn.agent());
+        }
+    }
+
+    /// Works out what all members share.
+    #[inline(always)]
+    fn prepare(&self, members: &mut Members, world: &World, machine: &mut Machine) {
+        self.want_offsets(members, world, machine);
+        let inputs = members.pad(self.shared.len(), self.uses_offsets);
+        for &input in &self.shared_inputs {
+            inputs[input] = Lanes::splat(self.shared(input, world, machine).unwrap_or(FAILED));
+        }
+    }
+
+    /// Loads the inputs of the members from some place on. It gives none for an error that is sure to count.
+    #[inline(always)]
+    fn load<'m>(
+        &self,
+        members: &'m mut Members,
+        start: usize,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Chunk<'m>> {
+        let kind = self.members.kind;
+        let len = LANES.min(members.len() - start);
+        let (all, [xs, ys], inputs) = members.parts();
+        let slots: &[u32; LANES] = all[start..].first_chunk()?;
+        for (input, load) in &self.loads {
+            let input = &mut inputs[*input];
+            match *load {
+                Load::Member(Attribute::Offset(axis)) => {
+                    *input = Lanes::from(*if axis == 0 { xs } else { ys }[start..].first_chunk::<LANES>()?)
+                }
+                Load::Member(Attribute::Distance) => {
+                    let x = Lanes::from(*xs[start..].first_chunk::<LANES>()?);
+                    let y = Lanes::from(*ys[start..].first_chunk::<LANES>()?);
+                    *input = (x * x + y * y).sqrt();
+                }
+                Load::Member(Attribute::Stride(axis)) => {
+                    let strides = &world.turtles.directions()[axis % 2][..];
+                    *input = gather(
+                        slots,
+                        #[inline(always)]
+                        |slot| strides[slot as usize],
+                    );
+                }
+                Load::Member(Attribute::Variable(named, sort)) => {
+                    *input = variable(world, kind, slots, named, sort)
+                }
+                Load::Equals(named, ref other) => *input = self.equals(named, other, slots, world, machine),
+                Load::Scalar(ref node) => *input = self.scalars(node, &slots[..len], world, machine)?,
+            }
+        }
+        Some(Chunk { inputs, slots: &slots[..len] })
+    }
+
+    #[inline(never)]
+    fn equals(
+        &self,
+        variable: Variable,
+        other: &Node<Datum>,
+        slots: &[u32; LANES],
+        world: &World,
+        machine: &mut Machine,
+    ) -> Lanes {
+        let Some(other) = other(world, machine) else { return Lanes::splat(FAILED) };
+        let kind = self.members.kind;
+        Lanes::from(slots.map(|slot| {
+            f64::from(world.with_own(variable, Agent { kind, slot }, |own| other.equals_value(own)))
+        }))
+    }
+
+    #[inline(never)]
+    fn scalars(
+        &self,
+        node: &Node<f64>,
+        slots: &[u32],
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Lanes> {
+        self.members.visit(node, world, machine, |value_of| {
+            let mut values = [0.0; LANES];
+            for (value, &slot) in values.iter_mut().zip(slots) {
+                *value = value_of(slot)?;
+            }
+            Some(values.into())
+        })
+    }
+
+    /// Shows each chunk of members with the kernel's formulas.
+    #[inline(always)]
+    pub fn for_chunks(
+        &self,
+        members: &mut Members,
+        world: &World,
+        machine: &mut Machine,
+        mut work: impl FnMut(&mut Chunk, &[Formula]),
+    ) -> Option<()> {
+        if members.len() > 0 {
+            self.prepare(members, world, machine);
+        }
+        let mut start = 0;
+        while start < members.len() {
+            work(&mut self.load(members, start, world, machine)?, &self.outputs);
+            start += LANES;
+        }
+        Some(())
+    }
+
+    pub fn outputs(&self) -> usize {
+        self.outputs.len()
+    }
+
+    /// The sum of the members' values, in their order.
+    #[inline(always)]
+    pub fn sum(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
+        self.want_offsets(members, world, machine);
+        self.fused_sum(members, world, machine)
+            .or_else(|| self.sum_in_chunks(members, world, machine))
+            .and_then(finite)
+    }
+
+    #[inline(never)]
+    fn sum_in_chunks(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
+        let mut sum = 0.0;
+        self.for_chunks(
+            members,
+            world,
+            machine,
+            #[inline(always)]
+            |chunk, outputs| {
+                // The number of members is as good as random, so a loop over just those would be mispredicted. Adding zero
+                // changes no bit of a sum that began at zero.
+                let values = (chunk.whole_value(&outputs[0]) & chunk.mask()).to_array();
+                sum = values.into_iter().fold(sum, |sum, value| sum + value);
+            },
+        )?;
+        Some(sum)
+    }
+
+    /// The number of members that pass a test.
+    #[inline(always)]
+    pub fn count(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
+        self.want_offsets(members, world, machine);
+        match self.fused_test(members, None, world, machine) {
+            Some(count) => Some(f64::from(count as u32)),
+            None => self.count_in_chunks(members, world, machine),
+        }
+    }
+
+    #[inline(never)]
+    fn count_in_chunks(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
+        let mut counts = Lanes::ZERO;
+        self.for_chunks(
+            members,
+            world,
+            machine,
+            #[inline(always)]
+            |chunk, outputs| counts += chunk.whole_value(&outputs[0]) & chunk.mask(),
+        )?;
+        finite(counts.reduce_add())
+    }
+
+    /// Each member's value, in a vector of the pool's.
+    #[inline(never)]
+    pub fn list(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Vec<f64>> {
+        let mut values = machine.turn.pool.column();
+        self.for_chunks(members, world, machine, |chunk, outputs| {
+            values.extend(chunk.value(&outputs[0]).to_array())
+        })?;
+        values.truncate(members.len());
+        crate::maths::all_finite(&values).then_some(values)
+    }
+
+    /// The members that pass a test, in another list.
+    #[inline(never)]
+    pub fn sift(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let mut passing = machine.turn.pool.take();
+        self.want_offsets(members, world, machine);
+        let room = passing.room(members.len());
+        let len = self
+            .fused_test(members, Some(room), world, machine)
+            .or_else(|| self.sift_in_chunks(members, room, world, machine))?;
+        passing.settle(len);
+        Some(passing)
+    }
+
+    #[inline(never)]
+    fn sift_in_chunks(
+        &self,
+        members: &mut Members,
+        room: &mut [u32],
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<usize> {
+        let (mut len, mut has_failed) = (0, false);
+        self.for_chunks(members, world, machine, |chunk, outputs| {
+            let marks = chunk.value(&outputs[0]) & chunk.mask();
+            has_failed |= marks.is_nan().any();
+            let mut lanes = marks.simd_eq(Lanes::ONE).to_bitmask();
+            while lanes != 0 {
+                room[len] = chunk.slots[lanes.trailing_zeros() as usize];
+                len += 1;
+                lanes &= lanes - 1;
+            }
+        })?;
+        (!has_failed).then_some(len)
+    }
+}
+
+impl Builder<'_> {
+    /// The test or the value of a query that has a site.
+    pub fn query_block(&mut self, query: &Query, site: u32, block: &Expr, sort: Sort) -> Batched {
+        let kernel = self.planner().block(query.member_kind(), block, sort);
+        let members = self.members_of(query, site);
+        self.batched(kernel, members)
+    }
+
+    pub fn batched(&mut self, kernel: Kernel, members: AsMembers) -> Batched {
+        let fused = kernel.fused();
+        let Kernel { inputs, outputs } = kernel;
+        let mut shared: Vec<Number> = inputs.iter().map(|_| Number::Constant(0.0)).collect();
+        let (mut shared_inputs, mut loads) = (Vec::new(), Vec::new());
+        for (place, input) in inputs.iter().enumerate() {
+            match input {
+                Input::Shared(expr, sort) => {
+                    shared[place] = self.as_number(expr, *sort);
+                    shared_inputs.push(place);
+                }
+                Input::Member(attribute) => loads.push((place, Load::Member(*attribute))),
+                Input::Equals(variable, other) => {
+                    loads.push((place, Load::Equals(*variable, self.datum(other))))
+                }
+                Input::Scalar(expr, sort) => {
+                    let node =
+                        self.run_by(members.kind, |builder| builder.as_number(expr, *sort).into_node());
+                    loads.push((place, Load::Scalar(node)));
+                }
+                Input::Bound => {}
+            }
+        }
+        let uses_offsets = inputs
+            .iter()
+            .any(|input| matches!(input, Input::Member(Attribute::Offset(_) | Attribute::Distance)));
+        Batched { shared, shared_inputs, loads, outputs, fused, members, uses_offsets }
+    }
+
+    fn as_number(&mut self, expr: &Expr, sort: Sort) -> Number {
+        if sort == Sort::Number {
+            return self.number(expr);
+        }
+        let truth = self.truth(expr);
+        Number::Node(node(move |world, machine| truth(world, machine).map(f64::from)))
+    }
+}

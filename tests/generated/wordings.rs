@@ -1,0 +1,81 @@
+//! Generates the wordings that the planner rewrites: lists of agents, inlined reporters, totals and named states.
+
+use super::generator::Generator;
+
+/// The choices for each hole. Some may well fail, since errors must be the same too.
+const HOLES: [(&str, &str); 16] = [
+    // A turtle's command.
+    (
+        "$command",
+        "print $use|print $use|seta $number|let [:l $turtles] $change print $held $change print $held|let [:l $turtles] ask-turtle 1 [print $held]|let [:l $turtles] if count-turtles < 60 [hatch [print :l]]|let [:l $turtles] if a > 1 [set :l [0 1]] print $held|let [:l list-of-patches-$place] $change print (list length :l sum-of-patches-among :l [q * offset-x] :l)|let [:x 0 :y 0.1] ask-turtles-$place [$update $update] print list :x :y|let [:x 0 :y 1e308] ask-turtles-$place [let [:z $value] $update set :y :y + :z] print list :x :y|dolist [:o $turtles] [print :o $change]|print kept|ask-patches-$place [ifelse p = $state [setp $state] [if $state != p [setq q + 1]]]|if p = $state [setp $state]|setb $state",
+    ),
+    (
+        "$place",
+        "within 3|within 2|within a|around 1|around 2|here|beside|at 1 0|in-cone 4 200|within-with 3 [xcor > 0]|here-with [ycor < 3]",
+    ),
+    (
+        "$turtles",
+        "list-of-turtles-$place|list-of-turtles-$place|list-of-cats-$place|list-of-turtles-linked pals|list-of-turtles-nearest 9|(filter [:o $turtles] [$item-test])|list-of-turtles-with [offset-length < 3]",
+    ),
+    (
+        "$use",
+        "length $turtles|empty? $turtles|$turtles|safe-pick|pick $turtles|first $turtles|sum-of-list map [:o $turtles] [$item]|map [:o $turtles] [$item]|sum-of-list values-of-turtles-$place [$value]|pick list-of-patches-$place|filter [:o list-of-patches-$place] [(p-of :o) = p or (xcor-of :o) > 1]|one-of-turtles-among $turtles|$number|$number",
+    ),
+    (
+        "$held",
+        "length :l|:l|:l = 0|empty? :l|ifelse-report empty? :l [0] [list pick :l last :l]|sum-of-turtles-among :l [$value]|sum-of-cats-among-with :l [$test] [offset-y]|max-one-of-turtles-among :l [$value]|one-of-turtles-among :l|sum-of-turtles-among :l [a / length :l]|count-turtles-among-with :l [count-turtles-among :l > a]|length filter [:o :l] [$item-test]|filter [:o :l] [alive?-of :o]|sum-of-list map [:o :l] [(a-of :o) + length :l]|count-turtles-with [member? who :l]",
+    ),
+    (
+        "$change",
+        "||fd 1|kill one-of-turtles-within 3|ask-turtles-within 2 [fd 0.5 setbreed cats]|ask-turtles [together [rt 9]]",
+    ),
+    (
+        "$number",
+        "sum-of-turtles-$place [$value]|count-turtles-within-with 4 [$test]|count-turtles-around-with 1 [$test]|last who-max-of-turtles-within-with 5 [$test] [$value] mod 7|sum-of-patches-$place [q + offset-length]|sum-of-turtles-linked pals [w * $value]|sum-of-links-here [w + size]",
+    ),
+    (
+        "$item-test",
+        "(a-of :o) = a|(b-of :o) = b|(b-of :o) != $state|:o > who|(distance-to :o) < 2|$item > 1 and not (shown?-of :o) = false|a > 0 and (a-of :o) / a > 1|same? :o|(random 2) = 0",
+    ),
+    (
+        "$item",
+        "(a-of :o)|(0 - (xcor-of :o) * 0)|(:o + g)|(1 / (1 + a-of :o))|(6 / a-of :o)|(ifelse-report (a-of :o) = a [1] [0.1])|(bend (a-of :o) heading)",
+    ),
+    (
+        "$test",
+        "a = a-of myself|b = b-of myself|b != $state|p = $state|$value > $value|$value <= 1 or $test|a > 0 and 1 / a < 0.5|not $test|shown?|(distance-to myself) < 2|a > average-of-turtles [a]|(a = 1) = (who > 5)|breed = cats and k = 0|b|(random 2) = 0",
+    ),
+    (
+        "$value",
+        "a|offset-x|offset-length|dx|(0.1 * who)|($value + $value)|($value * $value)|($value - g)|($value / (1 + a))|(1 / (1e308 * a + 1))|(sin $value)|(max $value q)|(a-of myself)|(bend $value $value)|(bend a xcor)|(unused (1 / a))|(ifelse-report $test [$value] [$value])|(count-turtles-here)|(6 / a)|b",
+    ),
+    (
+        "$update",
+        "set :x :x + $term|set :x :x - $term + $term|set :y :y + $term|setg g + $term|seta-of myself (a-of myself) + $term|if $check [$update]|ifelse $check [$update] [$update]|if $check []|setb $term|setb $state|setb a > 1|seta a + 1|set :x :x + :y|setb (b-of myself)",
+    ),
+    ("$term", "1|0.1|offset-x|(0.1 * dx)|a|(0 - a)|(1 / a)|(g * 0.1)|(who * 1e306)"),
+    ("$check", "a > 1|offset-length < 2|b = $state|a = a-of myself|1 / a > 0.4"),
+    ("$state", "\"on\"|\"off\"|\"a state with a long name\"|1"),
+    ("$order", "[$command $command]|[$command $command]|[together [$command $command]]"),
+];
+
+const REPORTERS: &str = "
+to bend :x :y  let [:z :x * 0.5]  if :z > 1 [output :z - :y]  set :z :z + 1  output :z * :y end
+to unused :x output 1 end
+to same? :other output (a-of :other) = a end
+to safe-pick let [:l list-of-turtles-within 2]  if empty? :l [output -1]  output pick :l end
+to kept let [:l list-of-turtles-here]  ignore 0  let [:m list-of-turtles-around 1]  ignore 0  if a > 1 [set :m []]  output se :l :m end
+";
+
+pub fn program(generator: &mut Generator) -> String {
+    let mut code = String::from("ask-turtles $order  ask-turtles $order");
+    for filled in 0.. {
+        let Some(start) = code.find('$') else { break };
+        let (hole, choices) = HOLES.iter().find(|(hole, _)| code[start..].starts_with(hole)).unwrap();
+        let choices: Vec<_> = choices.split('|').collect();
+        // The first choices lead to no further holes, in the end.
+        let choice = if filled < 60 { generator.below(choices.len()) } else { 0 };
+        code.replace_range(start..start + hole.len(), choices[choice]);
+    }
+    format!("{}{REPORTERS}button \"go\" forever [{code}]", generator.world(30))
+}
