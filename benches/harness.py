@@ -3,6 +3,7 @@
 import functools
 import os
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,3 +55,32 @@ def workload(name: str, agents: int, steps: int, threads: int = 1) -> tuple[floa
     sizes = [f"--world={side}x{side}", f"--set=agents={agents}", f"--steps={steps}"]
     seconds, check = run(program, *sizes, "-e", "print timer print check", threads=threads)
     return seconds * 1e9 / (agents * steps), check
+
+
+@dataclass(frozen=True)
+class Workload:
+    model: str
+    size: str
+    steps: int
+    repeats: int
+    settings: str = ""
+
+
+WOLVES = "--set=first-sheep=1000 --set=first-wolves=500 --set=regrowth=10"
+FERTILITY = "--set=sheep-fertility=0.4 --set=wolf-fertility=0.2"
+FIELD = [
+    Workload("wolfsheep", "small", 100, 1000),
+    Workload("wolfsheep", "large", 100, 30, f"--world=100x100 {WOLVES} {FERTILITY}"),
+    Workload("flocking", "small", 100, 150),
+    Workload("flocking", "large", 100, 50, "--world=150x150 --set=birds=400 --set=sight=15"),
+    Workload("schelling", "small", 20, 700),
+    Workload("schelling", "large", 20, 70, "--world=100x100 --set=people=8000 --set=reach=2 --set=wanted=8"),
+]
+
+
+def swept(work: Workload, out: Path, *later: Path) -> float:
+    """Milliseconds for one run of a sweep, with the process's start, the monitors and the writing of the rows."""
+    design = [f"--steps={work.steps}", f"--repeats={work.repeats}", *work.settings.split()]
+    files = map(str, [BENCHES / f"field/{work.model}.logo", *later])
+    command = [binary(), "sweep", *files, *design, "--seed=1", "--threads=1", "--restart", f"--out={out}"]
+    return finished(command, subprocess.DEVNULL).milliseconds / work.repeats
