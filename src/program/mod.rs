@@ -607,6 +607,16 @@ pub struct Each {
     pub draws: bool,
 }
 
+impl Each {
+    /// Whether it is a `pick-by` whose weights depend on the list and on locals, but not on who works them out.
+    pub fn has_shared_weights(&self) -> bool {
+        let block = &self.parts[1];
+        self.over == Over::PickBy
+            && block.is_fixed()
+            && !tree::parts(block).any(|part| matches!(part.kind, ExprKind::Asker(_)))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum AskerPart {
     Who,

@@ -1,7 +1,8 @@
 //! The list words that work out a block for each item. The walker does that, and these make the result.
 
 use super::code::Outcome;
-use super::lists::{empty, listed, order};
+use super::lists::{listed, order};
+use super::weights::Weights;
 use super::*;
 use crate::value::List;
 use crate::world::Stream;
@@ -37,31 +38,9 @@ impl Over {
                 pairs.sort_by(|a, b| order(a.1, b.1));
                 listed(pairs.into_iter().map(|pair| pair.0.clone()))
             }
-            Over::PickBy => pick_by(list, &values, stream),
+            Over::PickBy => Ok(Weights::new(list, values.iter().map(n).collect())?.pick(stream)),
         }
     }
-}
-
-fn pick_by(list: &List, weights: &[Value], stream: Stream) -> Outcome {
-    let total: f64 = weights.iter().map(n).sum();
-    if list.is_empty() {
-        return Err(empty("pick-by"));
-    } else if let Some(negative) = weights.iter().find(|weight| n(weight) < 0.0) {
-        return Err(Message::new(format!("a weight of `pick-by` must be 0 or more, not {negative}")));
-    } else if !total.is_finite() {
-        return Err(Message::new("the sum of the weights of `pick-by` is too large to be a number"));
-    }
-    let mut left = stream.fraction() * total;
-    let mut chosen = None;
-    // If rounding leaves something over, the last that has any weight takes it.
-    for (item, weight) in list.iter().zip(weights).filter(|pair| n(pair.1) > 0.0) {
-        chosen = Some(item);
-        left -= n(weight);
-        if left < 0.0 {
-            break;
-        }
-    }
-    chosen.cloned().ok_or_else(|| Message::new("`pick-by` needs a weight above 0, but all are 0"))
 }
 
 const EACH: Parameter = block(":name list");

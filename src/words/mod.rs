@@ -32,6 +32,7 @@ pub mod reserved;
 mod space;
 mod tag;
 mod turtle;
+pub mod weights;
 
 pub use applying::Refusal;
 pub use code::{Action, Actor, Caller, Code, Form, Reporter};

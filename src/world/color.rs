@@ -2,7 +2,7 @@
 
 use crate::maths::Cycle;
 use crate::scene::Rgb;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 pub const COLORS: Cycle = Cycle { low: 0.0, period: 140.0 };
 pub const WHITE: f64 = 9.0;
@@ -52,14 +52,37 @@ pub fn rgb(color: f64) -> Rgb {
     SHADES[(color * FINENESS) as usize]
 }
 
+/// The lights of each colour, in tenths.
+static TENTHS: LazyLock<Vec<Rgb>> = LazyLock::new(|| {
+    (0..(COLORS.period * 10.0) as u32).map(|tenths| rgb(f64::from(tenths) / 10.0)).collect()
+});
+
+/// The side of the cubes that all mixes of lights are divided into.
+const CUBE: u8 = 16;
+
+/// The colours that may be nearest to some mix in the cube with a lowest corner.
+fn candidates(corner: Rgb) -> Vec<u16> {
+    let reach = |shade: &Rgb, gap: fn(u8, [u8; 2]) -> u8| -> u32 {
+        (0..3).map(|part| u32::from(gap(shade[part], [corner[part], corner[part] + (CUBE - 1)])).pow(2)).sum()
+    };
+    let farthest = |shade| reach(shade, |light, [low, high]| light.abs_diff(low).max(light.abs_diff(high)));
+    let enough = TENTHS.iter().map(farthest).min().unwrap_or(0);
+    let may_win = |shade| reach(shade, |light, [low, high]| light.abs_diff(light.clamp(low, high))) <= enough;
+    (0..).zip(TENTHS.iter()).filter(|(_, shade)| may_win(shade)).map(|(tenths, _)| tenths).collect()
+}
+
 /// The lowest colour, in tenths, of those that are nearest to a mix of lights.
 pub fn nearest(mix: Rgb) -> f64 {
-    static TENTHS: LazyLock<Vec<Rgb>> = LazyLock::new(|| {
-        (0..(COLORS.period * 10.0) as u32).map(|tenths| rgb(f64::from(tenths) / 10.0)).collect()
-    });
-    let gap = |shade: &Rgb| (0..3).map(|part| u32::from(shade[part].abs_diff(mix[part])).pow(2)).sum::<u32>();
-    let best = TENTHS.iter().map(gap).zip(0u32..).min();
-    best.map_or(0.0, |(_, tenths)| f64::from(tenths) / 10.0)
+    const ACROSS: usize = 256 / CUBE as usize;
+    static CUBES: LazyLock<Vec<OnceLock<Vec<u16>>>> = LazyLock::new(|| vec![OnceLock::new(); ACROSS.pow(3)]);
+    let cube = mix.iter().fold(0, |cube, light| cube * ACROSS + usize::from(light / CUBE));
+    let candidates = CUBES[cube].get_or_init(|| candidates(mix.map(|light| light / CUBE * CUBE)));
+    let best = candidates.iter().min_by_key(|&&tenths| squared_gap(TENTHS[usize::from(tenths)], mix));
+    best.map_or(0.0, |&tenths| f64::from(tenths) / 10.0)
+}
+
+fn squared_gap(a: Rgb, b: Rgb) -> u32 {
+    (0..3).map(|part| u32::from(a[part].abs_diff(b[part])).pow(2)).sum()
 }
 
 /// The shade of a colour's band that shows where `value` lies between `low` and `high`.
@@ -73,4 +96,17 @@ pub fn scale(color: f64, value: f64, low: f64, high: f64) -> f64 {
 /// The colour of the nth turtle of a batch: the middle of each band in turn.
 pub fn in_turn(place: usize) -> f64 {
     ((place + 1) % 14 * 10 + 5) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn the_nearest_colour_is_that_of_a_look_at_all(mix: [u8; 3]) {
+            let best = (0..1400).min_by_key(|&tenths| squared_gap(rgb(f64::from(tenths) / 10.0), mix));
+            assert_eq!(nearest(mix), f64::from(best.unwrap()) / 10.0);
+        }
+    }
 }

@@ -1,10 +1,13 @@
 //! `map` and its like. The block runs in a frame with a row for each item, of several agents' lists at once.
 
 use super::{Frame, Group, unset};
-use crate::program::{Each, Expr};
+use crate::program::{Each, Expr, LocalId};
 use crate::value::{Column, List, Selection, Value};
 use crate::walk::{Evaluator, Flow};
-use crate::words;
+use crate::words::{
+    self,
+    weights::{FEW_WEIGHTS, Weights},
+};
 
 /// Lists are added to a frame until it has so many rows.
 const BATCH: usize = 1024;
@@ -13,6 +16,9 @@ impl Evaluator<'_, '_> {
     pub(super) fn each(&mut self, expr: &Expr, each: &Each, lists: &Column, group: Group) -> Flow<Column> {
         let world = self.world;
         group.given(world, each.word.name(), &each.parts[0]).require(words::list(""), lists)?;
+        if let Some(picks) = self.picks_from_one_list(expr, each, lists, group)? {
+            return Ok(picks);
+        }
         let mut results = Vec::with_capacity(group.len());
         while results.len() < group.len() {
             self.machine.check_halt()?;
@@ -28,6 +34,37 @@ impl Evaluator<'_, '_> {
             }
         }
         Ok(Column::of(results))
+    }
+
+    /// A `pick-by` whose weights the whole group shares, or that an agent shares with those who had their turns before it.
+    fn picks_from_one_list(
+        &mut self,
+        expr: &Expr,
+        each: &Each,
+        lists: &Column,
+        group: Group,
+    ) -> Flow<Option<Column>> {
+        let world = self.world;
+        let Column::One(whole @ Value::List(list)) = lists else { return Ok(None) };
+        if list.len() <= FEW_WEIGHTS || !world.shortcuts.memory || !each.has_shared_weights() {
+            return Ok(None);
+        }
+        let shared = |local: &LocalId| match group.frame.locals[local.index()].pick(group.rows) {
+            Column::One(value) => Some(value),
+            _ => None,
+        };
+        let Some(mut given) = each.captures.iter().map(shared).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        given.push(whole.clone());
+        let weigh = |evaluator: &mut Self| {
+            let values = evaluator.block_values(expr, each, std::slice::from_ref(list), group.part(0..1))?;
+            let weights = (0..list.len()).filter_map(|row| values.number(row)).collect();
+            Weights::new(list, weights).map_err(|message| group.fail(world, 0, message, expr.span))
+        };
+        let weights = self.recall_for_items(expr.span, &each.parts[1], given, weigh)?;
+        let pick = |index| weights.pick_again(group.stream(world, index, expr.site));
+        Ok(Some(Column::of((0..group.len()).map(pick).collect())))
     }
 
     /// The value of the block for every item of each agent's list.

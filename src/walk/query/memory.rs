@@ -14,6 +14,7 @@ use crate::words::families::{Place, Suffix};
 use crate::words::{Effect, Reporter, State};
 use crate::world::variables::{BREED, HEADING};
 use crate::world::{Kind, Variable, World};
+use std::any::Any;
 use std::sync::Arc;
 
 /// One query takes an entry for each set of values that its askers' locals have.
@@ -172,7 +173,7 @@ struct Remembered {
     locals: Vec<Value>,
     reads: Reads,
     stamp: [u64; 4],
-    shared: Arc<Shared>,
+    answer: Arc<dyn Any + Send + Sync>,
 }
 
 #[derive(Default)]
@@ -197,27 +198,56 @@ impl Evaluator<'_, '_> {
         locals: Vec<Value>,
         work: impl FnOnce(&mut Self) -> Flow<Shared>,
     ) -> Flow<Arc<Shared>> {
+        let program = self.machine.context.program;
+        let read = |reads: &mut Reads| reads.query(program, asking.query, blocks.into_iter().flatten());
+        self.remembered(asking.span, locals, read, work)
+    }
+
+    /// What the block of a word such as `pick-by` has come to for a list. `given` has that list, and the locals that it reads.
+    pub fn recall_for_items<T: Any + Send + Sync>(
+        &mut self,
+        span: Span,
+        block: &Expr,
+        given: Vec<Value>,
+        work: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<Arc<T>> {
+        if !self.machine.memory.is_trusted {
+            return work(self).map(Arc::new);
+        }
+        let program = self.machine.context.program;
+        self.remembered(span, given, |reads| reads.expr(program, block, Kind::Turtle), work)
+    }
+
+    /// `read` notes what the answer depends on, or gives none if it must not be kept.
+    fn remembered<T: Any + Send + Sync>(
+        &mut self,
+        span: Span,
+        locals: Vec<Value>,
+        read: impl FnOnce(&mut Reads) -> Option<()>,
+        work: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<Arc<T>> {
         let world = self.world;
         let Memory { changed, entries, .. } = &mut self.machine.memory;
         let changed = std::mem::take(changed);
         entries.retain(|entry| {
             entry.reads.variables.0 & changed.0 == 0 && entry.reads.stamp(world) == entry.stamp
         });
-        if let Some(entry) = entries.iter().find(|entry| entry.query == asking.span && entry.locals == locals)
+        if let Some(entry) = entries.iter().find(|entry| entry.query == span && entry.locals == locals)
+            && let Ok(answer) = entry.answer.clone().downcast()
         {
-            return Ok(entry.shared.clone());
+            return Ok(answer);
         }
-        let shared = Arc::new(work(self)?);
+        let answer = Arc::new(work(self)?);
         // It has to be forgotten when all may have changed, even if it reads no variable.
         let mut reads = Reads { variables: Variables::one(Variable::Turtle(BREED)), ..Reads::default() };
-        if reads.query(self.machine.context.program, asking.query, blocks.into_iter().flatten()).is_some() {
+        if read(&mut reads).is_some() {
             let entries = &mut self.machine.memory.entries;
             if entries.len() == MOST_ENTRIES {
                 entries.remove(0);
             }
             let stamp = reads.stamp(world);
-            entries.push(Remembered { query: asking.span, locals, reads, stamp, shared: shared.clone() });
+            entries.push(Remembered { query: span, locals, reads, stamp, answer: answer.clone() });
         }
-        Ok(shared)
+        Ok(answer)
     }
 }

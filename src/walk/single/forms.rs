@@ -3,10 +3,12 @@
 use super::datum::{Datum, Typed};
 use super::node::{Builder, Node, Type, node};
 use super::numbers::Number;
+use super::truths::is_leaf;
 use crate::program::{Each, Expr, ExprKind, Guard, Reference};
 use crate::value::Value;
 use crate::walk::Machine;
 use crate::words::families::Suffix;
+use crate::words::weights::FEW_WEIGHTS;
 use crate::world::{Owners, World};
 
 /// An expression whose value another node hands on as its own.
@@ -49,13 +51,19 @@ impl Builder<'_> {
         node(move |world, machine| if test(world, machine)? { &first } else { &second }.get(world, machine))
     }
 
-    pub fn each<T: Typed>(&mut self, site: u32, each: &Each) -> Node<T> {
+    pub fn each<T: Typed>(&mut self, expr: &Expr, each: &Each) -> Node<T> {
+        let site = expr.site;
+        // The group walker remembers long lists of weights. It works the list out again, so that has to be cheap.
+        let by_group = (each.has_shared_weights() && is_leaf(&each.parts[0])).then(|| self.by_group(expr));
         let Each { over, item, draws, .. } = *each;
         let list = self.datum(&each.parts[0]);
         let register = self.register(item);
         let block = self.up_to(register.0 + 1, |builder| builder.datum(&each.parts[1]));
         node(move |world, machine| {
             let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
+            if let Some(by_group) = by_group.as_ref().filter(|_| list.len() > FEW_WEIGHTS) {
+                return T::take(by_group(world, machine)?);
+            }
             let stream = machine.turn.stream(site);
             let own = machine.turn.running;
             let value = |(place, value): (u64, &Value)| {

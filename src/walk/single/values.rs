@@ -122,7 +122,7 @@ impl Builder<'_> {
             ExprKind::Each(_) if let Some(list) = self.each_agent(expr) => {
                 node(move |world, machine| T::take(list(world, machine)?))
             }
-            ExprKind::Each(each) => self.each(expr.site, each),
+            ExprKind::Each(each) => self.each(expr, each),
             ExprKind::Call(call) => self.reporter(expr, call),
             ExprKind::Query(query) => self.query(expr, query),
             ExprKind::Apply {
