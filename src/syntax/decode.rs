@@ -61,7 +61,10 @@ pub fn decode_program<'a>(
     let controls =
         text.chars().filter(|each| each.is_ascii_control() && !"\t\n\r\x0b\x0c\x1a".contains(*each));
     if text.contains('\0') || controls.count() * 20 > text.len() {
-        return refuse("a binary file", as_text);
+        return refuse(
+            "a binary file",
+            &format!("{as_text}; for UTF-16 with no byte order mark, give `--encoding utf-16le`"),
+        );
     }
     let has_line = |start: &str| text.split(['\n', '\r']).any(|line| line.trim_start().starts_with(start));
     if has_line("@#$#@#$#@") || has_line("<model version=\"NetLogo") {

@@ -150,6 +150,12 @@ impl<'a> Machine<'a> {
     pub fn check_halt(&self) -> Flow {
         if self.context.halt.is_raised() { Err(Unwind::Halt(None).into()) } else { Ok(()) }
     }
+
+    /// Whether so many nested short cuts have failed that no more are tried.
+    #[inline(always)]
+    pub fn has_given_up_short_cuts(&self) -> bool {
+        !self.caution.is_tentative && self.caution.reruns == MOST_RERUNS
+    }
 }
 
 impl<A: Access> Walker<'_, '_, A> {

@@ -267,7 +267,7 @@ impl Parameter {
                 message.hint("compare the number with something, as in `energy > 0`")
             }
             (Type::List | Type::Sequence, Value::Number(0.0)) => {
-                message.hint("variables start at 0, so set this one to `[]` first")
+                message.hint("a list variable starts at 0, so set this one to `[]` first")
             }
             (Type::Number, Value::Text(text)) if find(text).is_some() => message.hint(
                 "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",

@@ -20,7 +20,7 @@ pub const WORDS: &[Word] = &[
         .help("Has one turtle run the commands, if it is alive.")
         .example("crt 3\nask-turtle 2 [print who]", "2"),
     word(&["ask-list-of-turtles"], &[list("whos"), block("commands")], Code::Form(Form::AskList))
-        .help("Has the living turtles in the list run the commands, as one group in who order.")
+        .help("Has the living turtles in the list run the commands, each once. The order of the list does not matter.")
         .example("crt 3\nask-list-of-turtles [2 0 7] [setx 5]\nprint values-of-turtles [xcor]", "[5 0 5]"),
     word(&["ask-patch-at"], &[number("dx"), number("dy"), block("commands")], Code::Form(Form::AskPatchAt))
         .help("Has the patch at an offset from the caller run the commands.")

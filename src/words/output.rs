@@ -43,7 +43,7 @@ fn range(inputs: &[Value]) -> Result<Option<[f64; 2]>, Message> {
 pub const WORDS: &[Word] = &[
     output(&["print", "show"], &[any("value")], alone(|actor, inputs| write(actor, &inputs[0], "\n")))
         .tag(Tag::Print)
-        .help("Writes a value and ends the line. The agents of a group print one after another, in who order.")
+        .help("Writes a value and ends the line. Agents that act together print one after another, in who order.")
         .example("print [1 two [3.50]]", "[1 two [3.5]]"),
     output(&["type"], &[any("value")], alone(|actor, inputs| write(actor, &inputs[0], "")))
         .help("Writes a value without ending the line.")

@@ -55,22 +55,46 @@ impl World {
 
     /// `now` is the host's time.
     pub fn save(&self, now: f64, packer: &mut Packer) -> Checked<format::World> {
+        // Every field is named here, so that a new one does not compile until someone has decided whether to save it.
+        let World {
+            topology,
+            observer,
+            background,
+            drawing,
+            plot,
+            displayed,
+            ticks,
+            timer_start,
+            seed,
+            restarts,
+            order,
+            globals: _,
+            turtles: _,
+            patches: _,
+            links: _,
+            // The program gives the schema, and the schedule saves the grabs. The rest are no part of a run.
+            schema: _,
+            grabs: _,
+            shortcuts: _,
+            budget: _,
+            clearings: _,
+        } = self;
         let turtles = self.turtles.members(EVERY_BREED);
         let links = self.links.members(EVERY_KIND);
         let ends = links.all().iter().flat_map(|link| self.links.ends(link));
         let patches = Selection::first_n(self.topology.patch_count());
         Ok(format::World {
-            size: [self.topology.x.patches, self.topology.y.patches],
-            ticks: self.ticks,
-            timer: now - self.timer_start,
-            background: self.background,
-            is_displayed: self.displayed,
+            size: [topology.x.patches, topology.y.patches],
+            ticks: *ticks,
+            timer: now - timer_start,
+            background: *background,
+            is_displayed: *displayed,
             globals: self.save_variables(Kind::Observer, Selection::one(0), packer)?.declared,
             streams: format::Streams {
-                seed: self.seed.bits(),
-                restarts: self.restarts,
-                observer: self.observer.0.bits(),
-                order: self.order.bits(),
+                seed: seed.bits(),
+                restarts: *restarts,
+                observer: observer.0.bits(),
+                order: order.bits(),
                 turtles: self.turtles.source.bits(),
                 patches: self.patches.source.bits(),
                 links: self.links.source.bits(),
@@ -91,9 +115,9 @@ impl World {
                 variables: self.save_variables(Kind::Link, links.all(), packer)?,
                 streams: pack_streams(&self.links.streams(links.all())),
             },
-            strokes: save_strokes(self.drawing.strokes().iter().flat_map(|batch| batch.iter())),
-            marks: self.drawing.marks.iter().map(save_mark).collect(),
-            plot: save_plot(&self.plot),
+            strokes: save_strokes(drawing.strokes().iter().flat_map(|batch| batch.iter())),
+            marks: drawing.marks.iter().map(save_mark).collect(),
+            plot: save_plot(plot),
         })
     }
 

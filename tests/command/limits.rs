@@ -164,8 +164,9 @@ fn memory_of_lists_and_calls() {
     // A million items take 16 MB, and a quarter more at most for the tree that holds them.
     assert_eq!(capped(&lists(95)).status, Some(0));
     refused(&lists(126), "more than 2,000 MB");
-    let calls =
-        |depth: usize| format!("to f :n if :n > 1 + who [f :n - 1] fd 0 end crt 1000000 f who + {depth}");
+    let calls = |depth: usize| {
+        format!("turns together to f :n if :n > 1 + who [f :n - 1] fd 0 end crt 1000000 f who + {depth}")
+    };
     holds(100, "at most 200,000,000 values", calls);
 }
 
@@ -188,9 +189,9 @@ fn memory_of_variables() {
             numbered(count, |n| format!("setv{n}-at 0 0 1"))
         )
     };
-    holds(29, "at most 300,000,000 values", filled);
+    holds(30, "at most 300,000,000 values", filled);
     holds(1_000_000, "at most 300,000,000 values", |count| {
-        format!("turtles-own [{}] crt {count}", numbered(289, |n| format!("v{n}")))
+        format!("turtles-own [{}] crt {count}", numbered(300, |n| format!("v{n}")))
     });
 }
 

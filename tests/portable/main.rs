@@ -62,6 +62,8 @@ fn endless_recursion_is_an_error_and_no_trap() -> bool {
     [
         "to f :n output 1 + f :n end ignore f 1",
         "to f :n if true [repeat 1 [output 1 + 2 * f :n]] end crt 3 ask-turtles [fd f who]",
+        "turns together to f :n if true [repeat 1 [output 1 + 2 * f :n]] end crt 3 ask-turtles [fd f who]",
+        "to f :n fd 1 if true [repeat 1 [output 1 + 2 * f :n]] end crt 3 ask-turtles [fd f who]",
         "to f output sum-of-turtles [f] end crt 1 ignore f",
         "to grow hatch [grow] end crt 1 grow",
     ]

@@ -44,8 +44,11 @@ impl<A: Access> Walker<'_, '_, A> {
     /// Rule 1 or rule 2.
     pub fn run_command(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
         let outer = self.machine.context.point_at(command.span);
+        let is_only_rereading = self.machine.has_given_up_short_cuts() && self.executor().is_none();
         let result = match command.pace[frame.kind] {
             Pace::Together if rows.len() > 1 => self.execute(command, frame, rows),
+            // The way through a turn takes twice the stack, of which a browser has little for a deep recursion.
+            Pace::Together if is_only_rereading => self.execute(command, frame, rows),
             Pace::Together | Pace::InTurns => self.take_turns(command, frame, rows),
         };
         self.machine.context.point_back(outer);
