@@ -38,7 +38,9 @@ let changed = (): void => {};
 
 function read(state: EditorState): Reading {
   const text = state.doc.toString();
-  const now = files.map((file, place) => (place === shown && text !== file.text ? { name: file.name, text } : file));
+  const now = files.map((file, place) =>
+    place === shown && text !== file.text ? { name: file.name, text } : file,
+  );
   return (now.length > 0 && ask("read", { files: now, shown })) || NOTHING;
 }
 
@@ -118,7 +120,8 @@ function diagnostic({ range: [from, to], mends, ...rest }: Problem, state: Edito
 }
 
 function showMends(mends: Mend[], state: EditorState): void {
-  const button = (mend: Mend): HTMLElement => make("button", { onclick: () => applyMend(mend, state) }, mend.title);
+  const button = (mend: Mend): HTMLElement =>
+    make("button", { onclick: () => applyMend(mend, state) }, mend.title);
   find("mends").replaceChildren(...mends.map(button));
 }
 
