@@ -20,6 +20,8 @@ const DEEPEST: usize = 40;
 pub struct Planner<'p> {
     pub program: &'p Program,
     pub asker: Kind,
+    /// How deep inlined calls may lie in each other. Nothing counts those against the limit on calls as they run.
+    pub calls_to_inline: usize,
 }
 
 /// What a local stands for, where that differs from member to member.
@@ -37,8 +39,8 @@ pub(super) struct Lowering<'p> {
     is_run_by_members: bool,
     inputs: Vec<Input>,
     bound: Vec<(LocalId, Binding)>,
-    /// Whether the code at hand is that of an inlined reporter, whose locals have no place on the stack.
-    is_inlined: bool,
+    /// The inlined calls round the code at hand.
+    calls: usize,
     /// Whether some members may not come to the code at hand.
     pub is_conditional: bool,
     nodes: usize,
@@ -53,7 +55,7 @@ impl<'p> Planner<'p> {
             is_run_by_members: true,
             inputs: Vec::new(),
             bound: Vec::new(),
-            is_inlined: false,
+            calls: 0,
             is_conditional: false,
             nodes: 0,
             depth: 0,
@@ -113,11 +115,12 @@ impl Lowering<'_> {
         self.bound.iter().rfind(|(known, _)| *known == local).map(|(_, binding)| binding)
     }
 
-    /// Whether it needs nothing but the asker's locals, so that it can run as it was written.
+    /// Whether it can run as it was written. In an inlined reporter a local has no place on the stack, and a call might
+    /// lead back to that reporter, whose inlining would then never end.
     fn is_closed(&self, expr: &Expr) -> bool {
-        !tree::parts(expr).any(|part| {
-            self.binding(part).is_some() || (self.is_inlined && matches!(part.kind, ExprKind::Each(_)))
-        })
+        let needs_frame =
+            |part: &Expr| self.calls > 0 && matches!(part.kind, ExprKind::Each(_) | ExprKind::Call(_));
+        !tree::parts(expr).any(|part| self.binding(part).is_some() || needs_frame(part))
     }
 
     /// The expression as the asker can work it out once for all members, if it can.
@@ -146,7 +149,6 @@ impl Lowering<'_> {
         self.depth -= 1;
         lowered.or_else(|| {
             self.inputs.truncate(inputs);
-            // A reporter's draws branch from its caller's stream, which only a real call does.
             let can_run_alone = self.is_run_by_members && !self.is_conditional && self.is_closed(expr);
             can_run_alone.then(|| self.input(Input::Scalar(expr.clone(), sort)))
         })
@@ -320,14 +322,14 @@ impl Lowering<'_> {
     ) -> Option<Formula> {
         let locals: Vec<_> =
             values.map(|(local, value)| Some((local, self.bind(value)?))).collect::<Option<_>>()?;
-        let (outer, was_inlined) = (self.bound.clone(), self.is_inlined);
+        let outer = (self.bound.clone(), self.calls);
         if is_call {
             self.bound.clear();
-            self.is_inlined = true;
+            self.calls += 1;
         }
         self.bound.extend(locals.iter().map(|(local, (binding, _))| (*local, binding.clone())));
         let inner = lower(self);
-        (self.bound, self.is_inlined) = (outer, was_inlined);
+        (self.bound, self.calls) = outer;
         locals.into_iter().try_rfold(inner?, |inner, (_, bound)| match bound {
             (Binding::Value(input, _), Some(value)) => Some(Formula::Let(input, Box::new([value, inner]))),
             _ => Some(inner),
@@ -336,7 +338,8 @@ impl Lowering<'_> {
 
     fn inlined(&mut self, call: &Call, sort: Sort) -> Option<Formula> {
         let procedure = &self.planner.program[call.procedure];
-        if procedure.draws {
+        // A reporter's draws branch from its caller's stream, which only a real call does.
+        if procedure.draws || self.calls == self.planner.calls_to_inline {
             return None;
         }
         let inputs = (0..).map(LocalId).zip(&call.inputs);

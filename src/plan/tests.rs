@@ -9,6 +9,7 @@ use crate::world::Kind;
 const HEAD: &str = "turns one-by-one globals [total] turtles-own [energy state]
     to setup create-and-do 9 [setenergy 1  setstate \"on\"] end
     to pull :offset let [:half :offset / 2] if :half > energy-of myself [output 0] output :half end
+    to endless output sum-of-turtles [endless] end
     to deep :n if :n < 1 [output 0] output deep :n - 1 end";
 
 /// Plans the last command of a turtle's procedure.
@@ -20,7 +21,10 @@ fn planned<T>(code: &str, plan: impl FnOnce(Planner, &CommandKind) -> T) -> T {
     .unwrap();
     let program: &Program = &simulation.compiled.program;
     let act = program.procedures.iter().find(|procedure| procedure.name == "act").unwrap();
-    plan(Planner { program, asker: Kind::Turtle }, &act.body.commands.last().unwrap().kind)
+    plan(
+        Planner { program, asker: Kind::Turtle, calls_to_inline: 3 },
+        &act.body.commands.last().unwrap().kind,
+    )
 }
 
 fn ignored(command: &CommandKind) -> &Expr {
@@ -50,6 +54,7 @@ fn members_work_out_alone_only_what_a_kernel_cannot() {
         ("energy + count-turtles-here", "ma"),
         ("ifelse-report energy > 0 [count-turtles-here] [0]", "a"),
         ("deep energy", "a"),
+        ("endless", "a"),
     ] {
         let kernel = planned(&format!("ignore sum-of-turtles-within 3 [{block}]"), |planner, command| {
             let ExprKind::Query(query) = &ignored(command).kind else { unreachable!() };

@@ -9,6 +9,7 @@ use super::datum::Typed;
 use super::node::{Builder, Exit, Node, node, step};
 use super::routine::Block;
 use crate::limits::{CALL_CELLS, CALL_DEPTH};
+use crate::plan::Planner;
 use crate::program::{Body, Call, Command, CommandKind, Expr, LocalId};
 use crate::walk::machine::CallStack;
 use crate::walk::{Access, Machine, Read, with_room};
@@ -99,6 +100,11 @@ fn always_outputs(block: &[Command]) -> bool {
 }
 
 impl<'p> Builder<'p> {
+    pub fn planner(&self) -> Planner<'p> {
+        let room = if self.inlining == Inlining::None { 0 } else { DEEPEST.depth - self.nesting.calls.depth };
+        Planner { program: self.program, asker: self.kind, calls_to_inline: room }
+    }
+
     /// The body of a procedure that is to be inlined here.
     fn inlined(&mut self, call: &Call) -> Option<&'p Body> {
         let body = &self.program[call.procedure].body;

@@ -4,7 +4,6 @@ use super::inline::{Inlining, MOST_COMMANDS_IN_ALL, Nesting};
 use super::lists::Held;
 use super::routine::Variant;
 use super::turn::Register;
-use crate::plan::Planner;
 use crate::program::{Expr, ExprKind, LocalId, Program};
 use crate::value::Value;
 use crate::walk::{Access, Machine};
@@ -113,10 +112,6 @@ impl<'p> Builder<'p> {
 
     pub fn register(&self, local: LocalId) -> Register {
         Register(self.nesting.frame + local.index())
-    }
-
-    pub fn planner(&self) -> Planner<'p> {
-        Planner { program: self.program, asker: self.kind }
     }
 
     /// Builds while more of the stack is in use.
