@@ -25,11 +25,14 @@ pub enum Input {
     Member(Attribute),
     /// Whether a variable of the member's equals what the asker works out, which may be any value.
     Equals(Variable, Expr),
-    /// Each member works it out by itself.
-    Scalar(Expr, Sort),
+    /// Each member works it out by itself, if it passes the tests that lead there. Those read only earlier inputs.
+    Scalar(Expr, Sort, Vec<Guard>),
     /// A local of an inlined reporter, which a [`Formula::Let`] sets.
     Bound,
 }
+
+/// A test, and the result that leads on.
+pub type Guard = (Formula, bool);
 
 /// Something that is stored for each member.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +78,18 @@ impl Formula {
             (Operator::Multiply, &Formula::Input(a), &Formula::Input(b)) => Formula::Product(a, b),
             _ => Formula::Binary(operator, Box::new([left, right])),
         }
+    }
+
+    /// Whether it reads an input of some kind.
+    pub fn reads(&self, is_sought: &dyn Fn(usize) -> bool) -> bool {
+        let parts: &[Formula] = match self {
+            Formula::Input(input) => return is_sought(*input),
+            Formula::Product(a, b) => return is_sought(*a) || is_sought(*b),
+            Formula::Unary(_, part) => std::slice::from_ref(part),
+            Formula::Binary(_, parts) | Formula::Let(_, parts) => &parts[..],
+            Formula::Choice(parts) => &parts[..],
+        };
+        parts.iter().any(|part| part.reads(is_sought))
     }
 
     pub fn choice(test: Formula, if_true: Formula, if_false: Formula) -> Formula {

@@ -1,7 +1,7 @@
 //! Turns a block into a [`Kernel`]: hoists what all members share, and inlines small reporters.
 
 use super::hoisting::{as_asker, is_same_for_all};
-use super::kernel::{Attribute, Formula, Input, Kernel, Operator, Sort};
+use super::kernel::{Attribute, Formula, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{
     AskerPart, Call, Command, CommandKind, Each, Expr, ExprKind, Kinds, LocalId, Program, Reference, tree,
 };
@@ -41,8 +41,8 @@ pub(super) struct Lowering<'p> {
     bound: Vec<(LocalId, Binding)>,
     /// The inlined calls round the code at hand.
     calls: usize,
-    /// Whether some members may not come to the code at hand.
-    pub is_conditional: bool,
+    /// The tests that decide which members come to the code at hand.
+    pub guards: Vec<Guard>,
     nodes: usize,
     depth: usize,
 }
@@ -56,7 +56,7 @@ impl<'p> Planner<'p> {
             inputs: Vec::new(),
             bound: Vec::new(),
             calls: 0,
-            is_conditional: false,
+            guards: Vec::new(),
             nodes: 0,
             depth: 0,
         }
@@ -127,7 +127,7 @@ impl Lowering<'_> {
     fn shared(&self, expr: &Expr) -> Option<Expr> {
         // A call that a test guards may never return.
         let is_guarded_call =
-            self.is_conditional && tree::parts(expr).any(|part| matches!(part.kind, ExprKind::Call(_)));
+            !self.guards.is_empty() && tree::parts(expr).any(|part| matches!(part.kind, ExprKind::Call(_)));
         if is_guarded_call || !self.is_closed(expr) {
             None
         } else if self.is_run_by_members {
@@ -149,15 +149,19 @@ impl Lowering<'_> {
         self.depth -= 1;
         lowered.or_else(|| {
             self.inputs.truncate(inputs);
-            let can_run_alone = self.is_run_by_members && !self.is_conditional && self.is_closed(expr);
-            can_run_alone.then(|| self.input(Input::Scalar(expr.clone(), sort)))
+            // A bound input has no value yet when the others are loaded.
+            let is_bound = |input| matches!(self.inputs[input], Input::Bound);
+            let has_plain_guards = !self.guards.iter().any(|(test, _)| test.reads(&is_bound));
+            let can_run_alone = self.is_run_by_members && has_plain_guards && self.is_closed(expr);
+            can_run_alone.then(|| self.input(Input::Scalar(expr.clone(), sort, self.guards.clone())))
         })
     }
 
-    pub fn conditionally<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.is_conditional, true);
+    /// Lowers code that only those members come to for whom a test has some result.
+    fn when<T>(&mut self, test: &Formula, result: bool, lower: impl FnOnce(&mut Self) -> T) -> T {
+        self.guards.push((test.clone(), result));
         let lowered = lower(self);
-        self.is_conditional = outer;
+        self.guards.pop();
         lowered
     }
 
@@ -173,17 +177,14 @@ impl Lowering<'_> {
             (ExprKind::Call(call), _) => self.inlined(call, sort),
             (ExprKind::Choice(parts), _) => {
                 let test = self.formula(&parts[0], Sort::Truth)?;
-                self.conditionally(|lowering| {
-                    Some(Formula::choice(
-                        test,
-                        lowering.formula(&parts[1], sort)?,
-                        lowering.formula(&parts[2], sort)?,
-                    ))
-                })
+                let if_true = self.when(&test, true, |lowering| lowering.formula(&parts[1], sort))?;
+                let if_false = self.when(&test, false, |lowering| lowering.formula(&parts[2], sort))?;
+                Some(Formula::choice(test, if_true, if_false))
             }
             (ExprKind::Logic { goes_on_if, sides }, Sort::Truth) => {
                 let left = self.formula(&sides[0], Sort::Truth)?;
-                let right = self.conditionally(|lowering| lowering.formula(&sides[1], Sort::Truth))?;
+                let right =
+                    self.when(&left, *goes_on_if, |lowering| lowering.formula(&sides[1], Sort::Truth))?;
                 let settled = self.constant(f64::from(!goes_on_if));
                 Some(if *goes_on_if {
                     Formula::choice(left, right, settled)
@@ -358,9 +359,9 @@ impl Lowering<'_> {
             CommandKind::If { test, blocks: [yes, no], .. } => {
                 self.formula(test, Sort::Truth).and_then(|test| {
                     let no = if no.is_empty() { rest } else { no };
-                    self.conditionally(|lowering| {
-                        Some(Formula::choice(test, lowering.output(yes, sort)?, lowering.output(no, sort)?))
-                    })
+                    let if_true = self.when(&test, true, |lowering| lowering.output(yes, sort))?;
+                    let if_false = self.when(&test, false, |lowering| lowering.output(no, sort))?;
+                    Some(Formula::choice(test, if_true, if_false))
                 })
             }
             _ => None,

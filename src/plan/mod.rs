@@ -18,7 +18,7 @@ mod updates;
 
 pub use fusion::{Fused, Term};
 pub use hoisting::as_asker;
-pub use kernel::{Attribute, Formula, Input, Kernel, Operator, Sort};
+pub use kernel::{Attribute, Formula, Guard, Input, Kernel, Operator, Sort};
 pub use lowering::Planner;
 pub use pipeline::{Pipeline, Source, stays_unchanged};
 pub use updates::{Given, Total, Updates};

@@ -52,7 +52,7 @@ fn members_work_out_alone_only_what_a_kernel_cannot() {
         ("ifelse-report state = state-of myself [1] [0]", "ess"),
         ("pull offset-x", "msbss"),
         ("energy + count-turtles-here", "ma"),
-        ("ifelse-report energy > 0 [count-turtles-here] [0]", "a"),
+        ("ifelse-report energy > 0 [count-turtles-here] [0]", "smas"),
         ("deep energy", "a"),
         ("endless", "a"),
     ] {

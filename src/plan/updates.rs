@@ -128,9 +128,12 @@ impl<'p> Flattening<'p> {
 
     /// `test` tells which members come to the commands.
     fn block(&mut self, commands: &'p [Command], test: Option<&Formula>) -> Option<()> {
-        let outer = std::mem::replace(&mut self.lowering.is_conditional, test.is_some());
+        let outer = std::mem::replace(
+            &mut self.lowering.guards,
+            test.map(|test| (test.clone(), true)).into_iter().collect(),
+        );
         commands.iter().try_for_each(|command| self.command(command, test))?;
-        self.lowering.is_conditional = outer;
+        self.lowering.guards = outer;
         Some(())
     }
 

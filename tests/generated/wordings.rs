@@ -43,7 +43,7 @@ const HOLES: [(&str, &str); 16] = [
     ),
     (
         "$test",
-        "a = a-of myself|b = b-of myself|b != $state|p = $state|$value > $value|$value <= 1 or $test|a > 0 and 1 / a < 0.5|not $test|shown?|(distance-to myself) < 2|a > average-of-turtles [a]|(a = 1) = (who > 5)|breed = cats and k = 0|b|(random 2) = 0",
+        "a = a-of myself|b = b-of myself|b != $state|p = $state|$value > $value|$value <= 1 or $test|a > 0 and 1 / a < 0.5|not $test|shown?|(distance-to myself) < 2|a > average-of-turtles [a]|(a = 1) = (who > 5)|breed = cats and k = 0|a = 0 or count-turtles-here / a > 0.5|b|(random 2) = 0",
     ),
     (
         "$value",

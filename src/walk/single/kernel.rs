@@ -8,7 +8,7 @@ use super::datum::{Datum, Typed};
 use super::members::Members;
 use super::node::{Builder, Node, node};
 use super::numbers::{Number, finite};
-use crate::plan::{Attribute, Formula, Fused, Input, Kernel, Operator, Sort};
+use crate::plan::{Attribute, Formula, Fused, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{Expr, Query};
 use crate::value::Numbers;
 use crate::walk::Machine;
@@ -27,7 +27,7 @@ const FAILED: f64 = f64::NAN;
 pub enum Load {
     Member(Attribute),
     Equals(Variable, Node<Datum>),
-    Scalar(Node<f64>),
+    Scalar(Node<f64>, Vec<Guard>),
 }
 
 /// A kernel whose inputs have been built. The numbers are those of the inputs.
@@ -214,8 +214,8 @@ impl Batched {
         let len = LANES.min(members.len() - start);
         let (all, [xs, ys], inputs) = members.parts();
         let slots: &[u32; LANES] = all[start..].first_chunk()?;
-        for (input, load) in &self.loads {
-            let input = &mut inputs[*input];
+        for (place, load) in &self.loads {
+            let input = &mut inputs[*place];
             match *load {
                 Load::Member(Attribute::Offset(axis)) => {
                     *input = Lanes::from(*if axis == 0 { xs } else { ys }[start..].first_chunk::<LANES>()?)
@@ -237,7 +237,10 @@ impl Batched {
                     *input = variable(world, kind, slots, named, sort)
                 }
                 Load::Equals(named, ref other) => *input = self.equals(named, other, slots, world, machine),
-                Load::Scalar(ref node) => *input = self.scalars(node, &slots[..len], world, machine)?,
+                Load::Scalar(ref node, ref guards) => {
+                    inputs[*place] =
+                        self.scalars(node, guards, Chunk { inputs, slots: &slots[..len] }, world, machine)?
+                }
             }
         }
         Some(Chunk { inputs, slots: &slots[..len] })
@@ -263,14 +266,24 @@ impl Batched {
     fn scalars(
         &self,
         node: &Node<f64>,
-        slots: &[u32],
+        guards: &[Guard],
+        mut chunk: Chunk,
         world: &World,
         machine: &mut Machine,
     ) -> Option<Lanes> {
+        let mut lanes = (1 << chunk.slots.len()) - 1;
+        for (test, result) in guards {
+            lanes &= chunk.value(test).simd_eq(Lanes::splat(f64::from(*result))).to_bitmask();
+        }
+        if lanes == 0 {
+            return Some(Lanes::ZERO);
+        }
         self.members.visit(node, world, machine, |value_of| {
             let mut values = [0.0; LANES];
-            for (value, &slot) in values.iter_mut().zip(slots) {
-                *value = value_of(slot)?;
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                values[lane] = value_of(chunk.slots[lane])?;
+                lanes &= lanes - 1;
             }
             Some(values.into())
         })
@@ -420,10 +433,10 @@ impl Builder<'_> {
                 Input::Equals(variable, other) => {
                     loads.push((place, Load::Equals(*variable, self.datum(other))))
                 }
-                Input::Scalar(expr, sort) => {
+                Input::Scalar(expr, sort, guards) => {
                     let node =
                         self.run_by(members.kind, |builder| builder.as_number(expr, *sort).into_node());
-                    loads.push((place, Load::Scalar(node)));
+                    loads.push((place, Load::Scalar(node, guards.clone())));
                 }
                 Input::Bound => {}
             }

@@ -9,7 +9,7 @@ use super::numbers::finite;
 use super::turn::Register;
 use crate::plan::{Given, Sort, Total, Updates};
 use crate::program::{Body, Command, LocalId, Query};
-use crate::value::Value;
+use crate::value::{Column, Value};
 use crate::walk::Machine;
 use crate::walk::query::Variables;
 use crate::world::{Kind, Variable, World};
@@ -47,6 +47,14 @@ impl Outputs<'_> {
     #[inline(always)]
     fn get(&self, output: usize, member: usize) -> f64 {
         self.values[output * self.stride + member]
+    }
+
+    fn given(&self, given: &Given, member: usize) -> Value {
+        match *given {
+            Given::Constant(ref value) => value.clone(),
+            Given::Output(output, Sort::Number) => Value::Number(self.get(output, member)),
+            Given::Output(output, Sort::Truth) => Value::Bool(self.get(output, member) == 1.0),
+        }
     }
 }
 
@@ -146,20 +154,23 @@ impl Updating {
 
     fn store(&self, outputs: &Outputs, slots: &[u32], world: &mut World, machine: &mut Machine) {
         for (variable, test, given) in &self.stores {
-            let setters = slots
-                .iter()
-                .enumerate()
-                .filter(|(member, _)| test.is_none_or(|test| outputs.get(test, *member) == 1.0));
-            for (member, &slot) in setters {
-                let value = match *given {
-                    Given::Constant(ref value) => value.clone(),
-                    Given::Output(output, Sort::Number) => Value::Number(outputs.get(output, member)),
-                    Given::Output(output, Sort::Truth) => Value::Bool(outputs.get(output, member) == 1.0),
-                };
-                match (*variable, value) {
-                    (Variable::Turtle(own), Value::Bool(truth)) => world.turtles.set_truth(own, slot, truth),
-                    (_, value) => world.set(*variable, slot, value),
+            let sets = |member| test.is_none_or(|test| outputs.get(test, member) == 1.0);
+            let setters = slots.iter().copied().enumerate().filter(|&(member, _)| sets(member));
+            match (*variable, given) {
+                (Variable::Turtle(own), &Given::Output(output, Sort::Number))
+                    if let Column::Numbers(all) = &mut world.turtles.columns[usize::from(own)] =>
+                {
+                    for (member, slot) in setters {
+                        all[slot as usize] = outputs.get(output, member);
+                    }
                 }
+                (Variable::Turtle(own), &Given::Constant(Value::Bool(truth))) => {
+                    for (_, slot) in setters {
+                        world.turtles.set_truth(own, slot, truth);
+                    }
+                }
+                _ => setters
+                    .for_each(|(member, slot)| world.set(*variable, slot, outputs.given(given, member))),
             }
             machine.memory.changed.add(Variables::one(*variable));
         }
