@@ -11,7 +11,6 @@ use crate::program::{Command, CommandKind, Expr, ExprKind, LocalId, Pace, Proced
 use crate::resolve::Compiled;
 use crate::turns::Turns;
 use crate::words::families::Suffix;
-use crate::world::variables::{COLOR, PC};
 use crate::world::{Kind, Variable};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -111,7 +110,7 @@ impl Pass<'_> {
     /// `is_member` tells that a query's members run the expression.
     fn read(&self, expr: &Expr, is_member: bool, reads: &mut Reads) {
         match &expr.kind {
-            ExprKind::Get(access) if self.is_state(access.variable) => {
+            ExprKind::Get(access) if access.variable.belongs_to(self.kind) && access.variable.is_state() => {
                 if is_member || access.suffix != Suffix::Own {
                     reads.others.entry(access.variable).or_insert(expr.span);
                 } else {
@@ -128,14 +127,5 @@ impl Pass<'_> {
             _ => {}
         }
         expr.kind.inputs().iter().for_each(|input| self.read(input, is_member, reads));
-    }
-
-    fn is_state(&self, variable: Variable) -> bool {
-        let is_own = matches!(
-            (variable, self.kind),
-            (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch)
-        );
-        is_own
-            && (variable.is_declared() || matches!(variable, Variable::Turtle(COLOR) | Variable::Patch(PC)))
     }
 }

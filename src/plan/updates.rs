@@ -213,11 +213,7 @@ impl<'p> Flattening<'p> {
 
     fn store(&mut self, access: &Reference, value: &'p Expr, test: Option<&Formula>) -> Option<()> {
         let variable = access.variable;
-        let is_own = access.suffix == Suffix::Own
-            && matches!(
-                (variable, self.members),
-                (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch)
-            );
+        let is_own = access.suffix == Suffix::Own && variable.belongs_to(self.members);
         if !is_own || variable.is_built_in() || self.sums.iter().any(|sum| sum.0 == Total::Variable(variable))
         {
             return None;

@@ -384,6 +384,11 @@ impl CommandKind {
         command_inputs!(self, iter_mut)
     }
 
+    /// Whether it is a `stop` or an `output`.
+    pub fn is_exit(&self) -> bool {
+        matches!(self, CommandKind::Stop | CommandKind::Output(_))
+    }
+
     /// The blocks that the same agent runs in the same frame.
     pub fn blocks(&self) -> &[Vec<Command>] {
         match self {

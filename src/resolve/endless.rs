@@ -32,10 +32,6 @@ fn may_die(block: &[Command], is_mortal: &impl Fn(usize) -> bool) -> bool {
         .any(|command| is_own_death(command) || calls(command).any(|call| is_mortal(call.procedure.0)))
 }
 
-fn is_exit(command: &Command) -> bool {
-    matches!(command.kind, CommandKind::Stop | CommandKind::Output(_))
-}
-
 /// Whether an agent may leave a block other than by a call for which `recurs` holds. With `is_last`, coming to the
 /// block's end leaves the procedure too.
 fn has_way_out(block: &[Command], is_last: bool, recurs: &impl Fn(&Call) -> bool) -> bool {
@@ -47,7 +43,7 @@ fn has_way_out(block: &[Command], is_last: bool, recurs: &impl Fn(&Call) -> bool
                 return blocks.iter().any(|block| has_way_out(block, true, recurs));
             }
             other
-                if is_exit(command)
+                if other.is_exit()
                     || other.blocks().iter().any(|block| has_way_out(block, false, recurs)) =>
             {
                 return true;
@@ -93,7 +89,11 @@ pub fn mark_loops(commands: &mut [Command], is_mortal: &impl Fn(usize) -> bool) 
         match &mut command.kind {
             CommandKind::Loop { test, block } => {
                 let is_true = test.as_ref().is_some_and(|test| test.constant() == Some(&Value::Bool(true)));
-                test.take_if(|_| is_true && !tree::own(block).any(is_exit) && !may_die(block, is_mortal));
+                test.take_if(|_| {
+                    is_true
+                        && !tree::own(block).any(|inner| inner.kind.is_exit())
+                        && !may_die(block, is_mortal)
+                });
             }
             CommandKind::Ask { body, .. } | CommandKind::Birth(body) => {
                 mark_loops(&mut Arc::make_mut(body).commands, is_mortal)

@@ -156,8 +156,9 @@ impl World {
 
     /// A fresh stream for putting two or more agents in a random order.
     pub fn next_order(&mut self) -> Stream {
+        let next = self.coming_order();
         self.order.advance();
-        self.order.branch(0)
+        next
     }
 
     /// What [`World::next_order`] will give.

@@ -106,6 +106,17 @@ impl Variable {
         matches!(self, Variable::Turtle(..DECLARED) | Variable::Patch(PC))
     }
 
+    /// Whether each agent of a kind has one of its own, which lies in that agent's slot.
+    #[inline(always)]
+    pub fn belongs_to(self, kind: Kind) -> bool {
+        matches!((self, kind), (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch))
+    }
+
+    /// Whether models keep an agent's state in it: a declared variable, or a colour.
+    pub fn is_state(self) -> bool {
+        self.is_declared() || matches!(self, Variable::Turtle(COLOR) | Variable::Patch(PC))
+    }
+
     /// Whether a program has declared it.
     pub fn is_declared(self) -> bool {
         match self {

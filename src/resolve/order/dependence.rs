@@ -11,7 +11,7 @@ use crate::program::{
 };
 use crate::words::families::{Place, Suffix};
 use crate::words::{Effect, State, Tag};
-use crate::world::variables::{COLOR, PC, WHO};
+use crate::world::variables::WHO;
 use crate::world::{Kind, Variable};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -69,10 +69,6 @@ struct Trace<'a> {
     view: View,
     /// Whether this is inside `one-by-one`.
     is_in_turn: bool,
-}
-
-fn is_followed(variable: Variable) -> bool {
-    variable.is_declared() || matches!(variable, Variable::Turtle(COLOR) | Variable::Patch(PC))
 }
 
 fn both(mut causes: Causes, more: &Causes) -> Causes {
@@ -191,7 +187,7 @@ impl Trace<'_> {
 
     fn set(&mut self, variable: Variable, whose: Whose, word: Span, causes: &Causes) {
         let whose = self.view.seen(variable, whose);
-        if is_followed(variable) && !(self.is_in_turn && whose == Whose::Own) {
+        if variable.is_state() && !(self.is_in_turn && whose == Whose::Own) {
             let (_, all) = self.summary.sets.entry((variable, whose)).or_insert((word, Causes::new()));
             add(all, causes);
             add(all, &self.tests);
@@ -200,7 +196,7 @@ impl Trace<'_> {
 
     fn read(&self, variable: Variable, whose: Whose, word: Span) -> Causes {
         let cause = Cause::Variable(variable, self.view.seen(variable, whose));
-        is_followed(variable).then_some((cause, word)).into_iter().collect()
+        variable.is_state().then_some((cause, word)).into_iter().collect()
     }
 
     fn block(&mut self, commands: &[Command]) {

@@ -9,7 +9,7 @@ use crate::plan::{Attribute, Fused, Term};
 use crate::value::{Column, Numbers, Value};
 use crate::walk::Machine;
 use crate::world::variables::DECLARED;
-use crate::world::{Kind, Variable, World};
+use crate::world::{Variable, World};
 
 /// The values of an attribute, by the members' slots or by their places in the list.
 #[derive(Clone, Copy, Default)]
@@ -51,8 +51,7 @@ impl Batched {
                 return Some(Stored { values: members.offsets(axis), is_by_slot: false });
             }
             (Attribute::Stride(axis), _) => &world.turtles.directions()[axis % 2][..],
-            (Attribute::Variable(variable @ Variable::Turtle(_), _), Kind::Turtle)
-            | (Attribute::Variable(variable @ Variable::Patch(_), _), Kind::Patch) => {
+            (Attribute::Variable(variable, _), kind) if variable.belongs_to(kind) => {
                 let Numbers::Each(values) = world.stored_numbers(variable)? else { return None };
                 values
             }

@@ -10,7 +10,7 @@ use super::node::{Builder, Exit, Node, node, step};
 use super::routine::Block;
 use crate::limits::{CALL_CELLS, CALL_DEPTH};
 use crate::plan::Planner;
-use crate::program::{Body, Call, Command, CommandKind, Expr, LocalId};
+use crate::program::{Body, Call, Command, CommandKind, Expr, LocalId, tree};
 use crate::walk::machine::CallStack;
 use crate::walk::{Access, Machine, Read, with_room};
 
@@ -83,13 +83,8 @@ fn count_commands(block: &[Command]) -> usize {
     block.len() + block.iter().map(inner).sum::<usize>()
 }
 
-/// Whether the agent that runs a command may come to one of some kinds within it.
-fn leads_to(command: &Command, test: fn(&CommandKind) -> bool) -> bool {
-    test(&command.kind) || command.kind.blocks().iter().flatten().any(|inner| leads_to(inner, test))
-}
-
 fn may_leave(command: &Command) -> bool {
-    leads_to(command, |kind| matches!(kind, CommandKind::Stop | CommandKind::Output(_)))
+    tree::own(std::slice::from_ref(command)).any(|inner| inner.kind.is_exit())
 }
 
 fn always_outputs(block: &[Command]) -> bool {
@@ -110,13 +105,13 @@ impl<'p> Builder<'p> {
         let body = &self.program[call.procedure].body;
         let commands = count_commands(&body.commands);
         let calls = self.nesting.calls;
-        let is_tail_call = |kind: &CommandKind| matches!(kind, CommandKind::TailCall(_));
+        let is_tail_call = |command: &Command| matches!(command.kind, CommandKind::TailCall(_));
         let fits = self.inlining != Inlining::None
             && commands <= MOST_COMMANDS.min(self.commands_to_inline)
             && calls.depth < DEEPEST.depth
             && calls.cells + usize::from(body.locals) < DEEPEST.cells
             && self.top + call.inputs.len() <= u16::MAX.into()
-            && !body.commands.iter().any(|command| leads_to(command, is_tail_call));
+            && !tree::own(&body.commands).any(is_tail_call);
         fits.then(|| {
             self.commands_to_inline -= commands;
             body

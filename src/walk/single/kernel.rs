@@ -146,10 +146,8 @@ impl Chunk<'_> {
 /// A variable of some members of a kind.
 #[inline(always)]
 fn variable(world: &World, kind: Kind, slots: &[u32; LANES], variable: Variable, sort: Sort) -> Lanes {
-    let is_stored_by_slot =
-        matches!((variable, kind), (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch));
     if let (Some(Numbers::Each(all)), true, Sort::Number) =
-        (world.stored_numbers(variable), is_stored_by_slot, sort)
+        (world.stored_numbers(variable), variable.belongs_to(kind), sort)
     {
         return gather(slots, |slot| all[slot as usize]);
     }

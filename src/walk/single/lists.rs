@@ -10,7 +10,7 @@ use super::node::{Builder, Node, node};
 use super::numbers::finite;
 use super::search::Search;
 use super::turn::{Register, TurnState};
-use super::values::name_of_patch;
+use super::values::name;
 use crate::plan::{Pipeline, Sort, Source, stays_unchanged};
 use crate::program::{Command, CommandKind, Expr, ExprKind, LocalId};
 use crate::value::{List, Value};
@@ -25,16 +25,6 @@ use crate::world::{Kind, NONE, Set, World};
 pub struct Held {
     pub register: Register,
     pub set: Set,
-}
-
-/// The name of a turtle or a patch.
-#[inline(always)]
-pub fn name(world: &World, kind: Kind, slot: u32) -> Datum {
-    if kind == Kind::Patch {
-        name_of_patch(world, slot)
-    } else {
-        Datum::Number(world.turtles.whos[slot as usize])
-    }
 }
 
 pub fn listed(items: impl Iterator<Item = Value>, world: &World, machine: &Machine) -> Option<Datum> {

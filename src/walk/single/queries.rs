@@ -7,10 +7,9 @@ use super::node::{Builder, Node, Type, node};
 use super::numbers::finite;
 use super::search::{Search, is_too_many};
 use super::truths::is_leaf;
-use super::values::name_of_patch;
+use super::values;
 use crate::plan::Sort;
 use crate::program::{Expr, ExprKind, Plan, Query};
-use crate::value::NOBODY;
 use crate::walk::query::verbs;
 use crate::words::Tag;
 use crate::words::families::{Place, Verb};
@@ -62,13 +61,7 @@ impl Builder<'_> {
             return node(move |world, machine| T::take(by_group(world, machine)?));
         }
         let choice = self.choice(expr, query);
-        node(move |world, machine| match (choice(world, machine)?, kind) {
-            (patch, Kind::Patch) => T::take(name_of_patch(world, patch)),
-            (slot, Kind::Link) if slot != NONE => T::take(Datum::Pair(world.whos_at_ends(slot))),
-            (slot, _) => {
-                T::take(Datum::Number(world.turtles.whos.get(slot as usize).copied().unwrap_or(NOBODY)))
-            }
-        })
+        node(move |world, machine| T::take(values::name(world, kind, choice(world, machine)?)))
     }
 
     fn count(&mut self, expr: &Expr, query: &Query) -> Node<f64> {

@@ -4,12 +4,11 @@ use super::datum::{Datum, Typed};
 use super::handover::Handover;
 use super::hoist::{Hoisted, hoist};
 use super::inline::Inlining;
-use super::lists::name;
 use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step};
 use super::numbers::{Number, by_shape};
 use super::routine::{Block, Statement};
 use super::truths::TestUser;
-use super::values::values;
+use super::values::{name, values};
 use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
 use crate::value::Value;
 use crate::walk::query::Variables;
@@ -87,19 +86,15 @@ impl Builder<'_> {
 
     /// What stands for a command, given the rest of its block.
     fn steps_before<A: Access>(&mut self, command: &Command, rest: &[Command]) -> Block<A> {
-        // The handover is made first, since it must not count the new local among those that are held.
-        let holding = command.new_local().filter(|_| self.inlining != Inlining::None).and_then(|_| {
-            let handover = self.handover(command);
-            Some((self.hold(command, rest)?, handover))
-        });
-        let Some((hold, handover)) = holding else { return self.steps::<A>(command) };
+        let hold = (self.inlining != Inlining::None).then(|| self.hold(command, rest)).flatten();
+        let Some(hold) = hold else { return self.steps::<A>(command) };
         let draws = command.draws;
         let step = step::<A>(move |world, machine| {
             or_decline!(hold(&world, machine));
             machine.turn.after_inputs(draws);
             Exit::Next
         });
-        Block(vec![Statement { step, changes: Variables::default(), handover }])
+        self.alone(step, command)
     }
 
     /// What stands for one command.

@@ -9,7 +9,7 @@ use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::words::{Caller, Reporter, Tag, Word};
 use crate::world::variables::{ALIVE, DECLARED};
-use crate::world::{EVERY_BREED, NONE, Point, Stream, Variable, World};
+use crate::world::{EVERY_BREED, Kind, NONE, Point, Stream, Variable, World};
 use smallvec::SmallVec;
 
 /// Whose variable a word with a suffix means.
@@ -35,8 +35,18 @@ impl Owner {
 }
 
 #[inline(always)]
-pub fn name_of_patch(world: &World, patch: u32) -> Datum {
+fn name_of_patch(world: &World, patch: u32) -> Datum {
     if patch == NONE { Datum::Number(NOBODY) } else { Datum::Pair(world.topology.centre(patch)) }
+}
+
+/// The name of the agent in a slot, or of [`NONE`]. Unlike [`World::name`], it makes no list.
+#[inline(always)]
+pub fn name(world: &World, kind: Kind, slot: u32) -> Datum {
+    match kind {
+        Kind::Patch => name_of_patch(world, slot),
+        Kind::Link if slot != NONE => Datum::Pair(world.whos_at_ends(slot)),
+        _ => Datum::Number(world.turtles.whos.get(slot as usize).copied().unwrap_or(NOBODY)),
+    }
 }
 
 #[inline(always)]
