@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// A list with no more items than this is quick to go through again.
-const SHORT: usize = 64;
+pub(super) const SHORT: usize = 64;
 
 /// A list is sorted once searches have gone through it so many times, which costs about as much as the sorting.
 const SCANS: usize = 32;
@@ -23,6 +23,8 @@ pub struct Derived {
     /// The places of the items, in the order of their values. Of equal items the first comes first.
     sorted: OnceLock<Vec<u32>>,
     results: Mutex<Vec<(Value, Value)>>,
+    /// The dictionary that a list of pairs in another order stands for.
+    pub(super) dictionary: OnceLock<List>,
 }
 
 impl List {

@@ -11,8 +11,8 @@ mod text;
 pub(crate) use budget::Budget;
 pub(crate) use column::{Column, NumberColumn, Numbers};
 pub(crate) use ids::{Ids, Selection, indices_of_ones};
-pub(crate) use list::End;
 pub use list::List;
+pub(crate) use list::{Dictionary, End};
 pub use text::Text;
 
 use std::fmt::{self, Write};
@@ -93,6 +93,27 @@ impl Value {
             out.0.push('…');
         }
         out.0
+    }
+}
+
+/// Numbers come before truth values, then strings, then lists, which compare item by item.
+pub(crate) fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
+    let rank = |value: &Value| match value {
+        Value::Number(_) => 0,
+        Value::Bool(truth) => 1 + u8::from(*truth),
+        Value::Text(_) => 3,
+        Value::List(_) => 4,
+    };
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+        (Value::Text(a), Value::Text(b)) => str::cmp(a, b),
+        (Value::List(a), Value::List(b)) => a
+            .iter()
+            .zip(b.iter())
+            .map(|(a, b)| order(a, b))
+            .find(|order| order.is_ne())
+            .unwrap_or(a.len().cmp(&b.len())),
+        _ => rank(a).cmp(&rank(b)),
     }
 }
 

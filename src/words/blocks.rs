@@ -1,10 +1,11 @@
 //! The list words that work out a block for each item. The walker does that, and these make the result.
 
 use super::code::Outcome;
-use super::lists::{listed, order};
+use super::lists::listed;
 use super::weights::Weights;
 use super::*;
 use crate::value::List;
+use crate::value::order;
 use crate::world::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,10 @@
 //! Cutting and splicing lists and strings. Each word reports a new one.
 
 use super::code::{Outcome, pure};
-use super::lists::{SEQUENCE, items, length, listed, no_item, order, text};
+use super::lists::{SEQUENCE, items, length, listed, no_item, text};
 use super::*;
 use crate::limits::TEXT_BYTES;
-use crate::value::{End, Text};
+use crate::value::{End, Text, order};
 use std::ops::{Range, RangeInclusive};
 
 /// A place as a whole number, if it is one of those allowed.

@@ -3,7 +3,7 @@
 use super::code::{Outcome, personal, pure, quick};
 use super::*;
 use crate::limits::{LIST_ITEMS, TEXT_BYTES};
-use crate::value::{Column, End, List, Text, summaries};
+use crate::value::{Column, End, List, Text, order, summaries};
 use std::collections::BTreeSet;
 
 pub const SEQUENCE: Parameter = Parameter { name: "list", kind: Type::Sequence };
@@ -111,27 +111,6 @@ fn make_list(inputs: &[Value]) -> Outcome {
     }
     List::check((count as usize).min(LIST_ITEMS + 1), 1)?;
     listed(std::iter::repeat_n(inputs[1].clone(), count as usize))
-}
-
-/// Numbers come before truth values, then strings, then lists, which compare item by item.
-pub fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
-    let rank = |value: &Value| match value {
-        Value::Number(_) => 0,
-        Value::Bool(truth) => 1 + u8::from(*truth),
-        Value::Text(_) => 3,
-        Value::List(_) => 4,
-    };
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
-        (Value::Text(a), Value::Text(b)) => str::cmp(a, b),
-        (Value::List(a), Value::List(b)) => a
-            .iter()
-            .zip(b.iter())
-            .map(|(a, b)| order(a, b))
-            .find(|order| order.is_ne())
-            .unwrap_or(a.len().cmp(&b.len())),
-        _ => rank(a).cmp(&rank(b)),
-    }
 }
 
 fn sort(inputs: &[Value]) -> Outcome {

@@ -15,6 +15,7 @@ pub mod colors;
 mod control;
 mod data;
 pub mod declarations;
+mod dictionaries;
 mod drawing;
 mod edits;
 pub mod families;
@@ -48,7 +49,7 @@ use crate::world::{Kind, Variable, variables};
 use std::{collections::HashMap, sync::LazyLock};
 
 /// The table, by area.
-pub static AREAS: [(&str, &[Word]); 18] = [
+pub static AREAS: [(&str, &[Word]); 19] = [
     ("Control", control::WORDS),
     ("Turtles", turtle::WORDS),
     ("Other agents", others::WORDS),
@@ -63,6 +64,7 @@ pub static AREAS: [(&str, &[Word]); 18] = [
     ("Lists and strings", lists::WORDS),
     ("Editing lists and strings", edits::WORDS),
     ("Lists, item by item", blocks::WORDS),
+    ("Dictionaries", dictionaries::WORDS),
     ("Tables and grids", data::WORDS),
     ("Output", output::WORDS),
     ("Drawing", drawing::WORDS),

@@ -26,6 +26,10 @@ pub enum Reports {
     /// The items of the sequence, if there is one, and the item.
     Extended,
     ListOfInputs,
+    /// The value of one of a dictionary's entries.
+    EntryValue,
+    /// The entries of a dictionary, and a pair of the first two inputs.
+    WithEntry,
     /// A list of the inputs, in which each list is replaced by its items.
     Sentence,
     /// A figure that describes the numbers of a list, such as their mean.
@@ -54,7 +58,7 @@ impl Reports {
 
     pub fn may_be_number(self) -> bool {
         use Reports::*;
-        matches!(self, Number | Summary | Extreme | FirstItem | LastItem | AnyItem)
+        matches!(self, Number | Summary | Extreme | FirstItem | LastItem | AnyItem | EntryValue)
     }
 }
 

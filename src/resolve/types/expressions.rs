@@ -61,6 +61,8 @@ fn result(word: &Word, inputs: &[Expr]) -> ValueType {
         Reports::Part => part(sequence()),
         Reports::Extended => part(sequence()) | type_of(&[Type::Any]).listed(),
         Reports::ListOfInputs => ValueType::union(all()).listed(),
+        Reports::EntryValue => sequence().any_item().last_item(),
+        Reports::WithEntry => part(sequence()) | ValueType::union(all().take(2)).listed().listed(),
         Reports::Sentence => {
             let spliced =
                 |input: ValueType| input.without(Kinds::LISTS) | input.without(Kinds::TEXT).any_item();

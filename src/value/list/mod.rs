@@ -7,12 +7,17 @@
 //! Programs mostly work at a list's ends. So the root alone may be out of balance, with a leaf as one of its
 //! halves, and adding or removing an item there copies only that leaf.
 
+mod dictionary;
+
+pub(crate) use dictionary::Dictionary;
+
 use super::Value;
 use super::budget::{Budget, Charge};
 use super::derived::Derived;
 use crate::diagnostic::Message;
 use crate::limits::{LIST_DEPTH, LIST_ITEMS, spelled};
 use once_cell::race::OnceBox;
+use std::sync::atomic::AtomicBool;
 use std::{fmt, ops::Range};
 use triomphe::ThinArc;
 
@@ -23,7 +28,8 @@ const LEAF: usize = 32;
 #[derive(Clone)]
 pub struct List(ThinArc<Header, Value>);
 
-/// A leaf's values are its items, and a branch's are its two halves.
+/// A leaf's values are its items. A branch's are its two halves and then the first key of each, by which a
+/// dictionary is searched.
 struct Header {
     len: u32,
     /// Items at every depth. Sharing lets this double at no cost, but printing would pay for it.
@@ -32,6 +38,8 @@ struct Header {
     depth: u8,
     /// Of the tree: 0 for a leaf.
     height: u8,
+    /// Whether the items are known to be pairs with rising keys. If so, that is known of both halves too.
+    is_dictionary: AtomicBool,
     charge: Charge,
     derived: OnceBox<Derived>,
 }
@@ -39,7 +47,7 @@ struct Header {
 impl Header {
     /// The bytes of its block.
     fn size(&self) -> usize {
-        let values = if self.height == 0 { self.len as usize } else { 2 };
+        let values = if self.height == 0 { self.len as usize } else { 4 };
         2 * size_of::<usize>() + size_of::<Header>() + values * size_of::<Value>()
     }
 }
@@ -75,6 +83,7 @@ fn leaf<'a>(len: usize, item: impl Fn(usize) -> &'a Value) -> List {
         weight: weight as u32,
         depth: depth as u8,
         height: 0,
+        is_dictionary: AtomicBool::new(false),
         charge: Charge::default(),
         derived: OnceBox::new(),
     };
@@ -88,10 +97,13 @@ fn branch(front: List, back: List) -> List {
         weight: a.weight + b.weight,
         depth: a.depth.max(b.depth),
         height: a.height.max(b.height) + 1,
+        is_dictionary: AtomicBool::new(false),
         charge: Charge::default(),
         derived: OnceBox::new(),
     };
-    List(ThinArc::from_header_and_iter(header, [front, back].into_iter().map(Value::List)))
+    let [first, middle] = [&front, &back].map(|half| half.first_key().clone());
+    let values = [Value::List(front), Value::List(back), first, middle];
+    List(ThinArc::from_header_and_iter(header, values.into_iter()))
 }
 
 fn tree(items: &[Value]) -> List {
@@ -200,7 +212,7 @@ impl List {
     #[inline]
     fn halves(&self) -> Option<[&List; 2]> {
         match self.values() {
-            [Value::List(front), Value::List(back)] if self.height() > 0 => Some([front, back]),
+            [Value::List(front), Value::List(back), _, _] if self.height() > 0 => Some([front, back]),
             _ => None,
         }
     }
@@ -400,7 +412,7 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
 
-    fn is_balanced(list: &List) -> bool {
+    pub(super) fn is_balanced(list: &List) -> bool {
         list.halves()
             .is_none_or(|[a, b]| a.height().abs_diff(b.height()) <= 1 && is_balanced(a) && is_balanced(b))
     }
