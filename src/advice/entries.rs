@@ -30,8 +30,8 @@ pub fn entries(compiled: &Compiled) -> Vec<Entry<'_>> {
     entries.collect()
 }
 
-/// The expressions of monitors and charts.
-pub fn probes(compiled: &Compiled) -> Vec<&Expr> {
+/// The expressions of monitors, charts and `always`, each with who works it out.
+pub fn probes(compiled: &Compiled) -> Vec<(Kind, &Expr)> {
     let mut probes = Vec::new();
     for control in &compiled.controls {
         match control {
@@ -40,7 +40,8 @@ pub fn probes(compiled: &Compiled) -> Vec<&Expr> {
             _ => {}
         }
     }
-    probes
+    let tests = compiled.invariants.iter().map(|invariant| (invariant.kind, &*invariant.test.0));
+    probes.into_iter().map(|probe| (Kind::Observer, probe)).chain(tests).collect()
 }
 
 /// Who would run a procedure that nothing calls, if it were typed at the prompt.

@@ -91,8 +91,8 @@ pub fn stops(compiled: &Compiled) -> Stops<'_> {
     let count = compiled.program.procedures.len();
     let reached = vec![false; count];
     let mut tour = Tour { compiled, stops: Stops::default(), seen: HashSet::new(), due: Vec::new(), reached };
-    for probe in probes(compiled) {
-        tour.expr(probe, Arrival::new(Kind::Observer, compiled.program.turns));
+    for (kind, probe) in probes(compiled) {
+        tour.expr(probe, Arrival::new(kind, compiled.program.turns));
     }
     for entry in entries(compiled) {
         tour.block(

@@ -13,7 +13,7 @@ pub fn all_commands(compiled: &Compiled) -> Vec<&Command> {
 
 pub fn all_exprs(compiled: &Compiled) -> Vec<&Expr> {
     let of_commands = all_commands(compiled).into_iter().flat_map(exprs);
-    probes(compiled).into_iter().flat_map(parts).chain(of_commands).collect()
+    probes(compiled).into_iter().flat_map(|(_, probe)| parts(probe)).chain(of_commands).collect()
 }
 
 /// Some commands, and all that they lead to through blocks and procedures.

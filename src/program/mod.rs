@@ -147,9 +147,23 @@ pub enum Repetition {
     TurtlesForever,
 }
 
-/// An expression of the observer's that changes nothing.
+/// An expression that is worked out without disturbing the run.
 #[derive(Clone)]
 pub struct Probe(pub Arc<Expr>);
+
+/// An `always` declaration.
+#[derive(Clone)]
+pub struct Invariant {
+    pub label: String,
+    /// The whole declaration.
+    pub span: Span,
+    /// The test must hold for each agent of this kind.
+    pub kind: Kind,
+    pub test: Probe,
+    pub draws: bool,
+    /// The variables that the test reads, with `alive?` if it matters which turtles there are.
+    pub reads: Vec<Variable>,
+}
 
 /// A part of a program's interface.
 #[derive(Clone)]

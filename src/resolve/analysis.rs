@@ -5,11 +5,13 @@ use super::effects::{Effects, Occurrence, is_of_local, shared_change};
 use super::plan;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{
-    Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query, Reference,
+    Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query, Reference, tree,
 };
 use crate::syntax::SourceMap;
 use crate::words::families::{Place, Set, Suffix};
-use crate::words::{Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_X, READS_Y, State};
+use crate::words::{
+    Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_X, READS_Y, State, Type,
+};
 use crate::world::variables::{ALIVE, BREED};
 use crate::world::{EVERY_BREED, Kind, Variable};
 use std::{collections::HashMap, sync::Arc};
@@ -250,6 +252,10 @@ impl<'a> Analysis<'a> {
                     .iter()
                     .chain([&Effect::OnlyFor(word.callers)])
                     .for_each(|effect| effects.add(*effect, span));
+                let named = word.inputs.iter().zip(&*inputs).filter(|pair| pair.0.kind == Type::LinkVariable);
+                for number in named.filter_map(|pair| tree::number(pair.1)) {
+                    effects.add(Effect::Reads(State::Variable(Variable::Link(number as u16))), span);
+                }
                 self.exprs(inputs, effects);
             }
             ExprKind::Logic { sides, .. } => self.exprs(sides, effects),

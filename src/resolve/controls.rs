@@ -88,7 +88,7 @@ impl Compiled {
             }
             Kind::Monitor(block) => Control::Monitor {
                 label: name,
-                probe: self.probe(block.block()?, block.span, "a monitor", sources, findings)?,
+                probe: self.probe(block.block()?, block.span, sources, findings)?,
             },
             Kind::Chart(block) => {
                 Control::Chart { series: self.series(block, sources, findings)?, label: name }
@@ -96,12 +96,13 @@ impl Compiled {
             Kind::Histogram { bars, block } => Control::Histogram {
                 label: name,
                 bars: bar_count(bars).map_err(|error| findings.errors.push(error)).ok()?,
-                probe: self.probe(block.block()?, block.span, "a histogram", sources, findings)?,
+                probe: self.probe(block.block()?, block.span, sources, findings)?,
             },
             Kind::Procedure { .. }
             | Kind::Listed(_)
             | Kind::World { .. }
             | Kind::Turns(_)
+            | Kind::Always(_)
             | Kind::Data { .. }
             | Kind::Shape(_) => return None,
         })
@@ -119,7 +120,7 @@ impl Compiled {
                 Token { kind: TokenKind::Block(value), span },
             ] = pair
             {
-                return Some((label.clone(), self.probe(value, *span, "a chart", sources, findings)?));
+                return Some((label.clone(), self.probe(value, *span, sources, findings)?));
             }
             let error = Diagnostic::new(
                 pair[0].span,

@@ -247,6 +247,7 @@ impl Declared {
             | Kind::Key(_)
             | Kind::Monitor(_)
             | Kind::Chart(_)
+            | Kind::Always(_)
             | Kind::Histogram { .. } => {}
         }
         Ok(())

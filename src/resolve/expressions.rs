@@ -74,7 +74,7 @@ impl Reader<'_> {
             // As in `distance myself < 3`.
             return Err(self.too_few_inputs(word).into());
         }
-        if matches!(input.kind, Type::PatchVariable | Type::TurtleVariable) {
+        if matches!(input.kind, Type::PatchVariable | Type::TurtleVariable | Type::LinkVariable) {
             cursor.next();
             return self.variable_name(token, word, input.kind);
         }
@@ -96,10 +96,14 @@ impl Reader<'_> {
     fn variable_name(&mut self, token: &Token, word: Use, kind: Type) -> Read<Expr> {
         let (whose, hint) = match (kind, token.word().and_then(|name| self.scope.variables.get(name))) {
             (Type::PatchVariable, Some(Variable::Patch(number)))
+            | (Type::LinkVariable, Some(Variable::Link(number)))
             | (Type::TurtleVariable, Some(Variable::Turtle(number))) => {
                 return self.node(token.span, ExprKind::Constant(f64::from(*number).into()));
             }
             (Type::PatchVariable, _) => ("patch", "declare one with `patches-own [heat]`"),
+            (Type::LinkVariable, _) => {
+                ("link", "declare one with `links-own [cost]`, and set it as each link is made")
+            }
             _ => ("turtle", "write `who`, or declare one with `turtles-own [id]`"),
         };
         let message = format!("`{}` needs the name of a {whose} variable here", word.name);

@@ -6,7 +6,7 @@ use super::order::misplaced_together;
 use super::reader::Reader;
 use super::{Compiled, Findings, endless, types};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{Asked, Body, Command, CommandKind, Line, Plan, Probe, Query, Repetition};
+use crate::program::{Asked, Body, Command, CommandKind, Expr, Line, Plan, Probe, Query, Repetition};
 use crate::syntax::{SourceMap, Token};
 use crate::turns::Turns;
 use crate::words::families::{Place, QueryName, Set, Verb};
@@ -106,7 +106,7 @@ impl Compiled {
         sources: &SourceMap,
     ) -> (Option<Probe>, Findings) {
         let mut findings = Findings::default();
-        let mut probe = self.probe(tokens, span, "a value that is only looked at", sources, &mut findings);
+        let mut probe = self.probe(tokens, span, sources, &mut findings);
         if let Some(Probe(expr)) = &mut probe {
             self.infer_outside_types(types::Code::Expression(Arc::make_mut(expr)), sources, &mut findings);
         }
@@ -195,15 +195,14 @@ impl Compiled {
         Body { commands, locals: reader.most_locals, turns: Turns::ByWho, ..Body::default() }
     }
 
-    /// Reads an expression of the observer's that may not change anything. `what` names it in errors.
-    pub(super) fn probe(
+    /// Reads one whole expression, and finds its effects.
+    pub(super) fn expression(
         &self,
         tokens: &[Token],
         span: Span,
-        what: &str,
         sources: &SourceMap,
         findings: &mut Findings,
-    ) -> Option<Probe> {
+    ) -> Option<(Expr, Effects)> {
         let mut reader = Reader::new(&self.scope, sources, false);
         reader.earlier_errors = findings.errors.len();
         let read = reader.whole_expression(tokens, span);
@@ -211,15 +210,27 @@ impl Compiled {
         let mut expr = read.map_err(|error| findings.errors.push(*error)).ok()?;
         let (mut analysis, mut effects) = (Analysis::new(sources, &self.summaries), Effects::default());
         analysis.expr(&mut expr, &mut effects);
-        let before = analysis.errors.len();
+        findings.errors.append(&mut analysis.errors);
+        Some((expr, effects))
+    }
+
+    /// Reads an expression of the observer's, such as a monitor's.
+    pub(super) fn probe(
+        &self,
+        tokens: &[Token],
+        span: Span,
+        sources: &SourceMap,
+        findings: &mut Findings,
+    ) -> Option<Probe> {
+        let (expr, effects) = self.expression(tokens, span, sources, findings)?;
+        let mut analysis = Analysis::new(sources, &self.summaries);
         analysis.require_caller(Kind::Observer, &effects);
-        if let Some(error) = analysis.errors.get_mut(before).filter(|_| !effects.callers().are_none()) {
+        if let Some(error) = analysis.errors.first_mut().filter(|_| !effects.callers().are_none()) {
             error.hint = Some(
                 "ask about one turtle, as in `xcor-of 0`, or about all, as in `average-of-turtles [xcor]`"
                     .into(),
             );
         }
-        analysis.require_no_change(what, &effects);
         findings.errors.append(&mut analysis.errors);
         Some(Probe(Arc::new(expr)))
     }

@@ -49,6 +49,7 @@ fn namespace(kind: &Kind) -> &'static str {
         Kind::Button { .. } => "button",
         Kind::Key(_) => "key",
         Kind::Monitor(_) => "monitor",
+        Kind::Always(_) => "always",
         Kind::Chart(_) => "chart",
         Kind::Histogram { .. } => "histogram",
     }

@@ -13,6 +13,7 @@ mod expressions;
 mod fixed;
 mod guards;
 mod hints;
+mod invariants;
 mod lines;
 mod listing;
 mod order;
@@ -31,7 +32,7 @@ pub use types::list_of_values;
 
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::limits::ERRORS;
-use crate::program::{Control, Line, Memo, Procedure, Program};
+use crate::program::{Control, Invariant, Line, Memo, Procedure, Program};
 use crate::syntax::{DefinitionKind, Pane, SourceMap};
 use crate::world::{Kind, Schema, Variable};
 use analysis::Conflict;
@@ -46,6 +47,7 @@ pub struct Compiled {
     pub controls: Vec<Control>,
     /// For each control, the comment at the end of its line.
     pub captions: Vec<String>,
+    pub invariants: Vec<Invariant>,
     pub run_button: Option<usize>,
     /// The commands outside procedures, by source.
     pub commands: Vec<(u32, Line)>,
@@ -177,6 +179,7 @@ impl Compiled {
             schema: Arc::new(declared.schema),
             controls: Vec::new(),
             captions: Vec::new(),
+            invariants: Vec::new(),
             run_button: None,
             commands: Vec::new(),
             opening: Vec::new(),
@@ -187,6 +190,7 @@ impl Compiled {
             dependences: None,
         };
         compiled.add_controls(&current, sources, &mut findings);
+        compiled.add_invariants(&current, sources, &mut findings);
         for Part { file, .. } in
             listing.parts.iter().filter(|part| !part.is_typed && !part.file.commands.is_empty())
         {

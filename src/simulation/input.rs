@@ -84,13 +84,22 @@ pub(crate) struct Applied {
 
 impl Simulation {
     pub(crate) fn apply(&mut self, input: Input) -> Result<Applied, Error> {
-        let Some(mut history) = self.past.0.take() else { return self.perform(input) };
-        let result = history.record(self, input);
-        self.past.0 = Some(history);
-        result
+        (self.has_set_up, self.offender) = (false, None);
+        let applied = match self.past.0.take() {
+            None => self.perform(input),
+            Some(mut history) => {
+                let result = history.record(self, input);
+                self.past.0 = Some(history);
+                result
+            }
+        }?;
+        if applied.has_stepped || self.has_set_up {
+            self.check_invariants(applied.has_stepped)?;
+        }
+        Ok(applied)
     }
 
-    /// The same, with no history kept.
+    /// The same, with no history kept and no `always` tested.
     pub(super) fn perform(&mut self, input: Input) -> Result<Applied, Error> {
         let mut applied = Applied::default();
         match input {
@@ -133,7 +142,7 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// If the code fails or is halted.
+    /// If the code fails or is halted, or an `always` does not hold after `setup`.
     pub fn start(&mut self) -> Result<(), Error> {
         self.apply(Input::Start).map(drop)
     }

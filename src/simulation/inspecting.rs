@@ -33,6 +33,18 @@ impl fmt::Display for Subject {
 }
 
 impl Subject {
+    pub(super) fn of(world: &World, Agent { kind, slot }: Agent) -> Subject {
+        match kind {
+            Kind::Turtle => Subject::Turtle(world.turtles.whos[slot as usize]),
+            Kind::Patch => {
+                let [x, y] = world.topology.centre(slot);
+                Subject::Patch(x as i32, y as i32)
+            }
+            Kind::Link => Subject::Link(world.links.kind(slot), world.whos_at_ends(slot)),
+            Kind::Observer => Subject::Observer,
+        }
+    }
+
     /// None once it is dead or gone.
     pub(super) fn agent(self, world: &World) -> Option<Agent> {
         let slot = match self {

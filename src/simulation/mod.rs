@@ -8,6 +8,7 @@ mod explanation;
 mod history;
 mod input;
 mod inspecting;
+mod invariants;
 mod looking;
 mod outside;
 mod rounds;
@@ -106,6 +107,10 @@ pub struct Simulation {
     witness: Option<Arc<Mutex<Witness>>>,
     /// Only a run that was opened from a file has these.
     saved_charts: Option<Arc<Charts>>,
+    /// Whether `setup` has ended within the latest input.
+    has_set_up: bool,
+    /// The agent for which an `always` was false after the latest input.
+    offender: Option<Subject>,
 }
 
 impl Options {
@@ -170,6 +175,8 @@ impl Simulation {
             cursor: None,
             witness: None,
             saved_charts: None,
+            has_set_up: false,
+            offender: None,
         };
         settings.into_iter().try_for_each(|(name, value)| simulation.set(&name, value))?;
         Ok(simulation)
@@ -188,11 +195,12 @@ impl Simulation {
         Simulation::new(self.sources.clone(), self.listing.clone(), compiled, options)
     }
 
-    /// Works out an expression as the observer, without disturbing the run.
+    /// Works out an expression as the observer, without disturbing the run. If it changes anything, it does so on
+    /// a copy of the world.
     ///
     /// # Errors
     ///
-    /// If the expression has a mistake, would change anything, or fails.
+    /// If the expression has a mistake, or fails.
     pub fn evaluate(&self, code: &str) -> Result<Value, Error> {
         self.evaluate_named("expression", code)
     }

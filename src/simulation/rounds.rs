@@ -20,7 +20,8 @@ impl Simulation {
     ///
     /// # Errors
     ///
-    /// If the code fails or is halted. That ends its job, and leaves the world as it was at that moment.
+    /// If the code fails or is halted. That ends its job, and leaves the world as it was at that moment. An
+    /// `always` that does not hold after the step is an error too, but ends no job.
     pub fn step(&mut self) -> Result<bool, Error> {
         while self.is_opening() || self.is_run_pressed() {
             if self.round()? {
@@ -88,7 +89,11 @@ impl Simulation {
         let context = context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.witness);
         let scheduled = &mut self.schedule.jobs[place];
         match scheduled.job.advance(context, &mut self.world, is_alone).map_err(|stop| *stop) {
-            Ok(progress) => Ok((progress, progress.is_over.then(|| self.remove(place).result).flatten())),
+            Ok(progress) if progress.is_over => {
+                self.has_set_up |= !self.compiled.invariants.is_empty() && self.is_setup(place);
+                Ok((progress, self.remove(place).result))
+            }
+            Ok(progress) => Ok((progress, None)),
             Err(Unwind::StopAll) => {
                 // What has yet to begin is no job, so a `setup` that starts with `stopall` still leads to a run.
                 while !self.schedule.jobs.is_empty() {

@@ -94,6 +94,7 @@ pub enum DefinitionKind {
     Key(Token),
     Monitor(Token),
     Chart(Token),
+    Always(Token),
     Histogram { bars: Token, block: Token },
     Shape(Token),
     Data { file: String, gray: bool },

@@ -256,6 +256,7 @@ impl Reader {
             }
             Rule::key => DefinitionKind::Key(last),
             Rule::monitor => DefinitionKind::Monitor(last),
+            Rule::always => DefinitionKind::Always(last),
             Rule::chart => DefinitionKind::Chart(last),
             _ => DefinitionKind::Shape(last),
         };

@@ -86,7 +86,7 @@ fn broken_up(
             vec![Edit::before(last.span, NOTHING)]
         }
         _ if !is_own(keyword) => return None,
-        "data" | "chooser" | "histogram" => {
+        "data" | "chooser" | "histogram" | "always" => {
             let is_value = |token: &&Token| !matches!(&token.kind, TokenKind::Word(word) if word != "true" && word != "false");
             enclosed(tokens.iter().find(is_value)?)
         }

@@ -12,6 +12,7 @@
 mod access;
 mod group;
 mod machine;
+mod probes;
 mod query;
 mod schedule;
 mod single;
@@ -19,17 +20,14 @@ mod unwind;
 mod witness;
 
 pub use machine::{Context, with_room};
+pub use probes::{first_to_fail, read};
 pub use schedule::{Job, Progress, Surroundings};
 pub use unwind::{Flow, Unwind};
 pub use witness::{Event, Focus, Witness, shown};
 
-use crate::maths::{Threads, with_vector_instructions};
-use crate::program::Probe;
+use crate::maths::Threads;
 use crate::turns::Turns;
-use crate::value::Value;
-use crate::world::World;
 use access::{Access, Read, Write};
-use group::Frame;
 use machine::{CallStack, Caution};
 
 /// All that a walk changes beside the world. It lasts for one round of one job.
@@ -71,13 +69,4 @@ impl<'a, A: Access> Walker<'_, 'a, A> {
     fn executor(&mut self) -> Option<Executor<'_, 'a>> {
         Some(Walker { world: A::writable(&mut self.world)?, machine: self.machine })
     }
-}
-
-/// Works out an expression of the observer's without disturbing the world or its random streams.
-pub fn read(context: Context, world: &World, probe: &Probe) -> Flow<Value> {
-    let mut frame = Frame::observer(0);
-    frame.streams = Some(vec![world.monitor_stream()]);
-    let mut evaluator = Evaluator { world, machine: &mut Machine::new(context) };
-    let work = || with_room(|| evaluator.column(&probe.0, frame.all()));
-    Ok(with_vector_instructions(world.shortcuts.vectors, work)?.get(0))
 }

@@ -86,6 +86,11 @@ pub const DECLARATIONS: &[Declaration] = &[
         "Declares a histogram of a list of numbers, with so many bars.",
     ),
     declaration(
+        "always",
+        "always \"one to a cell\" [count-turtles-here <= 1]",
+        "Declares a test that must hold after `setup` and after every step, or else the run stops with an error. A test about one agent is made for each.",
+    ),
+    declaration(
         "shape",
         "shape wedge [[0 0.5] [0.4 -0.5] [-0.4 -0.5]]",
         "Declares a shape: the corners of a polygon in patches, nose up, or several polygons in one more pair of brackets.",

@@ -59,6 +59,21 @@ fn path_to(&Caller { world, agent, .. }: &Caller, inputs: &[Value]) -> Outcome {
     whos(world, goal.and_then(|to| network.path([agent.slot, to], world.turtles.slots())).unwrap_or_default())
 }
 
+fn path_by(&Caller { world, agent, .. }: &Caller, inputs: &[Value]) -> Outcome {
+    let (kind, variable) = (world.link_kind(n(&inputs[0]))?, n(&inputs[1]) as u16);
+    let Some(goal) = world.turtles.slot_of(n(&inputs[2])) else { return whos(world, Vec::new()) };
+    let weights = &world.links.columns[usize::from(variable)];
+    let path = world.links.network(kind).cheapest_path([agent.slot, goal], weights, world.turtles.slots());
+    let refusal = |slot| {
+        let (name, link) = (world.schema.name(Variable::Link(variable)), world.name(Kind::Link, slot));
+        let weight = weights.get(slot as usize).described();
+        Message::new(format!(
+            "`path-by` needs numbers of 0 or more, but `{name}` of the link {link} is {weight}"
+        ))
+    };
+    whos(world, path.map_err(refusal)?)
+}
+
 fn reachable(&Caller { world, agent, .. }: &Caller, inputs: &[Value]) -> Outcome {
     let network = world.links.network(world.link_kind(n(&inputs[0]))?);
     whos(world, network.reachable(agent.slot, n(&inputs[1]) as usize, world.turtles.slots()))
@@ -88,6 +103,11 @@ pub const WORDS: &[Word] = &[
         .gives(Reports::Turtles)
         .help("A shortest way along links to another turtle, as who numbers with both ends, or `[]` if there is none. Of equal ways it is the first in who order.")
         .example("links [roads]\ncrt 4\nask-turtles [link roads who + 1]\nask-turtle 3 [print path-to roads 1]", "[3 2 1]"),
+    turtle(&["path-by"], &[LINK_KIND, Parameter { name: "variable", kind: Type::LinkVariable }, number("who")], personal(path_by))
+        .effects(READS_LINKS)
+        .gives(Reports::Turtles)
+        .help("Like `path-to`, but the way with the least sum of a link variable, which must be 0 or more for every link of the kind. Of equally cheap ways it is the one that `path-to` would choose among them.")
+        .example("links [roads] links-own [toll]\ncrt 3\nask-turtles [link roads (who + 1) mod 3]\nask-roads-among [[0 2]] [settoll 5]\nask-turtle 0 [print path-by roads toll 2]", "[0 1 2]"),
     turtle(&["reachable"], &[LINK_KIND, number("hops")], personal(reachable))
         .effects(READS_LINKS)
         .gives(Reports::Turtles)

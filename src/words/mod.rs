@@ -214,6 +214,8 @@ pub enum Type {
     PatchVariable,
     /// The same for a turtle's.
     TurtleVariable,
+    /// The same for a variable of `links-own`.
+    LinkVariable,
     /// The name of a kind of link, or of a local or variable that holds one. It takes in no arithmetic.
     LinkKind,
     /// `[end1 end2]`, or `nobody`.
@@ -232,7 +234,7 @@ impl Type {
             Type::Sequence => matches!(value, Value::List(_) | Value::Text(_)),
             Type::Patch | Type::Link => value.as_number() == Some(NOBODY) || value.as_pair().is_some(),
             Type::Target => value.as_number().is_some() || value.as_pair().is_some(),
-            Type::Any | Type::PatchVariable | Type::TurtleVariable | Type::Block => true,
+            Type::Any | Type::PatchVariable | Type::TurtleVariable | Type::LinkVariable | Type::Block => true,
         }
     }
 }

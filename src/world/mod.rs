@@ -177,6 +177,16 @@ impl World {
         }
     }
 
+    /// The slots of all living agents of a kind, in their order.
+    pub fn agents_of(&self, kind: Kind) -> Ids {
+        match kind {
+            Kind::Observer => Ids::one(0),
+            Kind::Turtle => self.everyone(Set::Turtles(EVERY_BREED)),
+            Kind::Patch => self.everyone(Set::Patches),
+            Kind::Link => self.everyone(Set::Links(EVERY_KIND)),
+        }
+    }
+
     #[inline(always)]
     pub fn stream(&self, agent: Agent) -> Stream {
         with_population!(self, agent.kind, stream(agent.slot))

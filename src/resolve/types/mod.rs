@@ -236,7 +236,7 @@ impl Compiled {
             .collect();
         let mut lines: Vec<_> =
             self.commands.iter_mut().map(|(_, line)| line).chain(&mut self.opening).collect();
-        let mut probes = Vec::new();
+        let mut probes: Vec<_> = self.invariants.iter_mut().map(|invariant| &mut invariant.test).collect();
         for control in &mut self.controls {
             match control {
                 Control::Button { line, .. } | Control::Key { line, .. } => lines.push(line),

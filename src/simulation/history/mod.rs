@@ -4,6 +4,7 @@
 //! that a person can go to: just before a step begins, or after the last step before a `ca`. The end of the log is
 //! the last moment. While the present is before it there is a future, which a new input throws away.
 
+mod blame;
 mod log;
 mod snapshots;
 #[cfg(test)]

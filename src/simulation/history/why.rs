@@ -47,13 +47,18 @@ impl Simulation {
 }
 
 impl History {
-    fn last_step(&mut self, present: &Simulation, subject: Subject) -> Result<Explanation, Error> {
+    pub(super) fn start_of_last_step(&self) -> u64 {
         let timeline = self.log.timeline(self.present);
-        let start = if timeline.present > timeline.first {
+        if timeline.present > timeline.first {
             self.log.event_of(timeline.present - 1)
         } else {
             self.log.start()
-        };
+        }
+    }
+
+    fn last_step(&mut self, present: &Simulation, subject: Subject) -> Result<Explanation, Error> {
+        let timeline = self.log.timeline(self.present);
+        let start = self.start_of_last_step();
         let before = self.revisit(start, present)?;
         let witness = self.watch(&before, start..self.present, subject, Focus::Agent)?;
         let has_failed =
@@ -83,7 +88,7 @@ impl History {
         Ok(explanation)
     }
 
-    fn last_change(
+    pub(super) fn last_change(
         &mut self,
         present: &Simulation,
         subject: Subject,
@@ -164,25 +169,20 @@ impl History {
         subject: Subject,
         focus: Focus,
     ) -> Result<Witness, Error> {
-        let witness = self.watch_with(before, events.clone(), subject, focus.clone(), true)?;
+        let new = || Witness::new(Box::new(move |world| subject.agent(world)), focus.clone());
+        let witness = self.watch_with(before, events.clone(), new(), true)?;
         // Work on whole columns is done again when it fails, and would be seen twice.
-        if witness.has_seen_failure {
-            self.watch_with(before, events, subject, focus, false)
-        } else {
-            Ok(witness)
-        }
+        if witness.has_seen_failure { self.watch_with(before, events, new(), false) } else { Ok(witness) }
     }
 
-    fn watch_with(
+    pub(super) fn watch_with(
         &self,
         before: &Simulation,
         events: Range<u64>,
-        subject: Subject,
-        focus: Focus,
+        witness: Witness,
         uses_columns: bool,
     ) -> Result<Witness, Error> {
-        let new = || Witness::new(Box::new(move |world| subject.agent(world)), focus.clone());
-        let witness = Arc::new(Mutex::new(new()));
+        let witness = Arc::new(Mutex::new(witness));
         let lock = || witness.lock().unwrap_or_else(PoisonError::into_inner);
         let mut copy = before.twin();
         for event in events {
@@ -194,6 +194,6 @@ impl History {
             lock().catch_up(&copy.world);
             self.repeat(event, &mut copy)?;
         }
-        Ok(std::mem::replace(&mut *lock(), new()))
+        Ok(std::mem::replace(&mut *lock(), Witness::new(Box::new(|_| None), Focus::Agent)))
     }
 }

@@ -27,10 +27,19 @@ fn key(item: &Value) -> &Value {
     key_of(item).unwrap_or(&Value::ZERO)
 }
 
+#[inline]
+fn is_before(a: &Value, b: &Value) -> bool {
+    if let (Value::Number(a), Value::Number(b)) = (a, b) { a < b } else { order(a, b).is_lt() }
+}
+
 /// The index of a key among a leaf's entries, or else the index at which it belongs.
+///
+/// Each pair lies somewhere on the heap. A scan lets the processor fetch many at once, where a binary search would
+/// wait for one after another.
 #[inline]
 fn search(entries: &[Value], sought: &Value) -> Result<usize, usize> {
-    entries.binary_search_by(|entry| order(key(entry), sought))
+    let index = entries.iter().take_while(|entry| is_before(key(entry), sought)).count();
+    if entries.get(index).is_some_and(|entry| key(entry) == sought) { Ok(index) } else { Err(index) }
 }
 
 /// A leaf's entries, with `new` in place of the one that has a key.
@@ -60,7 +69,7 @@ impl List {
     /// Whether a key belongs in the front half of a branch.
     #[inline]
     fn is_in_front(&self, sought: &Value) -> bool {
-        order(sought, &self.values()[3]).is_lt()
+        is_before(sought, &self.values()[3])
     }
 
     fn is_dictionary(&self) -> bool {
@@ -76,7 +85,7 @@ impl List {
             }
             None => {
                 self.iter().all(|item| key_of(item).is_some())
-                    && self.iter().is_sorted_by(|a, b| order(key(a), key(b)).is_lt())
+                    && self.iter().is_sorted_by(|a, b| is_before(key(a), key(b)))
             }
         };
         if is_in_order {

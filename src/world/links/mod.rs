@@ -5,6 +5,7 @@
 //! hold it.
 
 mod adjacency;
+mod cheapest;
 mod finding;
 mod network;
 mod paths;

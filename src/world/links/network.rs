@@ -4,6 +4,7 @@
 //! A network that is read much more than it changes therefore also keeps all other ends in one array.
 
 use super::adjacency::{Adjacency, Adjacent, Linked};
+use super::cheapest::Routes;
 use super::paths::Goals;
 use crate::value::Selection;
 use crate::world::lookups::Kept;
@@ -43,6 +44,7 @@ pub struct Network {
     ranks: Kept<Ranks>,
     packings: [Packing; 2],
     pub(super) goals: Goals,
+    pub(super) routes: Routes,
 }
 
 impl Network {
@@ -102,6 +104,7 @@ impl Network {
 
     fn unpack(&mut self) {
         self.goals.forget();
+        self.routes.forget();
         for Packing { packed, looks } in &mut self.packings {
             *looks.get_mut() = 0;
             packed.update(0, |_| false);

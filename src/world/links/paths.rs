@@ -4,7 +4,7 @@ use super::Network;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The most goals that are kept for one kind of link.
-const GOALS: usize = 8;
+pub(super) const GOALS: usize = 8;
 
 /// The turtles that ways have been sought to since the links last changed.
 ///
