@@ -43,6 +43,8 @@ models![
     "vicsek",
     "schelling",
     "sugarscape",
+    "market",
+    "queue",
     "traffic",
     "ising",
     "sandpile",

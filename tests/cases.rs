@@ -15,6 +15,9 @@ use common::{Ran, starling};
 use libtest_mimic::{Arguments, Trial};
 use std::path::Path;
 
+/// The released cases that expect the refusal of something that is now allowed.
+const NO_LONGER_REFUSED: [&str; 1] = ["time-monitor-may-not-change-anything"];
+
 /// The line of each error or warning.
 fn lines_named(err: &str) -> impl Iterator<Item = &str> {
     err.lines().filter_map(|line| line.trim().strip_prefix("--> ")?.rsplit(':').nth(1))
@@ -101,6 +104,7 @@ fn main() {
                 concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/d3bc42f/cases"),
                 check_upgraded,
             ))
+            .filter(|trial| !NO_LONGER_REFUSED.contains(&trial.name()))
             .collect(),
     };
     libtest_mimic::run(&Arguments::from_args(), all).exit();

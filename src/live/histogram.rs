@@ -19,7 +19,7 @@ impl Histogram {
 
     /// The bars reach from the least number to the greatest. Whole numbers get bars of a whole width, so that
     /// each stands for equally many, and may then fill fewer.
-    pub(super) fn of(value: &Value, bars: usize) -> Result<Histogram, String> {
+    pub(crate) fn of(value: &Value, bars: usize) -> Result<Histogram, String> {
         let refusal =
             |value: &Value| format!("A histogram needs a list of numbers, not {}.", value.described());
         let Value::List(list) = value else { return Err(refusal(value)) };

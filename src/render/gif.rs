@@ -3,19 +3,14 @@
 
 use std::io::{self, Write};
 
-use super::painter::Painter;
 use super::palette::{self, ByColor};
 use super::picture::Picture;
-use super::view::View;
-use crate::scene::Scene;
 
 /// The place in each frame's palette that means "as before".
 const UNCHANGED: u8 = 0;
 
 pub(crate) struct Gif<W: Write> {
     encoder: gif::Encoder<W>,
-    painter: Painter,
-    view: View,
     shown: Picture,
     /// Hundredths of a second for each frame.
     delay: u16,
@@ -29,28 +24,17 @@ fn failed(error: gif::EncodingError) -> io::Error {
 }
 
 impl<W: Write> Gif<W> {
-    /// An empty recording of the world of `scene`, to be given one frame in every `every` steps.
-    pub(crate) fn new(
-        file: W,
-        painter: Painter,
-        scene: &Scene,
-        longest_side: Option<u32>,
-        every: u32,
-    ) -> io::Result<Gif<W>> {
-        let view = View::whole(scene, longest_side.unwrap_or_else(|| View::natural_side(scene, 500)));
+    /// An empty recording, to be given one frame in every `every` steps.
+    pub(crate) fn new(file: W, [width, height]: [u32; 2], every: u32) -> io::Result<Gif<W>> {
         let side = |pixels: u32| u16::try_from(pixels).map_err(io::Error::other);
-        let mut encoder =
-            gif::Encoder::new(file, side(view.width)?, side(view.height)?, &[]).map_err(failed)?;
+        let mut encoder = gif::Encoder::new(file, side(width)?, side(height)?, &[]).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         // The window's pace of 60 steps a second, within what browsers honour and eyes take for motion.
         let delay = (f64::from(every) * 100.0 / 60.0).round().clamp(2.0, 10.0) as u16;
-        let shown = Picture::clear(view.width, view.height);
-        Ok(Gif { encoder, painter, view, shown, delay })
+        Ok(Gif { encoder, shown: Picture::clear(width, height), delay })
     }
 
-    /// Tells whether it did: a frame whose painting is halted is left out.
-    pub(crate) fn add(&mut self, scene: &Scene) -> io::Result<bool> {
-        let Some(picture) = self.painter.paint(scene, &self.view) else { return Ok(false) };
+    pub(crate) fn add(&mut self, picture: Picture) -> io::Result<()> {
         let changes = || {
             let pairs = picture.pixels.iter().zip(&self.shown.pixels);
             pairs.map(|(new, old)| (new != old).then_some([new[0], new[1], new[2]]))
@@ -59,8 +43,8 @@ impl<W: Write> Gif<W> {
         changes().flatten().for_each(|color| *counts.entry(color).or_insert(0) += 1);
         let (colors, places) = palette::choose(counts, 255);
         let frame = gif::Frame {
-            width: self.view.width as u16,
-            height: self.view.height as u16,
+            width: picture.width as u16,
+            height: picture.height as u16,
             delay: self.delay,
             dispose: gif::DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
@@ -69,7 +53,7 @@ impl<W: Write> Gif<W> {
             ..gif::Frame::default()
         };
         self.shown = picture;
-        self.encoder.write_frame(&frame).map(|()| true).map_err(failed)
+        self.encoder.write_frame(&frame).map_err(failed)
     }
 
     /// Ends the file, and gives it back.

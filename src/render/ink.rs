@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::line::Line;
 use super::picture::Picture;
+use super::primitive::Primitive;
 use super::underlay::Underlay;
 use super::view::View;
 use crate::host::Halt;
@@ -66,11 +67,16 @@ impl Ink {
     }
 }
 
-/// Calls `draw` with a stroke's line in the picture, and with its copies across wrapped edges.
-pub(super) fn each_line(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(&Line)) {
+/// Calls `draw` with a stroke's line, and with its copies across wrapped edges.
+#[inline]
+pub(super) fn primitives(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(Primitive)) {
     let width = line_width(view) * f64::from(stroke.pen.size);
     let [right, down] = view.run(stroke.from, stroke.to);
     view.each_copy(scene, stroke.from, right.abs().max(down.abs()) + width, |[x, y]| {
-        draw(&Line::new([x, y], [x + right, y + down], width, [view.width, view.height]));
+        draw(Primitive::Lines { points: &[[x, y], [x + right, y + down]], width });
     });
+}
+
+fn each_line(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(&Line)) {
+    primitives(stroke, scene, view, |primitive| primitive.each_line(view, &mut draw));
 }

@@ -1,15 +1,12 @@
 //! Links: lines under the turtles, with arrowheads where they lead one way.
 
 use super::ink::line_width;
-use super::line::Line;
 use super::picture::Picture;
+use super::primitive::Primitive;
 use super::underlay::Underlay;
 use super::view::View;
 use crate::host::Halt;
 use crate::scene::{Connector, Scene};
-
-/// An arrowhead is filled by so many lines to each side of its middle.
-const BARBS: i32 = 4;
 
 pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, halt: &Halt) {
     if scene.links.is_empty() {
@@ -17,12 +14,19 @@ pub(super) fn paint(picture: &mut Picture, scene: &Scene, view: &View, halt: &Ha
     }
     let mut underlay = Underlay::new(view.width, view.height);
     for link in scene.links.iter().rev().take_while(|_| !halt.is_raised()) {
-        draw(&mut underlay, link, scene, view);
+        primitives(link, scene, view, |primitive| {
+            primitive.each_line(view, |line| underlay.draw(line, link.stroke.pen.color));
+        });
     }
     picture.overlay(&underlay.picture);
 }
 
-fn draw(underlay: &mut Underlay, Connector { stroke, arrow_gap }: &Connector, scene: &Scene, view: &View) {
+pub(super) fn primitives(
+    Connector { stroke, arrow_gap }: &Connector,
+    scene: &Scene,
+    view: &View,
+    mut draw: impl FnMut(Primitive),
+) {
     let hairline = line_width(view).min(1.2 * f64::from(view.density));
     let width = hairline * f64::from(stroke.pen.size);
     let [right, down] = view.run(stroke.from, stroke.to);
@@ -34,15 +38,12 @@ fn draw(underlay: &mut Underlay, Connector { stroke, arrow_gap }: &Connector, sc
             let [along, aside] = [along, aside].map(|pixels| pixels / length.max(1e-9));
             [x + along * right - aside * down, y + along * down + aside * right]
         };
-        let mut line = |from, to, width| {
-            underlay.draw(&Line::new(from, to, width, [view.width, view.height]), stroke.pen.color)
+        let Some(gap) = arrow_gap else {
+            return draw(Primitive::Lines { points: &[[x, y], [x + right, y + down]], width });
         };
-        let Some(gap) = arrow_gap else { return line([x, y], [x + right, y + down], width) };
         let tip = (length - f64::from(*gap) * view.scale).max(length / 2.0);
-        line([x, y], at(tip - head / 2.0, 0.0), width);
-        for barb in -BARBS..=BARBS {
-            let aside = 0.4 * head * f64::from(barb) / f64::from(BARBS);
-            line(at(tip - head, aside), at(tip, 0.0), hairline.max(head / 8.0));
-        }
+        draw(Primitive::Lines { points: &[[x, y], at(tip - head / 2.0, 0.0)], width });
+        let base = [-0.4, 0.4].map(|side| at(tip - head, side * head));
+        draw(Primitive::Arrowhead { tip: at(tip, 0.0), base, width: hairline.max(head / 8.0) });
     });
 }

@@ -1,5 +1,5 @@
-//! Turns a [`Scene`](crate::scene::Scene) into pixels. The window, PNG and GIF all show what one
-//! [`Painter`] made, so they look alike.
+//! Turns a [`Scene`](crate::scene::Scene) into pixels. The window, pictures and films all show what one
+//! [`Painter`] made, so they look alike. An SVG is written from the same primitives.
 
 mod cover;
 pub(crate) mod fonts;
@@ -13,7 +13,9 @@ mod palette;
 mod patches;
 mod picture;
 mod polygon;
+mod primitive;
 mod sprites;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod text;

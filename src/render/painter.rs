@@ -3,10 +3,12 @@
 use super::fonts::FindFont;
 use super::ink::Ink;
 use super::picture::Picture;
+use super::polygon::fill;
+use super::primitive::Primitive;
 use super::sprites::Stencils;
 use super::text::Letters;
 use super::view::View;
-use super::{links, marks, patches};
+use super::{links, marks, patches, svg};
 use crate::diagnostic::Error;
 use crate::host::Halt;
 use crate::scene::Scene;
@@ -36,13 +38,33 @@ impl Painter {
         self.ink.paint(&mut picture, scene, view, &self.halt);
         links::paint(&mut picture, scene, view, &self.halt);
         self.stencils.paint(&mut picture, scene, view, &self.halt);
-        marks::paint(&mut picture, scene, view, &mut self.letters, &self.halt);
+        marks::primitives(scene, view, &self.halt, |primitive, color| match primitive {
+            Primitive::Text { text, at, anchor } => {
+                self.letters.write(&mut picture, text, at, anchor, view, color)
+            }
+            Primitive::Area { polygons, opacity } => {
+                let mut stencil = fill(polygons, [0.0; 2], [view.width, view.height].map(f64::from));
+                let thin = |cover: &mut u8| *cover = (u16::from(*cover) * u16::from(opacity) / 255) as u8;
+                stencil.cover.iter_mut().for_each(thin);
+                picture.stamp(&stencil, [0, 0], color);
+            }
+            lines => lines.each_line(view, |line| picture.draw(line, color)),
+        });
         (!self.halt.is_raised()).then_some(picture)
     }
 
     /// The whole world as a PNG file. Without `longest_side` the size suits the world.
     pub(crate) fn png(&mut self, scene: &Scene, longest_side: Option<u32>) -> Result<Vec<u8>, Error> {
-        let view = View::whole(scene, longest_side.unwrap_or_else(|| View::natural_side(scene, 800)));
-        self.paint(scene, &view).ok_or_else(Error::halted)?.png(&self.halt)
+        self.png_of(scene, &View::of_picture(scene, longest_side))
+    }
+
+    pub(crate) fn png_of(&mut self, scene: &Scene, view: &View) -> Result<Vec<u8>, Error> {
+        self.paint(scene, view).ok_or_else(Error::halted)?.png(&self.halt)
+    }
+
+    /// The same picture as an SVG file.
+    pub(crate) fn svg_of(&mut self, scene: &Scene, view: &View) -> Result<Vec<u8>, Error> {
+        let file = svg::draw(scene, view, &mut self.letters, &self.halt);
+        if self.halt.is_raised() { Err(Error::halted()) } else { Ok(file.into_bytes()) }
     }
 }

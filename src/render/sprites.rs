@@ -8,9 +8,10 @@ use std::sync::Arc;
 use super::cover::{covered_pixels, one_drawn_in};
 use super::picture::{Picture, Stencil};
 use super::polygon::{Polygon, fill};
+use super::primitive::Primitive;
 use super::view::View;
 use crate::host::Halt;
-use crate::scene::{Scene, Shape, Sprite};
+use crate::scene::{Rgb, Scene, Shape, Sprite};
 
 /// Sizes and positions are rounded to this many parts of a pixel, finer than the eye sees.
 const PARTS: f64 = 4.0;
@@ -42,24 +43,22 @@ impl Stencils {
             let outlines = scene.shapes.iter().map(Outline::new).collect();
             *self = Stencils { shapes: Arc::clone(&scene.shapes), outlines, ..Stencils::default() };
         }
-        let least = least_size(scene, view);
-        let size = |sprite: &Sprite| (f64::from(sprite.size) * view.scale).clamp(least, LARGEST);
-        let mut covered = 0.0;
-        for sprite in &scene.sprites {
-            let Some(outline) = self.outlines.get(usize::from(sprite.shape)) else { continue };
-            covered += covered_pixels(scene, view, [sprite.x, sprite.y], outline.radius * size(sprite));
-        }
-        let stride = one_drawn_in(covered);
-        for sprite in scene.sprites.iter().step_by(stride).filter(|sprite| sprite.size > 0.0) {
-            if halt.is_raised() {
-                return;
-            }
-            self.draw(picture, scene, view, sprite, size(sprite));
-        }
+        let outlines = std::mem::take(&mut self.outlines);
+        each_sprite(scene, view, &outlines, halt, |sprite, outline, size| {
+            self.draw(picture, scene, view, sprite, outline, size);
+        });
+        self.outlines = outlines;
     }
 
-    fn draw(&mut self, picture: &mut Picture, scene: &Scene, view: &View, sprite: &Sprite, size: f64) {
-        let Some(outline) = self.outlines.get(usize::from(sprite.shape)) else { return };
+    fn draw(
+        &mut self,
+        picture: &mut Picture,
+        scene: &Scene,
+        view: &View,
+        sprite: &Sprite,
+        outline: &Outline,
+        size: f64,
+    ) {
         let reach = outline.radius * size + 1.0;
         view.each_copy(scene, [sprite.x, sprite.y], reach, |at| {
             if reach > LARGEST_KEPT {
@@ -90,6 +89,40 @@ impl Stencils {
             picture.stamp(stencil, [x, y].map(|part| part.div_euclid(PARTS as i64)), sprite.color);
         });
     }
+}
+
+/// Calls `draw` with each turtle that is drawn, its outline and its size in pixels.
+#[inline]
+fn each_sprite(
+    scene: &Scene,
+    view: &View,
+    outlines: &[Outline],
+    halt: &Halt,
+    mut draw: impl FnMut(&Sprite, &Outline, f64),
+) {
+    let least = least_size(scene, view);
+    let size = |sprite: &Sprite| (f64::from(sprite.size) * view.scale).clamp(least, LARGEST);
+    let mut covered = 0.0;
+    for sprite in &scene.sprites {
+        let Some(outline) = outlines.get(usize::from(sprite.shape)) else { continue };
+        covered += covered_pixels(scene, view, [sprite.x, sprite.y], outline.radius * size(sprite));
+    }
+    let shown = scene.sprites.iter().step_by(one_drawn_in(covered)).filter(|sprite| sprite.size > 0.0);
+    for sprite in shown.take_while(|_| !halt.is_raised()) {
+        let Some(outline) = outlines.get(usize::from(sprite.shape)) else { continue };
+        draw(sprite, outline, size(sprite));
+    }
+}
+
+/// The turtles exactly as they stand, with none of the rounding that stencils need.
+pub(super) fn primitives(scene: &Scene, view: &View, halt: &Halt, mut draw: impl FnMut(Primitive, Rgb)) {
+    let outlines: Vec<_> = scene.shapes.iter().map(Outline::new).collect();
+    each_sprite(scene, view, &outlines, halt, |sprite, outline, size| {
+        view.each_copy(scene, [sprite.x, sprite.y], outline.radius * size, |at| {
+            let polygons = outline.posed(size, sprite.heading, at).collect();
+            draw(Primitive::Area { polygons, opacity: u8::MAX }, sprite.color);
+        });
+    });
 }
 
 /// The size in pixels below which no turtle is drawn. A lone turtle must be easy to find, while a

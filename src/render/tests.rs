@@ -208,11 +208,11 @@ fn a_gif_plays_back_what_was_painted() {
     for (place, patch) in scene.patches.iter_mut().enumerate() {
         *patch = [(place % 31 * 2) as u8, (place / 31 * 2) as u8, 200];
     }
-    let mut gif = Gif::new(Vec::new(), Painter::default(), &scene, Some(124), 1).unwrap();
+    let mut gif = Gif::new(Vec::new(), [124, 124], 1).unwrap();
     let mut painted = Vec::new();
     for x in [0.0, 1.3, 1.3, 15.2] {
         scene.sprites = vec![turtle(SQUARE, x, 0.0, 30.0, 3.0)];
-        gif.add(&scene).unwrap();
+        gif.add(paint(&scene, 124)).unwrap();
         painted.push(paint(&scene, 124));
     }
     let file = gif.finish().unwrap();

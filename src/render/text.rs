@@ -6,10 +6,11 @@ use ab_glyph::{Font, ScaleFont};
 
 use super::fonts::{BUILT_IN, FindFont};
 use super::picture::{Picture, Stencil};
+use super::view::View;
 use crate::scene::Rgb;
 
 /// The height of a line, in points.
-const HEIGHT: f32 = 15.0;
+pub(super) const HEIGHT: f32 = 15.0;
 /// A label is cut after this many characters: no picture has room for more.
 const LONGEST: usize = 1000;
 
@@ -37,46 +38,57 @@ impl Letters {
         Letters { find_font, density: 0.0, known: HashMap::new() }
     }
 
-    /// Writes one line at `at`, or as near to it as keeps the line in the picture.
+    /// Where a line begins and ends, and its baseline: at `at`, or as near to that as keeps it in the picture.
+    pub(super) fn place(&mut self, text: &str, at: [f64; 2], anchor: Anchor, view: &View) -> ([f64; 2], f64) {
+        if self.density != view.density {
+            *self = Letters { density: view.density, ..Letters::new(self.find_font) };
+        }
+        let height = HEIGHT * view.density;
+        let advance = |character| {
+            let letter =
+                self.known.entry(character).or_insert_with(|| Letter::new(character, height, self.find_font));
+            f64::from(letter.advance)
+        };
+        let width: f64 = characters(text).map(advance).sum();
+        let at = match anchor {
+            Anchor::Start => at,
+            Anchor::Middle => [at[0] - width / 2.0, at[1] + f64::from(height) / 3.0],
+        };
+        let left = at[0].min(f64::from(view.width) - width - 2.0).max(2.0);
+        ([left, left + width], at[1].max(f64::from(height)))
+    }
+
     pub(super) fn write(
         &mut self,
         picture: &mut Picture,
         text: &str,
         at: [f64; 2],
         anchor: Anchor,
-        density: f32,
+        view: &View,
         color: Rgb,
     ) {
-        if self.density != density {
-            *self = Letters { density, ..Letters::new(self.find_font) };
-        }
-        let characters = || text.chars().take(LONGEST).map(|c| if c.is_whitespace() { ' ' } else { c });
-        let height = HEIGHT * density;
-        let mut width = 0.0;
-        for character in characters() {
-            width += self
-                .known
-                .entry(character)
-                .or_insert_with(|| Letter::new(character, height, self.find_font))
-                .advance;
-        }
-        let at = match anchor {
-            Anchor::Start => at,
-            Anchor::Middle => [at[0] - f64::from(width) / 2.0, at[1] + f64::from(height) / 3.0],
-        };
-        let left = at[0].min(f64::from(picture.width as f32 - width - 2.0)).max(2.0) as i64;
-        let base = at[1].max(f64::from(height)) as i64;
-        let is_dark = color.iter().all(|&part| part < 90);
-        let rim = if is_dark { [255; 3] } else { [0; 3] };
+        let ([left, _], base) = self.place(text, at, anchor, view);
+        let rim = rim_for(color);
         for (shift, color) in [([-1, 0], rim), ([1, 0], rim), ([0, -1], rim), ([0, 1], rim), ([0, 0], color)]
         {
-            let mut x = left;
-            for letter in characters().map(|character| &self.known[&character]) {
-                picture.stamp(&letter.stencil, [x + shift[0], base + shift[1]], color);
+            let mut x = left as i64;
+            for letter in characters(text).map(|character| &self.known[&character]) {
+                picture.stamp(&letter.stencil, [x + shift[0], base as i64 + shift[1]], color);
                 x += letter.advance as i64;
             }
         }
     }
+}
+
+/// A text as it is shown, on one line. What has no picture, and what XML cannot hold, is a space.
+pub(super) fn characters(text: &str) -> impl Iterator<Item = char> {
+    let is_blank =
+        |each: char| each.is_whitespace() || each.is_control() || matches!(each, '\u{fffe}' | '\u{ffff}');
+    text.chars().take(LONGEST).map(move |each| if is_blank(each) { ' ' } else { each })
+}
+
+pub(super) fn rim_for(color: Rgb) -> Rgb {
+    if color.iter().all(|&part| part < 90) { [255; 3] } else { [0; 3] }
 }
 
 impl Letter {

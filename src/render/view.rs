@@ -36,6 +36,16 @@ impl View {
         }
     }
 
+    /// The same for a still picture. Without `longest_side` its size suits the world.
+    pub(crate) fn of_picture(scene: &Scene, longest_side: Option<u32>) -> View {
+        View::whole(scene, longest_side.unwrap_or_else(|| View::natural_side(scene, 800)))
+    }
+
+    /// The same with another place in the middle, if one is given.
+    pub(crate) fn centred_on(self, place: Option<[f64; 2]>) -> View {
+        View { centre: place.unwrap_or(self.centre), ..self }
+    }
+
     /// The middle of the patches.
     pub(crate) fn middle(scene: &Scene) -> [f64; 2] {
         [scene.left + f64::from(scene.width) / 2.0, scene.top - f64::from(scene.height) / 2.0]

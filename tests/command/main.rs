@@ -7,6 +7,7 @@ mod agents;
 mod command_line;
 mod data;
 mod files;
+mod films;
 mod folder;
 mod limits;
 mod lsp;

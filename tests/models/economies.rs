@@ -1,4 +1,4 @@
-//! `wolves` and `sugarscape`, where agents go one by one and live on what they find.
+//! `wolves` and `sugarscape`, where agents live on what they find, and `market` and `queue`.
 
 use crate::{Model, expect, means, near};
 
@@ -52,4 +52,32 @@ fn a_few_foragers_grow_rich() {
     let mut model = Model::new("sugarscape", 1, "");
     expect("sugarscape, skewness at first", skewness(&model), near(0.0, 0.21));
     expect("sugarscape, skewness at step 200", skewness(model.steps(200)), 0.5..=f64::MAX);
+}
+
+#[test]
+fn random_traders_with_budgets_reach_nearly_the_best_surplus() {
+    // Every step of these runs also tests that bought equals sold.
+    let [with, without] = means(0..20, |seed| {
+        ["", "budgets?=false"].map(|settings| {
+            let mut model = Model::new("market", seed, settings);
+            (0..3000).take_while(|_| model.step()).count();
+            let [values, costs] =
+                ["buyers", "sellers"].map(|side| model.numbers(&format!("sort values-of-{side} [worth]")));
+            let best: f64 = values.iter().rev().zip(costs).map(|(value, cost)| (value - cost).max(0.0)).sum();
+            model.number("sum-of-buyers-with [traded?] [worth] - sum-of-sellers-with [traded?] [worth]")
+                / best
+        })
+    });
+    expect("market, efficiency", with, 0.95..=1.0);
+    // Then everyone trades, and values and costs are alike on average.
+    expect("market, efficiency without budgets", without, near(0.0, 0.25));
+}
+
+#[test]
+fn a_queue_at_four_fifths_of_its_capacity_holds_four() {
+    // Over a time T the mean has a variance of 2 load (1 + load) / (1 - load)^4 / T, so 0.35 is about three errors.
+    let mean = |settings| Model::new("queue", 1, settings).steps(150).monitor("mean customers");
+    expect("queue, mean customers", mean("time-a-step=1000"), near(4.0, 0.35));
+    // By the formula of Pollaczek and Khinchine, load + load^2 / (2 (1 - load)).
+    expect("queue, with steady service", mean("time-a-step=500 steady?=true"), near(2.4, 0.25));
 }

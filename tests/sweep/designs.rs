@@ -46,7 +46,7 @@ fn every_cell_is_checked_before_any_run() {
         ("rate,Rate\n1,2\n", "", 2, "`rate` has a column in --design, and is set a second time"),
         ("rate\n1\n", "--set rate=2", 2, "is set a second time"),
         ("rate,seed\n1,2\n", "", 2, "two columns would be named `seed`"),
-        ("rate\n1\n2\n", "--plot a.svg", 2, "--plot draws over the names of --vary"),
+        ("rate\n1\n2\n", "--plot a.svg --plot-against start", 2, "what varies is rate"),
         ("rate\n1\n", "--turtles d.csv", 1, "d.csv is data that this reads"),
     ] {
         lab.write("d.csv", table);

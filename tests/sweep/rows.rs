@@ -204,3 +204,20 @@ fn warnings_reach_a_log_once() {
     let ran = lab.ok("sweep m.logo --steps 1 --repeats 3 --vary turns=one-by-one,by-who --out a.csv");
     assert_eq!(ran.err.matches("warning: ").count(), 1, "{}", ran.err);
 }
+
+#[test]
+fn a_broken_rule_fails_its_own_run_and_a_measure_leaves_no_trace() {
+    let rule = r#"always "small" [total < 5]  to doubled settotal 2 * total  output total end"#;
+    let lab = Lab::new(&format!("{COUNTER} {rule}"));
+    let ran = lab
+        .run("sweep m.logo --vary rate=2,1 --measure twice=doubled --steps 4 --every 2 --seed 1 --out a.csv");
+    let csv = lab.read("a.csv");
+    let rows: Vec<Vec<&str>> = csv.lines().map(|row| row.split(',').collect()).collect();
+    assert!(rows[3][3] == "3" && rows[3][7].contains("small\"\" does not hold after step 3"), "{csv}");
+    assert_eq!([rows[6][3], rows[6][4], rows[6][6], rows[6][7]], ["4", "4", "8", ""]);
+    assert!(
+        ran.status == Some(1) && ran.err.contains(&format!("--seed {} --set rate=2", rows[3][1])),
+        "{}",
+        ran.err
+    );
+}

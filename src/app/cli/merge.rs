@@ -26,12 +26,15 @@ pub(super) struct ReportArgs {
     /// The table of results; finished runs are kept in the folder FILE.csv.sweep
     #[arg(long, value_name = "FILE.csv", help_heading = "Results")]
     pub out: PathBuf,
-    /// Draw the means: lines for one varied name, a heat map for two
+    /// Draw the means: over time with --every, or else against what is varied
     #[arg(long, value_name = "FILE.svg", help_heading = "Results")]
     plot: Option<PathBuf>,
     /// Draw this measure, not all; may be given several times
     #[arg(long, value_name = "LABEL", requires = "plot", help_heading = "Results")]
     plot_only: Vec<String>,
+    /// Put this along the bottom: `step`, a varied name or a column of --design
+    #[arg(long, value_name = "NAME", requires = "plot", help_heading = "Results")]
+    plot_against: Option<String>,
     /// Draw a line for each value of the second varied name, not a heat map
     #[arg(long, requires = "plot", help_heading = "Results")]
     lines: bool,
@@ -100,8 +103,10 @@ impl ReportArgs {
     }
 
     pub fn report(&self, design: &Design) -> Result<Report, CommandError> {
-        let plot =
-            |path: &PathBuf| Plot::new(design, &self.plot_only, self.lines).map(|plot| (path.clone(), plot));
+        let plot = |path: &PathBuf| {
+            Plot::new(design, &self.plot_only, self.plot_against.as_deref(), self.lines)
+                .map(|plot| (path.clone(), plot))
+        };
         let mut agents = Vec::new();
         for (wanted, path) in self.agents.files() {
             let place = design.agents.iter().position(|table| table.agents == wanted);

@@ -3,10 +3,13 @@
 mod agents;
 mod check;
 mod doc;
+mod ffmpeg;
+mod histograms;
 mod launching;
 mod merge;
 mod model;
 mod models;
+mod pictures;
 mod profile;
 mod recording;
 mod repl;

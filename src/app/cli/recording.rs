@@ -2,34 +2,26 @@
 
 use super::CommandError;
 use super::agents::{AGENT_OPTIONS, AgentArgs, ColumnArgs};
+use super::histograms::Histograms;
+use super::pictures::{PictureArgs, Pictures};
 use super::table::Table;
 use crate::app::console;
 use crate::app::files::{self, AgentRows, AgentTable, Draft};
-use crate::app::fonts;
 use crate::diagnostic::Error;
-use crate::limits::PICTURE_SIDE;
-use crate::render::{Gif, Painter};
 use crate::simulation::Simulation;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct RecordingArgs {
-    /// Save a picture of the world at the end
-    #[arg(long, value_name = "FILE")]
-    png: Option<PathBuf>,
-    /// Record the run as an animated picture
-    #[arg(long, value_name = "FILE")]
-    gif: Option<PathBuf>,
-    /// Record one frame for every N steps
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "gif", value_parser = clap::value_parser!(u32).range(1..))]
-    gif_every: u32,
-    /// The longer side of the PNG and the GIF
-    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=PICTURE_SIDE as i64))]
-    size: Option<u32>,
+    #[command(flatten)]
+    pictures: PictureArgs,
     /// Save the monitors at every step, from step 0; or if there are none, the charts
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Save a row for each bar of the histograms, at the end
+    #[arg(long, alias = "histogram", value_name = "FILE")]
+    histograms: Option<PathBuf>,
     #[command(flatten)]
     agents: AgentArgs,
     #[command(flatten)]
@@ -40,9 +32,16 @@ pub struct RecordingArgs {
 }
 
 impl RecordingArgs {
+    /// The pictures and the tables, but not those of agents. Each is given with its option and its format.
+    fn files(&self) -> impl Iterator<Item = (&Path, &'static str, &'static str)> {
+        let tables = [(&self.csv, "--csv"), (&self.histograms, "--histograms")];
+        let tables = tables.into_iter().filter_map(|(path, option)| Some((path.as_deref()?, option, "csv")));
+        self.pictures.files().chain(tables)
+    }
+
     pub fn outputs(&self) -> Vec<&Path> {
         let agents = self.agents.files().into_iter().map(|(_, path)| path);
-        [&self.png, &self.gif, &self.csv].into_iter().filter_map(Option::as_deref).chain(agents).collect()
+        self.files().map(|(path, ..)| path).chain(agents).collect()
     }
 
     pub fn is_wanted(&self) -> bool {
@@ -50,22 +49,17 @@ impl RecordingArgs {
     }
 
     pub fn check(&self, programs: &[PathBuf], data: &[PathBuf]) -> Result<(), CommandError> {
-        if self.size.is_some() && self.png.is_none() && self.gif.is_none() {
-            return Err(CommandError::usage(
-                "--size is for --png or --gif; --world sets the size of the world",
-            ));
-        }
-        if self.every.is_some() && self.agents.files().is_empty() {
+        if self.every.is_some() && self.agents.files().is_empty() && self.histograms.is_none() {
             return Err(CommandError::usage(format!(
-                "--every is for {AGENT_OPTIONS}; --csv has every step, and --gif has --gif-every"
+                "--every is for {AGENT_OPTIONS}, and for --histograms; --csv has every step, and --gif and --film have --gif-every and --film-every"
             )));
         }
         super::check_outputs(&self.outputs(), programs, data)?;
-        for (path, format) in [(&self.png, "png"), (&self.gif, "gif"), (&self.csv, "csv")] {
-            let check = |path: &PathBuf| files::check_ending(path, &format!("--{format}"), format);
-            path.iter().try_for_each(check).map_err(CommandError::Usage)?;
+        for (path, option, format) in self.files() {
+            files::check_ending(path, option, format).map_err(CommandError::Usage)?;
         }
-        self.agents.check_endings()
+        self.agents.check_endings()?;
+        self.pictures.check()
     }
 
     pub fn agent_tables(&self, program: &Simulation) -> Result<Vec<AgentTable>, CommandError> {
@@ -76,15 +70,11 @@ impl RecordingArgs {
 pub struct Recording<'a> {
     pub args: &'a RecordingArgs,
     table: Option<Table<'a>>,
-    /// None before the first frame and after a failure, so that neither replaces an older file.
-    film: Option<Gif<Draft>>,
+    histograms: Option<Histograms<'a>>,
+    pictures: Pictures<'a>,
     agents: Vec<(&'a Path, AgentRows<Draft>)>,
     /// The latest that was taken.
     step: Option<u64>,
-}
-
-fn painter(simulation: &Simulation) -> Painter {
-    Painter::new(fonts::find, simulation.options().halt.clone())
 }
 
 impl<'a> Recording<'a> {
@@ -97,13 +87,16 @@ impl<'a> Recording<'a> {
             console::divert();
         }
         let table = args.csv.as_deref().map(|path| Table::new(path, simulation)).transpose()?;
+        let histograms =
+            args.histograms.as_deref().map(|path| Histograms::new(path, simulation)).transpose()?;
+        let pictures = Pictures::new(&args.pictures, simulation)?;
         let mut agents = Vec::new();
         for ((_, path), table) in args.agents.files().into_iter().zip(tables) {
             let mut draft = Draft::create(path)?;
             draft.write_all(&table.header(false)).map_err(|error| files::cannot_write(path, &error))?;
             agents.push((path, AgentRows::new(table, None, draft)));
         }
-        Ok(Recording { args, table, film: None, agents, step: None })
+        Ok(Recording { args, table, histograms, pictures, agents, step: None })
     }
 
     pub fn take(&mut self, simulation: &Simulation, step: u64) -> Result<(), Error> {
@@ -111,13 +104,9 @@ impl<'a> Recording<'a> {
         self.take_row(simulation, step)?;
         if self.args.every.is_some_and(|every| step.is_multiple_of(every)) {
             self.take_agents(simulation, step)?;
+            self.histograms.iter_mut().try_for_each(|table| table.add(simulation, step))?;
         }
-        match &self.args.gif {
-            Some(path) if step.is_multiple_of(self.args.gif_every.into()) => {
-                self.take_frame(simulation, path)
-            }
-            _ => Ok(()),
-        }
+        self.pictures.take(simulation, step)
     }
 
     /// A second row for one step replaces the first.
@@ -133,22 +122,7 @@ impl<'a> Recording<'a> {
         result.inspect_err(|_| self.agents.clear())
     }
 
-    fn take_frame(&mut self, simulation: &Simulation, path: &Path) -> Result<(), Error> {
-        let RecordingArgs { size, gif_every, .. } = *self.args;
-        let scene = simulation.scene();
-        let failed = |error| files::cannot_write(path, &error);
-        let has_frames = self.film.is_some();
-        let mut film = match self.film.take() {
-            Some(film) => film,
-            None => Gif::new(Draft::create(path)?, painter(simulation), &scene, size, gif_every)
-                .map_err(failed)?,
-        };
-        let is_added = film.add(&scene).map_err(failed)?;
-        self.film = (has_frames || is_added).then_some(film);
-        if is_added { Ok(()) } else { Err(Error::halted()) }
-    }
-
-    /// `outcome` is the run's. A world is worth a picture after a halt, but not after an error.
+    /// `outcome` is the run's.
     pub fn finish(self, simulation: &Simulation, outcome: &Result<(), Error>) -> Result<(), Error> {
         self.table.map_or(Ok(()), Table::keep)?;
         for (path, rows) in self.agents {
@@ -162,20 +136,12 @@ impl<'a> Recording<'a> {
                 draft.map_err(|error| files::cannot_write(path, &error))?.keep()?;
             }
         }
-        if let (Some(film), Some(path)) = (self.film, &self.args.gif) {
-            film.finish().map_err(|error| files::cannot_write(path, &error))?.keep()?;
+        if let Some(mut histograms) = self.histograms {
+            if let (Some(step), Ok(())) = (self.step, outcome) {
+                histograms.add(simulation, step)?;
+            }
+            histograms.keep()?;
         }
-        let Some(path) = &self.args.png else { return Ok(()) };
-        match outcome {
-            Ok(()) => {}
-            // That signal was for the run. Another gives up the picture.
-            Err(error) if error.is_halt() => simulation.options().halt.lower(),
-            Err(_) => return Ok(()),
-        }
-        let picture = painter(simulation).png(&simulation.scene(), self.args.size);
-        if picture.as_ref().is_err_and(Error::is_halt) {
-            console::tell(&format!("The drawing was stopped, so {} is not written.", path.display()));
-        }
-        files::write_whole(path, &picture?)
+        self.pictures.finish(simulation, outcome)
     }
 }

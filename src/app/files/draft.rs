@@ -71,6 +71,11 @@ impl Draft {
         Ok(Draft { file: BufWriter::new(file), temporary: Some(temporary), path: real })
     }
 
+    /// Where another program can write the draft. A device has no such place.
+    pub fn temporary_path(&self) -> Option<&Path> {
+        self.temporary.as_deref()
+    }
+
     pub fn keep(mut self) -> Result<(), Error> {
         let mut finish = || {
             self.file.flush()?;

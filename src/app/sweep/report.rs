@@ -40,7 +40,7 @@ impl Report {
             tell(&format!("wrote their {} to {}", design.agents[*place].agents, path.display()));
         }
         if let Some((path, plot)) = &self.plot {
-            match plot.draw(design, &settings)? {
+            match plot.draw(store, &settings)? {
                 Some(svg) => write_whole(path, svg.as_bytes())?,
                 None => {
                     return Err(Error::plain(format!(

@@ -83,6 +83,15 @@ pub(super) fn append_row<'a>(bytes: &mut Vec<u8>, cells: impl IntoIterator<Item 
 pub(super) fn last_row(rows: &[u8]) -> impl Iterator<Item = &str> {
     let rows = rows.strip_suffix(b"\n").unwrap_or(rows);
     let row = rows.rsplit(outside_quotes(b'\n')).next().unwrap_or_default();
+    cells(row)
+}
+
+/// The same for every row.
+pub(super) fn rows(rows: &[u8]) -> impl Iterator<Item = impl Iterator<Item = &str>> {
+    rows.split(outside_quotes(b'\n')).map(cells)
+}
+
+fn cells(row: &[u8]) -> impl Iterator<Item = &str> {
     row.split(outside_quotes(b',')).map(|cell| str::from_utf8(cell).unwrap_or_default())
 }
 

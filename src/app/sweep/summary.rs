@@ -9,6 +9,7 @@ use crate::limits::SWEEP_PLOT_SETTINGS;
 
 /// What the last rows of one setting's runs say.
 pub(super) struct Setting {
+    pub number: u64,
     pub levels: Vec<Level>,
     /// One for each of the design's labels.
     pub estimates: Vec<Option<Estimate>>,
@@ -40,6 +41,7 @@ impl<'a> Summary<'a> {
 
     pub fn settings(&self) -> Vec<Setting> {
         let setting = |(setting, tallies): &(u64, Vec<Tally>)| Setting {
+            number: *setting,
             levels: self.design.levels(*setting),
             estimates: tallies.iter().map(Tally::estimate).collect(),
         };

@@ -523,15 +523,18 @@ impl Runner {
         }
         let is_failed_line =
             |each: &&OneShot| each.origin == Origin::TypedLine && !simulation.is_running(each.job);
-        if let Some(line) = self.work.one_shots.iter().find(is_failed_line).filter(|_| lost.is_empty()) {
+        let offender = simulation.offender();
+        let is_slip = lost.is_empty() && offender.is_none();
+        if let Some(line) = self.work.one_shots.iter().find(is_failed_line).filter(|_| is_slip) {
             // A slip at the prompt is no reason to hold up the run.
             return self.outlet.error(error, line.waiter.is_some());
         }
         self.outlet.alert(error);
         let turtle = error.turtle();
         self.alert = Some(Alert { error: error.clone(), cause: Cause::Run { turtle } });
-        if let Some(who) = turtle {
-            self.inspect(Some(Subject::Turtle(who)));
+        if let Some(subject) = offender.filter(|&it| it != Subject::Observer).or(turtle.map(Subject::Turtle))
+        {
+            self.inspect(Some(subject));
         }
         if self.mode == Mode::Running {
             self.mode = Mode::PausedByError;

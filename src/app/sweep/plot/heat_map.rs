@@ -23,7 +23,7 @@ fn shade(share: f64) -> RGBColor {
 
 /// Tells whether the cells had room for their intervals.
 pub(super) fn draw(panel: &Panel, up: usize) -> Drawn<bool> {
-    let (across_axis, up_axis) = (&panel.design.vary[panel.across], &panel.design.vary[up]);
+    let (across_axis, up_axis) = (&panel.factors[panel.across], &panel.factors[up]);
     let (columns, rows) = (ascending(across_axis), ascending(up_axis));
     let means = estimates(panel.settings, panel.measure).map(|estimate| estimate.mean);
     let colors = Scale::tight(means.chain(panel.is_share().then_some([0.0, 1.0]).into_iter().flatten()));

@@ -1,16 +1,14 @@
-//! A measure against one varied name: means joined by lines, with their intervals.
+//! A measure against one factor: means with their intervals, as lines, bands or a scatter.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
+use super::factor::Factor;
 use super::panel::{
-    Area, Drawn, INK, LABEL, LEGEND_HEIGHT, LETTER, PANEL, Panel, TITLE, ascending, fitted, font, named,
+    Area, Drawn, INK, LABEL, LEGEND_HEIGHT, LETTER, PANEL, Panel, TITLE, ascending, ends, fitted, font,
     place, text,
 };
 use super::scale::Scale;
-use crate::app::sweep::axis::Axis;
-use crate::app::sweep::statistics::Estimate;
-use crate::app::sweep::summary::estimates;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLORS: [RGBColor; 6] = [
@@ -30,6 +28,16 @@ const MARKERS: [&[(i32, i32)]; 4] = [
 ];
 /// With more points than this, a band takes the place of the bars, and only a few get a marker.
 const MOST_BARS: usize = 30;
+const GRID: RGBColor = RGBColor(226, 226, 226);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Style {
+    Means,
+    /// Always a band, however few the points.
+    TimeSeries,
+    /// Points that other factors move too, so that a line through them would mean nothing.
+    Scatter,
+}
 
 fn color(line: usize) -> RGBColor {
     COLORS[line % COLORS.len()]
@@ -40,12 +48,9 @@ fn marker(line: usize, (x, y): (i32, i32)) -> Polygon<(i32, i32)> {
     Polygon::new(corners, color(line).filled())
 }
 
-pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>) -> Drawn {
-    let axis = &panel.design.vary[panel.across];
-    let ends = |estimate: Estimate| estimate.interval.unwrap_or([estimate.mean; 2]);
-    let whole_share = panel.is_share().then_some([0.0, 1.0]);
-    let y = Scale::round(estimates(panel.settings, panel.measure).map(ends).chain(whole_share).flatten())
-        .padded(0.025);
+pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>, style: Style) -> Drawn {
+    let axis = &panel.factors[panel.across];
+    let y = panel.scale();
     let left = y.label_width() + 76;
     let x = Scale::through(&ascending(axis), PANEL.0 as i32 - left - 64);
     let x_label = fitted(&axis.name, 36) + if x.is_logarithmic { " (log scale)" } else { "" };
@@ -59,7 +64,7 @@ pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>) -> Drawn {
     chart
         .configure_mesh()
         .disable_x_mesh()
-        .bold_line_style(RGBColor(226, 226, 226).stroke_width(2))
+        .bold_line_style(GRID.stroke_width(2))
         .axis_style(INK.stroke_width(2))
         .set_all_tick_mark_size(8)
         .label_style(font(LABEL, INK))
@@ -74,13 +79,13 @@ pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>) -> Drawn {
         (x - left, y - top)
     };
     let lines: Vec<_> = match one_for_each {
-        Some(second) => panel.design.vary[second].levels().map(|level| Some((second, level))).collect(),
+        Some(second) => panel.factors[second].levels.iter().map(|level| Some((second, level))).collect(),
         None => vec![None],
     };
     for (line, condition) in lines.into_iter().enumerate() {
         let mut points: Vec<Point> = (panel.settings.iter())
             .filter(|setting| {
-                condition.as_ref().is_none_or(|(second, level)| setting.levels[*second] == *level)
+                condition.as_ref().is_none_or(|(second, level)| setting.levels[*second] == **level)
             })
             .filter_map(|setting| {
                 let (x, estimate) = (place(&setting.levels[panel.across]), setting.estimates[panel.measure]?);
@@ -91,7 +96,66 @@ pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>) -> Drawn {
             })
             .collect();
         points.sort_by_key(|point| point.mean.0);
-        draw_line(&panel.area, line, &points, !axis.is_categorical())?;
+        let is_banded = style == Style::TimeSeries || points.len() > MOST_BARS;
+        if style == Style::Scatter {
+            draw_scatter(&panel.area, &points)?;
+        } else if is_banded && points.len() > 1 && !axis.is_categorical() {
+            draw_band(&panel.area, line, &points, one_for_each.is_some() || style == Style::Means)?;
+        } else {
+            draw_bars(&panel.area, line, &points)?;
+        }
+        if style != Style::Scatter && !axis.is_categorical() {
+            let means: Vec<_> = points.iter().map(|point| point.mean).collect();
+            panel.area.draw(&PathElement::new(means, color(line).stroke_width(4)))?;
+        }
+    }
+    Ok(())
+}
+
+/// A row for each level, from the top, so that long names have room.
+pub(super) fn draw_rows(panel: &Panel) -> Drawn {
+    let names: Vec<String> =
+        panel.factors[panel.across].levels.iter().map(|level| fitted(&level.to_string(), 36)).collect();
+    let longest = names.iter().map(|name| name.chars().count() as i32).max().unwrap_or(0);
+    let left = 32 + longest * LETTER;
+    let mut chart = ChartBuilder::on(&panel.area)
+        .margin(24)
+        .margin_left(24 + left)
+        .margin_right(40)
+        .x_label_area_size(96)
+        .build_cartesian_2d(
+            panel.scale().thinned(PANEL.0 as i32 - left - 64, true),
+            names.len() as f64 - 0.5..-0.5,
+        )?;
+    chart
+        .configure_mesh()
+        .disable_y_mesh()
+        .bold_line_style(GRID.stroke_width(2))
+        .axis_style(INK.stroke_width(2))
+        .set_all_tick_mark_size(8)
+        .label_style(font(LABEL, INK))
+        .axis_desc_style(font(TITLE, INK))
+        .x_desc(panel.label())
+        .draw()?;
+    let (origin_x, origin_y) = panel.area.get_base_pixel();
+    let locate = |value: f64, row: f64| {
+        let (x, y) = chart.backend_coord(&(value, row));
+        (x - origin_x, y - origin_y)
+    };
+    for setting in panel.settings {
+        let row = place(&setting.levels[panel.across]);
+        panel.area.draw_text(
+            &names[row as usize],
+            &text(LABEL, INK, HPos::Right),
+            (8 + left, locate(0.0, row).1),
+        )?;
+        let Some(estimate) = setting.estimates[panel.measure] else { continue };
+        let [(low, y), (high, _)] = ends(estimate).map(|end| locate(end, row));
+        if low != high {
+            let bar = [(low, y - 8), (low, y + 8), (low, y), (high, y), (high, y - 8), (high, y + 8)];
+            panel.area.draw(&PathElement::new(bar, color(0).stroke_width(3)))?;
+        }
+        panel.area.draw(&marker(0, locate(estimate.mean, row)))?;
     }
     Ok(())
 }
@@ -102,29 +166,34 @@ struct Point {
     interval: [(i32, i32); 2],
 }
 
-fn draw_line(area: &Area, line: usize, points: &[Point], is_joined: bool) -> Drawn {
-    if points.len() > MOST_BARS {
-        let outline = points
-            .iter()
-            .map(|point| point.interval[0])
-            .chain(points.iter().rev().map(|point| point.interval[1]));
-        area.draw(&Polygon::new(outline.collect::<Vec<_>>(), color(line).mix(0.2).filled()))?;
-        for point in points.iter().step_by(points.len() / 6) {
-            area.draw(&marker(line, point.mean))?;
+fn draw_band(area: &Area, line: usize, points: &[Point], has_markers: bool) -> Drawn {
+    let outline = points
+        .iter()
+        .map(|point| point.interval[0])
+        .chain(points.iter().rev().map(|point| point.interval[1]));
+    area.draw(&Polygon::new(outline.collect::<Vec<_>>(), color(line).mix(0.2).filled()))?;
+    let mut marked = points.iter().step_by((points.len() / 6).max(1)).filter(|_| has_markers);
+    marked.try_for_each(|point| area.draw(&marker(line, point.mean)))
+}
+
+fn draw_bars(area: &Area, line: usize, points: &[Point]) -> Drawn {
+    for Point { mean, interval: [(x, low), (_, high)] } in points {
+        if low != high {
+            let bar = [(x - 8, *low), (x + 8, *low), (*x, *low), (*x, *high), (x - 8, *high), (x + 8, *high)];
+            area.draw(&PathElement::new(bar, color(line).stroke_width(3)))?;
         }
-    } else {
-        for Point { mean, interval: [(x, low), (_, high)] } in points {
-            if low != high {
-                let bar =
-                    [(x - 8, *low), (x + 8, *low), (*x, *low), (*x, *high), (x - 8, *high), (x + 8, *high)];
-                area.draw(&PathElement::new(bar, color(line).stroke_width(3)))?;
-            }
-            area.draw(&marker(line, *mean))?;
-        }
+        area.draw(&marker(line, *mean))?;
     }
-    if is_joined {
-        let means: Vec<_> = points.iter().map(|point| point.mean).collect();
-        area.draw(&PathElement::new(means, color(line).stroke_width(4)))?;
+    Ok(())
+}
+
+fn draw_scatter(area: &Area, points: &[Point]) -> Drawn {
+    let radius = if points.len() > 500 { 4 } else { 7 };
+    for Point { mean, interval } in points {
+        if interval[0] != interval[1] {
+            area.draw(&PathElement::new(*interval, color(0).mix(0.3).stroke_width(2)))?;
+        }
+        area.draw(&Circle::new(*mean, radius, color(0).mix(0.6).filled()))?;
     }
     Ok(())
 }
@@ -136,12 +205,12 @@ pub(super) struct Legend {
 }
 
 impl Legend {
-    pub fn new(axis: &Axis, width: u32) -> Legend {
+    pub fn new(factor: &Factor, width: u32) -> Legend {
         const LEFT: i32 = 140;
         let (mut x, mut y) = (LEFT, LEGEND_HEIGHT as i32 - 20);
         let mut entries = Vec::new();
-        for level in axis.levels() {
-            let label = format!("{} = {}", fitted(&axis.name, 24), named(&level));
+        for level in &factor.levels {
+            let label = fitted(&factor.label(level), 52);
             let length = 96 + label.chars().count() as i32 * LETTER;
             if x > LEFT && x + length > width as i32 {
                 (x, y) = (LEFT, y + 40);

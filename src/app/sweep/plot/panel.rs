@@ -4,8 +4,11 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::app::sweep::axis::{Axis, Level};
+use super::factor::Factor;
+use super::scale::Scale;
+use crate::app::sweep::axis::Level;
 use crate::app::sweep::design::Design;
+use crate::app::sweep::statistics::Estimate;
 use crate::app::sweep::summary::{Setting, estimates};
 
 pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -24,6 +27,8 @@ pub(super) const GREY: RGBColor = RGBColor(102, 102, 102);
 pub(super) struct Panel<'a, 'svg> {
     pub area: Area<'svg>,
     pub design: &'a Design,
+    pub factors: &'a [Factor],
+    /// The levels of each are those of the factors.
     pub settings: &'a [Setting],
     pub measure: usize,
     pub across: usize,
@@ -34,10 +39,21 @@ impl Panel<'_, '_> {
         estimates(self.settings, self.measure).all(|estimate| estimate.is_share)
     }
 
+    /// An axis that holds all the measure's means and intervals.
+    pub fn scale(&self) -> Scale {
+        let whole_share = self.is_share().then_some([0.0, 1.0]);
+        Scale::round(estimates(self.settings, self.measure).map(ends).chain(whole_share).flatten())
+            .padded(0.025)
+    }
+
     pub fn label(&self) -> String {
         let label = self.design.labels()[self.measure];
         if self.is_share() { format!("{} (share of runs)", fitted(label, 20)) } else { fitted(label, 36) }
     }
+}
+
+pub(super) fn ends(estimate: Estimate) -> [f64; 2] {
+    estimate.interval.unwrap_or([estimate.mean; 2])
 }
 
 /// Where a value lies along an axis.
@@ -55,8 +71,8 @@ pub(super) fn named(level: &Level) -> String {
     fitted(&level.to_string(), 28)
 }
 
-pub(super) fn ascending(axis: &Axis) -> Vec<Level> {
-    let mut levels: Vec<Level> = axis.levels().collect();
+pub(super) fn ascending(factor: &Factor) -> Vec<Level> {
+    let mut levels = factor.levels.clone();
     levels.sort_by(|a, b| place(a).total_cmp(&place(b)));
     levels
 }

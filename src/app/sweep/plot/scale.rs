@@ -74,7 +74,7 @@ impl Scale {
     }
 
     /// Keeps every second, third, … tick, until the labels stand clear of each other.
-    fn thinned(mut self, length: i32, is_across: bool) -> Scale {
+    pub fn thinned(mut self, length: i32, is_across: bool) -> Scale {
         let room = if is_across { self.label_width() + LETTER } else { 3 * LETTER };
         let places: Vec<i32> = self.ticks.iter().map(|(tick, _)| self.map(tick, (0, length))).collect();
         let is_clear =
