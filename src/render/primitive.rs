@@ -34,6 +34,24 @@ pub(super) enum Primitive<'a> {
 }
 
 impl Primitive<'_> {
+    /// Whether the rectangle round it meets the picture.
+    pub(super) fn may_show(&self, view: &View) -> bool {
+        let meets = |points: &[[f64; 2]], margin: f64| {
+            [view.width, view.height].into_iter().enumerate().all(|(axis, side)| {
+                points.iter().any(|point| point[axis] > -margin)
+                    && points.iter().any(|point| point[axis] < f64::from(side) + margin)
+            })
+        };
+        match *self {
+            Primitive::Lines { points, width } => meets(points, width / 2.0),
+            Primitive::Arrowhead { tip, base: [left, right], width } => {
+                meets(&[tip, left, right], width / 2.0)
+            }
+            Primitive::Area { ref polygons, .. } => polygons.iter().any(|corners| meets(corners, 0.0)),
+            Primitive::Text { .. } => true,
+        }
+    }
+
     /// Calls `draw` with the lines that paint it. An area and a text have none.
     #[inline]
     pub(super) fn each_line(&self, view: &View, mut draw: impl FnMut(&Line)) {

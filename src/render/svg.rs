@@ -56,6 +56,9 @@ impl Writer<'_> {
     }
 
     fn primitive(&mut self, primitive: Primitive, rgb: Rgb) {
+        if !primitive.may_show(self.view) {
+            return;
+        }
         let color = Hex(rgb);
         match primitive {
             Primitive::Lines { points, width } => {

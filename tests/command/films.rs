@@ -15,8 +15,8 @@ fn rows(folder: &Folder, file: &str) -> Vec<String> {
     let decoded = ffmpeg.args(["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]).output().unwrap();
     assert!(decoded.status.success() && decoded.stderr.is_empty());
     let letter = |frame: &[u8], column: usize| match frame[3 * (25 * 110 + 10 * column + 5)..] {
-        [200.., 200.., ..] => 'o',
-        [150.., ..] => 'r',
+        [200..=255, 200..=255, ..] => 'o',
+        [150..=255, ..] => 'r',
         _ => '.',
     };
     decoded
