@@ -39,20 +39,24 @@ const markdown: Marked = new Marked({
   },
 });
 
+/** What the manual says between these comments needs a terminal. */
+const TERMINAL = /<!-- terminal -->.*?<!-- end -->/gs;
+
 /** Both begin with how to start in a terminal, so that gives way to an opening for the page. */
 function page(file: string, old: RegExp, opening: string): string {
-  return markdown.parse(readFileSync(new URL(file, DOCS), "utf8").replace(old, opening), { async: false });
+  const text = readFileSync(new URL(file, DOCS), "utf8").replace(old, opening).replace(TERMINAL, "");
+  return markdown.parse(text, { async: false });
 }
 
 export const tutorial = page(
   "tutorial.md",
   /(?<=\n\n).*?(?=\n\n## )/s,
-  `This takes about half an hour. Press **Run** at a program, and then change it under **Rules**. **Apply** gives the
-running world your change, and ↺ also starts again from \`setup\`. What begins with \`starling\` is for the installed program.`,
+  `This takes about half an hour. Press **Run** at a program, and then change its rules. **Apply** gives the running
+world your change, and ↺ also starts again from \`setup\`. **Add** puts a listing into your rules, and keeps your other changes.`,
 );
 
 export const words = page(
   "words.md",
   /(?<=\n\n).*?(?=\n\n)/s,
-  "Each example is a whole program. Press it to run it.",
+  "Each example is a whole program. Press it to see what it does. Your own model stays as it is.",
 );

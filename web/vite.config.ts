@@ -6,7 +6,6 @@ import sharp from "sharp";
 import { defineConfig, type Plugin } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { tutorial, words } from "./manual.ts";
-import { toBase85 } from "./page/base85.ts";
 
 const models = readdirSync("../programs").flatMap((file) => file.match(/^(.*)\.logo$/)?.[1] ?? []);
 const value = JSON.stringify;
@@ -21,7 +20,7 @@ async function thumbnail(model: string): Promise<[string, string]> {
 
 const modules: Record<string, () => string | Promise<string>> = {
   "virtual:module": () =>
-    `export default ${value(toBase85(gzipSync(readFileSync(process.env.STARLING_WASM ?? ""))))}`,
+    `export default ${value(gzipSync(readFileSync(process.env.STARLING_WASM ?? "")).toString("base64url"))}`,
   "virtual:pictures": async () =>
     `export default ${value(Object.fromEntries(await Promise.all(models.map(thumbnail))))}`,
   "virtual:manual": () => `export const tutorial = ${value(tutorial)}, words = ${value(words)}`,

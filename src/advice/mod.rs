@@ -9,6 +9,7 @@ mod examples;
 mod explain;
 mod flow;
 mod literals;
+pub mod merging;
 mod mouse;
 mod panes;
 mod review;

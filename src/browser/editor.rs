@@ -5,16 +5,19 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::{Event, Text, parsed, shelf};
+use super::{Event, manual, parsed, shelf};
 use crate::advice::Document;
 use crate::advice::document::Surroundings;
 use crate::bundled::{MODELS, NEW_MODEL};
 use crate::data::Data;
 use crate::diagnostic::Mend;
+use crate::live::document::Text;
 use crate::live::{about, typing};
-use crate::simulation::{Options, Simulation};
 use crate::syntax::Source;
 use crate::upgrade::upgrade;
+
+/// A search of the reference adds this many words that are made from parts, such as queries.
+const MOST_WORDS: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -50,9 +53,22 @@ enum Question {
     Upgrade {
         files: Vec<Text>,
     },
-    /// One program from listings of the manual, of which the later ones replace definitions.
-    Listing {
-        texts: Vec<String>,
+    /// The colours of a listing in the manual.
+    Colors {
+        text: String,
+    },
+    /// A program with the last of the tutorial's listings added.
+    Continue {
+        program: String,
+        listings: Vec<String>,
+    },
+    /// Runs an example of the reference.
+    Example {
+        code: String,
+    },
+    /// The built-in words that begin so, with their help.
+    Words {
+        prefix: String,
     },
 }
 
@@ -65,6 +81,10 @@ impl Default for Editor {
     fn default() -> Editor {
         Editor { document: alone("") }
     }
+}
+
+fn source_of(text: &Text) -> Source {
+    shelf::with_data(text.source())
 }
 
 fn alone(text: &str) -> Document {
@@ -98,11 +118,11 @@ impl Editor {
                 json!({"models": models.collect::<Json>(), "blank": NEW_MODEL})
             }
             Question::Data { name } => {
-                shelf::keep(Data::new(&name, bytes));
+                shelf::keep(&name, Data::new(&name, bytes));
                 Json::Null
             }
             Question::Forget => {
-                shelf::clear();
+                shelf::replace(Default::default());
                 Json::Null
             }
             Question::Read { files, shown } => self.read(&files, shown),
@@ -121,21 +141,24 @@ impl Editor {
                 let vocabulary = self.document.vocabulary();
                 let (start, words) = typing::completions(&line, vocabulary);
                 let hint = typing::hint(&line, vocabulary);
-                json!({"start": units(&line[..start]), "words": words, "hint": hint, "goesOn": typing::goes_on(&line)})
+                json!({"start": units(&line[..start]), "words": words, "hint": hint, "awaited": typing::awaited(&line)})
             }
             Question::Upgrade { files } => {
-                let upgraded = upgrade(&files.iter().map(Text::source).collect::<Vec<_>>());
+                let upgraded = upgrade(&files.iter().map(source_of).collect::<Vec<_>>());
                 upgraded
                     .iter()
                     .map(|it| json!({"name": it.name(), "text": it.text(), "isMigrated": true}))
                     .collect()
             }
-            Question::Listing { texts } => listing(&texts),
+            Question::Colors { text } => colors(&alone(&text)).into(),
+            Question::Continue { program, listings } => manual::continued(&program, &listings).into(),
+            Question::Example { code } => return manual::example(&code),
+            Question::Words { prefix } => words(&prefix),
         })
     }
 
     fn read(&mut self, files: &[Text], shown: usize) -> Json {
-        let sources: Vec<_> = files.iter().map(Text::source).collect();
+        let sources: Vec<_> = files.iter().map(source_of).collect();
         let surroundings =
             if sources.len() > 1 { Surroundings::of(&sources) } else { Surroundings::default() };
         self.document = Document::new(sources[shown].clone(), surroundings, &shelf::with_data);
@@ -185,10 +208,15 @@ impl Editor {
     }
 }
 
-fn listing(texts: &[String]) -> Json {
-    let source = |(number, text): (usize, &String)| Source::new(&format!("part {number}"), text);
-    let sources: Vec<_> = texts.iter().enumerate().map(source).collect();
-    let last = texts.last().map_or("", String::as_str);
-    let joined = (texts.len() > 1).then(|| Simulation::load(&sources, Options::default()).ok()).flatten();
-    json!({"program": joined.map_or(last.into(), |all| all.program_text()), "colors": colors(&alone(last))})
+fn words(prefix: &str) -> Json {
+    let document = alone("");
+    let mut names = document.vocabulary().completions(prefix);
+    names.extend(document.help(prefix).map(|_| prefix.to_owned()));
+    names.sort_by_key(|name| (name.len(), name.clone()));
+    names.dedup();
+    let entry = |name: &String| {
+        let help = document.help(name)?;
+        Some(json!({"name": name, "form": help.form, "explanation": help.explanation, "code": help.code}))
+    };
+    names.iter().filter_map(entry).take(MOST_WORDS).collect()
 }

@@ -4,12 +4,13 @@
 //! also while the model is stuck. `web/page/protocol.ts` has the types of the other side.
 
 mod board;
-mod drawing;
 mod editor;
+mod manual;
 mod order;
+#[cfg(test)]
+mod random_tests;
 mod run;
 mod session;
-mod settings;
 mod shelf;
 mod stage;
 #[cfg(test)]
@@ -17,8 +18,6 @@ mod tests;
 
 pub use editor::Editor;
 pub use session::Session;
-
-use crate::syntax::Source;
 
 /// Something for the page.
 pub struct Event {
@@ -38,26 +37,6 @@ impl Event {
     }
 }
 
-/// A file of a program.
-#[derive(serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Text {
-    name: String,
-    text: String,
-    #[serde(default)]
-    is_migrated: bool,
-}
-
-impl Text {
-    fn source(&self) -> Source {
-        shelf::with_data(Source::new(&self.name, &self.text).migrated(self.is_migrated))
-    }
-}
-
 fn parsed<T: serde::de::DeserializeOwned>(json: &[u8]) -> T {
     serde_json::from_slice(json).expect("the page keeps to the protocol")
-}
-
-fn css([red, green, blue]: crate::scene::Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }

@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 
-use super::Text;
-use super::settings::Setting;
 use super::stage::Gesture;
+use crate::live::document::Document;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -17,22 +16,26 @@ pub(super) enum Order {
     Show,
     /// The ticket comes back with the rules.
     Open {
-        files: Vec<Text>,
-        seed: String,
-        settings: Vec<Setting>,
+        document: Document,
         ticket: String,
     },
-    /// A program, a saved run or data, with its bytes.
+    /// A program, a saved run or data, with its bytes. It waits for the others that came with it.
     File {
         name: String,
     },
+    /// Takes the files that wait.
+    Receive,
+    /// Is answered once all earlier orders show in the board.
+    Sync,
     /// Data of a model that is about to be opened, with the bytes.
     Data {
         name: String,
     },
     Forget,
+    /// `typed` is how many typed definitions the page had heard of.
     Write {
         file: usize,
+        typed: usize,
         text: String,
     },
     Apply,
@@ -68,8 +71,10 @@ pub(super) enum Order {
     GoTo {
         moment: u64,
     },
+    /// Goes to the step at a share of a chart's width.
     GoToStep {
-        step: u64,
+        place: usize,
+        share: f64,
     },
     /// None for no limit.
     Pace {

@@ -1,7 +1,7 @@
 //! What a page has in place of a disk: the files that it was given, and those that it is to hand out.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
@@ -9,43 +9,78 @@ use super::Event;
 use crate::bundled;
 use crate::data::{Data, last_name};
 use crate::diagnostic::{Error, Message};
+use crate::limits::{FILE_BYTES, spelled};
 use crate::live::{Files, Saved};
 use crate::simulation::declared_data;
 use crate::syntax::Source;
 
+/// The tables of the open model, whether or not its rules name them just now. One that came in a saved run is under
+/// the path that the rules give. Any other is under its own name, since a browser tells no file's folder.
+pub(super) type Tables = BTreeMap<String, Data>;
+
 thread_local! {
-    /// By their last names, since a browser tells no file's folder.
-    static DATA: RefCell<BTreeMap<String, Data>> = RefCell::default();
+    static TABLES: RefCell<Tables> = RefCell::default();
 }
 
-pub(super) fn keep(data: Data) {
-    DATA.with_borrow_mut(|shelf| shelf.insert(last_name(data.file()).to_owned(), data));
+pub(super) fn keep(name: &str, data: Data) {
+    TABLES.with_borrow_mut(|tables| tables.insert(name.to_owned(), data));
 }
 
-pub(super) fn clear() {
-    DATA.take();
+pub(super) fn all() -> Tables {
+    TABLES.with_borrow(Tables::clone)
+}
+
+pub(super) fn replace(tables: Tables) -> Tables {
+    TABLES.replace(tables)
+}
+
+/// The name under which the only table with the same last name is kept.
+pub(super) fn namesake(file: &str) -> Option<String> {
+    TABLES.with_borrow(|tables| {
+        let mut alike = tables.keys().filter(|name| last_name(name) == last_name(file));
+        alike.next().filter(|_| alike.next().is_none()).cloned()
+    })
+}
+
+/// Refuses a file if the declared paths have several with its last name.
+pub(super) fn check_distinct<'a>(
+    file: &str,
+    declared: impl Iterator<Item = &'a String>,
+) -> Result<(), Message> {
+    let alike: BTreeSet<_> =
+        declared.map(String::as_str).filter(|it| last_name(it) == last_name(file)).collect();
+    if alike.len() < 2 {
+        return Ok(());
+    }
+    let cause =
+        format!("a page sees no folders, so it cannot tell {} apart", Vec::from_iter(alike).join(" and "));
+    Err(Message::new(cause).hint("give the files different names, in the rules too"))
 }
 
 pub(super) fn with_data(source: Source) -> Source {
     let model = bundled::find(source.name());
-    declared_data(&source).into_iter().fold(source, |source, (name, file)| {
-        let of_model = || {
-            let table = model?.tables().find(|table| table.file == file)?;
-            Some(Data::new(&file, table.text.into()))
-        };
-        match DATA.with_borrow(|shelf| shelf.get(last_name(&file)).cloned()).or_else(of_model) {
-            Some(data) => source.holding(&name, data),
-            None => {
-                let cause = Message::new(format!("the page has not been given {file}"));
-                source.lacking(&name, cause.hint("drop it on the page, or choose it with Open"))
-            }
+    let declared = declared_data(&source);
+    let find = |file: &str| {
+        let kept = |name: &str| TABLES.with_borrow(|tables| tables.get(name).cloned());
+        if let Some(data) = kept(file) {
+            return Ok(data);
         }
+        check_distinct(file, declared.iter().map(|(_, file)| file))?;
+        let of_model = || Some(Data::new(file, model?.tables().find(|it| it.file == file)?.text.into()));
+        namesake(file).and_then(|name| kept(&name)).or_else(of_model).ok_or_else(|| {
+            Message::new(format!("the page has not been given {file}"))
+                .hint("drop it on the page, or choose it with Open")
+        })
+    };
+    declared.iter().fold(source, |source, (name, file)| match find(file) {
+        Ok(data) => source.holding(name, data),
+        Err(cause) => source.lacking(name, cause),
     })
 }
 
 #[derive(Default)]
 pub(super) struct Transfers {
-    /// The program or saved run that was last given, by name.
+    /// The model that is being opened from a file, by name.
     pub given: Option<(String, Vec<u8>)>,
     pub events: Vec<Event>,
 }
@@ -59,11 +94,10 @@ impl Transfers {
         self.events.push(Event::carrying(json!({"kind": "download", "name": name}), bytes));
     }
 
-    /// Has the page keep it too, for its editor and for the next visit.
-    pub(super) fn share(&mut self, data: &Data) {
-        let json = json!({"kind": "data", "name": last_name(data.file())});
+    /// Has the page keep a table too, for its editor and for the next visit. `is_given` means by the user, just now.
+    pub(super) fn share(&mut self, name: &str, data: &Data, is_given: bool) {
+        let json = json!({"kind": "data", "name": name, "isGiven": is_given});
         self.events.push(Event::carrying(json, data.bytes().to_vec()));
-        keep(data.clone());
     }
 
     fn bytes_of(&self, name: &str) -> Option<&[u8]> {
@@ -73,23 +107,36 @@ impl Transfers {
 
 impl Files for Transfers {
     fn read(&self, name: &str) -> Result<Source, Error> {
-        let source = match (self.bytes_of(name), bundled::find(name)) {
-            (Some(bytes), _) => Source::decode(name, bytes)?,
-            (None, Some(model)) => Source::new(model.name, model.text),
+        match (self.bytes_of(name), bundled::find(name)) {
+            (Some(bytes), _) if bytes.len() > FILE_BYTES => {
+                let most = spelled(FILE_BYTES);
+                Err(Error::plain(format!("{name} is too large: a program may have at most {most} bytes")))
+            }
+            (Some(bytes), _) => Ok(with_data(Source::decode(name, bytes)?)),
+            (None, Some(model)) => {
+                // The tables that are here belong to another model.
+                let others = replace(Tables::new());
+                let source = with_data(Source::new(model.name, model.text));
+                replace(others);
+                Ok(source)
+            }
             (None, None) => {
                 let error = Error::plain(format!("a page cannot read {name} by its name"));
-                return Err(error.with_hint("drop it on the page, or choose it with Open"));
+                Err(error.with_hint("drop it on the page, or choose it with Open"))
             }
-        };
-        Ok(with_data(source))
+        }
     }
 
-    fn with_data(&self, line: Source) -> Source {
-        with_data(line)
+    fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        Ok(self.bytes_of(name).map(Vec::from))
     }
 
-    fn read_run(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        Ok(self.bytes_of(name).filter(|bytes| is_run(name, bytes)).map(Vec::from))
+    fn with_data(&self, source: Source) -> Source {
+        with_data(source)
+    }
+
+    fn with_latest_data(&self, source: Source) -> Source {
+        with_data(source.rewritten(source.text(), |_, _| false))
     }
 
     fn watch(&mut self, _source: &Source) -> bool {
@@ -105,13 +152,4 @@ impl Files for Transfers {
         self.download(name, bytes.into());
         Ok(())
     }
-}
-
-pub(super) fn is_run(name: &str, bytes: &[u8]) -> bool {
-    bytes.starts_with(crate::saved::MAGIC) || crate::saved::has_its_ending(name)
-}
-
-/// Notepad adds `.txt` to a name unless it is told not to.
-pub(super) fn is_program(name: &str) -> bool {
-    [".logo", ".logo.txt"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }

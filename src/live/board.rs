@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use super::chart::Chart;
-use super::histogram::Histogram;
+use super::view::{ControlView, Inspection};
 use crate::advice::document::Surroundings;
 use crate::diagnostic::Error;
 use crate::scene::Scene;
-use crate::simulation::{Explanation, Field, Subject, Timeline};
+use crate::simulation::{Explanation, Timeline};
 use crate::syntax::Source;
-use crate::value::Value;
 
 /// All that the window shows but the world.
 #[derive(Default)]
@@ -22,21 +20,20 @@ pub(crate) struct Board {
     pub paused: bool,
     /// Whether there is any job.
     pub running: bool,
+    /// Whether the run has made steps and then stopped, and nothing else runs.
+    pub has_ended: bool,
     /// The program's controls, in the order declared, and then StarLogo's own plot if it is used.
-    pub widgets: Vec<Widget>,
-    /// For each control. Most are empty.
-    pub captions: Vec<String>,
+    pub controls: Vec<ControlView>,
     pub inspection: Option<Inspection>,
     pub explanation: Option<Arc<Explanation>>,
     /// The turtles that it speaks of, while it is about the present.
     pub marks: Vec<FoundTurtle>,
     pub alert: Option<Alert>,
-    pub rules: Arc<Rules>,
     /// How many lines have been typed.
     pub lines: u64,
 }
 
-/// The program as text.
+/// The program as text, which the drafts follow.
 #[derive(Default)]
 pub(crate) struct Rules {
     /// Grows when another model is opened.
@@ -73,56 +70,6 @@ pub(crate) struct FoundTurtle {
     pub size: f64,
     /// Whether a query picked it out, as the nearest, say.
     pub is_chosen: bool,
-}
-
-pub(crate) enum Widget {
-    Slider {
-        name: String,
-        value: f64,
-        least: f64,
-        most: f64,
-        step: f64,
-    },
-    Switch {
-        name: String,
-        on: bool,
-    },
-    Chooser {
-        name: String,
-        value: Value,
-        choices: Vec<Value>,
-    },
-    Button {
-        label: String,
-        forever: bool,
-        running: bool,
-    },
-    /// `action` is the code that it runs.
-    Key {
-        key: String,
-        action: String,
-    },
-    Monitor {
-        label: String,
-        reading: Reading,
-    },
-    Chart(Arc<Chart>),
-    Histogram {
-        label: String,
-        /// Or why there are none.
-        bars: Result<Histogram, String>,
-    },
-}
-
-/// A monitor's value, or why it has none.
-pub(crate) type Reading = Result<Value, String>;
-
-pub(crate) struct Inspection {
-    pub subject: Subject,
-    /// None once the turtle has died.
-    pub fields: Option<Vec<Field>>,
-    /// Why the last edit was not made.
-    pub refusal: Option<String>,
 }
 
 /// An error that stays in sight until it is mended or dismissed.

@@ -1,13 +1,17 @@
 //! The text in a Rules pane. It follows the program and its file while the user has changed nothing, and is never
-//! written over once they have.
+//! written over once they have. A typed definition always joins it.
 
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::board::{Rules, RulesFile};
 use super::request::{Request, Rewriting};
 use crate::advice::Document;
+use crate::advice::merging::{home_of, joined, moved_lines, with_definitions};
 use crate::bundled::NEW_MODEL;
 use crate::diagnostic::Location;
+use crate::simulation::Explanation;
 use crate::syntax::Source;
 
 /// Gives a source the files of its `data` declarations.
@@ -15,7 +19,9 @@ pub(crate) type WithData = fn(Source) -> Source;
 
 pub(crate) struct Draft {
     pub document: Document,
-    /// As the board last showed it.
+    /// The number of the model that it belongs to.
+    pub model: u64,
+    /// As it was last followed.
     pub file: RulesFile,
     /// Whether another editor has saved the file while this had changes of its own.
     pub has_conflict: bool,
@@ -28,39 +34,110 @@ pub(crate) struct Draft {
     with_data: WithData,
 }
 
+/// A draft as it is kept in case its window does not close in order.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Recovered {
+    pub name: String,
+    pub text: String,
+    /// The file's text that the user knew of.
+    pub known: String,
+}
+
+/// A line in the pane: the place of its file among the drafts, and its number from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Place {
+    pub file: usize,
+    pub line: usize,
+}
+
 /// One for each file of the program.
 pub(crate) struct Drafts {
     pub all: Vec<Draft>,
-    rules: Arc<Rules>,
+    /// As they were last followed.
+    pub rules: Arc<Rules>,
+    /// The definitions that have been typed for this model, in order.
+    pub typed: Vec<String>,
     with_data: WithData,
 }
 
 impl Drafts {
     pub(crate) fn new(with_data: WithData) -> Drafts {
-        Drafts { all: Vec::new(), rules: Arc::default(), with_data }
+        Drafts { all: Vec::new(), rules: Arc::default(), typed: Vec::new(), with_data }
     }
 
-    pub(crate) fn has_followed(&self, rules: &Arc<Rules>) -> bool {
-        Arc::ptr_eq(&self.rules, rules)
-    }
-
-    pub(crate) fn follow(&mut self, rules: &Arc<Rules>) {
-        if self.has_followed(rules) {
-            return;
-        }
+    /// `typed` is the line that has changed the rules, if one has.
+    pub(super) fn follow(&mut self, rules: &Arc<Rules>, typed: Option<String>) {
         let old = std::mem::replace(&mut self.rules, rules.clone());
+        if old.model != rules.model {
+            self.all.clear();
+            self.typed.clear();
+        }
+        let home = typed.as_ref().map(|line| self.all.get(home_of(line, &self.texts())).map(Draft::name));
+        let home = home.flatten().map(String::from);
         let mut left = std::mem::take(&mut self.all);
-        left.retain(|_| old.model == rules.model);
         // The only file may have been saved under another name.
         let is_only = left.len() == 1 && rules.files.len() == 1;
         for file in &rules.files {
             let place = left.iter().position(|draft| is_only || draft.name() == file.in_force.name());
             self.all.push(match place.map(|place| left.remove(place)) {
-                Some(draft) => draft.following(file, old.changes != rules.changes),
-                None => Draft::new(file, self.with_data),
+                Some(draft) => {
+                    let typed = typed.as_deref().filter(|_| home.as_deref() == Some(draft.name()));
+                    draft.following(file, old.changes != rules.changes, typed)
+                }
+                None => Draft::new(file, rules.model, self.with_data),
             });
         }
         self.all.extend(left.into_iter().filter(|draft| draft.is_unsaved() && !draft.is_applied()));
+        self.typed.extend(typed);
+    }
+
+    fn texts(&self) -> Vec<&str> {
+        self.all.iter().map(Draft::text).collect()
+    }
+
+    /// All files as one.
+    pub(super) fn whole_text(&self) -> String {
+        joined(&self.texts())
+    }
+
+    pub(crate) fn are_applied(&self) -> bool {
+        self.all.iter().all(Draft::is_applied)
+    }
+
+    pub(super) fn unapplied(&self) -> Vec<Rewriting> {
+        self.all.iter().filter(|draft| !draft.is_applied()).map(Draft::rewriting).collect()
+    }
+
+    /// Takes a text from an editor that had seen only the first so many typed definitions. The others join it again.
+    pub(crate) fn write(&mut self, file: usize, text: &str, typed_seen: usize) {
+        let unseen = self.typed.iter().skip(typed_seen).filter(|line| home_of(line, &self.texts()) == file);
+        let text = unseen.fold(text.to_owned(), |text, line| with_definitions(&text, line));
+        self.all.get_mut(file).into_iter().for_each(|draft| draft.edit(&text));
+    }
+
+    /// Where each line of an answer to `why` now stands. One that has been changed or removed stands nowhere.
+    pub(crate) fn places(&self, explanation: &Explanation) -> Vec<Option<Place>> {
+        let follow = |source: &Source| -> Vec<_> {
+            let has_namesake = self.all.iter().any(|draft| draft.name() == source.name());
+            let files =
+                self.all.iter().enumerate().filter(|(_, it)| !has_namesake || it.name() == source.name());
+            files.map(|(file, draft)| (file, moved_lines(source.text(), draft.text()))).collect()
+        };
+        let mut followed: Vec<(&Source, Vec<_>)> = Vec::new();
+        let places = explanation.lines.iter().map(|line| {
+            let known =
+                followed.iter().position(|(source, _)| std::ptr::eq(source.text(), line.source.text()));
+            let known = known.unwrap_or_else(|| {
+                followed.push((&line.source, follow(&line.source)));
+                followed.len() - 1
+            });
+            let mut files = followed[known].1.iter();
+            files.find_map(|(file, moved)| {
+                Some(Place { file: *file, line: moved[line.location.line - 1]? + 1 })
+            })
+        });
+        places.collect()
     }
 
     /// The draft that holds a place of the running program, and the byte in it.
@@ -81,9 +158,10 @@ impl Drafts {
 }
 
 impl Draft {
-    fn new(file: &RulesFile, with_data: WithData) -> Draft {
+    fn new(file: &RulesFile, model: u64, with_data: WithData) -> Draft {
         Draft {
             document: Document::new(file.in_force.clone(), file.surroundings.clone(), &with_data),
+            model,
             file: file.clone(),
             has_conflict: false,
             typed_before: file.typed_before,
@@ -94,7 +172,7 @@ impl Draft {
     }
 
     /// `has_changed` tells that the user changed the program, and did not just go back in time.
-    fn following(mut self, new: &RulesFile, has_changed: bool) -> Draft {
+    fn following(mut self, new: &RulesFile, has_changed: bool, typed: Option<&str>) -> Draft {
         let old = std::mem::replace(&mut self.file, new.clone());
         let [stored, old_stored] = [new.stored.text(), old.stored.text()];
         let mut text = self.document.text();
@@ -112,7 +190,14 @@ impl Draft {
                 stored.clone_into(&mut self.known);
             }
         }
-        if has_changed && !self.has_conflict && [old.in_force.text(), new.given.text()].contains(&text) {
+        let is_own = text != old.in_force.text() || self.has_conflict || !new.has_started;
+        let merged = typed.filter(|_| is_own).map(|line| with_definitions(text, line));
+        if let Some(merged) = &merged {
+            text = merged;
+            // A text that came from the file lacks the earlier typed lines, and must not take their place.
+            self.typed_before = if self.typed_before == 0 { 0 } else { new.typed_before };
+        } else if has_changed && !self.has_conflict && [old.in_force.text(), new.given.text()].contains(&text)
+        {
             text = new.in_force.text();
             self.typed_before = new.typed_before;
         }
@@ -131,6 +216,21 @@ impl Draft {
 
     pub(crate) fn edit(&mut self, text: &str) {
         self.document = self.document.revised(text, &self.with_data);
+    }
+
+    pub(crate) fn to_recover(&self) -> Recovered {
+        Recovered { name: self.name().into(), text: self.text().into(), known: self.known.clone() }
+    }
+
+    pub(super) fn recover(&mut self, copy: &Recovered) {
+        self.edit(&copy.text);
+        self.known.clone_from(&copy.known);
+    }
+
+    /// The byte at which the code of a line begins.
+    pub(crate) fn start_of(&self, line: usize) -> usize {
+        let start: usize = self.text().split_inclusive('\n').take(line - 1).map(str::len).sum();
+        self.text().len() - self.text()[start..].trim_start_matches([' ', '\t']).len()
     }
 
     pub(crate) fn is_new(&self) -> bool {

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::filing::{Filing, Launch};
+use super::document::Tuning;
+use super::filing::Filing;
 use super::lines::TypedLine;
+use super::opening::Launch;
 use super::outlet::Outlet;
 use super::platform::Files;
 use super::publisher::Publisher;
@@ -111,8 +113,8 @@ impl Engine {
             // Giving up a long journey or question leaves the run and its future alone.
             Request::Interrupt | Request::StopAll if is_spent => runner.outlet.note("stopped", true),
             Request::Line(line, waiter) => TypedLine { runner, files, waiter }.obey(&line),
-            Request::Open(model) => runner.open_in_window(model, files),
-            Request::Apply(rules) => _ = runner.take_rules(rules),
+            Request::Open(model) => runner.open_in_window(&model, files),
+            Request::Apply(rules) => runner.apply_draft(rules, files),
             Request::Save { rules, to, replaces } => runner.save_rules(rules, &to, &replaces, files),
             Request::Draw => runner.draw(),
             Request::AwaitSetup(waiter) => runner.await_setup(waiter),
@@ -129,10 +131,13 @@ impl Engine {
                     runner.press(key, None);
                 }
             }
-            Request::Set(name, value) => {
-                if let Err(error) = runner.simulation.apply(Input::Set { name, value }) {
-                    runner.outlet.error(&error, false);
-                }
+            Request::Set(name, value) => runner.set(name, value),
+            Request::Choose(chooser, place) => {
+                let choice = runner.simulation.controls().iter().find_map(|control| match control {
+                    Control::Chooser { name, choices } if *name == chooser => choices.get(place).cloned(),
+                    _ => None,
+                });
+                choice.into_iter().for_each(|choice| runner.set(chooser.clone(), choice));
             }
             Request::Pause(true) => runner.pause(),
             Request::Pause(false) => runner.resume(),
@@ -160,29 +165,16 @@ impl Engine {
                 }
             }
             Request::DismissAlert => runner.alert = None,
-            Request::Restart(seed) => self.restart(seed),
+            Request::Restart(seed) => runner.run_again(seed, files),
             Request::Interrupt => runner.interrupt(),
             Request::StopAll => runner.stop_all(),
             Request::Quit => runner.outlet.close(),
         }
     }
 
-    fn restart(&mut self, seed: u64) {
-        let simulation = &self.runner.simulation;
-        let setting = |control: &Control| {
-            let name = control.setting()?;
-            Some((name.to_owned(), simulation.setting(name)?))
-        };
-        let mut options = simulation.options().clone();
-        options.seed = seed;
-        options.settings = simulation.controls().iter().filter_map(setting).collect();
-        match simulation.fresh(options) {
-            Ok(fresh) => {
-                self.runner.restart(fresh);
-                self.runner.outlet.note(&format!("started again with seed {seed}"), false);
-            }
-            Err(error) => self.runner.outlet.error(&error, false),
-        }
+    /// With the texts of the drafts, this is the [document](super::document).
+    pub(crate) fn tuning(&self) -> Tuning {
+        self.runner.tuning()
     }
 
     /// Whether `setup` has yet to begin or is working something out, and so is not just playing on.

@@ -3,42 +3,14 @@
 use std::sync::Arc;
 
 use super::board::{Rules, RulesFile};
+use super::opening::Launch;
 use super::platform::Files;
 use crate::advice::document::Surroundings;
-use crate::diagnostic::Error;
+use crate::advice::merging::{home_of, with_definitions};
 use crate::simulation::{Options, Simulation};
 use crate::syntax::Source;
 
 pub(super) const UNTITLED: &str = "untitled";
-
-/// A model that is ready to start.
-#[derive(Clone)]
-pub(crate) struct Launch {
-    pub program: Simulation,
-    /// The files that were read for it.
-    pub sources: Vec<Source>,
-    /// If they do not load: the options to try again with, and why. `program` is then empty.
-    pub mistake: Option<(Options, Error)>,
-}
-
-impl Launch {
-    /// Fails only if the fault is at no place in the sources.
-    pub(crate) fn load(sources: &[Source], options: Options) -> Result<Launch, Error> {
-        let (program, mistake) = match Simulation::load(sources, options.clone()) {
-            Ok(program) => (program, None),
-            Err(error) if error.diagnostics()[0].place.is_none() => return Err(error),
-            Err(error) => {
-                let empty = Simulation::load(&[], Options { settings: Vec::new(), ..options.clone() })?;
-                (empty, Some((options, error)))
-            }
-        };
-        Ok(Launch { program, sources: sources.to_vec(), mistake })
-    }
-
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        self.mistake.as_ref().map_or(Ok(()), |(_, error)| Err(error.clone()))
-    }
-}
 
 struct Stored {
     source: Source,
@@ -67,12 +39,19 @@ pub(super) struct Filing {
     pub model: u64,
     pub changes: u64,
     pub rules: Arc<Rules>,
+    /// The typed definitions that the drafts have yet to hear of.
+    pub just_typed: Option<String>,
 }
 
 /// The typed lines that are part of a program, with their numbers.
 fn typed(simulation: &Simulation) -> impl Iterator<Item = (u32, &Source)> {
     let numbers = simulation.parts().iter().filter(|part| part.is_typed).map(|part| part.file.source);
     numbers.map(|number| (number, simulation.sources().get(number)))
+}
+
+fn with_data_of(source: Source, line: &Source) -> Source {
+    let lacks = line.data().iter().filter(|(name, _)| source.data_named(name).is_err());
+    lacks.fold(source.clone(), |source, (name, data)| source.holding(name, data.clone()))
 }
 
 impl Filing {
@@ -86,6 +65,7 @@ impl Filing {
             model,
             changes: 0,
             rules: Arc::default(),
+            just_typed: None,
         };
         // A saved run has files of its own.
         let program = &launch.program;
@@ -206,14 +186,27 @@ impl Filing {
         }
         if given.len() > 1 {
             let file = |given| RulesFile { surroundings: simulation.surroundings(), ..self.file(given) };
-            return given.into_iter().map(file).collect();
+            let mut files: Vec<_> = given.into_iter().map(file).collect();
+            let in_force = simulation.definitions();
+            for (_, line) in typed(simulation).filter(|line| in_force.iter().any(|(_, from)| *from == line.0))
+            {
+                let home =
+                    home_of(line.text(), &files.iter().map(|it| it.in_force.text()).collect::<Vec<_>>());
+                let old = &mut files[home].in_force;
+                *old = with_data_of(
+                    old.rewritten(&with_definitions(old.text(), line.text()), |_, _| true),
+                    line,
+                );
+            }
+            return files;
         }
         let mut file = self.file(given.first().copied().unwrap_or(&Source::new(UNTITLED, "")));
         let text = match simulation.parts() {
             [only] if !only.is_typed => simulation.sources().get(only.file.source).text().to_owned(),
             _ => simulation.program_text(),
         };
-        file.in_force = file.given.rewritten(&text, |_, _| true);
+        file.in_force =
+            typed(simulation).map(|line| line.1).fold(file.given.rewritten(&text, |_, _| true), with_data_of);
         file.typed_before = simulation.sources().next();
         vec![file]
     }

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::board::{Reading, Widget};
-use super::chart::{Chart, Curve};
-use super::histogram::Histogram;
+use super::chart::{Axis, Chart, ChartView, Pen};
 use super::platform::Clock;
+use super::view::{ControlView, Widget};
 use crate::limits::CHARTED_RUNS;
 use crate::program::Control;
 use crate::simulation::{Charts, Moment, Probe, Series, Simulation};
@@ -18,14 +17,19 @@ const STUCK: Duration = Duration::from_secs(1);
 
 const UNREAD: &str = "Not read yet.";
 
+/// A monitor's value, or why it has none.
+type Reading = Result<Value, String>;
+
 /// All is kept by label, so that it outlasts a reload.
 pub(super) struct Gauges {
     clock: Arc<dyn Clock>,
     readings: HashMap<String, Reading>,
-    histograms: HashMap<String, Result<Histogram, String>>,
+    histograms: HashMap<String, Arc<ChartView>>,
+    /// Why a chart lacks a sample of the last step.
+    failures: HashMap<String, String>,
     /// By the number of `ca`s before them.
     charts: BTreeMap<u64, Charts>,
-    plot: Option<Arc<Chart>>,
+    plot: Option<Arc<ChartView>>,
     /// The labels not to be read again until the program changes.
     stuck: Vec<String>,
     edition: u64,
@@ -37,6 +41,7 @@ impl Gauges {
             clock,
             readings: HashMap::new(),
             histograms: HashMap::new(),
+            failures: HashMap::new(),
             charts: simulation
                 .saved_charts()
                 .map(|charts| (simulation.clearings(), charts.clone()))
@@ -55,7 +60,19 @@ impl Gauges {
             self.charts.values_mut().for_each(Charts::thin);
             Charts::default()
         });
-        charts.sample(simulation, |label, probe| self.read(simulation, label, probe).ok());
+        let mut failures = None;
+        charts.sample(simulation, |label, probe| {
+            let failures = failures.get_or_insert_with(HashMap::new);
+            let number = |value: Value| match value {
+                Value::Number(_) | Value::Bool(_) => Ok(value),
+                _ => Err(format!("A chart needs a number, not {}.", value.described())),
+            };
+            let sample = self.read(simulation, label, probe).and_then(number);
+            sample.map_err(|reason| failures.insert(label.to_owned(), reason)).ok()
+        });
+        if let Some(failures) = failures {
+            self.failures = failures;
+        }
         self.charts.insert(simulation.clearings(), charts);
         if self.charts.len() > CHARTED_RUNS {
             self.charts.pop_first();
@@ -83,11 +100,11 @@ impl Gauges {
                 let reading = self.read(simulation, label, probe);
                 self.readings.insert(label.clone(), reading);
             } else if let Control::Histogram { label, bars, probe } = control {
-                let bars = self.read(simulation, label, probe).and_then(|list| Histogram::of(&list, *bars));
-                self.histograms.insert(label.clone(), bars);
+                let chart = Chart::histogram(label, self.read(simulation, label, probe), *bars);
+                self.histograms.insert(label.clone(), Arc::new(ChartView::new(chart)));
             }
         }
-        self.plot = Chart::of_plot(simulation.plot()).map(Arc::new);
+        self.plot = Chart::of_plot(simulation.plot()).map(ChartView::new).map(Arc::new);
     }
 
     fn keep_up(&mut self, simulation: &Simulation) {
@@ -109,62 +126,69 @@ impl Gauges {
         })
     }
 
-    pub(super) fn widgets(&self, simulation: &Simulation) -> Vec<Widget> {
-        let widget = |(place, control): (usize, &Control)| match control {
+    pub(super) fn controls(&self, simulation: &Simulation) -> Vec<ControlView> {
+        let declared = simulation.controls().iter().zip(simulation.captions()).enumerate();
+        let declared = declared.map(|(place, (control, caption))| {
+            let (label, widget) = self.widget(simulation, place, control);
+            ControlView { label: label.clone(), caption: caption.clone(), widget }
+        });
+        let plot = self.plot.clone().map(|chart| ControlView {
+            label: chart.data.title.clone(),
+            caption: String::new(),
+            widget: Widget::Chart { chart },
+        });
+        declared.chain(plot).collect()
+    }
+
+    /// With its label.
+    fn widget<'c>(
+        &self,
+        simulation: &Simulation,
+        place: usize,
+        control: &'c Control,
+    ) -> (&'c String, Widget) {
+        match control {
             &Control::Slider { ref name, first, least, most, step } => {
                 let value = simulation.setting(name).and_then(|value| value.as_number()).unwrap_or(first);
-                Widget::Slider { name: name.clone(), value, least, most, step }
+                (name, Widget::slider(value, [least, most, step]))
             }
             Control::Switch { name, first } => {
-                let on = simulation.setting(name).and_then(|value| value.as_bool()).unwrap_or(*first);
-                Widget::Switch { name: name.clone(), on }
+                let is_on = simulation.setting(name).and_then(|value| value.as_bool()).unwrap_or(*first);
+                (name, Widget::Switch { is_on })
             }
-            Control::Chooser { name, choices } => {
-                let value = simulation.setting(name).unwrap_or(Value::ZERO);
-                Widget::Chooser { name: name.clone(), value, choices: choices.clone() }
+            Control::Chooser { name, choices } => (name, Widget::chooser(simulation.setting(name), choices)),
+            Control::Button { label, forever, .. } => {
+                (label, Widget::Button { is_forever: *forever, is_on: simulation.is_pressed(place) })
             }
-            Control::Button { label, forever, .. } => Widget::Button {
-                label: label.clone(),
-                forever: *forever,
-                running: simulation.is_pressed(place),
-            },
-            Control::Key { key, code, .. } => Widget::Key {
-                key: key.clone(),
-                action: code
-                    .strip_prefix('[')
-                    .and_then(|code| code.strip_suffix(']'))
-                    .unwrap_or(code)
-                    .trim()
-                    .to_owned(),
-            },
+            Control::Key { key, code, .. } => (key, Widget::key(code)),
             Control::Monitor { label, .. } => {
-                let reading = self.readings.get(label).cloned().unwrap_or(Err(UNREAD.into()));
-                Widget::Monitor { label: label.clone(), reading }
+                let reading = self.readings.get(label).map(|it| it.as_ref().map_err(String::as_str));
+                (label, Widget::monitor(reading.unwrap_or(Err(UNREAD))))
             }
-            Control::Chart { label, series } => {
-                Widget::Chart(Arc::new(self.chart(simulation, label, series)))
-            }
+            Control::Chart { label, series } => (
+                label,
+                Widget::Chart { chart: Arc::new(ChartView::new(self.chart(simulation, label, series))) },
+            ),
             Control::Histogram { label, .. } => {
-                let bars = self.histograms.get(label).cloned().unwrap_or(Err(UNREAD.into()));
-                Widget::Histogram { label: label.clone(), bars }
+                let unread = || Arc::new(ChartView::new(Chart { title: label.clone(), ..Chart::default() }));
+                (label, Widget::Chart { chart: self.histograms.get(label).cloned().unwrap_or_else(unread) })
             }
-        };
-        let declared = simulation.controls().iter().enumerate().map(widget);
-        declared.chain(self.plot.clone().map(Widget::Chart)).collect()
+        }
     }
 
     fn chart(&self, simulation: &Simulation, label: &str, series: &[(String, Probe)]) -> Chart {
         let charts = self.charts.get(&simulation.clearings());
-        let curve = |(name, _): &(String, Probe)| {
+        let pen = |(name, _): &(String, Probe)| {
             let series = charts.and_then(|charts| charts.series(label, name));
-            Curve::new(name.clone(), None, series.unwrap_or(&Series::default()))
+            Pen::of_series(name.clone(), None, series.unwrap_or(&Series::default()))
         };
         Chart {
             title: label.to_owned(),
-            x_range: Some([0.0, 10.0]),
-            y_range: None,
+            x: Axis { range: Some([0.0, 10.0]), ..Axis::default() },
+            y: Axis::default(),
+            pens: series.iter().map(pen).collect(),
             step: Some(simulation.ticks()),
-            curves: series.iter().map(curve).collect(),
+            failure: self.failures.get(label).cloned(),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! A typed line: one of the prompt's own words, or else Logo.
 
+use super::draft::Draft;
+use super::opening::Model;
 use super::platform::{Audience, Files};
 use super::prompt_words::{Action, INTRODUCTION, PROMPT_WORDS, PromptWord, explain_prompt_word};
-use super::request::{Destination, Model, Waiter};
+use super::request::{Destination, Waiter};
 use super::runner::Runner;
 use super::transcript::Kind;
 use crate::diagnostic::Error;
@@ -91,13 +93,14 @@ impl TypedLine<'_> {
         let line = format!("{word} {input}");
         let is_repeated =
             runner.doubted.replace((runner.lines, line.clone())) == Some((runner.lines - 1, line));
-        let advice = match runner.outlet.has_draft() {
+        let has_draft = runner.outlet.drafts().all.iter().any(Draft::is_unsaved);
+        let advice = match has_draft {
             _ if is_repeated || runner.outlet.audience == Audience::Pipe => return true,
             _ if runner.waiting.names().next().is_some() => {
                 format!("{unsaved}. Define what is waited for and save \"FILE\"")
             }
             _ if !unsaved.is_empty() => format!("{unsaved}. Keep it with save \"FILE\""),
-            true => "the Rules pane. Save it there".to_owned(),
+            true => "the Rules pane. Keep it with save \"FILE\"".to_owned(),
             false => return true,
         };
         self.note(&format!("not saved: {advice}, or {word} again to lose it"));
@@ -113,7 +116,7 @@ impl TypedLine<'_> {
     }
 
     fn open(&mut self, name: &str) -> Result<(), Error> {
-        let launch = self.runner.read_model(Model::Named(name.into()), self.files)?;
+        let launch = Model::Named(name.into()).launch(self.runner.simulation.options(), self.files)?;
         launch.check()?;
         self.runner.launch(&launch, self.files);
         self.note(&format!("opened {name}"));
@@ -145,9 +148,11 @@ impl TypedLine<'_> {
         }
         if !applied.defined.is_empty() {
             self.note(&format!("defined {}", applied.defined.join(", ")));
+            self.runner.filing.just_typed = Some(line.to_owned());
             self.runner.program_changed();
         } else if simulation.parts().len() > parts {
             // It was a comment, which the text keeps.
+            self.runner.filing.just_typed = Some(line.to_owned());
             self.runner.filing.changes += 1;
             self.runner.show_program();
         }
@@ -157,11 +162,11 @@ impl TypedLine<'_> {
 
     /// Defines as much as can be of what has been typed, and says what has to wait.
     fn define_waiting(&mut self) {
-        let Runner { waiting, simulation, .. } = &mut *self.runner;
+        let Runner { waiting, simulation, filing, .. } = &mut *self.runner;
         let outcome = waiting.define(|text| {
-            simulation
-                .apply(Input::Line(self.files.with_data(Source::new("prompt", text))))
-                .map(|applied| applied.defined)
+            let applied = simulation.apply(Input::Line(self.files.with_data(Source::new("prompt", text))))?;
+            filing.just_typed = Some(text.to_owned());
+            Ok(applied.defined)
         });
         outcome.errors.iter().for_each(|error| self.runner.outlet.error(error, self.waiter.is_some()));
         if outcome.defined.is_empty() {
@@ -222,13 +227,22 @@ impl TypedLine<'_> {
     }
 
     fn save(&mut self, file: &str) -> Result<(), Error> {
-        let saved = self.files.save(file, &self.runner.simulation.program_text(), None)?;
+        let text = match self.runner.has_window() {
+            true => self.runner.outlet.drafts().whole_text(),
+            false => self.runner.simulation.program_text(),
+        };
+        let saved = self.files.save(file, &text, None)?;
         match &saved.backup {
             Some(backup) => self.note(&format!("saved {file}; what it held is now in {backup}")),
             None => self.note(&format!("saved {file}")),
         }
-        let next = self.runner.simulation.sources().next();
+        let next = self.runner.next_source();
         self.runner.filing.store_whole(&saved.source, next, next);
+        self.runner
+            .filing
+            .unstarted
+            .iter_mut()
+            .for_each(|(sources, _)| *sources = vec![saved.source.clone()]);
         self.runner.show_program();
         if let Some(summary) = self.runner.waiting.summary(&self.runner.simulation.vocabulary()) {
             self.note(&format!("not in it: {summary}"));
@@ -238,7 +252,7 @@ impl TypedLine<'_> {
 
     fn save_run(&mut self, file: &str) -> Result<(), Error> {
         self.runner.sample();
-        let mut run = self.runner.simulation.clone();
+        let mut run = self.runner.run_as_shown(self.files)?;
         // Without a window, the run button waits for the first `steps`.
         if let Some(button) = run.run_button().filter(|_| run.ticks() == 0 && !run.is_run_pressed()) {
             run.tell(Input::Press(button));

@@ -1,11 +1,12 @@
 //! Where the engine leaves what there is to show, for a front end that may be on another thread.
 //!
-//! Each lock is held only for a copy and never while code runs, so a busy program cannot freeze a reader.
+//! No lock is held while code runs, so a busy program cannot freeze a reader.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::board::{Board, LiveScene};
+use super::draft::{Drafts, WithData};
 use super::platform::{Audience, Clock, Listener};
 use super::pointer::{Pointer, on_patches};
 use super::transcript::{Kind, Transcript};
@@ -24,7 +25,7 @@ pub(crate) struct Outlet {
     transcript: Mutex<Transcript>,
     listener: Arc<dyn Listener>,
     is_closed: AtomicBool,
-    has_draft: AtomicBool,
+    drafts: Mutex<Drafts>,
 }
 
 /// None of these values is left half changed by a panic, so a poisoned lock is as good as any.
@@ -33,7 +34,12 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Outlet {
-    pub(crate) fn new(audience: Audience, clock: Arc<dyn Clock>, listener: Arc<dyn Listener>) -> Outlet {
+    pub(crate) fn new(
+        audience: Audience,
+        clock: Arc<dyn Clock>,
+        listener: Arc<dyn Listener>,
+        with_data: WithData,
+    ) -> Outlet {
         Outlet {
             audience,
             clock,
@@ -44,7 +50,7 @@ impl Outlet {
             transcript: Mutex::default(),
             listener,
             is_closed: AtomicBool::new(false),
-            has_draft: AtomicBool::new(false),
+            drafts: Mutex::new(Drafts::new(with_data)),
         }
     }
 
@@ -90,13 +96,9 @@ impl Outlet {
         }
     }
 
-    /// Tells whether the Rules pane holds text that is not saved, so that the prompt can ask before it is lost.
-    pub(crate) fn note_draft(&self, is_unsaved: bool) {
-        self.has_draft.store(is_unsaved, Ordering::Relaxed);
-    }
-
-    pub(super) fn has_draft(&self) -> bool {
-        self.has_draft.load(Ordering::Relaxed)
+    /// The text in the Rules pane. There is only this copy, which the front end edits and the engine reads and adds to.
+    pub(crate) fn drafts(&self) -> MutexGuard<'_, Drafts> {
+        lock(&self.drafts)
     }
 
     /// None when it is not over the world; a place is not wrapped yet. This is no request, since it comes too

@@ -39,13 +39,17 @@ pub(crate) struct Saved {
 pub(crate) trait Files {
     /// A file that is part of the program keeps the name that it has there.
     fn read(&self, name: &str) -> Result<Source, Error>;
-    /// Gives a typed line the files of its `data` declarations.
-    fn with_data(&self, line: Source) -> Source {
-        line
-    }
-    /// None if that is no saved run.
-    fn read_run(&self, _name: &str) -> Result<Option<Vec<u8>>, Error> {
+    /// Those of a file that is to be opened. None if there is no such file, as for a bundled model.
+    fn bytes(&self, _name: &str) -> Result<Option<Vec<u8>>, Error> {
         Ok(None)
+    }
+    /// Gives a text the files of its `data` declarations.
+    fn with_data(&self, source: Source) -> Source {
+        source
+    }
+    /// Replaces the data of a draft that is being applied, where no watch has kept them up to date.
+    fn with_latest_data(&self, source: Source) -> Source {
+        source
     }
     /// Tells that a source is now part of the program. Reports whether it is a file's.
     fn watch(&mut self, source: &Source) -> bool;

@@ -4,9 +4,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::board::{Board, FoundTurtle, Inspection, LiveScene};
+use super::board::{Board, FoundTurtle, LiveScene};
 use super::outlet::lock;
 use super::runner::Runner;
+use super::view::Inspection;
 use crate::limits::WHY_MARKS;
 use crate::simulation::{Explanation, Simulation, Subject};
 
@@ -112,10 +113,12 @@ impl Publisher {
     pub(super) fn publish_board(&mut self, runner: &Runner) {
         let Runner { simulation, outlet, .. } = runner;
         let began = outlet.clock.now();
-        let inspection = runner.inspected.as_ref().map(|inspected| Inspection {
-            subject: inspected.subject,
-            fields: simulation.inspect(inspected.subject),
-            refusal: inspected.refusal.clone(),
+        let inspection = runner.inspected.as_ref().map(|inspected| {
+            Inspection::new(
+                inspected.subject,
+                simulation.inspect(inspected.subject),
+                inspected.refusal.clone(),
+            )
         });
         let explanation = runner.asked.as_ref().and_then(|asked| asked.answer.clone());
         let board = Board {
@@ -125,13 +128,12 @@ impl Publisher {
             timeline: simulation.timeline(),
             paused: runner.is_paused(),
             running: simulation.is_busy(),
-            widgets: runner.gauges.widgets(simulation),
-            captions: simulation.captions().to_vec(),
+            has_ended: runner.has_ended(),
+            controls: runner.gauges.controls(simulation),
             inspection,
             marks: explanation.as_deref().map_or(Vec::new(), |explanation| marks(simulation, explanation)),
             explanation,
             alert: runner.alert.clone(),
-            rules: runner.filing.rules.clone(),
             lines: runner.lines,
         };
         *lock(&outlet.board) = Arc::new(board);

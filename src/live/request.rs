@@ -1,5 +1,6 @@
 //! What a front end can ask of an engine.
 
+use super::opening::Model;
 use crate::simulation::Subject;
 use crate::syntax::Source;
 use crate::value::Value;
@@ -24,12 +25,6 @@ impl Destination {
     pub(crate) const LATEST: Destination = Destination::Moment(u64::MAX);
 }
 
-pub(crate) enum Model {
-    /// A program, a saved run or a bundled model.
-    Named(String),
-    New,
-}
-
 /// A file of the program as the Rules pane has it.
 pub(crate) struct Rewriting {
     pub source: Source,
@@ -41,7 +36,7 @@ pub(crate) enum Request {
     /// Replaces the model, whatever is unsaved.
     Open(Model),
     Apply(Rewriting),
-    /// Applies it too, if it has no mistake.
+    /// Applies it too, if it has no mistake and the run is not in the past.
     Save {
         rules: Rewriting,
         to: String,
@@ -56,6 +51,8 @@ pub(crate) enum Request {
     BreakOff(String),
     Key(String),
     Set(String, Value),
+    /// Gives a chooser the choice at a place in its list.
+    Choose(String, usize),
     Pause(bool),
     Step,
     GoTo(Destination),
@@ -77,7 +74,7 @@ pub(crate) enum Request {
     /// Has the drawing buttons follow the mouse, also in a pause.
     Draw,
     DismissAlert,
-    /// Begins again from `setup`, with this seed and the sliders as they stand.
+    /// Begins again from `setup`, with this seed, and with the rules and the sliders as they are shown.
     Restart(u64),
     /// Ends the typed lines, or everything if there are none.
     Interrupt,

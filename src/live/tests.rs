@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::board::Cause;
-use super::draft::{Draft, Drafts};
+use super::draft::Draft;
 use super::*;
 use crate::scene::Scene;
 use crate::{Error, Halt, Mouse, Options, Source};
@@ -63,7 +63,7 @@ impl Window {
     /// At ten steps a second.
     fn open(program: &str) -> Window {
         let room = Arc::new(Room::default());
-        let outlet = Arc::new(Outlet::new(Audience::Window, room.clone(), room.clone()));
+        let outlet = Arc::new(Outlet::new(Audience::Window, room.clone(), room.clone(), |source| source));
         let mut files = HashMap::from([("m.logo".to_owned(), program.to_owned())]);
         let launch = Launch::load(&[Source::new("m.logo", program)], Options::default()).unwrap();
         let halt = Halt::default();
@@ -187,10 +187,25 @@ fn the_board_has_captions_and_bars() {
     let mut window = Window::open(program);
     window.wait(500);
     let board = window.outlet.board();
-    assert_eq!(board.captions, ["", "its caption", ""]);
-    assert!(
-        matches!(&board.widgets[2], board::Widget::Histogram { bars: Ok(bars), .. } if bars.counts == [2, 2])
+    let captions: Vec<_> = board.controls.iter().map(|control| &control.caption).collect();
+    assert_eq!(captions, ["", "its caption", ""]);
+    assert_eq!(board.controls[2].chart().unwrap().data.pens[0].points, [[-0.5, 2.0], [1.5, 2.0]]);
+}
+
+#[test]
+fn the_board_tells_of_a_failing_chart_a_slider_out_of_range_and_an_ended_run() {
+    let mut window = Window::open(
+        r#"slider n 1 [1 9 1] chart "c" ["share" [1 / (ticks - 3)]] to go if ticks = 3 [stop] end"#,
     );
+    window.wait(150);
+    let failure = |board: &board::Board| board.controls.last().unwrap().chart().unwrap().failure.clone();
+    assert_eq!((failure(&window.outlet.board()), window.outlet.board().has_ended), (None, false));
+    window.ask(Request::Set("n".into(), (-5.0).into()));
+    window.wait(1000);
+    let board = window.outlet.board();
+    assert!(failure(&board).unwrap().contains("divide") && board.has_ended);
+    let slider = serde_json::to_value(board.controls.iter().find(|control| control.label == "n")).unwrap();
+    assert_eq!(slider["warning"], "-5 is outside 1 to 9");
 }
 
 #[test]
@@ -223,11 +238,8 @@ impl Window {
     fn charted(&mut self) -> Vec<f64> {
         self.wait(200);
         let board = self.outlet.board();
-        let chart = board.widgets.iter().find_map(|widget| match widget {
-            board::Widget::Chart(chart) => Some(chart),
-            _ => None,
-        });
-        chart.unwrap().curves[0].points.iter().map(|point| point[0]).collect()
+        let chart = board.controls.iter().find_map(view::ControlView::chart);
+        chart.unwrap().data.pens[0].points.iter().map(|point| point[0]).collect()
     }
 }
 
@@ -378,80 +390,158 @@ fn a_drag_draws_without_gaps_in_a_pause() {
 }
 
 impl Window {
-    /// The first draft, once it has seen the board.
-    fn draft<'a>(&mut self, drafts: &'a mut Drafts) -> &'a mut Draft {
-        self.wait(50);
-        drafts.follow(&self.outlet.board().rules);
-        &mut drafts.all[0]
+    fn draft<T>(&self, look: impl FnOnce(&mut Draft) -> T) -> T {
+        look(&mut self.outlet.drafts().all[0])
+    }
+
+    fn text(&self) -> String {
+        self.draft(|draft| draft.text().to_owned())
+    }
+
+    fn write(&self, text: &str) {
+        self.draft(|draft| draft.edit(text));
+    }
+
+    fn apply(&mut self) {
+        self.ask(self.draft(|draft| draft.apply()));
+    }
+
+    fn save_as(&mut self, name: &str) {
+        self.ask(self.draft(|draft| draft.save(name)));
+    }
+
+    fn unsaved(&self) -> String {
+        self.outlet.drafts().unsaved().join(" ")
     }
 }
 
 #[test]
 fn a_draft_follows_the_program_until_it_is_changed() {
     let mut window = Window::open("to rule output 1 end\n");
-    let drafts = &mut Drafts::new(|source| source);
-    window.draft(drafts);
     window.save("to rule output 2 end\n");
-    assert_eq!(window.draft(drafts).text(), "to rule output 2 end\n");
-    assert!(drafts.unsaved().is_empty());
+    assert_eq!([window.text(), window.unsaved()], ["to rule output 2 end\n", ""]);
     window.answer("to rule output 3 end");
-    assert_eq!(window.draft(drafts).text(), "to rule output 3 end\n");
-    assert_eq!(drafts.unsaved(), ["m.logo"]);
+    assert_eq!([window.text(), window.unsaved()], ["to rule output 3 end\n", "m.logo"]);
 
-    window.draft(drafts).edit("to rule output 4 end\n");
+    window.write("to rule output 4 end\n");
     window.save("to rule output 5 end\n");
-    let draft = window.draft(drafts);
-    assert_eq!((draft.text(), draft.has_conflict), ("to rule output 4 end\n", true));
+    assert!(window.text() == "to rule output 4 end\n" && window.draft(|draft| draft.has_conflict));
     assert_eq!(window.answer("rule"), "5");
-    draft.take_stored();
-    assert!(draft.is_applied() && !draft.is_unsaved());
+    window.draft(Draft::take_stored);
+    assert!(window.draft(|draft| draft.is_applied() && !draft.is_unsaved()));
 }
 
 #[test]
 fn a_draft_is_applied_to_the_living_world_and_saved_under_a_new_name() {
     let mut window = Window::open("crt 3 to rule output 1 end\n");
-    let drafts = &mut Drafts::new(|source| source);
     window.answer("to typed end");
-    let draft = window.draft(drafts);
-    draft.edit("crt 9 to rule output 2 end\n");
-    window.ask(draft.apply());
+    window.write("crt 9 to rule output 2 end\n");
+    window.apply();
     assert_eq!(window.answer("list rule count-turtles"), "[2 3]");
-    let draft = window.draft(drafts);
-    assert_eq!((draft.text(), draft.is_applied()), ("crt 9 to rule output 2 end\n", true));
+    assert!(window.text() == "crt 9 to rule output 2 end\n" && window.outlet.drafts().are_applied());
 
-    window.ask(draft.save("n.logo"));
-    assert_eq!(window.draft(drafts).name(), "n.logo");
-    assert!(drafts.unsaved().is_empty());
+    window.save_as("n.logo");
+    assert!(window.draft(|draft| draft.name() == "n.logo") && window.unsaved().is_empty());
     assert_eq!(window.files["n.logo"], "crt 9 to rule output 2 end\n");
     assert_eq!(window.files["m.logo"], "crt 3 to rule output 1 end\n");
-    let draft = window.draft(drafts);
-    draft.edit("to other output 7 end\n");
-    window.ask(draft.apply());
+    window.write("to other output 7 end\n");
+    window.apply();
     assert_eq!((window.answer("other"), window.answer("rule")), ("7".into(), String::new()));
 }
 
 #[test]
-fn a_model_with_a_mistake_starts_when_it_is_mended() {
+fn a_model_with_a_mistake_starts_when_it_is_mended_and_keeps_what_was_typed() {
     let mut window = Window::open("to setup crt 4 oops end");
-    let drafts = &mut Drafts::new(|source| source);
-    let draft = window.draft(drafts);
+    window.answer("to typed output 7 end");
     assert!(window.outlet.board().alert.as_ref().unwrap().cause == Cause::Opening);
-    draft.edit("to setup crt 4 end");
-    window.ask(draft.apply());
+    window.write(&window.text().replace("oops", ""));
+    window.apply();
     window.wait(200);
-    assert_eq!(window.answer("count-turtles"), "4");
+    assert_eq!(window.answer("list count-turtles typed"), "[4 7]");
     assert!(window.outlet.board().alert.is_none());
 }
 
 #[test]
 fn a_file_that_has_gone_is_unsaved_until_it_is_saved_again() {
     let mut window = Window::open("to go end");
-    let mut drafts = Drafts::new(|source| source);
     window.engine.reload("m.logo".into(), Err(Error::plain("gone")));
-    let draft = window.draft(&mut drafts);
-    assert!(draft.is_unsaved() && draft.text() == "to go end");
-    let saving = draft.save("m.logo");
-    window.ask(saving);
-    assert!(!window.draft(&mut drafts).is_unsaved());
-    assert!(drafts.unsaved().is_empty() && window.outlet.board().alert.is_none());
+    assert_eq!([window.text(), window.unsaved()], ["to go end", "m.logo"]);
+    window.save_as("m.logo");
+    assert!(window.unsaved().is_empty() && window.outlet.board().alert.is_none());
+}
+
+#[test]
+fn saving_in_the_past_keeps_the_future_and_one_file() {
+    let mut window = Window::open("to go end to rule output 1 end\n");
+    window.wait(450);
+    window.write("to go end to rule output 2 end\n");
+    window.apply();
+    window.wait(500);
+    window.go(Destination::Step(2));
+    window.save_as("n.logo");
+    assert_eq!(window.files["n.logo"], "to go end to rule output 2 end\n");
+    assert_eq!((window.answer("rule"), window.outlet.board().timeline.last), ("1".into(), 10));
+    window.go(Destination::LATEST);
+    assert!(window.outlet.drafts().all.len() == 1 && window.outlet.drafts().are_applied());
+    assert_eq!(window.unsaved(), "");
+}
+
+#[test]
+fn running_again_and_a_typed_save_take_the_rules_as_they_are_written() {
+    let mut window = Window::open("to setup crt 1 end\n");
+    window.write("to setup crt 2 end\n");
+    window.answer("save \"n.logo\"");
+    assert_eq!([&window.files["n.logo"], &window.unsaved()], ["to setup crt 2 end\n", ""]);
+    window.answer("to typed output 7 end");
+    window.ask(Request::Restart(5));
+    window.wait(100);
+    assert_eq!(window.answer("list count-turtles typed"), "[2 7]");
+}
+
+#[test]
+fn a_typed_definition_joins_the_file_that_had_it() {
+    let mut window = Window::open("to rule output 1 end\n");
+    window.files.insert("n.logo".into(), "to other end\n".into());
+    for line in ["load \"n.logo\"", "to rule output 2 end", "to new end"] {
+        window.answer(line);
+    }
+    let texts: Vec<_> = window.outlet.drafts().all.iter().map(|draft| draft.text().to_owned()).collect();
+    assert_eq!(texts, ["to rule output 2 end\n", "to other end\n\nto new end\n"]);
+}
+
+#[test]
+fn recovered_rules_run_and_are_still_unsaved() {
+    let mut window = Window::open("to setup crt 1 end\n");
+    window.write("to setup crt 2 end\n");
+    let copy = window.draft(|draft| draft.to_recover());
+    window.ask(Request::Open(Model::New));
+    window.ask(Request::Open(Model::Recovered(vec![copy])));
+    window.wait(100);
+    assert_eq!([window.answer("count-turtles"), window.unsaved()], ["2", "m.logo"]);
+}
+
+#[test]
+fn an_answer_points_at_its_lines_after_an_edit() {
+    let rules = "to setup crt 1 end\nto a\nfd 1\nend\nto b\nfd 1\nend\nto go ask-turtles [a] end\n";
+    let mut window = Window::open(rules);
+    window.wait(250);
+    window.answer("why 0");
+    window.write(&format!(";\n;\n;\n{rules}"));
+    let places = window.outlet.drafts().places(window.outlet.board().explanation.as_ref().unwrap());
+    assert_eq!(places.iter().map(|place| place.unwrap().line).collect::<Vec<_>>(), [11, 11, 6]);
+}
+
+#[test]
+fn a_turtle_that_dies_under_inspection_tells_why() {
+    let mut window = Window::open("to setup crt 1 end to go if ticks = 5 [kill 0] end");
+    window.wait(250);
+    window.ask(Request::Pick { at: [0.0, 0.0], reach: Some(1.0) });
+    window.wait(1000);
+    for _ in 0..2 {
+        let answer = window.outlet.board().explanation.clone().unwrap();
+        assert_eq!(answer.title, "turtle 0, step 6: since then it is dead");
+        assert_eq!(answer.lines.last().unwrap().code, "kill 0");
+        window.ask(Request::Why(None));
+        window.wait(100);
+    }
 }

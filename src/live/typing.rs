@@ -9,6 +9,23 @@ pub(crate) fn goes_on(line: &str) -> bool {
     is_unfinished(line) && !ends_inside_bracket(line)
 }
 
+/// What a line that [goes on](goes_on) waits for.
+pub(crate) fn awaited(line: &str) -> Option<&'static str> {
+    let mut open = Vec::new();
+    for piece in pieces(line) {
+        match piece.kind {
+            PieceKind::Open { .. } => open.push(&line[piece.range]),
+            PieceKind::Close { .. } => drop(open.pop()),
+            _ => {}
+        }
+    }
+    goes_on(line).then(|| match open.last() {
+        Some(&"(") => "a ( is open: close it with ) and press Enter",
+        Some(_) => "a [ is open: close it with ] and press Enter",
+        None => "finish the procedure with end, and press Enter",
+    })
+}
+
 /// The piece that reaches to the end of a line.
 fn last_piece(line: &str) -> Option<Piece> {
     pieces(line).pop().filter(|piece| piece.range.end == line.len())
@@ -75,6 +92,9 @@ mod tests {
     #[test]
     fn a_line_goes_on_until_its_end() {
         assert!(goes_on("to f\nrepeat 2 [fd 1") && goes_on("print [the\nend"));
+        let waits =
+            ["repeat 4 [fd (1", "repeat 4 [fd (1)", "to f []"].map(|line| &awaited(line).unwrap()[..3]);
+        assert_eq!(waits, ["a (", "a [", "fin"]);
         assert!(!goes_on("to f\nrepeat 2 [fd 1\nend") && !goes_on("to f end"));
     }
 }

@@ -13,6 +13,16 @@ pub(crate) fn short_number(number: f64) -> String {
     }
 }
 
+/// The same with no zeros at the end of its fraction.
+pub(crate) fn trimmed_number(number: f64) -> String {
+    match short_number(number) {
+        text if text.contains('.') && !text.contains('e') => {
+            text.trim_end_matches('0').trim_end_matches('.').into()
+        }
+        text => text,
+    }
+}
+
 /// The same for a monitor, which has all the digits in its tooltip.
 pub(crate) fn reading(number: f64) -> String {
     if number != 0.0 && number.abs() < DUST { "≈ 0".into() } else { short_number(number) }

@@ -1,6 +1,7 @@
 //! Arithmetic that gives the same bits on every machine, with or without vector instructions.
 
 mod angles;
+pub mod axis;
 mod threads;
 mod vector;
 

@@ -95,3 +95,10 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<format::Run, Error> {
 pub fn has_its_ending(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".starling")
 }
+
+/// By how a file begins. With the usual ending it may also be a run whose beginning is cut or damaged.
+pub fn is_run(name: &str, bytes: &[u8]) -> bool {
+    let head = &bytes[..bytes.len().min(HEADER)];
+    let is_no_text = MAGIC.starts_with(head) || head.contains(&0);
+    head.starts_with(MAGIC) || (is_no_text && has_its_ending(name))
+}

@@ -2,7 +2,7 @@
 
 use super::{Simulation, Subject};
 use crate::diagnostic::{Error, Location, Span};
-use crate::syntax::{SourceMap, normal_name};
+use crate::syntax::{Source, SourceMap, normal_name};
 use crate::walk::{Event, Witness};
 use crate::world::Variable;
 use std::fmt;
@@ -40,6 +40,8 @@ pub(crate) struct ExplainedLine {
     /// As `FILE:LINE`.
     pub place: String,
     pub location: Location,
+    /// The text that ran, which may have been edited since.
+    pub source: Source,
     pub depth: usize,
     pub code: String,
     pub detail: String,
@@ -119,6 +121,7 @@ impl Explanation {
             ExplainedLine {
                 place: format!("{}:{}", source.name(), source.line_of(event.span.start).0),
                 location: sources.place(event.span),
+                source: source.clone(),
                 depth: event.depth.min(DEEPEST),
                 code: code(sources, event.span),
                 detail: detail(event),

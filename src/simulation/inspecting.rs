@@ -124,6 +124,11 @@ fn square_to_line([x, y]: Point, [across, up]: Point) -> f64 {
 }
 
 impl Simulation {
+    /// False for a turtle that is yet to be born.
+    pub(crate) fn has_died(&self, who: f64) -> bool {
+        self.world.turtles.was_born(who) && self.world.turtles.slot_of(who).is_none()
+    }
+
     /// The nearest shown turtle within `reach` of a point, or else a link or the patch there.
     pub(crate) fn agent_near(&self, x: f64, y: f64, reach: Option<f64>) -> Option<Subject> {
         let world = &self.world;

@@ -1,6 +1,6 @@
 // An error that stays in sight until it is mended or dismissed.
 
-import { reopen } from "./desk.ts";
+import { runAgain } from "./desk.ts";
 import { find, say } from "./dom.ts";
 import { goToPlace } from "./editor.ts";
 import { hasWorker, on, send } from "./engine.ts";
@@ -25,7 +25,7 @@ on("crash", ({ cause }) => {
 });
 
 find("alert-place").onclick = () => shown?.place && goToPlace(shown.place);
-find("alert-again").onclick = () => reopen();
+find("alert-again").onclick = () => runAgain();
 find("alert-close").onclick = () => send({ kind: "dismiss" });
 find("notice-close").onclick = (): void => {
   find("notice").hidden = true;

@@ -31,7 +31,9 @@ on("transcript", ({ entries }) => {
 function write(line: string): void {
   if (field.value !== line) field.value = line;
   field.rows = Math.min(6, line.split("\n").length);
-  say(find("hint"), ask("line", { line })?.hint ?? "");
+  const { hint, awaited } = ask("line", { line }) ?? {};
+  say(find("hint"), hint ?? "");
+  say(find("awaited"), (line.includes("\n") && awaited) || "");
 }
 
 /** Tells whether there was anything to offer, since otherwise Tab must lead on. */
@@ -47,7 +49,7 @@ function complete(): boolean {
 /** Tells whether the line was whole. */
 function submit(): boolean {
   const line = field.value;
-  if (ask("line", { line })?.goesOn) return false;
+  if (ask("line", { line })?.awaited) return false;
   if (line.trim() !== "") {
     send({ kind: "line", line });
     recalled = earlier.push(line);

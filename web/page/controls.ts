@@ -2,20 +2,18 @@
 
 import { chart } from "./charts.ts";
 import { fill, find, icon, make, rail, say } from "./dom.ts";
-import { on, send } from "./engine.ts";
-import type { Widget } from "./protocol.ts";
+import { isWorkerBusy, on, send } from "./engine.ts";
+import type { ControlView, Readout } from "./view.ts";
 
-type Of<Kind> = Extract<Widget, { kind: Kind }>;
-type Made<Kind> = [HTMLElement, (widget: Of<Kind>) => void];
+type Of<Kind> = Extract<ControlView, { kind: Kind }>;
+type Made<Kind> = [HTMLElement, (widget: Of<Kind>, readout: Readout | null) => void];
 
-let isBusy = false;
-
-function setting({ label, caption }: Widget, input: HTMLElement, ...more: HTMLElement[]): HTMLElement {
+function setting({ label, caption }: ControlView, input: HTMLElement, ...more: HTMLElement[]): HTMLElement {
   const row = make("label", { className: "row" }, make("span", {}, label), input);
   return make("div", { className: "setting" }, row, ...more, make("small", {}, caption));
 }
 
-const makers: { [Kind in Widget["kind"]]: (widget: Of<Kind>, place: number) => Made<Kind> } = {
+const makers: { [Kind in ControlView["kind"]]: (widget: Of<Kind>, place: number) => Made<Kind> } = {
   chart,
   slider(widget) {
     const [min, max, step] = widget.range.map(String) as [string, string, string];
@@ -25,11 +23,16 @@ const makers: { [Kind in Widget["kind"]]: (widget: Of<Kind>, place: number) => M
     const field = make("input", { type: "number", step: "any", onchange: () => slide(field.valueAsNumber) });
     const range = make("input", { type: "range", min, max, step, ariaLabel: widget.label });
     const show = rail(range, slide);
+    const remark = make("small", { className: "warning", role: "status" });
+    let shown = "";
+    field.onblur = () => Number.isFinite(field.valueAsNumber) || fill(field, shown);
     return [
-      setting(widget, field, range),
-      ({ value }) => {
+      setting(widget, field, range, remark),
+      ({ value, warning }) => {
+        shown = String(value);
         show(value);
-        fill(field, String(value));
+        fill(field, shown);
+        say(remark, warning ?? "");
       },
     ];
   },
@@ -59,7 +62,7 @@ const makers: { [Kind in Widget["kind"]]: (widget: Of<Kind>, place: number) => M
       ...(isForever ? [icon("forever")] : []),
     );
     button.onclick = () =>
-      send({ kind: isBusy && button.ariaPressed === "true" ? "breakOff" : "press", label });
+      send({ kind: isWorkerBusy() && button.ariaPressed === "true" ? "breakOff" : "press", label });
     return [button, ({ isOn }) => button.setAttribute("aria-pressed", String(isOn))];
   },
   key({ label, caption, action }) {
@@ -83,44 +86,58 @@ const makers: { [Kind in Widget["kind"]]: (widget: Of<Kind>, place: number) => M
 };
 
 /** All that a control's elements are made from. */
-function shape(widget: Widget): unknown {
+function shape(widget: ControlView): unknown {
   const parts: Partial<Record<string, unknown>> = widget;
-  const curves = widget.kind === "chart" && widget.drawing?.curves.map(({ name, color }) => [name, color]);
+  const pens = widget.kind === "chart" && widget.chart.pens.map(({ name, colors }) => [name, colors]);
   return [
-    curves,
+    pens,
     ...["kind", "label", "caption", "range", "choices", "isForever", "action"].map((name) => parts[name]),
   ];
 }
 
-let shown: { shape: string; element: HTMLElement; update: (widget: never) => void }[] = [];
+let shown: {
+  shape: string;
+  element: HTMLElement;
+  update: (widget: never, readout: Readout | null) => void;
+}[] = [];
 let keys: string[] = [];
 
-on("busy", (event) => {
-  isBusy = event.isBusy;
-});
-
-on("board", ({ widgets }) => {
-  const panel = find("controls");
-  for (const { element } of shown.splice(widgets.length)) element.remove();
-  shown = widgets.map((widget, place) => {
+// Charts have a panel of their own, which stays in sight while the other controls scroll.
+on("board", ({ controls, readout }) => {
+  let hasChanged = false;
+  for (const { element } of shown.splice(controls.length)) element.remove();
+  shown = controls.map((widget, place) => {
     let control = shown[place];
     const wanted = JSON.stringify(shape(widget));
     if (control?.shape !== wanted) {
       const [element, update] = makers[widget.kind](widget as never, place);
-      if (control) control.element.replaceWith(element);
-      else panel.append(element);
+      element.classList.toggle("large", widget.kind === "chart" && !!control?.element.matches(".large"));
+      control?.element.remove();
       control = { shape: wanted, element, update };
+      hasChanged = true;
     }
-    control.update(widget as never);
+    control.update(widget as never, readout?.[0] === place ? readout[1] : null);
     return control;
   });
-  keys = widgets.filter(({ kind }) => kind === "key").map(({ label }) => label);
+  if (hasChanged) arrange();
+  keys = controls.filter(({ kind }) => kind === "key").map(({ label }) => label);
 });
 
-/** Tells whether the program has that key. */
+/** Moves none that is in its place, since that would take the focus from it. */
+function arrange(): void {
+  const counts = { charts: 0, controls: 0 };
+  for (const { element } of shown) {
+    const panel = element.matches(".chart") ? "charts" : "controls";
+    const there = find(panel).children[counts[panel]++] ?? null;
+    if (there !== element) find(panel).insertBefore(element, there);
+  }
+}
+
+/** Tells whether the program has that key. A letter works in either case, unless the program has both. */
 export function pressKey({ key }: KeyboardEvent): boolean {
-  const name = key.startsWith("Arrow") ? key.slice("Arrow".length).toLowerCase() : key;
-  const declared = keys.find((each) => each === name || (each === "space" && key === " "));
+  const name = key === " " ? "space" : key.replace(/^Arrow/, "");
+  const isAlike = (each: string): boolean => each.toLowerCase() === name.toLowerCase();
+  const declared = keys.find((each) => each === key) ?? keys.find(isAlike);
   if (declared !== undefined) send({ kind: "key", key: declared });
   return declared !== undefined;
 }

@@ -1,33 +1,51 @@
-// The model that is open: where it came from, and keeping it.
+// The model that is open: where it came from, and keeping it. Its seed and settings are always the last board's.
 
 import { find, notify, say } from "./dom.ts";
 import { onChange, readAgain, rules, showRules } from "./editor.ts";
-import { ask, ensureWorker, hasWorker, on, send } from "./engine.ts";
+import { ask, ensureWorker, hasWorker, on, send, settle } from "./engine.ts";
 import { fromCode, toCode } from "./packing.ts";
-import type { Bytes, Setting } from "./protocol.ts";
-import { isAllStored, isSeed, keep, LANGUAGE, nameOf, PREFIX, type Work } from "./works.ts";
+import { showFirstPane } from "./panes.ts";
+import type { Bytes } from "./protocol.ts";
+import type { Tuning } from "./view.ts";
+import {
+  encode,
+  fresh,
+  isAllStored,
+  isSeed,
+  keep,
+  LANGUAGE,
+  nameOf,
+  PREFIX,
+  stemOf,
+  type Work,
+} from "./works.ts";
+
+/** A browser refuses to change its address as often as a slider moves, so tuning is kept once in so many milliseconds. */
+const TUNING_DELAY = 250;
 
 const data = new Map<string, string>();
 /** Its name in storage, which it gets when it is first changed. */
 let id: string | undefined;
 let title = "";
-let seed = "0";
-let settings: Setting[] = [];
+let tuning: Tuning = { seed: "0", settings: [], world: null, turns: null };
 let address: string | undefined;
 /** The ticket of a model that the worker has yet to open. */
 let awaited: string | undefined;
 let timer: number | undefined;
-/** The names of files that the user has given, and the worker has yet to take. */
-export const dropped = new Set<string>();
+/** Whether the user has edited or typed since it opened, and so has an undo history or a drawing to lose. */
+let isTouched = false;
 
 export const modelName = (): string => nameOf({ title, files: rules() });
 
-/** By its name alone, since a text with a mistake declares nothing, and must not lose its data. */
-const isUsed = (file: string): boolean => rules().some(({ text }) => text.includes(file));
+function currentWork(): Work {
+  return { language: LANGUAGE, title, files: rules(), ...tuning, data: [...data] };
+}
 
-export function currentWork(): Work {
-  const used = [...data].filter(([name]) => isUsed(name));
-  return { language: LANGUAGE, title, files: rules(), seed, settings, data: used };
+/** A value that is still in its field counts too. Tapping a button does not leave the field on every system. */
+export async function shownWork(): Promise<Work> {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+  await settle();
+  return currentWork();
 }
 
 export function showStudio(isShown: boolean): void {
@@ -35,19 +53,20 @@ export function showStudio(isShown: boolean): void {
   find("studio").hidden = !isShown;
   find("gallery").hidden = isShown;
   document.title = isShown ? `${modelName()} · Starling` : "Starling";
-  if (isShown && !wasShown) find("world").focus({ preventScroll: true });
+  if (!isShown || wasShown) return;
+  scrollTo(0, 0);
+  find("world").focus({ preventScroll: true });
 }
 
 /** Whether the page's address names the model that is open. */
 export const isOpen = (): boolean => address === location.hash;
 
 function moveTo(hash: string): void {
-  if (location.hash !== hash && !find("studio").hidden) history.replaceState(null, "", hash);
+  if (isOpen() && location.hash !== hash) history.replaceState(null, "", hash);
   address = hash;
 }
 
 function keepWork(): void {
-  clearTimeout(timer);
   id ??= crypto.getRandomValues(new BigUint64Array(1)).join();
   const kept = keep(id, currentWork());
   if (kept === "rules") notify("The data are too large to keep. After a reload, give them again.");
@@ -55,21 +74,36 @@ function keepWork(): void {
     notify("This browser will not keep your work. Download the rules before you leave.");
   moveTo(`#work=${id}`);
 }
-onChange(keepWork);
+
+onChange(() => {
+  isTouched = true;
+  keepWork();
+});
 
 /** Playing with a bundled model makes no copy of it, since its address can hold the seed and the settings. */
 function keepTuning(): void {
   const model = new URLSearchParams(address?.slice(1)).get("open");
-  const named = settings.map(([name, value]) => [`set.${name}`, value]);
-  clearTimeout(timer);
+  const named = tuning.settings.map(([name, value]) => [`set.${name}`, value]);
   if (model === null) keepWork();
-  // A browser refuses to change its address as often as a slider moves.
-  else
-    timer = window.setTimeout(
-      moveTo,
-      250,
-      `#${new URLSearchParams([["open", model], ["seed", seed], ...named])}`,
-    );
+  else moveTo(`#${new URLSearchParams([["open", model], ["seed", tuning.seed], ...named])}`);
+}
+
+/** The first change is kept at once, and those that follow it closely are kept together. */
+function retune(next: Tuning): void {
+  const spelled = ({ seed, settings, world, turns }: Tuning): string =>
+    JSON.stringify([seed, settings, world, turns]);
+  if (spelled(next) === spelled(tuning)) return;
+  tuning = next;
+  if (timer !== undefined) return;
+  keepTuning();
+  timer = window.setTimeout(flushTuning, TUNING_DELAY, next);
+}
+
+/** `kept` is the tuning that is known to be stored. */
+function flushTuning(kept?: Tuning): void {
+  if (timer !== undefined && kept !== tuning) keepTuning();
+  clearTimeout(timer);
+  timer = undefined;
 }
 
 function holdData(name: string, bytes: Bytes): void {
@@ -79,6 +113,7 @@ function holdData(name: string, bytes: Bytes): void {
 
 function showName(): void {
   say(find("name"), modelName());
+  find("name").title = modelName();
   showStudio(true);
 }
 
@@ -88,60 +123,83 @@ export function rename(name: string): void {
   keepWork();
 }
 
+/** Lets go of the last model. */
+function clearDesk(): void {
+  flushTuning();
+  data.clear();
+  ask("forget", {});
+  isTouched = false;
+}
+
 export function open(work: Work, keptAs?: string): void {
   const given = work.data.map(([name, code]) => [name, fromCode(code)] as const);
   ensureWorker();
-  data.clear();
-  ask("forget", {});
+  clearDesk();
   send({ kind: "forget" });
   for (const [name, bytes] of given) {
     holdData(name, bytes);
     send({ kind: "data", name }, bytes);
   }
-  clearTimeout(timer);
-  ({ title, seed, settings } = work);
-  [id, address] = [keptAs, location.hash];
+  const { seed, settings, world, turns } = work;
+  [id, address, title, tuning] = [keptAs, location.hash, work.title, { seed, settings, world, turns }];
   // The text is on show before any of it runs, so that a model which crashes at once can be mended.
   const files = work.language < LANGUAGE ? ask("upgrade", { files: work.files }) : null;
   showRules((files ?? work.files).map((file) => ({ ...file })));
   showName();
   awaited = String(performance.now());
-  send({ kind: "open", files: rules(), seed, settings, ticket: awaited });
+  send({ kind: "open", document: { files: rules(), ...tuning }, ticket: awaited });
 }
 
-on("opened", (opened) => {
-  if (opened.ticket === awaited) awaited = undefined;
+/** Asks first if there is anything to lose. */
+export function mayLeave(): boolean {
+  const rulesStay = id !== undefined && isAllStored() ? " Its rules stay under Your models." : "";
+  const question = `Open this in place of ${modelName()}? You will lose its drawing and its undo history.${rulesStay}`;
+  return !isTouched || confirm(question);
+}
+
+/** The pane stays as it is, since the example was chosen there. */
+export async function openExample(name: string, program: string): Promise<void> {
+  const work = fresh(name, program);
+  history.pushState(null, "", `#model=${await encode(work)}`);
+  open(work);
+}
+
+on("opened", ({ ticket, file, document: { files, ...opened } }) => {
+  if (ticket === awaited) awaited = undefined;
   // Without a ticket it is a file, or was opened at the command line.
-  if (opened.ticket !== null || awaited !== undefined) return;
-  [id, title, seed, settings] = [undefined, "", opened.seed, []];
+  if (ticket !== null || awaited !== undefined) return;
+  clearDesk();
+  [id, title, tuning] = [undefined, stemOf(file ?? ""), opened];
   if (address !== "#new") history.pushState(null, "");
-  showRules(opened.files);
+  showRules(files);
   showName();
+  showFirstPane();
   keepWork();
 });
 
-on("data", ({ name }, bytes) => {
-  const isNew = data.get(name) !== toCode(bytes);
+on("data", ({ name, isGiven }, bytes) => {
+  if (awaited !== undefined) return;
   holdData(name, bytes);
   readAgain();
-  if (isNew && dropped.delete(name) && isUsed(name)) keepWork();
+  if (isGiven || id !== undefined) keepWork();
 });
 
-on("board", (board) => {
-  const isSame = board.seed === seed && JSON.stringify(board.settings) === JSON.stringify(settings);
-  if (isSame || awaited !== undefined) return;
-  ({ seed, settings } = board);
-  keepTuning();
+on("board", (board) => awaited === undefined && retune(board.tuning));
+
+on("transcript", ({ entries }) => {
+  isTouched ||= awaited === undefined && entries.some(({ tone }) => tone === "typed");
 });
 
-/** For a worker that has crashed. */
-export function reopen(wanted: string = seed): void {
-  const isNew = isSeed(wanted) && wanted !== seed;
-  open({ ...currentWork(), seed: isNew ? wanted : seed }, id);
-  if (isNew) keepTuning();
+/** After a crash this opens the model again in a new worker. */
+export function runAgain(seed: string = tuning.seed): void {
+  if (hasWorker()) send({ kind: "restart", seed });
+  else {
+    open(currentWork(), id);
+    if (isSeed(seed) && seed !== tuning.seed) send({ kind: "restart", seed });
+  }
 }
 
-find("apply").onclick = () => (hasWorker() ? send({ kind: "apply" }) : reopen());
+find("apply").onclick = () => (hasWorker() ? send({ kind: "apply" }) : runAgain());
 
 // Two tabs must not write over each other, so the one that falls behind goes on under a new name.
 addEventListener("storage", ({ key }) => {
@@ -150,3 +208,4 @@ addEventListener("storage", ({ key }) => {
 addEventListener("beforeunload", (event) => {
   if (!isAllStored()) event.preventDefault();
 });
+addEventListener("pagehide", () => flushTuning());

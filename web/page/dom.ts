@@ -1,5 +1,8 @@
 // Elements are made from text nodes and never from HTML, so that a stranger's model stays text.
 
+/** A pointer that moves fewer points than this is a press. */
+export const SLACK = 6;
+
 export function find<Found extends HTMLElement = HTMLElement>(id: string): Found {
   const found = document.getElementById(id);
   if (!found) throw new Error(`the page has no ${id}`);
@@ -41,6 +44,8 @@ export function fill(field: HTMLInputElement, value: string): void {
   if (document.activeElement !== field) field.value = value;
 }
 
+export const css = (color: [number, number, number]): string => `rgb(${color.join(" ")})`;
+
 /** Code stands between backticks. */
 export function prose(text: string): (Node | string)[] {
   return text.split("`").map((part, place) => (place % 2 === 1 ? make("code", {}, part) : part));
@@ -70,7 +75,7 @@ export function rail(input: HTMLInputElement, moved: (value: number) => void): (
     if (timer === undefined) input.valueAsNumber = value;
     color();
   };
-  input.oninput = (): void => {
+  const move = (): void => {
     clearTimeout(timer);
     timer = window.setTimeout(() => {
       timer = undefined;
@@ -78,6 +83,27 @@ export function rail(input: HTMLInputElement, moved: (value: number) => void): (
     }, 500);
     color();
     moved(input.valueAsNumber);
+  };
+  // A browser moves the slider as soon as a finger lands on it. That counts only if the finger then lifts or goes
+  // sideways, since otherwise it is scrolling.
+  let touch: { x: number; y: number; value?: number } | undefined;
+  const takeTouch = (): void => {
+    const value = touch?.value;
+    touch = undefined;
+    if (value === undefined) return;
+    input.valueAsNumber = value;
+    move();
+  };
+  input.onpointerdown = ({ pointerType, x, y }): void => {
+    touch = pointerType === "touch" ? { x, y } : undefined;
+  };
+  input.onpointermove = ({ x, y }) =>
+    touch && Math.abs(x - touch.x) > Math.max(SLACK, Math.abs(y - touch.y)) && takeTouch();
+  input.onpointerup = ({ y }) => touch && Math.abs(y - touch.y) <= SLACK && takeTouch();
+  input.addEventListener("touchend", () => setTimeout(() => (touch = undefined)));
+  input.oninput = (): void => {
+    if (!touch) move();
+    else [touch.value, input.valueAsNumber] = [input.valueAsNumber, shown];
   };
   return show;
 }

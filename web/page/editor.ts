@@ -23,8 +23,9 @@ import {
 } from "@codemirror/view";
 import { find, make, prose, say } from "./dom.ts";
 import { ask, on, send } from "./engine.ts";
-import { showPane } from "./panes.ts";
-import type { Mend, Place, Problem, Reading, Text } from "./protocol.ts";
+import { showRulesPane } from "./panes.ts";
+import type { Mend, Problem, Reading, Text } from "./protocol.ts";
+import type { Place } from "./view.ts";
 
 const NOTHING: Reading = { colors: [], problems: [], about: [], aboutLines: 0 };
 /** A head comment with more lines is folded, since it would hide the rules. */
@@ -32,6 +33,8 @@ const SHORT_HEAD = 5;
 const menu = find<HTMLSelectElement>("file");
 let files: Text[] = [];
 let shown = 0;
+/** How many of the definitions that were typed at the command line are in the text. */
+let typed = 0;
 /** The problem whose mends are on show. Buttons that were made anew at each change of focus would miss their click. */
 let offered: Problem | undefined;
 let changed = (): void => {};
@@ -127,8 +130,10 @@ function showMends(mends: Mend[], state: EditorState): void {
 
 function showStatus(state: EditorState): void {
   const { problems } = state.field(reading);
-  const call = view.hasFocus ? ask("call", { at: state.selection.main.head }) : null;
-  const problem = problems.find(({ severity }) => severity === "error") ?? problems[0];
+  const at = state.selection.main.head;
+  const here = problems.find(({ range: [from, to] }) => from <= at && at <= to);
+  const call = view.hasFocus && !here ? ask("call", { at }) : null;
+  const problem = here ?? problems.find(({ severity }) => severity === "error") ?? problems[0];
   const status = find("status");
   if (problem !== offered) showMends(problem?.mends ?? [], state);
   offered = problem;
@@ -190,7 +195,7 @@ const extensions: Extension = [
     if (!docChanged || !file) return;
     file.isMigrated &&= file.text === state.doc.toString();
     file.text = state.doc.toString();
-    send({ kind: "write", file: shown, text: file.text });
+    send({ kind: "write", file: shown, text: file.text, typed });
     showAbout();
     changed();
   }),
@@ -209,7 +214,7 @@ function showFile(place: number): void {
 menu.onchange = () => showFile(menu.selectedIndex);
 
 export function showRules(texts: Text[]): void {
-  files = texts;
+  [files, typed] = [texts, 0];
   showFile(0);
   const { doc } = view.state;
   const lines = view.state.field(reading).aboutLines;
@@ -232,7 +237,7 @@ export function readAgain(): void {
 const lineStart = (line: number): number => view.state.doc.line(Math.min(line, view.state.doc.lines)).from;
 
 export function goToPlace({ file, line }: Place): void {
-  showPane("rules");
+  showRulesPane();
   if (file !== shown) showFile(file);
   view.dispatch({
     selection: { anchor: lineStart(line) },
@@ -247,19 +252,22 @@ export function markLines(places: Place[]): void {
   view.dispatch({ effects: mark.of(Decoration.set(lines, true)) });
 }
 
-/** Leaves alone the beginning that stays the same, and so any fold or cursor in it. */
-function replaceText(text: string): void {
+/** Leaves alone the beginning and the end that stay the same, and so any fold or cursor in them. */
+export function replaceText(text: string): void {
   const old = view.state.doc.toString();
-  let from = 0;
+  let [from, tail] = [0, 0];
   while (from < old.length && old[from] === text[from]) from++;
-  view.dispatch({ changes: { from, to: old.length, insert: text.slice(from) } });
+  while (from + tail < Math.min(old.length, text.length) && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  const changes = { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+  if (text !== old) view.dispatch({ changes, effects: EditorView.scrollIntoView(from) });
 }
 
-// Definitions that are typed at the command line appear in the text, unless the user has typed on meanwhile.
-on("rewritten", ({ before, files: now }) => {
+// Definitions that are typed at the command line appear in the text. If the user has typed on meanwhile, the worker
+// adds them again to the newer text.
+on("rewritten", ({ before, files: now, typed: count }) => {
   if (before.some(({ text }, place) => text !== files[place]?.text)) return;
   const isSameSet = now.length === files.length;
-  files = now;
+  [files, typed] = [now, count];
   if (isSameSet) replaceText(now[shown]?.text ?? "");
   else showFile(0);
   changed();

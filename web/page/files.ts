@@ -1,26 +1,26 @@
 // The File menu, and files that are dropped on the page.
 
-import { dropped, modelName, open, rename } from "./desk.ts";
+import { modelName, open, rename } from "./desk.ts";
 import { download, find, notify } from "./dom.ts";
 import { rules } from "./editor.ts";
 import { hasWorker, on, send } from "./engine.ts";
+import { showFirstPane } from "./panes.ts";
 import { fresh } from "./works.ts";
 
 /** The engine's own limit for data. */
 const MOST_BYTES = 200_000_000;
 
-/** Data go first, so that a model which comes with them finds them. */
 async function receive(files: File[]): Promise<void> {
-  const isModel = ({ name }: File): number => Number(/\.(logo|logo\.txt|starling)$/i.test(name));
   if (find("studio").hidden || !hasWorker()) {
     history.pushState(null, "", "#new");
     open(fresh("untitled", ""));
+    showFirstPane();
   }
-  for (const file of files.sort((one, other) => isModel(one) - isModel(other))) {
-    dropped.add(file.name);
+  for (const file of files) {
     if (file.size > MOST_BYTES) notify(`${file.name} is too large: a page takes at most 200 MB.`);
     else send({ kind: "file", name: file.name }, new Uint8Array(await file.arrayBuffer()));
   }
+  send({ kind: "receive" });
 }
 
 const picker = find<HTMLInputElement>("picker");

@@ -5,19 +5,17 @@ import { discard, type Kept, keptWorks, nameOf } from "./works.ts";
 
 export const { models, blank } = ask("models", {}) ?? { models: [], blank: "" };
 
-function keptCard({ id, time, ...work }: Kept): HTMLElement {
+function keptCard({ id, time, isStored, ...work }: Kept): HTMLElement {
   const name = nameOf(work);
   const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const remove = iconButton("close", `Delete ${name} of ${when}`, () => {
     if (confirm(`Delete ${name} from this browser?`)) discard(id);
     showKept();
   });
-  return make(
-    "li",
-    {},
-    make("a", { href: `#work=${id}` }, make("b", {}, name), make("small", {}, when)),
-    remove,
-  );
+  const state = isStored
+    ? make("small", {}, `Kept in this browser, ${when}`)
+    : make("small", { className: "warning" }, "Not stored. Download it before you close this page.");
+  return make("li", {}, make("a", { href: `#work=${id}` }, make("b", {}, name), state), remove);
 }
 
 export function showKept(): void {

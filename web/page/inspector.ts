@@ -1,20 +1,24 @@
 // One agent's variables, and the answer to `why`.
 
-import { fill, find, make, say } from "./dom.ts";
+import { css, fill, find, make, say } from "./dom.ts";
 import { goToPlace, markLines } from "./editor.ts";
 import { on, send } from "./engine.ts";
-import type { Field } from "./protocol.ts";
+import { showInspectorPane } from "./panes.ts";
+import type { FieldView } from "./view.ts";
 
-function row(first: Field): [HTMLElement, (field: Field) => void] {
+function row(first: FieldView): [HTMLElement, (field: FieldView) => void] {
   const variable = first.name;
-  let text = first.text;
+  let { text, shown } = first;
   const input = make("input", { ariaLabel: variable, spellcheck: false, autocapitalize: "off" });
+  input.setAttribute("autocorrect", "off");
+  input.onblur = () => fill(input, shown);
   input.onfocus = (): void => {
     input.value = text;
     input.select();
   };
   input.onkeydown = ({ key }): void => {
-    if (key === "Enter") send({ kind: "edit", variable, code: input.value });
+    if (key === "Enter" && !input.readOnly) send({ kind: "edit", variable, code: input.value });
+    if (key === "Enter" || key === "Escape") input.blur();
   };
   const onclick = (): void => send({ kind: "why", variable });
   const swatch = make("i");
@@ -27,10 +31,10 @@ function row(first: Field): [HTMLElement, (field: Field) => void] {
   return [
     make("div", { className: "row" }, name, input),
     (field) => {
-      text = field.text;
+      ({ text, shown } = field);
       input.readOnly = name.disabled = !field.isEditable;
       swatch.hidden = !field.color;
-      swatch.style.background = field.color ?? "";
+      swatch.style.background = field.color ? css(field.color) : "";
       fill(input, field.shown);
     },
   ];
@@ -48,6 +52,7 @@ function offerMoment(): void {
 on("board", ({ inspection, timeline }) => {
   present = timeline.present;
   offerMoment();
+  if (inspection && find("inspector").hidden) showInspectorPane();
   find("inspector").hidden = !inspection;
   if (!inspection) return;
   say(find("subject"), inspection.title);

@@ -13,13 +13,12 @@ import { find, notify } from "./dom.ts";
 import { send } from "./engine.ts";
 import { blank, models, showKept } from "./gallery.ts";
 import { fillManual } from "./manual.ts";
-import { showPane } from "./panes.ts";
-import type { Setting } from "./protocol.ts";
-import { decode, encode, fresh, isSeed, keptWorks, store, stored, TooNew, type Work } from "./works.ts";
+import { showFirstPane, showPane } from "./panes.ts";
+import { decode, fresh, isSeed, keptWorks, store, stored, TooNew, type Work } from "./works.ts";
 
 function tuned(work: Work, wish: URLSearchParams): Work {
   const seed = wish.get("seed");
-  const settings = [...wish].flatMap(([key, value]): Setting[] =>
+  const settings = [...wish].flatMap(([key, value]): Work["settings"] =>
     key.startsWith("set.") ? [[key.slice("set.".length), value]] : [],
   );
   return { ...work, seed: isSeed(seed) ? seed : work.seed, settings };
@@ -40,10 +39,16 @@ async function follow(): Promise<void> {
   if (isOpen()) {
     showStudio(true);
     send({ kind: "pause", on: false });
-  } else if (code) open(await decode(code));
-  else if (kept) open(kept, kept.id);
-  else if (model) open(tuned(fresh(model.name, model.text), wish));
-  else if (wish.has("new") || wish.has("tutorial")) {
+  } else if (kept) {
+    open(kept, kept.id);
+    showPane(kept.files[0]?.name.startsWith("tutorial ") ? "tutorial" : "rules");
+  } else if (code) {
+    open(await decode(code));
+    showFirstPane();
+  } else if (model) {
+    open(tuned(fresh(model.name, model.text), wish));
+    showFirstPane();
+  } else if (wish.has("new") || wish.has("tutorial")) {
     open(fresh("untitled", blank));
     showPane(wish.has("new") ? "rules" : "tutorial");
   } else {
@@ -66,10 +71,7 @@ async function route(): Promise<void> {
   });
 }
 
-fillManual(async (name, program) => {
-  history.pushState(null, "", `#model=${await encode(fresh(name, program))}`);
-  await route();
-});
+fillManual();
 
 const THEME = "starling-theme";
 const root = document.documentElement;

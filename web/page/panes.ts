@@ -12,14 +12,26 @@ export function showPane(name: string): void {
   for (const tab of tabs) tab.ariaPressed = String(tab.value === name);
 }
 
-/** Only a narrow screen has the controls behind a tab. */
-function showFirstPane(): void {
-  showPane(isNarrow.matches ? "controls" : "rules");
+/** On a wide screen the rules are in sight beside the tutorial too. */
+export function showRulesPane(): void {
+  const isBeside = find("studio").matches('[data-pane="tutorial"]:not(.wide)') && !isNarrow.matches;
+  if (!isBeside) showPane("rules");
+}
+
+/** On a narrow screen the inspector is behind the tab of the controls. */
+export function showInspectorPane(): void {
+  if (isNarrow.matches && find("studio").dataset.pane === "about") showPane("controls");
+}
+
+/** A model that says what it is about opens on that. */
+export function showFirstPane(): void {
+  showPane(find("about").childElementCount > 0 ? "about" : "rules");
+  find("about").scrollTop = 0;
 }
 
 for (const tab of tabs) tab.onclick = () => showPane(tab.value);
-isNarrow.onchange = showFirstPane;
-showFirstPane();
+// Only a narrow screen has the controls behind a tab.
+isNarrow.onchange = () => find("studio").dataset.pane === "controls" && showFirstPane();
 
 find("wide").onclick = (): void => {
   find("wide").ariaPressed = String(find("studio").classList.toggle("wide"));

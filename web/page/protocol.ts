@@ -1,12 +1,12 @@
 // What passes between the page and src/browser/, which gives it its meaning.
 
+import type { ControlView, Inspection, Place, Readout, Tuning } from "./view.ts";
+
 export type Pair = [number, number];
 export type Bytes = Uint8Array<ArrayBuffer>;
 /** A migrated text was stored by an older page, and runs even if its types show a mistake. */
 export type Text = { name: string; text: string; isMigrated?: boolean };
-/** The name of a slider, switch or chooser, and its value. */
-export type Setting = [string, string];
-export type Place = { file: number; line: number };
+export type ModelDocument = Tuning & { files: Text[] };
 
 export type Gesture =
   | { kind: "room"; size: Pair; density: number }
@@ -17,12 +17,12 @@ export type Gesture =
   | { kind: "fit" | "follow" };
 
 export type Order =
-  | { kind: "show" | "forget" | "apply" | "step" | "back" | "stop" }
+  | { kind: "show" | "sync" | "receive" | "forget" | "apply" | "step" | "back" | "stop" }
   | { kind: "closeWhy" | "closeInspector" | "dismiss" }
   | { kind: "work"; time: number }
-  | { kind: "open"; files: Text[]; seed: string; settings: Setting[]; ticket: string }
+  | { kind: "open"; document: ModelDocument; ticket: string }
   | { kind: "file" | "data" | "savePicture"; name: string }
-  | { kind: "write"; file: number; text: string }
+  | { kind: "write"; file: number; text: string; typed: number }
   | { kind: "line"; line: string }
   | { kind: "press" | "breakOff"; label: string }
   | { kind: "key"; key: string }
@@ -31,7 +31,7 @@ export type Order =
   | { kind: "choose"; name: string; choice: number }
   | { kind: "pause"; on: boolean }
   | { kind: "goTo"; moment: number }
-  | { kind: "goToStep"; step: number }
+  | { kind: "goToStep"; place: number; share: number }
   | { kind: "pace"; pace: number | null }
   | { kind: "restart"; seed: string }
   | { kind: "note"; text: string }
@@ -41,40 +41,20 @@ export type Order =
   | { kind: "pointAtChart"; place: number; share: number | null }
   | { kind: "saveChart"; place: number };
 
-export type Drawing = {
-  x: [string, string];
-  y: [string, string];
-  curves: { name: string; color: string | null; path: string; value: string }[];
-  isFilled: boolean;
-  steps: Pair | null;
-  present: number;
-  readout: { at: number; text: string } | null;
-};
-
-export type Widget = { label: string; caption: string } & (
-  | { kind: "slider"; value: number; range: [number, number, number] }
-  | { kind: "switch"; isOn: boolean }
-  | { kind: "chooser"; chosen: number | null; choices: string[] }
-  | { kind: "button"; isForever: boolean; isOn: boolean }
-  | { kind: "key"; action: string }
-  | { kind: "monitor"; text: string; detail: string }
-  | { kind: "chart"; drawing: Drawing | null; remark: string }
-);
-
-export type Field = { name: string; shown: string; text: string; isEditable: boolean; color: string | null };
-export type Inspection = { title: string; canFollow: boolean; fields: Field[]; remark: string | null };
 export type Alert = { title: string; text: string; place: Place | null };
 export type Entry = { tone: string; text: string };
 
 export type Board = {
   kind: "board";
-  seed: string;
+  tuning: Tuning;
   ticks: number;
   timeline: { first: number; present: number; last: number };
   isPaused: boolean;
   isApplied: boolean;
-  widgets: Widget[];
-  settings: Setting[];
+  hasEnded: boolean;
+  controls: ControlView[];
+  /** With the place of its chart among the controls. */
+  readout: [number, Readout] | null;
   inspection: Inspection | null;
   alert: Alert | null;
 };
@@ -93,9 +73,10 @@ export type Event =
   | { kind: "picture"; size: Pair; density: number; rings: Ring[]; follows: boolean; readsMouse: boolean }
   | { kind: "transcript"; entries: Entry[] }
   | { kind: "why"; answer: Explanation | null }
-  | { kind: "opened"; ticket: string | null; files: Text[]; seed: string }
-  | { kind: "rewritten"; before: Text[]; files: Text[] }
-  | { kind: "data"; name: string }
+  | { kind: "opened"; ticket: string | null; file: string | null; document: ModelDocument }
+  | { kind: "rewritten"; before: Text[]; files: Text[]; typed: number }
+  | { kind: "data"; name: string; isGiven: boolean }
+  | { kind: "synced" }
   | { kind: "download"; name: string }
   | { kind: "due"; wait: number | null }
   // These are the worker's own.
@@ -118,6 +99,8 @@ export type Reading = {
   aboutLines: number;
 };
 
+export type Word = { name: string; form: string; explanation: string; code: string };
+
 /** The editor's questions, each with its answer. */
 export type Questions = {
   models: [object, { models: (Text & { summary: string })[]; blank: string }];
@@ -128,7 +111,10 @@ export type Questions = {
   hover: [{ at: number }, { range: Pair; form: string; explanation: string; code: string } | null];
   indent: [{ at: number }, number];
   call: [{ at: number }, { name: string; inputs: string[]; due: number } | null];
-  line: [{ line: string }, { start: number; words: string[]; hint: string | null; goesOn: boolean }];
+  line: [{ line: string }, { start: number; words: string[]; hint: string | null; awaited: string | null }];
   upgrade: [{ files: Text[] }, Text[]];
-  listing: [{ texts: string[] }, { program: string; colors: Color[] }];
+  colors: [{ text: string }, Color[]];
+  continue: [{ program: string; listings: string[] }, string];
+  example: [{ code: string }, string];
+  words: [{ prefix: string }, Word[]];
 };

@@ -1,6 +1,6 @@
 // A link that holds the model, and a copy of the page that does.
 
-import { currentWork, modelName } from "./desk.ts";
+import { modelName, shownWork } from "./desk.ts";
 import { download, find, say } from "./dom.ts";
 import { pristine } from "./pristine.ts";
 import { encode } from "./works.ts";
@@ -8,13 +8,19 @@ import { encode } from "./works.ts";
 const link = find<HTMLInputElement>("link");
 /** Chats and mail programs cut a link at a few thousand characters. */
 const LONG = 4000;
+/** Firefox refuses an address of more than 1 MiB, and Chromium one of 2 MiB. */
+const LONGEST = 1_000_000;
 let code = "";
 
 find("share").onclick = async (): Promise<void> => {
-  code = await encode(currentWork());
-  link.value = new URL(`#model=${code}`, location.href).href;
-  find("link-is-local").hidden = location.protocol !== "file:";
-  find("link-is-long").hidden = link.value.length < LONG;
+  code = await encode(await shownWork());
+  const address = `${location.href.replace(/#.*/s, "")}#model=${code}`;
+  const fits = address.length <= LONGEST;
+  link.value = fits ? address : "";
+  find("link-field").hidden = !fits;
+  find("link-is-too-long").hidden = fits;
+  find("link-is-local").hidden = !fits || location.protocol !== "file:";
+  find("link-is-long").hidden = !fits || address.length < LONG;
   say(find("copy"), "Copy");
   find<HTMLDialogElement>("sharing").showModal();
   link.select();

@@ -1,13 +1,13 @@
 // Pause, step, speed, seed and the timeline.
 
-import { reopen } from "./desk.ts";
+import { runAgain } from "./desk.ts";
 import { fill, find, rail, say } from "./dom.ts";
-import { hasWorker, on, onBeginning, send } from "./engine.ts";
+import { on, onBeginning, send } from "./engine.ts";
 
 /** Steps a second. */
 const PACES = [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, null];
 
-const pause = find("pause");
+const pause = find<HTMLButtonElement>("pause");
 const speed = find<HTMLInputElement>("speed");
 const seed = find<HTMLInputElement>("seed");
 const timeline = find<HTMLInputElement>("timeline");
@@ -23,23 +23,32 @@ function tellSpeed(): void {
 }
 onBeginning(tellSpeed);
 
-pause.onclick = () => send({ kind: "pause", on: !pause.classList.contains("paused") });
+pause.onclick = () =>
+  pause.dataset.state === "ended"
+    ? runAgain()
+    : send({ kind: "pause", on: pause.dataset.state !== "paused" });
 find("step").onclick = () => send({ kind: "step" });
 find("stop").onclick = find("stop-busy").onclick = () => send({ kind: "stop" });
 find("back").onclick = () => send({ kind: "back" });
 find("latest").onclick = () => send({ kind: "goTo", moment: Number.MAX_SAFE_INTEGER });
-find("again").onclick = seed.onchange = () =>
-  hasWorker() ? send({ kind: "restart", seed: seed.value }) : reopen(seed.value);
+find("again").onclick = seed.onchange = () => runAgain(seed.value);
+seed.oninput = fitSeed;
+
+function fitSeed(): void {
+  seed.style.setProperty("--digits", `${seed.value.length}ch`);
+}
 
 on("busy", ({ isBusy }) => {
   find("busy").hidden = !isBusy;
 });
 
 on("board", (board) => {
-  pause.classList.toggle("paused", board.isPaused);
-  say(find("pause-label"), board.isPaused ? "Resume" : "Pause");
+  pause.dataset.state = board.hasEnded ? "ended" : board.isPaused ? "paused" : "running";
+  say(find("pause-label"), board.hasEnded ? "Restart" : board.isPaused ? "Resume" : "Pause");
+  say(find("ended"), board.hasEnded ? `The run has ended, at step ${board.ticks}.` : "");
   say(find("ticks"), String(board.ticks));
-  fill(seed, board.seed);
+  fill(seed, board.tuning.seed);
+  fitSeed();
   const { first, present, last } = board.timeline;
   Object.assign(timeline, { min: first, max: last, ariaValueText: `step ${board.ticks}` });
   showMoment(present);

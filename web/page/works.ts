@@ -2,19 +2,16 @@
 // People keep both, so what is written here must always open. docs/browser.md has the format.
 
 import { fromCode, pack, unpack } from "./packing.ts";
-import type { Setting, Text } from "./protocol.ts";
+import type { ModelDocument } from "./protocol.ts";
 
 /** The data are files, by name, in the code of `toCode`. The title is empty until the model is renamed. */
-export type Work = {
+export type Work = ModelDocument & {
   /** The version of the language in which the files are written. */
   language: number;
   title: string;
-  files: Text[];
-  seed: string;
-  settings: Setting[];
   data: [string, string][];
 };
-export type Kept = Work & { id: string; time: number };
+export type Kept = Work & { id: string; time: number; isStored: boolean };
 
 export const PREFIX = "starling-work-";
 const VERSION = 2;
@@ -28,8 +25,19 @@ export function isSeed(seed: unknown): seed is string {
 
 export function fresh(name: string, text: string): Work {
   const seed = String(Math.ceil(Math.random() * 99_999));
-  return { language: LANGUAGE, title: "", files: [{ name, text }], seed, settings: [], data: [] };
+  return {
+    language: LANGUAGE,
+    title: "",
+    files: [{ name, text }],
+    seed,
+    settings: [],
+    world: null,
+    turns: null,
+    data: [],
+  };
 }
+
+export const stemOf = (file: string): string => file.replace(/(?<=.)\.\w+(\.txt)?$/, "");
 
 export function nameOf({ title, files }: Pick<Work, "title" | "files">): string {
   return title || (files[0]?.name ?? "").replace(/^.*[/\\]|\.logo(\.txt)?$/gi, "");
@@ -37,13 +45,17 @@ export function nameOf({ title, files }: Pick<Work, "title" | "files">): string 
 
 function checked(json: Partial<Work> & { version?: number }): Work {
   const { version = 1, language = 1, title = "", files = [], seed, settings = [], data = [] } = json;
+  const { world = null, turns = null } = json;
   if (version > VERSION || language > LANGUAGE) throw new TooNew();
   const pairs = [...files.map(({ name, text }) => [name, text]), ...settings, ...data];
   const isText = (part: unknown): boolean => typeof part === "string";
   const isWhole = isText(title) && pairs.every((pair) => pair.length === 2 && pair.every(isText));
-  if (files.length === 0 || !isSeed(seed) || !isWhole) throw new Error("it holds no model");
+  const isSide = (side: number): boolean => Number.isInteger(side) && side > 0 && side < 2 ** 32;
+  const isTuned =
+    isSeed(seed) && (!world || (world.length === 2 && world.every(isSide))) && isText(turns ?? "");
+  if (files.length === 0 || !isTuned || !isWhole) throw new Error("it holds no model");
   const texts = files.map(({ name, text, isMigrated }) => ({ name, text, isMigrated: isMigrated === true }));
-  return { language, title, files: texts, seed, settings, data };
+  return { language, title, files: texts, seed, settings, world: world || null, turns, data };
 }
 
 export function encode(work: Work): Promise<string> {
@@ -76,6 +88,9 @@ export function stored(): Record<string, string> {
 /** What the storage refused lasts as long as the page, so that opening another model does not lose it. */
 const refused = new Map<string, string>();
 
+/** The browser is asked once not to erase the storage by itself. It may refuse. */
+let hasAskedToPersist = false;
+
 export const isAllStored = (): boolean => refused.size === 0;
 
 /** Tells how much of it was stored. */
@@ -84,6 +99,8 @@ export function keep(id: string, work: Work): "all" | "rules" | "nothing" {
     JSON.stringify({ version: VERSION, ...work, data, time: Date.now() });
   const [key, whole] = [PREFIX + id, json(work.data)];
   refused.delete(key);
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => false);
+  hasAskedToPersist = true;
   if (store(key, whole)) return "all";
   refused.set(key, whole);
   return store(key, json([])) ? "rules" : "nothing";
@@ -95,7 +112,12 @@ export function keptWorks(): Kept[] {
     if (!key.startsWith(PREFIX)) return [];
     try {
       const json = JSON.parse(text);
-      return { ...checked(json), id: key.slice(PREFIX.length), time: Number(json.time) };
+      return {
+        ...checked(json),
+        id: key.slice(PREFIX.length),
+        time: Number(json.time),
+        isStored: !refused.has(key),
+      };
     } catch {
       return [];
     }

@@ -1,7 +1,7 @@
 // The picture of the world, and pointers and keys on it.
 
 import { pressKey } from "./controls.ts";
-import { find } from "./dom.ts";
+import { find, SLACK } from "./dom.ts";
 import { on, onBeginning, send } from "./engine.ts";
 import type { Gesture, Pair, Ring } from "./protocol.ts";
 
@@ -14,8 +14,6 @@ const TONES: Record<Ring["tone"], string> = {
 };
 /** Painting costs by the pixel, so a vast and dense screen gets fewer than it has. */
 const MOST_PIXELS = 1_500_000;
-/** A pointer that moves fewer points than this is a press. */
-const SLACK = 6;
 
 const room = find("room");
 const canvas = find<HTMLCanvasElement>("world");
@@ -115,10 +113,11 @@ canvas.onkeydown = (event): void => {
   }
 };
 
-// The program's keys also work after one of its buttons was pressed, but for those that work the button.
+const FIELDS = "textarea, [contenteditable], dialog *, input:not([type=range], [type=checkbox])";
+
+// The program's keys work wherever the focus is, except in a field.
 addEventListener("keydown", (event) => {
-  const isFree =
-    event.target === document.body || (event.target instanceof HTMLButtonElement && event.key !== " ");
+  const isFree = !event.defaultPrevented && event.target instanceof Element && !event.target.matches(FIELDS);
   if (isFree && !event.ctrlKey && !event.metaKey && room.clientWidth > 0 && pressKey(event))
     event.preventDefault();
 });

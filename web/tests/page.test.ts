@@ -4,13 +4,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import type { Page } from "playwright-core";
 import formats from "./formats.json" with { type: "json" };
 import {
   ADDRESS,
   downloaded,
   evaluate,
   fromMenu,
+  give,
   passes,
   pause,
   press,
@@ -34,15 +34,6 @@ const checksum = (...words: string[]): string =>
   createHash("sha256")
     .update(starling("run", ...words, "-e", WORLD))
     .digest("hex");
-
-async function give(page: Page, files: Record<string, string>): Promise<void> {
-  const given = Object.entries(files).map(([name, text]) => ({
-    name,
-    mimeType: "text/plain",
-    buffer: Buffer.from(text),
-  }));
-  await page.locator("#picker").setInputFiles(given);
-}
 
 visit(
   "every bundled model gives the binary's bits, in a saved run that the binary opens",
@@ -71,6 +62,7 @@ visit(
 visit("a rule changes while boid flies, and a mistake leaves the old ones", "", async (page) => {
   await page.getByRole("link", { name: "Gulls that each" }).click();
   await passes(page, 20);
+  await press(page, "Rules");
   await type(page, "to rest end");
   await page.waitForURL(/#work=/);
   assert.doesNotMatch(await page.locator("#editor").innerText(), /Things to try/);
@@ -206,6 +198,7 @@ for (const suspends of [true, false]) {
       }
       await page.goto(ADDRESS + BOID);
       await passes(page, 5);
+      await press(page, "Rules");
       await type(page, "crt 1 repeat 1e300 []");
       await page.locator("#busy").waitFor();
       await write(page, "to go fdd end");
@@ -246,6 +239,7 @@ visit("work survives a reload and a closed tab, with its data and its mistakes",
   await page.reload();
   await shows(page, "#editor", "to half");
   await write(page, 'data rows "r.csv" ; mended');
+  await press(page, "Apply");
   page.once("dialog", (question) => question.accept('My "5;6'));
   await press(page, "File");
   await press(page, "Rename…");
@@ -269,7 +263,7 @@ visit("work that the storage refuses outlasts a look at another model", "#new", 
   await write(page, "; mine");
   await shows(page, "#notice", "will not keep");
   await page.getByRole("link", { name: "Models" }).click();
-  await page.locator("#kept-list a").waitFor();
+  await shows(page, "#kept-list a", "Not stored");
   await give(page, { "essay.pdf": "%PDF-1.7" });
   await shows(page, "#transcript .error", "a PDF document");
   await page.getByRole("link", { name: "Models" }).click();
@@ -339,6 +333,8 @@ visit("the examples of the tutorial and the reference run at a click", "#tutoria
   await press(page, "Words");
   await page.getByLabel("Find a word").fill("dolist");
   await page.locator(".example", { hasText: "dolist [:x [3 5]]" }).click();
+  await shows(page, "#result pre", /^6\n10$/);
+  await press(page, "Open it as a model");
   await shows(page, "#transcript", /^610$/);
 });
 
@@ -363,9 +359,9 @@ visit(
   { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
 );
 
-// Only `build` can weigh the engine, which takes minutes to optimise. It is the longest run of base 85.
-test("the scripts, pictures and manual leave the engine 3.1 MB of the 4", () => {
+// Only `build` can weigh the engine, which takes minutes to optimise. It is the longest run of base 64.
+test("the scripts, pictures and manual leave the engine 4.8 MB of the 6", () => {
   const page = readFileSync("dist/starling.html", "latin1");
-  const engine = Math.max(...page.split(/[^#-w]+/).map((part) => part.length));
-  assert.ok(page.length - engine < 900_000, `${page.length - engine} bytes`);
+  const engine = Math.max(...page.split(/[^\w-]+/).map((part) => part.length));
+  assert.ok(page.length - engine < 1_200_000, `${page.length - engine} bytes`);
 });

@@ -112,3 +112,12 @@ export async function fromMenu(page: Page, item: string): Promise<string> {
   await press(page, "File");
   return downloaded(page, item);
 }
+
+export async function give(page: Page, files: Record<string, string>): Promise<void> {
+  const given = Object.entries(files).map(([name, text]) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  }));
+  await page.locator("#picker").setInputFiles(given);
+}

@@ -3,7 +3,7 @@
 use crate::app::console;
 use crate::app::files::{self, Draft};
 use crate::diagnostic::Error;
-use crate::live::histogram::Histogram;
+use crate::live::chart::histogram::Histogram;
 use crate::simulation::{Control, Simulation};
 use crate::value::Value;
 use std::collections::HashSet;
@@ -41,11 +41,13 @@ impl<'a> Histograms<'a> {
             };
             // Recording must not change a run, so a histogram that fails only has no rows.
             match list.and_then(|list| Histogram::of(&list, *bars)) {
-                Ok(Histogram { low, width, counts }) => rows.extend((0..).zip(counts).map(|(bar, count)| {
-                    let [from, to] =
-                        [bar, bar + 1].map(|edge| Value::from(low + f64::from(edge) * width).to_string());
-                    [step.to_string(), files::csv_text(label).into_owned(), from, to, count.to_string()]
-                })),
+                Ok(Histogram { low, width, counts, .. }) => {
+                    rows.extend((0..).zip(counts).map(|(bar, count)| {
+                        let [from, to] =
+                            [bar, bar + 1].map(|edge| Value::from(low + f64::from(edge) * width).to_string());
+                        [step.to_string(), files::csv_text(label).into_owned(), from, to, count.to_string()]
+                    }))
+                }
                 Err(cause) if self.failed.insert(label.clone()) => {
                     console::tell(&format!("The histogram \"{label}\" has no bars at step {step}: {cause}"));
                 }

@@ -24,5 +24,5 @@ pub use paths::{is_same_file, is_standard_output};
 pub use privacy::Privacy;
 pub use programs::find_source;
 pub use rewriting::{encoded_like, text_of};
-pub use runs::{check_run_output, is_saved_run, read_run, write_run};
+pub use runs::{check_run_output, is_saved_run, model_bytes, read_run, write_run};
 pub use splicing::spliced;

@@ -4,8 +4,8 @@ use super::draft::write_with_privacy;
 use super::privacy::Privacy;
 use crate::app::io_error::reason;
 use crate::diagnostic::Error;
-use crate::limits::SAVED_BYTES;
-use crate::saved::{HEADER, MAGIC, has_its_ending};
+use crate::limits::{FILE_BYTES, SAVED_BYTES};
+use crate::saved::{HEADER, is_run};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -15,18 +15,25 @@ fn read_up_to(file: io::Result<File>, most: u64) -> io::Result<Vec<u8>> {
     file?.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// By how it begins. With the usual ending it may also be one whose beginning is cut or damaged.
 pub fn is_saved_run(path: &Path) -> bool {
     let Some(Ok(head)) = path.is_file().then(|| read_up_to(File::open(path), HEADER as u64)) else {
         return false;
     };
-    let is_no_text = MAGIC.starts_with(&head) || head.contains(&0);
-    head.starts_with(MAGIC) || (is_no_text && has_its_ending(&path.to_string_lossy()))
+    is_run(&path.to_string_lossy(), &head)
 }
 
 pub fn read_run(path: &Path) -> Result<Vec<u8>, Error> {
     read_up_to(Privacy::open(path), SAVED_BYTES)
         .map_err(|error| Error::plain(format!("cannot read {}: {}", path.display(), reason(&error))))
+}
+
+/// The bytes of a file that is to be opened, or None if it is no plain file. Of one that is too large for its kind,
+/// they are one more than it may have.
+pub fn model_bytes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    if is_saved_run(path) {
+        return read_run(path).map(Some);
+    }
+    Ok(path.is_file().then(|| read_up_to(File::open(path), FILE_BYTES as u64 + 1).ok()).flatten())
 }
 
 /// A saved run may replace only another.

@@ -29,8 +29,8 @@ impl Files for Disk {
         files::with_data(line)
     }
 
-    fn read_run(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        files::is_saved_run(Path::new(name)).then(|| files::read_run(Path::new(name))).transpose()
+    fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        files::model_bytes(Path::new(name))
     }
 
     fn watch(&mut self, source: &Source) -> bool {

@@ -35,7 +35,7 @@ impl Live {
         listener: Arc<dyn Listener>,
     ) -> Result<Live, Error> {
         let status = Arc::new(Status::new());
-        let outlet = Arc::new(Outlet::new(audience, status.clone(), listener));
+        let outlet = Arc::new(Outlet::new(audience, status.clone(), listener, super::files::with_data));
         let thread = EngineThread::new(launch, audience, outlet.clone(), status.clone())?;
         let (requests, inbox) = mpsc::channel();
         std::thread::Builder::new()

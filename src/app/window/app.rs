@@ -80,7 +80,7 @@ pub(super) struct App {
     fonts: Fonts,
     #[cfg(target_os = "linux")]
     drops: Option<super::x11::Drops>,
-    /// The board's counts of models and of typed lines, as last seen.
+    /// The counts of models and of typed lines, as last seen.
     model: Option<u64>,
     lines: u64,
 }
@@ -110,6 +110,16 @@ impl App {
 
     /// Draws one frame, and reports whether the world moved.
     pub(super) fn show(&mut self, context: &Context) -> bool {
+        // The desk borrows the drafts for the frame, so a typed definition never lands in the middle of an edit.
+        let live = self.live.clone();
+        let mut drafts = live.drafts();
+        std::mem::swap(&mut *drafts, &mut self.desk.drafts);
+        let moved = self.show_frame(context);
+        std::mem::swap(&mut *drafts, &mut self.desk.drafts);
+        moved
+    }
+
+    fn show_frame(&mut self, context: &Context) -> bool {
         let board = self.live.board();
         theme::fit_to_screen(context, self.keys.magnification);
         let moved = self.world.receive(context);
@@ -122,6 +132,7 @@ impl App {
             self.desk.leave(Leaving::For(Model::Named(path.display().to_string())));
         }
         self.desk.take_keyboard(context);
+        self.desk.offer_recovery(context);
         if self.panels.shows_gallery {
             self.show_alert(context, &board);
             self.panels.shows_gallery &= !self.gallery.show(context, &mut self.desk);
@@ -136,8 +147,9 @@ impl App {
     }
 
     fn follow(&mut self, board: &Board) {
-        self.desk.follow(board);
-        if !board.rules.files.is_empty() && self.model.replace(board.rules.model) != Some(board.rules.model) {
+        self.desk.follow();
+        let model = self.desk.drafts.rules.model;
+        if self.model.replace(model) != Some(model) {
             self.welcome_model();
         }
         // Someone who types at the prompt wants to see the world.

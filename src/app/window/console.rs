@@ -120,7 +120,8 @@ impl Console {
         if std::mem::take(&mut self.wants_focus) {
             output.response.request_focus();
         }
-        if let Some(hint) = typing::hint(&self.line, &live.vocabulary()) {
+        let awaited = typing::awaited(&self.line).filter(|_| self.line.ends_with('\n')).map(String::from);
+        if let Some(hint) = typing::hint(&self.line, &live.vocabulary()).or(awaited) {
             let end = output.galley_pos + output.galley.pos_from_cursor(&output.galley.end()).min.to_vec2();
             let font = egui::TextStyle::Monospace.resolve(ui.style());
             ui.painter().text(end, egui::Align2::LEFT_TOP, hint, font, colors().quiet.gamma_multiply(0.7));

@@ -10,12 +10,10 @@ use super::egui::{
 };
 use super::theme::{self, colors};
 use crate::app::live::Live;
-use crate::live::board::{Board, Reading, Widget};
-use crate::live::{Request, wording};
+use crate::live::Request;
+use crate::live::board::Board;
+use crate::live::view::{ControlView, Widget};
 use crate::value::Value;
-
-/// A monitor shows this many characters of a long text or list.
-const LONGEST_READING: usize = 120;
 
 /// A button is stopped at the end of its round, unless the round has already lasted this long.
 const STUCK: Duration = Duration::from_secs(1);
@@ -32,20 +30,20 @@ impl Controls {
     /// Reports what the user wants of a chart, and its place.
     pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live) -> Option<(usize, charts::Wish)> {
         self.asked.retain(|_, (number, _)| *number > board.answered);
-        let widgets: Vec<_> = board.widgets.iter().enumerate().collect();
-        let is_alike = |a: &(usize, &Widget), b: &(usize, &Widget)| {
-            std::mem::discriminant(a.1) == std::mem::discriminant(b.1)
+        let widgets: Vec<_> = board.controls.iter().enumerate().collect();
+        let is_alike = |a: &(usize, &ControlView), b: &(usize, &ControlView)| {
+            std::mem::discriminant(&a.1.widget) == std::mem::discriminant(&b.1.widget)
         };
         ScrollArea::vertical().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
             theme::panel().show(ui, |ui| {
                 for group in widgets.chunk_by(is_alike) {
                     let mut show_all = |ui: &mut Ui| {
                         for &(place, widget) in group {
-                            self.show_captioned(ui, place, widget, board, live);
+                            self.show_captioned(ui, place, widget, live);
                         }
                     };
-                    match group[0].1 {
-                        Widget::Button { .. } => self.show_buttons(ui, group, board, live),
+                    match group[0].1.widget {
+                        Widget::Button { .. } => self.show_buttons(ui, group, live),
                         Widget::Monitor { .. } => drop(theme::well().show(ui, |ui| {
                             ui.spacing_mut().item_spacing.y = 2.0;
                             show_all(ui);
@@ -61,9 +59,9 @@ impl Controls {
 
     pub(super) fn show_only_buttons(&mut self, ui: &mut Ui, board: &Board, live: &Live) {
         self.asked.retain(|_, (number, _)| *number > board.answered);
-        let mut buttons: Vec<_> = board.widgets.iter().enumerate().collect();
-        buttons.retain(|(_, widget)| matches!(widget, Widget::Button { .. }));
-        self.show_buttons(ui, &buttons, board, live);
+        let mut buttons: Vec<_> = board.controls.iter().enumerate().collect();
+        buttons.retain(|(_, control)| matches!(control.widget, Widget::Button { .. }));
+        self.show_buttons(ui, &buttons, live);
     }
 
     fn shown(&self, place: usize) -> Option<&Value> {
@@ -75,15 +73,13 @@ impl Controls {
     }
 
     /// Buttons that follow each other share rows, and fill them.
-    fn show_buttons(&mut self, ui: &mut Ui, group: &[(usize, &Widget)], board: &Board, live: &Live) {
+    fn show_buttons(&mut self, ui: &mut Ui, group: &[(usize, &ControlView)], live: &Live) {
         let font = egui::TextStyle::Button.resolve(ui.style());
         let painter = ui.painter().clone();
-        let width_of = |widget: &Widget| match widget {
-            Widget::Button { label, forever, .. } => {
-                let text = painter.layout_no_wrap(label.clone(), font.clone(), colors().text);
-                text.size().x + if *forever { 52.0 } else { 32.0 }
-            }
-            _ => 0.0,
+        let width_of = |control: &ControlView| {
+            let text = painter.layout_no_wrap(control.label.clone(), font.clone(), colors().text);
+            let is_forever = matches!(control.widget, Widget::Button { is_forever: true, .. });
+            text.size().x + if is_forever { 52.0 } else { 32.0 }
         };
         let room = ui.available_width() + 8.0;
         let mut rest = group;
@@ -95,22 +91,22 @@ impl Controls {
             (row, rest) = rest.split_at(rest.len().div_ceil(rest.len().div_ceil(most)));
             ui.columns(row.len(), |columns| {
                 for (ui, &(place, widget)) in columns.iter_mut().zip(row) {
-                    self.show_captioned(ui, place, widget, board, live);
+                    self.show_captioned(ui, place, widget, live);
                 }
             });
         }
     }
 
     /// A caption stands under what the user sets, and in place of a key's code. Elsewhere it is a tooltip.
-    fn show_captioned(&mut self, ui: &mut Ui, place: usize, widget: &Widget, board: &Board, live: &Live) {
-        let caption = board.captions.get(place).map_or("", String::as_str);
+    fn show_captioned(&mut self, ui: &mut Ui, place: usize, control: &ControlView, live: &Live) {
+        let ControlView { caption, widget, .. } = control;
         let is_setting =
             matches!(widget, Widget::Slider { .. } | Widget::Switch { .. } | Widget::Chooser { .. });
         let shown = ui.push_id(place, |ui| {
             if is_setting {
                 ui.spacing_mut().item_spacing.y = 2.0;
             }
-            self.show_widget(ui, place, widget, caption, live);
+            self.show_widget(ui, place, control, live);
             if is_setting && !caption.is_empty() {
                 ui.add(Label::new(theme::quiet(caption).small()).wrap());
             }
@@ -121,12 +117,13 @@ impl Controls {
         }
     }
 
-    fn show_widget(&mut self, ui: &mut Ui, place: usize, widget: &Widget, caption: &str, live: &Live) {
+    fn show_widget(&mut self, ui: &mut Ui, place: usize, control: &ControlView, live: &Live) {
+        let ControlView { label, caption, widget } = control;
         match widget {
-            Widget::Button { label, forever, running } => {
-                let running = self.shown(place).and_then(Value::as_bool).unwrap_or(*running);
+            Widget::Button { is_forever, is_on } => {
+                let running = self.shown(place).and_then(Value::as_bool).unwrap_or(*is_on);
                 let button =
-                    theme::lit(if *forever { format!("{label}  ↻") } else { label.clone() }, running)
+                    theme::lit(if *is_forever { format!("{label}  ↻") } else { label.clone() }, running)
                         .truncate();
                 let button = ui.add_sized([ui.available_width(), 32.0], button);
                 if button.clicked() {
@@ -138,38 +135,42 @@ impl Controls {
                     button.on_hover_text("Running. Press again to stop it.");
                 }
             }
-            &Widget::Slider { ref name, value, least, most, step } => {
-                let value = self.shown(place).and_then(Value::as_number).unwrap_or(value);
-                if let Some(value) = slider(ui, name, value, [least, most, step]) {
-                    self.set(place, name, value.into(), live);
+            Widget::Slider { value, range, warning } => {
+                let value = self.shown(place).and_then(Value::as_number).unwrap_or(*value);
+                if let Some(value) = slider(ui, label, value, *range) {
+                    self.set(place, label, value.into(), live);
+                }
+                if let Some(warning) = warning {
+                    ui.add(Label::new(RichText::new(warning).small().color(colors().warning)).wrap());
                 }
             }
-            Widget::Switch { name, on } => {
-                let on = self.shown(place).and_then(Value::as_bool).unwrap_or(*on);
-                if row(ui, name.into(), |ui| switch(ui, on)) {
-                    self.set(place, name, (!on).into(), live);
+            Widget::Switch { is_on } => {
+                let on = self.shown(place).and_then(Value::as_bool).unwrap_or(*is_on);
+                if row(ui, label.into(), |ui| switch(ui, on)) {
+                    self.set(place, label, (!on).into(), live);
                 }
             }
-            Widget::Chooser { name, value, choices } => {
-                let value = self.shown(place).unwrap_or(value);
-                if let Some(choice) = row(ui, name.into(), |ui| chooser(ui, value, choices)) {
-                    self.set(place, name, choice, live);
+            Widget::Chooser { chosen, choices } => {
+                let chosen = self.shown(place).and_then(Value::as_number).map(|it| it as usize).or(*chosen);
+                if let Some(choice) = row(ui, label.into(), |ui| chooser(ui, chosen, choices)) {
+                    let number = live.send(Request::Choose(label.clone(), choice));
+                    self.asked.insert(place, (number, (choice as f64).into()));
                 }
             }
-            Widget::Key { key, action } => {
+            Widget::Key { action } => {
                 let action = if caption.is_empty() { action } else { caption };
                 ui.horizontal(|ui| {
-                    let name = if key == " " { "space" } else { key };
+                    let name = if label == " " { "space" } else { label };
                     let cap = Button::new(RichText::new(name).monospace()).min_size(vec2(28.0, 24.0));
                     if ui.add(cap.fill(colors().well).stroke((1.0, colors().raised))).clicked() {
-                        live.send(Request::Key(key.clone()));
+                        live.send(Request::Key(label.clone()));
                     }
                     ui.add(Label::new(theme::quiet(action).small()).truncate());
                 });
             }
-            Widget::Monitor { label, reading } => row(ui, theme::quiet(label), |ui| monitor(ui, reading)),
-            Widget::Chart(_) | Widget::Histogram { .. } => {
-                if let Some(wish) = charts::show(ui, widget, false, live) {
+            Widget::Monitor { text, detail } => row(ui, theme::quiet(label), |ui| monitor(ui, text, detail)),
+            Widget::Chart { chart } => {
+                if let Some(wish) = charts::show(ui, chart, false, live) {
                     self.wish = Some((place, wish));
                 }
             }
@@ -188,37 +189,28 @@ fn row<T>(ui: &mut Ui, name: RichText, right: impl FnOnce(&mut Ui) -> T) -> T {
     row.inner
 }
 
-fn monitor(ui: &mut Ui, reading: &Reading) {
-    let text = match reading {
-        Ok(Value::Number(number)) => wording::reading(*number),
-        Ok(other) => other.shortened(LONGEST_READING),
-        Err(_) => "–".to_owned(),
-    };
+fn monitor(ui: &mut Ui, text: &str, detail: &str) {
     let room = vec2(ui.available_width() * 0.6, 24.0);
     ui.allocate_ui(room, |ui| {
         let label = ui.add(Label::new(RichText::new(text).size(17.0)).truncate());
-        match reading {
-            Ok(number @ Value::Number(_)) => drop(label.on_hover_text(number.to_string())),
-            Ok(_) => {}
-            Err(reason) => drop(label.on_hover_text(reason)),
+        if !detail.is_empty() {
+            label.on_hover_text(detail);
         }
     });
 }
 
 /// Reports a choice that was clicked.
-fn chooser(ui: &mut Ui, value: &Value, choices: &[Value]) -> Option<Value> {
-    let text = |value: &Value| value.shortened(LONGEST_READING);
+fn chooser(ui: &mut Ui, chosen: Option<usize>, choices: &[String]) -> Option<usize> {
+    let text = chosen.and_then(|place| choices.get(place)).map_or("", String::as_str);
     let size = vec2(ui.available_width() * 0.55, 24.0);
-    let menu = ComboBox::from_id_salt("menu").width(size.x).truncate().selected_text(text(value));
+    let menu = ComboBox::from_id_salt("menu").width(size.x).truncate().selected_text(text);
     let mut clicked = None;
     ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
         menu.show_ui(ui, |ui| {
-            for choice in choices {
-                if ui
-                    .selectable_label(choice == value, RichText::new(text(choice)).color(colors().text))
-                    .clicked()
-                {
-                    clicked = Some(choice.clone());
+            for (place, choice) in choices.iter().enumerate() {
+                let text = RichText::new(choice).color(colors().text);
+                if ui.selectable_label(chosen == Some(place), text).clicked() {
+                    clicked = Some(place);
                 }
             }
         })

@@ -7,17 +7,19 @@ use egui_file_dialog::{DialogState, FileDialog};
 use super::charts::Table;
 use super::egui::style::Selection;
 use super::egui::{self, Align, Align2, Color32, Context, Key, Layout, Modifiers, RichText, vec2};
+use super::recovery::Recovery;
 use super::{banner, theme};
 use crate::app::live::Live;
 use crate::app::{files, state};
 use crate::live::board::{Board, Cause};
 use crate::live::draft::{Draft, Drafts};
-use crate::live::{Model, Request};
+use crate::live::{MODEL_ENDINGS, Model, Request};
 
 const MOST_RECENT: usize = 8;
 
 pub(super) enum Leaving {
     For(Model),
+    ForRecovery,
     ForGood,
 }
 
@@ -29,12 +31,14 @@ enum Purpose {
 }
 
 pub(super) struct Desk {
+    /// These are the engine's during a frame, and empty between frames.
     pub drafts: Drafts,
     /// The place of the draft that the panes show.
     pub shown: usize,
     /// Whole paths, the latest first.
     pub recent: Vec<String>,
     live: Live,
+    recovery: Recovery,
     dialog: Option<(FileDialog, Purpose)>,
     leaving: Option<Leaving>,
     was_asking: bool,
@@ -63,6 +67,7 @@ impl Desk {
             shown: 0,
             recent: recent_files(),
             live,
+            recovery: Recovery::new(),
             dialog: None,
             leaving: None,
             was_asking: false,
@@ -72,10 +77,16 @@ impl Desk {
         }
     }
 
-    pub(super) fn follow(&mut self, board: &Board) {
-        self.drafts.follow(&board.rules);
+    pub(super) fn offer_recovery(&mut self, context: &Context) {
+        if self.recovery.show_offer(context) {
+            self.leave(Leaving::ForRecovery);
+        }
+    }
+
+    pub(super) fn follow(&mut self) {
         self.shown = self.shown.min(self.drafts.all.len().saturating_sub(1));
-        let first = board.rules.files.first().filter(|file| file.is_on_disk);
+        let rules = self.drafts.rules.clone();
+        let first = rules.files.first().filter(|file| file.is_on_disk);
         first.inspect(|file| self.note_recent(file.stored.name()));
     }
 
@@ -166,8 +177,7 @@ impl Desk {
     }
 
     pub(super) fn browse(&mut self) {
-        let dialog =
-            self.dialog("Open a model").add_file_filter_extensions("Models", vec!["logo", "starling"]);
+        let dialog = self.dialog("Open a model").add_file_filter_extensions("Models", MODEL_ENDINGS.into());
         let mut dialog = dialog.default_file_filter("Models");
         dialog.pick_file();
         self.dialog = Some((dialog, Purpose::Open));
@@ -218,7 +228,7 @@ impl Desk {
     /// Comes last in a frame, so that it knows of all that was typed.
     pub(super) fn show(&mut self, context: &Context, board: &Board) {
         self.take_keyboard(context);
-        self.live.note_draft(self.drafts.all.iter().any(Draft::is_unsaved));
+        self.recovery.keep(&self.drafts);
         if let Some((mut dialog, purpose)) = self.dialog.take() {
             // It also writes the chosen file's name in the colour of a selection, which must then be strong.
             let usual = context.style();
@@ -256,7 +266,15 @@ impl Desk {
                 }
                 self.live.send(Request::Open(model));
             }
-            Some(Leaving::ForGood) => drop(self.live.send(Request::Quit)),
+            Some(Leaving::ForRecovery) => {
+                self.recovery
+                    .take_offer()
+                    .map(|files| self.live.send(Request::Open(Model::Recovered(files))));
+            }
+            Some(Leaving::ForGood) => {
+                self.recovery.end();
+                self.live.send(Request::Quit);
+            }
             None => {}
         }
     }

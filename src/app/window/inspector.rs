@@ -6,11 +6,7 @@ use super::theme::{self, colors};
 use crate::app::live::Live;
 use crate::live::Request;
 use crate::live::board::Board;
-use crate::live::wording::short_number;
-use crate::simulation::{Field, Subject};
-
-/// A value with more characters is shown cut short, and cannot be edited here.
-const LONGEST: usize = 300;
+use crate::live::view::FieldView;
 
 #[derive(Default)]
 pub(super) struct Inspector {
@@ -31,7 +27,7 @@ impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, board: &Board, live: &Live, camera: &mut Camera, height: f32) {
         let Some(inspection) = &board.inspection else { return };
         ui.horizontal(|ui| {
-            let title = RichText::new(inspection.subject.to_string());
+            let title = RichText::new(&inspection.title);
             if is_asked(ui, title.heading(), "Why did it do what it did in the last step?") {
                 live.send(Request::Why(None));
             }
@@ -39,27 +35,26 @@ impl Inspector {
                 if ui.button("×").on_hover_text("Close (Esc)").clicked() {
                     live.send(Request::Inspect(None));
                 }
-                if matches!(inspection.subject, Subject::Turtle(_)) && inspection.fields.is_some() {
+                if inspection.can_follow {
                     let follow = theme::lit("Follow", camera.follows);
                     camera.follows ^= ui.add(follow).on_hover_text("Keep it in the middle").clicked();
                 }
             });
         });
-        if let Some(refusal) = &inspection.refusal {
-            ui.label(RichText::new(refusal).small().color(colors().fault));
+        if let Some(remark) = &inspection.remark {
+            ui.label(RichText::new(remark).small().color(colors().fault));
         }
-        let Some(fields) = &inspection.fields else {
-            ui.label(theme::quiet("It is no longer there."));
+        if inspection.fields.is_empty() {
             return;
-        };
+        }
         ScrollArea::vertical().id_salt("fields").max_height(height).min_scrolled_height(height).show(
             ui,
             |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
-                for field in fields {
+                for field in &inspection.fields {
                     ui.columns(2, |columns| {
                         columns[0].horizontal(|ui| {
-                            if !field.editable {
+                            if !field.is_editable {
                                 ui.add(Label::new(theme::quiet(&field.name)).truncate());
                             } else if is_asked(ui, theme::quiet(&field.name), "Which line last changed it?") {
                                 live.send(Request::Why(Some(field.name.clone())));
@@ -77,13 +72,10 @@ impl Inspector {
         );
     }
 
-    fn show_value(&mut self, ui: &mut Ui, field: &Field, live: &Live) {
-        let shown = field.text.parse().ok().filter(|number: &f64| number.is_finite()).map(short_number);
-        let shown =
-            field.meaning.clone().or(shown).unwrap_or_else(|| field.text.chars().take(LONGEST).collect());
+    fn show_value(&mut self, ui: &mut Ui, field: &FieldView, live: &Live) {
         let draft = self.draft.take_if(|(name, _)| *name == field.name);
-        let mut text = draft.map_or(shown, |(_, text)| text);
-        let is_editable = field.editable && field.text.len() <= LONGEST;
+        let mut text = draft.map_or_else(|| field.shown.clone(), |(_, text)| text);
+        let is_editable = field.is_editable;
         let id = egui::Id::new(("field", &field.name));
         let edit =
             TextEdit::singleline(&mut text).id(id).font(egui::TextStyle::Monospace).margin(vec2(6.0, 4.0));

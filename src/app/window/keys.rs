@@ -5,7 +5,8 @@ use super::desk::Leaving;
 use super::egui::{self, Context, Event, Key, Modifiers};
 use super::keyboard::Keyboard;
 use super::theme;
-use crate::live::board::{Board, Widget};
+use crate::live::board::Board;
+use crate::live::view::Widget;
 use crate::live::{Destination, Model, Request};
 
 const RUNNING: [(&str, &str); 14] = [
@@ -87,10 +88,7 @@ fn key_name(event: &Event) -> Option<&str> {
 }
 
 fn declared<'a>(board: &'a Board, name: &str) -> Option<&'a String> {
-    let keys = board.widgets.iter().filter_map(|widget| match widget {
-        Widget::Key { key, .. } => Some(key),
-        _ => None,
-    });
+    let keys = board.controls.iter().filter(|it| matches!(it.widget, Widget::Key { .. })).map(|it| &it.label);
     let is_alike =
         |key: &&String| key.to_lowercase() == name.to_lowercase() || (*key == " " && name == "space");
     keys.clone().find(|key| *key == name).or_else(|| keys.clone().find(is_alike))

@@ -6,8 +6,9 @@ use super::console::Console;
 use super::egui::{self, Button, Context, Frame, Margin, Ui, Vec2};
 use super::theme::{self, colors};
 use super::{about, banner, why};
-use crate::diagnostic::Location;
 use crate::live::board::Board;
+use crate::live::draft::Place;
+use crate::live::view::ControlView;
 
 /// The console's size, in points, beside the world and below it.
 const CONSOLE: Vec2 = Vec2::new(270.0, 130.0);
@@ -26,17 +27,19 @@ impl App {
             let is_tight = self.panels.pane == Some(Pane::Rules)
                 && context.screen_rect().width() < THREE_COLUMNS
                 && board.inspection.is_none();
-            let is_folded = is_tight && (!self.panels.keeps_controls || board.widgets.is_empty());
+            let is_folded = is_tight && (!self.panels.keeps_controls || board.controls.is_empty());
             has_inspector = (!is_folded && self.show_controls(context, board))
                 | self.show_console(context, board, is_folded);
-            if is_tight && !board.widgets.is_empty() {
+            if is_tight && !board.controls.is_empty() {
                 self.show_strip(context, board, is_folded);
             }
         }
         self.show_alert(context, board);
         if !self.panels.are_hidden {
             self.timeline.show(context, board, &self.live);
-            why::show(context, board, &self.live).inspect(|place| self.show_in_rules(place));
+            if let Some(Place { file, line }) = why::show(context, board, &self.desk.drafts, &self.live) {
+                self.show_in_rules((file, self.desk.drafts.all[file].start_of(line)));
+            }
         }
         self.show_enlarged(context, board);
         if !has_inspector && board.inspection.is_some() {
@@ -53,14 +56,14 @@ impl App {
         let Some(alert) = &board.alert else { return };
         let shows_rules = self.panels.shows(Pane::Rules, board);
         let place = alert.error.diagnostics()[0].place.as_ref();
-        let place = place.filter(|place| self.desk.drafts.find(place).is_some());
+        let place = place.and_then(|place| self.desk.drafts.find(place));
         let is_told = shows_rules && self.desk.draft().is_some_and(|draft| !draft.document.is_sound());
         if banner::show_alert(context, alert, place.is_some(), is_told, &self.live) {
-            place.inspect(|place| self.show_in_rules(place));
+            place.into_iter().for_each(|place| self.show_in_rules(place));
         }
     }
 
-    fn show_in_rules(&mut self, place: &Location) {
+    fn show_in_rules(&mut self, place: (usize, usize)) {
         self.panels.open(Pane::Rules);
         self.rules.go_to(place, &mut self.desk);
     }
@@ -68,7 +71,7 @@ impl App {
     /// While the Rules pane has the other side, the inspector is here, and then this reports true.
     fn show_controls(&mut self, context: &Context, board: &Board) -> bool {
         let has_inspector = self.panels.pane == Some(Pane::Rules) && board.inspection.is_some();
-        if board.widgets.is_empty() && !has_inspector {
+        if board.controls.is_empty() && !has_inspector {
             return false;
         }
         let room = context.available_rect();
@@ -112,11 +115,11 @@ impl App {
     /// It goes beside the world or below it, whichever leaves the world larger.
     fn show_enlarged(&mut self, context: &Context, board: &Board) {
         let Some(place) = self.panels.enlarged else { return };
-        let Some(widget) = board.widgets.get(place).filter(|widget| charts::is_chart(widget)) else { return };
+        let Some(chart) = board.controls.get(place).and_then(ControlView::chart) else { return };
         let room = context.available_rect().size();
         let scale = |share: Vec2| (room * share / self.world.world_size()).min_elem();
         let frame = Frame::new().fill(colors().backdrop).inner_margin(10);
-        let show = |ui: &mut Ui| charts::show(ui, widget, true, &self.live);
+        let show = |ui: &mut Ui| charts::show(ui, chart, true, &self.live);
         let wish = if room.x > 900.0 && scale(Vec2::new(0.45, 1.0)) > scale(Vec2::new(1.0, 0.45)) {
             let panel = egui::SidePanel::right("chart beside").frame(frame).show_separator_line(false);
             panel.resizable(false).exact_width(room.x * 0.55).show(context, show).inner

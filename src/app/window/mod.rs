@@ -20,6 +20,7 @@ mod keyboard;
 mod keys;
 mod layout;
 mod painting;
+mod recovery;
 mod report;
 mod rules;
 mod theme;
@@ -145,7 +146,7 @@ async fn live_in(mut app: App, size: [i32; 2], close: &Halt) {
     while !app.live.is_closed() {
         if close.is_raised() {
             // Ctrl-C too gets the question, and a second one answers it.
-            if app.desk.is_leaving() || app.desk.drafts.unsaved().is_empty() {
+            if app.desk.is_leaving() || app.live.drafts().unsaved().is_empty() {
                 break;
             }
             close.lower();

@@ -25,8 +25,8 @@ pub(super) struct Colors {
     pub fault: Color32,
     pub warning: Color32,
     pub alert: Color32,
-    /// For a chart's series, in turn: colours that the colour-blind can also tell apart.
-    pub series: [Color32; 6],
+    /// Marks the lines that ran.
+    pub ran: Color32,
     comment: Color32,
     string: Color32,
     number: Color32,
@@ -54,7 +54,7 @@ const DARK: Colors = Colors {
     fault: rgb(0xff7a70),
     warning: rgb(0xffd054),
     alert: rgb(0x321d22),
-    series: [rgb(0x56b4e9), rgb(0xf0a528), rgb(0x3cc896), rgb(0xdc87b9), rgb(0xf0e45a), rgb(0xeb6e3c)],
+    ran: rgb(0x3cc896),
     comment: rgb(0x8d98ab),
     string: rgb(0x9fd882),
     number: rgb(0xf5ad70),
@@ -77,7 +77,7 @@ const LIGHT: Colors = Colors {
     fault: rgb(0xb41610),
     warning: rgb(0x9a5c00),
     alert: rgb(0xfde7e4),
-    series: [rgb(0x0072b2), rgb(0xd98200), rgb(0x00916a), rgb(0xbb5592), rgb(0x7d7400), rgb(0xc8400a)],
+    ran: rgb(0x00916a),
     comment: rgb(0x535d6e),
     string: rgb(0x1c6b14),
     number: rgb(0xa33c00),

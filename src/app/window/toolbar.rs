@@ -100,11 +100,13 @@ impl Toolbar {
             }
             ui.add_space(8.0);
             let pause = match self.is_paused(board) {
+                _ if board.has_ended => button("✔", "Ended"),
                 true => theme::lit(text("▶", "Resume"), true),
                 false => button("⏸", "Pause"),
             };
             let pause = pause.min_size(vec2(if is_roomy { 98.0 } else { 36.0 }, 28.0));
-            if ui.add(pause).on_hover_text("Pause or resume (Space)").clicked() {
+            let pause = ui.add_enabled(!board.has_ended, pause).on_disabled_hover_text("The run has ended");
+            if pause.on_hover_text("Pause or resume (Space)").clicked() {
                 self.toggle_pause(board, live);
             }
             if ui.add(button("⏭", "Step")).on_hover_text("Make one step (F10)").clicked() {

@@ -1,20 +1,20 @@
 //! The answer to `why`, under the world: the lines that ran, with their values.
 
 use super::egui::text::{LayoutJob, TextFormat};
-use super::egui::{self, Align, Context, Label, Layout, Margin, ScrollArea, TextStyle, Ui, vec2};
+use super::egui::{self, Align, Context, Label, Layout, Margin, ScrollArea, TextStyle, Ui};
 use super::theme::{self, colors};
 use crate::app::live::Live;
-use crate::diagnostic::Location;
 use crate::live::board::Board;
+use crate::live::draft::{Drafts, Place};
 use crate::live::{Destination, Request};
 use crate::simulation::{ExplainedLine, Explanation};
 
 const ROW: f32 = 17.0;
-/// A narrower panel, as beside the Rules pane, has room only for the values.
+/// A narrower panel, as beside the Rules pane, has no room for a column of values.
 const NARROW: f32 = 420.0;
 
 /// Reports the place of a line that was clicked.
-pub(super) fn show<'a>(context: &Context, board: &'a Board, live: &Live) -> Option<&'a Location> {
+pub(super) fn show(context: &Context, board: &Board, drafts: &Drafts, live: &Live) -> Option<Place> {
     let explanation = board.explanation.as_ref()?;
     let room = context.available_rect().height();
     let frame = theme::panel().inner_margin(Margin::symmetric(12, 6));
@@ -32,15 +32,14 @@ pub(super) fn show<'a>(context: &Context, board: &'a Board, live: &Live) -> Opti
         ui.horizontal(|ui| show_title(ui, explanation, board, live));
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW;
-        let rows = explanation.lines.len() + usize::from(explanation.remark.is_some());
         let scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).drag_to_scroll(false);
-        scroll.show_rows(ui, ROW, rows, |ui, shown| {
-            for row in shown {
-                match explanation.lines.get(row) {
-                    Some(line) => clicked = clicked.or(show_line(ui, line).then_some(&line.location)),
-                    None => show_remark(ui, explanation),
+        scroll.show(ui, |ui| {
+            for (line, place) in explanation.lines.iter().zip(drafts.places(explanation)) {
+                if show_line(ui, line, place) {
+                    clicked = place;
                 }
             }
+            show_remark(ui, explanation);
         });
     });
     clicked
@@ -66,24 +65,22 @@ fn show_title(ui: &mut Ui, explanation: &Explanation, board: &Board, live: &Live
     });
 }
 
-/// Only the number of the line is shown, and what does not fit is in the tooltip. Reports a click.
-fn show_line(ui: &mut Ui, line: &ExplainedLine) -> bool {
-    let format = |color| TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), color);
-    let number = line.place.rsplit(':').next().unwrap_or_default();
-    let code = format!("{}{}", "  ".repeat(line.depth), line.code);
+/// Its number is the one that it now has in the Rules pane. Reports a click.
+fn show_line(ui: &mut Ui, line: &ExplainedLine, place: Option<Place>) -> bool {
+    let format = |color| TextFormat {
+        line_height: Some(ROW),
+        ..TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), color)
+    };
+    let number = place.map_or(String::new(), |place| place.line.to_string());
+    let (indent, column) = if ui.available_width() < NARROW { (" ", 0) } else { ("  ", 36) };
+    let code = format!("{}{}", indent.repeat(line.depth), line.code);
     let mut text = LayoutJob::default();
-    text.append(&format!("{number:>3}  "), 0.0, format(colors().quiet));
-    if line.detail.is_empty() {
-        text.append(&code, 0.0, format(colors().text));
-    } else if ui.available_width() >= NARROW {
-        text.append(&format!("{code:<36}  "), 0.0, format(colors().text));
-    }
+    text.append(&format!("{code:<column$}  "), 0.0, format(colors().text));
     text.append(&line.detail, 0.0, format(colors().link));
-    let size = vec2(ui.available_width(), ROW);
-    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_height(ROW);
-        let label = ui.add(Label::new(text).truncate().sense(egui::Sense::click()));
-        label.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(&line.place).clicked()
-    })
-    .inner
+    let number = LayoutJob::single_section(format!("{number:>3}"), format(colors().quiet));
+    let row = ui.horizontal_top(|ui| {
+        ui.label(number);
+        ui.add(Label::new(text).wrap().sense(egui::Sense::click()))
+    });
+    row.inner.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
 }

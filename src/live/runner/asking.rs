@@ -1,8 +1,8 @@
 //! The question that the window has put, and keeping its answer up with the run.
 
-use super::Runner;
+use super::{Inspected, Runner};
 use crate::diagnostic::Error;
-use crate::simulation::{Explanation, Question};
+use crate::simulation::{Explanation, Question, Subject};
 use std::sync::Arc;
 
 pub(in crate::live) struct Asked {
@@ -30,9 +30,24 @@ impl Runner {
         self.asked.iter_mut().for_each(|asked| asked.is_stale = true);
     }
 
+    /// A turtle that has died ran nothing in the last step, and its death is what one wants explained.
+    fn ask_about_death(&mut self) {
+        let Some(Inspected { subject: Subject::Turtle(who), is_dead, .. }) = &mut self.inspected else {
+            return;
+        };
+        let was_dead = std::mem::replace(is_dead, self.simulation.has_died(*who));
+        let asks_of_step =
+            self.asked.as_ref().is_some_and(|it| it.question.variable.is_none() && it.is_stale);
+        if *is_dead && (!was_dead || asks_of_step) {
+            let question = Question { subject: Subject::Turtle(*who), variable: Some("alive?".into()) };
+            self.ask(Some(question));
+        }
+    }
+
     /// An answer stays while the run goes on, since nobody could read one for every step. Tells whether
     /// there is a new one.
     pub(in crate::live) fn explain(&mut self) -> bool {
+        self.ask_about_death();
         let is_still = !self.all_jobs_run() && self.work.one_shots.is_empty();
         let is_due = |asked: &&mut Asked| asked.answer.is_none() || (asked.is_stale && is_still);
         let Some(asked) = self.asked.as_mut().filter(is_due) else { return false };

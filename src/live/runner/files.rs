@@ -1,12 +1,12 @@
 //! Opening another model, and taking new rules from a file or from the Rules pane.
 
 use super::{Mode, Runner};
-use crate::bundled::NEW_MODEL;
 use crate::diagnostic::Error;
 use crate::live::board::{Alert, Cause};
-use crate::live::filing::{Filing, Launch, UNTITLED};
+use crate::live::filing::Filing;
+use crate::live::opening::{Launch, Model, load_leniently};
 use crate::live::platform::Files;
-use crate::live::request::{Model, Rewriting};
+use crate::live::request::Rewriting;
 use crate::simulation::{Input, Options, Simulation};
 use crate::syntax::Source;
 
@@ -21,29 +21,58 @@ impl Runner {
         names
     }
 
-    /// It keeps the seed, and none of the other options that were meant for the last model.
-    pub(in crate::live) fn read_model(&self, model: Model, files: &dyn Files) -> Result<Launch, Error> {
-        let options =
-            Options { world: None, settings: Vec::new(), turns: None, ..self.simulation.options().clone() };
-        let Model::Named(name) = model else {
-            return Launch::load(&[Source::new(UNTITLED, NEW_MODEL)], options);
-        };
-        let Some(bytes) = files.read_run(&name)? else { return Launch::load(&[files.read(&name)?], options) };
-        Ok(Launch {
-            program: Simulation::open(&name, &bytes, &[], options, false)?,
-            sources: Vec::new(),
-            mistake: None,
-        })
-    }
-
-    pub(in crate::live) fn open_in_window(&mut self, model: Model, files: &mut dyn Files) {
-        match self.read_model(model, files) {
+    pub(in crate::live) fn open_in_window(&mut self, model: &Model, files: &mut dyn Files) {
+        match model.launch(self.simulation.options(), files) {
             Ok(launch) => self.launch(&launch, files),
             Err(error) => {
                 self.raise(error, Cause::Reading);
-                self.recover();
+                return self.recover();
             }
         }
+        if let Model::Recovered(copies) = model {
+            self.outlet.drafts().all.iter_mut().zip(copies).for_each(|(draft, copy)| draft.recover(copy));
+            self.run_again(self.simulation.options().seed, files);
+        }
+    }
+
+    /// Begins again from `setup`, with the rules and the settings as they are shown.
+    pub(in crate::live) fn run_again(&mut self, seed: u64, files: &dyn Files) {
+        self.filing.unstarted.iter_mut().for_each(|(_, options)| options.seed = seed);
+        let unapplied = self.outlet.drafts().unapplied();
+        unapplied.into_iter().for_each(|rules| self.apply_draft(rules, files));
+        let options = Options { seed, settings: self.settings(), ..self.simulation.options().clone() };
+        match self.simulation.fresh(options) {
+            Ok(fresh) => {
+                self.restart(fresh);
+                self.outlet.note(&format!("started again with seed {seed}"), false);
+            }
+            Err(error) => self.outlet.error(&error, false),
+        }
+    }
+
+    pub(in crate::live) fn apply_draft(&mut self, rules: Rewriting, files: &dyn Files) {
+        self.take_rules(Rewriting { source: files.with_latest_data(rules.source), ..rules });
+    }
+
+    /// A copy of the run with the rules as they are shown, which leaves the run itself and its future alone.
+    pub(in crate::live) fn run_as_shown(&self, files: &dyn Files) -> Result<Simulation, Error> {
+        let refusal = || {
+            Error::plain("the run is not saved, since its rules have a mistake")
+                .with_hint("mend it first, or save just the rules")
+        };
+        if self.filing.unstarted.is_some() {
+            let error =
+                Error::plain("the run is not saved, since a mistake has kept the model from starting");
+            return Err(error.with_hint("mend it and apply the rules, or save just the rules"));
+        }
+        let mut run = self.simulation.clone();
+        let unapplied = self.outlet.drafts().unapplied();
+        for Rewriting { source, typed_before } in unapplied {
+            let gone = self.filing.replaced_by(source.name(), typed_before, &run);
+            run.apply(Input::Rewrite { source: files.with_latest_data(source), gone })
+                .map_err(|_| refusal())?;
+        }
+        Ok(run)
     }
 
     pub(in crate::live) fn launch(&mut self, launch: &Launch, files: &mut dyn Files) {
@@ -102,7 +131,7 @@ impl Runner {
             sources.iter_mut().filter(|old| old.name() == name).for_each(|old| *old = source.clone());
             self.filing.changes += 1;
             let Options { host, halt, .. } = self.simulation.options().clone();
-            match Simulation::load(&sources, Options { host, halt, ..options.clone() }) {
+            match load_leniently(&sources, Options { host, halt, ..options.clone() }) {
                 Ok(simulation) => self.start(simulation),
                 Err(error) => {
                     self.filing.unstarted = Some((sources, options));
@@ -147,7 +176,7 @@ impl Runner {
         if shown.files.len() == 1 {
             files.forget();
             files.watch(&source);
-            self.filing.store_whole(&source, self.simulation.sources().next(), rules.typed_before);
+            self.filing.store_whole(&source, self.next_source(), rules.typed_before);
             self.filing.unstarted.iter_mut().for_each(|(sources, _)| *sources = vec![source.clone()]);
         } else if source.name() == old_name {
             self.filing.store(&source, true);
@@ -165,6 +194,9 @@ impl Runner {
         };
         if is_in_force(old_name) {
             self.alert.take_if(|alert| alert.cause == Cause::Reload(old_name.to_owned()));
+            self.show_program();
+        } else if self.simulation.has_future() {
+            self.outlet.note("the run is in the past, and keeps its future until you apply the rules", false);
             self.show_program();
         } else {
             self.take_rules(Rewriting { source, ..rules });

@@ -23,6 +23,7 @@ use super::waiting::Waiting;
 use crate::diagnostic::Error;
 use crate::program::Control;
 use crate::simulation::{Input, JobId, Simulation, Subject};
+use crate::value::Value;
 
 /// A run that has fallen behind its pace makes up for this much, and no more.
 const CATCH_UP: Duration = Duration::from_millis(40);
@@ -59,6 +60,8 @@ pub(super) struct Inspected {
     pub subject: Subject,
     /// Why the last edit was not made.
     pub refusal: Option<String>,
+    /// As last noticed.
+    is_dead: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -193,6 +196,12 @@ impl Runner {
         self.mode != Mode::Running
     }
 
+    /// Whether the run button has made steps and come up, so that there is nothing to pause.
+    pub(super) fn has_ended(&self) -> bool {
+        let is_idle = !self.has_rounds_to_run() && self.work.broken_off.is_empty();
+        is_idle && self.simulation.ticks() > 0 && self.simulation.run_button().is_some()
+    }
+
     /// Whether an error in running code is on show.
     fn has_failed(&self) -> bool {
         matches!(self.alert, Some(Alert { cause: Cause::Run { .. }, .. }))
@@ -200,7 +209,19 @@ impl Runner {
 
     pub(super) fn inspect(&mut self, subject: Option<Subject>) {
         self.ask(None);
-        self.inspected = subject.map(|subject| Inspected { subject, refusal: None });
+        self.inspected = subject.map(|subject| Inspected { subject, refusal: None, is_dead: false });
+    }
+
+    /// The value of each slider, switch and chooser.
+    pub(super) fn settings(&self) -> Vec<(String, Value)> {
+        let names = self.simulation.controls().iter().filter_map(Control::setting);
+        names.filter_map(|name| Some((name.to_owned(), self.simulation.setting(name)?))).collect()
+    }
+
+    pub(super) fn set(&mut self, name: String, value: Value) {
+        if let Err(error) = self.simulation.apply(Input::Set { name, value }) {
+            self.outlet.error(&error, false);
+        }
     }
 
     pub(super) fn set_pace(&mut self, pace: f64) {
@@ -223,6 +244,7 @@ impl Runner {
         if self.has_window() {
             self.drawing_buttons = self.simulation.drawing_buttons();
             self.filing.publish(&self.simulation, self.unsaved());
+            self.outlet.drafts().follow(&self.filing.rules, self.filing.just_typed.take());
         }
     }
 

@@ -11,6 +11,7 @@ pub(super) struct Ending {
     alert: Option<Alert>,
     broken_off: Vec<String>,
     edition: u64,
+    next_source: u32,
 }
 
 impl Runner {
@@ -25,13 +26,18 @@ impl Runner {
         self.pause();
         self.sample();
         let edition = self.simulation.edition();
+        let next_source = self.simulation.sources().next();
         let was_at_end = !self.simulation.has_future();
         self.simulation.go_to(moment).inspect_err(|_| self.is_halt_spent = true)?;
         self.outdate_answer();
         if was_at_end && self.simulation.has_future() {
             let alert = self.alert.take_if(|alert| matches!(alert.cause, Cause::Run { .. }));
-            self.ending =
-                Some(Ending { alert, broken_off: std::mem::take(&mut self.work.broken_off), edition });
+            self.ending = Some(Ending {
+                alert,
+                broken_off: std::mem::take(&mut self.work.broken_off),
+                edition,
+                next_source,
+            });
             self.drop_work();
         }
         self.arrive(edition);
@@ -75,6 +81,11 @@ impl Runner {
         if let Some(ending) = self.ending.take() {
             self.has_lost_edits |= ending.edition > self.simulation.edition();
         }
+    }
+
+    /// A number above that of every source of the timeline, also of its future.
+    pub(in crate::live) fn next_source(&self) -> u32 {
+        self.ending.as_ref().map_or(self.simulation.sources().next(), |ending| ending.next_source)
     }
 
     /// Whether going back has undone a change to the program, so that its files may be newer than it is.

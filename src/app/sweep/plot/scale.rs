@@ -6,6 +6,10 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 
 use super::panel::{LETTER, named, place};
 use crate::app::sweep::axis::Level;
+use crate::maths::axis;
+
+/// The most gaps between round ticks.
+const GAPS: f64 = 6.0;
 
 #[derive(Clone)]
 pub(super) struct Scale {
@@ -17,25 +21,16 @@ pub(super) struct Scale {
 impl Scale {
     /// Reaches from a round number below the values to one above, and from zero if they come near it.
     pub fn round(values: impl Iterator<Item = f64>) -> Scale {
-        let [mut low, mut high] = extent(values);
-        if low > 0.0 && low < high / 3.0 {
-            low = 0.0;
-        }
-        let step = round_step(low, high);
-        // An interval that barely passes a tick, as those of shares pass 0, fits in the padding.
-        const SLACK: f64 = 0.05;
-        (low, high) = ((low / step + SLACK).floor() * step, (high / step - SLACK).ceil() * step);
-        Scale { ends: [low, high], is_logarithmic: false, ticks: round_ticks(low, high, step) }
+        let ends = axis::near_zero(axis::extent(values));
+        let step = axis::round_step(ends, GAPS);
+        let ends = axis::round_ends(ends, step);
+        Scale { ends, is_logarithmic: false, ticks: axis::ticks(ends, step) }
     }
 
     /// Reaches exactly from the least value to the greatest.
     pub fn tight(values: impl Iterator<Item = f64>) -> Scale {
-        let [low, high] = extent(values);
-        Scale {
-            ends: [low, high],
-            is_logarithmic: false,
-            ticks: round_ticks(low, high, round_step(low, high)),
-        }
+        let ends = axis::extent(values);
+        Scale { ends, is_logarithmic: false, ticks: axis::ticks(ends, axis::round_step(ends, GAPS)) }
     }
 
     /// For the ascending values of a varied name, over `length` units. It is logarithmic if they
@@ -135,49 +130,6 @@ impl ValueFormatter<f64> for Scale {
     fn format_ext(&self, value: &f64) -> String {
         self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
     }
-}
-
-/// The least and the greatest value, moved apart if they are too close to draw between.
-fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    /// Beyond these sizes, differences and steps leave the range of numbers.
-    const DRAWABLE: Range<f64> = 1e-300..1e300;
-    let [low, high] = values
-        .map(|value| value.clamp(-DRAWABLE.end, DRAWABLE.end))
-        .fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)]);
-    let size = low.abs().max(high.abs());
-    if size < DRAWABLE.start {
-        [0.0, 1.0]
-    } else if high - low <= size * 1e-9 {
-        [low - size / 10.0, high + size / 10.0]
-    } else {
-        [low, high]
-    }
-}
-
-/// The least of 1, 2 and 5 times a power of ten that crosses a range in six strides.
-fn round_step(low: f64, high: f64) -> f64 {
-    let least = (high - low) / 6.0;
-    let power = libm::exp10(libm::log10(least).floor());
-    [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|factor| factor * power)
-        .find(|step| *step >= least)
-        .unwrap_or(10.0 * power)
-}
-
-fn round_ticks(low: f64, high: f64, step: f64) -> Vec<(f64, String)> {
-    let magnitude = |size: f64| (libm::log10(size) + 1e-9).floor();
-    let (largest, finest) = (magnitude(low.abs().max(high.abs())), magnitude(step));
-    let label = |tick: f64| match tick {
-        _ if (-5.0..8.0).contains(&largest) => format!("{tick:.*}", -finest as usize),
-        0.0 => "0".to_owned(),
-        _ => format!("{tick:.*e}", (largest - finest) as usize),
-    };
-    let multiples = (low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64;
-    multiples
-        .map(|multiple| multiple as f64 * step)
-        .map(|tick| (tick, label(tick).replace('-', "−")))
-        .collect()
 }
 
 /// The widest gap between neighbours, over the narrowest.

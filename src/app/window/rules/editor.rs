@@ -30,6 +30,8 @@ pub(super) struct Editor {
     has_moved: bool,
     was_shown: bool,
     pub wants_focus: bool,
+    /// The numbers of the lines that `why` names.
+    pub lines_that_ran: Vec<usize>,
     /// A place to scroll to.
     pub reveal: Option<usize>,
     pub offers: Option<Offers>,
@@ -181,7 +183,7 @@ impl Editor {
         board: &Board,
         found: &Found,
     ) {
-        let id = Id::new(("rules", board.rules.model, place));
+        let id = Id::new(("rules", draft.model, place));
         // The text may have been changed from outside.
         let [start, end] =
             [self.selection.start, self.selection.end].map(|at| draft.text().floor_char_boundary(at));
@@ -288,12 +290,9 @@ impl Editor {
         let mut marks = Vec::new();
         if let Some(explanation) = &board.explanation {
             let mut seen = HashSet::new();
-            let places = explanation.lines.iter().map(|line| &line.location);
-            let lines: Vec<_> = places
-                .filter(|place| seen.insert((&place.file, place.line)))
-                .filter_map(|place| draft.find(place))
-                .collect();
-            marks.extend(lines.iter().flat_map(|&at| page.marked_line(at, colors().series[2])));
+            let lines = self.lines_that_ran.iter().filter(|&line| seen.insert(line));
+            let lines: Vec<_> = lines.map(|&line| draft.start_of(line)).collect();
+            marks.extend(lines.iter().flat_map(|&at| page.marked_line(at, colors().ran)));
             if self.explained != explanation.title && !has_focus {
                 self.reveal = lines.get(lines.len() / 2).copied();
             }

@@ -12,7 +12,6 @@ use super::desk::Desk;
 use super::egui::{self, Align, Button, ComboBox, Frame, Label, Layout, Margin, Ui, vec2};
 use super::file_name;
 use super::theme::{self, colors};
-use crate::diagnostic::Location;
 use crate::live::board::Board;
 use crate::live::draft::Draft;
 use editor::Editor;
@@ -43,12 +42,10 @@ impl RulesPane {
         self.editors.values().any(|editor| editor.offers.is_some())
     }
 
-    /// Puts the cursor on a place of the running program, if the text still has it.
-    pub(super) fn go_to(&mut self, place: &Location, desk: &mut Desk) {
-        if let Some((shown, at)) = desk.drafts.find(place) {
-            desk.shown = shown;
-            self.editor(desk).go_to(at..at);
-        }
+    /// Puts the cursor on a byte of the draft at a place.
+    pub(super) fn go_to(&mut self, (shown, at): (usize, usize), desk: &mut Desk) {
+        desk.shown = shown;
+        self.editor(desk).go_to(at..at);
     }
 
     /// Goes to the first error if there is one.
@@ -62,8 +59,11 @@ impl RulesPane {
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, board: &Board) {
         self.show_buttons(ui, desk);
+        let ran = board.explanation.iter().flat_map(|explanation| desk.drafts.places(explanation)).flatten();
+        let ran: Vec<_> = ran.filter(|place| place.file == desk.shown).map(|place| place.line).collect();
         let Some(draft) = desk.drafts.all.get_mut(desk.shown) else { return };
         let editor = self.editors.entry(desk.shown).or_default();
+        editor.lines_that_ran = ran;
         if draft.has_conflict {
             show_conflict(ui, draft);
         }
