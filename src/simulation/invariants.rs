@@ -42,13 +42,16 @@ impl Simulation {
         let when = if has_stepped { format!("step {}", self.ticks()) } else { "setup".into() };
         let mut error = Diagnostic::new(invariant.span, format!("{label} does not hold{whom} after {when}"));
         let offender = Subject::of(&self.world, agent);
-        self.add_last_change(&mut error, offender, &invariant.reads);
-        self.offender = Some(offender);
+        let changed = self.add_last_change(&mut error, offender, &invariant.reads);
+        // A test of the whole world has no agent of its own, so the one whose change came last stands for it.
+        let is_shown =
+            |subject: &Subject| agent.kind == Kind::Observer && subject.agent(&self.world).is_some();
+        self.offender = changed.filter(is_shown).or(Some(offender));
         let turtle = if let Subject::Turtle(who) = offender { Some(who) } else { None };
         Error::new(vec![self.sources.diagnostic(&error, false)], turtle)
     }
 
-    /// If the latest input failed because an `always` did not hold, the agent for which it did not.
+    /// If the latest input failed because an `always` did not hold, the agent to show.
     pub(crate) fn offender(&self) -> Option<Subject> {
         self.offender
     }

@@ -135,17 +135,24 @@ impl History {
 
 impl Simulation {
     /// Adds to the error of an `always` the line that last changed what its test read, if there is a history.
+    /// It reports whose variable that was.
     pub(in crate::simulation) fn add_last_change(
         &mut self,
         error: &mut Diagnostic,
         offender: Subject,
         reads: &[Variable],
-    ) {
+    ) -> Option<Subject> {
         let blame = |history: &mut History, present: &mut Simulation| {
             if history.snapshots.is_empty() { None } else { history.blame(present, offender, reads).ok()? }
         };
-        let Some((suspect, explanation)) = self.with_history(blame).flatten() else { return };
-        let Some(line) = explanation.lines.last() else { return };
+        let Some(blamed) = self.with_history(blame) else {
+            error.hint = Some(
+                "the window and the prompt also tell which line last changed what this test reads".into(),
+            );
+            return None;
+        };
+        let (suspect, explanation) = blamed?;
+        let line = explanation.lines.last()?;
         let name = self.world.schema.name(suspect.variable);
         let whose = if suspect.subject == Subject::Observer {
             String::new()
@@ -156,5 +163,6 @@ impl Simulation {
         error.notes.push((note, None));
         error.hint =
             suspect.question(name).map(|question| format!("`why {question}` shows what led to that line"));
+        Some(suspect.subject)
     }
 }

@@ -128,6 +128,8 @@ impl List {
                 if is_level && !is_small { branch(front, back) } else { join(&front, &back) }
             }
         };
+        // The new branch will need these. Read now, they arrive from memory while the search goes on.
+        std::hint::black_box([front, back].map(|half| half.first_key().as_number()));
         if self.is_in_front(sought) { [edited(front), back.clone()] } else { [front.clone(), edited(back)] }
     }
 }

@@ -1,5 +1,6 @@
 //! A measure against one factor: means with their intervals, as lines, bands or a scatter.
 
+use plotters::chart::MeshStyle;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
@@ -48,6 +49,18 @@ fn marker(line: usize, (x, y): (i32, i32)) -> Polygon<(i32, i32)> {
     Polygon::new(corners, color(line).filled())
 }
 
+type Mesh<'chart, 'area, 'svg, Y> = MeshStyle<'chart, 'area, Scale, Y, SVGBackend<'svg>>;
+
+fn styled<'mesh, 'chart, 'area, 'svg, Y: Ranged>(
+    mesh: &'mesh mut Mesh<'chart, 'area, 'svg, Y>,
+) -> &'mesh mut Mesh<'chart, 'area, 'svg, Y> {
+    mesh.bold_line_style(GRID.stroke_width(2))
+        .axis_style(INK.stroke_width(2))
+        .set_all_tick_mark_size(8)
+        .label_style(font(LABEL, INK))
+        .axis_desc_style(font(TITLE, INK))
+}
+
 pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>, style: Style) -> Drawn {
     let axis = &panel.factors[panel.across];
     let y = panel.scale();
@@ -61,17 +74,7 @@ pub(super) fn draw(panel: &Panel, one_for_each: Option<usize>, style: Style) -> 
         .x_label_area_size(96)
         .y_label_area_size(left)
         .build_cartesian_2d(x, y)?;
-    chart
-        .configure_mesh()
-        .disable_x_mesh()
-        .bold_line_style(GRID.stroke_width(2))
-        .axis_style(INK.stroke_width(2))
-        .set_all_tick_mark_size(8)
-        .label_style(font(LABEL, INK))
-        .axis_desc_style(font(TITLE, INK))
-        .x_desc(x_label)
-        .y_desc(panel.label())
-        .draw()?;
+    styled(&mut chart.configure_mesh()).disable_x_mesh().x_desc(x_label).y_desc(panel.label()).draw()?;
 
     let (left, top) = panel.area.get_base_pixel();
     let locate = |x: f64, y: f64| {
@@ -127,16 +130,7 @@ pub(super) fn draw_rows(panel: &Panel) -> Drawn {
             panel.scale().thinned(PANEL.0 as i32 - left - 64, true),
             names.len() as f64 - 0.5..-0.5,
         )?;
-    chart
-        .configure_mesh()
-        .disable_y_mesh()
-        .bold_line_style(GRID.stroke_width(2))
-        .axis_style(INK.stroke_width(2))
-        .set_all_tick_mark_size(8)
-        .label_style(font(LABEL, INK))
-        .axis_desc_style(font(TITLE, INK))
-        .x_desc(panel.label())
-        .draw()?;
+    styled(&mut chart.configure_mesh()).disable_y_mesh().x_desc(panel.label()).draw()?;
     let (origin_x, origin_y) = panel.area.get_base_pixel();
     let locate = |value: f64, row: f64| {
         let (x, y) = chart.backend_coord(&(value, row));
