@@ -8,6 +8,7 @@ use super::board::Cause;
 use super::draft::Draft;
 use super::*;
 use crate::scene::Scene;
+use crate::simulation::Subject;
 use crate::{Error, Halt, Mouse, Options, Source};
 
 #[derive(Default)]
@@ -138,6 +139,27 @@ fn an_error_pauses_the_run_until_the_file_is_mended() {
     let board = window.outlet.board();
     assert!(!board.paused && board.alert.is_none());
     assert_eq!(window.answer("list ticks count-turtles"), "[5 3]");
+}
+
+#[test]
+fn a_broken_rule_pauses_the_run_at_the_agent_and_names_the_line() {
+    let model = "patches-own [p] turtles-own [m] crt 3
+        to go if ticks = 2 [setm-of 1 5  setp-at 2 3 1] end";
+    for (test, subject) in [
+        ("m = 0", Subject::Turtle(1.0)),
+        ("sum-of-turtles [m] = 0", Subject::Turtle(1.0)),
+        ("p = 0", Subject::Patch(2, 3)),
+    ] {
+        let mut window = Window::open(&format!("{model} always \"none\" [{test}]"));
+        window.wait(1000);
+        let board = window.outlet.board();
+        assert!(board.paused && board.inspection.as_ref().unwrap().subject == subject, "{test}");
+        assert!(board.alert.as_ref().unwrap().error.to_string().contains(":2 last changed"), "{test}");
+        assert_eq!(window.answer("ticks"), "3");
+        window.save(model);
+        window.wait(250);
+        assert_eq!(window.answer("ticks > 3"), "true");
+    }
 }
 
 #[test]

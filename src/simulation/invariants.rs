@@ -46,7 +46,8 @@ impl Simulation {
         // A test of the whole world has no agent of its own, so the one whose change came last stands for it.
         let is_shown =
             |subject: &Subject| agent.kind == Kind::Observer && subject.agent(&self.world).is_some();
-        self.offender = changed.filter(is_shown).or(Some(offender));
+        let offender = changed.filter(is_shown).unwrap_or(offender);
+        self.offender = Some(offender);
         let turtle = if let Subject::Turtle(who) = offender { Some(who) } else { None };
         Error::new(vec![self.sources.diagnostic(&error, false)], turtle)
     }

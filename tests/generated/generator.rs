@@ -209,7 +209,7 @@ impl<'a> Generator<'a> {
                 if at.depth == 0 {
                     "[1 2]|[]"
                 } else {
-                    "list N N|lput N L|se L L|sort L|bf fput N L|reverse L|range 0 N mod 5|n-of 2 L|sublist 1 1 fput N L|!sublist N N L|insert-item 1 L N|remove N L|remove-duplicates L|ifelse-value T [L] [L]"
+                    "list N N|lput N L|se L L|sort L|bf fput N L|reverse L|range 0 N mod 5|n-of 2 L|sublist 1 1 fput N L|!sublist N N L|insert-item 1 L N|remove N L|remove-duplicates L|get 1 put 1 L put N N []|ifelse-value T [L] [L]"
                 },
                 at
             )
