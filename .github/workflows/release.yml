@@ -9,15 +9,39 @@ permissions:
   contents: read
 
 jobs:
+  # Built against glibc 2.28, so that it starts on RHEL 8 and on all that is newer.
+  linux:
+    runs-on: ubuntu-latest
+    container: quay.io/pypa/manylinux_2_28_x86_64
+    steps:
+      - uses: actions/checkout@v5
+      - run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+          printf '%s\n' "$HOME/.cargo/bin" /opt/python/cp311-cp311/bin >>"$GITHUB_PATH"
+      - run: cargo build --locked --release
+      - run: target/release/starling run boid --seed 1 --steps 100
+      - run: |
+          mkdir out
+          cp LICENSE target/release/
+          tar -czf out/starling-linux-x86_64.tar.gz -C target/release starling LICENSE
+      - run: pip install "maturin>=1.9.4,<2"
+      - run: maturin build --release --compatibility manylinux_2_28 --manifest-path python/Cargo.toml --out out
+      - uses: actions/upload-artifact@v4
+        with:
+          name: linux-x86_64
+          path: out/
+
   native:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-22.04, system: linux-x86_64, binary: starling }
           - { runner: macos-latest, system: macos-arm64, binary: starling }
           - { runner: windows-latest, system: windows-x86_64, binary: starling.exe }
     runs-on: ${{ matrix.runner }}
+    env:
+      # A school's Windows may lack the Visual C++ runtime, and its pupils may not install one.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     defaults:
       run:
         shell: bash
@@ -56,7 +80,7 @@ jobs:
           path: web/dist/starling.html
 
   release:
-    needs: [native, page]
+    needs: [linux, native, page]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::input::{KeyCode, MouseButton, is_key_down};
-use macroquad::miniquad::{EventHandler, KeyMods, window};
+use macroquad::miniquad::{EventHandler, KeyMods};
 
 use super::accents::Accent;
 use super::egui::{Context, Event, Id, Key, Modifiers, Vec2, vec2};
@@ -31,6 +31,8 @@ pub(super) struct Keyboard {
     accent: Option<Accent>,
     /// X11 reports a key's character just before the key.
     has_character: bool,
+    /// The last event, if it is a shortcut that is known only by its key's place: its modifiers, and whether it repeats.
+    placed: Option<(Modifiers, bool)>,
     is_shift_down: bool,
     /// Whether Shift was down when a mouse button was last pressed.
     pub is_shift_click: bool,
@@ -47,6 +49,7 @@ impl Default for Keyboard {
             dead_keys: super::x11::DeadKeys::new(),
             accent: None,
             has_character: false,
+            placed: None,
             is_shift_down: false,
             is_shift_click: false,
         }
@@ -58,6 +61,7 @@ impl Keyboard {
     /// what was typed before it and on nothing after.
     pub(super) fn deliver(&mut self, context: &Context, own: &[Key]) {
         repeat_all_miniquad_input(self, self.subscriber);
+        self.placed = None;
         // A key that is let go in another window sends no event here.
         self.is_shift_down = SHIFTS.into_iter().any(is_key_down);
         // macroquad queues typed characters until someone takes them.
@@ -126,6 +130,23 @@ fn key_of(code: KeyCode) -> Option<Key> {
     }
 }
 
+/// The key that gave a character while Ctrl or Command was held. Windows gives Ctrl-A as 1, and so on.
+fn shortcut_key(character: char) -> Option<Key> {
+    let letter = if let 1..=26 = character as u32 { char::from(b'@' + character as u8) } else { character };
+    Key::from_name(letter.encode_utf8(&mut [0; 4]))
+}
+
+fn event_of(key: Key, modifiers: Modifiers, repeat: bool) -> Event {
+    match key {
+        Key::X if modifiers.command => Event::Cut,
+        Key::C if modifiers.command => Event::Copy,
+        Key::V if modifiers.command => {
+            Event::Paste(super::system::clipboard().unwrap_or_default().replace("\r\n", "\n"))
+        }
+        key => Event::Key { key, physical_key: None, pressed: true, repeat, modifiers },
+    }
+}
+
 impl EventHandler for Keyboard {
     fn update(&mut self) {}
 
@@ -144,18 +165,19 @@ impl EventHandler for Keyboard {
             mac_cmd: held.logo && cfg!(target_os = "macos"),
             command,
         };
-        self.events.extend(match key_of(code) {
-            Some(Key::X) if command => Some(Event::Cut),
-            Some(Key::C) if command => Some(Event::Copy),
-            Some(Key::V) if command => {
-                window::clipboard_get().map(|text| Event::Paste(text.replace("\r\n", "\n")))
-            }
-            key => key.map(|key| Event::Key { key, physical_key: None, pressed: true, repeat, modifiers }),
-        });
+        // Windows and macOS name a key by its place on a US keyboard. Its character follows, and corrects that.
+        let is_placed = command && !cfg!(target_os = "linux") && (code as u16) < 0x100;
+        self.placed = is_placed.then_some((modifiers, repeat));
+        let key = key_of(code).or(is_placed.then_some(Key::Space));
+        self.events.extend(key.map(|key| event_of(key, modifiers, repeat)));
     }
 
     fn char_event(&mut self, character: char, held: KeyMods, _: bool) {
         self.has_character = true;
+        if let Some(((modifiers, repeat), key)) = self.placed.take().zip(shortcut_key(character)) {
+            self.events.pop_back();
+            self.events.push_back(event_of(key, modifiers, repeat));
+        }
         let accent = self.accent.take();
         // Some systems give keys such as F1 a character of the private use area.
         let is_text = !character.is_control() && !('\u{e000}'..='\u{f8ff}').contains(&character);
@@ -176,4 +198,10 @@ impl EventHandler for Keyboard {
     fn mouse_wheel_event(&mut self, across: f32, up: f32) {
         self.unscrolled += vec2(across, up) * WHEEL;
     }
+}
+
+#[test]
+fn a_shortcut_is_named_by_its_character() {
+    let keys = ['\u{1}', 'a', '\u{1a}', 'S', '+', 'ф'].map(shortcut_key);
+    assert_eq!(keys, [Some(Key::A), Some(Key::A), Some(Key::Z), Some(Key::S), Some(Key::Plus), None]);
 }

@@ -23,6 +23,7 @@ mod painting;
 mod recovery;
 mod report;
 mod rules;
+mod system;
 mod theme;
 mod timeline;
 mod toolbar;
@@ -52,9 +53,6 @@ use desk::Leaving;
 
 const TITLE: &str = "Starling";
 const SIZE: [i32; 2] = [1280, 760];
-/// What a desktop needs of a small screen, for the window's frame and its own bar.
-#[cfg(target_os = "linux")]
-const DESKTOP: [i32; 2] = [16, 64];
 
 /// The least time for a frame, where the screen does not set the pace; and the same with nothing going on.
 const FRAME: Duration = Duration::from_millis(14);
@@ -115,13 +113,9 @@ pub(crate) fn show(
     }
 }
 
-/// In pixels. The other systems make a window fit by themselves.
+/// In pixels.
 fn within_screen(size: [i32; 2]) -> [i32; 2] {
-    #[cfg(target_os = "linux")]
-    if let Some(screen) = x11::screen_size() {
-        return [0, 1].map(|axis| size[axis].min(screen[axis] - DESKTOP[axis]).max(1));
-    }
-    size
+    system::screen_room().map_or(size, |room| [0, 1].map(|axis| size[axis].min(room[axis]).max(1)))
 }
 
 /// A path without its folder.
@@ -140,6 +134,7 @@ async fn live_in(mut app: App, size: [i32; 2], close: &Halt) {
         let [width, height] = within_screen([1210.0, 640.0].map(|side| (side * density) as i32));
         macroquad::miniquad::window::set_window_size(width as u32, height as u32);
     }
+    system::settle_in();
     macroquad::input::prevent_quit();
     let mut stirred_at = Instant::now();
     let mut began = Instant::now();
