@@ -29,6 +29,7 @@ models![
     "boid",
     "vision-boids",
     "murmuration",
+    "drawing",
     "fish",
     "solar",
     "spirals",

@@ -58,7 +58,9 @@ pub(super) fn explanation(explanation: &Explanation, drafts: &Drafts) -> Json {
 pub(super) fn transcript(transcript: &Transcript) -> Json {
     let entry = |entry: &Entry| match entry {
         Entry::Line(kind, text) => json!({"tone": format!("{kind:?}").to_lowercase(), "text": text.as_str()}),
-        Entry::Error(error) => json!({"tone": "error", "text": error.render(false)}),
+        Entry::Error(error) => {
+            json!({"tone": if error.is_warning { "warning" } else { "error" }, "text": error.render(false)})
+        }
     };
     json!({"kind": "transcript", "entries": transcript.entries.iter().map(entry).collect::<Json>()})
 }

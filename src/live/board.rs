@@ -20,7 +20,7 @@ pub(crate) struct Board {
     pub paused: bool,
     /// Whether there is any job.
     pub running: bool,
-    /// Whether the run has made steps and then stopped, and nothing else runs.
+    /// Whether the program has ended its own run, and nothing else runs.
     pub has_ended: bool,
     /// The program's controls, in the order declared, and then StarLogo's own plot if it is used.
     pub controls: Vec<ControlView>,

@@ -9,8 +9,11 @@ use super::runner::Runner;
 use super::transcript::Kind;
 use crate::diagnostic::Error;
 use crate::host::Host;
-use crate::simulation::Input;
-use crate::syntax::{PieceKind, Source, pieces};
+use crate::simulation::{Input, JobId};
+use crate::syntax::{DefinitionKind, PieceKind, Source, pieces};
+
+const DRAWING_ROOM: &str = "resize-world 601 451";
+const FIRST_TURTLE: &str = "create-and-do 1 [setsize screen-height / 25  setc lime  setpen-size 2  pd]";
 
 /// A line that is being obeyed.
 pub(super) struct TypedLine<'a> {
@@ -136,8 +139,14 @@ impl TypedLine<'_> {
             return Ok(());
         }
         let parts = simulation.parts().len();
-        let applied = simulation.apply(Input::Line(source));
-        let applied = applied.map_err(|error| self.runner.waiting.explain(error))?;
+        let applied = simulation.apply(Input::Line(source.clone()));
+        let mut applied = applied.map_err(|error| self.runner.waiting.explain(error))?;
+        if let Some(job) = applied.job.filter(|&job| self.wants_first_turtle(job, line)) {
+            self.runner.simulation.tell(Input::End(job));
+            self.make_first_turtle()?;
+            applied = self.runner.simulation.apply(Input::Line(source.clone()))?;
+        }
+        self.warn_about(&source);
         let simulation = &self.runner.simulation;
         if simulation.ticks() > 0
             && line.trim().strip_prefix("back ").is_some_and(|rest| rest.parse::<u64>().is_ok())
@@ -160,6 +169,40 @@ impl TypedLine<'_> {
         Ok(())
     }
 
+    /// Whether a person has told a turtle to do something, where there is none and no model that would make one.
+    fn wants_first_turtle(&self, job: JobId, line: &str) -> bool {
+        let simulation = &self.runner.simulation;
+        let has_model = !simulation.controls().is_empty() || self.runner.filing.unstarted.is_some();
+        let is_attended = self.runner.outlet.audience != Audience::Pipe;
+        is_attended && !has_model && !line.trim_start().starts_with("ask") && simulation.asks_nobody(job)
+    }
+
+    /// It gets room too, unless the world has a declared size or holds anything that resizing would lose.
+    fn make_first_turtle(&mut self) -> Result<(), Error> {
+        let simulation = &mut self.runner.simulation;
+        let is_bare = simulation
+            .parts()
+            .iter()
+            .flat_map(|part| &part.file.definitions)
+            .all(|definition| matches!(definition.kind, DefinitionKind::Procedure { .. }));
+        let scene = simulation.scene();
+        let is_usual = simulation.options().world.is_none() && scene.patches.iter().all(|rgb| *rgb == [0; 3]);
+        if is_bare && is_usual {
+            simulation.run_source(Source::new("prompt", DRAWING_ROOM))?;
+        }
+        simulation.run_source(Source::new("prompt", FIRST_TURTLE))?;
+        self.note("made a turtle, with its pen down; `cs` wipes its drawing");
+        Ok(())
+    }
+
+    /// Nobody reads warnings in a pipe, and finding them takes a reading of the whole program.
+    fn warn_about(&self, line: &Source) {
+        if self.runner.outlet.audience != Audience::Pipe {
+            let warnings = self.runner.simulation.warnings_about(line);
+            warnings.into_iter().for_each(|warning| self.runner.outlet.warn(warning, self.waiter.is_some()));
+        }
+    }
+
     /// Defines as much as can be of what has been typed, and says what has to wait.
     fn define_waiting(&mut self) {
         let Runner { waiting, simulation, filing, .. } = &mut *self.runner;
@@ -173,10 +216,11 @@ impl TypedLine<'_> {
             self.runner.show_program();
         } else {
             self.note(&format!("defined {}", outcome.defined.join(", ")));
+            let text = self.runner.filing.just_typed.as_deref().unwrap_or_default();
+            self.warn_about(&self.files.with_data(Source::new("prompt", text)));
             self.runner.program_changed();
         }
-        let vocabulary = self.runner.simulation.vocabulary();
-        self.runner.waiting.summary(&vocabulary).inspect(|summary| self.note(summary));
+        self.runner.waiting.summary().inspect(|summary| self.note(summary));
     }
 
     fn help(&self, topic: &str) -> Result<(), Error> {
@@ -244,7 +288,7 @@ impl TypedLine<'_> {
             .iter_mut()
             .for_each(|(sources, _)| *sources = vec![saved.source.clone()]);
         self.runner.show_program();
-        if let Some(summary) = self.runner.waiting.summary(&self.runner.simulation.vocabulary()) {
+        if let Some(summary) = self.runner.waiting.summary() {
             self.note(&format!("not in it: {summary}"));
         }
         Ok(())

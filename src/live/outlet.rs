@@ -10,7 +10,7 @@ use super::draft::{Drafts, WithData};
 use super::platform::{Audience, Clock, Listener};
 use super::pointer::{Pointer, on_patches};
 use super::transcript::{Kind, Transcript};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, LocatedDiagnostic};
 use crate::host::{Host, Mouse};
 use crate::scene::Scene;
 use crate::simulation::Vocabulary;
@@ -135,6 +135,13 @@ impl Outlet {
     pub(super) fn alert(&self, error: &Error) {
         self.record(Kind::Note, &error.summary());
         self.listener.error(error);
+    }
+
+    pub(super) fn warn(&self, warning: LocatedDiagnostic, aloud: bool) {
+        if aloud {
+            self.listener.note(warning.render(false).trim_end());
+        }
+        self.error(&Error::new(vec![warning], None), false);
     }
 
     pub(super) fn error(&self, error: &Error, aloud: bool) {

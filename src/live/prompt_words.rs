@@ -68,7 +68,8 @@ pub(super) const PROMPT_WORDS: [PromptWord; 14] = [
 ];
 
 pub(super) const INTRODUCTION: &str = "\
-Type Logo: `crt 10` makes turtles, `fd 5` moves them all, `count-turtles` shows a value.
+Type Logo: `repeat 4 [fd 100 rt 90]` draws a square in an empty world.
+`crt 10` makes turtles, `fd 5` moves them all, `count-turtles` shows a value.
 `to … end` defines a procedure in the living world. Tab completes a word.
 ";
 

@@ -228,6 +228,10 @@ fn the_board_tells_of_a_failing_chart_a_slider_out_of_range_and_an_ended_run() {
     assert!(failure(&board).unwrap().contains("divide") && board.has_ended);
     let slider = serde_json::to_value(board.controls.iter().find(|control| control.label == "n")).unwrap();
     assert_eq!(slider["warning"], "-5 is outside 1 to 9");
+    let mut stopped = Window::open("to go end");
+    stopped.wait(500);
+    stopped.ask(Request::StopAll);
+    assert!(!stopped.outlet.board().has_ended);
 }
 
 #[test]
@@ -566,4 +570,38 @@ fn a_turtle_that_dies_under_inspection_tells_why() {
         window.ask(Request::Why(None));
         window.wait(100);
     }
+}
+
+impl Window {
+    fn transcript(&self) -> String {
+        let mut transcript = transcript::Transcript::default();
+        self.outlet.update(&mut transcript);
+        let text = |entry: &transcript::Entry| match entry {
+            transcript::Entry::Line(_, line) => format!("{line}\n"),
+            transcript::Entry::Error(error) => error.render(false),
+        };
+        transcript.entries.iter().map(text).collect()
+    }
+}
+
+#[test]
+fn the_first_command_of_a_lesson_finds_a_turtle_a_pen_and_room() {
+    let mut window = Window::open("");
+    window.answer("to side fd 100 rt 90 end");
+    window.answer("repeat 2 [side]");
+    assert_eq!(window.answer("(list count-turtles pendown? pos)"), "[1 true [100 100]]");
+    let mut model = Window::open("to setup end");
+    model.answer("fd 1");
+    assert_eq!(model.answer("count-turtles"), "0");
+}
+
+#[test]
+fn a_typed_definition_gets_the_hints_and_warnings_of_check() {
+    let mut window = Window::open("");
+    window.answer("to side fd100 end");
+    assert!(window.transcript().contains("put spaces between the parts: `fd 100`"));
+    let doubtful = "to paint setc pick [red blue] end";
+    let checked = crate::Simulation::load(&[Source::new("m", doubtful)], Options::default());
+    window.answer(doubtful);
+    assert!(window.transcript().contains(&checked.unwrap().warnings()[0].message));
 }

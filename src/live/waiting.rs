@@ -3,7 +3,6 @@
 
 use crate::diagnostic::{Error, LocatedDiagnostic};
 use crate::resolve::UNKNOWN_WORD;
-use crate::simulation::Vocabulary;
 use crate::syntax::{is_name, normal_name};
 
 #[derive(Default)]
@@ -94,11 +93,16 @@ impl Waiting {
     }
 
     /// A missing word may as well be a slip of the finger.
-    pub fn summary(&self, vocabulary: &Vocabulary) -> Option<String> {
+    pub fn summary(&self) -> Option<String> {
         let names: Vec<_> = self.names().collect();
-        let with_doubt = |word: &String| match vocabulary.nearest(word) {
-            Some(near) => format!("`{word}` (or did you mean `{near}`?)"),
-            None => format!("`{word}`"),
+        let with_doubt = |word: &String| {
+            let mut all = self.errors().flat_map(Error::diagnostics);
+            let hint = all.find(|it| missing_word(it).as_ref() == Some(word)).and_then(|it| it.hint.as_ref());
+            // To be told to define it is no news.
+            match hint.filter(|hint| !hint.contains(&format!("`to {word} "))) {
+                Some(hint) => format!("`{word}` (or {hint})"),
+                None => format!("`{word}`"),
+            }
         };
         let missing: Vec<_> = self.missing().iter().map(with_doubt).collect();
         let verb = if names.len() == 1 { "waits" } else { "wait" };

@@ -1,5 +1,6 @@
 //! Reading commands.
 
+use super::counting::PASSES;
 use super::expressions::{Reach, built_in};
 use super::order::misplaced_together;
 use super::reader::{Cursor, Read, Reader, Use};
@@ -145,7 +146,7 @@ impl Reader<'_> {
                 Kind::If { test, blocks: [first, second], only_sets: PerKind::default() }
             }
             Form::Case => self.case(cursor, word)?,
-            Form::Repeat | Form::DoTimes | Form::DoList => {
+            Form::Repeat | Form::DoTimes | Form::DoList | Form::For => {
                 let in_sight = self.locals.len();
                 let counted = self.counted(cursor, word, form);
                 self.locals.truncate(in_sight);
@@ -279,16 +280,22 @@ impl Reader<'_> {
 
     fn counted(&mut self, cursor: &mut Cursor, word: Use, form: Form) -> Read<Kind> {
         let (input, name) = if form == Form::Repeat {
-            (self.value(cursor, word, words::number("times"))?, None)
+            let times = self.value(cursor, word, words::number("times"))?;
+            (times, cursor.peek().filter(|block| self.mentions_repcount(block)).map(|_| PASSES.to_owned()))
+        } else if form == Form::For {
+            let (name, values) = self.for_header(cursor, word)?;
+            (values, Some(name))
         } else {
             let wanted = if form == Form::DoList { words::list("list") } else { words::number("times") };
             let (name, input) = self.header(cursor, word, wanted)?;
-            (input, Some(name))
+            (input, Some(name.to_owned()))
         };
         let state = [self.add_local("", word.span)?, self.add_local("", word.span)?];
-        let counting = match name {
+        let counting = match name.as_deref() {
             None => Counting::Repeat,
-            Some(name) if form == Form::DoList => Counting::Items(self.add_local(name, word.span)?),
+            Some(name) if matches!(form, Form::DoList | Form::For) => {
+                Counting::Items(self.add_local(name, word.span)?)
+            }
             Some(name) => Counting::Times(self.add_local(name, word.span)?),
         };
         Ok(Kind::Count { counting, input, state, block: self.block(cursor, word)? })

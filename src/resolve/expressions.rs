@@ -329,6 +329,7 @@ impl Reader<'_> {
                 let mut value = || self.block_expression(cursor, word, words::any("value"));
                 ExprKind::Choice(Box::new([test, value()?, value()?]))
             }
+            Meaning::Word(Word { code: Code::Form(Form::RepCount), .. }) => self.repcount(word)?,
             Meaning::Word(entry @ Word { code: Code::Form(Form::Over(over)), .. }) => {
                 ExprKind::Each(self.each(cursor, word, entry, *over)?)
             }

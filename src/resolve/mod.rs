@@ -6,6 +6,7 @@ mod calls;
 mod checks;
 mod commands;
 mod controls;
+mod counting;
 mod declarations;
 mod effects;
 mod endless;

@@ -3,7 +3,7 @@
 use super::Simulation;
 use super::schedule::JobId;
 use crate::advice::{self, document::Surroundings};
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, LocatedDiagnostic};
 use crate::program::{Asked, CommandKind, Control, Line};
 use crate::resolve::{Compiled, Listing, Part};
 use crate::syntax::{self, File, Source, SourceMap};
@@ -110,6 +110,17 @@ impl Simulation {
         let (_, file) = self.parsed(line.clone()).ok()?;
         let names = file.definitions.iter().map(|definition| definition.name.clone());
         (file.commands.is_empty() && !file.definitions.is_empty()).then(|| names.collect())
+    }
+
+    /// What `check` would say of a typed line if it ended the program.
+    pub(crate) fn warnings_about(&self, line: &Source) -> Vec<LocatedDiagnostic> {
+        let Ok((sources, file)) = self.parsed(line.clone()) else { return Vec::new() };
+        let (mut listing, number) = (self.listing.clone(), file.source);
+        listing.parts.push(Part { file, is_typed: false });
+        let Ok(compiled) = self.checked(&mut listing, &sources) else { return Vec::new() };
+        let warnings = with_room(|| compiled.review(&sources)).warnings;
+        let own = warnings.iter().filter(|warning| warning.span.source == number);
+        own.map(|warning| sources.diagnostic(warning, true)).collect()
     }
 
     /// Whether a job begins by asking all turtles, and there are none.

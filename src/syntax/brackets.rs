@@ -43,9 +43,13 @@ pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
         match rule {
             Rule::open_string => {
                 let hint = if text[..span.start as usize].trim_end().ends_with("make") {
-                    "make a local with `let [:name 1]`, and change it with `set :name 2`"
+                    let rest = text[span.end as usize..].split(char::is_whitespace).next();
+                    let name = rest.filter(|name| !name.is_empty()).unwrap_or("side");
+                    format!(
+                        "declare a variable with `globals [{name}]`, set it with `set {name} 5`, and write `{name}` for its value"
+                    )
                 } else {
-                    "a string has a `\"` at both ends, on one line: \"hello\""
+                    "a string has a `\"` at both ends, on one line: \"hello\"".into()
                 };
                 return closed(Diagnostic::new(span, "this string is never closed").hint(hint));
             }

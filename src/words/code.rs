@@ -107,6 +107,8 @@ pub enum Form {
     Repeat,
     DoTimes,
     DoList,
+    For,
+    RepCount,
     Loop,
     While,
     Every,
@@ -152,6 +154,7 @@ impl Form {
                 | Form::Or
                 | Form::PatchColor
                 | Form::Myself
+                | Form::RepCount
                 | Form::OffsetX
                 | Form::OffsetY
                 | Form::OffsetLength

@@ -187,7 +187,7 @@ fn summary(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<f64
     combined(word, list, combine)?.ok_or_else(|| empty(word))
 }
 
-const fn variadic(word: Word) -> Word {
+pub const fn variadic(word: Word) -> Word {
     Word { is_variadic: true, ..word }
 }
 
@@ -227,7 +227,7 @@ pub const WORDS: &[Word] = &[
         .gives(Reports::AnyItem)
         .help("One of the items, at random.")
         .example("print abs pick [-1 1]", "1"),
-    word(&["length"], &[SEQUENCE], pure(|inputs| Ok((length(&inputs[0]) as f64).into())))
+    word(&["length", "count"], &[SEQUENCE], pure(|inputs| Ok((length(&inputs[0]) as f64).into())))
         .tag(Tag::Length)
         .gives(Reports::Number)
         .help("The number of items or letters.")

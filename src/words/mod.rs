@@ -30,6 +30,7 @@ mod outside;
 mod patches;
 mod reports;
 pub mod reserved;
+mod school;
 mod space;
 mod tag;
 mod turtle;
@@ -41,6 +42,7 @@ pub use control::FAIL;
 pub use data::{create_from, filled_by, put_cells};
 pub use operators::{NEGATE, Precedence};
 pub use reports::Reports;
+pub use school::COUNTED;
 pub use tag::Tag;
 
 use crate::diagnostic::Message;
@@ -49,7 +51,7 @@ use crate::world::{Kind, Variable, variables};
 use std::{collections::HashMap, sync::LazyLock};
 
 /// The table, by area.
-pub static AREAS: [(&str, &[Word]); 19] = [
+pub static AREAS: [(&str, &[Word]); 20] = [
     ("Control", control::WORDS),
     ("Turtles", turtle::WORDS),
     ("Other agents", others::WORDS),
@@ -68,6 +70,7 @@ pub static AREAS: [(&str, &[Word]); 19] = [
     ("Tables and grids", data::WORDS),
     ("Output", output::WORDS),
     ("Drawing", drawing::WORDS),
+    ("School Logo", school::WORDS),
     ("The outside", outside::WORDS),
 ];
 

@@ -239,7 +239,7 @@ mod terminal {
     #[test]
     fn the_prompt_says_what_would_else_pass_unseen() {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("a.logo"), "to one end to two end").unwrap();
+        std::fs::write(folder.path().join("a.logo"), "to one end to two end to setup end").unwrap();
         std::fs::write(folder.path().join("b.logo"), "to two end to three end").unwrap();
         let mut terminal = open(folder.path(), &["a.logo"]);
         assert!(answer(&mut terminal, "fd 10\r").contains("no turtles"));

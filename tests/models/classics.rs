@@ -157,6 +157,23 @@ fn a_fast_mouse_draws_a_whole_line_but_none_while_it_is_up() {
 }
 
 #[test]
+fn a_stroke_that_passes_the_edge_goes_on_at_the_far_side() {
+    let (mut model, hand) = Model::with_mouse("life", "density=0");
+    for x in [49.0, -50.0] {
+        hand.put(x, 5.0, true);
+        model.run("draw");
+    }
+    assert_eq!(model.monitor("cells"), 3.0);
+}
+
+#[test]
+fn a_settled_town_moves_again_when_more_is_wanted() {
+    let mut model = Model::new("schelling", 1, "wanted=0");
+    let before = model.monitor("share alike");
+    assert!(model.run("setwanted 0.5 repeat 10 [go]").monitor("share alike") > before + 0.05);
+}
+
+#[test]
 fn langtons_ant_builds_its_highway() {
     let mut model = Model::new("langton", 1, "");
     assert_eq!(model.steps(10_000).monitor("marked"), 720.0);

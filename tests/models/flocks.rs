@@ -138,6 +138,8 @@ fn boids_show_their_rules_and_fly_as_before() {
         assert!(!followers.is_empty());
         assert_eq!(shown.numbers(&format!("list-of-turtles-with [color = {color} + 1]")), followers);
     }
+    shown.0.set("too-near", 99.0.into()).unwrap();
+    assert_eq!(shown.steps(1).number("count-color (red + 1)"), 50.0);
     shown.0.set("show-rules?", false.into()).unwrap();
     assert_eq!(shown.steps(1).number("count-color white"), 50.0);
 }

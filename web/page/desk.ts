@@ -23,6 +23,9 @@ import {
 /** A browser refuses to change its address as often as a slider moves, so tuning is kept once in so many milliseconds. */
 const TUNING_DELAY = 250;
 
+/** A name with more characters gets a row of its own on a phone. */
+const SHORT_NAME = 8;
+
 const data = new Map<string, string>();
 /** Its name in storage, which it gets when it is first changed. */
 let id: string | undefined;
@@ -113,7 +116,7 @@ function holdData(name: string, bytes: Bytes): void {
 
 function showName(): void {
   say(find("name"), modelName());
-  find("name").title = modelName();
+  find("name").classList.toggle("long", modelName().length > SHORT_NAME);
   showStudio(true);
 }
 

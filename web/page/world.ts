@@ -103,7 +103,7 @@ canvas.onkeydown = (event): void => {
     "-": () => zoom(1 / 1.5),
     Home: () => view({ kind: "fit" }),
     Enter: () => view({ kind: "pick", at: middle(), patch: event.shiftKey }),
-    " ": () => find("pause").click(),
+    " ": () => find("pause").dataset.state !== "ended" && find("pause").click(),
   }[event.key];
   if (event.ctrlKey || event.metaKey) return;
   if (pressKey(event)) event.preventDefault();

@@ -40,7 +40,8 @@ visit(
   "",
   async (page) => {
     assert.deepEqual((await page.locator("#models b").allTextContents()).sort(), models.sort());
-    for (const [seed, model] of models.entries()) {
+    // The drawing has no steps.
+    for (const [seed, model] of models.filter((name) => name !== "drawing").entries()) {
       await page.goto(`${ADDRESS}#open=${model}&seed=${seed}`);
       await page.waitForFunction(
         (wanted) => document.querySelector<HTMLInputElement>("#seed")?.value === wanted,

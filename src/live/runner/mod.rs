@@ -54,6 +54,8 @@ pub(super) struct Runner {
     pause_test: Option<String>,
     /// Whether a halt has struck work on a copy, and so has done all that it was meant for.
     pub is_halt_spent: bool,
+    /// Whether the last round of all jobs ended the run button, which the user had left down.
+    has_stopped_itself: bool,
 }
 
 pub(super) struct Inspected {
@@ -147,6 +149,7 @@ impl Runner {
             has_lost_edits: false,
             pause_test: None,
             is_halt_spent: false,
+            has_stopped_itself: false,
             outlet,
         };
         runner.program_changed();
@@ -196,10 +199,9 @@ impl Runner {
         self.mode != Mode::Running
     }
 
-    /// Whether the run button has made steps and come up, so that there is nothing to pause.
+    /// Whether the run has come to its end, so that there is nothing to pause.
     pub(super) fn has_ended(&self) -> bool {
-        let is_idle = !self.has_rounds_to_run() && self.work.broken_off.is_empty();
-        is_idle && self.simulation.ticks() > 0 && self.simulation.run_button().is_some()
+        self.has_stopped_itself && !self.has_rounds_to_run() && self.simulation.ticks() > 0
     }
 
     /// Whether an error in running code is on show.
@@ -508,7 +510,9 @@ impl Runner {
             // Only the state before the first step can still be missing.
             self.gauges.sample(&self.simulation);
         }
+        self.has_stopped_itself = false;
         let has_stepped = self.simulation.round()?;
+        self.has_stopped_itself = counts_steps && !self.simulation.is_run_pressed();
         self.work.is_sample_due = has_charts && has_stepped;
         if let Some(steps) = &mut self.work.steps
             && (has_stepped || !(counts_steps || was_opening))

@@ -57,6 +57,7 @@ const WITH_ONE_INPUT: Table = &[
     (&["distance"], "for a turtle or a patch, write `distance-to`"),
     (&["towards"], "to turn to a turtle or a patch, write `face`"),
     (&["max"], "for a list, write `max-of-list`, and for turtles `max-of-turtles [value]`"),
+    (&["sum"], "for a list, write `sum-of-list`, and for turtles `sum-of-turtles [value]`"),
     (&["min"], "for a list, write `min-of-list`, and for turtles `min-of-turtles [value]`"),
 ];
 
@@ -73,7 +74,7 @@ const TRANSLATIONS: Table = &[
     (&["lèvecrayon", "levecrayon", "lc", "subelápiz", "subelapiz", "stifthoch"], "pu"),
     (&["baissecrayon", "bc", "bajalápiz", "bajalapiz", "stiftab"], "pd"),
     (&["écris", "ecris", "escribe", "druckezeile"], "print"),
-    (&["videécran", "videecran", "ve", "borrapantalla", "bp"], "cg"),
+    (&["videécran", "videecran", "ve", "borrapantalla", "bp"], "cs"),
     (&["hasard", "azar", "zufallszahl"], "random"),
 ];
 
@@ -85,8 +86,14 @@ const HABITS: Table = &[
     (&["ask-concurrent"], "write `ask-turtles [together [ … ]]`, in which all run each command at once"),
     (&["to-report"], "write `to NAME :input … output VALUE end`"),
     (&["report", "return", "op"], "a reporter ends with `output VALUE`"),
-    (&["make", "local", "localmake"], "make a local with `let [:name 1]`, and change it with `set :name 2`"),
-    (&["count"], "join it to what is counted: `count-turtles`, `count-patches-with [test]`"),
+    (
+        &["make"],
+        "declare a variable with `globals [side]`, set it with `set side 5`, and write `side` for its value",
+    ),
+    (&["local", "localmake"], "make a local with `let [:name 1]`, and change it with `set :name 2`"),
+    (&["setpencolor", "setpencolour", "setcolour"], "a pen has its turtle's colour, so write `setc red`"),
+    (&["setpensize", "setwidth", "setpenwidth"], "write `setpen-size 3`"),
+    (&["difference"], "write `a - b`"),
     (&["any?"], "write `count-turtles > 0`, or `count-turtles-here > 1`"),
     (&["one-of"], "write `one-of-turtles` or `one-of-patches`, or `pick` for an item of a list"),
     (
@@ -224,7 +231,7 @@ const HABITS: Table = &[
     (&["approximate-rgb"], "write `rgb red green blue`"),
     (&["say", "pr", "echo", "println"], "write `print \"hello\"`; `draw-text` writes beside a turtle"),
     (
-        &["sum", "mean", "median"],
+        &["mean", "median"],
         "write `sum-of-turtles [value]` or `average-of-turtles [value]`; for a list, `sum-of-list`, `average-of-list` or `median-of-list`",
     ),
     (&["self"], "a turtle is named by its number, `who`"),
@@ -243,11 +250,9 @@ const HABITS: Table = &[
         &["distancexy", "towardsxy"],
         "`distance x y` and `towards x y` take coordinates, and `distance-to` a turtle or a patch",
     ),
-    (&["foreach", "for"], "write `dolist [:item list] [ … ]` or `dotimes [:i 10] [ … ]`"),
-    (&["repcount"], "`dotimes [:i 10] [ … ]` counts its passes in `:i`"),
+    (&["foreach"], "write `dolist [:item list] [ … ]` or `dotimes [:i 10] [ … ]`"),
     (&["forever"], "write `loop [ … ]`, or `button \"go\" forever [go]`"),
     (&["else"], "write `ifelse test [ … ] [ … ]`, with nothing between the blocks"),
-    (&["cs", "clearscreen"], "`cg` wipes the drawing, and `ca` clears everything"),
     (&["random-normal"], "write `mean + random-gaussian deviation`"),
     (&["reset-timer"], "write `resett`"),
     (&["random-seed"], "write `set-random-seed`"),

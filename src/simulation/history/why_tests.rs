@@ -42,7 +42,7 @@ fn in_boid_it_names_the_neighbour_and_the_rule_that_geometry_gives() {
             matches!(&turns[..], [turn] if turn.code == rules[rule] && turn.place == format!("m.logo:{line}")),
             "{answer}"
         );
-        let test = answer.lines.iter().find(|line| line.code == "ifelse closest-dist < 3").unwrap();
+        let test = answer.lines.iter().find(|line| line.code == "ifelse closest-dist < too-near").unwrap();
         let shown: f64 = test.detail.split(' ').next().unwrap().parse().unwrap();
         assert!(
             (shown - distance(nearest)).abs() <= 0.05 && test.detail.ends_with("first block") == (rule == 0)

@@ -91,7 +91,8 @@ fn check_breaks(program: &str, options: Options, [before, after]: [usize; 2]) ->
 
 #[test]
 fn every_bundled_model_goes_on_to_the_same_bytes() {
-    for (seed, model) in (1..).zip(MODELS) {
+    // The drawing has no steps.
+    for (seed, model) in (1..).zip(MODELS).filter(|(_, model)| model.name != "drawing") {
         let before = 1 + Stream::from_seed(seed).below(4);
         let world = (model.name != "murmuration").then_some((41, 41));
         let settings = if world.is_none() { vec![("number".into(), 300.0.into())] } else { Vec::new() };
