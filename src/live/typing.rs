@@ -20,9 +20,9 @@ pub(crate) fn awaited(line: &str) -> Option<&'static str> {
         }
     }
     goes_on(line).then(|| match open.last() {
-        Some(&"(") => "a ( is open: close it with ) and press Enter",
-        Some(_) => "a [ is open: close it with ] and press Enter",
-        None => "finish the procedure with end, and press Enter",
+        Some(&"(") => "a ( is open: close it with )",
+        Some(_) => "a [ is open: close it with ]",
+        None => "finish the procedure with end",
     })
 }
 

@@ -12,7 +12,7 @@ let recalled = 0;
 function scrollToEnd(): void {
   const last = log.lastElementChild;
   log.scrollTop =
-    last instanceof HTMLElement && last.className === "error" ? last.offsetTop - 6 : log.scrollHeight;
+    last instanceof HTMLElement && last.matches(".error, .warning") ? last.offsetTop - 6 : log.scrollHeight;
 }
 new ResizeObserver(scrollToEnd).observe(log);
 
