@@ -73,6 +73,10 @@ impl Draft {
 
     /// Where another program can write the draft. A device has no such place.
     pub fn temporary_path(&self) -> Option<&Path> {
+        // On Windows the lock would keep that program out.
+        if cfg!(windows) {
+            self.file.get_ref().unlock().ok();
+        }
         self.temporary.as_deref()
     }
 
