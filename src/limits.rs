@@ -63,6 +63,9 @@ pub const HELD_BYTES: usize = 2_000_000_000;
 /// Pen lines kept. Beyond this the oldest go, so that an endless run has bounded memory.
 pub const STROKES: usize = 1_000_000;
 
+/// Shapes left by `stamp-shape`. Beyond this the oldest go, since every picture draws them all.
+pub const STAMPS: usize = 100_000;
+
 /// `pen-size`. Drawing a line costs by its width.
 pub const WIDEST_PEN: f64 = 100.0;
 
@@ -79,10 +82,11 @@ pub const HISTOGRAM_BARS: usize = 200;
 /// Circles, cones, lines and texts drawn in one step.
 pub const MARKS: usize = 1_000_000;
 
-/// Pens of the built-in plot.
+/// Plots that code draws, and the pens of each.
+pub const PLOTS: usize = 100;
 pub const PLOT_PENS: usize = 100;
 
-/// Points kept for each pen of the built-in plot. Beyond this the oldest go.
+/// Points kept for each pen of a plot. Beyond this the oldest go.
 pub const PLOT_POINTS: usize = 100_000;
 
 /// Points kept for each series of a chart, a few to a pixel. Beyond this they are thinned, peaks kept.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
-/// One moment of a world, in drawing order: patches, strokes, links, sprites, marks.
+/// One moment of a world, in drawing order: patches, strokes, stamps, links, sprites, marks.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub width: u32,
@@ -24,6 +24,8 @@ pub struct Scene {
     pub patches: Vec<Rgb>,
     /// Pen lines, oldest first, already cut at wrapped edges. A batch that two scenes share is unchanged.
     pub strokes: Vec<Arc<Vec<Stroke>>>,
+    /// The pictures of themselves that turtles have left, oldest first.
+    pub stamps: Vec<Sprite>,
     /// The links that show, in their order.
     pub links: Vec<Connector>,
     /// The turtles that show, in who order.
@@ -40,17 +42,37 @@ pub struct Sprite {
     pub heading: f32,
     pub size: f32,
     pub color: Rgb,
+    /// From 0, which lets everything through, to 255.
+    pub opacity: u8,
     /// A place in [`Scene::shapes`].
     pub shape: u16,
 }
 
-/// Filled polygons, which may be concave, for a turtle of size 1 with its nose up.
+/// How a turtle of size 1 looks with its nose up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub name: String,
-    pub polygons: Vec<Vec<[f32; 2]>>,
+    /// Later parts lie over earlier ones.
+    pub parts: Vec<ShapePart>,
     /// Whether it is seen from the side, and so does not turn with its turtle.
     pub is_upright: bool,
+}
+
+/// A filled polygon, which may be concave, or a hairline through some points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShapePart {
+    pub points: Vec<[f32; 2]>,
+    pub is_line: bool,
+    /// None takes the turtle's colour.
+    pub color: Option<Rgb>,
+}
+
+impl Shape {
+    /// A shape of polygons in the turtle's colour.
+    pub fn plain(name: &str, polygons: Vec<Vec<[f32; 2]>>, is_upright: bool) -> Shape {
+        let parts = polygons.into_iter().map(|points| ShapePart { points, is_line: false, color: None });
+        Shape { name: name.into(), parts: parts.collect(), is_upright }
+    }
 }
 
 /// A link as it is drawn. It may reach over a wrapped edge.

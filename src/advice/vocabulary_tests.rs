@@ -67,10 +67,24 @@ fn plot_words_fill_the_plot() {
     let (_, simulation) = run(
         "plot 9 clearplot setplot-title \"T\" setplot-xrange 0 5 setplot-yrange -1 1 plot 4 plot 6 pp 2 setppc white plotxy 7 8",
     );
-    let plot = simulation.plot();
-    assert_eq!((plot.title.as_str(), plot.x_range, plot.y_range), ("T", Some([0.0, 5.0]), Some([-1.0, 1.0])));
-    assert_eq!(plot.pens[0].points, [[0.0, 4.0], [1.0, 6.0]]);
-    assert_eq!((plot.pens[1].points[0], plot.pens[1].color), ([7.0, 8.0], [255; 3]));
+    let plot = &simulation.plots()[0];
+    assert_eq!((plot.title.as_str(), plot.ranges), ("T", [Some([0.0, 5.0]), Some([-1.0, 1.0])]));
+    assert!(plot.pens[0].points.iter().map(|point| point.at).eq([[0.0, 4.0], [1.0, 6.0]]));
+    assert_eq!((plot.pens[1].points[0].at, plot.pens[1].color), ([7.0, 8.0], [255; 3]));
+}
+
+#[test]
+fn each_named_plot_keeps_its_own_pens() {
+    let (_, simulation) =
+        run(r#"setplot "a" pp "x" plot 1  setplot "b" setplot-xrange 0 1 setppstyle "bars" setppstep 0.1
+           plot-histogram [0.3 0.35 0.7 1 -1 no]  setplot "a" ppu plot 2 ppd setppc white plot 3"#);
+    let [a, b] = simulation.plots() else { panic!("two plots were drawn") };
+    let drawn: Vec<_> =
+        a.pens[0].points.iter().map(|point| (point.at, point.ink.map(|ink| ink == [255; 3]))).collect();
+    assert_eq!(drawn, [([0.0, 1.0], Some(false)), ([1.0, 2.0], None), ([2.0, 3.0], Some(true))]);
+    let bars: Vec<_> =
+        b.pens[0].points.iter().map(|point| [(point.at[0] * 10.0).round(), point.at[1]]).collect();
+    assert_eq!(bars, [[3.0, 2.0], [7.0, 1.0]]);
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub(super) struct Gauges {
     failures: HashMap<String, String>,
     /// By the number of `ca`s before them.
     charts: BTreeMap<u64, Charts>,
-    plot: Option<Arc<ChartView>>,
+    plots: Vec<Arc<ChartView>>,
     /// The labels not to be read again until the program changes.
     stuck: Vec<String>,
     edition: u64,
@@ -47,7 +47,7 @@ impl Gauges {
                 .map(|charts| (simulation.clearings(), charts.clone()))
                 .into_iter()
                 .collect(),
-            plot: None,
+            plots: Vec::new(),
             stuck: Vec::new(),
             edition: 0,
         }
@@ -104,7 +104,7 @@ impl Gauges {
                 self.histograms.insert(label.clone(), Arc::new(ChartView::new(chart)));
             }
         }
-        self.plot = Chart::of_plot(simulation.plot()).map(ChartView::new).map(Arc::new);
+        self.plots = simulation.plots().iter().filter_map(Chart::of_plot).map(ChartView::new).map(Arc::new).collect();
     }
 
     fn keep_up(&mut self, simulation: &Simulation) {
@@ -132,12 +132,12 @@ impl Gauges {
             let (label, widget) = self.widget(simulation, place, control);
             ControlView { label: label.clone(), caption: caption.clone(), widget }
         });
-        let plot = self.plot.clone().map(|chart| ControlView {
+        let plots = self.plots.iter().cloned().map(|chart| ControlView {
             label: chart.data.title.clone(),
             caption: String::new(),
             widget: Widget::Chart { chart },
         });
-        declared.chain(plot).collect()
+        declared.chain(plots).collect()
     }
 
     /// With its label.

@@ -36,8 +36,9 @@ impl Painter {
     pub(crate) fn paint(&mut self, scene: &Scene, view: &View) -> Option<Picture> {
         let mut picture = patches::paint(scene, view);
         self.ink.paint(&mut picture, scene, view, &self.halt);
+        self.stencils.paint(&mut picture, scene, &scene.stamps, view, &self.halt);
         links::paint(&mut picture, scene, view, &self.halt);
-        self.stencils.paint(&mut picture, scene, view, &self.halt);
+        self.stencils.paint(&mut picture, scene, &scene.sprites, view, &self.halt);
         marks::primitives(scene, view, &self.halt, |primitive, color| match primitive {
             Primitive::Text { text, at, anchor } => {
                 self.letters.write(&mut picture, text, at, anchor, view, color)

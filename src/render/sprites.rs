@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::cover::{covered_pixels, one_drawn_in};
 use super::picture::{Picture, Stencil};
 use super::polygon::{Polygon, fill};
 use super::primitive::Primitive;
 use super::view::View;
 use crate::host::Halt;
-use crate::scene::{Rgb, Scene, Shape, Sprite};
+use crate::scene::{Rgb, Scene, Shape, ShapePart, Sprite};
 
 /// Sizes and positions are rounded to this many parts of a pixel, finer than the eye sees.
 const PARTS: f64 = 4.0;
@@ -26,25 +28,39 @@ const LARGEST: f64 = 1e9;
 pub(super) struct Stencils {
     shapes: Arc<[Shape]>,
     outlines: Vec<Outline>,
-    kept: HashMap<u64, Stencil, BuildHasherDefault<Scatter>>,
+    kept: HashMap<u64, SmallVec<[Stencil; 1]>, BuildHasherDefault<Scatter>>,
     bytes: usize,
 }
 
 /// A shape, with y downward as in a picture.
 struct Outline {
-    polygons: Vec<Polygon>,
+    coats: Vec<Coat>,
     /// The distance to its farthest corner.
     radius: f64,
 }
 
+/// Parts of a shape that follow each other and have one colour, so that one stencil serves them.
+struct Coat {
+    polygons: Vec<Polygon>,
+    lines: Vec<[[f64; 2]; 2]>,
+    color: Option<Rgb>,
+}
+
 impl Stencils {
-    pub(super) fn paint(&mut self, picture: &mut Picture, scene: &Scene, view: &View, halt: &Halt) {
+    pub(super) fn paint(
+        &mut self,
+        picture: &mut Picture,
+        scene: &Scene,
+        sprites: &[Sprite],
+        view: &View,
+        halt: &Halt,
+    ) {
         if self.shapes != scene.shapes {
             let outlines = scene.shapes.iter().map(Outline::new).collect();
             *self = Stencils { shapes: Arc::clone(&scene.shapes), outlines, ..Stencils::default() };
         }
         let outlines = std::mem::take(&mut self.outlines);
-        each_sprite(scene, view, &outlines, halt, |sprite, outline, size| {
+        each_sprite(scene, sprites, view, &outlines, halt, |sprite, outline, size| {
             self.draw(picture, scene, view, sprite, outline, size);
         });
         self.outlines = outlines;
@@ -63,8 +79,15 @@ impl Stencils {
         view.each_copy(scene, [sprite.x, sprite.y], reach, |at| {
             if reach > LARGEST_KEPT {
                 let sides = [picture.width, picture.height].map(f64::from);
-                let stencil = fill(outline.posed(size, sprite.heading, at), [0.0; 2], sides);
-                return picture.stamp(&stencil, [0, 0], sprite.color);
+                for coat in &outline.coats {
+                    coat.stamp(
+                        picture,
+                        &fill(coat.posed(size, sprite.heading, at), [0.0; 2], sides),
+                        [0, 0],
+                        sprite,
+                    );
+                }
+                return;
             }
             let [x, y] = at.map(|part| (part * PARTS).round() as i64);
             let within = [x, y].map(|part| part.rem_euclid(PARTS as i64));
@@ -80,13 +103,16 @@ impl Stencils {
                 self.kept.clear();
                 self.bytes = 0;
             }
-            let stencil = self.kept.entry(key).or_insert_with(|| {
+            let stencils = self.kept.entry(key).or_insert_with(|| {
                 let heading = heading as f32 * 360.0 / headings as f32;
-                let stencil = outline.small(parts / PARTS, heading, within.map(|part| part as f64 / PARTS));
-                self.bytes += stencil.cover.len() + size_of::<Stencil>();
-                stencil
+                let stencils = outline.small(parts / PARTS, heading, within.map(|part| part as f64 / PARTS));
+                self.bytes +=
+                    stencils.iter().map(|each| each.cover.len() + size_of::<Stencil>()).sum::<usize>();
+                stencils
             });
-            picture.stamp(stencil, [x, y].map(|part| part.div_euclid(PARTS as i64)), sprite.color);
+            for (coat, stencil) in outline.coats.iter().zip(stencils) {
+                coat.stamp(picture, stencil, [x, y].map(|part| part.div_euclid(PARTS as i64)), sprite);
+            }
         });
     }
 }
@@ -95,6 +121,7 @@ impl Stencils {
 #[inline]
 fn each_sprite(
     scene: &Scene,
+    sprites: &[Sprite],
     view: &View,
     outlines: &[Outline],
     halt: &Halt,
@@ -103,11 +130,11 @@ fn each_sprite(
     let least = least_size(scene, view);
     let size = |sprite: &Sprite| (f64::from(sprite.size) * view.scale).clamp(least, LARGEST);
     let mut covered = 0.0;
-    for sprite in &scene.sprites {
+    for sprite in sprites {
         let Some(outline) = outlines.get(usize::from(sprite.shape)) else { continue };
         covered += covered_pixels(scene, view, [sprite.x, sprite.y], outline.radius * size(sprite));
     }
-    let shown = scene.sprites.iter().step_by(one_drawn_in(covered)).filter(|sprite| sprite.size > 0.0);
+    let shown = sprites.iter().step_by(one_drawn_in(covered)).filter(|sprite| sprite.size > 0.0);
     for sprite in shown.take_while(|_| !halt.is_raised()) {
         let Some(outline) = outlines.get(usize::from(sprite.shape)) else { continue };
         draw(sprite, outline, size(sprite));
@@ -115,12 +142,23 @@ fn each_sprite(
 }
 
 /// The turtles exactly as they stand, with none of the rounding that stencils need.
-pub(super) fn primitives(scene: &Scene, view: &View, halt: &Halt, mut draw: impl FnMut(Primitive, Rgb)) {
+pub(super) fn primitives(
+    scene: &Scene,
+    sprites: &[Sprite],
+    view: &View,
+    halt: &Halt,
+    mut draw: impl FnMut(Primitive, Rgb),
+) {
     let outlines: Vec<_> = scene.shapes.iter().map(Outline::new).collect();
-    each_sprite(scene, view, &outlines, halt, |sprite, outline, size| {
+    each_sprite(scene, sprites, view, &outlines, halt, |sprite, outline, size| {
         view.each_copy(scene, [sprite.x, sprite.y], outline.radius * size, |at| {
-            let polygons = outline.posed(size, sprite.heading, at).collect();
-            draw(Primitive::Area { polygons, opacity: u8::MAX }, sprite.color);
+            for coat in &outline.coats {
+                let polygons = coat.posed(size, sprite.heading, at).collect();
+                draw(
+                    Primitive::Area { polygons, opacity: sprite.opacity },
+                    coat.color.unwrap_or(sprite.color),
+                );
+            }
         });
     });
 }
@@ -135,18 +173,45 @@ fn least_size(scene: &Scene, view: &View) -> f64 {
 
 impl Outline {
     fn new(shape: &Shape) -> Outline {
-        let turned_one_way = |corners: &Vec<[f32; 2]>| {
-            let mut polygon: Polygon = corners.iter().map(|&[x, y]| [f64::from(x), -f64::from(y)]).collect();
-            // Two that overlap and go round opposite ways would cut a hole.
-            let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
-            if edges.map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum::<f64>() < 0.0 {
-                polygon.reverse();
-            }
-            polygon
+        let coats = shape.parts.chunk_by(|a, b| a.color == b.color).map(Coat::new).collect();
+        let corners = shape.parts.iter().flat_map(|part| &part.points).map(|corner| corner.map(f64::from));
+        Outline { coats, radius: corners.map(|[x, y]| (x * x + y * y).sqrt()).fold(0.0, f64::max) }
+    }
+
+    /// Stencils that show, however thin or tiny the outline.
+    fn small(&self, size: f64, heading: f32, at: [f64; 2]) -> SmallVec<[Stencil; 1]> {
+        let reach = LARGEST_KEPT + 1.0;
+        let filled = |coat: &Coat| fill(coat.posed(size, heading, at), [-reach; 2], [reach; 2]);
+        let mut stencils: SmallVec<[Stencil; 1]> = self.coats.iter().map(filled).collect();
+        let Some(peak) = stencils.iter().flat_map(|each| &each.cover).copied().max().filter(|&peak| peak > 0)
+        else {
+            return [Stencil { corner: [0, 0], width: 1, cover: vec![255] }].into();
         };
-        let polygons: Vec<Polygon> = shape.polygons.iter().map(turned_one_way).collect();
-        let radius = polygons.iter().flatten().map(|[x, y]| (x * x + y * y).sqrt()).fold(0.0, f64::max);
-        Outline { polygons, radius }
+        for cover in stencils.iter_mut().flat_map(|each| &mut each.cover) {
+            *cover = (u16::from(*cover) * 255 / u16::from(peak)) as u8;
+        }
+        stencils
+    }
+}
+
+impl Coat {
+    fn new(parts: &[ShapePart]) -> Coat {
+        let mut coat = Coat { polygons: Vec::new(), lines: Vec::new(), color: parts[0].color };
+        for part in parts {
+            let mut points: Polygon =
+                part.points.iter().map(|&[x, y]| [f64::from(x), -f64::from(y)]).collect();
+            if part.is_line {
+                coat.lines.extend(points.windows(2).map(|ends| [ends[0], ends[1]]));
+                continue;
+            }
+            // Two that overlap and go round opposite ways would cut a hole.
+            let edges = points.iter().zip(points.iter().cycle().skip(1));
+            if edges.map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum::<f64>() < 0.0 {
+                points.reverse();
+            }
+            coat.polygons.push(points);
+        }
+        coat
     }
 
     fn posed(&self, size: f64, heading: f32, at: [f64; 2]) -> impl Iterator<Item = Polygon> {
@@ -154,20 +219,34 @@ impl Outline {
         let sine = sine * size;
         let cosine = cosine * size;
         let pose = move |&[x, y]: &[f64; 2]| [at[0] + x * cosine - y * sine, at[1] + x * sine + y * cosine];
-        self.polygons.iter().map(move |polygon| polygon.iter().map(pose).collect())
+        // A line is a pixel wide, but finer on a turtle so small that it would hide the rest.
+        let half_width = (size / 24.0).min(0.5);
+        let bar = move |ends: &[[f64; 2]; 2]| {
+            let [[x, y], [to_x, to_y]] = [pose(&ends[0]), pose(&ends[1])];
+            let scale = half_width / libm::hypot(to_x - x, to_y - y).max(1e-9);
+            let [right, down] = [(to_y - y) * scale, (x - to_x) * scale];
+            vec![
+                [x + right, y + down],
+                [to_x + right, to_y + down],
+                [to_x - right, to_y - down],
+                [x - right, y - down],
+            ]
+        };
+        self.polygons
+            .iter()
+            .map(move |polygon| polygon.iter().map(pose).collect())
+            .chain(self.lines.iter().map(bar))
     }
 
-    /// A stencil that shows, however thin or tiny the outline.
-    fn small(&self, size: f64, heading: f32, at: [f64; 2]) -> Stencil {
-        let mut stencil =
-            fill(self.posed(size, heading, at), [-LARGEST_KEPT - 1.0; 2], [LARGEST_KEPT + 1.0; 2]);
-        let Some(peak) = stencil.cover.iter().copied().max().filter(|&peak| peak > 0) else {
-            return Stencil { corner: [0, 0], width: 1, cover: vec![255] };
-        };
-        for cover in &mut stencil.cover {
-            *cover = (u16::from(*cover) * 255 / u16::from(peak)) as u8;
+    #[inline]
+    fn stamp(&self, picture: &mut Picture, stencil: &Stencil, at: [i64; 2], sprite: &Sprite) {
+        let color = self.color.unwrap_or(sprite.color);
+        if sprite.opacity == u8::MAX {
+            return picture.stamp(stencil, at, color);
         }
-        stencil
+        let faded =
+            stencil.cover.iter().map(|&cover| (u16::from(cover) * u16::from(sprite.opacity) / 255) as u8);
+        picture.stamp(&Stencil { cover: faded.collect(), ..*stencil }, at, color);
     }
 }
 

@@ -147,13 +147,20 @@ pub(super) fn draw(scene: &Scene, view: &View, letters: &mut Letters, halt: &Hal
             ink::primitives(stroke, scene, view, |primitive| svg.primitive(primitive, stroke.pen.color));
         }
     });
+    svg.layer("stamps", |svg| {
+        sprites::primitives(scene, &scene.stamps, view, halt, |primitive, color| {
+            svg.primitive(primitive, color)
+        })
+    });
     svg.layer("links", |svg| {
         for link in scene.links.iter().take_while(|_| !halt.is_raised()) {
             links::primitives(link, scene, view, |primitive| svg.primitive(primitive, link.stroke.pen.color));
         }
     });
     svg.layer("turtles", |svg| {
-        sprites::primitives(scene, view, halt, |primitive, color| svg.primitive(primitive, color))
+        sprites::primitives(scene, &scene.sprites, view, halt, |primitive, color| {
+            svg.primitive(primitive, color)
+        })
     });
     svg.layer("marks", |svg| {
         marks::primitives(scene, view, halt, |primitive, color| svg.primitive(primitive, color))

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::scene::{Connector, Figure, Mark, Pen, Rgb, Scene, Shape, Sprite, Stroke};
+use crate::scene::{Connector, Figure, Mark, Pen, Rgb, Scene, Shape, ShapePart, Sprite, Stroke};
 
 const BLACK: Rgb = [0; 3];
 const WHITE: Rgb = [255; 3];
@@ -11,11 +11,7 @@ const NEEDLE: u16 = 1;
 
 /// A black world of an odd side. The needle reaches from its turtle to one size ahead.
 fn world(side: u32, wraps: bool) -> Scene {
-    let shape = |corners: [[f32; 2]; 4]| Shape {
-        name: String::new(),
-        polygons: vec![corners.to_vec()],
-        is_upright: false,
-    };
+    let shape = |corners: [[f32; 2]; 4]| Shape::plain("", vec![corners.to_vec()], false);
     Scene {
         width: side,
         height: side,
@@ -32,7 +28,7 @@ fn world(side: u32, wraps: bool) -> Scene {
 }
 
 fn turtle(shape: u16, x: f32, y: f32, heading: f32, size: f32) -> Sprite {
-    Sprite { x, y, heading, size, color: WHITE, shape }
+    Sprite { x, y, heading, size, color: WHITE, opacity: 255, shape }
 }
 
 fn paint(scene: &Scene, side: u32) -> Picture {
@@ -253,4 +249,34 @@ fn a_link_lies_under_turtles_wraps_and_points_to_its_end() {
     let width = |x| (95..125).filter(|&y| at(&picture, x, y)[0] > 128).count();
     assert_eq!((width(40), width(100)), (0, 2));
     assert!(width(62) > 6 && width(53) < width(62));
+}
+
+#[test]
+fn a_part_with_a_colour_keeps_it_and_a_line_is_a_pixel_wide() {
+    for side in [22, 220] {
+        let mut scene = world(1, false);
+        let mut badge = scene.shapes[usize::from(SQUARE)].clone();
+        let right_half = vec![[0.0, -0.5], [0.5, -0.5], [0.5, 0.5], [0.0, 0.5]];
+        badge.parts.push(ShapePart { points: right_half, is_line: false, color: Some(RED) });
+        badge.parts.push(ShapePart {
+            points: vec![[-0.25, -0.5], [-0.25, 0.5]],
+            is_line: true,
+            color: Some(BLACK),
+        });
+        scene.shapes = Arc::from([badge]);
+        scene.sprites.push(turtle(0, 0.0, 0.0, 0.0, 1.0));
+        let picture = paint(&scene, side);
+        assert_eq!([at(&picture, 1, side / 2), at(&picture, side - 2, side / 2)], [WHITE, RED]);
+        let hidden = f64::from(side * side) - area(&picture);
+        assert!((hidden / f64::from(side) - 1.0).abs() < 0.1, "{hidden} pixels at {side}");
+    }
+}
+
+#[test]
+fn a_stamp_lies_under_a_turtle_and_shows_through_a_faint_one() {
+    let mut scene = world(3, false);
+    scene.stamps.push(Sprite { color: RED, ..turtle(SQUARE, 0.0, 0.0, 0.0, 3.0) });
+    scene.sprites.push(Sprite { opacity: 51, ..turtle(SQUARE, 0.0, 0.0, 0.0, 1.0) });
+    let picture = paint(&scene, 30);
+    assert_eq!([at(&picture, 2, 2), at(&picture, 15, 15)], [RED, [255, 51, 51]]);
 }

@@ -104,7 +104,8 @@ impl Compiled {
             | Kind::Turns(_)
             | Kind::Always(_)
             | Kind::Data { .. }
-            | Kind::Shape(_) => return None,
+            | Kind::WorldRanges(_)
+            | Kind::Shape { .. } => return None,
         })
     }
 

@@ -1,6 +1,6 @@
 //! From the definitions in force to a program's names and the schema of its world.
 
-use super::fixed::{chooser, polygons};
+use super::fixed::{chooser, shape_parts, world};
 use super::hints::nearest;
 use super::listing::Current;
 use super::scope::{Meaning, Scope, Signature};
@@ -93,7 +93,8 @@ pub fn declare(
     declared.schema.owners = declared.scope.owners.clone();
     declared.scope.turns = overrides.turns.or(declared.scope.turns).map(Turns::canonical);
     let schema = &mut declared.schema;
-    schema.topology = overrides.size.map_or(schema.topology, |size| size.with_edges(schema.topology.edges()));
+    let resized = overrides.size.and_then(|size| schema.topology.resized(size.x.length, size.y.length).ok());
+    schema.topology = resized.unwrap_or(schema.topology);
     if let Some(last) =
         current.iter().rfind(|each| matches!(each.definition.kind, Kind::Listed(Family::PatchesOwn)))
     {
@@ -222,7 +223,7 @@ impl Declared {
                 self.add_variable(definition);
                 self.add_setting(&definition.kind)?;
             }
-            Kind::Shape(block) => {
+            &Kind::Shape { is_upright, ref parts } => {
                 self.claim(definition)?;
                 let place =
                     self.shapes.iter().position(|shape| shape.name == *name).unwrap_or(self.shapes.len());
@@ -230,7 +231,7 @@ impl Declared {
                     return Err(too_many(SHAPES, "shapes"));
                 }
                 self.scope.shapes.insert(name.clone(), place as u16);
-                let shape = Shape { name: name.clone(), polygons: polygons(block)?, is_upright: false };
+                let shape = Shape { name: name.clone(), parts: shape_parts(parts)?, is_upright };
                 if place == self.shapes.len() { self.shapes.push(shape) } else { self.shapes[place] = shape }
             }
             Kind::Data { .. } => {
@@ -242,6 +243,7 @@ impl Declared {
                 self.schema.topology =
                     Topology::new(*width, *height, *edges).map_err(|message| message.at(span))?;
             }
+            Kind::WorldRanges(ranges) => self.schema.topology = world(ranges)?,
             Kind::Turns(turns) => self.scope.turns = Some(*turns),
             Kind::Button { .. }
             | Kind::Key(_)

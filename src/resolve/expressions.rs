@@ -10,9 +10,9 @@ use crate::program::{
 use crate::syntax::{Token, TokenKind, is_name};
 use crate::value::{Budget, List, Value};
 use crate::words::blocks::Over;
-use crate::words::families::{QueryName, Set, Suffix, Verb};
+use crate::words::families::{Place, QueryName, Set, Suffix, Verb};
 use crate::words::{self, Code, Form, NEGATE, Parameter, Precedence, Reports, Tag, Type, Word};
-use crate::world::{EVERY_BREED, Variable, variables::PC};
+use crate::world::{EVERY_BREED, EVERY_KIND, Kind, Variable, variables::PC};
 use unicode_normalization::UnicodeNormalization;
 
 /// The loosest operator that an expression takes in.
@@ -333,6 +333,9 @@ impl Reader<'_> {
             Meaning::Word(entry @ Word { code: Code::Form(Form::Over(over)), .. }) => {
                 ExprKind::Each(self.each(cursor, word, entry, *over)?)
             }
+            Meaning::Word(entry @ Word { code: Code::Form(Form::ValueOf(kind)), .. }) => {
+                self.value_of(cursor, word, entry.inputs[0], *kind)?
+            }
             Meaning::Word(entry) if fills_group => {
                 let mut inputs = Vec::new();
                 while let Some(next) = cursor.peek() {
@@ -397,6 +400,31 @@ impl Reader<'_> {
     /// Reads all the inputs of a query, except the commands of an `ask`.
     pub fn query(&mut self, cursor: &mut Cursor, word: Use, name: QueryName) -> Read<Box<Query>> {
         let place_inputs = self.inputs(cursor, word, name.place.affix().inputs, Reach::REPORTER)?;
+        self.query_blocks(cursor, word, name, place_inputs)
+    }
+
+    /// One agent's value is a query of the values among a list of that one.
+    fn value_of(&mut self, cursor: &mut Cursor, word: Use, input: Parameter, kind: Kind) -> Read<ExprKind> {
+        let agent = self.input(cursor, word, input, Reach::REPORTER)?;
+        let list = words::tagged(Tag::List).expect("`list` has its tag");
+        let agents = self.node(agent.span, built_in(list, vec![agent]))?;
+        let set = match kind {
+            Kind::Patch => Set::Patches,
+            Kind::Link => Set::Links(EVERY_KIND),
+            _ => Set::Turtles(EVERY_BREED),
+        };
+        let name = QueryName { verb: Verb::Values, set, place: Place::Among, has_test: false };
+        let query = self.query_blocks(cursor, word, name, vec![agents])?;
+        Ok(built_in(&words::ONLY_VALUE, vec![self.node(word.span, ExprKind::Query(query))?]))
+    }
+
+    fn query_blocks(
+        &mut self,
+        cursor: &mut Cursor,
+        word: Use,
+        name: QueryName,
+        place_inputs: Vec<Expr>,
+    ) -> Read<Box<Query>> {
         let first_used = self.used.len();
         let wanted = match name.verb {
             Verb::Count | Verb::OneOf | Verb::ListOf | Verb::Ask => None,

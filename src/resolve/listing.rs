@@ -43,8 +43,8 @@ fn namespace(kind: &Kind) -> &'static str {
         | Kind::Switch { .. }
         | Kind::Chooser { .. }
         | Kind::Data { .. }
-        | Kind::Shape(_) => "name",
-        Kind::World { .. } => "world",
+        | Kind::Shape { .. } => "name",
+        Kind::World { .. } | Kind::WorldRanges(_) => "world",
         Kind::Turns(_) => "turns",
         Kind::Button { .. } => "button",
         Kind::Key(_) => "key",

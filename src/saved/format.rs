@@ -4,7 +4,7 @@
 //! No type of the interpreter's appears, so that those can change freely.
 
 use super::bounded::{MANY, at_most};
-use crate::limits::{BREEDS, JOBS, LINK_KINDS, MARKS, PLOT_PENS, SHAPES};
+use crate::limits::{BREEDS, JOBS, LINK_KINDS, MARKS, PLOT_PENS, PLOTS, SHAPES};
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf as Bytes;
 use std::collections::BTreeMap;
@@ -127,6 +127,9 @@ pub struct Variables {
 #[derive(Serialize, Deserialize)]
 pub struct World {
     pub size: [u32; 2],
+    /// The least x and y of a patch. Without them the origin is in the middle.
+    #[serde(default)]
+    pub corner: Option<[f64; 2]>,
     pub ticks: u64,
     /// What `timer` showed, or 0 if the run had not used it.
     pub timer: f64,
@@ -140,7 +143,16 @@ pub struct World {
     pub strokes: Strokes,
     #[serde(deserialize_with = "at_most::<MARKS, _, _>")]
     pub marks: Vec<Mark>,
+    /// Nine numbers each: x, y, heading, size, shape, red, green, blue and opacity.
+    #[serde(default)]
+    pub stamps: Bytes,
+    /// The first plot.
     pub plot: Plot,
+    #[serde(default, deserialize_with = "at_most::<PLOTS, _, _>")]
+    pub later_plots: Vec<Plot>,
+    /// The place among all plots of the one in use.
+    #[serde(default)]
+    pub current_plot: u32,
 }
 
 /// A random stream is 64 bits. Those of agents lie with the agents, little-endian.
@@ -214,6 +226,8 @@ pub enum Figure {
 #[derive(Serialize, Deserialize)]
 pub struct Plot {
     pub title: String,
+    #[serde(default)]
+    pub labels: [String; 2],
     pub x_range: Option<[f64; 2]>,
     pub y_range: Option<[f64; 2]>,
     #[serde(deserialize_with = "at_most::<PLOT_PENS, _, _>")]
@@ -224,10 +238,23 @@ pub struct Plot {
 
 #[derive(Serialize, Deserialize)]
 pub struct Pen {
+    /// A pen with no name is called by this.
     pub number: f64,
+    #[serde(default)]
+    pub name: Option<String>,
     pub color: [u8; 3],
+    /// `lines`, `bars` or `points`.
+    #[serde(default)]
+    pub style: String,
+    #[serde(default)]
+    pub step: Option<f64>,
+    #[serde(default)]
+    pub is_up: bool,
     /// Two numbers each.
     pub points: Bytes,
+    /// Four bytes for each point: red, green, blue, and 1 if the pen was down. Without them all have `color`.
+    #[serde(default)]
+    pub inks: Bytes,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -38,6 +38,7 @@ impl Simulation {
         let is_wanted = |&(name, number): &(&String, u16)| {
             self.variable_of(kind, name) == Some(variable(number))
                 && !matches!(variable(number), Variable::Turtle(WHO | ALIVE))
+                && !variable(number).is_label_color()
         };
         names.iter().zip(0..).filter(is_wanted).map(|(name, _)| name.clone()).collect()
     }

@@ -226,7 +226,10 @@ impl Simulation {
         };
         // A built-in variable is out of reach once the program has taken its name.
         let is_in_reach = |&variable: &Variable| {
-            self.compiled.variable(schema.name(variable)) == Some(variable) && self.world.has(variable, slot)
+            let own = variable.as_run_by(subject.kind());
+            self.compiled.variable(schema.name(variable)) == Some(variable)
+                && self.world.has(variable, slot)
+                && !(own.is_label_color() && self.world.number(own, slot).is_none())
         };
         Some(match subject {
             Subject::Turtle(_) => (0..schema.turtle_variables.len() as u16)

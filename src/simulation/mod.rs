@@ -296,8 +296,8 @@ impl Simulation {
         self.outside.was_mouse_read()
     }
 
-    pub(crate) fn plot(&self) -> &Plot {
-        &self.world.plot
+    pub(crate) fn plots(&self) -> &[Plot] {
+        &self.world.plots.all
     }
 
     /// How often `ca` has run, so that charts can start again.

@@ -160,11 +160,11 @@ fn the_oldest_pen_lines_and_plot_points_make_room() {
         "crt 1 ask-turtles [pd repeat {STROKES} [fd 1 rt 180]] repeat {PLOT_POINTS} [plot 0]"
     ));
     let kept = |simulation: &Simulation| {
-        let points = &simulation.plot().pens[0].points;
+        let points = &simulation.plots()[0].pens[0].points;
         (
             simulation.scene().strokes.iter().map(|batch| batch.len()).sum::<usize>(),
             points.len(),
-            points[0][0],
+            points[0].at[0],
         )
     };
     assert_eq!(kept(&simulation), (STROKES, PLOT_POINTS, 0.0));

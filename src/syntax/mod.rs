@@ -83,21 +83,52 @@ pub struct Definition {
 
 #[derive(Debug)]
 pub enum DefinitionKind {
-    Procedure { inputs: Vec<Token>, body: Vec<Token>, pane: Pane },
+    Procedure {
+        inputs: Vec<Token>,
+        body: Vec<Token>,
+        pane: Pane,
+    },
     Listed(Family),
-    World { width: f64, height: f64, edges: [Edges; 2] },
+    World {
+        width: f64,
+        height: f64,
+        edges: [Edges; 2],
+    },
+    /// `[least most edges]` for x, and for y.
+    WorldRanges([Token; 2]),
     Turns(Turns),
-    Slider { first: f64, range: Token },
-    Switch { first: bool },
-    Chooser { first: Token, choices: Token },
-    Button { forever: bool, turtles: bool, block: Token },
+    Slider {
+        first: f64,
+        range: Token,
+    },
+    Switch {
+        first: bool,
+    },
+    Chooser {
+        first: Token,
+        choices: Token,
+    },
+    Button {
+        forever: bool,
+        turtles: bool,
+        block: Token,
+    },
     Key(Token),
     Monitor(Token),
     Chart(Token),
     Always(Token),
-    Histogram { bars: Token, block: Token },
-    Shape(Token),
-    Data { file: String, gray: bool },
+    Histogram {
+        bars: Token,
+        block: Token,
+    },
+    Shape {
+        is_upright: bool,
+        parts: Token,
+    },
+    Data {
+        file: String,
+        gray: bool,
+    },
 }
 
 impl DefinitionKind {
@@ -111,7 +142,7 @@ impl DefinitionKind {
                 | Slider { .. }
                 | Switch { .. }
                 | Chooser { .. }
-                | Shape(_)
+                | Shape { .. }
                 | Data { .. }
         )
     }

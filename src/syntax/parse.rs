@@ -234,6 +234,7 @@ impl Reader {
         let has = |word: &str| parts[2..].iter().any(|part| part.word() == Some(word));
         let last = parts[parts.len() - 1].clone();
         let kind = match rule {
+            Rule::world if last.block().is_some() => DefinitionKind::WorldRanges([parts[1].clone(), last]),
             Rule::world => {
                 let edges = match last.word() {
                     Some("walls") => [Edges::Walls; 2],
@@ -258,11 +259,11 @@ impl Reader {
             Rule::monitor => DefinitionKind::Monitor(last),
             Rule::always => DefinitionKind::Always(last),
             Rule::chart => DefinitionKind::Chart(last),
-            _ => DefinitionKind::Shape(last),
+            _ => DefinitionKind::Shape { is_upright: has("upright"), parts: last },
         };
         let (name, name_span) = match &parts[1].kind {
             TokenKind::Text(label) => (Some(label.clone()), parts[1].span),
-            TokenKind::Number(_) => (Some("world".to_owned()), span),
+            TokenKind::Number(_) | TokenKind::Block(_) => (Some("world".to_owned()), span),
             _ => (self.new_name(&parts[1]), parts[1].span),
         };
         self.file.definitions.extend(name.map(|name| Definition { name, name_span, span, kind }));

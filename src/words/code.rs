@@ -138,6 +138,7 @@ pub enum Form {
     And,
     Or,
     PatchColor,
+    ValueOf(Kind),
     Myself,
     OffsetX,
     OffsetY,
@@ -153,6 +154,7 @@ impl Form {
                 | Form::And
                 | Form::Or
                 | Form::PatchColor
+                | Form::ValueOf(_)
                 | Form::Myself
                 | Form::RepCount
                 | Form::OffsetX

@@ -40,14 +40,14 @@ macro_rules! shading {
 }
 
 fn count(world: &World, variable: Variable, slots: Selection, color: &Value) -> Outcome {
-    let wanted = Some(color::COLORS.wrap(n(color)));
+    let wanted = Some(color::wrap(n(color)));
     Ok((slots.iter().filter(|&slot| world.number(variable, slot) == wanted).count() as f64).into())
 }
 
-fn nearest(inputs: &[Value]) -> Outcome {
+fn lights<const COUNT: usize>(word: &str, inputs: &[Value]) -> Result<[u8; COUNT], Message> {
     match inputs.iter().find(|part| !(0.0..=255.0).contains(&n(part))) {
-        Some(part) => Err(Message::new(format!("`rgb` needs numbers from 0 to 255, not {part}"))),
-        None => Ok(color::nearest([0, 1, 2].map(|part| n(&inputs[part]).round() as u8)).into()),
+        Some(part) => Err(Message::new(format!("`{word}` needs numbers from 0 to 255, not {part}"))),
+        None => Ok(std::array::from_fn(|part| n(&inputs[part]).round() as u8)),
     }
 }
 
@@ -62,11 +62,16 @@ pub const WORDS: &[Word] = &[
         .effects(&[Effect::ChangesOwn(Variable::Patch(PC))])
         .help("Gives the patch a shade of the colour: dark where the value is at `low`, and light where it is at `high`.")
         .example("ask-patches [scale-pc green xcor -25 25]\nprint pc-at 0 0", "55"),
-    word(&["rgb"], &[number("red"), number("green"), number("blue")], pure(nearest))
+    word(&["rgb"], &[number("red"), number("green"), number("blue")], pure(|inputs| Ok(color::nearest(lights("rgb", inputs)?).into())))
         .ours()
         .gives(Reports::Number)
         .help("The colour, to a tenth, that looks most like this mix of lights, each from 0 to 255.")
         .example("print rgb 255 255 255", "9"),
+    word(&["rgba"], &[number("red"), number("green"), number("blue"), number("opacity")], pure(|inputs| Ok(color::exact(lights("rgba", inputs)?).into())))
+        .ours()
+        .gives(Reports::Number)
+        .help("The exact colour of this mix of lights, each from 0 to 255. An opacity below 255 lets the ground show through a turtle. The number is a 1 and then three digits for each input.")
+        .example("print rgba 255 128 0 255", "1255128000255"),
     word(&["count-color"], &[number("colour")], global(|Caller { world, .. }, inputs| {
         count(world, Variable::Turtle(COLOR), world.turtles.members(EVERY_BREED).all(), &inputs[0])
     }))

@@ -19,7 +19,7 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "world",
         "world 101 101 wrap",
-        "Sets the width and height in patches, and the edges: `wrap`, `walls`, `open`, or `wrap-x` or `wrap-y` for a cylinder. The default is 51 by 51, wrapping.",
+        "Sets the width and height in patches, and the edges: `wrap`, `walls`, `open`, or `wrap-x` or `wrap-y` for a cylinder. The default is 51 by 51, wrapping. `world [0 49 wrap] [0 29 box]` gives the range and the edges of x and of y.",
     ),
     declaration(
         "turns",
@@ -93,7 +93,7 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "shape",
         "shape wedge [[0 0.5] [0.4 -0.5] [-0.4 -0.5]]",
-        "Declares a shape: the corners of a polygon in patches, nose up, or several polygons in one more pair of brackets.",
+        "Declares a shape: the corners of a polygon in patches, nose up, or several parts in one more pair of brackets. A part may have a colour, and be a `line`, `circle` or `ring`.",
     ),
     declaration(
         "data",

@@ -1,4 +1,4 @@
-//! Marks that last until the next step.
+//! Marks that last until the next step, and stamps.
 
 use super::code::alone;
 use super::*;
@@ -48,4 +48,12 @@ pub const WORDS: &[Word] = &[
     drawing(&["draw-text"], &[any("value")], alone(|actor, inputs| mark(actor, Figure::Text(inputs[0].shortened(LABEL_BYTES)))))
         .help("Writes a value beside the agent, until the next step.")
         .example("create-and-do 3 [fd 10 draw-text who]", ""),
+    drawing(&["stamp-shape"], &[], alone(|Actor { world, agent, .. }, _| {
+        let likeness = world.likeness(agent.slot);
+        world.drawing.stamp(likeness);
+        Ok(())
+    }))
+        .by(Callers::TURTLES)
+        .help("Leaves a picture of the turtle where it stands. It stays as long as a pen's lines do.")
+        .example("create-and-do 1 [repeat 6 [stamp-shape fd 3 rt 60]]", ""),
 ];

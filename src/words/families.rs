@@ -92,7 +92,7 @@ impl Suffix {
 pub const SHORT_SETTERS: [(&str, u16); 4] = [("x", XCOR), ("y", YCOR), ("h", HEADING), ("c", COLOR)];
 
 /// What each built-in variable is, and a value for its example. In the order of the turtles' variables, then the patches'.
-pub const VARIABLE_HELP: [(&str, &str); 15] = [
+pub const VARIABLE_HELP: [(&str, &str); 17] = [
     ("The number that names a turtle. They count from 0, and none is used twice until `ca` or `ct`.", "0"),
     ("How far a turtle or patch is to the right of the origin.", "3"),
     ("How far a turtle or patch is above the origin.", "3"),
@@ -103,7 +103,10 @@ pub const VARIABLE_HELP: [(&str, &str); 15] = [
         "A turtle's shape: a name such as `arrow-shape`, or one declared with `shape`, which stands for a number.",
         "1",
     ),
-    ("How large a turtle is drawn, in patches, or how wide a link is, in hairlines. It starts at 1.", "2"),
+    (
+        "How large a turtle is drawn, in patches, or how wide a link is, in hairlines. It starts at 1, and at 0 or less nothing is drawn.",
+        "2",
+    ),
     ("Whether a turtle or link is drawn.", "false"),
     ("Whether a turtle draws a line as it moves.", "true"),
     ("Whether a turtle is alive. `alive?-of` is false for the dead and for `nobody`.", "true"),
@@ -112,8 +115,13 @@ pub const VARIABLE_HELP: [(&str, &str); 15] = [
         "Any value, which is written beside the turtle in its colour, or on the link in white. It starts as `\"\"`, which shows nothing.",
         "7",
     ),
+    (
+        "The colour of a turtle's or link's label. It starts as `\"\"`, which leaves the label its usual colour.",
+        "45",
+    ),
     ("A patch's colour.", "15"),
     ("Any value, which is written on the patch in white. It starts as `\"\"`, which shows nothing.", "7"),
+    ("The colour of a patch's label. It starts as `\"\"`, which leaves the label white.", "45"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

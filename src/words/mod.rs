@@ -28,6 +28,7 @@ mod others;
 mod output;
 mod outside;
 mod patches;
+mod plots;
 mod reports;
 pub mod reserved;
 mod school;
@@ -41,6 +42,7 @@ pub use code::{Action, Actor, Caller, Code, Form, Reporter};
 pub use control::FAIL;
 pub use data::{create_from, filled_by, put_cells};
 pub use operators::{NEGATE, Precedence};
+pub use others::ONLY_VALUE;
 pub use reports::Reports;
 pub use school::COUNTED;
 pub use tag::Tag;
@@ -69,6 +71,7 @@ pub static AREAS: [(&str, &[Word]); 20] = [
     ("Dictionaries", dictionaries::WORDS),
     ("Tables and grids", data::WORDS),
     ("Output", output::WORDS),
+    ("Plots", plots::WORDS),
     ("Drawing", drawing::WORDS),
     ("School Logo", school::WORDS),
     ("The outside", outside::WORDS),

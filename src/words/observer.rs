@@ -4,7 +4,7 @@ use super::code::alone;
 use super::*;
 use crate::value::Column;
 use crate::world::World;
-use crate::world::color::COLORS;
+use crate::world::color;
 use crate::world::layer::Layer;
 use crate::world::neighbours::{self, Neighbours};
 
@@ -31,6 +31,7 @@ pub(super) const fn patch_variable(name: &'static str) -> Parameter {
     Parameter { name, kind: Type::PatchVariable }
 }
 
+const RANGES: &[Parameter] = &[number("min-x"), number("max-x"), number("min-y"), number("max-y")];
 const SPREAD: &[Parameter] = &[patch_variable("variable"), number("share")];
 const SUM: &[Parameter] = &[patch_variable("variable"), patch_variable("sum")];
 
@@ -60,7 +61,7 @@ fn put_back(
         numbers.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = f64::MAX);
     }
     if variable == usize::from(variables::PC) {
-        COLORS.wrap_all(&mut numbers);
+        color::wrap_all(&mut numbers);
     }
     world.patches.layers[variable] = Layer::Wide(Column::Numbers(numbers));
     if all_finite {
@@ -126,6 +127,10 @@ pub const WORDS: &[Word] = &[
         .tag(Tag::ResizeWorld)
         .help("Does what `ca` does, and gives the world this many patches each way. Its edges stay as they are.")
         .example("resize-world 10 4\nprint count-patches", "40"),
+    observer(&["setworld-ranges"], RANGES, alone(|actor, inputs| actor.world.rebound([[0, 1], [2, 3]].map(|range| range.map(|end| n(&inputs[end]))))))
+        .ours()
+        .help("Does what `ct` and `cp` do, and has the patches run between these coordinates. Globals stay.")
+        .example("setworld-ranges 0 9 -1 1\nprint count-patches", "30"),
     observer(&["ct", "clear-turtles"], &[], always!(|world, _| world.clear_turtles()))
         .help("Removes all turtles. Who numbers start again from 0.")
         .example("crt 5\nct\ncrt 1\nprint list-of-turtles", "[0]"),

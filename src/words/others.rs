@@ -1,6 +1,6 @@
 //! Dealing with other agents. Queries and `ask-turtles` are families of words: see `families`.
 
-use super::code::{alone, personal};
+use super::code::{alone, personal, pure};
 use super::*;
 use crate::value::NOBODY;
 
@@ -15,6 +15,20 @@ fn who(caller: &Caller) -> f64 {
     caller.world.turtles.whos[caller.agent.slot as usize]
 }
 
+/// Takes the value out of the list that the query of a `value-of-` word gives.
+pub static ONLY_VALUE: Word = word(
+    &["value-of"],
+    &[list("values")],
+    pure(|inputs| {
+        let Value::List(values) = &inputs[0] else { unreachable!("a query of values gives a list") };
+        values.iter().next().cloned().ok_or_else(|| {
+            Message::new("there is no such agent to work this out")
+                .hint("it is `nobody` or has died; test for that first, as with `alive?-of`")
+        })
+    }),
+)
+.gives(Reports::FirstItem);
+
 pub const WORDS: &[Word] = &[
     word(&["ask-turtle"], &[number("who"), block("commands")], Code::Form(Form::AskTurtle))
         .help("Has one turtle run the commands, if it is alive.")
@@ -25,6 +39,18 @@ pub const WORDS: &[Word] = &[
     word(&["ask-patch-at"], &[number("dx"), number("dy"), block("commands")], Code::Form(Form::AskPatchAt))
         .help("Has the patch at an offset from the caller run the commands.")
         .example("ask-patch-at 2 3 [print list xcor ycor]", "[2 3]"),
+    word(&["value-of-turtle"], &[number("who"), block("value")], Code::Form(Form::ValueOf(Kind::Turtle)))
+        .ours()
+        .help("The value as one other turtle works it out. It is an error for the dead and for `nobody`.")
+        .example("crt 4 fd 3\nprint value-of-turtle 1 [patch-towards 0 2]", "[5 0]"),
+    word(&["value-of-patch"], &[patch("patch"), block("value")], Code::Form(Form::ValueOf(Kind::Patch)))
+        .ours()
+        .help("The value as one patch works it out. It is an error for `nobody`.")
+        .example("crt 4\nprint value-of-patch [1 1] [count-turtles-around 1]", "4"),
+    word(&["value-of-link"], &[Parameter { name: "link", kind: Type::Link }, block("value")], Code::Form(Form::ValueOf(Kind::Link)))
+        .ours()
+        .help("The value as the link `[end1 end2]` works it out. It is an error if there is no such link.")
+        .example("links [roads] crt 2\nask-turtle 1 [fd 4 link roads 0]\nprint value-of-link [0 1] [link-length]", "4"),
     word(&["kill"], &[number("who")], alone(kill))
         .tag(Tag::Kill)
         .effects(&[Effect::ChangesShared(State::Population)])

@@ -81,7 +81,8 @@ fn turn_to(world: &mut World, agent: Agent, &[goal, most, ..]: &[f64; 4]) {
 }
 
 fn leap(Actor { world, agent, .. }: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
-    let distance = n(&inputs[0]);
+    let direction = world.turtles.direction(agent.slot);
+    let distance = world.topology.free_distance(world.point(*agent), direction, n(&inputs[0]));
     let landing = world.topology.confine(ahead(world.point(*agent), world.heading(*agent), distance));
     if world.topology.patch_at(landing).is_none_or(|patch| world.is_free_for(agent.slot, patch)) {
         world.forward(agent.slot, distance);

@@ -1,11 +1,60 @@
-//! Colours: fourteen bands of ten, each from dark to light.
+//! Colours: fourteen bands of ten, each from dark to light. Far above them lie the exact colours, which are any
+//! mix of lights with an opacity.
 
 use crate::maths::Cycle;
 use crate::scene::Rgb;
 use std::sync::{LazyLock, OnceLock};
 
-pub const COLORS: Cycle = Cycle { low: 0.0, period: 140.0 };
+const COLORS: Cycle = Cycle { low: 0.0, period: 140.0 };
 pub const WHITE: f64 = 9.0;
+
+/// An exact colour is this plus its red, green, blue and opacity, with three decimal digits for each.
+const EXACT: f64 = 1e12;
+
+pub fn exact(parts: [u8; 4]) -> f64 {
+    parts.iter().fold(1.0, |color, &part| color * 1000.0 + f64::from(part))
+}
+
+#[inline(always)]
+fn is_exact(color: f64) -> bool {
+    (EXACT..2.0 * EXACT).contains(&color)
+}
+
+#[cold]
+fn exact_parts(color: f64) -> [u8; 4] {
+    [1e9, 1e6, 1e3, 1.0].map(|unit| ((color / unit).floor() % 1000.0) as u8)
+}
+
+/// The number that a variable holds when it is given a colour.
+#[inline]
+pub fn wrap(color: f64) -> f64 {
+    if is_exact(color) { color } else { COLORS.wrap(color) }
+}
+
+pub fn wrap_all(colors: &mut [f64]) {
+    if colors.iter().fold(false, |any, &color| any | is_exact(color)) {
+        colors.iter_mut().for_each(|color| *color = wrap(*color));
+    } else {
+        COLORS.wrap_all(colors);
+    }
+}
+
+/// How much a wrapped colour hides of what is under it, from 0 to 255.
+#[inline]
+pub fn opacity(color: f64) -> u8 {
+    if is_exact(color) { exact_parts(color)[3] } else { u8::MAX }
+}
+
+/// A wrapped colour as it looks over another.
+#[inline]
+pub fn over(color: f64, ground: Rgb) -> Rgb {
+    match (rgb(color), u16::from(opacity(color))) {
+        (lights, 255) => lights,
+        (lights, opacity) => [0, 1, 2].map(|part| {
+            ((u16::from(lights[part]) * opacity + u16::from(ground[part]) * (255 - opacity)) / 255) as u8
+        }),
+    }
+}
 
 /// The middle of each band after the grays.
 const HUES: [Rgb; 13] = [
@@ -49,7 +98,10 @@ pub fn rgb(color: f64) -> Rgb {
     static SHADES: LazyLock<Vec<Rgb>> = LazyLock::new(|| {
         (0..(COLORS.period * FINENESS) as u32).map(|step| shade(f64::from(step) / FINENESS)).collect()
     });
-    SHADES[(color * FINENESS) as usize]
+    SHADES.get((color * FINENESS) as usize).copied().unwrap_or_else(|| {
+        let [red, green, blue, _] = exact_parts(color);
+        [red, green, blue]
+    })
 }
 
 /// The lights of each colour, in tenths.

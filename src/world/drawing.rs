@@ -1,9 +1,9 @@
-//! Pen lines, which stay, and marks, which last a step.
+//! Pen lines and stamps, which stay, and marks, which last a step.
 
 use super::{Point, Topology, Variable, World, variables::PEN_SIZE};
 use crate::diagnostic::Message;
-use crate::limits::{MARKS, STROKES, spelled};
-use crate::scene::{Mark, Pen, Stroke};
+use crate::limits::{MARKS, STAMPS, STROKES, spelled};
+use crate::scene::{Mark, Pen, Sprite, Stroke};
 use std::{collections::VecDeque, sync::Arc};
 
 /// Strokes are shared with scenes in batches of this many, so that a scene copies none of them.
@@ -16,6 +16,8 @@ const LAPS: usize = 1000;
 pub struct Drawing {
     full: VecDeque<Arc<Vec<Stroke>>>,
     newest: Vec<Stroke>,
+    /// Each holds the number of its shape, since a reload may give that another place.
+    pub stamps: imbl::Vector<Sprite>,
     pub marks: Vec<Mark>,
 }
 
@@ -26,7 +28,16 @@ impl Drawing {
     }
 
     pub fn bytes(&self) -> usize {
-        (self.full.len() * BATCH + self.newest.len()) * size_of::<Stroke>() + size_of_val(&self.marks[..])
+        (self.full.len() * BATCH + self.newest.len()) * size_of::<Stroke>()
+            + self.stamps.len() * size_of::<Sprite>()
+            + size_of_val(&self.marks[..])
+    }
+
+    pub fn stamp(&mut self, stamp: Sprite) {
+        if self.stamps.len() == STAMPS {
+            self.stamps.pop_front();
+        }
+        self.stamps.push_back(stamp);
     }
 
     pub fn line(&mut self, from: Point, to: Point, pen: Pen) {

@@ -73,7 +73,7 @@ pub struct World {
     pub links: Links,
     pub background: f64,
     pub drawing: drawing::Drawing,
-    pub plot: plot::Plot,
+    pub plots: plot::Plots,
     pub grabs: grabs::Grabs,
     pub displayed: bool,
     pub ticks: u64,
@@ -116,7 +116,7 @@ impl World {
             links: Links::new(&schema.link_kinds, schema.starts_of(Kind::Link), unseeded),
             background: 0.0,
             drawing: Default::default(),
-            plot: Default::default(),
+            plots: Default::default(),
             grabs: Default::default(),
             displayed: true,
             ticks: 0,
@@ -355,14 +355,14 @@ impl World {
         for setting in &self.schema.settings {
             self.globals[setting.global] = old[setting.global].clone();
         }
-        self.plot = Default::default();
+        self.plots = Default::default();
         self.ticks = 0;
         self.clearings += 1;
     }
 
     /// Repaints the patches that show the old background.
     pub fn set_background(&mut self, color: f64) {
-        let new = color::COLORS.wrap(color);
+        let new = color::wrap(color);
         let old = std::mem::replace(&mut self.background, new);
         let colors = match self.patches.layers[usize::from(PC)].widen() {
             Column::One(Value::Number(only)) => std::slice::from_mut(only),

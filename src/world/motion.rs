@@ -1,7 +1,7 @@
 //! Moving and turning turtles, one at a time or as columns. Both ways give the same bits.
 
 use super::variables::{COLOR, PEN_DOWN};
-use super::{EVERY_BREED, NONE, Point, World, color};
+use super::{EVERY_BREED, NONE, Point, Variable, World, color};
 use crate::maths::{HEADINGS, PIECE, in_pieces, sin_cos, update, wide};
 use crate::scene::Rgb;
 use crate::value::{Column, Numbers, Selection, Value};
@@ -22,9 +22,7 @@ fn along([x, y]: Point, [across, up]: Point, distance: f64) -> Point {
 
 impl World {
     pub fn color_of(&self, slot: u32) -> Rgb {
-        color::rgb(
-            self.turtles.columns[usize::from(COLOR)].get(slot as usize).as_number().unwrap_or_default(),
-        )
+        color::rgb(self.number(Variable::Turtle(COLOR), slot).unwrap_or_default())
     }
 
     #[inline(always)]
@@ -114,8 +112,13 @@ impl World {
 
     #[inline]
     pub fn forward(&mut self, slot: u32, distance: f64) {
-        let direction = self.turtles.direction(slot);
-        let to = self.topology.confine(along(self.turtles.point(slot), direction, distance));
+        let (from, direction) = (self.turtles.point(slot), self.turtles.direction(slot));
+        let distance = if self.topology.has_box() {
+            self.topology.free_distance(from, direction, distance)
+        } else {
+            distance
+        };
+        let to = self.topology.confine(along(from, direction, distance));
         if self.is_pen_down(slot) {
             self.trace(slot, along([0.0; 2], direction, distance), to);
         }
@@ -148,7 +151,7 @@ impl World {
 
     /// Moves each turtle forward by its distance times `sign`.
     pub fn forward_all(&mut self, slots: Selection, distances: Numbers, sign: f64) {
-        if self.is_any_pen_down(slots) {
+        if self.is_any_pen_down(slots) || self.topology.has_box() {
             return slots
                 .iter()
                 .enumerate()

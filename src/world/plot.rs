@@ -1,60 +1,185 @@
-//! The plot that `plot` and `plotxy` draw on.
+//! The plots that code draws, with `plot`, `plotxy` and their like.
 
 use super::color;
 use crate::diagnostic::Message;
-use crate::limits::{PLOT_PENS, PLOT_POINTS};
+use crate::limits::{PLOT_PENS, PLOT_POINTS, PLOTS, spelled};
 use crate::scene::Rgb;
 use std::collections::VecDeque;
 
+/// The range of an axis that has been given none, and has no points.
+const FIRST_RANGE: [f64; 2] = [0.0, 10.0];
+
 #[derive(Clone, Debug, Default)]
+pub struct Plots {
+    pub all: Vec<Plot>,
+    /// The place in `all` of the one in use.
+    pub(super) current: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plot {
     pub title: String,
-    pub x_range: Option<[f64; 2]>,
-    pub y_range: Option<[f64; 2]>,
+    /// For x and for y.
+    pub labels: [String; 2],
+    /// What each axis shows at the least.
+    pub ranges: [Option<[f64; 2]>; 2],
     pub pens: Vec<Pen>,
     /// The place in `pens` of the one in use.
     pub(super) current: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pen {
-    pub number: f64,
+    pub name: String,
     pub color: Rgb,
-    pub points: VecDeque<[f64; 2]>,
+    pub style: Style,
+    /// How far `plot` goes to the right, and how wide a bar is.
+    pub step: f64,
+    pub is_down: bool,
+    pub points: VecDeque<Point>,
 }
 
-impl Plot {
-    pub fn choose(&mut self, number: f64) -> Result<(), Message> {
-        let place = self.pens.iter().position(|pen| pen.number == number).unwrap_or(self.pens.len());
-        if place == PLOT_PENS {
-            return Err(Message::new(format!("the plot has at most {PLOT_PENS} pens")));
-        } else if place == self.pens.len() {
-            self.add_pen(number);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub at: [f64; 2],
+    /// The pen's colour as it came here, or none if it was up.
+    pub ink: Option<Rgb>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Style {
+    #[default]
+    Lines,
+    Bars,
+    Points,
+}
+
+impl Style {
+    const ALL: [Style; 3] = [Style::Lines, Style::Bars, Style::Points];
+
+    pub fn name(self) -> &'static str {
+        ["lines", "bars", "points"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Style> {
+        Style::ALL.into_iter().find(|style| style.name() == name)
+    }
+}
+
+impl Plots {
+    /// Turns to the plot with a title, and makes it if there is none.
+    pub fn choose(&mut self, title: String) -> Result<(), Message> {
+        self.all.retain(|plot| *plot != Plot::default());
+        let place = self.all.iter().position(|plot| plot.title == title).unwrap_or(self.all.len());
+        if place == PLOTS {
+            return Err(Message::new(format!("a program may draw at most {PLOTS} plots")));
+        } else if place == self.all.len() {
+            self.all.push(Plot { title, ..Plot::default() });
         }
         self.current = place;
         Ok(())
     }
 
-    fn add_pen(&mut self, number: f64) {
+    pub fn current(&self) -> Option<&Plot> {
+        self.all.get(self.current)
+    }
+
+    pub fn plot(&mut self) -> &mut Plot {
+        if self.all.is_empty() {
+            self.all.push(Plot::default());
+        }
+        &mut self.all[self.current]
+    }
+
+    pub fn pen(&mut self) -> &mut Pen {
+        self.plot().pen()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.all.iter().flat_map(|plot| &plot.pens).map(|pen| pen.points.len() * size_of::<Point>()).sum()
+    }
+}
+
+impl Plot {
+    pub fn choose(&mut self, name: String) -> Result<(), Message> {
+        let place = self.pens.iter().position(|pen| pen.name == name).unwrap_or(self.pens.len());
+        if place == PLOT_PENS {
+            return Err(Message::new(format!("the plot has at most {PLOT_PENS} pens")));
+        } else if place == self.pens.len() {
+            self.add_pen(name);
+        }
+        self.current = place;
+        Ok(())
+    }
+
+    fn add_pen(&mut self, name: String) {
         // A step of four bands keeps the first few pens far apart in hue.
         let color = color::rgb(color::in_turn(self.pens.len() * 4 % 13));
-        self.pens.push(Pen { number, color, points: VecDeque::new() });
+        self.pens.push(Pen {
+            name,
+            color,
+            style: Style::Lines,
+            step: 1.0,
+            is_down: true,
+            points: VecDeque::new(),
+        });
     }
 
     pub fn pen(&mut self) -> &mut Pen {
         if self.pens.is_empty() {
-            self.add_pen(1.0);
+            self.add_pen(numbered_pen(1.0));
         }
         &mut self.pens[self.current]
     }
 
-    /// Adds a point, one to the right of the pen's last unless `x` is given.
-    pub fn add(&mut self, x: Option<f64>, y: f64) {
-        let points = &mut self.pen().points;
-        let x = x.unwrap_or_else(|| points.back().map_or(0.0, |last| last[0] + 1.0));
-        if points.len() == PLOT_POINTS {
-            points.pop_front();
+    /// The range of x (0) or y (1) that was set, widened to hold the points. Bars do not widen that of x, since
+    /// they are counted over it.
+    pub fn range(&self, axis: usize) -> [f64; 2] {
+        let pens = self.pens.iter().filter(|pen| axis == 1 || pen.style != Style::Bars);
+        let coordinates = pens.flat_map(|pen| &pen.points).map(|point| point.at[axis]);
+        coordinates
+            .fold(self.ranges[axis].unwrap_or(FIRST_RANGE), |[low, high], at| [low.min(at), high.max(at)])
+    }
+
+    /// Has the pen show how many of some numbers fall in each of its steps along the range of x.
+    pub fn histogram(&mut self, numbers: impl Iterator<Item = f64>) -> Result<(), Message> {
+        self.pen().points.clear();
+        let [low, high] = self.range(0);
+        let pen = self.pen();
+        // The slack keeps a number at the very start of a bar from being rounded into the one before.
+        let bar_of = |number: f64| ((number - low) / pen.step + 1e-9).floor();
+        let bars = ((high - low) / pen.step - 1e-9).ceil();
+        if bars > PLOT_POINTS as f64 {
+            return Err(Message::new(format!("a histogram may have at most {} bars", spelled(PLOT_POINTS)))
+                .hint("make them wider with `setppstep`"));
         }
-        points.push_back([x, y]);
+        let mut counts = vec![0.0; bars as usize];
+        numbers
+            .map(bar_of)
+            .filter(|bar| (0.0..bars).contains(bar))
+            .for_each(|bar| counts[bar as usize] += 1.0);
+        for (bar, count) in counts.into_iter().enumerate() {
+            if count > 0.0 || pen.style != Style::Bars {
+                pen.add(Some(low + bar as f64 * pen.step), count);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The name of the pen that `pp` chooses by a number.
+pub fn numbered_pen(number: f64) -> String {
+    format!("pen {}", number + 0.0)
+}
+
+impl Pen {
+    /// Adds a point, one step to the right of the last unless `x` is given.
+    pub fn add(&mut self, x: Option<f64>, y: f64) {
+        let next = |last: &Point| (last.at[0] + self.step).min(f64::MAX);
+        let x = x.unwrap_or_else(|| self.points.back().map_or(0.0, next));
+        if self.points.len() == PLOT_POINTS {
+            self.points.pop_front();
+        }
+        self.points.push_back(Point { at: [x, y], ink: self.is_down.then_some(self.color) });
     }
 }

@@ -1,15 +1,13 @@
 //! A world to and from its part of a saved run.
 
-use super::plot::{Pen, Plot};
+use super::plot::{Pen, Plot, Point, Style, numbered_pen};
 use super::variables::{HEADING, LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES, WHO, XCOR, YCOR};
-use super::{
-    EVERY_BREED, EVERY_KIND, Kind, Layer, Observer, Population, Stream, Variable, World, color::COLORS,
-};
+use super::{EVERY_BREED, EVERY_KIND, Kind, Layer, Observer, Population, Stream, Variable, World, color};
 use crate::diagnostic::Message;
 use crate::limits::{PLOT_POINTS, WIDEST_PEN};
 use crate::maths::HEADINGS;
 use crate::saved::{Checked, Packer, Unpacker, ensure, format, numbers, pack_numbers, pack_words, words};
-use crate::scene::{self, Figure, Mark, Stroke};
+use crate::scene::{self, Figure, Mark, Sprite, Stroke};
 use crate::value::{Column, Selection};
 
 /// Beyond this, who numbers and steps could not be told apart as numbers.
@@ -61,7 +59,7 @@ impl World {
             observer,
             background,
             drawing,
-            plot,
+            plots,
             displayed,
             ticks,
             timer_start,
@@ -85,6 +83,7 @@ impl World {
         let patches = Selection::first_n(self.topology.patch_count());
         Ok(format::World {
             size: [topology.x.patches, topology.y.patches],
+            corner: Some(topology.ranges().map(|[least, _]| least)),
             ticks: *ticks,
             timer: now - timer_start,
             background: *background,
@@ -117,7 +116,10 @@ impl World {
             },
             strokes: save_strokes(drawing.strokes().iter().flat_map(|batch| batch.iter())),
             marks: drawing.marks.iter().map(save_mark).collect(),
-            plot: save_plot(plot),
+            stamps: pack_numbers(drawing.stamps.iter().flat_map(save_stamp)),
+            plot: save_plot(plots.all.first().unwrap_or(&Plot::default())),
+            later_plots: plots.all.iter().skip(1).map(save_plot).collect(),
+            current_plot: plots.current as u32,
         })
     }
 
@@ -128,10 +130,15 @@ impl World {
         ensure(counts.iter().all(|&count| count < MOST_COUNTED), "a count is too large")?;
         ensure(saved.timer.is_finite() && saved.background.is_finite(), "a number is not finite")?;
         self.resize(saved.size[0].into(), saved.size[1].into())?;
+        if let Some(corner) = saved.corner {
+            self.rebound(
+                [0, 1].map(|axis| [corner[axis], corner[axis] + f64::from(saved.size[axis]) - 1.0]),
+            )?;
+        }
         self.clearings = 0;
         self.ticks = saved.ticks;
         self.timer_start = now - saved.timer;
-        self.background = COLORS.wrap(saved.background);
+        self.background = color::wrap(saved.background);
         self.displayed = saved.is_displayed;
 
         self.restore_variables(Kind::Observer, 1, [&Default::default(), &saved.globals], unpacker)?;
@@ -148,7 +155,14 @@ impl World {
 
         restore_strokes(&saved.strokes)?.into_iter().for_each(|stroke| self.drawing.add(stroke));
         saved.marks.iter().try_for_each(|mark| self.drawing.mark(restore_mark(mark)))?;
-        self.plot = restore_plot(&saved.plot)?;
+        numbers(&saved.stamps)?
+            .as_chunks()
+            .0
+            .iter()
+            .for_each(|stamp| self.drawing.stamp(restore_stamp(stamp)));
+        let plots = [&saved.plot].into_iter().chain(&saved.later_plots).map(restore_plot);
+        self.plots.all = plots.collect::<Checked<_>>()?;
+        self.plots.current = (saved.current_plot as usize).min(saved.later_plots.len());
         Ok(())
     }
 
@@ -283,33 +297,73 @@ fn restore_mark(mark: &format::Mark) -> Mark {
     Mark { at: mark.at, color: mark.color, figure }
 }
 
-fn save_plot(plot: &Plot) -> format::Plot {
-    let pen = |Pen { number, color, points }: &Pen| format::Pen {
-        number: *number,
-        color: *color,
-        points: pack_numbers(points.iter().flatten().copied()),
-    };
-    format::Plot {
-        title: plot.title.clone(),
-        x_range: plot.x_range,
-        y_range: plot.y_range,
-        pens: plot.pens.iter().map(pen).collect(),
-        pen: plot.pens.get(plot.current).map(|pen| pen.number),
+fn save_stamp(
+    &Sprite { x, y, heading, size, color: [red, green, blue], opacity, shape }: &Sprite,
+) -> [f64; 9] {
+    [x, y, heading, size, shape.into(), red.into(), green.into(), blue.into(), opacity.into()].map(f64::from)
+}
+
+fn restore_stamp(&[x, y, heading, size, shape, red, green, blue, opacity]: &[f64; 9]) -> Sprite {
+    let [x, y] = super::drawing::narrow([x, y]);
+    Sprite {
+        x,
+        y,
+        heading: HEADINGS.wrap(heading) as f32,
+        size: size.clamp(0.0, 1e9) as f32,
+        color: [red, green, blue].map(|light| light as u8),
+        opacity: opacity as u8,
+        shape: shape as u16,
     }
 }
 
-fn restore_plot(saved: &format::Plot) -> Checked<Plot> {
-    let mut plot = Plot {
-        title: saved.title.clone(),
-        x_range: saved.x_range,
-        y_range: saved.y_range,
-        ..Plot::default()
+fn save_plot(plot: &Plot) -> format::Plot {
+    let ink = |point: &Point| point.ink.map_or([0; 4], |[red, green, blue]| [red, green, blue, 1]);
+    let pen = |(place, Pen { name, color, style, step, is_down, points }): (usize, &Pen)| format::Pen {
+        number: place as f64,
+        name: Some(name.clone()),
+        color: *color,
+        style: style.name().into(),
+        step: Some(*step),
+        is_up: !is_down,
+        points: pack_numbers(points.iter().flat_map(|point| point.at)),
+        inks: points.iter().flat_map(ink).collect::<Vec<_>>().into(),
     };
-    for pen in &saved.pens {
-        plot.choose(pen.number)?;
-        plot.pen().color = pen.color;
-        plot.pen().points = numbers(&pen.points)?.as_chunks().0.iter().copied().take(PLOT_POINTS).collect();
+    format::Plot {
+        title: plot.title.clone(),
+        labels: plot.labels.clone(),
+        x_range: plot.ranges[0],
+        y_range: plot.ranges[1],
+        pens: plot.pens.iter().enumerate().map(pen).collect(),
+        pen: Some(plot.current as f64),
     }
-    saved.pen.map_or(Ok(()), |number| plot.choose(number))?;
-    Ok(plot)
+}
+
+fn restore_pen(saved: &format::Pen) -> Checked<Pen> {
+    let inks = saved
+        .inks
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[red, green, blue, down]| (down != 0).then_some([red, green, blue]));
+    let inks = inks.chain(std::iter::repeat(Some(saved.color)));
+    let numbers = numbers(&saved.points)?;
+    let points = numbers.as_chunks().0.iter().zip(inks).map(|(&at, ink)| Point { at, ink });
+    Ok(Pen {
+        name: saved.name.clone().unwrap_or_else(|| numbered_pen(saved.number)),
+        color: saved.color,
+        style: Style::named(&saved.style).unwrap_or_default(),
+        step: saved.step.filter(|step| step.is_normal() && *step > 0.0).unwrap_or(1.0),
+        is_down: !saved.is_up,
+        points: points.take(PLOT_POINTS).collect(),
+    })
+}
+
+fn restore_plot(saved: &format::Plot) -> Checked<Plot> {
+    Ok(Plot {
+        title: saved.title.clone(),
+        labels: saved.labels.clone(),
+        ranges: [saved.x_range, saved.y_range],
+        pens: saved.pens.iter().map(restore_pen).collect::<Checked<_>>()?,
+        current: saved.pens.iter().position(|pen| Some(pen.number) == saved.pen).unwrap_or_default(),
+    })
 }

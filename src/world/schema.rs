@@ -77,7 +77,9 @@ impl Schema {
             Variable::Turtle(SIZE | PEN_SIZE) | Variable::Link(LINK_SIZE) => 1.0.into(),
             Variable::Turtle(SHOWN) | Variable::Link(LINK_SHOWN) => true.into(),
             Variable::Turtle(PEN_DOWN) => false.into(),
-            Variable::Turtle(LABEL) | Variable::Patch(PLABEL) | Variable::Link(LINK_LABEL) => no_label(),
+            Variable::Turtle(LABEL | LABEL_COLOR)
+            | Variable::Patch(PLABEL | PLABEL_COLOR)
+            | Variable::Link(LINK_LABEL | LINK_LABEL_COLOR) => no_label(),
             Variable::Link(LINK_COLOR) => GRAY.into(),
             _ => self.starts.get(&variable).cloned().unwrap_or(Value::ZERO),
         }
@@ -229,13 +231,27 @@ impl World {
 
     /// Does what `ca` does, and gives the world another size.
     pub fn resize(&mut self, width: f64, height: f64) -> Result<(), Message> {
-        let topology = Topology::new(width, height, self.topology.edges())?;
+        let topology = self.schema.topology.resized(width, height)?;
         self.schema.has_room_for(topology)?;
         self.clear_all();
+        self.take_topology(topology);
+        Ok(())
+    }
+
+    /// Does what `ct` and `cp` do, and gives the patches other ranges of x and y.
+    pub fn rebound(&mut self, ranges: [[f64; 2]; 2]) -> Result<(), Message> {
+        let topology = Topology::between(ranges, self.topology.edges())?;
+        self.schema.has_room_for(topology)?;
+        self.clear_turtles();
+        self.clear_patches();
+        self.take_topology(topology);
+        Ok(())
+    }
+
+    fn take_topology(&mut self, topology: Topology) {
         if std::mem::replace(&mut self.topology, topology) != topology {
             self.turtles.reshape(topology, self.schema.breeds.len());
             self.patches.replace_all(topology, self.seed.branch(RESIZED_STREAMS).branch(self.restarts));
         }
-        Ok(())
     }
 }

@@ -17,7 +17,7 @@ fn mirrored(right: &[[f32; 2]]) -> Polygon {
     right.iter().copied().chain(left).collect()
 }
 
-fn circle(centre: [f32; 2], radius: f32, corners: u16) -> Polygon {
+pub fn circle(centre: [f32; 2], radius: f32, corners: u16) -> Polygon {
     let corner = |step| {
         let (x, y) = sin_cos(360.0 * f64::from(step) / f64::from(corners));
         [centre[0] + radius * x as f32, centre[1] + radius * y as f32]
@@ -50,9 +50,7 @@ pub fn built_in() -> Vec<Shape> {
         ("bird1-shape", gull(&[[0.42, 0.36], [0.7, 0.24], [0.98, -0.06], [0.64, 0.06], [0.4, 0.08]])),
         ("bird2-shape", gull(&[[0.34, 0.2], [0.56, -0.04], [0.7, -0.46], [0.44, -0.18], [0.28, -0.08]])),
     ];
-    shapes
-        .map(|(name, polygon)| Shape { name: name.into(), polygons: vec![polygon], is_upright: false })
-        .into()
+    shapes.map(|(name, polygon)| Shape::plain(name, vec![polygon], false)).into()
 }
 
 /// A bar of some width between two points.
@@ -99,8 +97,8 @@ fn star() -> Polygon {
 }
 
 pub fn later() -> Vec<Shape> {
-    let upright = |name: &str, polygons| Shape { name: name.into(), polygons, is_upright: true };
-    let turning = |name, polygons| Shape { is_upright: false, ..upright(name, polygons) };
+    let upright = |name: &str, polygons| Shape::plain(name, polygons, true);
+    let turning = |name, polygons| Shape::plain(name, polygons, false);
     #[rustfmt::skip]
     let shapes: [_; LATER] = [
         upright("person-shape", vec![circle([0.0, 0.38], 0.12, 16), mirrored(&[

@@ -1,34 +1,45 @@
 //! A world as a scene.
 
-use super::variables::{
-    LABEL, LINK_COLOR, LINK_LABEL, LINK_SHOWN, LINK_SIZE, PC, PLABEL, SHAPE, SHOWN, SIZE,
-};
-use super::{EVERY_BREED, EVERY_KIND, Layer, Variable, World, color::WHITE, color::rgb, drawing::narrow};
+use super::color::{self, WHITE, rgb};
+use super::variables::*;
+use super::{EVERY_BREED, EVERY_KIND, Layer, World, drawing::narrow};
 use crate::limits::{LABEL_BYTES, LABELS, WIDEST_PEN};
 use crate::scene::{Connector, Figure, Mark, Pen, Scene, Sprite, Stroke};
 use crate::value::{Column, Ids, Selection, Value};
 
 impl World {
+    /// A turtle as it looks now, but with the number of its shape where a scene has the shape's place.
+    #[inline]
+    pub fn likeness(&self, slot: u32) -> Sprite {
+        let number = |variable| self.number(Variable::Turtle(variable), slot).unwrap_or_default();
+        let [x, y] = narrow(self.turtles.point(slot));
+        Sprite {
+            x,
+            y,
+            heading: self.turtles.headings[slot as usize] as f32,
+            size: number(SIZE).clamp(0.0, 1e9) as f32,
+            color: rgb(number(COLOR)),
+            opacity: color::opacity(number(COLOR)),
+            shape: number(SHAPE) as u16,
+        }
+    }
+
     pub fn scene(&self) -> Scene {
         let (x, y) = (self.topology.x, self.topology.y);
-        let number = |variable, slot| self.get(variable, slot).as_number().unwrap_or_default();
+        let background = rgb(self.background);
+        let ground = |color| color::over(color, background);
         let patches = match &self.patches.layers[usize::from(PC)] {
             Layer::Bytes(colors) => colors.iter().map(|&color| rgb(color.into())).collect(),
-            Layer::Wide(Column::Numbers(colors)) => colors.iter().map(|&color| rgb(color)).collect(),
-            _ => vec![rgb(number(Variable::Patch(PC), 0)); self.topology.patch_count()],
+            Layer::Wide(Column::Numbers(colors)) => colors.iter().map(|&color| ground(color)).collect(),
+            _ => vec![
+                ground(self.number(Variable::Patch(PC), 0).unwrap_or_default());
+                self.topology.patch_count()
+            ],
         };
-        let sprite = |slot: u32| {
-            let [x, y] = narrow(self.turtles.point(slot));
-            let place = self.schema.shape(number(Variable::Turtle(SHAPE), slot)).unwrap_or_default();
-            let is_upright = self.schema.shapes[place].is_upright;
-            Sprite {
-                x,
-                y,
-                heading: if is_upright { 0.0 } else { self.turtles.headings[slot as usize] as f32 },
-                size: number(Variable::Turtle(SIZE), slot).min(1e9) as f32,
-                color: self.color_of(slot),
-                shape: place as u16,
-            }
+        let sprite = |likeness: Sprite| {
+            let place = self.schema.shape(likeness.shape.into()).unwrap_or_default();
+            let heading = if self.schema.shapes[place].is_upright { 0.0 } else { likeness.heading };
+            Sprite { heading, shape: place as u16, ..likeness }
         };
         let living = self.turtles.members(EVERY_BREED);
         let shown = living.all().filter(|slot| self.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true));
@@ -39,11 +50,12 @@ impl World {
             left: x.low,
             top: y.low + y.length,
             wraps: [x.wraps(), y.wraps()],
-            background: rgb(self.background),
+            background,
             patches,
             strokes: self.drawing.strokes(),
+            stamps: self.drawing.stamps.iter().copied().map(sprite).collect(),
             links: links.all().iter().map(|slot| self.connector(slot)).collect(),
-            sprites: shown.all().iter().map(sprite).collect(),
+            sprites: shown.all().iter().map(|slot| sprite(self.likeness(slot))).collect(),
             marks: self.labels(shown.all(), links.all()).chain(self.drawing.marks.iter().cloned()).collect(),
             shapes: self.schema.shapes.clone(),
         }
@@ -57,9 +69,11 @@ impl World {
     fn connector(&self, slot: u32) -> Connector {
         let number = |variable, slot| self.number(variable, slot).unwrap_or_default();
         let [from, way] = self.span_of_link(slot);
-        let size = number(Variable::Link(LINK_SIZE), slot).min(WIDEST_PEN) as f32;
-        let pen = Pen { color: rgb(number(Variable::Link(LINK_COLOR), slot)), size };
-        let radius = || (number(Variable::Turtle(SIZE), self.links.ends(slot)[1]) / 2.0).min(1e9) as f32;
+        let size = number(Variable::Link(LINK_SIZE), slot).clamp(0.0, WIDEST_PEN) as f32;
+        let pen =
+            Pen { color: color::over(number(Variable::Link(LINK_COLOR), slot), rgb(self.background)), size };
+        let radius =
+            || (number(Variable::Turtle(SIZE), self.links.ends(slot)[1]) / 2.0).clamp(0.0, 1e9) as f32;
         Connector {
             stroke: Stroke { from: narrow(from), to: narrow([from[0] + way[0], from[1] + way[1]]), pen },
             arrow_gap: self.links.network(self.links.kind(slot)).is_directed.then(radius),
@@ -73,6 +87,9 @@ impl World {
                 .filter(|value| !is_blank(value))
                 .map(|value| value.shortened(LABEL_BYTES))
         };
+        let ink = move |variable, slot, usual| {
+            self.number(variable, slot).map_or(usual, |ink| rgb(color::wrap(ink)))
+        };
         // Most worlds have none, and need not be searched.
         let unless_unused = |column: &Column, count| match column {
             Column::One(value) if is_blank(value) => 0,
@@ -84,17 +101,29 @@ impl World {
         };
         let of_patches = (0..patches as u32).filter_map(move |slot| {
             let figure = Figure::Inscription(label(Variable::Patch(PLABEL), slot)?);
-            Some(Mark { at: narrow(self.topology.centre(slot)), color: rgb(WHITE), figure })
+            Some(Mark {
+                at: narrow(self.topology.centre(slot)),
+                color: ink(Variable::Patch(PLABEL_COLOR), slot, rgb(WHITE)),
+                figure,
+            })
         });
         let count = unless_unused(&self.turtles.columns[usize::from(LABEL)], turtles.len());
         let of_turtles = turtles.iter().take(count).filter_map(move |slot| {
             let figure = Figure::Text(label(Variable::Turtle(LABEL), slot)?);
-            Some(Mark { at: narrow(self.turtles.point(slot)), color: self.color_of(slot), figure })
+            Some(Mark {
+                at: narrow(self.turtles.point(slot)),
+                color: ink(Variable::Turtle(LABEL_COLOR), slot, self.color_of(slot)),
+                figure,
+            })
         });
         let count = unless_unused(&self.links.columns[usize::from(LINK_LABEL)], links.len());
         let of_links = links.iter().take(count).filter_map(move |slot| {
             let figure = Figure::Inscription(label(Variable::Link(LINK_LABEL), slot)?);
-            Some(Mark { at: narrow(self.middle_of_link(slot)), color: rgb(WHITE), figure })
+            Some(Mark {
+                at: narrow(self.middle_of_link(slot)),
+                color: ink(Variable::Link(LINK_LABEL_COLOR), slot, rgb(WHITE)),
+                figure,
+            })
         });
         of_patches.chain(of_links).chain(of_turtles).take(LABELS)
     }

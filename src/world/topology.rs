@@ -11,7 +11,10 @@ pub type Point = [f64; 2];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edges {
     Wrap,
+    /// Turtles are held between the centres of the outermost patches.
     Walls,
+    /// Walls at the outer sides of those patches, which a step does not cross.
+    Box,
     Open,
 }
 
@@ -41,10 +44,9 @@ pub struct Axis {
 }
 
 impl Axis {
-    fn new(patches: u32, edges: Edges) -> Axis {
+    fn new(first: f64, patches: u32, edges: Edges) -> Axis {
         let length = f64::from(patches);
         let longest = if edges == Edges::Wrap { length / 2.0 } else { f64::INFINITY };
-        let first = -f64::from(patches / 2);
         let first_bits = (first + ROUNDER).to_bits();
         let reciprocal = (1u64 << 63).div_ceil(patches.into());
         Axis {
@@ -100,8 +102,15 @@ impl Axis {
         match self.edges {
             Edges::Wrap => self.cycle().wrap_seldom(coordinate),
             Edges::Walls => coordinate.clamp(self.first_patch(), self.last_patch()),
+            Edges::Box => coordinate.clamp(self.low, (self.low + self.length).next_down()),
             Edges::Open => coordinate.clamp(-FARTHEST, FARTHEST),
         }
+    }
+
+    /// How many whole steps of a length fit between a coordinate and the side of a box.
+    fn steps_to_side(self, from: f64, step: f64) -> f64 {
+        let side = if step > 0.0 { (self.low + self.length).next_down() } else { self.low };
+        if self.edges == Edges::Box && step != 0.0 { ((side - from) / step).floor() } else { f64::INFINITY }
     }
 
     pub fn confine_all(self, coordinates: &mut [f64]) {
@@ -143,7 +152,7 @@ impl Axis {
         let Range { start, end } = range;
         let count = i64::from(self.patches);
         match self.edges {
-            Edges::Walls | Edges::Open => (0..0).chain(start.max(0)..end.min(count)),
+            Edges::Walls | Edges::Box | Edges::Open => (0..0).chain(start.max(0)..end.min(count)),
             Edges::Wrap if end - start >= count => (0..0).chain(0..count),
             Edges::Wrap if start < 0 => (0..end).chain(start + count..count),
             Edges::Wrap => (0..end - count).chain(start..end.min(count)),
@@ -167,27 +176,79 @@ impl Topology {
             return Err(Message::new(format!("a world may have at most {} patches", spelled(PATCHES)))
                 .hint("in an `open` world, turtles can go far beyond the patches"));
         }
-        Ok(Topology::of([width as u32, height as u32], edges.into()))
+        let edges = edges.into();
+        let centred = |side: f64, edges| Axis::new(0.0 - (side / 2.0).floor(), side as u32, edges);
+        Ok(Topology { x: centred(width, edges[0]), y: centred(height, edges[1]) })
+    }
+
+    /// A world whose patches run from the least to the greatest x, and the same for y.
+    pub fn between(ranges: [[f64; 2]; 2], edges: [Edges; 2]) -> Result<Topology, Message> {
+        if ranges.iter().any(|&[least, most]| least > 0.0 || most < 0.0 || least.fract() != 0.0) {
+            return Err(Message::new("a world's patches run between two whole numbers, with 0 among them")
+                .hint("for an origin in a corner, write `world [0 49] [0 29]`"));
+        }
+        let [width, height] = ranges.map(|[least, most]| most - least + 1.0);
+        Ok(Topology::new(width, height, edges)?.starting_at(ranges.map(|[least, _]| least + 0.0)))
+    }
+
+    fn starting_at(self, [x, y]: Point) -> Topology {
+        let moved = |axis: Axis, first| Axis::new(first, axis.patches, axis.edges);
+        Topology { x: moved(self.x, x), y: moved(self.y, y) }
+    }
+
+    /// The least and the greatest x of a patch, and the same for y.
+    pub fn ranges(&self) -> [[f64; 2]; 2] {
+        [self.x.ends, self.y.ends]
+    }
+
+    /// The same kind of world in another size. An origin at a side stays there, and any other is in the middle.
+    pub fn resized(&self, width: f64, height: f64) -> Result<Topology, Message> {
+        let centred = Topology::new(width, height, self.edges())?;
+        let first = |old: Axis, new: Axis| match old.ends {
+            // So small a world is centred too.
+            _ if old.patches <= 2 => new.first_patch(),
+            [0.0, _] => 0.0,
+            [_, 0.0] => 1.0 - new.length,
+            _ => new.first_patch(),
+        };
+        Ok(centred.starting_at([first(self.x, centred.x), first(self.y, centred.y)]))
     }
 
     /// The same patches, with walls in each direction that is 1 or 2 patches long. A step across such a seam
     /// only leads to the patch itself, or to one that is its neighbour already.
     pub(super) fn without_short_seams(&self) -> Topology {
-        let axes = [self.x, self.y];
-        let edges = axes.map(|axis| if axis.patches <= 2 { Edges::Walls } else { axis.edges });
-        Topology::of(axes.map(|axis| axis.patches), edges)
-    }
-
-    fn of(sides: [u32; 2], edges: [Edges; 2]) -> Topology {
-        Topology { x: Axis::new(sides[0], edges[0]), y: Axis::new(sides[1], edges[1]) }
+        let [x, y] = [self.x, self.y].map(|axis| {
+            Axis::new(
+                axis.first_patch(),
+                axis.patches,
+                if axis.patches <= 2 { Edges::Walls } else { axis.edges },
+            )
+        });
+        Topology { x, y }
     }
 
     pub fn edges(&self) -> [Edges; 2] {
         [self.x.edges, self.y.edges]
     }
 
-    pub fn with_edges(self, edges: [Edges; 2]) -> Topology {
-        Topology::of([self.x.patches, self.y.patches], edges)
+    #[inline(always)]
+    pub fn has_box(&self) -> bool {
+        self.x.edges == Edges::Box || self.y.edges == Edges::Box
+    }
+
+    /// How far a turtle gets along a direction. One that would leave a box takes only the whole steps that fit.
+    #[inline]
+    pub fn free_distance(&self, from: Point, direction: Point, distance: f64) -> f64 {
+        let axes = [self.x, self.y];
+        let stays_in = |axis: usize| {
+            axes[axis].edges != Edges::Box
+                || axes[axis].cycle().holds(from[axis] + distance * direction[axis])
+        };
+        if stays_in(0) && stays_in(1) {
+            return distance;
+        }
+        let steps = |axis: usize| axes[axis].steps_to_side(from[axis], direction[axis] * distance.signum());
+        steps(0).min(steps(1)).min(distance.abs().floor()).copysign(distance)
     }
 
     /// Whether it wraps either way.

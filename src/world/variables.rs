@@ -1,6 +1,6 @@
 //! Reading and writing the variables of turtles, patches and links, built-in and declared alike.
 
-use super::color::COLORS;
+use super::color;
 use super::layer::{Layer, as_byte};
 use super::{Agent, Kind, NONE, World};
 use crate::diagnostic::Message;
@@ -29,27 +29,42 @@ pub const SHOWN: u16 = 8;
 pub const PEN_DOWN: u16 = 9;
 pub const ALIVE: u16 = 10;
 pub const PEN_SIZE: u16 = 11;
-/// From here on, variables hold any value: `label`, and then those that a program declares.
+/// From here on, variables hold any value: `label`, `label-color`, and then those that a program declares.
 pub const DECLARED: u16 = PEN_SIZE + 1;
 pub const LABEL: u16 = DECLARED;
+pub const LABEL_COLOR: u16 = LABEL + 1;
 /// The names of the variables above, in their order.
-pub const TURTLE_VARIABLES: [&str; LABEL as usize + 1] = [
-    "who", "xcor", "ycor", "heading", "color", "breed", "shape", "size", "shown?", "pendown?", "alive?",
-    "pen-size", "label",
+pub const TURTLE_VARIABLES: [&str; LABEL_COLOR as usize + 1] = [
+    "who",
+    "xcor",
+    "ycor",
+    "heading",
+    "color",
+    "breed",
+    "shape",
+    "size",
+    "shown?",
+    "pendown?",
+    "alive?",
+    "pen-size",
+    "label",
+    "label-color",
 ];
 
 pub const PC: u16 = 0;
 pub const PLABEL: u16 = 1;
-pub const PATCH_VARIABLES: [&str; 2] = ["pc", "plabel"];
+pub const PLABEL_COLOR: u16 = 2;
+pub const PATCH_VARIABLES: [&str; 3] = ["pc", "plabel", "plabel-color"];
 
 pub const LINK_COLOR: u16 = 0;
 pub const LINK_SIZE: u16 = 1;
 pub const LINK_SHOWN: u16 = 2;
 pub const LINK_LABEL: u16 = 3;
+pub const LINK_LABEL_COLOR: u16 = 4;
 /// A link's built-in variables have the names of these of the turtles', and admit the same values.
-pub const LINK_VARIABLES: [u16; 4] = [COLOR, SIZE, SHOWN, LABEL];
+pub const LINK_VARIABLES: [u16; 5] = [COLOR, SIZE, SHOWN, LABEL, LABEL_COLOR];
 
-/// What `label` and `plabel` start as.
+/// What labels and their colours start as.
 pub fn no_label() -> Value {
     static EMPTY: LazyLock<Value> = LazyLock::new(|| {
         let empty = Value::from("");
@@ -117,6 +132,14 @@ impl Variable {
         self.is_declared() || matches!(self, Variable::Turtle(COLOR) | Variable::Patch(PC))
     }
 
+    /// Tables of agents leave these out, and the inspector shows one only once it is set.
+    pub fn is_label_color(self) -> bool {
+        matches!(
+            self,
+            Variable::Turtle(LABEL_COLOR) | Variable::Patch(PLABEL_COLOR) | Variable::Link(LINK_LABEL_COLOR)
+        )
+    }
+
     /// Whether a program has declared it.
     pub fn is_declared(self) -> bool {
         match self {
@@ -128,8 +151,8 @@ impl Variable {
     /// Its place among the names of the turtles' built-in variables and then the patches', unless a program declares it.
     pub fn place_among_named(self) -> Option<usize> {
         match self {
-            Variable::Turtle(number @ ..=LABEL) => Some(number.into()),
-            Variable::Patch(number @ ..=PLABEL) => Some(TURTLE_VARIABLES.len() + usize::from(number)),
+            Variable::Turtle(number @ ..=LABEL_COLOR) => Some(number.into()),
+            Variable::Patch(number @ ..=PLABEL_COLOR) => Some(TURTLE_VARIABLES.len() + usize::from(number)),
             _ => None,
         }
     }
@@ -274,7 +297,7 @@ impl World {
                 fill_where(&mut numbers[run], marks, number);
             }
             Variable::Patch(own) => {
-                let number = if own == PC { COLORS.wrap(number) } else { number };
+                let number = if own == PC { color::wrap(number) } else { number };
                 match (&mut self.patches.layers[usize::from(own)], as_byte(number)) {
                     (Layer::Bytes(bytes), Some(byte)) => fill_bytes_where(&mut bytes[run], marks, byte),
                     (Layer::Wide(Column::Numbers(numbers)), _) => {
@@ -331,7 +354,6 @@ impl World {
                 return Ok(());
             }
             (Variable::Turtle(SHAPE), _) => "a shape, such as `arrow-shape`",
-            (Variable::Turtle(SIZE), Value::Number(size)) if *size < 0.0 => "0 or more",
             (Variable::Turtle(PEN_SIZE), Value::Number(size)) if !(0.0..=WIDEST_PEN).contains(size) => {
                 &format!("from 0 to {WIDEST_PEN}")
             }
@@ -367,11 +389,11 @@ impl World {
             (Variable::Global(number), value) => self.globals[usize::from(number)] = value,
             (Variable::Patch(_), _) if slot == NONE => {}
             (Variable::Patch(PC), Value::Number(color)) => {
-                self.patches.set(PC, slot, COLORS.wrap(color).into());
+                self.patches.set(PC, slot, color::wrap(color).into());
             }
             (Variable::Patch(number), value) => self.patches.set(number, slot, value),
             (Variable::Link(LINK_COLOR), Value::Number(color)) => {
-                self.links.set(LINK_COLOR, slot, COLORS.wrap(color).into())
+                self.links.set(LINK_COLOR, slot, color::wrap(color).into())
             }
             (Variable::Link(number), value) => self.links.set(number, slot, value),
             (Variable::Turtle(XCOR), Value::Number(x)) => {
@@ -383,7 +405,7 @@ impl World {
             (Variable::Turtle(HEADING), Value::Number(heading)) => self.face(slot, heading),
             (Variable::Turtle(BREED), Value::Number(breed)) => self.turtles.set_breed(slot, breed as u8),
             (Variable::Turtle(COLOR), Value::Number(color)) => {
-                self.turtles.set(COLOR, slot, COLORS.wrap(color).into())
+                self.turtles.set(COLOR, slot, color::wrap(color).into())
             }
             (Variable::Turtle(number), value) => self.turtles.set(number, slot, value),
         }
@@ -391,14 +413,14 @@ impl World {
 
     /// Stores admitted values in slots that are all different.
     pub fn scatter(&mut self, variable: Variable, slots: Selection, mut values: Column) {
-        let cycle = match variable {
-            Variable::Patch(PC) | Variable::Turtle(COLOR) | Variable::Link(LINK_COLOR) => Some(COLORS),
-            Variable::Turtle(HEADING) => Some(HEADINGS),
-            _ => None,
-        };
-        match (cycle, &mut values) {
-            (Some(cycle), Column::One(Value::Number(number))) => *number = cycle.wrap(*number),
-            (Some(cycle), Column::Numbers(numbers)) => cycle.wrap_all(numbers),
+        let is_color =
+            matches!(variable, Variable::Patch(PC) | Variable::Turtle(COLOR) | Variable::Link(LINK_COLOR));
+        let is_heading = variable == Variable::Turtle(HEADING);
+        match &mut values {
+            Column::One(Value::Number(number)) if is_color => *number = color::wrap(*number),
+            Column::One(Value::Number(number)) if is_heading => *number = HEADINGS.wrap(*number),
+            Column::Numbers(numbers) if is_color => color::wrap_all(numbers),
+            Column::Numbers(numbers) if is_heading => HEADINGS.wrap_all(numbers),
             _ => {}
         }
         let turtles = &mut self.turtles;

@@ -32,7 +32,7 @@ impl Document {
                     (Role::Procedure, words.collect::<Vec<_>>().join(" "))
                 }
                 DefinitionKind::Listed(family) => listed(family),
-                DefinitionKind::Shape(_) | DefinitionKind::Data { .. } => {
+                DefinitionKind::Shape { .. } | DefinitionKind::Data { .. } => {
                     (Role::Constant, normal_name(first_word()))
                 }
                 kind if kind.names_a_word() => (Role::Variable, normal_name(first_word())),

@@ -175,8 +175,16 @@ fn icon() -> Option<Icon> {
         left: -0.5,
         top: 0.5,
         patches: vec![[44, 104, 200]],
-        sprites: vec![Sprite { x: 0.03, y: 0.03, heading: 45.0, size: 0.75, color: [255; 3], shape: 0 }],
-        shapes: [Shape { name: String::new(), polygons: vec![dart], is_upright: false }].into(),
+        sprites: vec![Sprite {
+            x: 0.03,
+            y: 0.03,
+            heading: 45.0,
+            size: 0.75,
+            color: [255; 3],
+            opacity: 255,
+            shape: 0,
+        }],
+        shapes: [Shape::plain("", vec![dart], false)].into(),
         ..Scene::default()
     };
     let pixels =

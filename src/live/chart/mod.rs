@@ -4,6 +4,7 @@
 
 mod colors;
 pub(crate) mod histogram;
+mod plot;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -16,7 +17,6 @@ use crate::data::spelled_cell;
 use crate::scene::Rgb;
 use crate::simulation::{Samples, Series};
 use crate::value::Value;
-use crate::world::plot::Plot;
 
 const THINNED: &str = ". It has only the lowest and highest sample of each stretch; \
                        `starling run --csv` writes every step of a monitor";
@@ -93,23 +93,6 @@ impl Pen {
 }
 
 impl Chart {
-    /// StarLogo's own plot, once something is plotted.
-    pub(super) fn of_plot(plot: &Plot) -> Option<Chart> {
-        let pens: Vec<Pen> = (plot.pens.iter().filter(|pen| !pen.points.is_empty()))
-            .map(|pen| {
-                Pen::new(
-                    format!("pen {}", pen.number),
-                    Some(pen.color),
-                    Style::Line,
-                    pen.points.iter().copied(),
-                )
-            })
-            .collect();
-        let title = if plot.title.is_empty() { "plot" } else { &plot.title }.to_owned();
-        let [x, y] = [plot.x_range, plot.y_range].map(|range| Axis { range, ..Axis::default() });
-        (!pens.is_empty()).then(|| Chart { title, x, y, pens, ..Chart::default() })
-    }
-
     fn x_name(&self) -> &str {
         match self.x.label.as_str() {
             "" if self.step.is_some() => "step",

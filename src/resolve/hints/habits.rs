@@ -156,7 +156,7 @@ const HABITS: Table = &[
     (&["with"], "join it to the query: `count-turtles-with [test]`"),
     (
         &["of"],
-        "write `xcor-of WHO` for one turtle, `pc-of PATCH` for one patch, or `values-of-turtles [xcor]` for all",
+        "write `xcor-of WHO` or `value-of-turtle WHO [ … ]` for one turtle, `pc-of PATCH` for one patch, or `values-of-turtles [xcor]` for all",
     ),
     (&["other", "in-radius"], "write `count-turtles-within 3`, which leaves out the caller"),
     (&["in-cone"], "write `count-turtles-in-cone radius angle`"),
@@ -206,7 +206,11 @@ const HABITS: Table = &[
     (&["substring"], "write `sublist from to string`; places count from 1, and both ends are included"),
     (&["rnd:weighted-one-of", "rnd:weighted-one-of-list"], "write `pick-by [:x :list] [weight]`"),
     (&["standard-deviation", "variance"], "write `sdev-of-turtles [value]`; for a list, `sdev-of-list`"),
-    (&["label-color", "plabel-color"], "a `label` has its turtle's colour, and a `plabel` is white"),
+    (&["set-current-plot"], "write `setplot \"title\"`"),
+    (&["set-current-plot-pen", "create-temporary-plot-pen"], "write `pp \"name\"`"),
+    (&["plot-pen-reset"], "write `ppreset`"),
+    (&["set-plot-pen-mode"], "write `setppstyle \"bars\"`, or `\"lines\"` or `\"points\"`"),
+    (&["set-plot-pen-interval"], "write `setppstep`"),
     (&["set-histogram-num-bars"], "declare `histogram \"wealth\" 10 [values-of-turtles [wealth]]`"),
     (
         &["set-default-shape"],
@@ -239,7 +243,7 @@ const HABITS: Table = &[
     (&["pxcor", "pycor"], "a patch's coordinates are `xcor` and `ycor`"),
     (&["random-pxcor", "random-pycor"], "write `round random-xcor` or `round random-ycor`"),
     (&["setitem"], "lists are values, so write `set :list replace-item 1 :list VALUE`"),
-    (&["max-pxcor", "min-pxcor", "world-width"], "see `screen-half-width` and `screen-width`"),
+    (&["world-width"], "write `screen-width`"),
     (&["max-pycor", "min-pycor", "world-height"], "see `screen-half-height` and `screen-height`"),
     (
         &["tick", "reset-ticks"],

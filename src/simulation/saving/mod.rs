@@ -23,11 +23,8 @@ use std::sync::{Arc, atomic::Ordering::Relaxed};
 fn numbered(mut schema: Schema, saved: &format::Program) -> Schema {
     let kind =
         |kind: &format::LinkKind| LinkDeclaration { name: kind.name.clone(), is_directed: kind.is_directed };
-    let shape = |shape: &format::Shape| Shape {
-        name: shape.name.clone(),
-        polygons: shape.polygons.clone(),
-        is_upright: false,
-    };
+    // The program declares its shapes again. Only one that a reload has dropped stays like this.
+    let shape = |shape: &format::Shape| Shape::plain(&shape.name, shape.polygons.clone(), false);
     schema.breeds.clone_from(&saved.breeds);
     schema.link_kinds = saved.link_kinds.iter().map(kind).collect();
     schema.shapes =
@@ -113,8 +110,10 @@ impl Simulation {
         };
         let schema = &self.compiled.schema;
         let declared = &schema.shapes[shapes::built_in().len()..schema.shapes.len() - shapes::LATER];
-        let shape =
-            |shape: &Shape| format::Shape { name: shape.name.clone(), polygons: shape.polygons.clone() };
+        let polygons = |shape: &Shape| {
+            shape.parts.iter().filter(|part| !part.is_line).map(|part| part.points.clone()).collect()
+        };
+        let shape = |shape: &Shape| format::Shape { name: shape.name.clone(), polygons: polygons(shape) };
         let kind = |kind: &LinkDeclaration| format::LinkKind {
             name: kind.name.clone(),
             is_directed: kind.is_directed,

@@ -275,7 +275,8 @@ impl World {
         let count = links.slots() - links.dead.len() - links.free.len();
         // A turtle's list for one kind and direction takes as much as four values, even while it is empty.
         let lists: usize = links.networks.iter().map(|network| 1 + usize::from(network.is_directed)).sum();
-        let cells = (count + 1) * links.columns.len() + 4 * lists * self.turtles.count(EVERY_BREED);
+        // The colour of labels is not counted, since it seldom takes any memory.
+        let cells = (count + 1) * (links.columns.len() - 1) + 4 * lists * self.turtles.count(EVERY_BREED);
         if count == LINKS {
             Err(Message::new(format!("there may be at most {} links", spelled(LINKS))))
         } else if cells > VARIABLE_CELLS {
