@@ -32,6 +32,8 @@ mod data;
 mod limits;
 #[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod live;
+#[cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+mod netlogo;
 #[cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
 mod render;
 #[cfg_attr(target_family = "wasm", allow(dead_code))]

@@ -150,6 +150,27 @@ pub const SWEEP_PLOT_SETTINGS: usize = 10_000;
 /// Lines in a sweep's plot, each with a pair of colour and marker of its own.
 pub const SWEEP_PLOT_LINES: u64 = 12;
 
+/// Widgets of a NetLogo model. The largest in its library has about a hundred.
+pub const NETLOGO_WIDGETS: usize = 1_000;
+
+/// Breeds of a NetLogo model. The translator keeps a set of them in 64 bits.
+pub const NETLOGO_BREEDS: usize = 60;
+
+/// Files that a NetLogo model includes.
+pub const NETLOGO_INCLUDES: usize = 100;
+
+/// Words and operators stacked up in one NetLogo expression. Its translation is deeper, and must stay within [`CHAIN`].
+pub const NETLOGO_DEPTH: usize = 100;
+
+/// Commands and reporters that the translator's passes go through in all: some seconds of work.
+pub const NETLOGO_WORK: usize = 5_000_000;
+
+/// Combinations of values in a BehaviorSpace experiment, which are all listed in the sweep's design.
+pub const NETLOGO_SETTINGS: usize = 1_000_000;
+
+/// Causes that keep a NetLogo model from being translated, and places of each, that are listed.
+pub const NETLOGO_ERRORS: usize = 100;
+
 /// Bytes shown of the message that a program gives to `error`: a paragraph.
 pub const MESSAGE_BYTES: usize = 1_000;
 

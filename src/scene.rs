@@ -32,6 +32,8 @@ pub struct Scene {
     pub sprites: Vec<Sprite>,
     pub marks: Vec<Mark>,
     pub shapes: Arc<[Shape]>,
+    /// Where the turtle stands that the program wants in the middle of the view.
+    pub followed: Option<[f64; 2]>,
 }
 
 /// A turtle as it is drawn.

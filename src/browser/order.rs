@@ -59,6 +59,10 @@ pub(super) enum Order {
         name: String,
         on: bool,
     },
+    Fill {
+        name: String,
+        text: String,
+    },
     Choose {
         name: String,
         choice: usize,

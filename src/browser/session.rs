@@ -114,6 +114,7 @@ impl Session {
             Order::Key { key } => Request::Key(key),
             Order::Slide { name, value } => Request::Set(name, value.into()),
             Order::Switch { name, on } => Request::Set(name, on.into()),
+            Order::Fill { name, text } => Request::Set(name, text.as_str().into()),
             Order::Choose { name, choice } => Request::Choose(name, choice),
             Order::Pause { on } => Request::Pause(on),
             Order::Step => Request::Step,

@@ -59,7 +59,11 @@ impl Camera {
         // A wrapped world is shown once, however it is rolled.
         let zoom = if scene.wraps.contains(&true) { self.zoom.max(1.0) } else { self.zoom };
         let side = |axis: usize| (world[axis] * fit * zoom.max(1.0 / zoom)).min(room[axis]).round().max(1.0);
-        let centre = subject.filter(|_| self.follows).or(self.centre).unwrap_or(View::middle(scene));
+        let centre = subject
+            .filter(|_| self.follows)
+            .or(scene.followed)
+            .or(self.centre)
+            .unwrap_or(View::middle(scene));
         View {
             centre: on_patches(scene, centre),
             scale: fit * zoom,

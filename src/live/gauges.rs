@@ -104,7 +104,8 @@ impl Gauges {
                 self.histograms.insert(label.clone(), Arc::new(ChartView::new(chart)));
             }
         }
-        self.plots = simulation.plots().iter().filter_map(Chart::of_plot).map(ChartView::new).map(Arc::new).collect();
+        self.plots =
+            simulation.plots().iter().filter_map(Chart::of_plot).map(ChartView::new).map(Arc::new).collect();
     }
 
     fn keep_up(&mut self, simulation: &Simulation) {
@@ -157,6 +158,12 @@ impl Gauges {
                 (name, Widget::Switch { is_on })
             }
             Control::Chooser { name, choices } => (name, Widget::chooser(simulation.setting(name), choices)),
+            Control::Input { name } => (
+                name,
+                Widget::Input {
+                    text: simulation.setting(name).map(|value| value.to_string()).unwrap_or_default(),
+                },
+            ),
             Control::Button { label, forever, .. } => {
                 (label, Widget::Button { is_forever: *forever, is_on: simulation.is_pressed(place) })
             }

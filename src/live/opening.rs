@@ -11,7 +11,7 @@ use crate::simulation::{Options, Simulation};
 use crate::syntax::Source;
 
 /// The endings of the files that open as a model.
-pub(crate) const MODEL_ENDINGS: [&str; 2] = ["logo", "starling"];
+pub(crate) const MODEL_ENDINGS: [&str; 4] = ["logo", "starling", "nlogox", "nlogo"];
 
 /// Tells a model from data. Notepad adds `.txt` to a name unless it is told not to.
 pub(crate) fn is_model(name: &str, bytes: &[u8]) -> bool {
@@ -71,7 +71,8 @@ pub(crate) struct Launch {
 impl Launch {
     /// Fails only if the fault is at no place in the sources.
     pub(crate) fn load(sources: &[Source], options: Options) -> Result<Launch, Error> {
-        Launch::of(Simulation::load(sources, options.clone()), sources, options)
+        let sources: Vec<Source> = sources.iter().cloned().map(Source::shown).collect();
+        Launch::of(Simulation::load(&sources, options.clone()), &sources, options)
     }
 
     fn load_leniently(sources: &[Source], options: Options) -> Result<Launch, Error> {

@@ -48,6 +48,9 @@ pub(crate) enum Widget {
         chosen: Option<usize>,
         choices: Vec<String>,
     },
+    Input {
+        text: String,
+    },
     Button {
         is_forever: bool,
         is_on: bool,

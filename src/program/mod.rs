@@ -147,9 +147,9 @@ pub enum Repetition {
     TurtlesForever,
 }
 
-/// An expression that is worked out without disturbing the run.
+/// An expression that is worked out without disturbing the run, and perhaps a value for when it fails.
 #[derive(Clone)]
-pub struct Probe(pub Arc<Expr>);
+pub struct Probe(pub Arc<Expr>, pub Option<Value>);
 
 /// An `always` declaration.
 #[derive(Clone)]
@@ -183,6 +183,10 @@ pub enum Control {
         name: String,
         choices: Vec<Value>,
     },
+    /// A box to type a number or a string in.
+    Input {
+        name: String,
+    },
     Button {
         label: String,
         forever: bool,
@@ -213,9 +217,10 @@ impl Control {
     /// The name of its global, if it has one.
     pub fn setting(&self) -> Option<&str> {
         match self {
-            Control::Slider { name, .. } | Control::Switch { name, .. } | Control::Chooser { name, .. } => {
-                Some(name)
-            }
+            Control::Slider { name, .. }
+            | Control::Switch { name, .. }
+            | Control::Chooser { name, .. }
+            | Control::Input { name } => Some(name),
             _ => None,
         }
     }

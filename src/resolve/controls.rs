@@ -86,10 +86,11 @@ impl Compiled {
                 let words: Vec<_> = sources.text(block.span).split_whitespace().collect();
                 Control::Key { key: name, code: words.join(" "), line: line(block, PLAIN_BUTTON) }
             }
-            Kind::Monitor(block) => Control::Monitor {
-                label: name,
-                probe: self.probe(block.block()?, block.span, sources, findings)?,
-            },
+            Kind::Input(_) => Control::Input { name },
+            Kind::Monitor(block, otherwise) => {
+                let Probe(value, _) = self.probe(block.block()?, block.span, sources, findings)?;
+                Control::Monitor { label: name, probe: Probe(value, otherwise.clone()) }
+            }
             Kind::Chart(block) => {
                 Control::Chart { series: self.series(block, sources, findings)?, label: name }
             }

@@ -214,7 +214,11 @@ impl Declared {
                 }
                 self.scope.link_kinds.insert(name.clone(), place as u8 + 1);
             }
-            Kind::Listed(_) | Kind::Slider { .. } | Kind::Switch { .. } | Kind::Chooser { .. } => {
+            Kind::Listed(_)
+            | Kind::Slider { .. }
+            | Kind::Switch { .. }
+            | Kind::Chooser { .. }
+            | Kind::Input(_) => {
                 self.claim(definition)?;
                 self.variables += 1;
                 if self.variables > VARIABLES {
@@ -247,7 +251,7 @@ impl Declared {
             Kind::Turns(turns) => self.scope.turns = Some(*turns),
             Kind::Button { .. }
             | Kind::Key(_)
-            | Kind::Monitor(_)
+            | Kind::Monitor(..)
             | Kind::Chart(_)
             | Kind::Always(_)
             | Kind::Histogram { .. } => {}
@@ -266,6 +270,7 @@ impl Declared {
         let (first, choices) = match kind {
             Kind::Slider { first, .. } => (Value::Number(*first), Vec::new()),
             Kind::Switch { first } => (Value::Bool(*first), Vec::new()),
+            Kind::Input(first) => (first.clone(), Vec::new()),
             Kind::Chooser { first, choices } => chooser(first, choices)?,
             _ => return Ok(()),
         };

@@ -96,7 +96,7 @@ impl Compiled {
             label: definition.name.clone(),
             span: definition.span,
             kind,
-            test: Probe(Arc::new(test)),
+            test: Probe(Arc::new(test), None),
             draws: effects.has(Effect::Draws),
             reads,
         })

@@ -107,7 +107,7 @@ impl Compiled {
     ) -> (Option<Probe>, Findings) {
         let mut findings = Findings::default();
         let mut probe = self.probe(tokens, span, sources, &mut findings);
-        if let Some(Probe(expr)) = &mut probe {
+        if let Some(Probe(expr, _)) = &mut probe {
             self.infer_outside_types(types::Code::Expression(Arc::make_mut(expr)), sources, &mut findings);
         }
         (probe, findings)
@@ -232,6 +232,6 @@ impl Compiled {
             );
         }
         findings.errors.append(&mut analysis.errors);
-        Some(Probe(Arc::new(expr)))
+        Some(Probe(Arc::new(expr), None))
     }
 }

@@ -42,13 +42,14 @@ fn namespace(kind: &Kind) -> &'static str {
         | Kind::Slider { .. }
         | Kind::Switch { .. }
         | Kind::Chooser { .. }
+        | Kind::Input(_)
         | Kind::Data { .. }
         | Kind::Shape { .. } => "name",
         Kind::World { .. } | Kind::WorldRanges(_) => "world",
         Kind::Turns(_) => "turns",
         Kind::Button { .. } => "button",
         Kind::Key(_) => "key",
-        Kind::Monitor(_) => "monitor",
+        Kind::Monitor(..) => "monitor",
         Kind::Always(_) => "always",
         Kind::Chart(_) => "chart",
         Kind::Histogram { .. } => "histogram",

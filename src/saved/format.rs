@@ -135,6 +135,9 @@ pub struct World {
     pub timer: f64,
     pub background: f64,
     pub is_displayed: bool,
+    /// The who number that `follow` was given.
+    #[serde(default)]
+    pub followed: Option<u64>,
     pub globals: Columns,
     pub streams: Streams,
     pub turtles: Turtles,

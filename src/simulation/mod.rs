@@ -241,7 +241,9 @@ impl Simulation {
     }
 
     pub(crate) fn read(&self, probe: &Probe) -> Result<Value, Error> {
-        walk::read(self.context(), &self.world, probe).map_err(|stop| failure(&self.sources, *stop))
+        let read =
+            walk::read(self.context(), &self.world, probe).map_err(|stop| failure(&self.sources, *stop));
+        read.or_else(|error| probe.1.clone().filter(|_| !error.is_halt()).ok_or(error))
     }
 
     /// The label and present value of each monitor, in the order declared.
@@ -314,7 +316,14 @@ impl Simulation {
     }
 
     pub(crate) fn warnings(&self) -> Vec<LocatedDiagnostic> {
-        self.review().warnings.iter().map(|warning| self.sources.diagnostic(warning, true)).collect()
+        // Advice on how to write Starling is of no use for code that was written in another language.
+        let is_own = |warning: &&Diagnostic| self.sources.get(warning.span.source).original().is_none();
+        self.review()
+            .warnings
+            .iter()
+            .filter(is_own)
+            .map(|warning| self.sources.diagnostic(warning, true))
+            .collect()
     }
 
     pub(crate) fn sources(&self) -> &SourceMap {

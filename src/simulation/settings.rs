@@ -1,6 +1,6 @@
 //! Reading and setting sliders, switches and choosers from outside.
 
-use super::Simulation;
+use super::{Control, Simulation};
 use crate::data::literal;
 use crate::diagnostic::Error;
 use crate::resolve::nearest;
@@ -40,9 +40,11 @@ fn choice(name: &str, choices: &[Value], value: &Value) -> Result<Value, Error> 
 }
 
 /// What a setting holds when it is given a value.
-fn admitted(name: &str, setting: &Setting, value: Value) -> Result<Value, Error> {
+fn admitted(control: &str, name: &str, setting: &Setting, value: Value) -> Result<Value, Error> {
     if !setting.choices.is_empty() {
         return choice(name, &setting.choices, &value);
+    } else if let Value::Text(_) = setting.first {
+        return Ok(value.to_string().as_str().into());
     }
     let value = plain(&value);
     let refusal = |rule: String| Error::plain(format!("{rule}, not {}", value.described()));
@@ -51,7 +53,7 @@ fn admitted(name: &str, setting: &Setting, value: Value) -> Result<Value, Error>
         (Value::Bool(_), _) => Err(refusal(format!("the switch `{name}` is true or false"))),
         (_, Value::Number(number)) if number.is_finite() => Ok(value),
         _ => {
-            let error = refusal(format!("the slider `{name}` needs a finite number"));
+            let error = refusal(format!("the {control} `{name}` needs a finite number"));
             let has_comma = matches!(&value, Value::Text(text) if text.contains(','));
             Err(if has_comma { error.with_hint("a fraction is written with a point") } else { error })
         }
@@ -62,7 +64,9 @@ impl Simulation {
     pub(super) fn set_control(&mut self, name: &str, value: Value) -> Result<(), Error> {
         let name = normal_name(name);
         let setting = self.compiled.schema.setting(&name).ok_or_else(|| self.no_setting(&name))?;
-        self.world.globals[setting.global] = admitted(&name, setting, value)?;
+        let is_typed = |control: &Control| matches!(control, Control::Input { name: own } if *own == name);
+        let control = if self.controls().iter().any(is_typed) { "input box" } else { "slider" };
+        self.world.globals[setting.global] = admitted(control, &name, setting, value)?;
         Ok(())
     }
 

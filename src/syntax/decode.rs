@@ -67,12 +67,6 @@ pub fn decode_program<'a>(
         );
     }
     let has_line = |start: &str| text.split(['\n', '\r']).any(|line| line.trim_start().starts_with(start));
-    if has_line("@#$#@#$#@") || has_line("<model version=\"NetLogo") {
-        return refuse(
-            "a NetLogo model",
-            "copy its code into a new file; `starling check` then shows how to spell it here",
-        );
-    }
     if has_line("`turtle`") || has_line("`observer`") {
         let hint = "copy its two panes into a new file, under the lines `turtle-procedures` and `observer-procedures`";
         return refuse("a StarLogo project", hint);

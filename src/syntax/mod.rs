@@ -13,7 +13,7 @@ pub use mending::{Mended, ends_inside_bracket, mend};
 pub use parse::{declarations, is_name, is_unfinished, normal_name, parse, parse_leniently};
 pub use pieces::{Piece, PieceKind, pieces};
 pub use source::Source;
-pub(crate) use source::{SourceMap, one_line};
+pub(crate) use source::{Original, SourceMap, one_line};
 
 use crate::diagnostic::Span;
 use crate::turns::Turns;
@@ -114,7 +114,9 @@ pub enum DefinitionKind {
         block: Token,
     },
     Key(Token),
-    Monitor(Token),
+    Input(Value),
+    /// With the value that it shows if its block fails.
+    Monitor(Token, Option<Value>),
     Chart(Token),
     Always(Token),
     Histogram {
@@ -142,6 +144,7 @@ impl DefinitionKind {
                 | Slider { .. }
                 | Switch { .. }
                 | Chooser { .. }
+                | Input(_)
                 | Shape { .. }
                 | Data { .. }
         )

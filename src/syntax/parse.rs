@@ -4,6 +4,7 @@ use super::grammar::{Grammar, Rule, span_of};
 use super::{Definition, DefinitionKind, Family, File, Pane, Token, TokenKind, brackets};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{FILE_BYTES, spelled};
+use crate::value::{Budget, Value};
 use crate::world::Edges;
 use pest::{Parser, iterators::Pair};
 use unicode_normalization::UnicodeNormalization;
@@ -91,6 +92,17 @@ pub fn declarations(source: u32, text: &str) -> Vec<Vec<Token>> {
 struct Reader {
     file: File,
     errors: Vec<Diagnostic>,
+}
+
+/// The value of a string or a number.
+fn constant(token: &Token) -> Value {
+    let value = match &token.kind {
+        TokenKind::Text(text) => text.as_str().into(),
+        _ => token.number().unwrap_or_default().into(),
+    };
+    // Simulations share it, so none of them should come to pay for it.
+    Budget::default().charge(&value);
+    value
 }
 
 fn unescape(quoted: &str) -> String {
@@ -256,7 +268,8 @@ impl Reader {
                 DefinitionKind::Data { file: file.clone(), gray: parts.len() > 3 }
             }
             Rule::key => DefinitionKind::Key(last),
-            Rule::monitor => DefinitionKind::Monitor(last),
+            Rule::input => DefinitionKind::Input(constant(&last)),
+            Rule::monitor => DefinitionKind::Monitor(parts[2].clone(), parts.get(4).map(constant)),
             Rule::always => DefinitionKind::Always(last),
             Rule::chart => DefinitionKind::Chart(last),
             _ => DefinitionKind::Shape { is_upright: has("upright"), parts: last },

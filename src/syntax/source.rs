@@ -1,10 +1,13 @@
 //! Program texts, and finding a span's line and column in them.
 
-use super::{Decoded, PieceKind, decode_program, normal_name, pieces};
+use super::{Decoded, PieceKind, normal_name, pieces};
 use crate::data::{self, Data};
 use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Location, Message, Span};
 use crate::limits::ERRORS;
 use std::sync::Arc;
+
+/// Follows a model's name where a line is that of its translation.
+const TRANSLATED: &str = " (translated)";
 
 /// The text of a program, with the name that errors will give for it, and the data that it declares.
 #[derive(Clone, Debug)]
@@ -20,6 +23,20 @@ struct Contents {
     /// The same for files that could not be read.
     lacks: Vec<(String, Message)>,
     is_migrated: bool,
+    lines_before: usize,
+    original: Option<Arc<Original>>,
+    /// Whether the user sees the translation, so that errors point into it and only mention the original.
+    is_translation_shown: bool,
+}
+
+/// The code in another language that a text was translated from. Errors name places there.
+#[derive(Debug)]
+pub struct Original {
+    pub sources: SourceMap,
+    /// In order, each byte of the text at which a stretch begins, and the place that this comes from, if any.
+    pub origins: Vec<(u32, Option<Span>)>,
+    /// Where the translation differs, each with its place.
+    pub notes: Vec<String>,
 }
 
 impl Source {
@@ -36,16 +53,42 @@ impl Source {
             data: Vec::new(),
             lacks: Vec::new(),
             is_migrated: false,
+            lines_before: 0,
+            original: None,
+            is_translation_shown: false,
         }))
     }
 
-    /// Takes the bytes of a file in UTF-8 or with a byte order mark. The encoding of any other is guessed.
-    ///
-    /// # Errors
-    ///
-    /// If the bytes are not text, or are a project file of another Logo.
-    pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
-        Ok(Source::new(name, &decode_program(name, bytes, None)?.text))
+    /// The same text as a part of its file that begins on a later line.
+    pub(crate) fn starting_on(mut self, line: usize) -> Source {
+        Arc::make_mut(&mut self.0).lines_before = line.saturating_sub(1);
+        self
+    }
+
+    pub(crate) fn translated_from(mut self, original: Original) -> Source {
+        Arc::make_mut(&mut self.0).original = Some(Arc::new(original));
+        self
+    }
+
+    /// A translation as a text to edit. Under its new name it is no file, so saving cannot reach the original.
+    pub(crate) fn shown(mut self) -> Source {
+        if self.original().is_some() && !self.0.is_translation_shown {
+            let contents = Arc::make_mut(&mut self.0);
+            contents.name += TRANSLATED;
+            contents.is_translation_shown = true;
+        }
+        self
+    }
+
+    /// The place in the original that a byte of a translation comes from.
+    fn origin_of(&self, byte: u32) -> Option<Location> {
+        let Original { sources, origins, .. } = self.original()?;
+        Some(sources.place(origins[..origins.partition_point(|origin| origin.0 <= byte)].last()?.1?))
+    }
+
+    /// What the text was translated from, if it was and has not been edited since.
+    pub(crate) fn original(&self) -> Option<&Original> {
+        self.0.original.as_deref()
     }
 
     /// Gives the declaration `data NAME "…"` in this text the bytes of a file. `file` is the name that errors
@@ -61,6 +104,8 @@ impl Source {
         let contents = Arc::make_mut(&mut source.0);
         contents.data = self.data().iter().filter(|(name, data)| keeps(name, data)).cloned().collect();
         contents.is_migrated = self.is_migrated() && contents.text == self.text();
+        contents.original = self.0.original.clone().filter(|_| contents.text == self.text());
+        contents.is_translation_shown = self.0.is_translation_shown;
         source
     }
 
@@ -209,11 +254,18 @@ impl SourceMap {
 
     pub fn place(&self, span: Span) -> Location {
         let source = self.get(span.source);
+        let mut file = source.name().to_owned();
+        if source.original().is_some() && !source.0.is_translation_shown {
+            match source.origin_of(span.start) {
+                Some(origin) => return origin,
+                None => file += TRANSLATED,
+            }
+        }
         let (line, start) = source.line_of(span.start);
         let line_text = source.text()[start..].lines().next().unwrap_or_default();
         let marked = span.start as usize - start..(span.end as usize - start).min(line_text.len());
         let column = line_text[..marked.start].chars().count() + 1;
-        Location { file: source.name().to_owned(), line, column, line_text: line_text.to_owned(), marked }
+        Location { file, line: source.0.lines_before + line, column, line_text: line_text.to_owned(), marked }
     }
 
     pub fn diagnostic(&self, error: &Diagnostic, is_warning: bool) -> LocatedDiagnostic {
@@ -221,11 +273,18 @@ impl SourceMap {
             Some(span) => format!("{text} at {}", self.place(*span)),
             None => text.clone(),
         };
+        let source = self.get(error.span.source);
+        let origin = source.origin_of(error.span.start).filter(|_| source.0.is_translation_shown);
         LocatedDiagnostic {
             is_warning,
             message: error.message.clone(),
             place: Some(self.place(error.span)),
-            notes: error.notes.iter().map(note).collect(),
+            notes: error
+                .notes
+                .iter()
+                .map(note)
+                .chain(origin.map(|origin| format!("this comes from {origin}")))
+                .collect(),
             hint: error.hint.clone(),
         }
     }

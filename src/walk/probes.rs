@@ -51,7 +51,7 @@ fn on_copy<T>(
 }
 
 /// Works out an expression of the observer's.
-pub fn read(context: Context, world: &World, Probe(expr): &Probe) -> Flow<Value> {
+pub fn read(context: Context, world: &World, Probe(expr, _): &Probe) -> Flow<Value> {
     let mut frame = Frame::observer(0);
     frame.streams = Some(vec![world.monitor_stream()]);
     let values = if expr.changes {
@@ -64,7 +64,7 @@ pub fn read(context: Context, world: &World, Probe(expr): &Probe) -> Flow<Value>
 
 /// The first agent for which the test of an `always` is false.
 pub fn first_to_fail(context: Context, world: &World, invariant: &Invariant) -> Flow<Option<Agent>> {
-    let Invariant { kind, test: Probe(test), draws, .. } = invariant;
+    let Invariant { kind, test: Probe(test, _), draws, .. } = invariant;
     let agents = world.agents_of(*kind);
     if agents.is_empty() {
         return Ok(None);

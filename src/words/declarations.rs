@@ -65,6 +65,11 @@ pub const DECLARATIONS: &[Declaration] = &[
         "Declares a global that the user picks from a menu: its first value, then the choices.",
     ),
     declaration(
+        "input",
+        "input rule \"B3/S23\"",
+        "Declares a global that the user types in a box. It holds a string or a number, as its first value does.",
+    ),
+    declaration(
         "button",
         "button \"go\" forever [fd 1]",
         "Declares a button. With `forever` its code runs again and again, and with `turtles` every turtle runs it.",
@@ -73,7 +78,7 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "monitor",
         "monitor \"turtles\" [count-turtles]",
-        "Declares a value that the window shows, and that recordings and sweeps have a column for.",
+        "Declares a value that the window shows, and that recordings and sweeps have a column for. With `or \"none\"` after the block, it shows that value whenever the block fails.",
     ),
     declaration(
         "chart",

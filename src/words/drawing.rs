@@ -1,9 +1,10 @@
-//! Marks that last until the next step, and stamps.
+//! Marks that last until the next step, stamps, and where the view looks.
 
 use super::code::alone;
 use super::*;
 use crate::limits::LABEL_BYTES;
 use crate::scene::{Figure, Mark};
+use crate::value::NOBODY;
 use crate::world::{color, drawing::narrow};
 
 const fn drawing(names: &'static [&'static str], inputs: &'static [Parameter], code: Code) -> Word {
@@ -48,6 +49,12 @@ pub const WORDS: &[Word] = &[
     drawing(&["draw-text"], &[any("value")], alone(|actor, inputs| mark(actor, Figure::Text(inputs[0].shortened(LABEL_BYTES)))))
         .help("Writes a value beside the agent, until the next step.")
         .example("create-and-do 3 [fd 10 draw-text who]", ""),
+    drawing(&["follow"], &[number("who")], alone(|actor, inputs| {
+        actor.world.followed = if actor.world.turtles.slot_of(n(&inputs[0])).is_some() { n(&inputs[0]) } else { NOBODY };
+        Ok(())
+    }))
+        .help("Has the window and the page keep a turtle in the middle of the view, until it dies or `follow nobody`.")
+        .example("crt 3 follow 2", ""),
     drawing(&["stamp-shape"], &[], alone(|Actor { world, agent, .. }, _| {
         let likeness = world.likeness(agent.slot);
         world.drawing.stamp(likeness);

@@ -50,7 +50,8 @@ fn set_step(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
 
 fn histogram(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
     let Value::List(items) = &inputs[0] else { unreachable!("the table has checked that this is a list") };
-    actor.world.plots.plot().histogram(items.iter().filter_map(|item| item.as_number()))
+    actor.world.plots.plot().histogram(items.iter().filter_map(|item| item.as_number()));
+    Ok(())
 }
 
 pub const WORDS: &[Word] = &[

@@ -43,7 +43,7 @@ pub use variables::Variable;
 use crate::diagnostic::Message;
 use crate::maths::PIECE;
 use crate::shortcuts::Shortcuts;
-use crate::value::{Budget, Column, Ids, Selection, Value};
+use crate::value::{Budget, Column, Ids, NOBODY, Selection, Value};
 use layer::Layer;
 use links::Links;
 use patches::Patches;
@@ -76,6 +76,8 @@ pub struct World {
     pub plots: plot::Plots,
     pub grabs: grabs::Grabs,
     pub displayed: bool,
+    /// The who number of the turtle that the view keeps in its middle, or `nobody`.
+    pub followed: f64,
     pub ticks: u64,
     pub timer_start: f64,
     /// Grows at every `ca`.
@@ -119,6 +121,7 @@ impl World {
             plots: Default::default(),
             grabs: Default::default(),
             displayed: true,
+            followed: NOBODY,
             ticks: 0,
             timer_start: 0.0,
             clearings: 0,
@@ -332,6 +335,7 @@ impl World {
 
     pub fn clear_turtles(&mut self) {
         self.restarts += 1;
+        self.followed = NOBODY;
         self.turtles.clear(self.turtle_source());
         self.links.clear(&self.schema.link_kinds, self.link_source());
         self.grabs = Default::default();

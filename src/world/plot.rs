@@ -2,9 +2,9 @@
 
 use super::color;
 use crate::diagnostic::Message;
-use crate::limits::{PLOT_PENS, PLOT_POINTS, PLOTS, spelled};
+use crate::limits::{PLOT_PENS, PLOT_POINTS, PLOTS};
 use crate::scene::Rgb;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 /// The range of an axis that has been given none, and has no points.
 const FIRST_RANGE: [f64; 2] = [0.0, 10.0];
@@ -142,28 +142,20 @@ impl Plot {
     }
 
     /// Has the pen show how many of some numbers fall in each of its steps along the range of x.
-    pub fn histogram(&mut self, numbers: impl Iterator<Item = f64>) -> Result<(), Message> {
+    pub fn histogram(&mut self, numbers: impl Iterator<Item = f64>) {
         self.pen().points.clear();
         let [low, high] = self.range(0);
         let pen = self.pen();
         // The slack keeps a number at the very start of a bar from being rounded into the one before.
         let bar_of = |number: f64| ((number - low) / pen.step + 1e-9).floor();
         let bars = ((high - low) / pen.step - 1e-9).ceil();
-        if bars > PLOT_POINTS as f64 {
-            return Err(Message::new(format!("a histogram may have at most {} bars", spelled(PLOT_POINTS)))
-                .hint("make them wider with `setppstep`"));
+        // Only a line has to come down to the bars that are empty.
+        let empty = if pen.style == Style::Bars { 0 } else { (bars as u64).min(PLOT_POINTS as u64) };
+        let mut counts: BTreeMap<u64, f64> = (0..empty).map(|bar| (bar, 0.0)).collect();
+        for bar in numbers.map(bar_of).filter(|bar| (0.0..bars).contains(bar)) {
+            *counts.entry(bar as u64).or_default() += 1.0;
         }
-        let mut counts = vec![0.0; bars as usize];
-        numbers
-            .map(bar_of)
-            .filter(|bar| (0.0..bars).contains(bar))
-            .for_each(|bar| counts[bar as usize] += 1.0);
-        for (bar, count) in counts.into_iter().enumerate() {
-            if count > 0.0 || pen.style != Style::Bars {
-                pen.add(Some(low + bar as f64 * pen.step), count);
-            }
-        }
-        Ok(())
+        counts.into_iter().for_each(|(bar, count)| pen.add(Some(low + bar as f64 * pen.step), count));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::limits::{PLOT_POINTS, WIDEST_PEN};
 use crate::maths::HEADINGS;
 use crate::saved::{Checked, Packer, Unpacker, ensure, format, numbers, pack_numbers, pack_words, words};
 use crate::scene::{self, Figure, Mark, Sprite, Stroke};
-use crate::value::{Column, Selection};
+use crate::value::{Column, NOBODY, Selection};
 
 /// Beyond this, who numbers and steps could not be told apart as numbers.
 const MOST_COUNTED: u64 = 1 << 53;
@@ -61,6 +61,7 @@ impl World {
             drawing,
             plots,
             displayed,
+            followed,
             ticks,
             timer_start,
             seed,
@@ -88,6 +89,7 @@ impl World {
             timer: now - timer_start,
             background: *background,
             is_displayed: *displayed,
+            followed: self.turtles.slot_of(*followed).map(|_| *followed as u64),
             globals: self.save_variables(Kind::Observer, Selection::one(0), packer)?.declared,
             streams: format::Streams {
                 seed: seed.bits(),
@@ -140,6 +142,7 @@ impl World {
         self.timer_start = now - saved.timer;
         self.background = color::wrap(saved.background);
         self.displayed = saved.is_displayed;
+        self.followed = saved.followed.map_or(NOBODY, |who| who as f64);
 
         self.restore_variables(Kind::Observer, 1, [&Default::default(), &saved.globals], unpacker)?;
         self.restore_turtles(&saved.turtles, unpacker)?;

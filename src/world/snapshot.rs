@@ -58,6 +58,7 @@ impl World {
             sprites: shown.all().iter().map(|slot| sprite(self.likeness(slot))).collect(),
             marks: self.labels(shown.all(), links.all()).chain(self.drawing.marks.iter().cloned()).collect(),
             shapes: self.schema.shapes.clone(),
+            followed: self.turtles.slot_of(self.followed).map(|slot| self.turtles.point(slot)),
         }
     }
 

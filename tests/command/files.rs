@@ -102,12 +102,11 @@ fn pasted_and_typed_forms_read_as_plain_ones() {
 #[test]
 fn other_files_are_named_as_what_they_are() {
     let folder = tempfile::tempdir().unwrap();
-    let files: [(&[u8], &str); 6] = [
+    let files: [(&[u8], &str); 5] = [
         (b"\x1b[32mprint count-turtles\x1b[0m ; pasted from a terminal", "colour code"),
         (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0", "a binary file"),
         (b"\x89PNG\r\n\x1a\n", "a picture"),
         (b"{\\rtf1\\ansi fd 1}", "a rich text document"),
-        (b"to go end\n@#$#@#$#@\nGRAPHICS-WINDOW\n", "a NetLogo model"),
         (b"Java StarLogo 2.0\n`turtle`\nto go end\n`observer`\n", "a StarLogo project"),
     ];
     let refused = |path: &std::path::Path, what: &str| {

@@ -11,6 +11,7 @@ mod films;
 mod folder;
 mod limits;
 mod lsp;
+mod netlogo;
 mod outputs;
 mod overwriting;
 mod recording;

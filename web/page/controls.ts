@@ -54,6 +54,11 @@ const makers: { [Kind in ControlView["kind"]]: (widget: Of<Kind>, place: number)
       },
     ];
   },
+  input(widget) {
+    const field = make("input", { type: "text", spellcheck: false, autocapitalize: "off" });
+    field.onchange = () => send({ kind: "fill", name: widget.label, text: field.value });
+    return [setting(widget, field), ({ text }) => fill(field, text)];
+  },
   button({ label, caption, isForever }) {
     const button = make(
       "button",

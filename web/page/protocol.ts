@@ -28,6 +28,7 @@ export type Order =
   | { kind: "key"; key: string }
   | { kind: "slide"; name: string; value: number }
   | { kind: "switch"; name: string; on: boolean }
+  | { kind: "fill"; name: string; text: string }
   | { kind: "choose"; name: string; choice: number }
   | { kind: "pause"; on: boolean }
   | { kind: "goTo"; moment: number }

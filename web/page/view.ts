@@ -16,7 +16,7 @@ range: [number, number, number],
 /**
  * Says so if the value is outside the range.
  */
-warning: string | null, } | { "kind": "switch", isOn: boolean, } | { "kind": "chooser", chosen: number | null, choices: Array<string>, } | { "kind": "button", isForever: boolean, isOn: boolean, } | { "kind": "key",
+warning: string | null, } | { "kind": "switch", isOn: boolean, } | { "kind": "chooser", chosen: number | null, choices: Array<string>, } | { "kind": "input", text: string, } | { "kind": "button", isForever: boolean, isOn: boolean, } | { "kind": "key",
 /**
  * The code that it runs.
  */

@@ -40,7 +40,7 @@ export function fresh(name: string, text: string): Work {
 export const stemOf = (file: string): string => file.replace(/(?<=.)\.\w+(\.txt)?$/, "");
 
 export function nameOf({ title, files }: Pick<Work, "title" | "files">): string {
-  return title || (files[0]?.name ?? "").replace(/^.*[/\\]|\.logo(\.txt)?$/gi, "");
+  return title || (files[0]?.name ?? "").replace(/^.*[/\\]|\.(logo(\.txt)?|nlogox? \(translated\))$/gi, "");
 }
 
 function checked(json: Partial<Work> & { version?: number }): Work {

@@ -3,6 +3,7 @@
 use super::CommandError;
 use crate::app::{console, files};
 use crate::simulation::{Options, Simulation};
+use crate::syntax::Source;
 use crate::turns::Turns;
 use std::path::PathBuf;
 
@@ -21,7 +22,17 @@ pub struct Args {
     turns: Option<Turns>,
 }
 
+/// Says where the translation of a NetLogo model differs from it.
+pub fn tell_notes(source: &Source) {
+    source
+        .original()
+        .iter()
+        .flat_map(|original| &original.notes)
+        .for_each(|note| console::tell(&format!("note: {note}")));
+}
+
 pub fn tell_warnings(simulation: &Simulation) {
+    (0..simulation.sources().next()).for_each(|source| tell_notes(simulation.sources().get(source)));
     for warning in simulation.warnings() {
         console::report(|color| format!("{}\n", warning.render(color)));
     }

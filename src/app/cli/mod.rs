@@ -17,6 +17,7 @@ mod run;
 mod saving;
 mod sweep;
 mod table;
+mod translate;
 mod upgrade;
 
 use crate::app::{console, files, lsp};
@@ -45,6 +46,8 @@ enum Command {
     Repl(repl::Args),
     /// Find a program's errors and warnings without running it
     Check(check::Args),
+    /// Write a NetLogo model as a Starling program. The other commands also take such a model as it is
+    Translate(translate::Args),
     /// Rewrite the files of a program for Starling 0.1, so that it keeps its run
     Upgrade(upgrade::Args),
     /// Run a program many times over crossed settings, into one CSV file
@@ -130,6 +133,7 @@ pub(super) fn status_of(words: Vec<OsString>) -> u8 {
         Command::Run(args) => run::run(*args),
         Command::Repl(args) => repl::run(args),
         Command::Check(args) => check::run(args),
+        Command::Translate(args) => translate::run(args),
         Command::Upgrade(args) => upgrade::run(args),
         Command::Sweep(args) => sweep::run(*args),
         Command::Merge(args) => merge::run(args),

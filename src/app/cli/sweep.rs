@@ -16,6 +16,7 @@ use crate::app::sweep::{
     self, Axis, Design, Experiment, Level, Measure, Plan, Shard, Start, Store, TURNS, counted, slurm,
 };
 use crate::limits::{SWEEP_RUNS, spelled};
+use crate::netlogo;
 use crate::simulation::Control;
 use crate::syntax::{normal_name, setting_value};
 use crate::upgrade::LANGUAGE;
@@ -36,10 +37,15 @@ pub(super) struct Args {
     /// Run the setting in each row of a table, whose columns have the names of sliders, switches and choosers
     #[arg(long, value_name = "FILE", help_heading = "Design")]
     design: Option<PathBuf>,
-    /// Runs of each setting, each with a seed of its own
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=SWEEP_RUNS))]
+    /// Run a NetLogo model's BehaviorSpace experiment. The options below replace those of the experiment
+    #[arg(long, value_name = "NAME", conflicts_with = "design", help_heading = "Design")]
+    experiment: Option<String>,
+    #[arg(skip)]
+    experiment_design: Option<netlogo::Design>,
+    /// Runs of each setting, each with a seed of its own [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=SWEEP_RUNS))]
     #[arg(help_heading = "Design")]
-    repeats: u64,
+    repeats: Option<u64>,
     /// Give the first, second, … repeat the same seed in every setting
     #[arg(long, help_heading = "Design")]
     same_seeds: bool,
@@ -78,7 +84,7 @@ pub(super) struct Args {
 
 pub(super) fn run(mut args: Args) -> Result<(), CommandError> {
     args.check()?;
-    let mut sources = args.model.sources_to_open()?;
+    let mut sources = args.sources()?;
     let data: Vec<_> = sources.iter().flat_map(files::declared_paths).chain(args.design.clone()).collect();
     args.report.check_paths(&args.model.files, &data)?;
     let folder = Store::folder_for(&args.report.out);
@@ -155,13 +161,29 @@ impl Args {
         if self.model.files.is_empty() {
             return Err(CommandError::usage("name a program to sweep, as in `starling sweep boid`"));
         }
-        if self.steps.is_none() && self.until.is_none() {
+        if self.steps.is_none() && self.until.is_none() && self.experiment.is_none() {
             return Err(CommandError::usage("a run needs an end: give --steps N, --until CODE or both"));
         }
         if self.shard.is_some() && self.model.seed.is_none() {
             return Err(CommandError::usage("--shard needs --seed, so that all shards make the same sweep"));
         }
         slurm::check_options(&self.sbatch).map_err(CommandError::usage)
+    }
+
+    /// The program's files. An experiment also gives the options that the command leaves out.
+    fn sources(&mut self) -> Result<Vec<Source>, CommandError> {
+        let Some(name) = &self.experiment else { return self.model.sources_to_open() };
+        let [model] = &self.model.files[..] else {
+            return Err(CommandError::usage("--experiment takes one NetLogo model, and no other file"));
+        };
+        self.model.data.adopt();
+        let netlogo::Translation { source, design } = files::translate(model, Some(name))?;
+        let design = self.experiment_design.insert(design.unwrap_or_default());
+        self.repeats = self.repeats.or(Some(design.repeats.min(SWEEP_RUNS)));
+        self.steps = self.steps.or(design.steps);
+        self.every = self.every.or(design.every);
+        self.until = self.until.take().or(design.until.clone());
+        Ok(vec![source])
     }
 
     fn check_varied_turns(&self, program: &Simulation) -> Result<(), CommandError> {
@@ -177,6 +199,12 @@ impl Args {
     }
 
     fn plan(&self, program: &Simulation) -> Result<Option<Plan>, Error> {
+        if let Some(design) = &self.experiment_design {
+            let given = self.vary.iter().map(|axis| axis.name.clone());
+            let given: Vec<String> =
+                given.chain(self.model.settings.iter().map(|(name, _)| normal_name(name))).collect();
+            return Plan::of_experiment(design, &given, program);
+        }
         let Some(path) = &self.design else { return Ok(None) };
         let plan = Plan::read(&files::read_data(path, &path.display().to_string())?, program)?;
         plan.notes(program).iter().for_each(|note| warn(note));
@@ -233,7 +261,7 @@ impl Args {
                 .collect(),
             plan: self.plan(&program)?,
             vary,
-            repeats: self.repeats,
+            repeats: self.repeats.unwrap_or(1),
             same_seeds: self.same_seeds,
             steps: self.steps,
             until: self.until.clone(),

@@ -73,6 +73,8 @@ pub fn run(args: Args) -> Result<(), CommandError> {
 }
 
 fn read(path: &Path) -> Result<File, Error> {
+    files::check_spares_netlogo(path)
+        .map_err(|error| error.with_hint("`starling translate` writes it as a Starling program"))?;
     Ok(File { is_old: path.is_file(), ..File::old(files::find_source(path)?) })
 }
 

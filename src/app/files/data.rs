@@ -90,19 +90,19 @@ fn read_given(path: &'static Path) -> Result<Data, Message> {
 }
 
 /// The folder of a program's file; or for code that was typed or piped, the current one.
-fn home(source: &Source) -> PathBuf {
-    let named = Path::new(source.name());
+pub(super) fn home(name: &str) -> PathBuf {
+    let named = Path::new(name);
     // An editor knows a file's place before the file is there.
     let unwritten = || (named.is_absolute() && !named.exists()).then(|| named.to_owned());
     let file = named.canonicalize().ok().filter(|file| file.is_file()).or_else(unwritten);
     file.and_then(|file| Some(file.parent()?.to_owned())).unwrap_or_else(|| ".".into())
 }
 
-/// Reads a file in a folder or below it, and no other, wherever its name or its links lead.
-fn read_within(folder: &Path, name: &str, file: &str) -> Result<Data, Message> {
+/// A file in a folder or below it, and no other, wherever its name or its links lead. `cure` ends the hint for one outside.
+pub(super) fn path_within(folder: &Path, file: &str, cure: &str) -> Result<PathBuf, Message> {
     let outside = || {
         Message::new(format!("{file} lies outside the program's folder"))
-            .hint(format!("put it in that folder or below it, or give it with `--data {name}=FILE`"))
+            .hint(format!("put it in that folder or below it{cure}"))
     };
     if !Path::new(file).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return Err(outside());
@@ -120,15 +120,17 @@ fn read_within(folder: &Path, name: &str, file: &str) -> Result<Data, Message> {
     } else if !path.is_file() {
         Err(Message::new(format!("{file} is no ordinary file")))
     } else {
-        read_data(&path, file)
+        Ok(path)
     }
 }
 
 /// The same source, with the files that it declares. One that cannot be read is an error only if its declaration
 /// is in force.
 pub fn with_data(source: Source) -> Source {
-    let folder = home(&source);
-    attach(source, |name, file| read_within(&folder, name, file))
+    let folder = home(source.name());
+    attach(source, |name, file| {
+        read_data(&path_within(&folder, file, &format!(", or give it with `--data {name}=FILE`"))?, file)
+    })
 }
 
 pub(super) fn bundled_with_data(model: &bundled::Model) -> Source {
@@ -165,5 +167,5 @@ pub fn declared_paths(source: &Source) -> Vec<PathBuf> {
 /// A bundled model's own data are in no file.
 fn declared_path(source: &Source, file: &str) -> Option<PathBuf> {
     let is_bundled = !Path::new(source.name()).is_file() && bundled::find(source.name()).is_some();
-    (!is_bundled).then(|| home(source).join(file))
+    (!is_bundled).then(|| home(source.name()).join(file))
 }

@@ -32,8 +32,11 @@ fn named(name: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 pub fn decode(name: &str, bytes: &[u8]) -> Result<Source, Error> {
-    let decoded = decode_program(name, bytes, NAMED.get().copied())?;
-    Ok(Source::new(name, &noted(name, decoded)))
+    Ok(Source::new(name, &program_text(name, bytes)?))
+}
+
+pub(super) fn program_text(name: &str, bytes: &[u8]) -> Result<String, Error> {
+    Ok(noted(name, decode_program(name, bytes, NAMED.get().copied())?))
 }
 
 pub(super) fn decoded(bytes: &[u8]) -> Decoded<'_> {

@@ -19,10 +19,12 @@ pub use cells::{csv_cell, csv_text};
 pub use data::{DataArgs, data_paths, declared_paths, given_data, read_data, with_data};
 pub use draft::{Draft, write_whole};
 pub use encoding::{EncodingArgs, decode};
-pub use outputs::{check_ending, check_output, check_spares_data, check_writable, stored_originals};
+pub use outputs::{
+    check_ending, check_output, check_spares_data, check_spares_netlogo, check_writable, stored_originals,
+};
 pub use paths::{is_same_file, is_standard_output};
 pub use privacy::Privacy;
-pub use programs::find_source;
+pub use programs::{find_source, translate};
 pub use rewriting::{encoded_like, text_of};
 pub use runs::{check_run_output, is_saved_run, model_bytes, read_run, write_run};
 pub use splicing::spliced;

@@ -4,6 +4,8 @@ use super::draft::Draft;
 use super::paths::{folder_of, is_device, is_same_file};
 use super::runs::is_saved_run;
 use crate::diagnostic::Error;
+use crate::limits::FILE_BYTES;
+use crate::netlogo;
 use crate::simulation::declared_data;
 use crate::syntax::Source;
 use std::path::{Path, PathBuf};
@@ -23,6 +25,21 @@ fn would_be_lost(path: &Path, what: &str) -> Result<(), Error> {
         .with_hint("give the output another name"))
 }
 
+/// Starling never writes to a NetLogo model, whatever its name.
+pub fn check_spares_netlogo(path: &Path) -> Result<(), Error> {
+    let is_small = |file: std::fs::Metadata| file.is_file() && file.len() <= FILE_BYTES as u64;
+    let holds_model =
+        || std::fs::read(path).is_ok_and(|bytes| netlogo::is_model(&super::encoding::decoded(&bytes).text));
+    if netlogo::is_model_name(&path.to_string_lossy())
+        || (path.metadata().is_ok_and(is_small) && holds_model())
+    {
+        let error =
+            Error::plain(format!("{} is a NetLogo file, and Starling does not write those", path.display()));
+        return Err(error.with_hint(format!("name it {}", path.with_extension("logo").display())));
+    }
+    Ok(())
+}
+
 /// Fails if a file is a saved run or one of `data`.
 pub fn check_spares_data(path: &Path, data: &[PathBuf]) -> Result<(), Error> {
     if path.is_file() && data.iter().any(|file| is_same_file(file, path)) {
@@ -39,7 +56,7 @@ pub fn check_output(path: &Path, programs: &[PathBuf], data: &[PathBuf]) -> Resu
     check_spares_data(path, data)?;
     if programs.iter().any(|program| program.exists() && is_same_file(program, path)) {
         return would_be_lost(path, "the program itself");
-    } else if path.is_file() && ending(path) == "logo" {
+    } else if path.is_file() && (ending(path) == "logo" || netlogo::is_model_name(&path.to_string_lossy())) {
         return would_be_lost(path, "a program");
     }
     check_writable(path)

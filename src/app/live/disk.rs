@@ -51,6 +51,7 @@ impl Files for Disk {
 
     fn save(&mut self, name: &str, text: &str, replaces: Option<&str>) -> Result<Saved, Error> {
         let path = Path::new(name);
+        files::check_spares_netlogo(path)?;
         let sources = self.watch.sources().cloned().chain([Source::new(name, text)]);
         files::check_spares_data(
             path,

@@ -1,12 +1,14 @@
 //! What `--design` names: a table with a setting in each row.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::axis::{Level, TURNS};
 use crate::data::{Data, Table, name_in};
 use crate::resolve::nearest;
 use crate::simulation::Control;
-use crate::{Error, Simulation, Value};
+use crate::{Error, Simulation, Value, netlogo};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -66,6 +68,34 @@ impl Plan {
             rows.push(levels.collect::<Result<_, _>>().map_err(|error| at(place, error))?);
         }
         Ok(Plan { columns, rows })
+    }
+
+    /// The settings of a BehaviorSpace experiment, without those that the command has `given` other values.
+    pub fn of_experiment(
+        design: &netlogo::Design,
+        given: &[String],
+        program: &Simulation,
+    ) -> Result<Option<Plan>, Error> {
+        let kept: Vec<(usize, &String)> =
+            design.names.iter().enumerate().filter(|(_, name)| !given.contains(name)).collect();
+        let (mut trial, mut rows, mut seen) = (program.clone(), Vec::new(), HashSet::new());
+        for row in &design.rows {
+            let level = |&(place, name): &(usize, &String)| {
+                Level::admitted(
+                    &mut trial,
+                    name,
+                    row[place].clone().or_else(|| program.setting(name)).unwrap_or(Value::ZERO),
+                )
+            };
+            let levels: Vec<Level> = kept.iter().map(level).collect::<Result<_, _>>()?;
+            // Rows that differed only in what is left out are now the same.
+            if kept.len() == design.names.len() || seen.insert(format!("{levels:?}")) {
+                rows.push(levels);
+            }
+        }
+        let columns =
+            kept.iter().map(|&(_, name)| PlanColumn { heading: name.clone(), sets: Some(name.clone()) });
+        Ok((!kept.is_empty()).then(|| Plan { columns: columns.collect(), rows }))
     }
 
     /// A word on each column that sets nothing, since its name may be misspelt.

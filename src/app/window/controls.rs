@@ -100,8 +100,10 @@ impl Controls {
     /// A caption stands under what the user sets, and in place of a key's code. Elsewhere it is a tooltip.
     fn show_captioned(&mut self, ui: &mut Ui, place: usize, control: &ControlView, live: &Live) {
         let ControlView { caption, widget, .. } = control;
-        let is_setting =
-            matches!(widget, Widget::Slider { .. } | Widget::Switch { .. } | Widget::Chooser { .. });
+        let is_setting = matches!(
+            widget,
+            Widget::Slider { .. } | Widget::Switch { .. } | Widget::Chooser { .. } | Widget::Input { .. }
+        );
         let shown = ui.push_id(place, |ui| {
             if is_setting {
                 ui.spacing_mut().item_spacing.y = 2.0;
@@ -157,6 +159,12 @@ impl Controls {
                     self.asked.insert(place, (number, (choice as f64).into()));
                 }
             }
+            Widget::Input { text } => {
+                let text = self.shown(place).map_or_else(|| text.clone(), Value::to_string);
+                if let Some(typed) = row(ui, label.into(), |ui| input_box(ui, text)) {
+                    self.set(place, label, typed.as_str().into(), live);
+                }
+            }
             Widget::Key { action } => {
                 let action = if caption.is_empty() { action } else { caption };
                 ui.horizontal(|ui| {
@@ -197,6 +205,17 @@ fn monitor(ui: &mut Ui, text: &str, detail: &str) {
             label.on_hover_text(detail);
         }
     });
+}
+
+/// Reports what was typed, once the box is left.
+fn input_box(ui: &mut Ui, shown: String) -> Option<String> {
+    let id = ui.id().with("typed");
+    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| shown.clone());
+    let field = ui.add(egui::TextEdit::singleline(&mut text).desired_width(ui.available_width() * 0.5));
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    }
+    (field.lost_focus() && text != shown).then_some(text)
 }
 
 /// Reports a choice that was clicked.

@@ -15,7 +15,9 @@ fn pieces(pen: &plot::Pen) -> Vec<(Rgb, Vec<[f64; 2]>)> {
         let earlier = before.replace(point);
         let Some(ink) = point.ink else { continue };
         let piece = match pen.style {
-            plot::Style::Lines => pieces.last_mut().filter(|_| earlier.is_some_and(|earlier| earlier.ink == point.ink)),
+            plot::Style::Lines => {
+                pieces.last_mut().filter(|_| earlier.is_some_and(|earlier| earlier.ink == point.ink))
+            }
             _ => pieces.iter_mut().rev().take(PIECES).find(|piece| piece.0 == ink),
         };
         match piece {
@@ -41,12 +43,19 @@ impl Chart {
             };
             // The latest piece stands for the pen in the legend.
             let pieces = pieces(pen);
-            let name = |place: usize| if place + 1 == pieces.len() { pen.name.clone() } else { String::new() };
-            let shown = |(place, (ink, points)): (usize, &(Rgb, Vec<_>))| Pen::new(name(place), Some(*ink), style, points.iter().copied());
+            let name =
+                |place: usize| if place + 1 == pieces.len() { pen.name.clone() } else { String::new() };
+            let shown = |(place, (ink, points)): (usize, &(Rgb, Vec<_>))| {
+                Pen::new(name(place), Some(*ink), style, points.iter().copied())
+            };
             pens.extend(pieces.iter().enumerate().map(shown));
         }
         let title = if plot.title.is_empty() { "plot" } else { &plot.title }.to_owned();
-        let [x, y] = [0, 1].map(|axis| Axis { label: plot.labels[axis].clone(), range: plot.ranges[axis], ..Axis::default() });
+        let [x, y] = [0, 1].map(|axis| Axis {
+            label: plot.labels[axis].clone(),
+            range: plot.ranges[axis],
+            ..Axis::default()
+        });
         (!pens.is_empty() || !plot.title.is_empty()).then(|| Chart { title, x, y, pens, ..Chart::default() })
     }
 }
@@ -55,11 +64,15 @@ impl Chart {
 fn a_line_breaks_where_its_pen_was_up_and_where_its_colour_changes() {
     let mut plot = Plot::default();
     let pen = plot.pen();
-    for (y, is_down, gray) in [(1.0, true, 0), (2.0, true, 0), (3.0, false, 0), (4.0, true, 0), (5.0, true, 9)] {
+    for (y, is_down, gray) in
+        [(1.0, true, 0), (2.0, true, 0), (3.0, false, 0), (4.0, true, 0), (5.0, true, 9)]
+    {
         (pen.is_down, pen.color) = (is_down, [gray; 3]);
         pen.add(None, y);
     }
-    let heights: Vec<(u8, Vec<f64>)> =
-        pieces(pen).iter().map(|(ink, points)| (ink[0], points.iter().map(|point| point[1]).collect())).collect();
+    let heights: Vec<(u8, Vec<f64>)> = pieces(pen)
+        .iter()
+        .map(|(ink, points)| (ink[0], points.iter().map(|point| point[1]).collect()))
+        .collect();
     assert_eq!(heights, [(0, vec![1.0, 2.0]), (0, vec![3.0, 4.0]), (9, vec![4.0, 5.0])]);
 }

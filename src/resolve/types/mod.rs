@@ -242,7 +242,10 @@ impl Compiled {
                 Control::Button { line, .. } | Control::Key { line, .. } => lines.push(line),
                 Control::Monitor { probe, .. } | Control::Histogram { probe, .. } => probes.push(probe),
                 Control::Chart { series, .. } => probes.extend(series.iter_mut().map(|(_, probe)| probe)),
-                Control::Slider { .. } | Control::Switch { .. } | Control::Chooser { .. } => {}
+                Control::Slider { .. }
+                | Control::Switch { .. }
+                | Control::Chooser { .. }
+                | Control::Input { .. } => {}
             }
         }
         pieces.extend(lines.into_iter().map(|line| Code::Line(Arc::make_mut(&mut line.body))));
