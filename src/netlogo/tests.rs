@@ -116,6 +116,8 @@ fn anonymous_procedures_work_in_all_three_spellings() {
     ]);
     let adder = "to-report adder [n] report [x -> x + n] end";
     assert_eq!(printed(adder, "foreach (list adder 1 adder 10) [f -> print (runresult f 5)]"), "6 15");
+    let reading = r#"let a 2 foreach ["+" "-"] [sign -> print runresult (word "a " sign " 5")]"#;
+    assert_eq!(printed("", reading), "7 -3");
     let stopping = "globals [task] to try run task print 2 end";
     assert_eq!(printed(stopping, "set task [-> print 1 stop] try print 3"), "1 3");
 }
@@ -274,6 +276,16 @@ fn comments_and_blank_lines_keep_their_places() {
     let text = translated(&model(code, true)).unwrap().text().to_owned();
     assert!(text.contains("globals [\n  n  ; how many\n]\n\n; Begins.\nto setup  ; the observer's\n  if n = 0 [  ; at first\n"), "{text}");
     assert!(text.contains("]\n\n    ; then\n    set n 1  ; once\n  ]\nend\n"), "{text}");
+}
+
+#[test]
+fn a_comment_stays_with_the_command_that_it_is_about() {
+    let code = "to go\n  ifelse true\n  [ crt 1 ] ; one\n            ; more\n  [ crt 2 ] ; two\nend";
+    let text = translated(&model(code, true)).unwrap().text().to_owned();
+    let lines: Vec<_> = text.lines().skip_while(|line| *line != "to go").collect();
+    let place = |comment: &str| lines.iter().position(|line| line.ends_with(comment)).unwrap();
+    assert!(place("; one") < place("] [") && place("] [") < place("; two"), "{text}");
+    assert_eq!(lines[place("; more")].find(';'), lines[place("; more") - 1].find(';'), "{text}");
 }
 
 #[test]

@@ -191,7 +191,13 @@ impl Writer<'_> {
                 (value, _) => value,
             },
             ("count", [set]) => self.count(set),
-            ("any?", [set]) => self.count(set).infix(">", &Code::number(0.0)),
+            ("any?", [set]) => {
+                let count = self.count(set);
+                match count.text.strip_suffix(" - 1") {
+                    Some(with_caller) => Code::atom(with_caller, 0).infix(">", &Code::number(1.0)),
+                    None => count.infix(">", &Code::number(0.0)),
+                }
+            }
             ("all?", [set, test]) => {
                 let Some(set) = self.set_of(set, Some(test)) else {
                     return Some(Code::unknown().typed(TRUTH));

@@ -16,6 +16,9 @@ pub const ORIGIN_END: char = '\u{4}';
 /// Begins a line that belongs at the end of the one before.
 pub const BESIDE: char = '\u{6}';
 
+/// Begins a comment that goes on from the one at the end of the line before.
+pub const BELOW: char = '\u{7}';
+
 /// A block of commands that is at most so long may stand on one line.
 const SHORT_BLOCK: usize = 70;
 
@@ -230,6 +233,11 @@ impl Code {
     }
 
     pub fn not(&self) -> Code {
+        if self.binding == Binding::Not
+            && let Some(test) = self.text.strip_prefix("not ")
+        {
+            return Code::phrase(test, TRUTH);
+        }
         let test = if self.binding >= Binding::Call { self.text.clone() } else { self.closed() };
         Code { binding: Binding::Not, ..Code::atom(format!("not {test}"), TRUTH) }
     }

@@ -83,7 +83,14 @@ impl Writer<'_> {
                     &mut Span { end: command.span.start, ..command.span },
                     command.span.end,
                 ));
-                let comment = writer.comment_after(command.span);
+                let mut comment = writer.comment_after(command.span);
+                // In `[ fd 1 ] ; why`, on a line of its own, the comment is about the command and not about what follows.
+                if writer.between(command.span, block.span.end).trim_start_matches(' ') == "]"
+                    && (writer.begins_line(block.span)
+                        || writer.model.sources.text(block.span).contains('\n'))
+                {
+                    comment = writer.comment_after(block.span);
+                }
                 written.extend(Some(text + &comment).filter(|text| !text.is_empty()));
                 before = command.span;
             }

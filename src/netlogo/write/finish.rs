@@ -1,7 +1,7 @@
 //! From the writer's marked text to a program: the library's procedures, names that do not clash, indentation, lines
 //! of a readable length, and the map back to the NetLogo source.
 
-use super::code::{BESIDE, NAME_END, NAME_START, ORIGIN_END, ORIGIN_START};
+use super::code::{BELOW, BESIDE, NAME_END, NAME_START, ORIGIN_END, ORIGIN_START};
 use super::library;
 use crate::diagnostic::Span;
 use crate::netlogo::names::Names;
@@ -22,6 +22,7 @@ pub struct Finished {
     pub origins: Vec<(u32, Option<Span>)>,
     /// The author's names that had to change, each by the name that it would have had.
     pub renamed: BTreeMap<String, String>,
+    last_comment_column: usize,
 }
 
 /// A NetLogo name in the letters that Starling allows.
@@ -218,6 +219,10 @@ impl Finished {
             self.text.extend(std::iter::repeat_n(' ', margin));
             for piece in &line[..end.unwrap_or(line.len())] {
                 self.origins.extend(piece.origin.map(|span| (self.text.len() as u32, Some(span))));
+                if piece.text.starts_with(';') {
+                    self.last_comment_column =
+                        self.text.chars().rev().take_while(|&letter| letter != '\n').count();
+                }
                 self.text += &piece.text;
             }
             self.text.push('\n');
@@ -246,6 +251,10 @@ pub fn finish(written: &str, names: &Names) -> Finished {
     for line in text.lines().map(str::trim) {
         if line.is_empty() {
             wants_gap = !finished.text.is_empty() && !finished.text.ends_with("[\n");
+            continue;
+        }
+        if let Some(comment) = line.strip_prefix(BELOW) {
+            finished.text += &format!("{}{comment}\n", " ".repeat(finished.last_comment_column));
             continue;
         }
         let closes = line.chars().take_while(|&letter| letter == ']').count();

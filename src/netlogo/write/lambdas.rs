@@ -286,9 +286,8 @@ impl Writer<'_> {
     fn code_in(&self, text: &str, at: Span, reports: bool) -> Option<Node> {
         let mut tokens = tokenize(0, text).ok()?.tokens;
         place_at(&mut tokens, Span { end: at.start, ..at });
-        // Such code sees the procedure's inputs, but none of its other locals.
-        let inputs = self.pass.locals.iter().filter(|local| matches!(local.holder, Some(Holder::Input(..))));
-        let mut parser = Parser::new(self.names, inputs.map(|local| local.name.clone()).collect());
+        let locals = self.pass.locals.iter().map(|local| local.name.clone());
+        let mut parser = Parser::new(self.names, locals.collect());
         let node = match reports {
             true => parser.whole_reporter(&tokens, at).ok()?,
             false => Node::new(Span { end: at.start, ..at }, Kind::Commands, parser.commands(&tokens)),

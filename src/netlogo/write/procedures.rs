@@ -294,7 +294,7 @@ impl Writer<'_> {
         Code::call(&name, &pairs().map(|(_, value)| value.clone()).collect::<Vec<_>>(), value_type)
     }
 
-    fn between(&self, before: Span, start: u32) -> &str {
+    pub fn between(&self, before: Span, start: u32) -> &str {
         self.model.text(before.source).get(before.end as usize..start as usize).unwrap_or_default()
     }
 
@@ -326,15 +326,36 @@ impl Writer<'_> {
         written
     }
 
-    /// Takes the comment that follows some code on its line.
+    /// Takes the next comment after some code, if what lies between them passes a test.
+    fn next_comment(&mut self, code: Span, fits: impl Fn(&str) -> bool) -> Option<Span> {
+        let next = *self.pass.comments.range(Span { start: code.end, end: 0, ..code }..).next()?;
+        (next.source == code.source && fits(self.between(code, next.start)))
+            .then(|| self.pass.comments.take(&next))?
+    }
+
+    /// Takes the comment that follows some code on its line, with those that go on from it in the same column.
     pub fn comment_after(&mut self, code: Span) -> String {
-        let next = self.pass.comments.range(Span { start: code.end, end: 0, ..code }..).next().copied();
-        let is_beside = |next: &Span| {
-            next.source == code.source && self.between(code, next.start).trim_matches([' ', '\t']).is_empty()
+        let is_blank = |text: &str| text.trim_matches([' ', '\t']).is_empty();
+        let Some(mut comment) = self.next_comment(code, is_blank) else { return String::new() };
+        let column = self
+            .between(Span { end: 0, ..code }, comment.start)
+            .chars()
+            .rev()
+            .take_while(|&letter| letter != '\n')
+            .count();
+        let is_below = |between: &str| {
+            between.split_once('\n').is_some_and(|(_, margin)| margin.len() == column && is_blank(margin))
         };
-        let Some(comment) = next.filter(is_beside) else { return String::new() };
-        self.pass.comments.remove(&comment);
-        format!("  {}", self.comment(comment))
+        let mut written = format!("  {}", self.comment(comment));
+        while let Some(below) = self.next_comment(comment, is_below) {
+            written += &format!("\n{BELOW}{}", self.comment(below));
+            comment = below;
+        }
+        written
+    }
+
+    pub fn begins_line(&self, code: Span) -> bool {
+        self.between(Span { end: 0, ..code }, code.start).trim_end_matches([' ', '\t']).ends_with('\n')
     }
 }
 
