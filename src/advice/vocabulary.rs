@@ -230,7 +230,7 @@ impl Vocabulary {
                 .map(|place| format!("`{}{}` | those{}", place.spelling, inputs(place.inputs), place.help))
                 .collect(),
         );
-        for (area, words) in &AREAS {
+        for (area, words) in AREAS {
             let row = |word: &'static Word| {
                 let output = if word.example.1.is_empty() {
                     String::new()
