@@ -105,7 +105,7 @@ impl Compiled {
             | Kind::Turns(_)
             | Kind::Always(_)
             | Kind::Data { .. }
-            | Kind::WorldRanges(_)
+            | Kind::WorldRanges(..)
             | Kind::Shape { .. } => return None,
         })
     }

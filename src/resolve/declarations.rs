@@ -243,11 +243,14 @@ impl Declared {
                 // If its file fails, knowing the name still spares an error at each use of it.
                 self.scope.data.insert(name.clone(), List::of(&[]).map_err(|message| message.at(span))?);
             }
-            Kind::World { width, height, edges } => {
-                self.schema.topology =
-                    Topology::new(*width, *height, *edges).map_err(|message| message.at(span))?;
+            &Kind::World { width, height, edges, air } => {
+                let topology = Topology::new(width, height, edges).and_then(|flat| flat.with_height(air));
+                self.schema.topology = topology.map_err(|message| message.at(span))?;
             }
-            Kind::WorldRanges(ranges) => self.schema.topology = world(ranges)?,
+            Kind::WorldRanges(ranges, air) => {
+                self.schema.topology =
+                    world(ranges)?.with_height(*air).map_err(|message| message.at(span))?;
+            }
             Kind::Turns(turns) => self.scope.turns = Some(*turns),
             Kind::Button { .. }
             | Kind::Key(_)

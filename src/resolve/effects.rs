@@ -3,7 +3,7 @@
 use crate::diagnostic::Span;
 use crate::program::{Footprint, OpenLoops, Pauses};
 use crate::words::{Callers, Effect, OpenLoop, State};
-use crate::world::variables::{HEADING, PEN_DOWN, XCOR, YCOR};
+use crate::world::variables::{HEADING, PEN_DOWN, PITCH, XCOR, YCOR, ZCOR};
 use crate::world::{Kind, TurtleVariables, Variable};
 use std::collections::BTreeMap;
 
@@ -114,7 +114,9 @@ impl Effects {
                 // Pen lines lie in the order in which they were drawn.
                 Effect::ChangesOwn(Variable::Turtle(PEN_DOWN)) => return None,
                 // Many words read a member's place and heading without saying so.
-                Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR | HEADING)) if self.has(Effect::Queries) => {
+                Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR | ZCOR | HEADING | PITCH))
+                    if self.has(Effect::Queries) =>
+                {
                     return None;
                 }
                 Effect::ChangesOwn(variable)
@@ -134,7 +136,7 @@ impl Effects {
         let mut changed = Vec::new();
         for effect in self.0.keys().copied() {
             match effect {
-                Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR)) => return None,
+                Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR | ZCOR)) => return None,
                 Effect::ChangesOwn(variable) => changed.push(variable),
                 Effect::Reads(_) | Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::Loops => {
                 }

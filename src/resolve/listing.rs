@@ -45,7 +45,7 @@ fn namespace(kind: &Kind) -> &'static str {
         | Kind::Input(_)
         | Kind::Data { .. }
         | Kind::Shape { .. } => "name",
-        Kind::World { .. } | Kind::WorldRanges(_) => "world",
+        Kind::World { .. } | Kind::WorldRanges(..) => "world",
         Kind::Turns(_) => "turns",
         Kind::Button { .. } => "button",
         Kind::Key(_) => "key",

@@ -39,6 +39,7 @@ impl Simulation {
             self.variable_of(kind, name) == Some(variable(number))
                 && !matches!(variable(number), Variable::Turtle(WHO | ALIVE))
                 && !variable(number).is_label_color()
+                && variable(number).exists_in(&schema.topology)
         };
         names.iter().zip(0..).filter(is_wanted).map(|(name, _)| name.clone()).collect()
     }

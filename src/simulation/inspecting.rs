@@ -229,6 +229,7 @@ impl Simulation {
             let own = variable.as_run_by(subject.kind());
             self.compiled.variable(schema.name(variable)) == Some(variable)
                 && self.world.has(variable, slot)
+                && variable.exists_in(&self.world.topology)
                 && !(own.is_label_color() && self.world.number(own, slot).is_none())
         };
         Some(match subject {

@@ -93,9 +93,11 @@ pub enum DefinitionKind {
         width: f64,
         height: f64,
         edges: [Edges; 2],
+        /// The height of the air above the patches.
+        air: Option<f64>,
     },
-    /// `[least most edges]` for x, and for y.
-    WorldRanges([Token; 2]),
+    /// `[least most edges]` for x and for y, and the height of the air.
+    WorldRanges([Token; 2], Option<f64>),
     Turns(Turns),
     Slider {
         first: f64,

@@ -245,8 +245,11 @@ impl Reader {
         let number = |place: usize| parts[place].number().unwrap_or_default();
         let has = |word: &str| parts[2..].iter().any(|part| part.word() == Some(word));
         let last = parts[parts.len() - 1].clone();
+        let air = parts.get(3).and_then(Token::number);
         let kind = match rule {
-            Rule::world if last.block().is_some() => DefinitionKind::WorldRanges([parts[1].clone(), last]),
+            Rule::world if parts[1].block().is_some() => {
+                DefinitionKind::WorldRanges([parts[1].clone(), parts[2].clone()], air)
+            }
             Rule::world => {
                 let edges = match last.word() {
                     Some("walls") => [Edges::Walls; 2],
@@ -255,7 +258,7 @@ impl Reader {
                     Some("wrap-y") => [Edges::Walls, Edges::Wrap],
                     _ => [Edges::Wrap; 2],
                 };
-                DefinitionKind::World { width: number(1), height: number(2), edges }
+                DefinitionKind::World { width: number(1), height: number(2), edges, air }
             }
             Rule::slider => DefinitionKind::Slider { first: number(2), range: last },
             Rule::switch => DefinitionKind::Switch { first: has("true") },

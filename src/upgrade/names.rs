@@ -5,7 +5,10 @@ use crate::diagnostic::{Edit, Span};
 use crate::resolve::{Meaning, Scope};
 use crate::syntax::{self, PieceKind, Token, TokenKind, normal_name};
 use crate::words::families::{SHORT_SETTERS, Suffix};
-use crate::world::{Variable, variables::TURTLE_VARIABLES};
+use crate::world::{
+    Variable,
+    variables::{TURTLE_VARIABLES, ZCOR},
+};
 use std::collections::HashSet;
 
 const NOTHING: &str = "ignore 0 ";
@@ -41,8 +44,9 @@ fn short_setters(source: u32, text: &str, scope: &Scope) -> Vec<Change> {
     let words = syntax::pieces(text).into_iter().filter(|piece| piece.kind == PieceKind::Word);
     let spelled_out = words.filter_map(|piece| {
         let word = normal_name(&text[piece.range.clone()]);
-        let (short, variable) =
-            SHORT_SETTERS.into_iter().find(|(short, _)| word == format!("set{short}-of"))?;
+        let (short, variable) = SHORT_SETTERS
+            .into_iter()
+            .find(|&(short, long)| long != ZCOR && word == format!("set{short}-of"))?;
         let Meaning::Variable { variable: Variable::Patch(_), suffix: Suffix::Of, .. } =
             scope.meaning(&word, false)?
         else {

@@ -89,14 +89,20 @@ impl Suffix {
 }
 
 /// What may follow `set` in place of a built-in variable's whole name.
-pub const SHORT_SETTERS: [(&str, u16); 4] = [("x", XCOR), ("y", YCOR), ("h", HEADING), ("c", COLOR)];
+pub const SHORT_SETTERS: [(&str, u16); 5] =
+    [("x", XCOR), ("y", YCOR), ("z", ZCOR), ("h", HEADING), ("c", COLOR)];
 
 /// What each built-in variable is, and a value for its example. In the order of the turtles' variables, then the patches'.
-pub const VARIABLE_HELP: [(&str, &str); 17] = [
+pub const VARIABLE_HELP: [(&str, &str); 19] = [
     ("The number that names a turtle. They count from 0, and none is used twice until `ca` or `ct`.", "0"),
     ("How far a turtle or patch is to the right of the origin.", "3"),
     ("How far a turtle or patch is above the origin.", "3"),
+    ("How high a turtle flies, from 0 to the height of the world's air. In a flat world it stays 0.", "0"),
     ("The way a turtle faces: 0 is up and 90 is right. It is always at least 0 and below 360.", "90"),
+    (
+        "How steeply a turtle climbs, from -90 (straight down) to 90 (straight up). In a flat world it stays 0.",
+        "0",
+    ),
     ("A turtle's or link's colour. Colours wrap at 140, and each band of ten runs from dark to light.", "15"),
     ("A turtle's breed: a name declared in `breeds`, which stands for a number from 1, or 0 for none.", "0"),
     (

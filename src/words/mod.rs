@@ -7,6 +7,7 @@
 // Only a closure can be marked for inlining into vector code where it is passed.
 #![allow(clippy::redundant_closure)]
 
+mod air;
 mod applying;
 pub mod blocks;
 mod chance;
@@ -61,6 +62,7 @@ pub static AREAS: &[(&str, &[Word])] = &[
     ("Links", links::WORDS),
     ("The observer", observer::WORDS),
     ("Space", space::WORDS),
+    ("The air", air::WORDS),
     ("Colours", colors::WORDS),
     ("Operators", operators::WORDS),
     ("Maths", maths::WORDS),
@@ -425,6 +427,7 @@ pub const READS_Y: Effect = Effect::Reads(turtle_state(variables::YCOR));
 pub const READS_HEADING: Effect = Effect::Reads(turtle_state(variables::HEADING));
 pub const MOVES_X: Effect = Effect::ChangesOwn(Variable::Turtle(variables::XCOR));
 pub const MOVES_Y: Effect = Effect::ChangesOwn(Variable::Turtle(variables::YCOR));
+pub const MOVES_Z: Effect = Effect::ChangesOwn(Variable::Turtle(variables::ZCOR));
 pub const WRITES_OUTPUT: Effect = Effect::ChangesShared(State::Output);
 const ACTS_OUTSIDE: &[Effect] = &[Effect::ChangesShared(State::Other)];
 

@@ -4,7 +4,7 @@ use super::code::{Outcome, alone, personal, pure};
 use super::*;
 use crate::limits::LIST_ITEMS;
 use crate::value::List;
-use crate::world::variables::{HEADING, PEN_DOWN, XCOR, YCOR};
+use crate::world::variables::{HEADING, PEN_DOWN, PITCH, XCOR, YCOR, ZCOR};
 use crate::world::{EVERY_BREED, Point, World, ahead};
 
 /// The most degrees in one straight piece of an arc.
@@ -13,7 +13,9 @@ const ARC_STEP: f64 = 3.0;
 const MOVES_OTHERS: &[Effect] = &[
     Effect::ChangesShared(turtle_state(XCOR)),
     Effect::ChangesShared(turtle_state(YCOR)),
+    Effect::ChangesShared(turtle_state(ZCOR)),
     Effect::ChangesShared(turtle_state(HEADING)),
+    Effect::ChangesShared(turtle_state(PITCH)),
     WRITES_OUTPUT,
 ];
 
@@ -49,8 +51,9 @@ fn clear_screen(Actor { world, agent, .. }: &mut Actor, _: &[Value]) -> Result<(
         Kind::Patch | Kind::Link => Vec::new(),
     };
     for slot in slots {
-        world.place(slot, [0.0; 2]);
+        world.place_in_air(slot, [0.0; 3]);
         world.face(slot, 0.0);
+        world.set_pitch(slot, 0.0);
     }
     world.drawing = Default::default();
     Ok(())

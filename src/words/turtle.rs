@@ -6,9 +6,9 @@ use super::*;
 use crate::maths::{self, sin_cos};
 use crate::value::{Column, Numbers, Selection};
 use crate::world::variables::{HEADING, PC, PEN_DOWN, SHOWN};
-use crate::world::{Agent, Point, World, ahead};
+use crate::world::{Agent, Point, World};
 
-const MOVES: &[Effect] = &[MOVES_X, MOVES_Y];
+const MOVES: &[Effect] = &[MOVES_X, MOVES_Y, MOVES_Z];
 const TURNS: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(HEADING))];
 const PEN: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(PEN_DOWN))];
 const SHOWING: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(SHOWN))];
@@ -73,6 +73,14 @@ pub fn place_all(world: &mut World, _: Kind, slots: Selection, inputs: &[Numbers
     world.place_all(slots, xs, ys);
 }
 
+fn all_home(world: &mut World, kind: Kind, slots: Selection, _: &[Numbers]) {
+    if world.topology.has_air() {
+        slots.iter().for_each(|slot| world.place_in_air(slot, [0.0; 3]));
+    } else {
+        place_all(world, kind, slots, &[Numbers::Same(0.0); 2]);
+    }
+}
+
 fn turn_to(world: &mut World, agent: Agent, &[goal, most, ..]: &[f64; 4]) {
     let heading = world.heading(agent);
     let most = most.max(0.0);
@@ -81,9 +89,10 @@ fn turn_to(world: &mut World, agent: Agent, &[goal, most, ..]: &[f64; 4]) {
 }
 
 fn leap(Actor { world, agent, .. }: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
-    let direction = world.turtles.direction(agent.slot);
-    let distance = world.topology.free_distance(world.point(*agent), direction, n(&inputs[0]));
-    let landing = world.topology.confine(ahead(world.point(*agent), world.heading(*agent), distance));
+    let [x, y, _] = world.direction(agent.slot);
+    let distance = world.topology.free_distance(world.point(*agent), [x, y], n(&inputs[0]));
+    let from = world.point(*agent);
+    let landing = world.topology.confine([from[0] + distance * x, from[1] + distance * y]);
     if world.topology.patch_at(landing).is_none_or(|patch| world.is_free_for(agent.slot, patch)) {
         world.forward(agent.slot, distance);
     }
@@ -123,7 +132,7 @@ pub const WORDS: &[Word] = &[
         .help("Moves forward by 1.")
         .example("crt 1\nask-turtles [step print ycor]", "1"),
     turtle(&["leap"], &[number("distance")], alone(leap))
-        .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
+        .effects(&[MOVES_X, MOVES_Y, MOVES_Z, Effect::ChangesShared(State::Other)])
         .help("Moves forward only if no other turtle is on the patch where it would land. Turtles leap one at a time.")
         .example("crt 2\nask-turtles [seth 0 leap 2]\nprint sort values-of-turtles [ycor]", "[0 2]"),
     turtle(&["rt", "right"], &[number("degrees")], turning!(1.0))
@@ -139,15 +148,12 @@ pub const WORDS: &[Word] = &[
         .effects(TURNS)
         .help("Turns the shorter way toward a heading, but by no more than `most` degrees. A negative `most` counts as 0.")
         .example("crt 1\nask-turtles [turn-to 270 20 print heading turn-to 350 20 print heading]", "340\n350"),
-    turtle(&["home"], &[], together(
-        |world, agent, _| world.place(agent.slot, [0.0; 2]),
-        Some(|world, kind, slots, _| place_all(world, kind, slots, &[Numbers::Same(0.0); 2])),
-    ))
+    turtle(&["home"], &[], together(|world, agent, _| world.place_in_air(agent.slot, [0.0; 3]), Some(all_home)))
         .effects(MOVES)
         .help("Moves to the origin, keeping its heading.")
         .example("crt 1\nask-turtles [fd 3 home print ycor]", "0"),
     turtle(&["setxy"], &[number("x"), number("y")], together(place, Some(place_all)))
-    .effects(MOVES)
+    .effects(&[MOVES_X, MOVES_Y])
     .help("Moves to a point. A pen that is down draws the shortest way there.")
     .example("crt 1\nask-turtles [setxy 3 -8 print list xcor ycor]", "[3 -8]"),
     turtle(&["pd", "pendown"], &[], switching!(PEN_DOWN, true))

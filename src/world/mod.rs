@@ -3,6 +3,7 @@
 mod area;
 pub mod color;
 pub mod drawing;
+mod flight;
 mod grabs;
 pub mod index;
 pub mod layer;
@@ -36,7 +37,7 @@ pub use owners::Owners;
 pub use population::{Agent, Census, Kind, PerKind, Population};
 pub use random::Stream;
 pub use schema::{LinkDeclaration, Origin, Schema, Setting};
-pub use topology::{Axis, Edges, Point, Topology, square_limit};
+pub use topology::{Axis, Edges, Location, Point, Topology, square_limit};
 pub use turtles::{Breed, EVERY_BREED, TURNS_AHEAD, TurtleVariables, Turtles};
 pub use variables::Variable;
 

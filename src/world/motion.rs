@@ -26,7 +26,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn is_pen_down(&self, slot: u32) -> bool {
+    pub(super) fn is_pen_down(&self, slot: u32) -> bool {
         match &self.turtles.columns[usize::from(PEN_DOWN)] {
             Column::One(Value::Bool(down)) => *down,
             pens => {
@@ -71,7 +71,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, slot: u32, [x, y]: Point) {
+    pub(super) fn arrive(&mut self, slot: u32, [x, y]: Point) {
         self.turtles.xs[slot as usize] = x;
         self.turtles.ys[slot as usize] = y;
         self.turtles.moved_one(slot);
@@ -112,6 +112,9 @@ impl World {
 
     #[inline]
     pub fn forward(&mut self, slot: u32, distance: f64) {
+        if self.topology.has_air() {
+            return self.fly(slot, distance);
+        }
         let (from, direction) = (self.turtles.point(slot), self.turtles.direction(slot));
         let distance = if self.topology.has_box() {
             self.topology.free_distance(from, direction, distance)
@@ -126,7 +129,7 @@ impl World {
     }
 
     #[inline(never)]
-    fn trace(&mut self, slot: u32, way: Point, to: Point) {
+    pub(super) fn trace(&mut self, slot: u32, way: Point, to: Point) {
         let (from, pen) = (self.turtles.point(slot), self.pen_of(slot));
         if self.topology.wraps() {
             // A wall may have cut the way short.
@@ -156,6 +159,8 @@ impl World {
                 .iter()
                 .enumerate()
                 .for_each(|(row, slot)| self.forward(slot, sign * distances.get(row)));
+        } else if self.topology.has_air() {
+            return self.fly_all(slots, distances, sign);
         }
         let topology = self.topology;
         let turtles = &mut self.turtles;

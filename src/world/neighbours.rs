@@ -96,7 +96,7 @@ impl Blend {
     }
 
     fn keep_leaks(self, row: usize, old: &[f64], new: &mut [f64]) -> bool {
-        let Topology { x, y } = self.topology;
+        let Topology { x, y, .. } = self.topology;
         let beside = |place: usize, axis: Axis| {
             if axis.wraps() {
                 2

@@ -221,7 +221,10 @@ impl World {
 
     /// All that agents of a kind keep. The observer's are the globals.
     pub fn variables_of(&self, kind: Kind) -> impl DoubleEndedIterator<Item = Variable> + use<> {
-        self.schema.variables_of(kind).filter(|&variable| variable != Variable::Turtle(ALIVE))
+        let topology = self.topology;
+        self.schema
+            .variables_of(kind)
+            .filter(move |&variable| variable != Variable::Turtle(ALIVE) && variable.exists_in(&topology))
     }
 
     /// A declared one wins over a built-in one.
@@ -240,7 +243,7 @@ impl World {
 
     /// Does what `ct` and `cp` do, and gives the patches other ranges of x and y.
     pub fn rebound(&mut self, ranges: [[f64; 2]; 2]) -> Result<(), Message> {
-        let topology = Topology::between(ranges, self.topology.edges())?;
+        let topology = Topology::between(ranges, self.topology.edges())?.with_height(self.height())?;
         self.schema.has_room_for(topology)?;
         self.clear_turtles();
         self.clear_patches();

@@ -21,7 +21,8 @@ impl World {
         };
         let columns: usize = self.turtles.columns.iter().chain(&self.links.columns).map(Column::bytes).sum();
         let layers: usize = self.patches.layers.iter().map(layer).sum();
-        let turtles = self.turtles.slots() * (TURTLE + LINK_LISTS * self.schema.link_kinds.len());
+        let turtles = self.turtles.slots() * (TURTLE + LINK_LISTS * self.schema.link_kinds.len())
+            + 2 * size_of_val(&self.turtles.zs[..]);
         let rest =
             size_of_val(&self.patches.streams[..]) + size_of_val(&self.globals[..]) + self.drawing.bytes();
         columns + layers + turtles + self.links.slots() * LINK + self.plots.bytes() + rest

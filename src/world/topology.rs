@@ -6,7 +6,11 @@ use crate::maths::{Cycle, ROUNDER, round, whole_below};
 use crate::value::Selection;
 use std::ops::Range;
 
+/// A point on the ground.
 pub type Point = [f64; 2];
+
+/// A point in the air, or a way through it. In a flat world its z is 0.
+pub type Location = [f64; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edges {
@@ -58,6 +62,17 @@ impl Axis {
             first_bits,
             reciprocal,
             edges,
+        }
+    }
+
+    /// From the ground up to a height, which is 0 for a flat world. It has no patches.
+    fn upward(height: f64, edges: Edges) -> Axis {
+        Axis {
+            patches: 0,
+            low: 0.0,
+            length: height,
+            ends: [0.0, height],
+            ..Axis::new(0.0, height.max(1.0) as u32, edges)
         }
     }
 
@@ -164,6 +179,7 @@ impl Axis {
 pub struct Topology {
     pub x: Axis,
     pub y: Axis,
+    pub z: Axis,
 }
 
 impl Topology {
@@ -178,7 +194,48 @@ impl Topology {
         }
         let edges = edges.into();
         let centred = |side: f64, edges| Axis::new(0.0 - (side / 2.0).floor(), side as u32, edges);
-        Ok(Topology { x: centred(width, edges[0]), y: centred(height, edges[1]) })
+        Ok(Topology {
+            x: centred(width, edges[0]),
+            y: centred(height, edges[1]),
+            z: Axis::upward(0.0, Edges::Walls),
+        })
+    }
+
+    /// The same ground, with air of some height above it or with none.
+    pub fn with_height(self, height: Option<f64>) -> Result<Topology, Message> {
+        let Some(height) = height else { return Ok(Topology { z: Axis::upward(0.0, Edges::Walls), ..self }) };
+        if !(1.0..=PATCHES as f64).contains(&height) || height.fract() != 0.0 {
+            let message = format!("the height of the air is a whole number from 1 to {}", spelled(PATCHES));
+            return Err(Message::new(message).hint("for a flat world, leave the third number out"));
+        }
+        let edges = match self.edges() {
+            [Edges::Wrap, Edges::Wrap] => Edges::Wrap,
+            [Edges::Open, _] => Edges::Open,
+            _ => Edges::Walls,
+        };
+        Ok(Topology { z: Axis::upward(height, edges), ..self })
+    }
+
+    /// The height of the air, unless the world is flat.
+    #[inline(always)]
+    pub fn height(&self) -> Option<f64> {
+        self.has_air().then_some(self.z.length)
+    }
+
+    #[inline(always)]
+    pub fn has_air(&self) -> bool {
+        self.z.length > 0.0
+    }
+
+    /// The number of items in a vector of this world.
+    #[inline(always)]
+    pub fn dimensions(&self) -> usize {
+        2 + usize::from(self.has_air())
+    }
+
+    #[inline(always)]
+    pub fn axes(&self) -> [Axis; 3] {
+        [self.x, self.y, self.z]
     }
 
     /// A world whose patches run from the least to the greatest x, and the same for y.
@@ -193,7 +250,7 @@ impl Topology {
 
     fn starting_at(self, [x, y]: Point) -> Topology {
         let moved = |axis: Axis, first| Axis::new(first, axis.patches, axis.edges);
-        Topology { x: moved(self.x, x), y: moved(self.y, y) }
+        Topology { x: moved(self.x, x), y: moved(self.y, y), z: self.z }
     }
 
     /// The least and the greatest x of a patch, and the same for y.
@@ -203,7 +260,7 @@ impl Topology {
 
     /// The same kind of world in another size. An origin at a side stays there, and any other is in the middle.
     pub fn resized(&self, width: f64, height: f64) -> Result<Topology, Message> {
-        let centred = Topology::new(width, height, self.edges())?;
+        let centred = Topology { z: self.z, ..Topology::new(width, height, self.edges())? };
         let first = |old: Axis, new: Axis| match old.ends {
             // So small a world is centred too.
             _ if old.patches <= 2 => new.first_patch(),
@@ -224,7 +281,7 @@ impl Topology {
                 if axis.patches <= 2 { Edges::Walls } else { axis.edges },
             )
         });
-        Topology { x, y }
+        Topology { x, y, z: self.z }
     }
 
     pub fn edges(&self) -> [Edges; 2] {
@@ -280,6 +337,12 @@ impl Topology {
     #[inline(always)]
     pub fn offset(&self, from: Point, to: Point) -> Point {
         [self.x.offset(from[0], to[0]), self.y.offset(from[1], to[1])]
+    }
+
+    /// The same through the air.
+    #[inline(always)]
+    pub fn air_offset(&self, from: Location, to: Location) -> Location {
+        [self.x.offset(from[0], to[0]), self.y.offset(from[1], to[1]), self.z.offset(from[2], to[2])]
     }
 
     /// Whether something within `reach` of a wrapped point may lie across a wrapped edge.

@@ -2,7 +2,7 @@
 
 use super::color;
 use super::layer::{Layer, as_byte};
-use super::{Agent, Kind, NONE, World};
+use super::{Agent, Kind, NONE, Topology, World};
 use crate::diagnostic::Message;
 use crate::limits::{VARIABLE_CELLS, WIDEST_PEN, spelled};
 use crate::maths::{HEADINGS, fill_bytes_where, fill_where, owned};
@@ -20,15 +20,17 @@ pub enum Variable {
 pub const WHO: u16 = 0;
 pub const XCOR: u16 = 1;
 pub const YCOR: u16 = 2;
-pub const HEADING: u16 = 3;
-pub const COLOR: u16 = 4;
-pub const BREED: u16 = 5;
-pub const SHAPE: u16 = 6;
-pub const SIZE: u16 = 7;
-pub const SHOWN: u16 = 8;
-pub const PEN_DOWN: u16 = 9;
-pub const ALIVE: u16 = 10;
-pub const PEN_SIZE: u16 = 11;
+pub const ZCOR: u16 = 3;
+pub const HEADING: u16 = 4;
+pub const PITCH: u16 = 5;
+pub const COLOR: u16 = 6;
+pub const BREED: u16 = 7;
+pub const SHAPE: u16 = 8;
+pub const SIZE: u16 = 9;
+pub const SHOWN: u16 = 10;
+pub const PEN_DOWN: u16 = 11;
+pub const ALIVE: u16 = 12;
+pub const PEN_SIZE: u16 = 13;
 /// From here on, variables hold any value: `label`, `label-color`, and then those that a program declares.
 pub const DECLARED: u16 = PEN_SIZE + 1;
 pub const LABEL: u16 = DECLARED;
@@ -38,7 +40,9 @@ pub const TURTLE_VARIABLES: [&str; LABEL_COLOR as usize + 1] = [
     "who",
     "xcor",
     "ycor",
+    "zcor",
     "heading",
+    "pitch",
     "color",
     "breed",
     "shape",
@@ -105,7 +109,17 @@ impl Variable {
         matches!(self, Variable::Turtle(SHOWN | PEN_DOWN | ALIVE))
     }
 
-    /// Which coordinate it is, if it is one: x (0) or y (1).
+    /// Whether a turtle moves when it is set.
+    pub fn is_coordinate(self) -> bool {
+        matches!(self, Variable::Turtle(XCOR | YCOR | ZCOR))
+    }
+
+    /// A flat world holds `zcor` and `pitch` at 0, so its tables, inspector and saved runs leave them out.
+    pub fn exists_in(self, topology: &Topology) -> bool {
+        topology.has_air() || !matches!(self, Variable::Turtle(ZCOR | PITCH))
+    }
+
+    /// Which coordinate on the ground it is, if it is one: x (0) or y (1).
     #[inline]
     pub fn axis(self) -> Option<usize> {
         match self {
@@ -173,6 +187,8 @@ impl World {
             Variable::Turtle(XCOR) => turtles.xs[row].into(),
             Variable::Turtle(YCOR) => turtles.ys[row].into(),
             Variable::Turtle(HEADING) => turtles.headings[row].into(),
+            Variable::Turtle(ZCOR) => self.z(slot).into(),
+            Variable::Turtle(PITCH) => self.pitch(slot).into(),
             Variable::Turtle(BREED) => f64::from(turtles.breeds[row]).into(),
             Variable::Turtle(ALIVE) => turtles.is_alive(slot).into(),
             Variable::Turtle(number) => turtles.columns[usize::from(number)].get(row),
@@ -193,6 +209,8 @@ impl World {
             Variable::Turtle(XCOR) => Some(turtles.xs[row]),
             Variable::Turtle(YCOR) => Some(turtles.ys[row]),
             Variable::Turtle(HEADING) => Some(turtles.headings[row]),
+            Variable::Turtle(ZCOR) => Some(self.z(slot)),
+            Variable::Turtle(PITCH) => Some(self.pitch(slot)),
             Variable::Turtle(BREED) => Some(turtles.breeds[row].into()),
             Variable::Turtle(ALIVE) => None,
             Variable::Turtle(number) => turtles.columns[usize::from(number)].number(row),
@@ -253,6 +271,8 @@ impl World {
             Variable::Turtle(XCOR) => Some(Numbers::Each(&turtles.xs)),
             Variable::Turtle(YCOR) => Some(Numbers::Each(&turtles.ys)),
             Variable::Turtle(HEADING) => Some(Numbers::Each(&turtles.headings)),
+            Variable::Turtle(ZCOR) if self.topology.has_air() => Some(Numbers::Each(&turtles.zs)),
+            Variable::Turtle(PITCH) if self.topology.has_air() => Some(Numbers::Each(&turtles.pitches)),
             Variable::Turtle(BREED | ALIVE) => None,
             Variable::Turtle(number) => turtles.columns[usize::from(number)].numbers(),
         }
@@ -371,8 +391,7 @@ impl World {
 
     /// The first of `len` rows whose value a variable cannot hold.
     pub fn first_refused(&self, variable: Variable, values: &Column, len: usize) -> Option<(usize, Message)> {
-        let any_number =
-            matches!(variable, Variable::Patch(_) | Variable::Turtle(XCOR | YCOR | HEADING | COLOR));
+        let any_number = matches!(variable, Variable::Patch(_) | Variable::Turtle(XCOR..=COLOR));
         let len = match values {
             _ if !variable.is_built_in() => 0,
             Column::Numbers(_) if any_number => 0,
@@ -403,6 +422,8 @@ impl World {
                 self.place(slot, [self.turtles.xs[slot as usize], y])
             }
             (Variable::Turtle(HEADING), Value::Number(heading)) => self.face(slot, heading),
+            (Variable::Turtle(ZCOR), Value::Number(z)) => self.set_z(slot, z),
+            (Variable::Turtle(PITCH), Value::Number(pitch)) => self.set_pitch(slot, pitch),
             (Variable::Turtle(BREED), Value::Number(breed)) => self.turtles.set_breed(slot, breed as u8),
             (Variable::Turtle(COLOR), Value::Number(color)) => {
                 self.turtles.set(COLOR, slot, color::wrap(color).into())
@@ -443,6 +464,8 @@ impl World {
                 slots.scatter(&headings.spread(slots.len()), &mut turtles.headings);
                 turtles.turned(slots);
             }
+            (Variable::Turtle(ZCOR), Some(zs)) => self.set_all_z(slots, zs),
+            (Variable::Turtle(PITCH), Some(pitches)) => self.set_all_pitch(slots, pitches),
             (Variable::Turtle(BREED), Some(breeds)) => {
                 slots
                     .iter()

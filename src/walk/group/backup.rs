@@ -18,8 +18,7 @@ pub struct Backup<'a> {
 impl<'a> Backup<'a> {
     /// Whether one would hold all that the agents change. It holds no pen lines.
     pub fn is_whole(world: &World, footprint: &Footprint, slots: Selection) -> bool {
-        !(footprint.variables.iter().any(|variable| variable.axis().is_some())
-            && world.is_any_pen_down(slots))
+        !(footprint.variables.iter().any(|variable| variable.is_coordinate()) && world.is_any_pen_down(slots))
     }
 
     /// `patches` are those whose variables the agents may change.

@@ -12,7 +12,7 @@ use crate::value::Value;
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::{Place, Suffix};
 use crate::words::{Effect, Reporter, State};
-use crate::world::variables::{BREED, HEADING};
+use crate::world::variables::{BREED, HEADING, PITCH};
 use crate::world::{Kind, Variable, World};
 use std::any::Any;
 use std::sync::Arc;
@@ -88,8 +88,8 @@ impl Reads {
 
     fn variable(&mut self, variable: Variable) {
         self.variables.add(Variables::one(variable));
-        self.places |= variable.axis().is_some();
-        self.headings |= variable == Variable::Turtle(HEADING);
+        self.places |= variable.is_coordinate();
+        self.headings |= matches!(variable, Variable::Turtle(HEADING | PITCH));
     }
 
     fn look_around(&mut self) {

@@ -15,7 +15,7 @@ use crate::value::Value;
 use crate::walk::{Access, Machine, Write};
 use crate::words::Tag;
 use crate::words::families::Suffix;
-use crate::world::variables::{COLOR, DECLARED, HEADING, XCOR, YCOR};
+use crate::world::variables::{COLOR, DECLARED, HEADING, XCOR};
 use crate::world::{EVERY_BREED, Variable, World};
 use std::marker::PhantomData;
 
@@ -89,8 +89,7 @@ impl<A: Access> TestUser for SetTruth<A> {
 }
 
 fn takes_any_number(variable: Variable) -> bool {
-    !matches!(variable, Variable::Turtle(..DECLARED))
-        || matches!(variable, Variable::Turtle(XCOR | YCOR | HEADING | COLOR))
+    !matches!(variable, Variable::Turtle(..DECLARED)) || matches!(variable, Variable::Turtle(XCOR..=COLOR))
 }
 
 /// What is added to a variable to give a value, and with what sign.

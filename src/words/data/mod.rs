@@ -61,7 +61,10 @@ fn fillable(schema: &Schema, kind: Kind) -> Vec<Variable> {
         named_like(variable).place_among_named().is_some()
             && declared.iter().any(|names| names.iter().any(|name| name == schema.name(variable)))
     };
-    all.into_iter().rev().filter(|variable| !is_hidden(variable)).collect()
+    all.into_iter()
+        .rev()
+        .filter(|variable| !is_hidden(variable) && variable.exists_in(&schema.topology))
+        .collect()
 }
 
 /// The turtles' variable whose name and rules a link's built-in one has.

@@ -9,7 +9,7 @@ mod warming;
 pub use warming::{TURNS_AHEAD, TurtleVariables};
 
 use super::lookups::{Followed, Kept, Lookups};
-use super::{Census, NONE, Point, Population, Stream, Topology, color, variables::*};
+use super::{Census, Location, NONE, Point, Population, Stream, Topology, color, variables::*};
 use crate::diagnostic::Message;
 use crate::limits::{TURTLES, VARIABLE_CELLS, spelled};
 use crate::value::{Column, Ids, Selection, Value, indices_of_ones};
@@ -36,6 +36,9 @@ pub struct Turtles {
     pub xs: Vec<f64>,
     pub ys: Vec<f64>,
     pub headings: Vec<f64>,
+    /// These two are empty in a flat world.
+    pub zs: Vec<f64>,
+    pub pitches: Vec<f64>,
     pub(super) breeds: Vec<u8>,
     streams: Vec<Stream>,
     /// By variable, leaving unused the places of those that have fields above.
@@ -71,6 +74,8 @@ impl Turtles {
             xs: Vec::new(),
             ys: Vec::new(),
             headings: Vec::new(),
+            zs: Vec::new(),
+            pitches: Vec::new(),
             breeds: Vec::new(),
             streams: Vec::new(),
             columns: starts.iter().cloned().map(Column::One).collect(),
@@ -124,6 +129,12 @@ impl Turtles {
     #[inline(always)]
     pub fn point(&self, slot: u32) -> Point {
         [self.xs[slot as usize], self.ys[slot as usize]]
+    }
+
+    #[inline(always)]
+    pub fn location(&self, slot: u32) -> Location {
+        let [x, y] = self.point(slot);
+        [x, y, self.zs.get(slot as usize).copied().unwrap_or_default()]
     }
 
     /// The patch under a turtle, or [`NONE`].
@@ -308,6 +319,7 @@ impl Turtles {
             self.ys.push(y);
             self.headings.push(heading);
         }
+        self.fit_air_columns();
         self.breeds.resize(len + count, breed);
         for (variable, column) in (0..).zip(&mut self.columns) {
             let values = match variable {
@@ -328,6 +340,10 @@ impl Turtles {
         for numbers in [&mut self.xs, &mut self.ys, &mut self.headings] {
             numbers.push(numbers[parent]);
         }
+        if self.topology.has_air() {
+            self.zs.push(self.zs[parent]);
+            self.pitches.push(self.pitches[parent]);
+        }
         self.breeds.push(self.breeds[parent]);
         let stored =
             self.columns[usize::from(COLOR)..].iter_mut().filter(|column| !matches!(column, Column::One(_)));
@@ -337,7 +353,7 @@ impl Turtles {
 
     pub fn hatch(&mut self, parents: Selection) -> Ids {
         let len = self.slots();
-        for numbers in [&mut self.xs, &mut self.ys, &mut self.headings] {
+        for numbers in self.poses() {
             numbers.extend(parents.gather(numbers));
         }
         self.breeds.extend(parents.gather(&self.breeds));
@@ -347,6 +363,21 @@ impl Turtles {
         self.finish_births()
     }
 
+    /// The columns that tell where each turtle is and which way it faces.
+    fn poses(&mut self) -> impl Iterator<Item = &mut Vec<f64>> {
+        let count = if self.topology.has_air() { 5 } else { 3 };
+        [&mut self.xs, &mut self.ys, &mut self.headings, &mut self.zs, &mut self.pitches]
+            .into_iter()
+            .take(count)
+    }
+
+    /// Puts the turtles that have no height yet on the ground, or drops all heights if the world is flat.
+    fn fit_air_columns(&mut self) {
+        let len = if self.topology.has_air() { self.xs.len() } else { 0 };
+        self.zs.resize(len, 0.0);
+        self.pitches.resize(len, 0.0);
+    }
+
     /// Whether the dead are a fair share.
     pub fn has_many_dead(&self) -> bool {
         let share = if self.slots() <= FEW_SLOTS { 2 } else { 4 };
@@ -354,9 +385,8 @@ impl Turtles {
     }
 
     pub(super) fn keep_only(&mut self, living: Selection) {
-        for numbers in [&mut self.whos, &mut self.xs, &mut self.ys, &mut self.headings] {
-            living.retain(numbers);
-        }
+        self.poses().for_each(|numbers| living.retain(numbers));
+        living.retain(&mut self.whos);
         living.retain(&mut self.breeds);
         living.retain(&mut self.streams);
         self.columns.iter_mut().for_each(|column| column.retain(living));
@@ -392,6 +422,8 @@ impl Turtles {
         self.topology = topology;
         topology.x.confine_all(&mut self.xs);
         topology.y.confine_all(&mut self.ys);
+        self.fit_air_columns();
+        topology.z.confine_all(&mut self.zs);
         self.lookups.resize(breeds + 1, Lookups::default());
         self.forget_lookups();
     }

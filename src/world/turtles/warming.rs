@@ -45,7 +45,7 @@ impl Turtles {
         read(&self.streams, slots, |stream| stream.bits());
         read(&self.breeds, slots, |&breed| breed.into());
         // Many words read these without saying so.
-        for numbers in [&self.xs, &self.ys, &self.headings] {
+        for numbers in [&self.xs, &self.ys, &self.zs, &self.headings, &self.pitches] {
             read(numbers, slots, |number| number.to_bits());
         }
         for variable in variables.iter() {
