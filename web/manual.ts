@@ -1,7 +1,7 @@
 // Pages of docs/ as HTML for a narrow pane.
 
 import { readFileSync } from "node:fs";
-import { Marked, type Tokens } from "marked";
+import { Marked, type RendererObject, type Tokens } from "marked";
 
 const DOCS = new URL("../docs/", import.meta.url);
 
@@ -13,17 +13,23 @@ function escaped(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 }
 
-const markdown: Marked = new Marked({
+const renderer: RendererObject = {
+  code({ text, lang = "" }: Tokens.Code): string {
+    const classes = lang.split(" ").filter((word) => ["logo", "continued", "output"].includes(word));
+    return `<pre class="${classes.join(" ")}">${escaped(text)}\n</pre>`;
+  },
+  image: ({ href, text }: Tokens.Image): string => `<img src="${picture(href)}" alt="${escaped(text)}">`,
+  // The other pages are not here.
+  link({ tokens }: Tokens.Link): string {
+    return this.parser.parseInline(tokens);
+  },
+};
+
+const prose = new Marked({ renderer });
+
+const reference = new Marked({
   renderer: {
-    code({ text, lang = "" }: Tokens.Code): string {
-      const classes = lang.split(" ").filter((word) => ["logo", "continued", "output"].includes(word));
-      return `<pre class="${classes.join(" ")}">${escaped(text)}\n</pre>`;
-    },
-    image: ({ href, text }: Tokens.Image): string => `<img src="${picture(href)}" alt="${escaped(text)}">`,
-    // The other pages are not here.
-    link({ tokens }: Tokens.Link): string {
-      return this.parser.parseInline(tokens);
-    },
+    ...renderer,
     // Three columns do not fit, so each row stands by itself.
     table({ header, rows }: Tokens.Table): string {
       const cell = ({ tokens }: Tokens.TableCell, column: number): string => {
@@ -42,21 +48,32 @@ const markdown: Marked = new Marked({
 /** What the manual says between these comments needs a terminal. */
 const TERMINAL = /<!-- terminal -->.*?<!-- end -->/gs;
 
-/** Both begin with how to start in a terminal, so that gives way to an opening for the page. */
-function page(file: string, old: RegExp, opening: string): string {
-  const text = readFileSync(new URL(file, DOCS), "utf8").replace(old, opening).replace(TERMINAL, "");
-  return markdown.parse(text, { async: false });
+const read = (file: string): string => readFileSync(new URL(file, DOCS), "utf8");
+
+function html(text: string, markdown: Marked = prose): string {
+  return markdown.parse(text.replace(TERMINAL, ""), { async: false });
 }
 
-export const tutorial = page(
-  "tutorial.md",
-  /(?<=\n\n).*?(?=\n\n## )/s,
-  `This takes about half an hour. Press **Run** at a program, and then change its rules. **Apply** gives the running
-world your change, and ↺ also starts again from \`setup\`. **Add** puts a listing into your rules, and keeps your other changes.`,
+// The tutorial and the reference begin with how to start in a terminal, so each gets another opening here.
+
+export const tutorial = html(
+  read("tutorial.md").replace(
+    /(?<=\n\n).*?(?=\n\n## )/s,
+    `This takes about half an hour. Press **Run** on a program to open it, and then try changing it. **Apply** gives your
+change to the running world, and ↺ also starts again from \`setup\`. **Add** puts a listing into your program, and keeps your other changes.`,
+  ),
 );
 
-export const words = page(
-  "words.md",
-  /(?<=\n\n).*?(?=\n\n)/s,
-  "Each example is a whole program. Press it to see what it does. Your own model stays as it is.",
+export const words = html(
+  read("words.md").replace(
+    /(?<=\n\n).*?(?=\n\n)/s,
+    "Each example is a whole program. Press it to see what it does. Your own model stays as it is.",
+  ),
+  reference,
 );
+
+export const lesson = {
+  worksheet: html(read("lesson.md")),
+  answers: html(read("lesson-answers.md")),
+  model: read("lesson.md").match(/^```logo\n(.*?)^```$/ms)?.[1],
+};

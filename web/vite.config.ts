@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import sharp from "sharp";
 import { defineConfig, type Plugin } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
-import { tutorial, words } from "./manual.ts";
+import { lesson, tutorial, words } from "./manual.ts";
 
 const models = readdirSync("../programs").flatMap((file) => file.match(/^(.*)\.logo$/)?.[1] ?? []);
 const value = JSON.stringify;
@@ -23,7 +23,8 @@ const modules: Record<string, () => string | Promise<string>> = {
     `export default ${value(gzipSync(readFileSync(process.env.STARLING_WASM ?? "")).toString("base64url"))}`,
   "virtual:pictures": async () =>
     `export default ${value(Object.fromEntries(await Promise.all(models.map(thumbnail))))}`,
-  "virtual:manual": () => `export const tutorial = ${value(tutorial)}, words = ${value(words)}`,
+  "virtual:manual": () =>
+    `export const tutorial = ${value(tutorial)}, words = ${value(words)}, lesson = ${value(lesson)}`,
 };
 
 const virtual: Plugin = {

@@ -11,6 +11,7 @@ mod classics;
 mod economies;
 mod fish;
 mod flocks;
+mod lesson;
 mod library;
 mod murmuration;
 mod networks;

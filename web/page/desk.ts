@@ -161,8 +161,8 @@ export function mayLeave(): boolean {
 }
 
 /** The pane stays as it is, since the example was chosen there. */
-export async function openExample(name: string, program: string): Promise<void> {
-  const work = fresh(name, program);
+export async function openExample(name: string, program: string, seed?: string): Promise<void> {
+  const work = fresh(name, program, seed);
   history.pushState(null, "", `#model=${await encode(work)}`);
   open(work);
 }

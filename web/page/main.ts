@@ -12,6 +12,7 @@ import { isOpen, open, showStudio } from "./desk.ts";
 import { find, notify } from "./dom.ts";
 import { send } from "./engine.ts";
 import { blank, models, showKept } from "./gallery.ts";
+import { LESSON, lessonWork } from "./lesson.ts";
 import { fillManual } from "./manual.ts";
 import { showFirstPane, showPane } from "./panes.ts";
 import { decode, fresh, isSeed, keptWorks, store, stored, TooNew, type Work } from "./works.ts";
@@ -41,13 +42,17 @@ async function follow(): Promise<void> {
     send({ kind: "pause", on: false });
   } else if (kept) {
     open(kept, kept.id);
-    showPane(kept.files[0]?.name.startsWith("tutorial ") ? "tutorial" : "rules");
+    const name = kept.files[0]?.name ?? "";
+    showPane(name === LESSON ? "lesson" : name.startsWith("tutorial ") ? "tutorial" : "rules");
   } else if (code) {
     open(await decode(code));
     showFirstPane();
   } else if (model) {
     open(tuned(fresh(model.name, model.text), wish));
     showFirstPane();
+  } else if (wish.has("lesson")) {
+    open(lessonWork());
+    showPane("lesson");
   } else if (wish.has("new") || wish.has("tutorial")) {
     open(fresh("untitled", blank));
     showPane(wish.has("new") ? "rules" : "tutorial");

@@ -13,4 +13,5 @@ declare module "virtual:pictures" {
 declare module "virtual:manual" {
   export const tutorial: string;
   export const words: string;
+  export const lesson: { worksheet: string; answers: string; model: string };
 }

@@ -23,8 +23,9 @@ export function isSeed(seed: unknown): seed is string {
   return typeof seed === "string" && /^\d{1,20}$/.test(seed) && BigInt(seed) < 2n ** 64n;
 }
 
-export function fresh(name: string, text: string): Work {
-  const seed = String(Math.ceil(Math.random() * 99_999));
+const anySeed = (): string => String(Math.ceil(Math.random() * 99_999));
+
+export function fresh(name: string, text: string, seed: string = anySeed()): Work {
   return {
     language: LANGUAGE,
     title: "",

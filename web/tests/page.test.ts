@@ -346,7 +346,7 @@ visit(
     await passes(page, 5);
     await page.locator("#world").tap();
     await page.locator("#inspector").waitFor();
-    for (const pane of ["Controls", "Rules", "About", "Tutorial", "Words"]) {
+    for (const pane of ["Controls", "Rules", "About", "Tutorial", "Lesson", "Words"]) {
       await press(page, pane);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, pane);
       const tree = await page.locator("body").ariaSnapshot();
