@@ -203,3 +203,29 @@ visit(
   },
   { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true },
 );
+
+visit("the lesson gives the teacher's answers, and prints without them", "", async (page) => {
+  await page.getByRole("link", { name: "A lesson on flocks" }).click();
+  for (const name of ["avoid?", "copy?", "approach?"]) await page.getByRole("switch", { name }).click();
+  await page.getByLabel("Speed").fill("10");
+  await page.locator("#again").click();
+  const answers = await page.locator("#answers tr", { hasText: /^\s*D/ }).locator("td").allTextContents();
+  await shows(page, "#ticks", /^600$/);
+  for (const [place, label] of ["crowded", "lonely", "matching"].entries()) {
+    await shows(page, ".monitor", new RegExp(`^${label}${Number.parseInt(answers[5 + place] ?? "", 10)}$`));
+  }
+  await type(page, "why 1");
+  await shows(page, "#why-lines", /turtle 15.*2\.914.*if avoid\?/s);
+
+  await page.getByText("For the teacher", { exact: true }).click();
+  await page.emulateMedia({ media: "print" });
+  const printed = (): Promise<string> => page.locator("#studio").innerText();
+  assert.match(await printed(), /^Lesson: how do birds.*What did you find\?$/s);
+  await page.evaluate(() => {
+    window.print = () => {};
+    document.getElementById("print-answers")?.click();
+  });
+  assert.match(await printed(), /^Flocks: notes and answers/);
+  await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+  assert.match(await printed(), /^Lesson: how do birds/);
+});
