@@ -398,3 +398,13 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_map_over_several_lists_keeps_the_lists_that_it_was_given() {
+    let declarations = "globals [g] turtles-own [own] to-report spoil set g [0 0] report 0 end";
+    let setup = "set g [10 20] crt 2 [set own (list who who)] ask turtle 1 [
+        print (map [[a b] -> a + b] own g)
+        print (map [[a b] -> [a + b] of turtle 0] own g)
+        print (map [[a b] -> spoil + a + b] own g)]";
+    assert_eq!(printed_in(true, declarations, setup), "[11 21] [11 21] [11 21]");
+}

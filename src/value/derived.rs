@@ -16,6 +16,9 @@ const SCANS: usize = 32;
 /// The most results that are kept for one list.
 const RESULTS: usize = 16;
 
+/// The least and greatest coordinates of a world's patches, and whether it wraps, each for x and for y.
+pub type Grid = ([[f64; 2]; 2], [bool; 2]);
+
 #[derive(Default)]
 pub struct Derived {
     /// How many items searches have looked at.
@@ -23,6 +26,8 @@ pub struct Derived {
     /// The places of the items, in the order of their values. Of equal items the first comes first.
     sorted: OnceLock<Vec<u32>>,
     results: Mutex<Vec<(Value, Value)>>,
+    /// The slots of the patches that the items name, and the grid for which that holds.
+    patches: OnceLock<Box<(Grid, Vec<u32>)>>,
     /// The dictionary that a list of pairs in another order stands for.
     pub(super) dictionary: OnceLock<List>,
 }
@@ -50,6 +55,16 @@ impl List {
             |&place: &u32| self.get(place as usize).is_some_and(|item| order(item, value).is_lt());
         let place = *sorted.get(sorted.partition_point(is_before))? as usize;
         (self.get(place)? == value).then_some(place)
+    }
+
+    /// The slots that [`List::keep_patches`] was given, unless the world has changed its grid since.
+    pub(crate) fn kept_patches(&self, grid: Grid) -> Option<&[u32]> {
+        self.derived().patches.get().filter(|kept| kept.0 == grid).map(|kept| &kept.1[..])
+    }
+
+    /// Agents often store their neighbourhoods. Each item is a block of its own, so reading them all is slow.
+    pub(crate) fn keep_patches(&self, grid: Grid, slots: &[u32]) {
+        self.derived().patches.get_or_init(|| Box::new((grid, slots.to_vec())));
     }
 
     /// The column of a table that has some name. `make` works it out, unless it has been kept.

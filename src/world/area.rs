@@ -8,6 +8,9 @@ use super::{Agent, Breed, Kind, LinkKind, NONE, Point, World, square_limit};
 use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
 
+/// A list of fewer patches than this is as quick to read again as to remember.
+const FEWEST_KEPT: usize = 10;
+
 /// Those whom a query is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Set {
@@ -284,6 +287,24 @@ impl World {
         if let Set::Links(kind) = set {
             return self.search_listed_links(kind, list, skipped, found);
         }
+        if set != Set::Patches || list.len() < FEWEST_KEPT || !self.shortcuts.memory {
+            return self.read_list(set, list, skipped, found);
+        }
+        let (x, y) = (&self.topology.x, &self.topology.y);
+        let (grid, start) = ((self.topology.ranges(), [x.wraps(), y.wraps()]), found.len());
+        if let Some(slots) = list.kept_patches(grid) {
+            found.extend_from_slice(slots);
+        } else {
+            self.read_list(set, list, NONE, found)?;
+            list.keep_patches(grid, &found[start..]);
+        }
+        if let Ok(place) = found[start..].binary_search(&skipped) {
+            found.remove(start + place);
+        }
+        Ok(())
+    }
+
+    fn read_list<'a>(&self, set: Set, list: &'a List, skipped: u32, found: &mut Vec<u32>) -> Result<(), &'a Value> {
         let start = found.len();
         for item in list.iter() {
             let slot = match (set, item) {

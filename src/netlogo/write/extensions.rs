@@ -154,11 +154,11 @@ impl Writer<'_> {
         let (weighed, item) = if is_list {
             let list = self.value(from);
             if count.is_empty() {
-                return Some(self.over("pick-by", weight, vec![list]));
+                return Some(self.over("pick-by", weight, vec![list], false));
             }
             let item = list.value_type.item();
             let local = self.scoped(|writer| writer.new_local("items", list.value_type.clone()));
-            let weights = self.over("map", weight, vec![local.clone()]);
+            let weights = self.over("map", weight, vec![local.clone()], false);
             let body = format!("output rows-of (list {} {})", weights.closed(), local.text);
             (self.lift("weights", &[(&local, &list)], &body, 0), item)
         } else {

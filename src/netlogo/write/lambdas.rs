@@ -78,11 +78,31 @@ impl Writer<'_> {
         }
     }
 
-    /// The list that a loop goes through, its local, and the lambda's inputs. Several lists are gone through as rows.
-    fn loop_over(&mut self, lambda: &Node, mut lists: Vec<Code>) -> (Code, Code, Vec<Code>) {
+    /// Whether a lambda may read some lists by their names at every item. That needs names whose values stay the same
+    /// throughout, so the lambda must run no code but its own, and must not have other agents work anything out.
+    pub fn can_read_in_place(lambda: &Node, lists: &[Node]) -> bool {
+        let is_plain = |part: &Node| {
+            !matches!(part.kind, Kind::Call(_))
+                && part.name() != "runresult"
+                && part.own_inputs().count() == part.inputs.len()
+        };
+        matches!(lambda.kind, Kind::Lambda(_))
+            && lambda.parts().all(is_plain)
+            && lists.iter().all(|list| matches!(list.kind, Kind::Local(_) | Kind::Variable(_)))
+    }
+
+    /// The list that a loop goes through, its local, and the lambda's inputs. Several lists are gone through by
+    /// the places of their items if `is_in_place`, and else as rows, which costs a list for each.
+    fn loop_over(&mut self, lambda: &Node, mut lists: Vec<Code>, is_in_place: bool) -> (Code, Code, Vec<Code>) {
         if lists.len() == 1 {
             let item = self.parameter(lambda, 0, lists[0].value_type.item());
             return (lists.remove(0), item.clone(), vec![item]);
+        }
+        if is_in_place {
+            let place = self.new_local("i", WHOLE.into());
+            let item = |list: &Code| Code::call("item", &[place.clone(), list.clone()], list.value_type.item());
+            let items = lists.iter().map(item).collect();
+            return (Code::call("places-in", &[Code::list(&lists)], 0), place, items);
         }
         let row = self.new_local("row", Type::default());
         let item = |(place, list): (u32, &Code)| {
@@ -95,7 +115,7 @@ impl Writer<'_> {
     pub fn foreach(&mut self, lists: &[Node], lambda: &Node) -> String {
         let lists = self.values(lists);
         self.scoped(|writer| {
-            let (list, local, items) = writer.loop_over(lambda, lists);
+            let (list, local, items) = writer.loop_over(lambda, lists, false);
             let mut bindings = String::new();
             if items.len() > 1 {
                 let mut bind = |(place, item): (usize, &Code)| {
@@ -121,10 +141,10 @@ impl Writer<'_> {
     }
 
     /// `map`, `filter` or `pick-by`.
-    pub fn over(&mut self, word: &str, lambda: &Node, lists: Vec<Code>) -> Code {
+    pub fn over(&mut self, word: &str, lambda: &Node, lists: Vec<Code>, is_in_place: bool) -> Code {
         let items = lists[0].value_type.item();
         let (list, local, (value, changes), all, kept) = self.scoped(|writer| {
-            let (list, local, inputs) = writer.loop_over(lambda, lists);
+            let (list, local, inputs) = writer.loop_over(lambda, lists, is_in_place);
             if let (Kind::Lambda(names), 2..) = (&lambda.kind, inputs.len()) {
                 let stand_in = |(name, input): (&String, &Code)| Local {
                     name: name.clone(),

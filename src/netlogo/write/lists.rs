@@ -155,17 +155,17 @@ impl Writer<'_> {
                 operand => self.list_or_members(list, operand),
             },
             ("map", [lambda, lists @ ..]) => {
-                let lists = self.values(lists);
-                self.over("map", lambda, lists)
+                let (is_in_place, lists) = (Self::can_read_in_place(lambda, lists), self.values(lists));
+                self.over("map", lambda, lists, is_in_place)
             }
             ("filter", [lambda, list]) => {
                 let list = self.value(list);
-                self.over("filter", lambda, vec![list])
+                self.over("filter", lambda, vec![list], false)
             }
             ("n-values", [count, lambda]) => {
                 let places =
                     Code::call("range", &[Code::number(0.0), self.offset(count)], Type::from(WHOLE).listed());
-                self.over("map", lambda, vec![places])
+                self.over("map", lambda, vec![places], false)
             }
             ("reduce", [lambda, list]) => self.reduce(lambda, list),
             ("sort-by", [lambda, list]) => self.sort_by(lambda, list),

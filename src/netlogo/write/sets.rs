@@ -40,6 +40,10 @@ impl Set {
         self.place.is_empty() && self.tests.is_empty() && !self.is_without_caller
     }
 
+    fn is_whole_list(&self) -> bool {
+        self.place == "-among" && self.tests.is_empty() && !self.is_without_caller
+    }
+
     fn query(&self, verb: &str) -> Code {
         let word =
             format!("{verb}-{}{}{}", self.name, self.place, if self.tests.is_empty() { "" } else { "-with" });
@@ -175,6 +179,10 @@ impl Writer<'_> {
         let value_type = Type::set_of(set.kind, set.breeds);
         match &set.inputs[..] {
             [list] if set.place == "-among" && list.text == "[]" => list.clone().typed(value_type),
+            // Patches never die, so a set of them that was stored is still the list of its members.
+            [list] if set.kind == PATCH && set.is_whole_list() && list.value_type.is_only(SET) => {
+                list.clone().typed(value_type)
+            }
             _ => self.query("list-of", set).typed(value_type),
         }
     }
