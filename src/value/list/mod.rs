@@ -28,8 +28,8 @@ const LEAF: usize = 32;
 #[derive(Clone)]
 pub struct List(ThinArc<Header, Value>);
 
-/// A leaf's values are its items. A branch's are its two halves and then the first key of each, by which a
-/// dictionary is searched.
+/// A leaf's values are its items. A branch's are its two halves. If the list holds lists, the first key of each half
+/// follows, by which a dictionary is searched.
 struct Header {
     len: u32,
     /// Items at every depth. Sharing lets this double at no cost, but printing would pay for it.
@@ -45,10 +45,17 @@ struct Header {
 }
 
 impl Header {
+    fn values(&self) -> usize {
+        match (self.height, self.depth) {
+            (0, _) => self.len as usize,
+            (_, 1) => 2,
+            _ => 4,
+        }
+    }
+
     /// The bytes of its block.
     fn size(&self) -> usize {
-        let values = if self.height == 0 { self.len as usize } else { 4 };
-        2 * size_of::<usize>() + size_of::<Header>() + values * size_of::<Value>()
+        2 * size_of::<usize>() + size_of::<Header>() + self.values() * size_of::<Value>()
     }
 }
 
@@ -102,8 +109,8 @@ fn branch(front: List, back: List) -> List {
         derived: OnceBox::new(),
     };
     let [first, middle] = [&front, &back].map(|half| half.first_key().clone());
-    let values = [Value::List(front), Value::List(back), first, middle];
-    List(ThinArc::from_header_and_iter(header, values.into_iter()))
+    let values = [Value::List(front), Value::List(back), first, middle].into_iter().take(header.values());
+    List(ThinArc::from_header_and_iter(header, values))
 }
 
 fn tree(items: &[Value]) -> List {
@@ -212,7 +219,7 @@ impl List {
     #[inline]
     fn halves(&self) -> Option<[&List; 2]> {
         match self.values() {
-            [Value::List(front), Value::List(back), _, _] if self.height() > 0 => Some([front, back]),
+            [Value::List(front), Value::List(back), ..] if self.height() > 0 => Some([front, back]),
             _ => None,
         }
     }
