@@ -125,7 +125,7 @@ def endless():
         ("energy", pd.Series([1, 2], index=[0, 0]), ValueError, "0 twice"),
         ("energy", np.array([1, 2, np.inf]), ValueError, "finite"),
         ("energy", [1, 2, {}], TypeError, "no dict"),
-        ("size", [5, 5, -1], StarlingError, "turtle 3: `size` must be 0 or more"),
+        ("shape", [1, 1, -1], StarlingError, "turtle 3: `shape` must be a shape"),
         ("grass", np.zeros((3, 2)), ValueError, r"\(2, 3\), not \(3, 2\)"),
         ("rain?", 1, StarlingError, "is true or false"),
         ("notes", float("nan"), ValueError, "finite"),

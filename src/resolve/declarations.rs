@@ -302,7 +302,8 @@ impl Declared {
             made.flat_map(|suffix| ["", "set"].map(|set| format!("{set}{name}{}", suffix.spelling)));
         // Only StarLogo's words are ones that every program may be expected to use.
         let is_hidden = |word: &String| match self.built_in.meaning(word, false) {
-            Some(Meaning::Word(word)) => !word.is_ours,
+            // A word that loses its second name can still be reached by its first.
+            Some(Meaning::Word(entry)) => !entry.is_ours && entry.name() == word,
             Some(Meaning::Variable { variable, .. }) => {
                 reserved::role_of(self.schema.name(variable)).is_some()
             }
