@@ -1,11 +1,14 @@
 //! What there is to draw: a copy of the world as plain data, shared by the window, PNG and GIF.
 //!
-//! Lengths are in patches, x grows to the right and y upward, and headings are degrees clockwise from up.
+//! Lengths are in patches, x grows to the east, y to the north and z upward. Headings are degrees clockwise from north.
 
 use std::sync::Arc;
 
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
+
+/// x, y and z. In a flat world z is 0.
+pub type Place = [f32; 3];
 
 /// One moment of a world, in drawing order: patches, strokes, stamps, links, sprites, marks.
 #[derive(Clone, Debug, Default)]
@@ -33,15 +36,55 @@ pub struct Scene {
     pub marks: Vec<Mark>,
     pub shapes: Arc<[Shape]>,
     /// Where the turtle stands that the program wants in the middle of the view.
-    pub followed: Option<[f64; 2]>,
+    pub followed: Option<[f64; 3]>,
+    /// None for a flat world, which is seen from straight above.
+    pub air: Option<Air>,
+}
+
+/// The space above the patches, in a world with a height.
+#[derive(Clone, Copy, Debug)]
+pub struct Air {
+    pub height: f64,
+    /// Whether turtles may leave it.
+    pub is_open: bool,
+    /// Where the program wants the camera.
+    pub orbit: Orbit,
+}
+
+/// Where the camera stands, in relation to the place that it looks at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    /// The heading along which the camera looks.
+    pub heading: f64,
+    /// Degrees by which it looks down, from -90 to 90.
+    pub tilt: f64,
+    /// At 1 the whole world is in the picture. At 2 the camera is half as far away.
+    pub zoom: f64,
+}
+
+impl Orbit {
+    pub const USUAL: Orbit = Orbit { heading: 335.0, tilt: 22.0, zoom: 1.0 };
+
+    /// An orbit that a user has asked for, or what is wrong with it.
+    pub fn checked(heading: f64, tilt: f64, zoom: f64) -> Result<Orbit, &'static str> {
+        if !heading.is_finite() {
+            Err("the camera's heading must be a number")
+        } else if !(-90.0..=90.0).contains(&tilt) {
+            Err("the camera's tilt must be from -90 to 90 degrees")
+        } else if !(0.01..=1000.0).contains(&zoom) {
+            Err("the camera's zoom must be from 0.01 to 1000")
+        } else {
+            Ok(Orbit { heading: heading.rem_euclid(360.0), tilt, zoom })
+        }
+    }
 }
 
 /// A turtle as it is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Sprite {
-    pub x: f32,
-    pub y: f32,
+    pub at: Place,
     pub heading: f32,
+    pub pitch: f32,
     pub size: f32,
     pub color: Rgb,
     /// From 0, which lets everything through, to 255.
@@ -88,8 +131,8 @@ pub struct Connector {
 /// A line left by a pen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
-    pub from: [f32; 2],
-    pub to: [f32; 2],
+    pub from: Place,
+    pub to: Place,
     pub pen: Pen,
 }
 
@@ -109,7 +152,7 @@ impl Pen {
 /// What a drawing word made, or a label. It may reach over a wrapped edge.
 #[derive(Clone, Debug)]
 pub struct Mark {
-    pub at: [f32; 2],
+    pub at: Place,
     pub color: Rgb,
     pub figure: Figure,
 }
@@ -127,7 +170,7 @@ pub enum Figure {
         heading: f32,
     },
     Line {
-        to: [f32; 2],
+        to: Place,
     },
     /// Beside its point.
     Text(String),

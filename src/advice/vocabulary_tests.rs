@@ -99,10 +99,10 @@ fn marks_last_one_step_and_pen_lines_stay() {
     let expected = [
         "Circle { radius: 2.0 }",
         "Cone { radius: 3.0, angle: 90.0, heading: 0.0 }",
-        "Line { to: [1.0, 1.0] }",
+        "Line { to: [1.0, 1.0, 0.0] }",
         "Text(\"1\")",
     ];
-    assert_eq!(figures, expected.map(|figure| format!("[0.0, -3.0] {figure}")));
+    assert_eq!(figures, expected.map(|figure| format!("[0.0, -3.0, 0.0] {figure}")));
     let strokes: Vec<_> = scene.strokes[0].iter().map(|stroke| [stroke.from[1], stroke.to[1]]).collect();
     assert_eq!(strokes, [[0.0, 4.0], [4.0, 5.5], [-5.5, -3.0]]);
 }
@@ -117,15 +117,30 @@ fn labels_pens_and_upright_shapes_reach_the_scene() {
     let turtles = "crt 4 ask-turtles [setshape tree-shape setpen-size 4 pd fd 1 if who > 0 [setlabel who]] ask-turtle 2 [ht]";
     let scene = run(&format!("{turtles} kill 3 setplabel-at 2 0 [a]")).1.scene();
     let labels: Vec<_> = scene.marks.iter().map(|mark| format!("{:?} {:?}", mark.at, mark.figure)).collect();
-    assert_eq!(labels, ["[2.0, 0.0] Inscription(\"[a]\")", "[1.0, 0.0] Text(\"1\")"]);
+    assert_eq!(labels, ["[2.0, 0.0, 0.0] Inscription(\"[a]\")", "[1.0, 0.0, 0.0] Text(\"1\")"]);
     assert_eq!(scene.strokes[0][0].pen.size, 4.0);
     let tree = scene.sprites[1];
     assert_eq!((scene.shapes[usize::from(tree.shape)].name.as_str(), tree.heading), ("tree-shape", 0.0));
 }
 
 #[test]
+fn a_pen_in_the_air_passes_through_a_wrapped_ceiling_and_the_camera_goes_where_it_is_put() {
+    let scene =
+        run("world 11 11 8 wrap create-and-do 1 [setz 5 pd setpitch 90 fd 4 setx 2] setview -90 10 2")
+            .1
+            .scene();
+    let lines: Vec<_> = scene.strokes[0].iter().map(|stroke| [stroke.from, stroke.to]).collect();
+    let (top, bottom) = ([[0.0, 0.0, 5.0], [0.0, 0.0, 8.0]], [[0.0; 3], [0.0, 0.0, 1.0]]);
+    assert_eq!(lines, [top, bottom, [[0.0, 0.0, 1.0], [2.0, 0.0, 1.0]]]);
+    assert_eq!(scene.air.unwrap().orbit, crate::scene::Orbit { heading: 270.0, tilt: 10.0, zoom: 2.0 });
+}
+
+#[test]
 fn a_pen_on_a_cylinder_crosses_the_seam_and_stops_at_the_wall() {
     let scene = run("world 11 11 wrap-x create-and-do 1 [pd fd 20 rt 90 fd 7]").1.scene();
     let ends: Vec<_> = scene.strokes[0].iter().map(|stroke| stroke.to).collect();
-    assert_eq!((ends, scene.wraps), (vec![[0.0, 5.0], [5.5, 5.0], [-4.0, 5.0]], [true, false]));
+    assert_eq!(
+        (ends, scene.wraps),
+        (vec![[0.0, 5.0, 0.0], [5.5, 5.0, 0.0], [-4.0, 5.0, 0.0]], [true, false])
+    );
 }

@@ -1,14 +1,15 @@
 //! The world as the page shows it, and what a pointer does there. Places are pixels of the last picture.
 
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::Event;
 use crate::diagnostic::Error;
 use crate::host::Mouse;
-use crate::live::board::{Board, Cause, LiveScene};
-use crate::live::camera::{Camera, pick_reach, ring_radius};
-use crate::live::{Outlet, Request, on_patches};
+use crate::live::board::{Board, LiveScene};
+use crate::live::camera::{Camera, pick};
+use crate::live::rings::rings;
+use crate::live::{Outlet, Request};
 use crate::render::{Painter, View};
 use crate::simulation::Subject;
 
@@ -48,15 +49,12 @@ impl Stage {
         let (scene, view) = (&self.world.as_ref()?.scene, self.view.as_ref()?);
         match gesture {
             Gesture::Point { at, down } => {
-                let mouse = at.map(|at| view.place(at)).map(|[x, y]| Mouse { x, y, down });
+                let mouse = at.and_then(|at| view.ground_at(at)).map(|[x, y]| Mouse { x, y, down });
                 return outlet.move_mouse(mouse, scene).then_some(Request::Draw);
             }
-            Gesture::Pick { at, patch } => {
-                let reach = (!patch).then(|| pick_reach(view));
-                return Some(Request::Pick { at: on_patches(scene, view.place(at)), reach });
-            }
-            Gesture::Pan { by } => self.camera.pan(by, view),
-            Gesture::Zoom { factor, at } => self.camera.zoom(factor, view.place(at), scene, view),
+            Gesture::Pick { at, patch } => return Some(pick(scene, view, at, patch)),
+            Gesture::Pan { by } => self.camera.drag(by, scene, view),
+            Gesture::Zoom { factor, at } => self.camera.zoom(factor, at, scene, view),
             Gesture::Fit => self.camera.fit(),
             Gesture::Follow => self.camera.follows ^= true,
             Gesture::Room { .. } => {}
@@ -93,32 +91,4 @@ impl Stage {
         });
         Some(Event::carrying(json, picture.pixels.into_flattened()))
     }
-}
-
-/// Round what is inspected and what it found, which is no part of the scene.
-fn rings(world: &LiveScene, view: &View, board: &Board) -> Vec<Json> {
-    let mut rings = Vec::new();
-    let density = f64::from(view.density);
-    let mut ring = |at: [f64; 2], size: f64, tone: &str| {
-        let radius = match tone {
-            "patch" => view.scale.max(7.0 * density) / 2.0 + density,
-            _ => ring_radius(view, size),
-        };
-        view.each_copy(&world.scene, at.map(|part| part as f32), radius, |at| {
-            rings.push(json!({"at": at, "radius": radius, "tone": tone}));
-        });
-    };
-    for found in &board.marks {
-        ring(found.at, found.size, if found.is_chosen { "chosen" } else { "found" });
-    }
-    if let (Some(inspection), Some((at, size))) = (&board.inspection, world.subject) {
-        let cause = board.alert.as_ref().map(|alert| &alert.cause);
-        let tone = match inspection.subject {
-            Subject::Turtle(who) if cause == Some(&Cause::Run { turtle: Some(who) }) => "blamed",
-            Subject::Patch(..) => "patch",
-            _ => "inspected",
-        };
-        ring(at, size, tone);
-    }
-    rings
 }

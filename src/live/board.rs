@@ -66,7 +66,7 @@ pub(crate) struct RulesFile {
 }
 
 pub(crate) struct FoundTurtle {
-    pub at: [f64; 2],
+    pub at: [f64; 3],
     pub size: f64,
     /// Whether a query picked it out, as the nearest, say.
     pub is_chosen: bool,
@@ -114,5 +114,5 @@ pub(crate) struct LiveScene {
     pub scene: Scene,
     pub ticks: u64,
     /// Where the inspected agent is, and its size.
-    pub subject: Option<([f64; 2], f64)>,
+    pub subject: Option<([f64; 3], f64)>,
 }

@@ -148,9 +148,17 @@ impl Engine {
             }
             Request::Pace(pace) => runner.set_pace(pace),
             Request::Pick { at: [x, y], reach } => {
-                let subject = runner.simulation.agent_near(x, y, reach);
-                runner.inspect(subject);
-                runner.ask(subject.map(|subject| Question { subject, variable: None }));
+                runner.pick(runner.simulation.agent_near(x, y, reach));
+            }
+            Request::PickInAir { projection, pixel, reach } => {
+                let gap = |place| {
+                    let ([x, y], _) = projection.locate(place)?;
+                    Some(libm::hypot(x - pixel[0], y - pixel[1])).filter(|&gap| Some(gap) <= reach)
+                };
+                let patch = || {
+                    projection.ground_at(pixel).and_then(|[x, y]| runner.simulation.agent_near(x, y, None))
+                };
+                runner.pick(runner.simulation.nearest_in_picture(gap).or_else(patch));
             }
             Request::Why(variable) => {
                 runner

@@ -21,6 +21,7 @@ mod pointer;
 mod prompt_words;
 mod publisher;
 mod request;
+pub(crate) mod rings;
 mod runner;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! What a front end can ask of an engine.
 
 use super::opening::Model;
+use crate::render::Projection;
 use crate::simulation::Subject;
 use crate::syntax::Source;
 use crate::value::Value;
@@ -61,6 +62,12 @@ pub(crate) enum Request {
     /// Inspects the turtle nearest to a place, if there is a reach and one within it, else the patch there.
     Pick {
         at: [f64; 2],
+        reach: Option<f64>,
+    },
+    /// The same for a pixel of a picture in perspective. The reach is in pixels.
+    PickInAir {
+        projection: Box<Projection>,
+        pixel: [f64; 2],
         reach: Option<f64>,
     },
     Inspect(Option<Subject>),

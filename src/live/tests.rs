@@ -377,11 +377,11 @@ fn a_click_is_answered_and_the_answer_follows_a_paused_run() {
             board.marks.iter().map(|mark| mark.at).collect::<Vec<_>>(),
         )
     };
-    assert_eq!(told(&mut window), ("turtle 1, step 3".into(), vec![[0.0, 0.0]]));
+    assert_eq!(told(&mut window), ("turtle 1, step 3".into(), vec![[0.0; 3]]));
     window.wait(500);
     assert_eq!(told(&mut window), ("turtle 1, step 3".into(), vec![]));
     window.go(Destination::Step(6));
-    assert_eq!(told(&mut window), ("turtle 1, step 6".into(), vec![[0.0, 0.0]]));
+    assert_eq!(told(&mut window), ("turtle 1, step 6".into(), vec![[0.0; 3]]));
     window.ask(Request::Why(Some("xcor".into())));
     assert_eq!(told(&mut window).0, "turtle 1, step 0: since then xcor is 3");
 }

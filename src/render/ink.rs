@@ -8,7 +8,7 @@ use super::primitive::Primitive;
 use super::underlay::Underlay;
 use super::view::View;
 use crate::host::Halt;
-use crate::scene::{Scene, Stroke};
+use crate::scene::{Rgb, Scene, Stroke};
 
 #[derive(Default)]
 pub(super) struct Ink {
@@ -16,6 +16,8 @@ pub(super) struct Ink {
     /// What the layer holds, and as seen from where.
     batches: Vec<Arc<Vec<Stroke>>>,
     view: Option<View>,
+    /// The colour of the haze in a world with a height.
+    haze: Option<Rgb>,
 }
 
 /// The width in pixels of a pen's line: a hairline that grows a little with the patches.
@@ -35,17 +37,19 @@ impl Ink {
             picture.overlay(&self.layer);
         }
         for stroke in newest.iter().take_while(|_| !halt.is_raised()) {
-            each_line(stroke, scene, view, |line| picture.draw(line, stroke.pen.color));
+            each_line(stroke, scene, view, |line, color| picture.draw(line, color));
         }
     }
 
     /// Brings the layer up to date. After a halt it is as it was, or empty.
     fn keep(&mut self, batches: &[Arc<Vec<Stroke>>], scene: &Scene, view: &View, halt: &Halt) {
+        let haze = scene.air.map(|_| scene.background);
         let still_true = self.view == Some(*view)
+            && self.haze == haze
             && self.batches.len() <= batches.len()
             && self.batches.iter().zip(batches).all(|(kept, batch)| Arc::ptr_eq(kept, batch));
         if !still_true {
-            *self = Ink { view: Some(*view), ..Ink::default() };
+            *self = Ink { view: Some(*view), haze, ..Ink::default() };
         }
         let new = &batches[self.batches.len()..];
         if new.is_empty() {
@@ -56,7 +60,7 @@ impl Ink {
             if halt.is_raised() {
                 return;
             }
-            each_line(stroke, scene, view, |line| underlay.draw(line, stroke.pen.color));
+            each_line(stroke, scene, view, |line, color| underlay.draw(line, color));
         }
         if self.batches.is_empty() {
             self.layer = underlay.picture;
@@ -69,14 +73,14 @@ impl Ink {
 
 /// Calls `draw` with a stroke's line, and with its copies across wrapped edges.
 #[inline]
-pub(super) fn primitives(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(Primitive)) {
+pub(super) fn primitives(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(Primitive, Rgb)) {
     let width = line_width(view) * f64::from(stroke.pen.size);
-    let [right, down] = view.run(stroke.from, stroke.to);
-    view.each_copy(scene, stroke.from, right.abs().max(down.abs()) + width, |[x, y]| {
-        draw(Primitive::Lines { points: &[[x, y], [x + right, y + down]], width });
+    let color = view.hazed(scene, stroke.from, stroke.pen.color);
+    view.each_line(scene, [stroke.from, stroke.to], width, |points| {
+        draw(Primitive::Lines { points: &points, width }, color);
     });
 }
 
-fn each_line(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(&Line)) {
-    primitives(stroke, scene, view, |primitive| primitive.each_line(view, &mut draw));
+fn each_line(stroke: &Stroke, scene: &Scene, view: &View, mut draw: impl FnMut(&Line, Rgb)) {
+    primitives(stroke, scene, view, |primitive, color| primitive.each_line(view, |line| draw(line, color)));
 }

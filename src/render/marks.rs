@@ -23,9 +23,12 @@ pub(super) fn primitives(scene: &Scene, view: &View, halt: &Halt, mut draw: impl
     }
     for mark in scene.marks.iter().step_by(one_drawn_in(covered)).take_while(|_| !halt.is_raised()) {
         let mut draw = |primitive: Primitive| draw(primitive, mark.color);
+        let width = line_width(view);
         match &mark.figure {
             Figure::Circle { radius } => {
-                outline(scene, view, mark, &arc(pixels(*radius), 0.0, 360.0), draw);
+                each_outline(scene, view, mark, &arc(pixels(*radius), 0.0, 360.0), |points| {
+                    draw(Primitive::Lines { points: &points, width });
+                });
             }
             Figure::Cone { radius, angle, heading } => {
                 let angle = f64::from(angle.clamp(0.0, 360.0));
@@ -34,14 +37,14 @@ pub(super) fn primitives(scene: &Scene, view: &View, halt: &Halt, mut draw: impl
                 if angle < 360.0 {
                     corners.extend([[0.0; 2], corners[0]]);
                 }
-                view.each_copy(scene, mark.at, reach(&corners), |at| {
-                    draw(Primitive::Area { polygons: vec![moved(&corners, at)], opacity: TINT });
+                each_outline(scene, view, mark, &corners, |points| {
+                    draw(Primitive::Area { polygons: vec![points.clone()], opacity: TINT });
+                    draw(Primitive::Lines { points: &points, width });
                 });
-                outline(scene, view, mark, &corners, draw);
             }
             Figure::Line { to } => {
                 let stroke = Stroke { from: mark.at, to: *to, pen: Pen::fine(mark.color) };
-                ink::primitives(&stroke, scene, view, draw);
+                ink::primitives(&stroke, scene, view, |primitive, _| draw(primitive));
             }
             Figure::Text(text) => {
                 let gap = TEXT_GAP * f64::from(view.density);
@@ -66,17 +69,27 @@ fn arc(radius: f64, first_heading: f64, angle: f64) -> Vec<[f64; 2]> {
     (0..=pieces as u32).map(point).collect()
 }
 
-fn reach(corners: &[[f64; 2]]) -> f64 {
-    corners.as_flattened().iter().fold(0.0, |most, part| part.abs().max(most))
-}
-
-fn moved(corners: &[[f64; 2]], [x, y]: [f64; 2]) -> Vec<[f64; 2]> {
-    corners.iter().map(|corner| [x + corner[0], y + corner[1]]).collect()
-}
-
-fn outline(scene: &Scene, view: &View, mark: &Mark, corners: &[[f64; 2]], mut draw: impl FnMut(Primitive)) {
-    let width = line_width(view);
-    view.each_copy(scene, mark.at, reach(corners) + width, |at| {
-        draw(Primitive::Lines { points: &moved(corners, at), width });
+/// Calls `draw` with the pixels of each copy of a closed outline, whose corners are in pixels from its mark.
+/// In perspective the outline lies level, at the height of the mark.
+fn each_outline(
+    scene: &Scene,
+    view: &View,
+    mark: &Mark,
+    corners: &[[f64; 2]],
+    mut draw: impl FnMut(Vec<[f64; 2]>),
+) {
+    if let Some(projection) = &view.projection {
+        let [x, y, z] = projection.offset(mark.at.map(f64::from));
+        let mut points = projection
+            .polygon(corners.iter().map(|[right, down]| [x + right / view.scale, y - down / view.scale, z]));
+        if let Some(&first) = points.first() {
+            points.push(first);
+            draw(points);
+        }
+        return;
+    }
+    let reach = corners.as_flattened().iter().fold(0.0, |most, part| part.abs().max(most));
+    view.each_copy(scene, mark.at, reach + line_width(view), |[x, y]| {
+        draw(corners.iter().map(|corner| [x + corner[0], y + corner[1]]).collect());
     });
 }

@@ -2,6 +2,7 @@
 
 use super::fonts::FindFont;
 use super::ink::Ink;
+use super::landscape::Landscape;
 use super::picture::Picture;
 use super::polygon::fill;
 use super::primitive::Primitive;
@@ -34,7 +35,14 @@ impl Painter {
 
     /// None if it is halted.
     pub(crate) fn paint(&mut self, scene: &Scene, view: &View) -> Option<Picture> {
-        let mut picture = patches::paint(scene, view);
+        let mut picture = match Landscape::of(scene, view) {
+            Some(landscape) => {
+                let mut picture = landscape.paint(view);
+                landscape.frame(view, |lines, color| lines.each_line(view, |line| picture.draw(line, color)));
+                picture
+            }
+            None => patches::paint(scene, view),
+        };
         self.ink.paint(&mut picture, scene, view, &self.halt);
         self.stencils.paint(&mut picture, scene, &scene.stamps, view, &self.halt);
         links::paint(&mut picture, scene, view, &self.halt);
@@ -44,10 +52,8 @@ impl Painter {
                 self.letters.write(&mut picture, text, at, anchor, view, color)
             }
             Primitive::Area { polygons, opacity } => {
-                let mut stencil = fill(polygons, [0.0; 2], [view.width, view.height].map(f64::from));
-                let thin = |cover: &mut u8| *cover = (u16::from(*cover) * u16::from(opacity) / 255) as u8;
-                stencil.cover.iter_mut().for_each(thin);
-                picture.stamp(&stencil, [0, 0], color);
+                let stencil = fill(polygons, [0.0; 2], [view.width, view.height].map(f64::from));
+                picture.stamp(&stencil, [0, 0], color, opacity);
             }
             lines => lines.each_line(view, |line| picture.draw(line, color)),
         });

@@ -28,6 +28,14 @@ pub(super) fn opaque([red, green, blue]: Rgb) -> [u8; 4] {
     [red, green, blue, 255]
 }
 
+/// A colour with a share of another in it.
+#[inline]
+pub(super) fn mix(color: Rgb, other: Rgb, share: f64) -> Rgb {
+    let mut pixel = opaque(color);
+    blend(&mut pixel, opaque(other), (share * 255.0 + 0.5) as u8);
+    [pixel[0], pixel[1], pixel[2]]
+}
+
 #[inline]
 fn blend(pixel: &mut [u8; 4], color: [u8; 4], cover: u8) {
     let cover = u16::from(cover);
@@ -71,7 +79,7 @@ impl Picture {
     }
 
     #[inline]
-    pub(super) fn stamp(&mut self, stencil: &Stencil, at: [i64; 2], color: Rgb) {
+    pub(super) fn stamp(&mut self, stencil: &Stencil, at: [i64; 2], color: Rgb, opacity: u8) {
         let left = at[0] + stencil.corner[0];
         let top = at[1] + stencil.corner[1];
         let from = left.max(0);
@@ -87,7 +95,7 @@ impl Picture {
             let pixels = &mut self.pixels[start + from as usize..start + to as usize];
             for (pixel, &cover) in pixels.iter_mut().zip(&row[(from - left) as usize..]) {
                 if cover != 0 {
-                    blend(pixel, opaque(color), cover);
+                    blend(pixel, opaque(color), ((u16::from(cover) * (u16::from(opacity) + 1)) >> 8) as u8);
                 }
             }
         }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::cover::{covered_pixels, one_drawn_in};
 use super::picture::{Picture, Stencil};
 use super::polygon::{Polygon, fill};
+use super::poses::{Pose, UNSQUASHED, each_pose};
 use super::primitive::Primitive;
 use super::view::View;
 use crate::host::Halt;
+use crate::maths::sin_cos;
 use crate::scene::{Rgb, Scene, Shape, ShapePart, Sprite};
 
 /// Sizes and positions are rounded to this many parts of a pixel, finer than the eye sees.
@@ -21,8 +22,6 @@ const PARTS: f64 = 4.0;
 const LARGEST_KEPT: f64 = 24.0;
 /// Bytes of stencils kept; past that all are forgotten.
 const MEMORY: usize = 48 << 20;
-/// No turtle is drawn larger, in pixels, so that its corners stay finite.
-const LARGEST: f64 = 1e9;
 
 #[derive(Default)]
 pub(super) struct Stencils {
@@ -55,90 +54,66 @@ impl Stencils {
         view: &View,
         halt: &Halt,
     ) {
-        if self.shapes != scene.shapes {
-            let outlines = scene.shapes.iter().map(Outline::new).collect();
-            *self = Stencils { shapes: Arc::clone(&scene.shapes), outlines, ..Stencils::default() };
+        if self.shapes != scene.shapes || self.outlines.is_empty() {
+            *self = Stencils {
+                shapes: Arc::clone(&scene.shapes),
+                outlines: outlines(scene),
+                ..Stencils::default()
+            };
         }
-        let outlines = std::mem::take(&mut self.outlines);
-        each_sprite(scene, sprites, view, &outlines, halt, |sprite, outline, size| {
-            self.draw(picture, scene, view, sprite, outline, size);
-        });
-        self.outlines = outlines;
+        each_pose(scene, sprites, view, &radii(&self.outlines), halt, |pose| self.draw(picture, pose));
     }
 
-    fn draw(
-        &mut self,
-        picture: &mut Picture,
-        scene: &Scene,
-        view: &View,
-        sprite: &Sprite,
-        outline: &Outline,
-        size: f64,
-    ) {
-        let reach = outline.radius * size + 1.0;
-        view.each_copy(scene, [sprite.x, sprite.y], reach, |at| {
-            if reach > LARGEST_KEPT {
-                let sides = [picture.width, picture.height].map(f64::from);
-                for coat in &outline.coats {
-                    coat.stamp(
-                        picture,
-                        &fill(coat.posed(size, sprite.heading, at), [0.0; 2], sides),
-                        [0, 0],
-                        sprite,
-                    );
-                }
-                return;
+    #[inline]
+    fn draw(&mut self, picture: &mut Picture, pose: &Pose) {
+        let outline = &self.outlines[usize::from(pose.shape)];
+        if outline.radius * pose.size + 1.0 > LARGEST_KEPT {
+            let sides = [picture.width, picture.height].map(f64::from);
+            for coat in &outline.coats {
+                coat.stamp(picture, &fill(coat.posed(pose), [0.0; 2], sides), [0, 0], pose);
             }
-            let [x, y] = at.map(|part| (part * PARTS).round() as i64);
-            let within = [x, y].map(|part| part.rem_euclid(PARTS as i64));
-            let parts = (size * PARTS).round();
-            // Enough headings that the farthest corner is never off by half a pixel.
-            let headings = 8 * (outline.radius * parts / PARTS + 1.0).ceil() as u64;
-            let heading = (sprite.heading / 360.0 * headings as f32 + 0.5) as u64 % headings;
-            let key = (parts as u64) << 32
-                | u64::from(sprite.shape) << 16
-                | heading << 4
-                | (within[0] << 2 | within[1]) as u64;
-            if self.bytes > MEMORY {
-                self.kept.clear();
-                self.bytes = 0;
-            }
-            let stencils = self.kept.entry(key).or_insert_with(|| {
-                let heading = heading as f32 * 360.0 / headings as f32;
-                let stencils = outline.small(parts / PARTS, heading, within.map(|part| part as f64 / PARTS));
-                self.bytes +=
-                    stencils.iter().map(|each| each.cover.len() + size_of::<Stencil>()).sum::<usize>();
-                stencils
+            return;
+        }
+        let [x, y] = pose.at.map(|part| (part * PARTS).round() as i64);
+        let within = [x, y].map(|part| part.rem_euclid(PARTS as i64));
+        let parts = (pose.size * PARTS).round();
+        // Enough headings that the farthest corner is never off by half a pixel.
+        let headings = 8 * (outline.radius * parts / PARTS + 1.0).ceil() as u64;
+        let heading = (pose.heading / 360.0 * headings as f32 + 0.5) as u64 % headings;
+        let key = (parts as u64) << 32
+            | u64::from(pose.shape) << 16
+            | u64::from(UNSQUASHED - pose.height) << 12
+            | heading << 4
+            | (within[0] << 2 | within[1]) as u64;
+        if self.bytes > MEMORY {
+            self.kept.clear();
+            self.bytes = 0;
+        }
+        let stencils = self.kept.entry(key).or_insert_with(|| {
+            let stencils = outline.small(&Pose {
+                at: within.map(|part| part as f64 / PARTS),
+                size: parts / PARTS,
+                heading: heading as f32 * 360.0 / headings as f32,
+                ..*pose
             });
-            for (coat, stencil) in outline.coats.iter().zip(stencils) {
-                coat.stamp(picture, stencil, [x, y].map(|part| part.div_euclid(PARTS as i64)), sprite);
-            }
+            self.bytes += stencils.iter().map(|each| each.cover.len() + size_of::<Stencil>()).sum::<usize>();
+            stencils
         });
+        for (coat, stencil) in outline.coats.iter().zip(stencils) {
+            coat.stamp(picture, stencil, [x, y].map(|part| part.div_euclid(PARTS as i64)), pose);
+        }
     }
 }
 
-/// Calls `draw` with each turtle that is drawn, its outline and its size in pixels.
-#[inline]
-fn each_sprite(
-    scene: &Scene,
-    sprites: &[Sprite],
-    view: &View,
-    outlines: &[Outline],
-    halt: &Halt,
-    mut draw: impl FnMut(&Sprite, &Outline, f64),
-) {
-    let least = least_size(scene, view);
-    let size = |sprite: &Sprite| (f64::from(sprite.size) * view.scale).clamp(least, LARGEST);
-    let mut covered = 0.0;
-    for sprite in sprites {
-        let Some(outline) = outlines.get(usize::from(sprite.shape)) else { continue };
-        covered += covered_pixels(scene, view, [sprite.x, sprite.y], outline.radius * size(sprite));
-    }
-    let shown = sprites.iter().step_by(one_drawn_in(covered)).filter(|sprite| sprite.size > 0.0);
-    for sprite in shown.take_while(|_| !halt.is_raised()) {
-        let Some(outline) = outlines.get(usize::from(sprite.shape)) else { continue };
-        draw(sprite, outline, size(sprite));
-    }
+/// The scene's shapes, and then the disc of a shadow.
+fn outlines(scene: &Scene) -> Vec<Outline> {
+    let corners = (0..24).map(|corner| sin_cos(f64::from(corner) * 15.0));
+    let disc = Shape::plain("", vec![corners.map(|(x, y)| [x as f32 / 2.0, y as f32 / 2.0]).collect()], true);
+    scene.shapes.iter().chain([&disc]).map(Outline::new).collect()
+}
+
+fn radii(outlines: &[Outline]) -> Vec<f64> {
+    outlines.iter().map(|outline| outline.radius).collect()
 }
 
 /// The turtles exactly as they stand, with none of the rounding that stencils need.
@@ -149,26 +124,13 @@ pub(super) fn primitives(
     halt: &Halt,
     mut draw: impl FnMut(Primitive, Rgb),
 ) {
-    let outlines: Vec<_> = scene.shapes.iter().map(Outline::new).collect();
-    each_sprite(scene, sprites, view, &outlines, halt, |sprite, outline, size| {
-        view.each_copy(scene, [sprite.x, sprite.y], outline.radius * size, |at| {
-            for coat in &outline.coats {
-                let polygons = coat.posed(size, sprite.heading, at).collect();
-                draw(
-                    Primitive::Area { polygons, opacity: sprite.opacity },
-                    coat.color.unwrap_or(sprite.color),
-                );
-            }
-        });
+    let outlines = outlines(scene);
+    each_pose(scene, sprites, view, &radii(&outlines), halt, |pose| {
+        for coat in &outlines[usize::from(pose.shape)].coats {
+            let polygons = coat.posed(pose).collect();
+            draw(Primitive::Area { polygons, opacity: pose.opacity }, coat.color.unwrap_or(pose.color));
+        }
     });
-}
-
-/// The size in pixels below which no turtle is drawn. A lone turtle must be easy to find, while a
-/// million must not hide the ground and each other.
-fn least_size(scene: &Scene, view: &View) -> f64 {
-    let patches = f64::from(scene.width) * f64::from(scene.height);
-    let spacing = (patches / scene.sprites.len().max(1) as f64).sqrt() * view.scale;
-    (spacing / 2.5).clamp(1.0, 5.0 * f64::from(view.density))
 }
 
 impl Outline {
@@ -179,9 +141,9 @@ impl Outline {
     }
 
     /// Stencils that show, however thin or tiny the outline.
-    fn small(&self, size: f64, heading: f32, at: [f64; 2]) -> SmallVec<[Stencil; 1]> {
+    fn small(&self, pose: &Pose) -> SmallVec<[Stencil; 1]> {
         let reach = LARGEST_KEPT + 1.0;
-        let filled = |coat: &Coat| fill(coat.posed(size, heading, at), [-reach; 2], [reach; 2]);
+        let filled = |coat: &Coat| fill(coat.posed(pose), [-reach; 2], [reach; 2]);
         let mut stencils: SmallVec<[Stencil; 1]> = self.coats.iter().map(filled).collect();
         let Some(peak) = stencils.iter().flat_map(|each| &each.cover).copied().max().filter(|&peak| peak > 0)
         else {
@@ -214,11 +176,14 @@ impl Coat {
         coat
     }
 
-    fn posed(&self, size: f64, heading: f32, at: [f64; 2]) -> impl Iterator<Item = Polygon> {
+    fn posed(&self, &Pose { at, size, heading, height, .. }: &Pose) -> impl Iterator<Item = Polygon> {
         let (sine, cosine) = libm::sincos(f64::from(heading).to_radians());
         let sine = sine * size;
         let cosine = cosine * size;
-        let pose = move |&[x, y]: &[f64; 2]| [at[0] + x * cosine - y * sine, at[1] + x * sine + y * cosine];
+        let squash = f64::from(height) / f64::from(UNSQUASHED);
+        let pose = move |&[x, y]: &[f64; 2]| {
+            [at[0] + x * cosine - y * sine, at[1] + (x * sine + y * cosine) * squash]
+        };
         // A line is a pixel wide, but finer on a turtle so small that it would hide the rest.
         let half_width = (size / 24.0).min(0.5);
         let bar = move |ends: &[[f64; 2]; 2]| {
@@ -239,14 +204,8 @@ impl Coat {
     }
 
     #[inline]
-    fn stamp(&self, picture: &mut Picture, stencil: &Stencil, at: [i64; 2], sprite: &Sprite) {
-        let color = self.color.unwrap_or(sprite.color);
-        if sprite.opacity == u8::MAX {
-            return picture.stamp(stencil, at, color);
-        }
-        let faded =
-            stencil.cover.iter().map(|&cover| (u16::from(cover) * u16::from(sprite.opacity) / 255) as u8);
-        picture.stamp(&Stencil { cover: faded.collect(), ..*stencil }, at, color);
+    fn stamp(&self, picture: &mut Picture, stencil: &Stencil, at: [i64; 2], pose: &Pose) {
+        picture.stamp(stencil, at, self.color.unwrap_or(pose.color), pose.opacity);
     }
 }
 

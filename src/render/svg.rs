@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Write};
 
+use super::landscape::Landscape;
 use super::primitive::Primitive;
 use super::text::{self, Anchor, Letters};
 use super::view::View;
@@ -12,6 +13,9 @@ use crate::scene::{Rgb, Scene};
 
 /// A font's size as a share of the height of its line.
 const FONT_SIZE: f64 = 0.87;
+
+/// The sky and the haze are a gradient with this many steps.
+const VEIL_STOPS: u32 = 100;
 
 struct Hex(Rgb);
 
@@ -96,6 +100,39 @@ impl Writer<'_> {
         }
     }
 
+    /// The ground in perspective, with one path for each colour, and the haze and the sky over it.
+    fn landscape(&mut self, landscape: &Landscape) {
+        let View { width, height, .. } = *self.view;
+        let mut paths = BTreeMap::<Rgb, String>::new();
+        landscape.each_run(|corners, color| {
+            if !corners.is_empty() {
+                *paths.entry(color).or_default() += &format!("{}Z", Path(&corners));
+            }
+        });
+        self.line(format_args!(r#"<g id="patches" shape-rendering="crispEdges">"#));
+        self.line(format_args!(
+            r#"<rect width="{width}" height="{height}" fill="{}"/>"#,
+            Hex(landscape.land)
+        ));
+        for (color, path) in paths {
+            self.line(format_args!(r#"<path d="{path}" fill="{}"/>"#, Hex(color)));
+        }
+        self.line(format_args!(r#"</g><linearGradient id="veil" x2="0" y2="1">"#));
+        for share in (0..=VEIL_STOPS).map(|stop| f64::from(stop) / f64::from(VEIL_STOPS)) {
+            let (color, thickness) = landscape.veil(share * f64::from(height));
+            self.line(format_args!(
+                r#"<stop offset="{share}" stop-color="{}" stop-opacity="{thickness:.3}"/>"#,
+                Hex(color)
+            ));
+        }
+        self.line(format_args!(
+            r#"</linearGradient><rect id="sky" width="{width}" height="{height}" fill="url(#veil)"/>"#
+        ));
+        self.layer("frame", |svg| {
+            landscape.frame(svg.view, |primitive, color| svg.primitive(primitive, color))
+        });
+    }
+
     /// One path for each colour but the background's, with a rectangle for each run of patches in a row.
     fn patches(&mut self, scene: &Scene, halt: &Halt) {
         let view = self.view;
@@ -141,10 +178,13 @@ pub(super) fn draw(scene: &Scene, view: &View, letters: &mut Letters, halt: &Hal
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linecap="round" stroke-linejoin="round" font-family="Helvetica, Arial, sans-serif" font-size="{size}">"#
     ));
     svg.line(format_args!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Hex(scene.background)));
-    svg.patches(scene, halt);
+    match Landscape::of(scene, view) {
+        Some(landscape) => svg.landscape(&landscape),
+        None => svg.patches(scene, halt),
+    }
     svg.layer("pen", |svg| {
         for stroke in scene.strokes.iter().flat_map(|batch| batch.iter()).take_while(|_| !halt.is_raised()) {
-            ink::primitives(stroke, scene, view, |primitive| svg.primitive(primitive, stroke.pen.color));
+            ink::primitives(stroke, scene, view, |primitive, color| svg.primitive(primitive, color));
         }
     });
     svg.layer("stamps", |svg| {
@@ -154,7 +194,7 @@ pub(super) fn draw(scene: &Scene, view: &View, letters: &mut Letters, halt: &Hal
     });
     svg.layer("links", |svg| {
         for link in scene.links.iter().take_while(|_| !halt.is_raised()) {
-            links::primitives(link, scene, view, |primitive| svg.primitive(primitive, link.stroke.pen.color));
+            links::primitives(link, scene, view, |primitive, color| svg.primitive(primitive, color));
         }
     });
     svg.layer("turtles", |svg| {

@@ -3,14 +3,14 @@ use std::sync::Arc;
 use super::*;
 use crate::scene::{Connector, Figure, Mark, Pen, Rgb, Scene, Shape, ShapePart, Sprite, Stroke};
 
-const BLACK: Rgb = [0; 3];
-const WHITE: Rgb = [255; 3];
-const RED: Rgb = [255, 0, 0];
-const SQUARE: u16 = 0;
-const NEEDLE: u16 = 1;
+pub(super) const BLACK: Rgb = [0; 3];
+pub(super) const WHITE: Rgb = [255; 3];
+pub(super) const RED: Rgb = [255, 0, 0];
+pub(super) const SQUARE: u16 = 0;
+pub(super) const NEEDLE: u16 = 1;
 
 /// A black world of an odd side. The needle reaches from its turtle to one size ahead.
-fn world(side: u32, wraps: bool) -> Scene {
+pub(super) fn world(side: u32, wraps: bool) -> Scene {
     let shape = |corners: [[f32; 2]; 4]| Shape::plain("", vec![corners.to_vec()], false);
     Scene {
         width: side,
@@ -27,21 +27,21 @@ fn world(side: u32, wraps: bool) -> Scene {
     }
 }
 
-fn turtle(shape: u16, x: f32, y: f32, heading: f32, size: f32) -> Sprite {
-    Sprite { x, y, heading, size, color: WHITE, opacity: 255, shape }
+pub(super) fn turtle(shape: u16, x: f32, y: f32, heading: f32, size: f32) -> Sprite {
+    Sprite { at: [x, y, 0.0], heading, pitch: 0.0, size, color: WHITE, opacity: 255, shape }
 }
 
-fn paint(scene: &Scene, side: u32) -> Picture {
+pub(super) fn paint(scene: &Scene, side: u32) -> Picture {
     Painter::default().paint(scene, &View::whole(scene, side)).unwrap()
 }
 
-fn at(picture: &Picture, x: u32, y: u32) -> Rgb {
+pub(super) fn at(picture: &Picture, x: u32, y: u32) -> Rgb {
     let [red, green, blue, _] = picture.pixels[(y * picture.width + x) as usize];
     [red, green, blue]
 }
 
 /// The area in pixels that white or red covers.
-fn area(picture: &Picture) -> f64 {
+pub(super) fn area(picture: &Picture) -> f64 {
     picture.pixels.iter().map(|pixel| f64::from(pixel[0]) / 255.0).sum()
 }
 
@@ -101,7 +101,8 @@ fn a_rolled_view_of_a_wrapped_world_loses_nothing() {
 
 #[test]
 fn kept_ink_equals_fresh_ink() {
-    let batch = |y: f32| Arc::new(vec![Stroke { from: [-4.0, y], to: [4.0, y], pen: Pen::fine(RED) }]);
+    let batch =
+        |y: f32| Arc::new(vec![Stroke { from: [-4.0, y, 0.0], to: [4.0, y, 0.0], pen: Pen::fine(RED) }]);
     let batches = [batch(-2.0), batch(0.0), batch(2.0), batch(4.0)];
     let mut painter = Painter::default();
     for range in [0..2, 0..3, 1..4, 1..3, 3..4, 0..0] {
@@ -117,7 +118,7 @@ fn lines_drawn_newest_first_look_like_lines_drawn_in_order() {
     let stroke = |number: u32| {
         let part = |factor: u32| (number * factor % 1009) as f32 / 1009.0 * 11.0 - 5.5;
         let color = [(number * 37) as u8, (number * 101) as u8, (number * 13) as u8];
-        Stroke { from: [part(389), part(617)], to: [part(83), part(271)], pen: Pen::fine(color) }
+        Stroke { from: [part(389), part(617), 0.0], to: [part(83), part(271), 0.0], pen: Pen::fine(color) }
     };
     for count in [20, 300, 5000] {
         let strokes = Arc::new((0..count).map(stroke).collect::<Vec<_>>());
@@ -133,7 +134,7 @@ fn lines_drawn_newest_first_look_like_lines_drawn_in_order() {
 
 #[test]
 fn a_halted_painter_gives_no_picture_and_spoils_no_later_one() {
-    let line = Arc::new(vec![Stroke { from: [-4.0, 0.0], to: [4.0, 0.0], pen: Pen::fine(RED) }]);
+    let line = Arc::new(vec![Stroke { from: [-4.0, 0.0, 0.0], to: [4.0, 0.0, 0.0], pen: Pen::fine(RED) }]);
     let scene = Scene { strokes: vec![line, Arc::default()], ..world(11, true) };
     let halt = crate::Halt::default();
     let mut painter = Painter::new(|_| None, halt.clone());
@@ -147,7 +148,7 @@ fn a_halted_painter_gives_no_picture_and_spoils_no_later_one() {
 #[test]
 fn a_circle_keeps_its_length_across_a_wrapped_edge() {
     let mut scene = world(21, true);
-    scene.marks.push(Mark { at: [10.0, 10.0], color: RED, figure: Figure::Circle { radius: 5.0 } });
+    scene.marks.push(Mark { at: [10.0, 10.0, 0.0], color: RED, figure: Figure::Circle { radius: 5.0 } });
     let length = area(&paint(&scene, 210)) / std::f64::consts::TAU;
     assert!((49.0..56.0).contains(&length), "{length}");
 }
@@ -156,7 +157,7 @@ fn a_circle_keeps_its_length_across_a_wrapped_edge() {
 fn a_cone_tints_what_is_ahead() {
     let mut scene = world(21, false);
     let figure = Figure::Cone { radius: 8.0, angle: 90.0, heading: 90.0 };
-    scene.marks.push(Mark { at: [0.0, 0.0], color: RED, figure });
+    scene.marks.push(Mark { at: [0.0, 0.0, 0.0], color: RED, figure });
     let picture = paint(&scene, 210);
     assert!(at(&picture, 150, 105)[0] > 0);
     assert_eq!([at(&picture, 60, 105), at(&picture, 110, 60), at(&picture, 195, 105)], [BLACK; 3]);
@@ -164,8 +165,8 @@ fn a_cone_tints_what_is_ahead() {
 
 #[test]
 fn text_at_an_edge_stays_whole() {
-    let written = |at: [f32; 2]| {
-        let marks = vec![Mark { at, color: WHITE, figure: Figure::Text("pursue".into()) }];
+    let written = |[x, y]: [f32; 2]| {
+        let marks = vec![Mark { at: [x, y, 0.0], color: WHITE, figure: Figure::Text("pursue".into()) }];
         area(&paint(&Scene { marks, ..world(21, false) }, 210))
     };
     assert!(written([0.0, 0.0]) > 50.0);
@@ -178,14 +179,17 @@ fn absurd_sizes_and_places_are_drawn_or_left_out() {
         for huge in [1e5, 1e9, 1e30, f32::INFINITY, -1e30] {
             let mut scene = world(11, wraps);
             scene.sprites = vec![turtle(SQUARE, huge, 0.0, 0.0, 1.0), turtle(SQUARE, 0.0, 0.0, 10.0, huge)];
-            scene.strokes =
-                vec![Arc::new(vec![Stroke { from: [huge, 0.0], to: [-huge, huge], pen: Pen::fine(RED) }])];
+            scene.strokes = vec![Arc::new(vec![Stroke {
+                from: [huge, 0.0, 0.0],
+                to: [-huge, huge, 0.0],
+                pen: Pen::fine(RED),
+            }])];
             let figures = [
                 Figure::Circle { radius: huge },
                 Figure::Cone { radius: huge, angle: 100.0, heading: 0.0 },
-                Figure::Line { to: [huge, huge] },
+                Figure::Line { to: [huge, huge, 0.0] },
             ];
-            scene.marks = figures.map(|figure| Mark { at: [0.0; 2], color: RED, figure }).to_vec();
+            scene.marks = figures.map(|figure| Mark { at: [0.0; 3], color: RED, figure }).to_vec();
             assert_eq!(at(&paint(&scene, 55), 5, 50)[0] == 255, huge > 0.0, "{huge}");
         }
     }
@@ -235,7 +239,7 @@ fn a_crowd_is_thinned_only_past_the_limit() {
 #[test]
 fn a_link_lies_under_turtles_wraps_and_points_to_its_end() {
     let link = |y: f32, to: f32, arrow_gap| Connector {
-        stroke: Stroke { from: [1.0, y], to: [to, y], pen: Pen { color: RED, size: 2.0 } },
+        stroke: Stroke { from: [1.0, y, 0.0], to: [to, y, 0.0], pen: Pen { color: RED, size: 2.0 } },
         arrow_gap,
     };
     let scene = Scene {

@@ -73,7 +73,7 @@ impl Letters {
         {
             let mut x = left as i64;
             for letter in characters(text).map(|character| &self.known[&character]) {
-                picture.stamp(&letter.stencil, [x + shift[0], base as i64 + shift[1]], color);
+                picture.stamp(&letter.stencil, [x + shift[0], base as i64 + shift[1]], color, u8::MAX);
                 x += letter.advance as i64;
             }
         }

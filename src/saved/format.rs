@@ -138,6 +138,9 @@ pub struct World {
     /// The who number that `follow` was given.
     #[serde(default)]
     pub followed: Option<u64>,
+    /// The heading, tilt and zoom of `setview`.
+    #[serde(default)]
+    pub orbit: Option<[f64; 3]>,
     pub globals: Columns,
     pub streams: Streams,
     pub turtles: Turtles,
@@ -146,7 +149,7 @@ pub struct World {
     pub strokes: Strokes,
     #[serde(deserialize_with = "at_most::<MARKS, _, _>")]
     pub marks: Vec<Mark>,
-    /// Nine numbers each: x, y, heading, size, shape, red, green, blue and opacity.
+    /// Eleven numbers each: x, y, z, heading, pitch, size, shape, red, green, blue and opacity.
     #[serde(default)]
     pub stamps: Bytes,
     /// The first plot.
@@ -205,6 +208,9 @@ pub struct Links {
 pub struct Strokes {
     /// Five numbers each: x and y at the start, x and y at the end, and `pen-size`.
     pub numbers: Bytes,
+    /// In a world with a height, two numbers each: z at the start and at the end.
+    #[serde(default)]
+    pub heights: Bytes,
     /// Three bytes each: red, green and blue.
     pub colors: Bytes,
 }
@@ -212,6 +218,8 @@ pub struct Strokes {
 #[derive(Serialize, Deserialize)]
 pub struct Mark {
     pub at: [f32; 2],
+    #[serde(default)]
+    pub z: f32,
     pub color: [u8; 3],
     pub figure: Figure,
 }

@@ -3,11 +3,11 @@
 use super::Simulation;
 use crate::diagnostic::Error;
 use crate::scene::Rgb;
-use crate::value::Value;
+use crate::value::{Ids, Value};
 use crate::words::families::Suffix;
 use crate::words::{Code, colors};
-use crate::world::variables::{ALIVE, BREED, COLOR, LINK_VARIABLES, PC, SHOWN, SIZE};
-use crate::world::{Agent, EVERY_BREED, Kind, LinkKind, Point, Variable, World, color};
+use crate::world::variables::{ALIVE, BREED, COLOR, LINK_VARIABLES, PC, SIZE};
+use crate::world::{Agent, Kind, LinkKind, Location, Point, Variable, World, color};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -133,16 +133,11 @@ impl Simulation {
     pub(crate) fn agent_near(&self, x: f64, y: f64, reach: Option<f64>) -> Option<Subject> {
         let world = &self.world;
         let point = world.topology.wrap([x, y]);
-        let living = world.turtles.members(EVERY_BREED);
-        let near =
-            living.all().iter().map(|slot| (slot, world.topology.square(point, world.turtles.point(slot))));
-        let shown = near.filter(|&(slot, square)| {
-            reach.is_some_and(|reach| square <= reach * reach)
-                && world.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true)
-        });
-        let turtle = shown
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(slot, _)| Subject::Turtle(world.turtles.whos[slot as usize]));
+        let square = |[x, y, _]: Location| {
+            Some(world.topology.square(point, [x, y]))
+                .filter(|&square| Some(square) <= reach.map(|it| it * it))
+        };
+        let turtle = self.nearest(Kind::Turtle, &world.shown_turtles(), square);
         turtle.or_else(|| self.link_near(point, reach? * LINK_REACH)).or_else(|| {
             world
                 .topology
@@ -150,6 +145,18 @@ impl Simulation {
                 .map(|patch| world.topology.centre(patch))
                 .map(|[x, y]| Subject::Patch(x as i32, y as i32))
         })
+    }
+
+    /// The shown turtle, or else the link, whose place is nearest by some measure. Those without a measure are too far.
+    pub(crate) fn nearest_in_picture(&self, gap: impl Fn(Location) -> Option<f64>) -> Option<Subject> {
+        let turtle = self.nearest(Kind::Turtle, &self.world.shown_turtles(), &gap);
+        turtle.or_else(|| self.nearest(Kind::Link, &self.world.shown_links(), &gap))
+    }
+
+    fn nearest(&self, kind: Kind, slots: &Ids, gap: impl Fn(Location) -> Option<f64>) -> Option<Subject> {
+        let agents = slots.all().iter().map(|slot| Agent { kind, slot });
+        let near = agents.filter_map(|agent| Some((agent, gap(self.world.drawn_at(agent))?)));
+        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(agent, _)| Subject::of(&self.world, agent))
     }
 
     fn link_near(&self, point: Point, reach: f64) -> Option<Subject> {
@@ -189,16 +196,15 @@ impl Simulation {
     }
 
     /// Where an agent is, and how large it is drawn.
-    pub(crate) fn place_of(&self, subject: Subject) -> Option<([f64; 2], f64)> {
-        let slot = self.slot(subject)?;
-        Some(match subject {
-            Subject::Turtle(_) => {
-                (self.world.turtles.point(slot), self.world.number(Variable::Turtle(SIZE), slot)?)
-            }
-            Subject::Patch(x, y) => ([x.into(), y.into()], 1.0),
-            Subject::Link(..) => (self.world.middle_of_link(slot), 0.0),
+    pub(crate) fn place_of(&self, subject: Subject) -> Option<(Location, f64)> {
+        let agent = subject.agent(&self.world)?;
+        let size = match subject {
+            Subject::Turtle(_) => self.world.number(Variable::Turtle(SIZE), agent.slot)?,
+            Subject::Patch(..) => 1.0,
+            Subject::Link(..) => 0.0,
             Subject::Observer => return None,
-        })
+        };
+        Some((self.world.drawn_at(agent), size))
     }
 
     /// None once the subject is dead or gone.

@@ -264,5 +264,5 @@ fn a_link_is_picked_on_its_way_across_an_edge_and_can_be_edited() {
     assert!(fields(Subject::Turtle(1.0)).ends_with("linked roads=[2] linked pipes=[0]"));
     let drawn: Vec<_> =
         simulation.scene().links.iter().map(|link| (link.stroke.to, link.arrow_gap)).collect();
-    assert_eq!(drawn, [([12.0, 0.0], None), ([0.0, 8.0], Some(0.5))]);
+    assert_eq!(drawn, [([12.0, 0.0, 0.0], None), ([0.0, 8.0, 0.0], Some(0.5))]);
 }

@@ -3,7 +3,7 @@
 use super::code::alone;
 use super::*;
 use crate::limits::LABEL_BYTES;
-use crate::scene::{Figure, Mark};
+use crate::scene::{Figure, Mark, Orbit};
 use crate::value::NOBODY;
 use crate::world::{color, drawing::narrow};
 
@@ -18,7 +18,7 @@ fn mark(actor: &mut Actor, figure: Figure) -> Result<(), Message> {
         Kind::Patch => color::rgb(n(&world.get(Variable::Patch(variables::PC), agent.slot))),
         Kind::Observer | Kind::Link => color::rgb(color::WHITE),
     };
-    world.drawing.mark(Mark { at: narrow(world.point(agent)), color, figure })
+    world.drawing.mark(Mark { at: narrow(world.drawn_at(agent)), color, figure })
 }
 
 fn radius(value: &Value) -> f32 {
@@ -33,7 +33,7 @@ fn cone(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
 fn line(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
     let (topology, from) = (actor.world.topology, actor.world.point(actor.agent));
     let [dx, dy] = topology.offset(from, topology.wrap([n(&inputs[0]), n(&inputs[1])]));
-    mark(actor, Figure::Line { to: narrow([from[0] + dx, from[1] + dy]) })
+    mark(actor, Figure::Line { to: narrow([from[0] + dx, from[1] + dy, 0.0]) })
 }
 
 pub const WORDS: &[Word] = &[
@@ -55,6 +55,12 @@ pub const WORDS: &[Word] = &[
     }))
         .help("Has the window and the page keep a turtle in the middle of the view, until it dies or `follow nobody`.")
         .example("crt 3 follow 2", ""),
+    drawing(&["setview"], &[number("heading"), number("tilt"), number("zoom")], alone(|actor, inputs| {
+        actor.world.orbit = Orbit::checked(n(&inputs[0]), n(&inputs[1]), n(&inputs[2])).map_err(Message::new)?;
+        Ok(())
+    }))
+        .help("Places the camera in a world with a height. It looks along the heading, and down by `tilt` degrees. A zoom of 1 shows the whole world, and 2 is twice as near.")
+        .example("world 41 41 20\nsetview 90 10 1.5", ""),
     drawing(&["stamp-shape"], &[], alone(|Actor { world, agent, .. }, _| {
         let likeness = world.likeness(agent.slot);
         world.drawing.stamp(likeness);

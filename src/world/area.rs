@@ -304,7 +304,13 @@ impl World {
         Ok(())
     }
 
-    fn read_list<'a>(&self, set: Set, list: &'a List, skipped: u32, found: &mut Vec<u32>) -> Result<(), &'a Value> {
+    fn read_list<'a>(
+        &self,
+        set: Set,
+        list: &'a List,
+        skipped: u32,
+        found: &mut Vec<u32>,
+    ) -> Result<(), &'a Value> {
         let start = found.len();
         for item in list.iter() {
             let slot = match (set, item) {

@@ -1,9 +1,9 @@
 //! Pen lines and stamps, which stay, and marks, which last a step.
 
-use super::{Point, Topology, Variable, World, variables::PEN_SIZE};
+use super::{Location, Point, Topology, Variable, World, variables::PEN_SIZE};
 use crate::diagnostic::Message;
 use crate::limits::{MARKS, STAMPS, STROKES, spelled};
-use crate::scene::{Mark, Pen, Sprite, Stroke};
+use crate::scene::{Mark, Pen, Place, Sprite, Stroke};
 use std::{collections::VecDeque, sync::Arc};
 
 /// Strokes are shared with scenes in batches of this many, so that a scene copies none of them.
@@ -40,7 +40,7 @@ impl Drawing {
         self.stamps.push_back(stamp);
     }
 
-    pub fn line(&mut self, from: Point, to: Point, pen: Pen) {
+    pub fn line(&mut self, from: Location, to: Location, pen: Pen) {
         if from != to {
             self.add(Stroke { from: narrow(from), to: narrow(to), pen });
         }
@@ -58,14 +58,15 @@ impl Drawing {
     }
 
     /// Draws a move that may cross the edges of a wrapping world.
-    pub fn path(&mut self, topology: &Topology, mut from: Point, mut left: Point, pen: Pen) {
-        let axes = [topology.x, topology.y];
+    pub fn path(&mut self, topology: &Topology, mut from: Location, mut left: Location, pen: Pen) {
+        let axes = topology.axes();
         for _ in 0..LAPS {
             let edge = |axis: usize| axes[axis].low + if left[axis] > 0.0 { axes[axis].length } else { 0.0 };
-            let shares = [0, 1]
-                .map(|axis| if left[axis] == 0.0 { 1.0 } else { (edge(axis) - from[axis]) / left[axis] });
-            let share = shares[0].min(shares[1]).min(1.0);
-            let to = [0, 1].map(|axis| from[axis] + left[axis] * share);
+            let crosses = |axis: usize| left[axis] != 0.0 && axes[axis].wraps();
+            let shares = [0, 1, 2]
+                .map(|axis| if crosses(axis) { (edge(axis) - from[axis]) / left[axis] } else { 1.0 });
+            let share = shares.into_iter().fold(1.0, f64::min);
+            let to = [0, 1, 2].map(|axis| from[axis] + left[axis] * share);
             self.line(from, to, pen);
             if share == 1.0 {
                 return;
@@ -73,7 +74,7 @@ impl Drawing {
             let lap = |axis: usize| {
                 if shares[axis] == share { axes[axis].length.copysign(left[axis]) } else { 0.0 }
             };
-            from = [0, 1].map(|axis| to[axis] - lap(axis));
+            from = [0, 1, 2].map(|axis| to[axis] - lap(axis));
             left = left.map(|part| part * (1.0 - share));
         }
     }
@@ -88,13 +89,33 @@ impl Drawing {
 }
 
 impl World {
-    pub(super) fn pen_of(&self, slot: u32) -> Pen {
+    /// Draws a turtle's move along a way, before the turtle is put at the end of it.
+    #[inline(never)]
+    pub(super) fn trace(&mut self, slot: u32, way: Location, to: Location) {
+        let (from, pen) = (self.turtles.location(slot), self.pen_of(slot));
+        if self.topology.wraps() {
+            // A wall may have cut the way short.
+            let axes = self.topology.axes();
+            let way =
+                [0, 1, 2].map(|axis| if axes[axis].wraps() { way[axis] } else { to[axis] - from[axis] });
+            self.drawing.path(&self.topology, from, way, pen);
+        } else {
+            self.drawing.line(from, to, pen);
+        }
+    }
+
+    /// The same for a move that keeps the turtle's height.
+    pub(super) fn trace_level(&mut self, slot: u32, [across, up]: Point, [x, y]: Point) {
+        self.trace(slot, [across, up, 0.0], [x, y, self.z(slot)]);
+    }
+
+    fn pen_of(&self, slot: u32) -> Pen {
         let size = self.number(Variable::Turtle(PEN_SIZE), slot).unwrap_or_default();
         Pen { color: self.color_of(slot), size: size as f32 }
     }
 }
 
 /// A point as a scene holds it. Far points are drawn nearer, so that none is infinite.
-pub fn narrow(point: Point) -> [f32; 2] {
+pub fn narrow(point: Location) -> Place {
     point.map(|coordinate| coordinate.clamp(-1e12, 1e12) as f32)
 }

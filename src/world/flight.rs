@@ -99,7 +99,7 @@ impl World {
     #[inline(always)]
     fn travel(&mut self, slot: u32, way: Location, [x, y, z]: Location) {
         if self.is_pen_down(slot) {
-            self.trace(slot, [way[0], way[1]], [x, y]);
+            self.trace(slot, way, [x, y, z]);
         }
         if let Some(stored) = self.turtles.zs.get_mut(slot as usize) {
             *stored = z;

@@ -43,6 +43,7 @@ pub use variables::Variable;
 
 use crate::diagnostic::Message;
 use crate::maths::PIECE;
+use crate::scene::Orbit;
 use crate::shortcuts::Shortcuts;
 use crate::value::{Budget, Column, Ids, NOBODY, Selection, Value};
 use layer::Layer;
@@ -79,6 +80,8 @@ pub struct World {
     pub displayed: bool,
     /// The who number of the turtle that the view keeps in its middle, or `nobody`.
     pub followed: f64,
+    /// Where `setview` has put the camera.
+    pub orbit: Orbit,
     pub ticks: u64,
     pub timer_start: f64,
     /// Grows at every `ca`.
@@ -123,6 +126,7 @@ impl World {
             grabs: Default::default(),
             displayed: true,
             followed: NOBODY,
+            orbit: Orbit::USUAL,
             ticks: 0,
             timer_start: 0.0,
             clearings: 0,
@@ -354,6 +358,7 @@ impl World {
 
     pub fn clear_all(&mut self) {
         self.background = 0.0;
+        self.orbit = Orbit::USUAL;
         self.clear_turtles();
         self.clear_patches();
         let old = std::mem::replace(&mut self.globals, self.schema.starts_of(Kind::Observer).to_vec());

@@ -91,7 +91,7 @@ impl World {
 
     #[inline(never)]
     fn draw_to(&mut self, slot: u32, to: Point) {
-        self.trace(slot, self.topology.offset(self.turtles.point(slot), to), to);
+        self.trace_level(slot, self.topology.offset(self.turtles.point(slot), to), to);
         self.arrive(slot, to);
     }
 
@@ -123,22 +123,9 @@ impl World {
         };
         let to = self.topology.confine(along(from, direction, distance));
         if self.is_pen_down(slot) {
-            self.trace(slot, along([0.0; 2], direction, distance), to);
+            self.trace_level(slot, along([0.0; 2], direction, distance), to);
         }
         self.arrive(slot, to);
-    }
-
-    #[inline(never)]
-    pub(super) fn trace(&mut self, slot: u32, way: Point, to: Point) {
-        let (from, pen) = (self.turtles.point(slot), self.pen_of(slot));
-        if self.topology.wraps() {
-            // A wall may have cut the way short.
-            let axes = [self.topology.x, self.topology.y];
-            let way = [0, 1].map(|axis| if axes[axis].wraps() { way[axis] } else { to[axis] - from[axis] });
-            self.drawing.path(&self.topology, from, way, pen);
-        } else {
-            self.drawing.line(from, to, pen);
-        }
     }
 
     pub fn place_all(&mut self, slots: Selection, mut xs: Vec<f64>, mut ys: Vec<f64>) {

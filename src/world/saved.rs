@@ -7,7 +7,7 @@ use crate::diagnostic::Message;
 use crate::limits::{PLOT_POINTS, WIDEST_PEN};
 use crate::maths::HEADINGS;
 use crate::saved::{Checked, Packer, Unpacker, ensure, format, numbers, pack_numbers, pack_words, words};
-use crate::scene::{self, Figure, Mark, Sprite, Stroke};
+use crate::scene::{self, Figure, Mark, Orbit, Sprite, Stroke};
 use crate::value::{Column, NOBODY, Selection};
 
 /// Beyond this, who numbers and steps could not be told apart as numbers.
@@ -62,6 +62,7 @@ impl World {
             plots,
             displayed,
             followed,
+            orbit,
             ticks,
             timer_start,
             seed,
@@ -90,6 +91,7 @@ impl World {
             background: *background,
             is_displayed: *displayed,
             followed: self.turtles.slot_of(*followed).map(|_| *followed as u64),
+            orbit: Some([orbit.heading, orbit.tilt, orbit.zoom]),
             globals: self.save_variables(Kind::Observer, Selection::one(0), packer)?.declared,
             streams: format::Streams {
                 seed: seed.bits(),
@@ -116,7 +118,10 @@ impl World {
                 variables: self.save_variables(Kind::Link, links.all(), packer)?,
                 streams: pack_streams(&self.links.streams(links.all())),
             },
-            strokes: save_strokes(drawing.strokes().iter().flat_map(|batch| batch.iter())),
+            strokes: save_strokes(
+                drawing.strokes().iter().flat_map(|batch| batch.iter()),
+                topology.has_air(),
+            ),
             marks: drawing.marks.iter().map(save_mark).collect(),
             stamps: pack_numbers(drawing.stamps.iter().flat_map(save_stamp)),
             plot: save_plot(plots.all.first().unwrap_or(&Plot::default())),
@@ -143,6 +148,9 @@ impl World {
         self.background = color::wrap(saved.background);
         self.displayed = saved.is_displayed;
         self.followed = saved.followed.map_or(NOBODY, |who| who as f64);
+        if let Some([heading, tilt, zoom]) = saved.orbit {
+            self.orbit = Orbit::checked(heading, tilt, zoom).map_err(Message::new)?;
+        }
 
         self.restore_variables(Kind::Observer, 1, [&Default::default(), &saved.globals], unpacker)?;
         self.restore_turtles(&saved.turtles, unpacker)?;
@@ -260,19 +268,26 @@ impl World {
     }
 }
 
-fn save_strokes<'a>(strokes: impl Iterator<Item = &'a Stroke> + Clone) -> format::Strokes {
+fn save_strokes<'a>(strokes: impl Iterator<Item = &'a Stroke> + Clone, has_air: bool) -> format::Strokes {
     let numbers =
         |Stroke { from, to, pen }: &Stroke| [from[0], from[1], to[0], to[1], pen.size].map(f64::from);
     format::Strokes {
         numbers: pack_numbers(strokes.clone().flat_map(numbers)),
+        heights: pack_numbers(
+            strokes
+                .clone()
+                .filter(|_| has_air)
+                .flat_map(|stroke| [stroke.from[2], stroke.to[2]].map(f64::from)),
+        ),
         colors: strokes.flat_map(|stroke| stroke.pen.color).collect::<Vec<_>>().into(),
     }
 }
 
 fn restore_strokes(saved: &format::Strokes) -> Checked<Vec<Stroke>> {
+    let mut heights = numbers(&saved.heights)?.into_iter();
     let stroke = |(&[x, y, to_x, to_y, size], &color): (&[f64; 5], &[u8; 3])| Stroke {
-        from: super::drawing::narrow([x, y]),
-        to: super::drawing::narrow([to_x, to_y]),
+        from: super::drawing::narrow([x, y, heights.next().unwrap_or_default()]),
+        to: super::drawing::narrow([to_x, to_y, heights.next().unwrap_or_default()]),
         pen: scene::Pen { color, size: size.clamp(0.0, WIDEST_PEN) as f32 },
     };
     Ok(numbers(&saved.numbers)?.as_chunks().0.iter().zip(saved.colors.as_chunks().0).map(stroke).collect())
@@ -282,35 +297,35 @@ fn save_mark(mark: &Mark) -> format::Mark {
     let figure = match mark.figure.clone() {
         Figure::Circle { radius } => format::Figure::Circle { radius },
         Figure::Cone { radius, angle, heading } => format::Figure::Cone { radius, angle, heading },
-        Figure::Line { to } => format::Figure::Line { to },
+        Figure::Line { to: [x, y, _] } => format::Figure::Line { to: [x, y] },
         Figure::Text(text) => format::Figure::Text(text),
         Figure::Inscription(text) => format::Figure::Inscription(text),
     };
-    format::Mark { at: mark.at, color: mark.color, figure }
+    format::Mark { at: [mark.at[0], mark.at[1]], z: mark.at[2], color: mark.color, figure }
 }
 
 fn restore_mark(mark: &format::Mark) -> Mark {
     let figure = match mark.figure {
         format::Figure::Circle { radius } => Figure::Circle { radius },
         format::Figure::Cone { radius, angle, heading } => Figure::Cone { radius, angle, heading },
-        format::Figure::Line { to } => Figure::Line { to },
+        format::Figure::Line { to: [x, y] } => Figure::Line { to: [x, y, 0.0] },
         format::Figure::Text(ref text) => Figure::Text(text.clone()),
         format::Figure::Inscription(ref text) => Figure::Inscription(text.clone()),
     };
-    Mark { at: mark.at, color: mark.color, figure }
+    Mark { at: [mark.at[0], mark.at[1], mark.z], color: mark.color, figure }
 }
 
 fn save_stamp(
-    &Sprite { x, y, heading, size, color: [red, green, blue], opacity, shape }: &Sprite,
-) -> [f64; 9] {
-    [x, y, heading, size, shape.into(), red.into(), green.into(), blue.into(), opacity.into()].map(f64::from)
+    &Sprite { at: [x, y, z], heading, pitch, size, color: [red, green, blue], opacity, shape }: &Sprite,
+) -> [f64; 11] {
+    [x, y, z, heading, pitch, size, shape.into(), red.into(), green.into(), blue.into(), opacity.into()]
+        .map(f64::from)
 }
 
-fn restore_stamp(&[x, y, heading, size, shape, red, green, blue, opacity]: &[f64; 9]) -> Sprite {
-    let [x, y] = super::drawing::narrow([x, y]);
+fn restore_stamp(&[x, y, z, heading, pitch, size, shape, red, green, blue, opacity]: &[f64; 11]) -> Sprite {
     Sprite {
-        x,
-        y,
+        at: super::drawing::narrow([x, y, z]),
+        pitch: pitch.clamp(-90.0, 90.0) as f32,
         heading: HEADINGS.wrap(heading) as f32,
         size: size.clamp(0.0, 1e9) as f32,
         color: [red, green, blue].map(|light| light as u8),

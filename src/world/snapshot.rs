@@ -2,9 +2,9 @@
 
 use super::color::{self, WHITE, rgb};
 use super::variables::*;
-use super::{EVERY_BREED, EVERY_KIND, Layer, World, drawing::narrow};
+use super::{Agent, EVERY_BREED, EVERY_KIND, Edges, Kind, Layer, Location, World, drawing::narrow};
 use crate::limits::{LABEL_BYTES, LABELS, WIDEST_PEN};
-use crate::scene::{Connector, Figure, Mark, Pen, Scene, Sprite, Stroke};
+use crate::scene::{Air, Connector, Figure, Mark, Pen, Scene, Sprite, Stroke};
 use crate::value::{Column, Ids, Selection, Value};
 
 impl World {
@@ -12,10 +12,9 @@ impl World {
     #[inline]
     pub fn likeness(&self, slot: u32) -> Sprite {
         let number = |variable| self.number(Variable::Turtle(variable), slot).unwrap_or_default();
-        let [x, y] = narrow(self.turtles.point(slot));
         Sprite {
-            x,
-            y,
+            at: narrow(self.turtles.location(slot)),
+            pitch: self.pitch(slot) as f32,
             heading: self.turtles.headings[slot as usize] as f32,
             size: number(SIZE).clamp(0.0, 1e9) as f32,
             color: rgb(number(COLOR)),
@@ -41,8 +40,7 @@ impl World {
             let heading = if self.schema.shapes[place].is_upright { 0.0 } else { likeness.heading };
             Sprite { heading, shape: place as u16, ..likeness }
         };
-        let living = self.turtles.members(EVERY_BREED);
-        let shown = living.all().filter(|slot| self.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true));
+        let shown = self.shown_turtles();
         let links = self.shown_links();
         Scene {
             width: x.patches,
@@ -58,8 +56,18 @@ impl World {
             sprites: shown.all().iter().map(|slot| sprite(self.likeness(slot))).collect(),
             marks: self.labels(shown.all(), links.all()).chain(self.drawing.marks.iter().cloned()).collect(),
             shapes: self.schema.shapes.clone(),
-            followed: self.turtles.slot_of(self.followed).map(|slot| self.turtles.point(slot)),
+            followed: self.turtles.slot_of(self.followed).map(|slot| self.turtles.location(slot)),
+            air: self.height().map(|height| Air {
+                height,
+                is_open: self.topology.edges()[0] == Edges::Open,
+                orbit: self.orbit,
+            }),
         }
+    }
+
+    pub fn shown_turtles(&self) -> Ids {
+        let living = self.turtles.members(EVERY_BREED);
+        living.all().filter(|slot| self.get(Variable::Turtle(SHOWN), slot) == Value::Bool(true))
     }
 
     pub fn shown_links(&self) -> Ids {
@@ -67,16 +75,39 @@ impl World {
         self.links.members(EVERY_KIND).all().filter(|slot| shown.truth(slot as usize) == Some(true))
     }
 
+    /// Where a link begins, and the shortest way to its other end.
+    fn link_in_air(&self, slot: u32) -> [Location; 2] {
+        let [from, to] = self.links.ends(slot).map(|end| self.turtles.location(end));
+        [from, self.topology.air_offset(from, to)]
+    }
+
+    /// Where an agent is drawn. For a link that is its middle.
+    pub fn drawn_at(&self, agent: Agent) -> Location {
+        let ([x, y], z) = match agent.kind {
+            Kind::Turtle => return self.turtles.location(agent.slot),
+            Kind::Link => {
+                let [from, way] = self.link_in_air(agent.slot);
+                (self.middle_of_link(agent.slot), from[2] + way[2] / 2.0)
+            }
+            Kind::Patch | Kind::Observer => (self.point(agent), 0.0),
+        };
+        [x, y, z]
+    }
+
     fn connector(&self, slot: u32) -> Connector {
         let number = |variable, slot| self.number(variable, slot).unwrap_or_default();
-        let [from, way] = self.span_of_link(slot);
+        let [from, way] = self.link_in_air(slot);
         let size = number(Variable::Link(LINK_SIZE), slot).clamp(0.0, WIDEST_PEN) as f32;
         let pen =
             Pen { color: color::over(number(Variable::Link(LINK_COLOR), slot), rgb(self.background)), size };
         let radius =
             || (number(Variable::Turtle(SIZE), self.links.ends(slot)[1]) / 2.0).clamp(0.0, 1e9) as f32;
         Connector {
-            stroke: Stroke { from: narrow(from), to: narrow([from[0] + way[0], from[1] + way[1]]), pen },
+            stroke: Stroke {
+                from: narrow(from),
+                to: narrow([0, 1, 2].map(|axis| from[axis] + way[axis])),
+                pen,
+            },
             arrow_gap: self.links.network(self.links.kind(slot)).is_directed.then(radius),
         }
     }
@@ -103,7 +134,7 @@ impl World {
         let of_patches = (0..patches as u32).filter_map(move |slot| {
             let figure = Figure::Inscription(label(Variable::Patch(PLABEL), slot)?);
             Some(Mark {
-                at: narrow(self.topology.centre(slot)),
+                at: narrow(self.drawn_at(Agent { kind: Kind::Patch, slot })),
                 color: ink(Variable::Patch(PLABEL_COLOR), slot, rgb(WHITE)),
                 figure,
             })
@@ -112,7 +143,7 @@ impl World {
         let of_turtles = turtles.iter().take(count).filter_map(move |slot| {
             let figure = Figure::Text(label(Variable::Turtle(LABEL), slot)?);
             Some(Mark {
-                at: narrow(self.turtles.point(slot)),
+                at: narrow(self.turtles.location(slot)),
                 color: ink(Variable::Turtle(LABEL_COLOR), slot, self.color_of(slot)),
                 figure,
             })
@@ -121,7 +152,7 @@ impl World {
         let of_links = links.iter().take(count).filter_map(move |slot| {
             let figure = Figure::Inscription(label(Variable::Link(LINK_LABEL), slot)?);
             Some(Mark {
-                at: narrow(self.middle_of_link(slot)),
+                at: narrow(self.drawn_at(Agent { kind: Kind::Link, slot })),
                 color: ink(Variable::Link(LINK_LABEL_COLOR), slot, rgb(WHITE)),
                 figure,
             })

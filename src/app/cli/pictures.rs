@@ -8,7 +8,7 @@ use crate::app::fonts;
 use crate::diagnostic::Error;
 use crate::limits::PICTURE_SIDE;
 use crate::render::{Gif, Painter, Picture, View};
-use crate::scene::Scene;
+use crate::scene::{Orbit, Scene};
 use crate::simulation::Simulation;
 use clap::value_parser;
 use std::path::{Path, PathBuf};
@@ -39,9 +39,20 @@ pub struct PictureArgs {
     /// Keep a turtle in the middle of pictures and films: a who number, or code that reports one
     #[arg(long, value_name = "WHO")]
     follow: Option<String>,
+    /// Where the camera stands in a world with a height, as `setview` says it: 90,20 looks east and 20 degrees down
+    #[arg(long, value_name = "HEADING,TILT[,ZOOM]", value_parser = orbit, allow_hyphen_values = true)]
+    view: Option<Orbit>,
     /// The longer side of pictures and films
     #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(1..=PICTURE_SIDE as i64))]
     size: Option<u32>,
+}
+
+fn orbit(text: &str) -> Result<Orbit, &'static str> {
+    match text.split(',').map(|part| part.trim().parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
+        Ok(&[heading, tilt]) => Orbit::checked(heading, tilt, 1.0),
+        Ok(&[heading, tilt, zoom]) => Orbit::checked(heading, tilt, zoom),
+        _ => Err("give two or three numbers with commas between them, such as 90,20 or 90,20,1.5"),
+    }
 }
 
 impl PictureArgs {
@@ -63,6 +74,8 @@ impl PictureArgs {
             ));
         } else if self.files().next().is_none() && self.follow.is_some() {
             return Err(CommandError::usage("--follow is for --png, --svg, --gif or --film"));
+        } else if self.files().next().is_none() && self.view.is_some() {
+            return Err(CommandError::usage("--view is for --png, --svg, --gif or --film"));
         }
         Ok(self.film.iter().try_for_each(|_| ffmpeg::check_installed())?)
     }
@@ -72,14 +85,14 @@ impl PictureArgs {
 struct Follower<'a> {
     code: Option<&'a str>,
     /// Where the turtle was last seen.
-    place: Option<[f64; 2]>,
+    place: Option<[f64; 3]>,
     has_told_of_loss: bool,
 }
 
 const FOLLOW: &str = "--follow";
 
 impl Follower<'_> {
-    fn centre(&mut self, simulation: &Simulation) -> Result<Option<[f64; 2]>, Error> {
+    fn centre(&mut self, simulation: &Simulation) -> Result<Option<[f64; 3]>, Error> {
         let Some(code) = self.code else { return Ok(None) };
         let found = simulation.subject(code).and_then(|subject| {
             simulation.place_of(subject).ok_or_else(|| Error::plain(format!("{subject} is dead")))
@@ -104,7 +117,7 @@ enum Encoder {
     Mp4(Mp4),
 }
 
-/// A film that has at least one frame. It keeps the view that it began with.
+/// A film that has at least one frame. It keeps the size that it began with.
 struct Film {
     encoder: Encoder,
     painter: Painter,
@@ -162,13 +175,13 @@ impl Reel<'_> {
     fn add(
         &mut self,
         simulation: &Simulation,
-        centre: Option<[f64; 2]>,
+        centre: Option<[f64; 3]>,
         args: &PictureArgs,
     ) -> Result<(), Error> {
         let scene = simulation.scene();
         let has_frames = self.film.is_some();
         let mut film = self.film.take().map_or_else(|| self.begin(simulation, &scene, args), Ok)?;
-        let Some(picture) = film.painter.paint(&scene, &film.view.centred_on(centre)) else {
+        let Some(picture) = film.painter.paint(&scene, &film.view.aimed(&scene, centre, args.view)) else {
             self.film = has_frames.then_some(film);
             return Err(Error::halted());
         };
@@ -186,6 +199,11 @@ pub struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     pub fn new(args: &'a PictureArgs, simulation: &Simulation) -> Result<Pictures<'a>, Error> {
+        if args.view.is_some() && simulation.scene().air.is_none() {
+            return Err(Error::plain(
+                "--view is for a world with a height, such as `world 101 101 60`, and this one is flat",
+            ));
+        }
         let code = args.follow.as_deref();
         code.map(|code| simulation.clone().probe(FOLLOW, code)).transpose()?;
         let wanted = [(&args.gif, args.gif_every, true), (&args.film, args.film_every, false)];
@@ -226,7 +244,11 @@ impl<'a> Pictures<'a> {
 
     fn write_still(&mut self, simulation: &Simulation, path: &Path, draw: Draw) -> Result<(), Error> {
         let scene = simulation.scene();
-        let view = View::of_picture(&scene, self.args.size).centred_on(self.follower.centre(simulation)?);
+        let view = View::of_picture(&scene, self.args.size).aimed(
+            &scene,
+            self.follower.centre(simulation)?,
+            self.args.view,
+        );
         let picture = draw(&mut painter(simulation), &scene, &view);
         if picture.as_ref().is_err_and(Error::is_halt) {
             console::tell(&format!("The drawing was stopped, so {} is not written.", path.display()));

@@ -176,9 +176,9 @@ fn icon() -> Option<Icon> {
         top: 0.5,
         patches: vec![[44, 104, 200]],
         sprites: vec![Sprite {
-            x: 0.03,
-            y: 0.03,
+            at: [0.03, 0.03, 0.0],
             heading: 45.0,
+            pitch: 0.0,
             size: 0.75,
             color: [255; 3],
             opacity: 255,

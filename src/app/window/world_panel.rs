@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
-use super::camera::{Camera, pick_reach, ring_radius};
+use super::camera::{Camera, pick};
 use super::egui::emath::GuiRounding;
 use super::egui::{
     self, Color32, Context, Painter, PointerButton, Pos2, Rect, Response, Sense, Stroke, StrokeKind,
@@ -13,8 +13,9 @@ use super::painting::{self, Framing, Order, Painting};
 use super::theme::{self, colors};
 use crate::app::live::Live;
 use crate::host::Mouse;
-use crate::live::board::{Board, Cause, LiveScene};
-use crate::live::{Request, on_patches};
+use crate::live::Request;
+use crate::live::board::{Board, LiveScene};
+use crate::live::rings::{Ring, Tone, rings};
 use crate::render::View;
 use crate::simulation::Subject;
 
@@ -42,9 +43,9 @@ impl WorldPanel {
         self.orders.send(Order::Save(name)).ok();
     }
 
-    /// In patches.
+    /// The shape that the picture would like to have.
     pub(super) fn world_size(&self) -> Vec2 {
-        let size = |shown: &Shown| vec2(shown.world.scene.width as f32, shown.world.scene.height as f32);
+        let size = |shown: &Shown| View::proportions(&shown.world.scene).map(|side| side as f32).into();
         self.shown.as_ref().map_or(Vec2::splat(1.0), size)
     }
 
@@ -93,44 +94,29 @@ impl Shown {
         let scene = &self.world.scene;
         let view = &self.view;
         let point = |[x, y]: [f64; 2]| picture.min + vec2(x as f32, y as f32) / view.density;
-        let patch = view.scale as f32 / view.density;
-        if scene.wraps.contains(&false) {
-            let size = vec2(scene.width as f32, scene.height as f32) * patch;
+        if scene.wraps.contains(&false) && scene.air.is_none() {
+            let size = vec2(scene.width as f32, scene.height as f32) * view.scale as f32 / view.density;
             let patches = Rect::from_min_size(point(view.pixel([scene.left, scene.top])), size);
             painter.rect_stroke(patches, 0.0, (1.0, Color32::from_white_alpha(40)), StrokeKind::Outside);
         }
-        let ring = |size: f64| ring_radius(view, size) as f32 / view.density;
-        for found in &board.marks {
-            let stroke =
-                if found.is_chosen { Stroke::new(2.5, theme::FOUND) } else { Stroke::new(1.0, theme::FOUND) };
-            let radius = ring(found.size);
-            view.each_copy(
-                scene,
-                found.at.map(|part| part as f32),
-                f64::from(radius * view.density),
-                |pixel| {
-                    painter.circle_stroke(point(pixel), radius - stroke.width / 2.0, stroke);
-                },
-            );
-        }
-        let (Some(inspection), Some((place, size))) = (&board.inspection, self.world.subject) else { return };
-        let is_blamed =
-            |who| board.alert.as_ref().is_some_and(|t| t.cause == Cause::Run { turtle: Some(who) });
-        let color = match inspection.subject {
-            Subject::Turtle(who) if is_blamed(who) => theme::BLAMED,
-            _ => theme::CHOSEN,
-        };
-        let radius = ring(size);
-        view.each_copy(scene, place.map(|part| part as f32), f64::from(radius * view.density), |pixel| {
-            for stroke in [Stroke::new(5.0, Color32::from_black_alpha(150)), Stroke::new(2.5, color)] {
-                if let Subject::Turtle(_) | Subject::Link(..) = inspection.subject {
-                    painter.circle_stroke(point(pixel), radius - stroke.width / 2.0, stroke);
-                } else {
-                    let square = Rect::from_center_size(point(pixel), Vec2::splat(patch.max(7.0) + 3.0));
+        let rim = Stroke::new(5.0, Color32::from_black_alpha(150));
+        for Ring { at, radius, tone } in rings(&self.world, view, board) {
+            let radius = radius as f32 / view.density;
+            let strokes: &[Stroke] = match tone {
+                Tone::Found => &[Stroke::new(1.0, theme::FOUND)],
+                Tone::Chosen => &[Stroke::new(2.5, theme::FOUND)],
+                Tone::Blamed => &[rim, Stroke::new(2.5, theme::BLAMED)],
+                Tone::Inspected | Tone::Patch => &[rim, Stroke::new(2.5, theme::CHOSEN)],
+            };
+            for &stroke in strokes {
+                if tone == Tone::Patch {
+                    let square = Rect::from_center_size(point(at), Vec2::splat(2.0 * radius + 1.0));
                     painter.rect_stroke(square, 1.0, stroke, StrokeKind::Middle);
+                } else {
+                    painter.circle_stroke(point(at), radius - stroke.width / 2.0, stroke);
                 }
             }
-        });
+        }
     }
 
     /// The left button is the program's while it reads the mouse; the others always pick and pan.
@@ -153,30 +139,29 @@ impl Shown {
             }
         };
         let Some(pointer) = pointer else { return tell(None) };
-        let place = view.place(pixels(picture.clamp(pointer) - picture.min));
-        let [x, y] = on_patches(scene, place);
+        let pixel = pixels(picture.clamp(pointer) - picture.min);
         let is_inside = picture.contains(pointer);
         let is_held = response.is_pointer_button_down_on() && input.pointer.primary_down();
-        tell(is_inside.then_some(Mouse { x: place[0], y: place[1], down: is_held || response.clicked() }));
+        let down = is_held || response.clicked();
+        tell(view.ground_at(pixel).filter(|_| is_inside).map(|[x, y]| Mouse { x, y, down }));
 
         let is_ours = |button| button != PointerButton::Primary || !live.reads_mouse();
         let buttons = [PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle];
         for button in buttons.into_iter().filter(|&button| is_ours(button)) {
             if response.clicked_by(button) {
-                let reach = (!is_shift_click).then(|| pick_reach(view));
                 live.send(if is_inside {
-                    Request::Pick { at: [x, y], reach }
+                    pick(scene, view, pixel, is_shift_click)
                 } else {
                     Request::Inspect(None)
                 });
             } else if response.dragged_by(button) && response.drag_delta() != Vec2::ZERO {
-                camera.pan(pixels(response.drag_delta()), view);
+                camera.drag(pixels(response.drag_delta()), scene, view);
                 response.ctx.set_cursor_icon(egui::CursorIcon::Move);
             }
         }
         let factor = libm::exp(f64::from(input.smooth_scroll_delta.x + input.smooth_scroll_delta.y) / 220.0);
         if factor != 1.0 {
-            camera.zoom(factor, place, scene, view);
+            camera.zoom(factor, pixel, scene, view);
         }
     }
 }

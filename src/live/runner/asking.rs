@@ -18,6 +18,12 @@ impl Runner {
         self.asked = question.map(|question| Asked { question, answer: None, is_stale: true });
     }
 
+    /// Inspects what was clicked, and asks about its last step.
+    pub(in crate::live) fn pick(&mut self, subject: Option<Subject>) {
+        self.inspect(subject);
+        self.ask(subject.map(|subject| Question { subject, variable: None }));
+    }
+
     /// Answers at once, and in the window too.
     pub(in crate::live) fn answer(&mut self, question: Question) -> Result<Arc<Explanation>, Error> {
         let answer = Arc::new(self.simulation.why(&question)?);

@@ -93,14 +93,20 @@ impl Writer<'_> {
 
     /// The list that a loop goes through, its local, and the lambda's inputs. Several lists are gone through by
     /// the places of their items if `is_in_place`, and else as rows, which costs a list for each.
-    fn loop_over(&mut self, lambda: &Node, mut lists: Vec<Code>, is_in_place: bool) -> (Code, Code, Vec<Code>) {
+    fn loop_over(
+        &mut self,
+        lambda: &Node,
+        mut lists: Vec<Code>,
+        is_in_place: bool,
+    ) -> (Code, Code, Vec<Code>) {
         if lists.len() == 1 {
             let item = self.parameter(lambda, 0, lists[0].value_type.item());
             return (lists.remove(0), item.clone(), vec![item]);
         }
         if is_in_place {
             let place = self.new_local("i", WHOLE.into());
-            let item = |list: &Code| Code::call("item", &[place.clone(), list.clone()], list.value_type.item());
+            let item =
+                |list: &Code| Code::call("item", &[place.clone(), list.clone()], list.value_type.item());
             let items = lists.iter().map(item).collect();
             return (Code::call("places-in", &[Code::list(&lists)], 0), place, items);
         }
