@@ -31,6 +31,7 @@ models![
     "murmuration",
     "drawing",
     "fish",
+    "school",
     "solar",
     "spirals",
     "termites",

@@ -2,6 +2,7 @@
 //!
 //! A [`Review`] needs a sound program. A [`Document`] is any text, and is all that an editor asks.
 
+mod air;
 mod cost;
 pub mod document;
 mod entries;

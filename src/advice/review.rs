@@ -1,7 +1,7 @@
 //! What `check` says of a sound program: where it may not do what it seems to, and how each part will run.
 
 use super::explain::{self, Remark};
-use super::{cost, flow, literals, panes, states, structure, ticks, tour};
+use super::{air, cost, flow, literals, panes, states, structure, ticks, tour};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
@@ -17,6 +17,7 @@ impl Compiled {
         let stops = tour::stops(self);
         let mut warnings = self.warnings.clone();
         warnings.extend(panes::warnings(self));
+        warnings.extend(air::warnings(self));
         warnings.extend(literals::warnings(self, sources));
         warnings.extend(ticks::warnings(self, &stops));
         warnings.extend(flow::warnings(self, sources, &stops));

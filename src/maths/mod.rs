@@ -9,12 +9,12 @@ pub use angles::{bearing, sin_cos, turn_between};
 #[cfg(test)]
 pub use threads::on_three_threads;
 pub use threads::{
-    PIECE, Threads, as_piece, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count, side_by_side,
-    with_threads,
+    PIECE, Threads, all_stretches, as_piece, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count,
+    side_by_side, with_threads,
 };
 pub use vector::{
-    Numbers, all_finite, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry,
-    has_vector_instructions, map, owned, update, wide, with_vector_instructions, zip, zip_columns,
+    Numbers, all_finite, array_of, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry,
+    has_vector_instructions, map, map_refs, owned, update, wide, with_vector_instructions, zip, zip_columns,
 };
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.
@@ -60,6 +60,16 @@ pub fn whole_below(number: f64, limit: f64) -> u32 {
     } else {
         u32::MAX
     }
+}
+
+#[inline(always)]
+pub fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+#[inline(always)]
+pub fn cross(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
 /// Takes halves up, as `f64::round` does not below zero.

@@ -42,6 +42,17 @@ pub fn wide<T>(work: impl FnOnce() -> T) -> T {
     if has_vector_instructions() { widest(work) } else { work() }
 }
 
+/// As [`std::array::from_fn`], for hot loops. That one and `map` are often left as a call for each item.
+#[inline(always)]
+pub fn array_of<T: Copy + Default, const N: usize>(item: impl Fn(usize) -> T) -> [T; N] {
+    let (mut items, mut index) = ([T::default(); N], 0);
+    while index < N {
+        items[index] = item(index);
+        index += 1;
+    }
+    items
+}
+
 /// The items of a piece, where each takes so many bytes to read and write.
 const fn piece(bytes: usize) -> usize {
     if bytes <= 3 { 16 * PIECE } else { PIECE }
@@ -146,6 +157,12 @@ pub fn map<T: Copy + Sync, U: Send>(inputs: &[T], code: impl Fn(T) -> U + Copy +
     collect(inputs.len(), size_of::<T>(), |stretch| inputs[stretch].iter().copied(), code)
 }
 
+/// The same for items that are too large to be worth copying.
+#[inline(always)]
+pub fn map_refs<T: Sync, U: Send>(inputs: &[T], code: impl Fn(&T) -> U + Copy + Sync) -> Vec<U> {
+    collect(inputs.len(), size_of::<T>(), |stretch| inputs[stretch].iter(), code)
+}
+
 #[inline(always)]
 pub fn zip<U: Copy + Send>(
     len: usize,
@@ -170,14 +187,14 @@ pub fn zip<U: Copy + Send>(
 }
 
 #[inline(always)]
-pub fn zip_columns<T: Copy + Sync, U: Send>(
-    a: &[T],
-    b: &[T],
-    code: impl Fn(T, T) -> U + Copy + Sync,
+pub fn zip_columns<A: Copy + Sync, B: Copy + Sync, U: Send>(
+    a: &[A],
+    b: &[B],
+    code: impl Fn(A, B) -> U + Copy + Sync,
 ) -> Vec<U> {
     collect(
         a.len().min(b.len()),
-        2 * size_of::<T>(),
+        size_of::<A>() + size_of::<B>(),
         |stretch| a[stretch.clone()].iter().zip(&b[stretch]),
         #[inline(always)]
         move |(&a, &b)| code(a, b),

@@ -11,11 +11,20 @@ pub struct Kernel {
     pub outputs: Vec<Formula>,
 }
 
+impl Kernel {
+    /// Whether each member has to work out some part by itself.
+    pub fn has_scalars(&self) -> bool {
+        self.inputs.iter().any(|input| matches!(input, Input::Scalar(..)))
+    }
+}
+
 /// What an expression must give.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
     Number,
     Truth,
+    /// A vector with an item for each dimension of the world, of which this one is meant.
+    Item(usize),
 }
 
 /// A leaf of the formulas.
@@ -37,11 +46,13 @@ pub type Guard = (Formula, bool);
 /// Something that is stored for each member.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Attribute {
-    /// From the asker, along x (0) or y (1).
+    /// From the asker, along x (0), y (1) or z (2).
     Offset(usize),
     Distance,
     /// `dx` (0) or `dy` (1).
     Stride(usize),
+    /// An item of `direction`, in a world that has a height.
+    AirDirection(usize),
     Variable(Variable, Sort),
 }
 
@@ -51,6 +62,10 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    /// Leaves the first as it is if the second is 0.
+    DivideUnlessZero,
+    /// The factor by which `limit` takes a length down to a most.
+    Shortening,
     Less,
     AtMost,
     Equal,
@@ -68,6 +83,8 @@ pub enum Formula {
     Binary(Operator, Box<[Formula; 2]>),
     /// The test, and the values for true and for false.
     Choice(Box<[Formula; 3]>),
+    /// The length of a vector, given its items.
+    Norm(Vec<Formula>),
     /// The value of a bound input, and the formula that may read it.
     Let(usize, Box<[Formula; 2]>),
 }
@@ -88,8 +105,14 @@ impl Formula {
             Formula::Unary(_, part) => std::slice::from_ref(part),
             Formula::Binary(_, parts) | Formula::Let(_, parts) => &parts[..],
             Formula::Choice(parts) => &parts[..],
+            Formula::Norm(items) => items,
         };
         parts.iter().any(|part| part.reads(is_sought))
+    }
+
+    /// A formula that first sets some bound inputs.
+    pub fn after(settings: impl DoubleEndedIterator<Item = (usize, Formula)>, inner: Formula) -> Formula {
+        settings.rfold(inner, |inner, (input, value)| Formula::Let(input, Box::new([value, inner])))
     }
 
     pub fn choice(test: Formula, if_true: Formula, if_false: Formula) -> Formula {

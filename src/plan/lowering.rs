@@ -30,14 +30,16 @@ enum Binding {
     /// The item of `map` or `filter`.
     Member,
     Value(usize, Sort),
+    /// The input of each item.
+    Vector(Vec<usize>),
 }
 
 pub(super) struct Lowering<'p> {
-    planner: Planner<'p>,
-    members: Kind,
+    pub planner: Planner<'p>,
+    pub members: Kind,
     /// Whether the members run the block, as in a query. In `map` and `filter` the asker does.
-    is_run_by_members: bool,
-    inputs: Vec<Input>,
+    pub is_run_by_members: bool,
+    pub inputs: Vec<Input>,
     bound: Vec<(LocalId, Binding)>,
     /// The inlined calls round the code at hand.
     calls: usize,
@@ -69,9 +71,14 @@ impl<'p> Planner<'p> {
 
     /// The test or the value of a query.
     pub fn block(self, members: Kind, block: &Expr, sort: Sort) -> Kernel {
+        self.try_block(members, block, sort).expect("a member can work out a whole block by itself")
+    }
+
+    /// The same for a block that may be an item of a vector.
+    pub fn try_block(self, members: Kind, block: &Expr, sort: Sort) -> Option<Kernel> {
         let mut lowering = self.lowering(members);
-        let formula = lowering.formula(block, sort).expect("a member can work out a whole block by itself");
-        lowering.finish(vec![formula])
+        let formula = lowering.formula(block, sort)?;
+        Some(lowering.finish(vec![formula]))
     }
 
     /// The block of a `map` or a `filter` over a list of agents, if it only reads what those agents have.
@@ -138,7 +145,11 @@ impl Lowering<'_> {
     }
 
     pub fn formula(&mut self, expr: &Expr, sort: Sort) -> Option<Formula> {
-        if let Some(shared) = self.shared(expr) {
+        // A part of a vector is worked out again for each item, which a query costs too much for.
+        let is_item = matches!(sort, Sort::Item(_));
+        if is_item && tree::parts(expr).any(|part| matches!(part.kind, ExprKind::Query(_))) {
+            return None;
+        } else if let Some(shared) = self.shared(expr) {
             return Some(self.input(Input::Shared(shared, sort)));
         }
         let inputs = self.inputs.len();
@@ -152,7 +163,8 @@ impl Lowering<'_> {
             // A bound input has no value yet when the others are loaded.
             let is_bound = |input| matches!(self.inputs[input], Input::Bound);
             let has_plain_guards = !self.guards.iter().any(|(test, _)| test.reads(&is_bound));
-            let can_run_alone = self.is_run_by_members && has_plain_guards && self.is_closed(expr);
+            let can_run_alone =
+                !is_item && self.is_run_by_members && has_plain_guards && self.is_closed(expr);
             can_run_alone.then(|| self.input(Input::Scalar(expr.clone(), sort, self.guards.clone())))
         })
     }
@@ -172,9 +184,13 @@ impl Lowering<'_> {
         match (&expr.kind, sort) {
             (ExprKind::Local(_), _) => match self.binding(expr)? {
                 &Binding::Value(input, held) if held == sort => Some(Formula::Input(input)),
+                Binding::Vector(items) if let Sort::Item(axis) = sort => Some(Formula::Input(items[axis])),
                 _ => None,
             },
             (ExprKind::Call(call), _) => self.inlined(call, sort),
+            (ExprKind::Asker(AskerPart::Offset(2)), Sort::Number) if self.is_run_by_members => {
+                Some(self.constant(0.0))
+            }
             (ExprKind::Choice(parts), _) => {
                 let test = self.formula(&parts[0], Sort::Truth)?;
                 let if_true = self.when(&test, true, |lowering| lowering.formula(&parts[1], sort))?;
@@ -205,6 +221,10 @@ impl Lowering<'_> {
         sort: Sort,
     ) -> Option<Formula> {
         let (operator, [left, right]) = match (sort, tag, reporter, inputs) {
+            (Sort::Item(axis), ..) => return self.item_of_result(tag?, inputs, axis),
+            (Sort::Number, Some(tag @ (Tag::Norm | Tag::Dot | Tag::Cross)), ..) => {
+                return self.number_of_vectors(tag, inputs);
+            }
             (Sort::Number, _, &Reporter::Unary { one, .. }, [input]) => {
                 return Some(Formula::Unary(one, Box::new(self.formula(input, Sort::Number)?)));
             }
@@ -282,11 +302,15 @@ impl Lowering<'_> {
     fn attribute(&self, expr: &Expr, sort: Sort) -> Option<Attribute> {
         if let Some(variable) = self.variable(expr) {
             return Some(Attribute::Variable(variable, sort));
+        } else if let Sort::Item(axis) = sort {
+            return self.vector_attribute(expr, axis);
         } else if sort != Sort::Number || self.members == Kind::Link {
             return None;
         }
         match (&expr.kind, expr.tag(), self.is_run_by_members) {
-            (ExprKind::Asker(AskerPart::Offset(axis)), _, true) => Some(Attribute::Offset(*axis)),
+            (ExprKind::Asker(AskerPart::Offset(axis)), _, true) if *axis < self.dimensions() => {
+                Some(Attribute::Offset(*axis))
+            }
             (ExprKind::Asker(AskerPart::Distance), _, true) => Some(Attribute::Distance),
             (_, Some(Tag::Stride(axis)), true) => Some(Attribute::Stride(axis)),
             (kind, Some(Tag::DistanceTo), _) if self.names_the_other(&kind.inputs()[0]) => {
@@ -296,22 +320,30 @@ impl Lowering<'_> {
         }
     }
 
-    /// A value that a local is to hold, and the formula that has to be worked out for it, if any.
-    fn bind(&mut self, value: &Expr) -> Option<(Binding, Option<Formula>)> {
+    /// A value that a local is to hold, and the inputs that have to be set for it, each with its formula.
+    fn bind(&mut self, value: &Expr) -> Option<(Binding, Vec<(usize, Formula)>)> {
+        let mut settings = Vec::new();
         if let Some(binding) = self.binding(value) {
-            return Some((binding.clone(), None));
+            return Some((binding.clone(), settings));
         }
-        let sort = Sort::of(value)?;
-        let formula = self.formula(value, sort)?;
-        // Any other input may hold an error, which must count even if nothing reads the local.
-        if let Formula::Input(input) = formula
-            && let Input::Member(Attribute::Offset(_) | Attribute::Distance | Attribute::Stride(_)) =
-                self.inputs[input]
-        {
-            return Some((Binding::Value(input, sort), None));
-        }
-        self.inputs.push(Input::Bound);
-        Some((Binding::Value(self.inputs.len() - 1, sort), Some(formula)))
+        let dimensions = self.dimensions();
+        let mut hold = |sort| {
+            let formula = self.formula(value, sort)?;
+            // Any other input may hold an error, which must count even if nothing reads the local.
+            Some(self.safe_input(&formula).unwrap_or_else(|| {
+                self.inputs.push(Input::Bound);
+                settings.push((self.inputs.len() - 1, formula));
+                self.inputs.len() - 1
+            }))
+        };
+        let binding = match Sort::of(value) {
+            Some(sort) => Binding::Value(hold(sort)?, sort),
+            None if value.value_type.kinds().meets(Kinds::VECTOR) => {
+                Binding::Vector((0..dimensions).map(|axis| hold(Sort::Item(axis))).collect::<Option<_>>()?)
+            }
+            None => return None,
+        };
+        Some((binding, settings))
     }
 
     /// Lowers some code while locals hold values. The values cannot see each other's locals.
@@ -331,10 +363,7 @@ impl Lowering<'_> {
         self.bound.extend(locals.iter().map(|(local, (binding, _))| (*local, binding.clone())));
         let inner = lower(self);
         (self.bound, self.calls) = outer;
-        locals.into_iter().try_rfold(inner?, |inner, (_, bound)| match bound {
-            (Binding::Value(input, _), Some(value)) => Some(Formula::Let(input, Box::new([value, inner]))),
-            _ => Some(inner),
-        })
+        Some(Formula::after(locals.into_iter().flat_map(|(_, (_, settings))| settings), inner?))
     }
 
     fn inlined(&mut self, call: &Call, sort: Sort) -> Option<Formula> {
@@ -372,9 +401,8 @@ impl Lowering<'_> {
 
     /// Binds a local for the rest of an asked block, and gives the formula that sets it.
     pub fn make_local(&mut self, local: LocalId, value: &Expr) -> Option<Formula> {
-        let (binding @ Binding::Value(input, _), formula) = self.bind(value)? else { return None };
+        let (binding @ Binding::Value(input, _), settings) = self.bind(value)? else { return None };
         self.bound.push((local, binding));
-        let read = Formula::Input(input);
-        Some(formula.map_or(read.clone(), |value| Formula::Let(input, Box::new([value, read]))))
+        Some(Formula::after(settings.into_iter(), Formula::Input(input)))
     }
 }

@@ -15,6 +15,7 @@ mod pipeline;
 #[cfg(test)]
 mod tests;
 mod updates;
+mod vectors;
 
 pub use fusion::{Fused, Term};
 pub use hoisting::as_asker;

@@ -109,6 +109,9 @@ impl<'p> Flattening<'p> {
     }
 
     fn lowered(&mut self, expr: &'p Expr, sort: Sort) -> Option<Formula> {
+        if expr.value_type.is_likely_vector() {
+            return None;
+        }
         self.reads.push((expr, self.stores.len()));
         self.lowering.formula(expr, sort)
     }

@@ -53,6 +53,8 @@ impl Clone for Memo {
 pub struct Program {
     pub procedures: Vec<Procedure>,
     pub turns: Turns,
+    /// Whether its world has a height.
+    pub has_air: bool,
     pub memo: Memo,
 }
 
@@ -644,8 +646,10 @@ impl Each {
 #[derive(Clone, Copy, PartialEq)]
 pub enum AskerPart {
     Who,
-    /// Along x (0) or y (1).
+    /// Along x (0), y (1) or z (2).
     Offset(usize),
+    /// All of those that the world has.
+    Vector,
     Distance,
 }
 
@@ -751,17 +755,25 @@ pub enum NearestFilter {
 #[derive(Clone)]
 pub enum Centre {
     Asker,
+    /// The x and the y of a point on the ground.
     Point(Vec<Expr>),
+    /// A turtle or a patch.
+    Target(Box<Expr>),
 }
 
 impl Centre {
-    /// None where it is the own point of an asker of this kind. Only a turtle has a `myself` to read that from.
-    pub fn point_for(&self, asker: Kind) -> Option<&[Expr]> {
-        let Centre::Point(point) = self else { return None };
+    /// Whether it is where an asker of this kind stands. Only a turtle has a `myself` to read that from.
+    pub fn is_own(&self, asker: Kind, has_air: bool) -> bool {
+        let is_myself =
+            |expr: &Expr| asker == Kind::Turtle && matches!(expr.kind, ExprKind::Asker(AskerPart::Who));
         let is_of_myself = |(axis, expr): (usize, &Expr)| {
             matches!(&expr.kind, ExprKind::Get(Reference { variable, suffix: Suffix::Of, inputs, .. })
-                if variable.axis() == Some(axis) && matches!(inputs[0].kind, ExprKind::Asker(AskerPart::Who)))
+                if variable.axis() == Some(axis) && is_myself(&inputs[0]))
         };
-        (asker != Kind::Turtle || !point.iter().enumerate().all(is_of_myself)).then_some(point)
+        match self {
+            Centre::Asker => true,
+            Centre::Point(point) => !has_air && point.iter().enumerate().all(is_of_myself),
+            Centre::Target(target) => is_myself(target),
+        }
     }
 }

@@ -25,12 +25,17 @@ impl Kinds {
     pub const RANKED: Kinds = Kinds(1 << 9);
     pub const LIST: Kinds = Kinds(1 << 10);
     const ALL: Kinds = Kinds((1 << 11) - 1);
+    /// A list of numbers that vector words or arithmetic have made. It tells the walker to expect one, so unknown values lack it.
+    pub const VECTOR: Kinds = Kinds(1 << 11);
+    /// Arithmetic on something that is only perhaps a list. It is expected to be a number, but may be a vector.
+    pub const LIKELY_NUMBER: Kinds = Kinds(1 << 12);
 
-    pub const AMOUNTS: Kinds = Kinds::NUMBER.and(Kinds::SUMMARY).and(Kinds::UNSET);
+    pub const AMOUNTS: Kinds = Kinds::NUMBER.and(Kinds::SUMMARY).and(Kinds::UNSET).and(Kinds::LIKELY_NUMBER);
     /// All that are numbers to the user.
     pub const NUMBERS: Kinds = Kinds::AMOUNTS.and(Kinds::TURTLE).and(Kinds::NOBODY);
     /// All that are lists to the user.
-    pub const LISTS: Kinds = Kinds::PATCH.and(Kinds::LINK).and(Kinds::RANKED).and(Kinds::LIST);
+    pub const LISTS: Kinds =
+        Kinds::PATCH.and(Kinds::LINK).and(Kinds::RANKED).and(Kinds::LIST).and(Kinds::VECTOR);
 
     /// The same as `|`, for constants.
     pub const fn and(self, other: Kinds) -> Kinds {
@@ -139,6 +144,17 @@ impl ValueType {
         self.levels[0]
     }
 
+    /// Whether a value that is used in arithmetic is expected to be a vector there.
+    pub fn is_likely_vector(self) -> bool {
+        let kinds = self.kinds();
+        kinds.meets(Kinds::VECTOR) || kinds.without(Kinds::UNSET | Kinds::NOBODY).is_only(Kinds::LISTS)
+    }
+
+    /// Whether it could be one.
+    pub fn may_be_vector(self) -> bool {
+        self.kinds().meets(Kinds::LISTS | Kinds::LIKELY_NUMBER)
+    }
+
     /// The breeds that it may have when it is used as a turtle. Any number may be a who number.
     pub fn breeds(self) -> Breeds {
         if self.kinds().is_only(Kinds::TURTLE | Kinds::NOBODY) { self.breeds } else { Breeds::ALL }
@@ -177,7 +193,7 @@ impl ValueType {
             levels: [items, inner, inner.implies(Kinds::LIST | Kinds::RANKED, Kinds::ALL)],
             ..self
         };
-        let implied = kinds.implies(Kinds::PATCH, Kinds::NUMBER)
+        let implied = kinds.implies(Kinds::PATCH | Kinds::VECTOR | Kinds::LIKELY_NUMBER, Kinds::NUMBER)
             | kinds.implies(Kinds::LINK, Kinds::TURTLE)
             | kinds.implies(Kinds::TEXT, Kinds::TEXT);
         stored | implied.into()

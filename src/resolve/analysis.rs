@@ -10,7 +10,8 @@ use crate::program::{
 use crate::syntax::SourceMap;
 use crate::words::families::{Place, Set, Suffix};
 use crate::words::{
-    Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_X, READS_Y, State, Type,
+    Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_PITCH, READS_X, READS_Y, READS_Z,
+    State, Type,
 };
 use crate::world::variables::{ALIVE, BREED};
 use crate::world::{EVERY_BREED, Kind, Variable};
@@ -272,7 +273,7 @@ impl<'a> Analysis<'a> {
             }
             ExprKind::Asker(AskerPart::Who) => effects.add(Effect::UsesAsker, span),
             ExprKind::Asker(_) => {
-                [Effect::UsesAsker, READS_X, READS_Y, Effect::OnlyFor(Callers::TURTLES_AND_PATCHES)]
+                [Effect::UsesAsker, READS_X, READS_Y, READS_Z, Effect::OnlyFor(Callers::TURTLES_AND_PATCHES)]
                     .into_iter()
                     .for_each(|effect| effects.add(effect, span));
             }
@@ -348,6 +349,8 @@ impl<'a> Analysis<'a> {
             (name.uses_own_links(), Effect::OnlyFor(Callers::TURTLES)),
             (goes_by_position, READS_X),
             (goes_by_position, READS_Y),
+            (matches!(name.place, Place::Within | Place::Cone | Place::Nearest), READS_Z),
+            (name.place == Place::Cone, READS_PITCH),
             (matches!(name.place, Place::Towards | Place::Cone), READS_HEADING),
         ];
         implied.into_iter().filter(|(holds, _)| *holds).for_each(|(_, effect)| effects.add(effect, span));

@@ -46,7 +46,9 @@ fn first_operand(mut expr: &Expr) -> &Expr {
 }
 
 fn takes_number(last: Option<&Parameter>) -> bool {
-    last.is_none_or(|input| matches!(input.kind, Type::Number | Type::Any | Type::Target))
+    last.is_none_or(|input| {
+        matches!(input.kind, Type::Number | Type::Amount | Type::Vector | Type::Any | Type::Target)
+    })
 }
 
 impl Reader<'_> {

@@ -80,7 +80,9 @@ impl Reader<'_> {
         }
         if input.kind == Type::LinkKind {
             return self.link_kind(token, cursor, word);
-        } else if let (Type::Number, Some(Meaning::LinkKind(_))) = (input.kind, self.meaning_of(token)) {
+        } else if let (Type::Number | Type::Amount, Some(Meaning::LinkKind(_))) =
+            (input.kind, self.meaning_of(token))
+        {
             let error = Diagnostic::new(
                 token.span,
                 format!("`{}` needs a number here, not a kind of link", word.name),
@@ -429,6 +431,7 @@ impl Reader<'_> {
         let wanted = match name.verb {
             Verb::Count | Verb::OneOf | Verb::ListOf | Verb::Ask => None,
             Verb::Values => Some(words::any("value")),
+            verb if verb.adds() => Some(words::amount("value")),
             _ => Some(words::number("value")),
         };
         let mut block = |input: Option<Parameter>| {
@@ -476,6 +479,8 @@ pub fn built_in(word: &'static Word, inputs: Vec<Expr>) -> ExprKind {
         Code::Form(Form::Myself) => ExprKind::Asker(AskerPart::Who),
         Code::Form(Form::OffsetX) => ExprKind::Asker(AskerPart::Offset(0)),
         Code::Form(Form::OffsetY) => ExprKind::Asker(AskerPart::Offset(1)),
+        Code::Form(Form::OffsetZ) => ExprKind::Asker(AskerPart::Offset(2)),
+        Code::Form(Form::Offset) => ExprKind::Asker(AskerPart::Vector),
         Code::Form(Form::OffsetLength) => ExprKind::Asker(AskerPart::Distance),
         Code::Form(_) | Code::Action(_) => unreachable!("`{}` reports nothing", word.name()),
     }

@@ -175,6 +175,7 @@ impl Compiled {
             program: Program {
                 procedures,
                 turns: declared.scope.turns.unwrap_or_default(),
+                has_air: declared.schema.topology.has_air(),
                 memo: Memo::default(),
             },
             schema: Arc::new(declared.schema),

@@ -4,10 +4,7 @@ use super::effects::{Effects, is_of_local};
 use crate::program::{AskerPart, Centre, Expr, ExprKind, NearestFilter, Plan, Query, Reference};
 use crate::words::families::{Place, Set, Suffix, Verb};
 use crate::words::{Effect, Tag};
-use crate::world::{
-    Variable,
-    variables::{WHO, XCOR, YCOR},
-};
+use crate::world::{Variable, variables::WHO};
 
 pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
     if query.name.place != Place::Anywhere || query.name.reads_links() {
@@ -50,11 +47,7 @@ fn centre(expr: &Expr) -> Option<Centre> {
     let inputs = inputs_of(expr, &[Tag::Distance, Tag::DistanceTo])
         .filter(|inputs| inputs.iter().all(Expr::is_fixed))?;
     let [target] = inputs else { return Some(Centre::Point(inputs.to_vec())) };
-    let coordinate = |axis| {
-        let access = Reference::new(Variable::Turtle(axis), Suffix::Of, vec![target.clone()]);
-        Expr::new(target.span, ExprKind::Get(access))
-    };
-    Some(Centre::Point(vec![coordinate(XCOR), coordinate(YCOR)]))
+    Some(Centre::Target(Box::new(target.clone())))
 }
 
 /// The circle that a test begins by asking the member to be in.

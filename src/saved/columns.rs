@@ -79,6 +79,9 @@ impl Packer {
                 Ok(format::Column::Truths(bytes.into()))
             }
             Column::Pairs(pairs) => Ok(of_pairs(pairs)),
+            Column::Vectors(vectors) => {
+                self.values(&vectors.iter().map(|vector| vector.to_value()).collect::<Vec<_>>())
+            }
             Column::Values(values) => self.values(values),
         }
     }

@@ -335,6 +335,9 @@ pub struct Group {
     pub is_together: bool,
     /// For children: their parent's who number, and its x and y at their birth.
     pub parents: Option<[Column; 3]>,
+    /// And its `zcor`, if it is a turtle in a world with a height.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent_heights: Option<Column>,
     /// The block that they began in, and then each unfinished call.
     pub frames: Vec<Frame>,
 }

@@ -1,8 +1,9 @@
 //! A value for each of many agents: what an expression gives a group, and how a variable is stored.
 
-use super::{List, Selection, Value};
+use super::vector::all_valid;
+use super::{List, Selection, SmallVector, Value, Vectors};
 pub use crate::maths::Numbers;
-use crate::maths::{concat, copy};
+use crate::maths::{concat, copy, map, map_refs};
 use std::borrow::Cow;
 
 /// A column does not always know its length, so the methods that may need it are told.
@@ -18,6 +19,8 @@ pub enum Column {
     Bools(Vec<bool>),
     /// Lists of two numbers, such as `who-min-of` reports, without an allocation for each.
     Pairs(Vec<[f64; 2]>),
+    /// Lists of two or three numbers, and perhaps some numbers, in the same way.
+    Vectors(Vec<SmallVector>),
     Values(Vec<Value>),
 }
 
@@ -98,6 +101,7 @@ impl Column {
                 Column::Numbers(numbers) => size_of_val(&numbers[..]),
                 Column::Bools(truths) => truths.len(),
                 Column::Pairs(pairs) => size_of_val(&pairs[..]),
+                Column::Vectors(vectors) => size_of_val(&vectors[..]),
                 Column::Values(values) => size_of_val(&values[..]),
             }
     }
@@ -111,6 +115,62 @@ impl Column {
         } else {
             Column::Values(values)
         }
+    }
+
+    /// The same for small vectors.
+    pub fn of_vectors(vectors: Vec<SmallVector>) -> Column {
+        if vectors.iter().all(|vector| vector.is_number()) {
+            Column::Numbers(map_refs(&vectors, |vector| vector.items[0]))
+        } else {
+            Column::Vectors(vectors)
+        }
+    }
+
+    /// The same for the results of an operation, unless it has failed for some row.
+    pub fn of_results(vectors: Vec<SmallVector>) -> Option<Column> {
+        all_valid(&vectors).then(|| Column::of_vectors(vectors))
+    }
+
+    /// The narrowest column that holds the same values.
+    pub fn narrowed(self) -> Column {
+        match self {
+            Column::Values(values) => Column::of(values),
+            Column::Vectors(vectors) => Column::of_vectors(vectors),
+            narrow => narrow,
+        }
+    }
+
+    /// A row's value, if it is a number or a list of two or three.
+    #[inline(always)]
+    pub fn vector(&self, row: usize) -> Option<SmallVector> {
+        if let Column::Vectors(vectors) = self {
+            vectors.get(row).copied()
+        } else {
+            self.vector_in_other_form(row)
+        }
+    }
+
+    #[inline(never)]
+    fn vector_in_other_form(&self, row: usize) -> Option<SmallVector> {
+        match self {
+            Column::Pairs(pairs) => Some(pairs[row].into()),
+            Column::One(_) | Column::Values(_) => SmallVector::of(self.stored(row as u32)?),
+            _ => self.number(row).map(SmallVector::from),
+        }
+    }
+
+    /// All rows, if each is such a value.
+    pub fn vectors(&self) -> Option<Vectors<'_>> {
+        Some(match self {
+            Column::Unset | Column::One(_) => Vectors::Same(self.vector(0)?),
+            Column::Numbers(numbers) => Vectors::Numbers(numbers),
+            Column::Bools(_) => return None,
+            Column::Pairs(pairs) => Vectors::Each(map(pairs, SmallVector::from).into()),
+            Column::Vectors(vectors) => Vectors::Each(vectors.into()),
+            Column::Values(values) => {
+                Vectors::Each(values.iter().map(SmallVector::of).collect::<Option<_>>()?)
+            }
+        })
     }
 
     #[inline(always)]
@@ -147,7 +207,11 @@ impl Column {
             Column::One(value) => value.as_number(),
             other => {
                 std::hint::cold_path();
-                if let Column::Values(values) = other { values.get(row)?.as_number() } else { None }
+                match other {
+                    Column::Values(values) => values.get(row)?.as_number(),
+                    Column::Vectors(vectors) => vectors.get(row)?.as_number(),
+                    _ => None,
+                }
             }
         }
     }
@@ -166,6 +230,7 @@ impl Column {
     pub fn pair(&self, row: usize) -> Option<[f64; 2]> {
         match self {
             Column::Pairs(pairs) => pairs.get(row).copied(),
+            Column::Vectors(vectors) => vectors.get(row)?.as_pair(),
             Column::One(value) => value.as_pair(),
             Column::Values(values) => values.get(row)?.as_pair(),
             Column::Unset | Column::Numbers(_) | Column::Bools(_) => None,
@@ -199,6 +264,7 @@ impl Column {
             Column::Unset => Value::ZERO,
             Column::One(value) => value.clone(),
             Column::Pairs(pairs) => Value::List(List::pair(pairs[row])),
+            Column::Vectors(vectors) => vectors[row].to_value(),
             Column::Values(values) => values[row].clone(),
             Column::Numbers(_) | Column::Bools(_) => self.get(row),
         }
@@ -219,6 +285,7 @@ impl Column {
             Column::Numbers(numbers) => Column::Numbers(rows.gather(numbers)),
             Column::Bools(truths) => Column::Bools(rows.gather(truths)),
             Column::Pairs(pairs) => Column::Pairs(rows.gather(pairs)),
+            Column::Vectors(vectors) => Column::of_vectors(rows.gather(vectors)),
             Column::Values(values) => Column::of(rows.gather(values)),
         }
     }
@@ -243,10 +310,16 @@ impl Column {
                 Column::Bools(truths) => Some(&truths[..]),
                 _ => None,
             });
+            let vectors = pieces.iter().map(|(_, piece)| match piece {
+                Column::Vectors(vectors) => Some(&vectors[..]),
+                _ => None,
+            });
             if let Some(parts) = numbers.collect::<Option<Vec<_>>>() {
                 return Column::Numbers(concat(&parts));
             } else if let Some(parts) = truths.collect::<Option<Vec<_>>>() {
                 return Column::Bools(concat(&parts));
+            } else if let Some(parts) = vectors.collect::<Option<Vec<_>>>() {
+                return Column::Vectors(concat(&parts));
             }
         }
         let (mut whole, mut len) = (Column::Unset, 0);
@@ -286,6 +359,21 @@ impl Column {
         }
     }
 
+    #[inline(always)]
+    pub fn set_vector(&mut self, len: usize, row: u32, vector: SmallVector) {
+        match self {
+            Column::Vectors(vectors) => vectors[row as usize] = vector,
+            _ => self.scatter(len, Selection::one(row), Column::of_vectors(vec![vector])),
+        }
+    }
+
+    /// Takes the form of small vectors if its `len` rows hold nothing else, and tells whether it has that form.
+    pub fn narrow_to_vectors(&mut self, len: usize) -> bool {
+        let Some(vectors) = self.vectors() else { return false };
+        *self = Column::Vectors((0..len).map(|row| vectors.get(row)).collect());
+        true
+    }
+
     /// Takes the form of truth values if it holds nothing else.
     #[inline]
     pub fn narrow_truths(&mut self) {
@@ -319,6 +407,10 @@ impl Column {
             (Column::Bools(into), Column::Bools(from)) => rows.scatter(from, into),
             (Column::Bools(into), Column::One(Value::Bool(from))) => rows.fill(*from, into),
             (Column::Pairs(into), Column::Pairs(from)) => rows.scatter(from, into),
+            (Column::Vectors(into), Column::Vectors(from)) => rows.scatter(from, into),
+            (Column::Vectors(into), _) if let Some(from) = values.vectors() => {
+                rows.iter().enumerate().for_each(|(index, row)| into[row as usize] = from.get(index));
+            }
             (Column::Values(into), _) => {
                 rows.iter().enumerate().for_each(|(from, row)| into[row as usize] = values.get(from));
             }
@@ -334,6 +426,9 @@ impl Column {
     /// Takes the next wider form on the way to one that can hold `values`.
     #[cold]
     fn widen(&mut self, len: usize, values: &Column) {
+        if matches!(values, Column::Vectors(_)) && self.narrow_to_vectors(len) {
+            return;
+        }
         *self = match (&*self, values) {
             (Column::Unset, Column::Pairs(_)) => Column::Pairs(vec![[0.0; 2]; len]),
             (Column::Unset, _) => Column::One(values.get(0)),
@@ -351,6 +446,7 @@ impl Column {
             Column::Numbers(numbers) => numbers.push(numbers[row]),
             Column::Bools(truths) => truths.push(truths[row]),
             Column::Pairs(pairs) => pairs.push(pairs[row]),
+            Column::Vectors(vectors) => vectors.push(vectors[row]),
             Column::Values(values) => values.push(values[row].clone()),
         }
     }
@@ -373,6 +469,7 @@ impl Column {
             (Column::Numbers(into), _) => into.resize(len + count, 0.0),
             (Column::Bools(into), _) => into.resize(len + count, false),
             (Column::Pairs(into), _) => into.resize(len + count, [0.0; 2]),
+            (Column::Vectors(into), _) => into.resize(len + count, SmallVector::ZERO),
             (Column::Values(into), _) => into.resize(len + count, Value::ZERO),
             (Column::Unset | Column::One(_), _) => {}
         }

@@ -1,6 +1,6 @@
 //! Selections of rows or slots. A whole group is usually one run, which costs nothing to keep or read.
 
-use crate::maths::{PIECE, concat, copy, count_true, in_pieces, is_shared, map, of_pieces, wide};
+use crate::maths::{PIECE, array_of, concat, copy, count_true, in_pieces, is_shared, map, of_pieces, wide};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -286,7 +286,7 @@ impl<'a> Selection<'a> {
                     let pattern = (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
                     let pattern = if wanted { pattern } else { !pattern };
                     kept[filled..filled + 8]
-                        .copy_from_slice(&indices_of_ones(pattern).map(|index| base + index));
+                        .copy_from_slice(&array_of::<_, 8>(|place| base + ONES[usize::from(pattern)][place]));
                     filled += pattern.count_ones() as usize;
                     base += 8;
                 }

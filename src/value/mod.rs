@@ -7,6 +7,7 @@ mod ids;
 mod list;
 pub(crate) mod summaries;
 mod text;
+pub(crate) mod vector;
 
 pub(crate) use budget::Budget;
 pub(crate) use column::{Column, NumberColumn, Numbers};
@@ -14,6 +15,7 @@ pub(crate) use ids::{Ids, Selection, indices_of_ones};
 pub use list::List;
 pub(crate) use list::{Dictionary, End};
 pub use text::Text;
+pub(crate) use vector::{SmallVector, Vectors};
 
 use std::fmt::{self, Write};
 

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::Message;
 use crate::host::{Halt, Host};
-use crate::value::{Column, Numbers, Selection, Value};
-use crate::world::{Agent, Kind, Point, Stream, World};
+use crate::value::{Column, Numbers, Selection, SmallVector, Value, Vectors};
+use crate::world::{Agent, Kind, Location, Point, Stream, World};
 
 #[derive(Clone, Copy)]
 pub enum Code {
@@ -70,13 +70,25 @@ pub enum Reporter {
     /// Depends on the world but not on who asks.
     Global(fn(&Caller, &[Value]) -> Outcome),
     Personal(fn(&Caller, &[Value]) -> Outcome),
-    /// A number about the caller, from up to two numbers.
+    /// A number about the caller, from up to two numbers or from a target.
     Measure {
-        one: fn(&World, Agent, Point) -> f64,
+        one: fn(&World, Agent, Location) -> f64,
         many: Option<MeasureAll>,
     },
     /// The slot of a patch, or none, from up to two numbers.
     Patch(fn(&World, Agent, Point) -> u32),
+    /// A vector about the caller.
+    Vector {
+        one: fn(&World, Agent) -> SmallVector,
+        many: fn(&World, Kind, Selection) -> Vec<SmallVector>,
+    },
+}
+
+/// A reporter's code for one or two inputs that are small vectors. Where it gives no valid result, the code for lists decides.
+#[derive(Clone, Copy)]
+pub struct OnVectors {
+    pub one: fn(SmallVector, SmallVector) -> SmallVector,
+    pub many: fn(usize, &Vectors, &Vectors) -> Option<Column>,
 }
 
 impl Reporter {
@@ -84,7 +96,11 @@ impl Reporter {
     pub fn depends_on_caller(&self) -> bool {
         matches!(
             self,
-            Reporter::Random { .. } | Reporter::Personal(_) | Reporter::Measure { .. } | Reporter::Patch(_)
+            Reporter::Random { .. }
+                | Reporter::Personal(_)
+                | Reporter::Measure { .. }
+                | Reporter::Patch(_)
+                | Reporter::Vector { .. }
         )
     }
 }
@@ -140,8 +156,10 @@ pub enum Form {
     PatchColor,
     ValueOf(Kind),
     Myself,
+    Offset,
     OffsetX,
     OffsetY,
+    OffsetZ,
     OffsetLength,
 }
 
@@ -159,6 +177,8 @@ impl Form {
                 | Form::RepCount
                 | Form::OffsetX
                 | Form::OffsetY
+                | Form::OffsetZ
+                | Form::Offset
                 | Form::OffsetLength
         )
     }
@@ -180,7 +200,7 @@ pub const fn personal(one: fn(&Caller, &[Value]) -> Outcome) -> Code {
     Code::Reporter(Reporter::Personal(one))
 }
 
-pub const fn measure(one: fn(&World, Agent, Point) -> f64, many: Option<MeasureAll>) -> Code {
+pub const fn measure(one: fn(&World, Agent, Location) -> f64, many: Option<MeasureAll>) -> Code {
     Code::Reporter(Reporter::Measure { one, many })
 }
 
@@ -252,4 +272,34 @@ macro_rules! random {
     };
 }
 
-pub(super) use {binary, compare, random, unary};
+macro_rules! on_vectors {
+    (number $code:expr) => {
+        crate::words::OnVectors {
+            one: |a, b| ($code)(a, b).into(),
+            many: |len, a, b| {
+                let numbers = a.zip(
+                    b,
+                    len,
+                    #[inline(always)]
+                    $code,
+                );
+                crate::maths::all_finite(&numbers).then_some(crate::value::Column::Numbers(numbers))
+            },
+        }
+    };
+    ($code:expr) => {
+        crate::words::OnVectors {
+            one: $code,
+            many: |len, a, b| {
+                crate::value::Column::of_results(a.zip(
+                    b,
+                    len,
+                    #[inline(always)]
+                    $code,
+                ))
+            },
+        }
+    };
+}
+
+pub(super) use {binary, compare, on_vectors, random, unary};

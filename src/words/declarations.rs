@@ -19,7 +19,7 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "world",
         "world 101 101 wrap",
-        "Sets the width and height in patches, and the edges: `wrap`, `walls`, `open`, or `wrap-x` or `wrap-y` for a cylinder. The default is 51 by 51, wrapping. `world [0 49 wrap] [0 29 box]` gives the range and the edges of x and of y.",
+        "Sets the width and height in patches, and the edges: `wrap`, `walls`, `open`, or `wrap-x` or `wrap-y` for a cylinder. The default is 51 by 51, wrapping. `world [0 49 wrap] [0 29 box]` gives the range and the edges of x and of y. A third number, as in `world 101 101 60 wrap`, is the height of the air in which turtles fly.",
     ),
     declaration(
         "turns",

@@ -2,7 +2,7 @@
 
 use super::{Callers, LINK_KIND, Parameter, Type, block, list, number, patch};
 pub use crate::world::Set;
-use crate::world::{Agent, Area, Radius, Variable, World, variables::*};
+use crate::world::{Agent, Area, Radius, Variable, Volume, World, variables::*};
 
 /// Whose variable a word reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -227,6 +227,11 @@ impl Verb {
         matches!(self, Verb::WhoMin | Verb::WhoMax)
     }
 
+    /// Whether its values may be vectors as well as numbers.
+    pub fn adds(self) -> bool {
+        matches!(self, Verb::Sum | Verb::Average)
+    }
+
     /// Whether it reports one member, by a draw.
     pub fn chooses(self) -> bool {
         matches!(self, Verb::OneOf | Verb::MinOne | Verb::MaxOne)
@@ -308,14 +313,25 @@ impl Place {
     /// Where an agent looks, given the place's numbers. `on`, `among` and links name their members
     /// themselves. `last` is the radius of the search before.
     #[inline(always)]
-    pub fn area(self, world: &World, agent: Agent, [first, second]: [f64; 2], last: &mut Radius) -> Area {
+    pub fn area(
+        self,
+        world: &World,
+        agent: Agent,
+        set: Set,
+        [first, second]: [f64; 2],
+        last: &mut Radius,
+    ) -> Area {
         let centre = || world.point(agent);
+        let viewpoint = || set.seen_from(world.viewpoint(agent));
         match self {
             Place::Anywhere | Place::On | Place::Among | Place::Linked | Place::Linking => Area::Everywhere,
             Place::Here => Area::Patch(world.patch_under(agent)),
             Place::At => Area::Patch(world.patch_at(agent, [first, second])),
             Place::Towards => Area::Patch(world.patch_towards(agent, first, second)),
-            Place::Within => Area::Circle { centre: centre(), radius: last.change_to(first) },
+            Place::Within => Area::within(viewpoint(), last.change_to(first)),
+            Place::Cone if world.is_in_air(agent.kind, set) => {
+                Area::Air(Volume::cone(world, agent, last.change_to(first), second))
+            }
             Place::Cone => Area::Cone {
                 centre: centre(),
                 radius: last.change_to(first),
@@ -324,7 +340,7 @@ impl Place {
             },
             Place::Around => Area::Around { centre: centre(), steps: first as u32 },
             Place::Beside => Area::Beside(centre()),
-            Place::Nearest => Area::Nearest { centre: centre(), count: first as u32 as usize },
+            Place::Nearest => Area::nearest(viewpoint(), first as u32 as usize),
         }
     }
 }

@@ -32,7 +32,7 @@ macro_rules! end {
 }
 
 fn link_length(world: &World, slot: u32) -> f64 {
-    let [from, to] = world.links.ends(slot).map(|end| world.turtles.point(end));
+    let [from, to] = world.links.ends(slot).map(|end| world.turtles.location(end));
     world.topology.square(from, to).sqrt()
 }
 
@@ -125,7 +125,7 @@ pub const WORDS: &[Word] = &[
         |world, link, _| link_length(world, link.slot),
         Some(|world, _, slots, _| slots.iter().map(|slot| link_length(world, slot)).collect()),
     ))
-        .effects(&[READS_X, READS_Y, Effect::LooksAround])
+        .effects(&[READS_X, READS_Y, READS_Z, Effect::LooksAround])
         .help("The distance between the link's ends, by the shortest way.")
         .example("links [roads]\ncrt 2\nask-turtle 1 [setxy 3 4 link roads 0]\nprint sum-of-roads [link-length]", "5"),
     layout(&["layout-circle"], &[number("radius")], alone(|actor, inputs| {

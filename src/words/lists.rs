@@ -3,6 +3,7 @@
 use super::code::{Outcome, personal, pure, quick};
 use super::*;
 use crate::limits::{LIST_ITEMS, TEXT_BYTES};
+use crate::maths::{map, map_refs};
 use crate::value::{Column, End, List, Text, order, summaries};
 use std::collections::BTreeSet;
 
@@ -47,9 +48,53 @@ pub fn no_item(place: &Value, sequence: &Value) -> Message {
         .hint(format!("items count from 1, and here there are {}", length(sequence)))
 }
 
-fn part_of_pairs(pairs: &Column, part: usize) -> Option<Column> {
-    let Column::Pairs(pairs) = pairs else { return None };
-    Some(Column::Numbers(crate::maths::map(pairs, move |pair| pair[part % 2])))
+/// The item at an index, or with none the last, of each list in a column of pairs or small vectors.
+fn item_of_each(lists: &Column, index: Option<usize>) -> Option<Column> {
+    Some(Column::Numbers(match (lists, index) {
+        (Column::Pairs(pairs), None | Some(0 | 1)) => map(pairs, move |pair| pair[index.unwrap_or(1) % 2]),
+        (Column::Vectors(vectors), _)
+            if vectors.iter().all(|vector| vector.len() > index.unwrap_or(0).max(1)) =>
+        {
+            // A pair repeats its last item.
+            map_refs(vectors, move |vector| vector.items[index.unwrap_or(2)])
+        }
+        _ => return None,
+    }))
+}
+
+fn same_item_of_each(_: usize, inputs: &[Column]) -> Option<Column> {
+    let Column::One(Value::Number(place)) = inputs[0] else { return None };
+    item_of_each(&inputs[1], Some([1.0, 2.0, 3.0].iter().position(|each| *each == place)?))
+}
+
+/// The lists of two or three columns of numbers.
+fn list_of_each(len: usize, inputs: &[Column]) -> Option<Column> {
+    match inputs.iter().map(Column::numbers).collect::<Option<Vec<_>>>()?[..] {
+        [a, b] => Some(Column::Pairs((0..len).map(|row| [a.get(row), b.get(row)]).collect())),
+        [a, b, c] => {
+            Some(Column::Vectors((0..len).map(|row| [a.get(row), b.get(row), c.get(row)].into()).collect()))
+        }
+        _ => None,
+    }
+}
+
+/// The sum of a list that holds vectors, divided by some number.
+fn vector_sum(word: &str, list: &Value, divisor: f64) -> Option<Outcome> {
+    let all = || items(list).iter();
+    let has_vectors =
+        all().any(|item| item.as_number().is_none()) && all().all(|item| Type::Amount.admits(item));
+    has_vectors.then(|| vectors::sum_divided(word, all().cloned(), divisor))
+}
+
+fn sum_of_list(inputs: &[Value]) -> Outcome {
+    let sum = combined("sum-of-list", &inputs[0], |a, b| a + b).map(|sum| sum.unwrap_or(0.0).into());
+    sum.or_else(|error| vector_sum("sum-of-list", &inputs[0], 1.0).unwrap_or(Err(error)))
+}
+
+fn average_of_list(inputs: &[Value]) -> Outcome {
+    let count = length(&inputs[0]) as f64;
+    let mean = summary("average-of-list", &inputs[0], |a, b| a + b).map(|sum| (sum / count).into());
+    mean.or_else(|error| vector_sum("average-of-list", &inputs[0], count).unwrap_or(Err(error)))
 }
 
 fn shortened(word: &str, sequence: &Value, from_front: bool) -> Outcome {
@@ -192,14 +237,14 @@ pub const fn variadic(word: Word) -> Word {
 }
 
 pub const WORDS: &[Word] = &[
-    word(&["first"], &[SEQUENCE], quick(|inputs| item_at(&inputs[0], 0).ok_or_else(|| empty("first")), |_, inputs| part_of_pairs(&inputs[0], 0)))
+    word(&["first"], &[SEQUENCE], quick(|inputs| item_at(&inputs[0], 0).ok_or_else(|| empty("first")), |_, inputs| item_of_each(&inputs[0], Some(0))))
         .tag(Tag::First)
         .gives(Reports::FirstItem)
         .help("The first item of a list, or letter of a string.")
         .example("print first [a b c]", "a"),
     word(&["last"], &[SEQUENCE], quick(
         |inputs| item_at(&inputs[0], length(&inputs[0]).saturating_sub(1)).ok_or_else(|| empty("last")),
-        |_, inputs| part_of_pairs(&inputs[0], 1),
+        |_, inputs| item_of_each(&inputs[0], None),
     ))
     .tag(Tag::Last)
     .gives(Reports::LastItem)
@@ -213,10 +258,7 @@ pub const WORDS: &[Word] = &[
         .gives(Reports::Part)
         .help("The list or string without its last item.")
         .example("print bl \"boids\"", "boid"),
-    word(&["item"], &[number("place"), SEQUENCE], quick(item, |_, inputs| match inputs[0] {
-        Column::One(Value::Number(place @ (1.0 | 2.0))) => part_of_pairs(&inputs[1], place as usize - 1),
-        _ => None,
-    }))
+    word(&["item"], &[number("place"), SEQUENCE], quick(item, same_item_of_each))
     .tag(Tag::Item)
     .gives(Reports::AnyItem)
     .help("The item at a place, counted from 1.")
@@ -263,11 +305,7 @@ pub const WORDS: &[Word] = &[
         .gives(Reports::Extended)
         .help("The list with one more item at the end.")
         .example("print lput 3 [1 2]", "[1 2 3]"),
-    variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| List::of(inputs).map(Value::List), |len, inputs| {
-        let [a, b] = inputs else { return None };
-        let (a, b) = (a.numbers()?, b.numbers()?);
-        Some(Column::Pairs((0..len).map(|row| [a.get(row), b.get(row)]).collect()))
-    })))
+    variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| List::of(inputs).map(Value::List), list_of_each)))
     .tag(Tag::List)
     .gives(Reports::ListOfInputs)
     .help("A list of two values, or inside parentheses of any number.")
@@ -318,13 +356,13 @@ pub const WORDS: &[Word] = &[
         .help("The list in rising order: numbers, truth values, strings, and then lists, compared item by item.")
         .example("print sort [3 10 2]", "[2 3 10]"),
     word(&["reverse"], &[SEQUENCE], pure(reverse)).ours().gives(Reports::Part).help("The list or string back to front.").example("print reverse [1 2 3]", "[3 2 1]"),
-    word(&["sum-of-list"], &[list("numbers")], pure(|inputs| Ok(combined("sum-of-list", &inputs[0], |a, b| a + b)?.unwrap_or(0.0).into())))
+    word(&["sum-of-list"], &[list("numbers")], pure(sum_of_list))
         .tag(Tag::SumOfList)
-        .gives(Reports::Summary)
+        .gives(Reports::Total)
         .help("The sum of a list of numbers.")
         .example("print sum-of-list [1 2 3]", "6"),
-    word(&["average-of-list"], &[list("numbers")], pure(|inputs| Ok((summary("average-of-list", &inputs[0], |a, b| a + b)? / length(&inputs[0]) as f64).into())))
-        .gives(Reports::Summary)
+    word(&["average-of-list"], &[list("numbers")], pure(average_of_list))
+        .gives(Reports::Total)
         .help("The mean of a list of numbers.")
         .example("print average-of-list [1 2 6]", "3"),
     word(&["median-of-list"], &[list("numbers")], pure(|inputs| Ok(summaries::median(&numbers("median-of-list", &inputs[0], 1)?).into())))

@@ -36,10 +36,11 @@ mod school;
 mod space;
 mod tag;
 mod turtle;
+pub mod vectors;
 pub mod weights;
 
 pub use applying::Refusal;
-pub use code::{Action, Actor, Caller, Code, Form, Reporter};
+pub use code::{Action, Actor, Caller, Code, Form, OnVectors, Reporter};
 pub use control::FAIL;
 pub use data::{create_from, filled_by, put_cells};
 pub use operators::{NEGATE, Precedence};
@@ -62,6 +63,7 @@ pub static AREAS: &[(&str, &[Word])] = &[
     ("Links", links::WORDS),
     ("The observer", observer::WORDS),
     ("Space", space::WORDS),
+    ("Vectors", vectors::WORDS),
     ("The air", air::WORDS),
     ("Colours", colors::WORDS),
     ("Operators", operators::WORDS),
@@ -114,6 +116,7 @@ pub struct Word {
     /// How tightly it binds, if it stands between its inputs.
     pub infix: Option<Precedence>,
     pub tag: Option<Tag>,
+    pub on_vectors: Option<OnVectors>,
     domain: Option<Domain>,
 }
 
@@ -132,6 +135,7 @@ const fn word(names: &'static [&'static str], inputs: &'static [Parameter], code
         is_variadic: false,
         infix: None,
         tag: None,
+        on_vectors: None,
         domain: None,
     }
 }
@@ -157,6 +161,10 @@ impl Word {
         Word { tag: Some(tag), ..self }
     }
 
+    const fn on_vectors(self, code: OnVectors) -> Word {
+        Word { on_vectors: Some(code), ..self }
+    }
+
     const fn ours(self) -> Word {
         Word { is_ours: true, ..self }
     }
@@ -176,6 +184,11 @@ impl Word {
     /// Whether its one input is a [`Type::Target`].
     pub fn takes_target(&self) -> bool {
         matches!(self.inputs, [Parameter { kind: Type::Target, .. }])
+    }
+
+    /// Whether its first input is a [`Type::Way`].
+    pub fn takes_way(&self) -> bool {
+        matches!(self.inputs, [Parameter { kind: Type::Way, .. }, ..])
     }
 
     pub fn name(&self) -> &'static str {
@@ -210,13 +223,19 @@ pub struct Parameter {
 pub enum Type {
     Any,
     Number,
+    /// A number or a list of numbers.
+    Amount,
+    /// A list of numbers, or the number 0 for one of zeros.
+    Vector,
+    /// The same, with an item for each dimension of the world. The word's code is given its x, y and z.
+    Way,
     Truth,
     List,
     /// A list or a string.
     Sequence,
     /// `[x y]`, or `nobody`.
     Patch,
-    /// A who number or a patch. The word's code is given its x and y, as two numbers.
+    /// A who number or a patch. The word's code is given its x, its y and its [altitude](crate::world::World::altitude).
     Target,
     /// The bare name of a patch variable. The word's code is given its number.
     PatchVariable,
@@ -237,6 +256,8 @@ impl Type {
     pub fn admits(self, value: &Value) -> bool {
         match self {
             Type::Number | Type::LinkKind => matches!(value, Value::Number(_)),
+            Type::Amount => matches!(value, Value::Number(_)) || is_list_of_numbers(value),
+            Type::Vector | Type::Way => *value == Value::ZERO || is_list_of_numbers(value),
             Type::Truth => matches!(value, Value::Bool(_)),
             Type::List => matches!(value, Value::List(_)),
             Type::Sequence => matches!(value, Value::List(_) | Value::Text(_)),
@@ -245,6 +266,10 @@ impl Type {
             Type::Any | Type::PatchVariable | Type::TurtleVariable | Type::LinkVariable | Type::Block => true,
         }
     }
+}
+
+fn is_list_of_numbers(value: &Value) -> bool {
+    matches!(value, Value::List(list) if list.iter().all(|item| matches!(item, Value::Number(_))))
 }
 
 impl Parameter {
@@ -259,6 +284,8 @@ impl Parameter {
         let wanted = match self.kind {
             Type::Truth => "true or false",
             Type::List => "a list",
+            Type::Amount if matches!(value, Value::List(_)) => "a number or a vector",
+            Type::Vector | Type::Way => "a vector",
             Type::Sequence => "a list or a string",
             Type::Patch => "a patch",
             Type::Target => "a who number or a patch",
@@ -281,12 +308,16 @@ impl Parameter {
             (Type::List | Type::Sequence, Value::Number(0.0)) => {
                 message.hint("a list variable starts at 0, so set this one to `[]` first")
             }
-            (Type::Number, Value::Text(text)) if find(text).is_some() => message.hint(
+            (Type::Number | Type::Amount, Value::Text(text)) if find(text).is_some() => message.hint(
                 "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",
             ),
             (Type::Number, Value::List(_)) if find(word).is_some_and(|word| word.infix.is_some()) => {
-                message.hint("arithmetic takes single numbers; take one item, as in `(first :list) + 1`, or use `map`")
+                message.hint("only `+`, `-`, `*` and `/` take vectors; take its `norm`, or one item with `first`, or use `map`")
             }
+            (Type::Amount | Type::Vector | Type::Way, Value::List(_)) => {
+                message.hint("a vector holds only numbers, and words inside `[ … ]` are only strings; `(list dx dy)` makes a list of their values")
+            }
+            (Type::Vector | Type::Way, _) => message.hint("a vector is a list of numbers, such as `[3 4]`, `list dx dy` or `direction`"),
             (Type::Truth, Value::List(_)) => message.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
             (Type::Number, Value::List(_)) if find(&format!("{word}-of-list")).is_some() => {
                 message.hint(format!("for a list, write `{word}-of-list`"))
@@ -304,6 +335,10 @@ impl Parameter {
 
 pub const fn number(name: &'static str) -> Parameter {
     Parameter { name, kind: Type::Number }
+}
+
+pub const fn amount(name: &'static str) -> Parameter {
+    Parameter { name, kind: Type::Amount }
 }
 
 pub const fn any(name: &'static str) -> Parameter {
@@ -424,10 +459,14 @@ const fn turtle_state(variable: u16) -> State {
 
 pub const READS_X: Effect = Effect::Reads(turtle_state(variables::XCOR));
 pub const READS_Y: Effect = Effect::Reads(turtle_state(variables::YCOR));
+pub const READS_Z: Effect = Effect::Reads(turtle_state(variables::ZCOR));
+pub const READS_PITCH: Effect = Effect::Reads(turtle_state(variables::PITCH));
 pub const READS_HEADING: Effect = Effect::Reads(turtle_state(variables::HEADING));
 pub const MOVES_X: Effect = Effect::ChangesOwn(Variable::Turtle(variables::XCOR));
 pub const MOVES_Y: Effect = Effect::ChangesOwn(Variable::Turtle(variables::YCOR));
 pub const MOVES_Z: Effect = Effect::ChangesOwn(Variable::Turtle(variables::ZCOR));
+pub const TURNS_HEADING: Effect = Effect::ChangesOwn(Variable::Turtle(variables::HEADING));
+pub const TURNS_PITCH: Effect = Effect::ChangesOwn(Variable::Turtle(variables::PITCH));
 pub const WRITES_OUTPUT: Effect = Effect::ChangesShared(State::Output);
 const ACTS_OUTSIDE: &[Effect] = &[Effect::ChangesShared(State::Other)];
 

@@ -1,10 +1,12 @@
 //! The words that stand between their inputs, with `not` and the truth values.
 
-use super::code::{binary, compare, quick, unary};
-use super::{Code, Form, Parameter, Reporter, Tag, Word, any, number, truth, word};
+use super::code::{binary, compare, on_vectors, quick, unary};
+use super::{
+    Code, Form, OnVectors, Parameter, Reporter, Reports, Tag, Word, amount, any, number, truth, word,
+};
 use crate::diagnostic::Message;
 use crate::maths::{self, EXACT};
-use crate::value::{Column, Numbers, Value};
+use crate::value::{Column, Numbers, SmallVector, Value};
 
 /// From the loosest to the tightest. Negation takes in a power and nothing looser.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -19,6 +21,7 @@ pub enum Precedence {
 }
 
 const NUMBERS: &[Parameter] = &[number("a"), number("b")];
+const AMOUNTS: &[Parameter] = &[amount("a"), amount("b")];
 const VALUES: &[Parameter] = &[any("a"), any("b")];
 const TRUTHS: &[Parameter] = &[truth("a"), truth("b")];
 
@@ -31,8 +34,22 @@ const fn infix(
     Word { infix: Some(precedence), ..word(names, inputs, code) }
 }
 
+/// An operator that also works on vectors, item by item.
+const fn arithmetic(names: &'static [&'static str], precedence: Precedence, code: (Code, OnVectors)) -> Word {
+    infix(names, precedence, AMOUNTS, code.0).on_vectors(code.1).gives(Reports::Arithmetic)
+}
+
+macro_rules! item_by_item {
+    ($code:ident) => {
+        (binary!(|a, b| $code(a, b)), on_vectors!(|a: SmallVector, b| a.zip(b, $code)))
+    };
+}
+
 /// A `-` where a value is due.
-pub static NEGATE: Word = word(&["-"], &[number("a")], unary!(|a| -a));
+pub static NEGATE: Word = word(&["-"], &[amount("a")], unary!(|a| -a))
+    .tag(Tag::Negate)
+    .on_vectors(on_vectors!(|a: SmallVector, _| a.map(|item| -item)))
+    .gives(Reports::Arithmetic);
 
 // The commonest have names, so that the single walker's nodes can have them inlined.
 macro_rules! named {
@@ -73,19 +90,19 @@ fn negations(_: usize, inputs: &[Column]) -> Option<Column> {
 }
 
 pub const WORDS: &[Word] = &[
-    infix(&["+"], Precedence::Sum, NUMBERS, binary!(|a, b| add(a, b)))
+    arithmetic(&["+"], Precedence::Sum, item_by_item!(add))
         .tag(Tag::Add)
         .help("Adds. Like every operator, it needs a space on both sides.")
         .example("print 1 + 2", "3"),
-    infix(&["-"], Precedence::Sum, NUMBERS, binary!(|a, b| subtract(a, b)))
+    arithmetic(&["-"], Precedence::Sum, item_by_item!(subtract))
         .tag(Tag::Subtract)
         .help("Subtracts. Where a value is due, it negates. Glued to digits, it is part of the number.")
         .example("print 5 - 2\nprint - pi", "3\n-3.141592653589793"),
-    infix(&["*"], Precedence::Product, NUMBERS, binary!(|a, b| multiply(a, b)))
+    arithmetic(&["*"], Precedence::Product, item_by_item!(multiply))
         .tag(Tag::Multiply)
         .help("Multiplies.")
         .example("print 1 + 2 * 3", "7"),
-    infix(&["/"], Precedence::Product, NUMBERS, binary!(|a, b| divide(a, b)))
+    arithmetic(&["/"], Precedence::Product, item_by_item!(divide))
         .tag(Tag::Divide)
         .domain(by_zero)
         .help("Divides. Dividing by 0 is an error.")
@@ -137,7 +154,7 @@ pub const WORDS: &[Word] = &[
         .example("print 1 >= 2", "false"),
     word(&["not"], &[truth("test")], quick(|inputs| Ok((inputs[0] == Value::Bool(false)).into()), negations))
         .tag(Tag::Not)
-        .gives(super::Reports::Truth)
+        .gives(Reports::Truth)
         .help("The opposite of a test. It takes in a comparison, but not `and` or `or`.")
         .example("print not 1 = 2", "true"),
     infix(&["and"], Precedence::And, TRUTHS, Code::Form(Form::And))
@@ -158,7 +175,7 @@ pub const WORDS: &[Word] = &[
             },
         ),
     )
-    .gives(super::Reports::Truth)
+    .gives(Reports::Truth)
     .help("Whether exactly one of the two is true.")
     .example("print true xor true", "false"),
     word(&["true"], &[], Code::Truth(true))

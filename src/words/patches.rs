@@ -1,9 +1,10 @@
 //! Patches as things to name, ask and go to.
 
 use super::code::{alone, measure, personal, together};
-use super::space::{distance, distances, towards};
+use super::space::distances;
 use super::*;
-use crate::world::{Agent, NONE, Point, World};
+use crate::value::{Numbers, Selection};
+use crate::world::{Agent, Location, NONE, Point, World};
 
 const TARGET: &[Parameter] = &[Parameter { name: "target", kind: Type::Target }];
 
@@ -21,8 +22,43 @@ fn leap_to(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
     Ok(())
 }
 
-fn face(world: &mut World, agent: Agent, &[x, y, ..]: &[f64; 4]) {
-    world.face(agent.slot, towards::<true>(world, agent, [x, y]));
+fn face(world: &mut World, agent: Agent, &[x, y, z, _]: &[f64; 4]) {
+    let way @ [right, ahead, _] = world.way(world.viewpoint(agent), [x, y, z]);
+    if !z.is_nan() {
+        world.aim(agent.slot, way);
+    } else if right != 0.0 || ahead != 0.0 {
+        world.face(agent.slot, crate::maths::bearing(right, ahead));
+    }
+}
+
+fn move_to(world: &mut World, agent: Agent, &[x, y, z, _]: &[f64; 4]) {
+    if z.is_nan() { world.place(agent.slot, [x, y]) } else { world.place_in_air(agent.slot, [x, y, z]) }
+}
+
+fn move_all_to(world: &mut World, kind: Kind, slots: Selection, target: &[Numbers]) {
+    if !world.topology.has_air() {
+        return turtle::place_all(world, kind, slots, target);
+    }
+    for (row, slot) in slots.iter().enumerate() {
+        move_to(
+            world,
+            Agent { kind, slot },
+            &[target[0].get(row), target[1].get(row), target[2].get(row), 0.0],
+        );
+    }
+}
+
+fn distance_to(world: &World, agent: Agent, target: Location) -> f64 {
+    world.distance(world.viewpoint(agent), target)
+}
+
+fn distances_to(world: &World, kind: Kind, slots: Selection, target: &[Numbers]) -> Vec<f64> {
+    if !world.topology.has_air() {
+        return distances::<true>(world, kind, slots, target);
+    }
+    let distance =
+        |(row, slot)| distance_to(world, Agent { kind, slot }, [0, 1, 2].map(|axis| target[axis].get(row)));
+    slots.iter().enumerate().map(distance).collect()
 }
 
 fn can_move(caller: &Caller, inputs: &[Value]) -> code::Outcome {
@@ -52,11 +88,11 @@ pub const WORDS: &[Word] = &[
         .ours()
         .help("Has one patch run the commands. Nothing happens for `nobody`.")
         .example("ask-patch [2 3] [print xcor]", "2"),
-    word(&["move-to"], TARGET, together(turtle::place, Some(turtle::place_all)))
+    word(&["move-to"], TARGET, together(move_to, Some(move_all_to)))
         .ours()
         .tag(Tag::MoveTo)
         .by(Callers::TURTLES)
-        .effects(&[MOVES_X, MOVES_Y, READS_X, READS_Y, Effect::LooksAround])
+        .effects(&[MOVES_X, MOVES_Y, MOVES_Z, READS_X, READS_Y, READS_Z, Effect::LooksAround])
         .help("Moves to a turtle, or to the centre of a patch, and keeps its heading.")
         .example("create-and-do 1 [move-to [3 4] print ycor]", "4"),
     word(&["leap-to"], &[patch("patch")], alone(leap_to))
@@ -69,13 +105,13 @@ pub const WORDS: &[Word] = &[
     word(&["face"], TARGET, together(face, None))
         .ours()
         .by(Callers::TURTLES)
-        .effects(&[Effect::ChangesOwn(Variable::Turtle(variables::HEADING)), READS_X, READS_Y, Effect::LooksAround])
+        .effects(&[TURNS_HEADING, TURNS_PITCH, READS_X, READS_Y, READS_Z, Effect::LooksAround])
         .help("Turns toward a turtle or the centre of a patch, by the shortest way. Facing its own point keeps the heading.")
         .example("create-and-do 1 [face [5 0] print heading]", "90"),
-    word(&["distance-to"], TARGET, measure(distance::<true>, Some(distances::<true>)))
+    word(&["distance-to"], TARGET, measure(distance_to, Some(distances_to)))
         .ours()
         .tag(Tag::DistanceTo)
-        .effects(&[READS_X, READS_Y, Effect::LooksAround])
+        .effects(&[READS_X, READS_Y, READS_Z, Effect::LooksAround])
         .help("The distance to a turtle or the centre of a patch, by the shortest way.")
         .example("create-and-do 1 [print distance-to [3 4]]", "5"),
     word(&["can-move?"], &[number("distance")], personal(can_move))

@@ -15,6 +15,12 @@ pub enum Reports {
     Turtle,
     /// A patch or `nobody`.
     Patch,
+    /// A number if all inputs are numbers, and otherwise a vector.
+    Arithmetic,
+    /// A list of numbers, or the 0 that was given in place of one.
+    Vector,
+    /// A vector, or in two dimensions a number.
+    CrossProduct,
     Numbers,
     Turtles,
     AnyList,
@@ -34,6 +40,8 @@ pub enum Reports {
     Sentence,
     /// A figure that describes the numbers of a list, such as their mean.
     Summary,
+    /// The same for one that can also be made of vectors.
+    Total,
     /// The least or the greatest number of a list.
     Extreme,
 }
@@ -43,9 +51,9 @@ impl Reports {
     pub(super) const fn implied_by(code: &Code) -> Reports {
         match code {
             Code::Number(_)
-            | Code::Form(Form::PatchColor | Form::OffsetX | Form::OffsetY | Form::OffsetLength) => {
-                Reports::Number
-            }
+            | Code::Form(
+                Form::PatchColor | Form::OffsetX | Form::OffsetY | Form::OffsetZ | Form::OffsetLength,
+            ) => Reports::Number,
             Code::Truth(_) | Code::Reporter(Reporter::Compare { .. }) => Reports::Truth,
             Code::Reporter(Reporter::Patch(_)) => Reports::Patch,
             Code::Reporter(Reporter::Pure { .. } | Reporter::Global(_) | Reporter::Personal(_)) => {
@@ -56,9 +64,23 @@ impl Reports {
         }
     }
 
+    /// Whether arithmetic can be done with the result.
     pub fn may_be_number(self) -> bool {
         use Reports::*;
-        matches!(self, Number | Summary | Extreme | FirstItem | LastItem | AnyItem | EntryValue)
+        matches!(
+            self,
+            Number
+                | Arithmetic
+                | Vector
+                | CrossProduct
+                | Summary
+                | Total
+                | Extreme
+                | FirstItem
+                | LastItem
+                | AnyItem
+                | EntryValue
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use super::code::{Outcome, alone, personal, pure};
 use super::*;
 use crate::limits::LIST_ITEMS;
-use crate::value::List;
+use crate::value::{List, SmallVector};
 use crate::world::variables::{HEADING, PEN_DOWN, PITCH, XCOR, YCOR, ZCOR};
 use crate::world::{EVERY_BREED, Point, World, ahead};
 
@@ -65,6 +65,12 @@ fn clean(actor: &mut Actor, _: &[Value]) -> Result<(), Message> {
 }
 
 fn set_position(Actor { world, agent, .. }: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
+    if let Some(vector) =
+        SmallVector::of(&inputs[0]).filter(|vector| vector.len() == 3 && world.topology.has_air())
+    {
+        world.place_in_air(agent.slot, vector.items);
+        return Ok(());
+    }
     let point = inputs[0].as_pair().ok_or_else(|| {
         Message::new(format!("`setpos` needs a list of two numbers, not {}", inputs[0].described()))
             .hint("write `setpos [10 20]`, or `setxy :x :y` for values that are worked out")
@@ -104,7 +110,7 @@ pub const WORDS: &[Word] = &[
     word(&["setpos"], &[list("point")], alone(set_position))
         .ours()
         .by(Callers::TURTLES)
-        .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
+        .effects(&[MOVES_X, MOVES_Y, MOVES_Z, Effect::ChangesShared(State::Other)])
         .help("Moves to a point that is given as the list `[x y]`.")
         .example("create-and-do 1 [setpos [3.5 -8] print pos]", "[3.5 -8]"),
     word(&["pos"], &[], personal(|caller, _| lists::listed(caller.world.point(caller.agent).into_iter().map(Value::Number))))

@@ -4,7 +4,7 @@ use super::code::{binary, global, measure, personal};
 use super::*;
 use crate::maths::{self, bearing, turn_between};
 use crate::value::{Numbers, Selection};
-use crate::world::{Agent, Axis, Point, World};
+use crate::world::{Agent, Axis, Location, Point, World};
 
 const POINT: &[Parameter] = &[number("x"), number("y")];
 
@@ -41,8 +41,8 @@ fn length(x: f64, y: f64) -> f64 {
     (x * x + y * y).sqrt()
 }
 
-pub fn distance<const WRAPS: bool>(world: &World, agent: Agent, to: Point) -> f64 {
-    let [x, y] = offset::<WRAPS>(world, agent, to);
+fn distance<const WRAPS: bool>(world: &World, agent: Agent, [x, y, _]: Location) -> f64 {
+    let [x, y] = offset::<WRAPS>(world, agent, [x, y]);
     length(x, y)
 }
 
@@ -56,8 +56,8 @@ pub fn distances<const WRAPS: bool>(
     maths::zip(xs.len(), Numbers::Each(&xs), Numbers::Each(&ys), length)
 }
 
-pub fn towards<const WRAPS: bool>(world: &World, agent: Agent, to: Point) -> f64 {
-    let [x, y] = offset::<WRAPS>(world, agent, to);
+fn towards<const WRAPS: bool>(world: &World, agent: Agent, [x, y, _]: Location) -> f64 {
+    let [x, y] = offset::<WRAPS>(world, agent, [x, y]);
     if x == 0.0 && y == 0.0 { world.heading(agent) } else { bearing(x, y) }
 }
 

@@ -5,11 +5,11 @@ use super::families::Suffix;
 use super::*;
 use crate::maths::{self, sin_cos};
 use crate::value::{Column, Numbers, Selection};
-use crate::world::variables::{HEADING, PC, PEN_DOWN, SHOWN};
-use crate::world::{Agent, Point, World};
+use crate::world::variables::{PC, PEN_DOWN, SHOWN};
+use crate::world::{Agent, Location, World};
 
 const MOVES: &[Effect] = &[MOVES_X, MOVES_Y, MOVES_Z];
-const TURNS: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(HEADING))];
+const TURNS: &[Effect] = &[TURNS_HEADING];
 const PEN: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(PEN_DOWN))];
 const SHOWING: &[Effect] = &[Effect::ChangesOwn(Variable::Turtle(SHOWN))];
 
@@ -64,7 +64,7 @@ macro_rules! switching {
     };
 }
 
-pub fn place(world: &mut World, agent: Agent, &[x, y, ..]: &[f64; 4]) {
+fn place(world: &mut World, agent: Agent, &[x, y, ..]: &[f64; 4]) {
     world.place(agent.slot, [x, y]);
 }
 
@@ -82,10 +82,7 @@ fn all_home(world: &mut World, kind: Kind, slots: Selection, _: &[Numbers]) {
 }
 
 fn turn_to(world: &mut World, agent: Agent, &[goal, most, ..]: &[f64; 4]) {
-    let heading = world.heading(agent);
-    let most = most.max(0.0);
-    let turn = maths::turn_between(goal, heading);
-    world.face(agent.slot, if turn.abs() <= most { goal } else { heading + most.copysign(turn) });
+    world.turn_to(agent.slot, goal, most);
 }
 
 fn leap(Actor { world, agent, .. }: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
@@ -103,7 +100,7 @@ fn die(world: &mut World, agent: Agent, _: &[f64; 4]) {
     if agent.kind == Kind::Link { world.links.remove(agent.slot) } else { world.kill(agent.slot) }
 }
 
-fn color_ahead(world: &World, agent: Agent, _: Point) -> f64 {
+fn color_ahead(world: &World, agent: Agent, _: Location) -> f64 {
     n(&world.get(Variable::Patch(PC), world.patch_towards(agent, 0.0, 1.0)))
 }
 

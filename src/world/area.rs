@@ -4,7 +4,7 @@
 //! rest of this file gives the same members sooner.
 
 use super::index::SQUARE_ROOM;
-use super::{Agent, Breed, Kind, LinkKind, NONE, Point, World, square_limit};
+use super::{Agent, Breed, Kind, LinkKind, Location, NONE, ON_GROUND, Point, Volume, World, square_limit};
 use crate::maths::{bearing, round, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
 
@@ -27,6 +27,12 @@ impl Set {
             Set::Patches => Kind::Patch,
             Set::Links(_) => Kind::Link,
         }
+    }
+
+    /// Where an asker with some viewpoint looks for these from. Only turtles are sought through the air.
+    #[inline(always)]
+    pub fn seen_from(self, [x, y, z]: Location) -> Location {
+        [x, y, if matches!(self, Set::Turtles(_)) { z } else { ON_GROUND }]
     }
 }
 
@@ -80,12 +86,39 @@ pub enum Area {
     },
     /// All that are as near as the nearest.
     Closest(Point),
+    /// Only turtles are sought in these.
+    Air(Volume),
 }
 
 impl Area {
-    /// Whether a point is in the area. For the nearest, every point is in the running.
+    /// These three lie on the ground if their centre does, and otherwise in the air.
+    #[inline(always)]
+    pub fn within(centre @ [x, y, z]: Location, radius: Radius) -> Area {
+        if z.is_nan() {
+            Area::Circle { centre: [x, y], radius }
+        } else {
+            Area::Air(Volume::Ball { centre, radius })
+        }
+    }
+
+    #[inline(always)]
+    pub fn nearest(centre @ [x, y, z]: Location, count: usize) -> Area {
+        if z.is_nan() {
+            Area::Nearest { centre: [x, y], count }
+        } else {
+            Area::Air(Volume::Nearest { centre, count })
+        }
+    }
+
+    #[inline(always)]
+    pub fn closest(centre @ [x, y, z]: Location) -> Area {
+        if z.is_nan() { Area::Closest([x, y]) } else { Area::Air(Volume::Closest(centre)) }
+    }
+
+    /// Whether an agent is in the area. For the nearest, every agent is in the running.
     #[inline]
-    pub fn holds(self, world: &World, point: Point) -> bool {
+    pub fn holds(self, world: &World, agent: Agent) -> bool {
+        let point = world.point(agent);
         let topology = &world.topology;
         let steps_from = |centre: Point| {
             let [x, y] = topology.offset(centre.map(round), point.map(round)).map(f64::abs);
@@ -93,6 +126,7 @@ impl Area {
         };
         match self {
             Area::Everywhere | Area::Nearest { .. } | Area::Closest(_) => true,
+            Area::Air(volume) => volume.holds(topology, world.location(agent)),
             Area::Patch(patch) => topology.patch_at(point) == Some(patch),
             Area::Circle { centre, radius } => topology.square(centre, point).sqrt() <= radius.length,
             Area::Cone { centre, radius, heading, angle } => {
@@ -151,18 +185,21 @@ impl World {
 
     fn scan(&self, set: Set, area: Area, skipped: u32, found: &mut Vec<u32>) {
         let start = found.len();
-        let point = |slot| self.point(Agent { kind: set.kind(), slot });
+        let agent = |slot| Agent { kind: set.kind(), slot };
         found.extend(
-            self.everyone(set).all().iter().filter(|&slot| slot != skipped && area.holds(self, point(slot))),
+            self.everyone(set).all().iter().filter(|&slot| slot != skipped && area.holds(self, agent(slot))),
         );
-        let (Area::Nearest { centre, .. } | Area::Closest(centre)) = area else { return };
-        let distance = |slot| self.topology.square(centre, point(slot)).sqrt();
+        let (centre, count) = match area {
+            Area::Nearest { centre: [x, y], count } => ([x, y, ON_GROUND], Some(count)),
+            Area::Closest([x, y]) => ([x, y, ON_GROUND], None),
+            Area::Air(Volume::Nearest { centre, count }) => (centre, Some(count)),
+            Area::Air(Volume::Closest(centre)) => (centre, None),
+            _ => return,
+        };
+        let distance = |slot| self.distance(centre, self.viewpoint(agent(slot)));
         let mut ranked: Vec<(f64, u32)> = found.drain(start..).map(|slot| (distance(slot), slot)).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let count = match area {
-            Area::Nearest { count, .. } => count,
-            _ => ranked.partition_point(|each| each.0 == ranked[0].0),
-        };
+        let count = count.unwrap_or_else(|| ranked.partition_point(|each| each.0 == ranked[0].0));
         found.extend(ranked.iter().take(count).map(|each| each.1));
         found[start..].sort_unstable();
     }
@@ -198,6 +235,7 @@ impl World {
                 turtles.index(breed).nearest_several(centre, count, skipped, found);
             }
             Area::Closest(centre) => turtles.index(breed).closest(centre, skipped, found),
+            Area::Air(volume) => volume.search(self, turtles.tree(breed), skipped, found),
             Area::Everywhere => {
                 let start = found.len();
                 turtles.list(breed, found);
@@ -263,15 +301,16 @@ impl World {
             Area::Everywhere => {
                 found.extend((0..topology.patch_count() as u32).filter(|&patch| patch != skipped))
             }
-            Area::Nearest { .. } | Area::Closest(_) => self.scan(Set::Patches, area, skipped, found),
+            Area::Nearest { .. } | Area::Closest(_) | Area::Air(_) => {
+                self.scan(Set::Patches, area, skipped, found)
+            }
         }
     }
 
     /// Keeps, of the slots from `start` on, those in an area but for `skipped`.
     #[inline(always)]
     fn sift(&self, kind: Kind, area: Area, skipped: u32, start: usize, found: &mut Vec<u32>) {
-        let is_out =
-            |slot: &mut u32| *slot == skipped || !area.holds(self, self.point(Agent { kind, slot: *slot }));
+        let is_out = |slot: &mut u32| *slot == skipped || !area.holds(self, Agent { kind, slot: *slot });
         found.extract_if(start.., is_out).count();
     }
 

@@ -1,9 +1,9 @@
 //! What is worked out from the turtles to find them faster. None of it is state: each table is built when
 //! first wanted, kept up as turtles change one at a time, and dropped when that stops paying.
 
-use super::index::{Index, NONE, Occupancy, Roster};
+use super::index::{Index, NONE, Occupancy, Roster, Tree};
 use super::ranks::Ranks;
-use super::{Point, Topology};
+use super::{Location, Point, Topology};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
@@ -82,6 +82,7 @@ pub struct Journal {
 #[derive(Default)]
 pub struct Lookups {
     pub index: Kept<Index>,
+    pub tree: Kept<Tree>,
     pub occupancy: Kept<Occupancy>,
     /// For two sizes of radius.
     pub rosters: [Kept<Roster>; 2],
@@ -100,6 +101,7 @@ impl Lookups {
         patience: u32,
         slot: u32,
         point: impl Fn() -> Point,
+        location: impl Fn() -> Location,
         change: i32,
     ) -> bool {
         // Each table loads it for itself: a copy made for one would hold up the others.
@@ -108,6 +110,7 @@ impl Lookups {
         // These chains are the quickest to build again.
         let mut any = self.occupancy.update(patience / 2, |occupancy| occupancy.update(slot, patch()));
         any |= self.index.update(patience, |index| index.update(slot, point()));
+        any |= self.tree.update(patience, |tree| tree.update(slot, (change >= 0).then(location)));
         for roster in &mut self.rosters {
             any |= roster.update(
                 patience,

@@ -28,6 +28,7 @@ mod squares;
 mod topology;
 mod turtles;
 pub mod variables;
+mod volume;
 
 pub use area::{Area, Radius, Set};
 pub use index::NONE;
@@ -40,6 +41,7 @@ pub use schema::{LinkDeclaration, Origin, Schema, Setting};
 pub use topology::{Axis, Edges, Location, Point, Topology, square_limit};
 pub use turtles::{Breed, EVERY_BREED, TURNS_AHEAD, TurtleVariables, Turtles};
 pub use variables::Variable;
+pub use volume::{ON_GROUND, Volume};
 
 use crate::diagnostic::Message;
 use crate::maths::PIECE;

@@ -2,7 +2,7 @@
 
 use super::variables::{COLOR, PEN_DOWN};
 use super::{EVERY_BREED, NONE, Point, Variable, World, color};
-use crate::maths::{HEADINGS, PIECE, in_pieces, sin_cos, update, wide};
+use crate::maths::{HEADINGS, PIECE, in_pieces, sin_cos, turn_between, update, wide};
 use crate::scene::Rgb;
 use crate::value::{Column, Numbers, Selection, Value};
 
@@ -45,6 +45,13 @@ impl World {
     pub fn face(&mut self, slot: u32, heading: f64) {
         self.turtles.headings[slot as usize] = HEADINGS.wrap_seldom(heading);
         self.turtles.turned_one(slot);
+    }
+
+    /// Turns the shorter way toward a heading, by at most so many degrees.
+    pub fn turn_to(&mut self, slot: u32, goal: f64, most: f64) {
+        let (heading, most) = (self.turtles.headings[slot as usize], most.max(0.0));
+        let turn = turn_between(goal, heading);
+        self.face(slot, if turn.abs() <= most { goal } else { heading + most.copysign(turn) });
     }
 
     /// Turns each turtle right by its angle times `sign`.

@@ -77,17 +77,16 @@ impl World {
         }
     }
 
-    /// Where a turtle stands, or why it stands nowhere.
-    pub fn point_of_turtle(&self, who: f64) -> Result<Point, Message> {
+    /// The slot of a turtle that is to be found somewhere, or why it is nowhere.
+    pub fn locate(&self, who: f64) -> Result<u32, Message> {
         match self.turtles.slot_of(who) {
-            Some(slot) => Ok(self.turtles.point(slot)),
             None if who == NOBODY => Err(Message::new("this is `nobody`, who is nowhere")
                 .hint("a query that finds no turtle or patch gives `nobody`; test for that first")),
             None if self.turtles.was_born(who) => {
                 Err(Message::new(format!("turtle {who} is dead, and is nowhere"))
                     .hint("test with `alive?-of` first"))
             }
-            None => self.living(who).map(|slot| self.turtles.point(slot)),
+            _ => self.living(who),
         }
     }
 }

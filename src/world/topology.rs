@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Message;
 use crate::limits::{FARTHEST, PATCHES, spelled};
-use crate::maths::{Cycle, ROUNDER, round, whole_below};
+use crate::maths::{Cycle, ROUNDER, array_of, round, whole_below};
 use crate::value::Selection;
 use std::ops::Range;
 
@@ -63,6 +63,11 @@ impl Axis {
             reciprocal,
             edges,
         }
+    }
+
+    /// An axis along which an offset is a plain difference.
+    pub fn endless() -> Axis {
+        Axis::new(0.0, 1, Edges::Open)
     }
 
     /// From the ground up to a height, which is 0 for a flat world. It has no patches.
@@ -347,18 +352,29 @@ impl Topology {
 
     /// Whether something within `reach` of a wrapped point may lie across a wrapped edge.
     #[inline(always)]
-    pub fn meets_seam(&self, [x, y]: Point, reach: f64) -> bool {
+    pub fn meets_seam<const D: usize>(&self, point: [f64; D], reach: f64) -> bool {
         let near = |axis: Axis, at: f64| {
             axis.wraps() && (at - reach <= axis.low || at + reach >= axis.low + axis.length)
         };
-        near(self.x, x) || near(self.y, y)
+        near(self.x, point[0]) || near(self.y, point[1]) || point.get(2).is_some_and(|&z| near(self.z, z))
     }
 
-    /// The square of the distance between two wrapped points.
+    /// The length of a way round the world along each of the first so many axes.
     #[inline(always)]
-    pub fn square(&self, from: Point, to: Point) -> f64 {
-        let [x, y] = self.offset(from, to);
-        x * x + y * y
+    pub fn laps<const D: usize>(&self) -> [f64; D] {
+        array_of(|axis| [&self.x, &self.y, &self.z][axis].lap())
+    }
+
+    /// The square of the distance between two wrapped points, on the ground or in the air.
+    #[inline(always)]
+    pub fn square<const D: usize>(&self, from: [f64; D], to: [f64; D]) -> f64 {
+        let [x, y] = self.offset([from[0], from[1]], [to[0], to[1]]);
+        let level = x * x + y * y;
+        if D == 2 {
+            return level;
+        }
+        let z = self.z.offset(from[D - 1], to[D - 1]);
+        level + z * z
     }
 
     /// The patch under a wrapped point. Patches are numbered in rows from the top.

@@ -6,7 +6,7 @@ use super::{Agent, Kind, NONE, Topology, World};
 use crate::diagnostic::Message;
 use crate::limits::{VARIABLE_CELLS, WIDEST_PEN, spelled};
 use crate::maths::{HEADINGS, fill_bytes_where, fill_where, owned};
-use crate::value::{Budget, Column, Numbers, Selection, Value};
+use crate::value::{Budget, Column, Numbers, Selection, SmallVector, Value};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -215,6 +215,56 @@ impl World {
             Variable::Turtle(ALIVE) => None,
             Variable::Turtle(number) => turtles.columns[usize::from(number)].number(row),
         }
+    }
+
+    /// The same, if it is a number or a list of two or three numbers.
+    #[inline(always)]
+    pub fn vector(&self, variable: Variable, slot: u32) -> Option<SmallVector> {
+        match (variable, self.column(variable)) {
+            (Variable::Global(number), _) => SmallVector::of(&self.globals[usize::from(number)]),
+            (_, Some(column)) if slot != NONE => column.vector(slot as usize),
+            _ => self.number(variable, slot).map(SmallVector::from),
+        }
+    }
+
+    /// The column of a variable that can hold any value, if it is kept in one.
+    #[inline(always)]
+    pub fn column(&self, variable: Variable) -> Option<&Column> {
+        match variable {
+            Variable::Turtle(number @ DECLARED..) => Some(&self.turtles.columns[usize::from(number)]),
+            Variable::Patch(number)
+                if let Layer::Wide(column) = &self.patches.layers[usize::from(number)] =>
+            {
+                Some(column)
+            }
+            Variable::Link(number) => Some(&self.links.columns[usize::from(number)]),
+            _ => None,
+        }
+    }
+
+    /// Stores a small vector in a declared variable, and makes no list of it where the variable's form allows that.
+    #[inline(always)]
+    pub fn set_vector(&mut self, variable: Variable, slot: u32, vector: SmallVector) {
+        match variable {
+            Variable::Turtle(number) => self.turtles.set_vector(number, slot, vector, &self.budget),
+            _ => self.set_others_vector(variable, slot, vector),
+        }
+    }
+
+    #[inline(never)]
+    fn set_others_vector(&mut self, variable: Variable, slot: u32, vector: SmallVector) {
+        let len = self.topology.patch_count();
+        if let Variable::Patch(number) = variable
+            && slot != NONE
+            && !vector.is_number()
+            && let column = self.patches.layers[usize::from(number)].widen()
+            && !matches!(column, Column::Values(_))
+        {
+            return column.set_vector(len, slot, vector);
+        }
+        let value = vector.to_value();
+        self.budget.charge(&value);
+        self.set(variable, slot, value);
     }
 
     /// The slot in which an agent finds a variable by its bare name: its own, or that of the patch under it.

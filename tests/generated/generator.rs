@@ -94,9 +94,9 @@ impl<'a> Generator<'a> {
             1 | 3 if at.is_linked => return self.pick("w|w|w|(weigh)"),
             1 | 2 if at.who == Who::Link => return self.pick("w|w|end1|end2|link-length|color|size|(a-of end2)|(length to-string list label shown?)|(weigh)"),
             3 if at.who == Who::Link => return self.pick("myself|count-links|w"),
-            1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner|patchcolor|pen-size|(length to-string list label plabel)|pc-ahead-one-step|!k"),
+            1 | 2 if at.who == Who::Turtle => return self.pick("who|xcor|ycor|heading|a|b|p|pc|dx|dy|color|breed|partner|patchcolor|pen-size|(length to-string list label plabel)|pc-ahead-one-step|zcor|pitch|!k"),
             1 | 2 if at.who == Who::Patch => return self.pick("xcor|ycor|p|q|pc"),
-            3 if at.who != Who::Observer => return self.pick("myself|offset-x|offset-y|offset-length|g"),
+            3 if at.who != Who::Observer => return self.pick("myself|offset-x|offset-y|offset-z|offset-length|g"),
             1..=3 => return self.pick("g|count-turtles|count-cats|ticks|screen-width"),
             4 if at.may_change && self.below(4) == 0 => self.fill("noisy N|noisy N|(noisy N) + g|sly N", at),
             4 => self.fill("random N|random-float N|random-gaussian N|pick [1 2 3]|random-exponential abs N|random-poisson abs N|random-gamma 0.5 + (abs N) 2|random-binomial (abs N) 0.3|!random-poisson N", at),
@@ -243,7 +243,7 @@ impl<'a> Generator<'a> {
             (0 | 1, Who::Link) => self.fill("setw N|setw w + 1|setc N|setsize abs N|setshown? T|setlabel V|scale-color red N N N|if T [die]|kill end1|paint N|seta-of end2 N|!setw V|!setsize N", at),
             (0, Who::Turtle) if at.is_linked => self.fill("setw N|setw w + 1|seta w|if w > N [setb 1]|!unlink pals myself", at),
             (1, Who::Turtle) if self.below(2) == 1 => self.fill("link K N|link K one-of-turtles|link K myself|unlink K N|unlink K one-of-turtles-linked K|link-and-do K one-of-turtles E|paint N", at),
-            (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0|setlabel V|!setpen-size N", at),
+            (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|setz N|setpitch N|home|!face N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0|setlabel V|!setpen-size N", at),
             (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setplabel V|setp-at N N N|scale-pc red N N N", at),
             (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]|if ticks = 1 [resize-world 7 5 crt 20]|layout-spring K|layout-circle N|ask-turtles-with [who mod 3 > 0] [die]|if ticks = 1 [set-random-seed 4]", at),
             (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]|!if T [error V]|!setk-of N N|!setk-at N N N|ask-cats [setk a]", at),
@@ -274,7 +274,7 @@ impl<'a> Generator<'a> {
     pub fn world(&mut self, turtles: usize) -> String {
         let mut text = format!(
             "world {} {}\n",
-            self.pick("9 9|1 1|2 3|20 7|12 12|23 19"),
+            self.pick("9 9|1 1|2 3|20 7|12 12|23 19|9 9 6|12 10 1|20 20 20"),
             self.pick("wrap|walls|open|wrap-x|wrap-y")
         );
         text += &format!("turns {}\n", self.pick("by-who|one-by-one|together|one-by-one"));
@@ -292,7 +292,7 @@ impl<'a> Generator<'a> {
         text += "to safe-x :who ifelse alive?-of :who [output xcor-of :who] [output 0] end\n";
         let spot = self.pick("random-float 20|random 5|random-float 0.01|0");
         text += &format!(
-            "to setup ca create-cats 3 crt {turtles} ask-turtles [setxy {spot} {spot} seta who mod 4] ask-patches [setp random 3] join end\n"
+            "to setup ca create-cats 3 crt {turtles} ask-turtles [setxy {spot} {spot} setz {spot} seta who mod 4] ask-patches [setp random 3] join end\n"
         );
         for number in 0..PROCEDURES {
             let at = Place { locals: 1, callable: number, ..Place::new(Who::Observer, 2) };

@@ -6,6 +6,7 @@ mod common;
 mod generator;
 mod runner;
 mod turns;
+mod vectors;
 mod wordings;
 
 use common::Printed;
@@ -64,6 +65,11 @@ fn a_program_runs_as_in_the_plain_walk() {
 #[test]
 fn a_planned_wording_runs_as_in_the_plain_walk() {
     judge(300, wordings::program);
+}
+
+#[test]
+fn vectors_run_as_in_the_plain_walk() {
+    judge(300, vectors::program);
 }
 
 #[test]
@@ -145,6 +151,31 @@ proptest! {
              ask-{askers} [let [:all 0.7 :own random-float 1 :first {first} :second {second}] print list :first :second]"
         );
         prop_assert_ne!(runner::check_agreement(&program, Duration::from_secs(60)), Ending::Unfinished);
+    }
+
+    #[test]
+    fn a_crowd_in_the_air_finds_what_a_scan_finds(
+        (width, height, air, edges, turtles) in (1..30, 1..30, 1..30, edges(), 8..200),
+        spot in prop::sample::select(vec!["random-float 60", "random 9", "(random 3) * 2.5", "random-gaussian 2", "random-float 1e-3", "0", "1 / (random-float 1) ^ 9"]),
+        radius in prop_oneof![Just(-1.0), Just(0.0), Just(1.0), Just(2.5), Just(3.0), 0.0..7.0],
+        order in "together|one-by-one",
+        moving in prop::sample::select(vec!["", "fd 0.4", "setz random-zcor", "home", "if who mod 7 = 0 [hatch [] die]"]),
+        query in prop::sample::select(vec![
+            "list-of-turtles-within R", "list-of-cats-in-cone R 100", "list-of-turtles-nearest 7", "list-of-cats-nearest 30",
+            "who-min-of-turtles [offset-length]", "min-one-of-turtles [distance-to myself]", "who-min-of-turtles-with [a > 1] [offset-length]",
+            "who-min-of-turtles [distance (xcor-of myself) (ycor-of myself)]", "list-of-turtles-with [(distance-to [0 0]) < R]",
+            "count-turtles-within R", "sum-of-turtles-within R [offset]", "sum-of-cats-within R [0.3 * offset - a * direction]",
+            "sum-of-turtles-within-with R [a > 1] [offset-z * 2 + offset-x]", "sum-of-patches-within R [offset]",
+        ]),
+    ) {
+        let query = query.replace('R', &format!("({radius})"));
+        let program = format!(
+            "world {width} {height} {air} {edges} turns {order} globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]
+             crt {turtles}
+             ask-turtles [setxy ({spot}) ({spot}) setz {spot} setpitch (random 180) - 90 seta random-float 3 if who mod 4 > 0 [setbreed cats] if who mod 9 = 2 [die]]
+             repeat 2 [ask-turtles [setb {query} print b {moving}]]"
+        );
+        prop_assert_eq!(runner::check_agreement(&program, Duration::from_secs(60)), Ending::Sound);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 const STATE: &str =
-    "(list g ticks values-of-turtles [(list who xcor ycor heading a b color breed random-float 1)]
+    "(list g ticks values-of-turtles [(list who xcor ycor zcor heading pitch a b color breed random-float 1)]
     values-of-patches [(list p q pc)] values-of-links [(list end1 end2 w color size shown? label random-float 1)])";
 
 /// Shows where each agent's random stream has come to.

@@ -67,15 +67,21 @@ to safe-pick let [:l list-of-turtles-within 2]  if empty? :l [output -1]  output
 to kept let [:l list-of-turtles-here]  ignore 0  let [:m list-of-turtles-around 1]  ignore 0  if a > 1 [set :m []]  output se :l :m end
 ";
 
-pub fn program(generator: &mut Generator) -> String {
-    let mut code = String::from("ask-turtles $order  ask-turtles $order");
+/// Replaces each hole in some code by one of its choices, until none is left.
+pub fn filled(generator: &mut Generator, code: &str, holes: &[(&str, &str)]) -> String {
+    let mut code = String::from(code);
     for filled in 0.. {
         let Some(start) = code.find('$') else { break };
-        let (hole, choices) = HOLES.iter().find(|(hole, _)| code[start..].starts_with(hole)).unwrap();
+        let (hole, choices) = holes.iter().find(|(hole, _)| code[start..].starts_with(hole)).unwrap();
         let choices: Vec<_> = choices.split('|').collect();
         // The first choices lead to no further holes, in the end.
         let choice = if filled < 60 { generator.below(choices.len()) } else { 0 };
         code.replace_range(start..start + hole.len(), choices[choice]);
     }
+    code
+}
+
+pub fn program(generator: &mut Generator) -> String {
+    let code = filled(generator, "ask-turtles $order  ask-turtles $order", &HOLES);
     format!("{}{REPORTERS}button \"go\" forever [{code}]", generator.world(30))
 }

@@ -14,16 +14,17 @@ const AS_BUNDLED: &[Pinned] = &[
     ("drawing", "--steps 0 -e flower", 0xa506d2366f15c743),
     ("epidemic", "--steps 15 --set people=100", 0x1e41e8a8e3735be0),
     ("fire", "--steps 60", 0xed78dffb94b3319c),
-    ("fish", "--steps 400", 0x9d833dffbf30307f),
+    ("fish", "--steps 400", 0xee3da7a399ba18e4),
     ("ising", "--steps 5 --world 20x20", 0x0b70004d850f36c7),
     ("langton", "--steps 500", 0x39e3c912150b4144),
     ("life", "--steps 50", 0xa38ede7498021e97),
     ("market", "--steps 200", 0xa95ca819f0147e2e),
-    ("murmuration", "--steps 30 --set number=50 --world 80x60", 0x5091362269f12eb4),
+    ("murmuration", "--steps 30 --set number=50 --world 80x60", 0x9b96611ca2c3d37d),
     ("queue", "--steps 40 --set time-a-step=2", 0x3476c9676531b386),
     ("rabbits", "--steps 100", 0x0c339a992c9e2af8),
     ("sandpile", "--steps 60 --world 15x15", 0x3bf3d18371f1d653),
     ("schelling", "--steps 10 --world 25x25", 0x5c4e4420fdd4c655),
+    ("school", "--steps 30 --set number=40", 0xcfd8d27c76eb11df),
     ("slime", "--steps 50", 0xa1c22497a6c0bd6a),
     ("small-world", "--steps 5 --set number=30", 0xdf0a4a7a48ff85b2),
     ("solar", "--steps 300", 0x4ee0fb3d67e07f51),
@@ -32,20 +33,20 @@ const AS_BUNDLED: &[Pinned] = &[
     ("termites", "--steps 40", 0xdabe6f83824ddd23),
     ("traffic", "--steps 30 --world 60x20", 0xd7b6df8943846496),
     ("vicsek", "--steps 20", 0x13c3fab16a22b37c),
-    ("vision-boids", "--steps 50", 0xf50cb03bde3afdf9),
+    ("vision-boids", "--steps 50", 0x4d34eeaf583b86bc),
     ("wolves", "--steps 30", 0x1cb83213e32a83a1),
 ];
 
 /// Large enough for the work to be shared among threads.
 const CROWDED: &[Pinned] = &[
     ("boid", "--steps 4 --set numbirds=3000 --world 301x301", 0xac9ffea6579364b9),
-    ("fish", "--steps 2 --set number=1500 --world 501x401", 0x3cef285ee04cf182),
+    ("fish", "--steps 2 --set number=1500 --world 501x401", 0x3d35c6c1cdd87240),
     ("life", "--steps 3 --world 401x401", 0xfc93bc548984757e),
     ("schelling", "--steps 2", 0x144861940ea246c8),
     ("slime", "--steps 4 --set number=40000 --world 401x401", 0xd5d562fef9335eb7),
     ("solar", "--steps 1 --set planets=1100", 0xc42f88a19d4ad09b),
     ("vicsek", "--steps 2 --set number=3000 --world 27x27", 0xda174f6ef040ccb6),
-    ("vision-boids", "--steps 2 --set number=1500 --world 301x301", 0x22b640c6f10de27c),
+    ("vision-boids", "--steps 2 --set number=1500 --world 301x301", 0x6eee3118e41d014c),
 ];
 
 const WAYS: &[&str] = &[

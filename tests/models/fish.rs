@@ -106,7 +106,7 @@ fn fish_keep_their_speed_and_seldom_reach_a_wall() {
     let mut at_wall = 0.0;
     for _ in 0..3000 {
         at_wall += model.steps(1).number(&share_near(0)) / 3000.0;
-        assert_eq!(model.number("count-fish-with [(abs ((magnitude vx vy) - 1.6)) > 0.600001]"), 0.0);
+        assert_eq!(model.number("count-fish-with [(abs ((norm velocity) - 1.6)) > 0.600001]"), 0.0);
     }
     // A school that flees can overrun the margin: 0.009 of the time, in C.
     expect("the share within 10 of a wall", at_wall, 0.0..=0.03);
@@ -122,7 +122,10 @@ fn the_alarm_runs_along_a_line_of_fish_and_dies_out() {
     let mut model = Model::new("fish", 1, "number=5");
     model.run(line).run("repeat 3 [ask-fish [look-out]]");
     assert_eq!(alerts(&model), [30.0, 29.0, 28.0, 0.0, 0.0]);
-    assert_eq!(model.numbers("values-of-fish-with [color = white] [escape mod 360]"), [90.0; 3]);
+    assert_eq!(
+        model.numbers("values-of-fish-with [color = white] [atan first escape last escape]"),
+        [90.0; 3]
+    );
     model.run("ask-sharks [setxy 400 0] repeat 30 [ask-fish [look-out]]");
     assert_eq!(alerts(&model), [0.0; 5]);
 

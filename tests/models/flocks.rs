@@ -94,10 +94,10 @@ fn vision_boids_need_all_three_rules_over_many_seeds() {
 #[test]
 fn a_vision_boid_is_blind_behind() {
     let mut model = Model::new("vision-boids", 1, "number=2");
-    model.run("ask-turtles [setxy 0 (5 * who) seth 0 setvx 0 setvy 0.4] go");
+    model.run("ask-turtles [setxy 0 (5 * who) seth 0 setvelocity [0 0.4]] go");
     // The one behind gains 0.02 / 5 by attraction and loses 0.05 / 25 by repulsion.
-    expect("the follower's speed", model.number("vy-of 0"), near(0.402, 1e-12));
-    assert_eq!(model.number("vy-of 1"), 0.4);
+    expect("the follower's speed", model.number("last velocity-of 0"), near(0.402, 1e-12));
+    assert_eq!(model.number("last velocity-of 1"), 0.4);
     assert_eq!(model.numbers("values-of-turtles [color]"), model.numbers("list yellow orange"));
 }
 

@@ -17,6 +17,7 @@ mod murmuration;
 mod networks;
 mod orders;
 mod physics;
+mod school;
 mod solar;
 mod threads;
 

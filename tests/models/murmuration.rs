@@ -23,12 +23,10 @@ fn those_who_mind_their_nearest_leave_fewer_strays() {
 }
 
 #[test]
-fn no_bird_passes_a_wall_that_the_mouse_has_drawn() {
-    let (mut model, hand) = Model::with_mouse("murmuration", "number=200");
-    for y in [-100.0, 99.0] {
-        hand.put(30.0, y, true);
-        model.run("draw-walls");
+fn the_flock_stays_in_the_air_above_the_roost() {
+    let mut model = Model::new("murmuration", 1, "number=200");
+    for _ in 0..10 {
+        let strayed = "count-starlings-with [zcor < 5 or zcor > 85 or (max abs xcor abs ycor) > 89]";
+        expect("birds at the edges of the air", model.steps(50).number(strayed), 0.0..=4.0);
     }
-    model.run("ask-starlings [setxy (20 - random 20) (random 40)  seth 90]  repeat 100 [go]");
-    assert_eq!(model.number("count-starlings-with [xcor > 29 or air = 0]"), 0.0);
 }

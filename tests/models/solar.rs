@@ -6,7 +6,7 @@ use crate::{Model, expect, near};
 fn momentum_and_energy_are_conserved() {
     let mut model = Model::new("solar", 1, "planet-mass=0.001 dt=0.002");
     // A kick, so that there is some momentum to conserve.
-    model.run("setvx-of 3 (vx-of 3) + 0.1");
+    model.run("setvelocity-of 3 (velocity-of 3) + [0.1 0]");
     let energy = model.monitor("energy");
     model.run("repeat 5000 [go]");
     expect("momentum", model.monitor("momentum"), near(0.1 * 0.001, 1e-15));
@@ -56,7 +56,11 @@ fn the_figure_eight_closes_after_one_period() {
 #[test]
 fn softening_adds_to_the_distance_in_quadrature() {
     let mut model = Model::new("solar", 1, "gravity=2 softening=4 dt=1");
-    model.run("ca add-body 1 0 0 0 0 red add-body 10 3 0 0 0 red");
+    model.run("ca add-body 1 [0 0] [0 0] red add-body 10 [3 0] [0 0] red");
     expect("energy", model.monitor("energy"), near(-2.0 * 10.0 / 5.0, 1e-12));
-    expect("speed gained", model.run("go").number("vx-of 0"), near(2.0 * 10.0 * 3.0 / 125.0, 1e-12));
+    expect(
+        "speed gained",
+        model.run("go").number("first velocity-of 0"),
+        near(2.0 * 10.0 * 3.0 / 125.0, 1e-12),
+    );
 }

@@ -26,7 +26,9 @@ impl Cells {
             Column::Numbers(numbers) => Cells::Numbers(numbers),
             Column::Bools(truths) => Cells::Truths(truths),
             Column::One(_) | Column::Unset => Cells::Same(column.get(0), len),
-            Column::Pairs(_) => Cells::Values((0..len).map(|row| column.get(row)).collect()),
+            Column::Pairs(_) | Column::Vectors(_) => {
+                Cells::Values((0..len).map(|row| column.get(row)).collect())
+            }
             Column::Values(values) if values.iter().all(is_blank) => Cells::Same("".into(), len),
             Column::Values(values) => {
                 let number = |value: &Value| value.as_number().or(is_blank(value).then_some(f64::NAN));

@@ -94,6 +94,21 @@ const HABITS: Table = &[
     (&["setpencolor", "setpencolour", "setcolour"], "a pen has its turtle's colour, so write `setc red`"),
     (&["setpensize", "setwidth", "setpenwidth"], "write `setpen-size 3`"),
     (&["difference"], "write `a - b`"),
+    (&["setxyz"], "write `setxy X Y  setz Z`, in a world with a height such as `world 51 51 20`"),
+    (
+        &["tilt-up", "tilt-down"],
+        "write `setpitch pitch + DEGREES`, in a world with a height such as `world 51 51 20`",
+    ),
+    (&["roll", "setroll", "roll-left", "roll-right"], "a turtle has a `heading` and a `pitch`, but no roll"),
+    (&["dz"], "write `last direction`, in a world with a height"),
+    (
+        &["facexyz", "towards-pitch", "towards-pitch-xyz"],
+        "write `aim (list X Y Z) - location`, or `face WHO`",
+    ),
+    (&["distancexyz"], "write `norm ((list X Y Z) - location)`"),
+    (&["max-pzcor", "world-depth"], "write `max-zcor`"),
+    (&["pzcor", "min-pzcor", "random-pzcor"], "patches lie flat on the ground; a turtle's height is `zcor`"),
+    (&["normalize", "normalise"], "write `unit VECTOR`"),
     (&["any?"], "write `count-turtles > 0`, or `count-turtles-here > 1`"),
     (&["one-of"], "write `one-of-turtles` or `one-of-patches`, or `pick` for an item of a list"),
     (

@@ -16,6 +16,24 @@ fn summary(values: ValueType) -> ValueType {
     .into()
 }
 
+/// The type of the result of arithmetic, given that of the numbers which it could give.
+fn arithmetic(mut inputs: impl Iterator<Item = ValueType> + Clone, numbers: ValueType) -> ValueType {
+    let may_be_number = inputs.clone().all(|input| input.kinds().meets(Kinds::NUMBERS));
+    if inputs.clone().any(ValueType::is_likely_vector) {
+        ValueType::from(Kinds::VECTOR) | if may_be_number { numbers } else { ValueType::default() }
+    } else if inputs.any(ValueType::may_be_vector) {
+        numbers | Kinds::LIKELY_NUMBER.into()
+    } else {
+        numbers
+    }
+}
+
+/// The type of a sum or a mean of numbers or vectors. That of no members is 0.
+fn total(values: ValueType) -> ValueType {
+    arithmetic([values].into_iter(), summary(values))
+        | ValueType::from(if values.is_likely_vector() { Kinds::UNSET } else { Kinds::NONE })
+}
+
 /// The type of the least or the greatest of some values. That of turtles is a turtle.
 fn extreme(values: ValueType) -> ValueType {
     let turtles = values.without(values.kinds().without(Kinds::TURTLE | Kinds::NOBODY));
@@ -32,7 +50,7 @@ fn part(sequence: ValueType) -> ValueType {
     }
 }
 
-fn result(word: &Word, inputs: &[Expr]) -> ValueType {
+fn result(word: &Word, inputs: &[Expr], has_air: bool) -> ValueType {
     let input_of = |kinds: &[Type]| {
         word.inputs.iter().zip(inputs).find(|pair| kinds.contains(&pair.0.kind)).map(|pair| pair.1)
     };
@@ -43,6 +61,12 @@ fn result(word: &Word, inputs: &[Expr]) -> ValueType {
     match word.reports {
         Reports::Unstated => ValueType::ANY,
         Reports::Number => Kinds::NUMBER.into(),
+        Reports::Arithmetic => arithmetic(all(), Kinds::NUMBER.into()),
+        Reports::Vector => (Kinds::VECTOR
+            | all().next().unwrap_or_default().kinds().implies(Kinds::NUMBERS, Kinds::UNSET))
+        .into(),
+        Reports::CrossProduct if has_air => (Kinds::VECTOR | Kinds::NUMBER).into(),
+        Reports::CrossProduct => Kinds::LIKELY_NUMBER.into(),
         Reports::Truth => Kinds::TRUTH.into(),
         Reports::Text => Kinds::TEXT.into(),
         Reports::Nobody => Kinds::NOBODY.into(),
@@ -69,6 +93,10 @@ fn result(word: &Word, inputs: &[Expr]) -> ValueType {
             ValueType::union(all().map(spliced)).listed()
         }
         // Numbers that are written out may be who numbers.
+        Reports::Total if inputs[0].constant().is_some() => {
+            arithmetic([sequence().any_item()].into_iter(), Kinds::NUMBER.into())
+        }
+        Reports::Total => total(sequence().any_item()),
         Reports::Summary | Reports::Extreme if inputs[0].constant().is_some() => Kinds::NUMBER.into(),
         Reports::Summary => summary(sequence().any_item()),
         Reports::Extreme => extreme(sequence().any_item()),
@@ -87,7 +115,7 @@ impl Inference<'_> {
             }
             ExprKind::Get(access) => self.variable(access),
             ExprKind::Guard(guard) => guard.value.value_type,
-            ExprKind::Apply { word, inputs, .. } => result(word, inputs),
+            ExprKind::Apply { word, inputs, .. } => result(word, inputs, self.schema.topology.has_air()),
             ExprKind::Logic { .. } => Kinds::TRUTH.into(),
             ExprKind::Choice(parts) => parts[1].value_type | parts[2].value_type,
             ExprKind::Each(each) => {
@@ -102,6 +130,7 @@ impl Inference<'_> {
             }
             ExprKind::Asker(AskerPart::Who) => (Kinds::TURTLE | Kinds::NOBODY).into(),
             ExprKind::Asker(AskerPart::Offset(_) | AskerPart::Distance) => Kinds::NUMBER.into(),
+            ExprKind::Asker(AskerPart::Vector) => Kinds::VECTOR.into(),
             ExprKind::Call(call) => self.call(call),
             ExprKind::Query(query) => self.query(query),
         };
@@ -144,7 +173,8 @@ impl Inference<'_> {
             Verb::OneOf | Verb::MinOne | Verb::MaxOne => member | Kinds::NOBODY.into(),
             Verb::ListOf => member.listed(),
             Verb::Values => values.listed(),
-            Verb::Sum | Verb::Average | Verb::Median | Verb::Deviation | Verb::Variance => summary(values),
+            Verb::Sum | Verb::Average => total(values),
+            Verb::Median | Verb::Deviation | Verb::Variance => summary(values),
             Verb::Min | Verb::Max => extreme(values),
             Verb::WhoMin | Verb::WhoMax => extreme(values).ranked(breed),
         }

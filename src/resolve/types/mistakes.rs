@@ -13,6 +13,9 @@ use crate::words::{self, Parameter, Tag, Type};
 const NUMBERS: Kinds = Kinds::AMOUNTS.and(Kinds::TURTLE);
 const AGENTS: Kinds = Kinds::TURTLE.and(Kinds::PATCH).and(Kinds::LINK);
 
+/// These may equal a list of any kind.
+const ANY_LIST: Kinds = Kinds::LIST.and(Kinds::VECTOR).and(Kinds::LIKELY_NUMBER);
+
 /// One side of a comparison.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
@@ -42,8 +45,8 @@ impl<'a> Side<'a> {
             | own.implies(NUMBERS, NUMBERS | Kinds::NOBODY)
             | own.implies(Kinds::NOBODY, NUMBERS | AGENTS)
             | own.implies(AGENTS, Kinds::NOBODY)
-            | own.implies(Kinds::LISTS, Kinds::LIST)
-            | own.implies(Kinds::LIST, Kinds::LISTS);
+            | own.implies(Kinds::LISTS, ANY_LIST)
+            | own.implies(ANY_LIST, Kinds::LISTS | ANY_LIST);
         own.is_empty() || theirs.is_empty() || equals.meets(theirs)
     }
 
@@ -57,6 +60,7 @@ impl<'a> Side<'a> {
             (Kinds::TEXT, "a string"),
             (Kinds::RANKED, "a `[who value]` pair"),
             (Kinds::LIST, "a list"),
+            (Kinds::VECTOR, "a vector"),
             (Kinds::NOBODY, "`nobody`"),
         ];
         let kinds = self.compared();
@@ -145,6 +149,18 @@ impl Checks<'_> {
     /// Checks the inputs that name a turtle or a patch.
     fn inputs(&mut self, word: Span, parameters: &[Parameter], inputs: &[Expr]) {
         for (&parameter, input) in parameters.iter().zip(inputs) {
+            if matches!(parameter.kind, Type::Amount | Type::Vector | Type::Way)
+                && is_always(input, Kinds::RANKED)
+            {
+                self.findings.mistakes.push(
+                    Diagnostic::new(
+                        input.span,
+                        "this is a `[who value]` pair, which would be taken for a vector here",
+                    )
+                    .hint("the value is the `last` of the pair, and the turtle its `first`")
+                    .mend("Take the value", Edit::around(input.span, "(last ", ")")),
+                );
+            }
             let wanted = match parameter.kind {
                 Type::Target => "a turtle or a patch",
                 Type::Patch => "a patch",
@@ -230,5 +246,5 @@ impl Checks<'_> {
 
 /// Whether an expression is of one kind whenever the variables in it have been set.
 fn is_always(expr: &Expr, kind: Kinds) -> bool {
-    expr.value_type.kinds().without(Kinds::UNSET) == kind
+    expr.value_type.kinds().without(Kinds::UNSET | Kinds::LIKELY_NUMBER) == kind
 }

@@ -179,6 +179,11 @@ impl List {
         tree(&numbers.map(Value::Number))
     }
 
+    /// For items that are known to be within the limits.
+    pub(super) fn of_few(items: &[Value]) -> List {
+        tree(items)
+    }
+
     /// Whether a list of this weight and depth may be made.
     pub(crate) fn check(weight: usize, depth: usize) -> Result<(), Message> {
         if weight > LIST_ITEMS {

@@ -9,7 +9,7 @@ use crate::diagnostic::Message;
 use crate::program::{Command, CommandKind, Expr, Pace};
 use crate::value::{Ids, NumberColumn, Numbers, Selection, Value};
 use crate::walk::{Access, Executor, Flow, Unwind, Walker};
-use crate::words::{Action, Actor, Refusal, Word};
+use crate::words::{Action, Actor, Refusal, Type, Word};
 use crate::world::{Kind, Stream};
 use smallvec::SmallVec;
 
@@ -214,12 +214,12 @@ impl Executor<'_, '_> {
         match action {
             Action::Together { one, many } => {
                 let mut numbers = SmallVec::<[NumberColumn; 4]>::new();
-                for (expr, column) in exprs.iter().zip(inputs) {
+                for ((expr, column), input) in exprs.iter().zip(inputs).zip(word.inputs) {
                     let given = group.given(self.world, word.name(), expr);
-                    if word.takes_target() {
-                        numbers.extend(given.targets(&column)?);
-                    } else {
-                        numbers.push(given.numbers(column)?);
+                    match input.kind {
+                        Type::Target => numbers.extend(given.targets(&column)?),
+                        Type::Way => numbers.extend(given.ways(&column)?),
+                        _ => numbers.push(given.numbers(column)?),
                     }
                 }
                 self.after_inputs(command, frame, rows);

@@ -144,8 +144,23 @@ impl Evaluator<'_, '_> {
             ExprKind::Asker(AskerPart::Offset(axis)) => Ok(Column::Numbers(self.offsets(*axis, group))),
             ExprKind::Asker(AskerPart::Distance) => {
                 let [xs, ys] = [0, 1].map(|axis| self.offsets(axis, group));
-                let length = |x: f64, y: f64| (x * x + y * y).sqrt();
-                Ok(Column::Numbers(maths::zip(group.len(), Numbers::Each(&xs), Numbers::Each(&ys), length)))
+                Ok(Column::Numbers(if self.world.topology.has_air() {
+                    let squares = maths::zip_columns(&xs, &ys, |x, y| x * x + y * y);
+                    maths::zip_columns(&squares, &self.offsets(2, group), |square: f64, z: f64| {
+                        (square + z * z).sqrt()
+                    })
+                } else {
+                    maths::zip_columns(&xs, &ys, |x: f64, y: f64| (x * x + y * y).sqrt())
+                }))
+            }
+            ExprKind::Asker(AskerPart::Vector) => {
+                let [xs, ys] = [0, 1].map(|axis| self.offsets(axis, group));
+                Ok(Column::Vectors(if self.world.topology.has_air() {
+                    let zs = self.offsets(2, group);
+                    (0..zs.len()).map(|row| [xs[row], ys[row], zs[row]].into()).collect()
+                } else {
+                    maths::zip_columns(&xs, &ys, |x, y| [x, y].into())
+                }))
             }
             ExprKind::Call(call) => self.call_reporter(expr, call, group),
             ExprKind::Query(query) => self.unseen(|evaluator| evaluator.query(expr, query, inputs, group)),
@@ -155,6 +170,10 @@ impl Evaluator<'_, '_> {
     fn offsets(&self, axis: usize, group: Group) -> Vec<f64> {
         let from = group.asker_coordinates(axis);
         let slots = group.slots();
+        if axis == 2 {
+            let (world, to) = (self.world, self.world.altitudes(group.kind(), slots.all()));
+            return maths::zip(group.len(), from.view(), to.view(), |from, to| world.rise(from, to));
+        }
         let to = self.world.coordinates(group.kind(), slots.all(), axis);
         let axis = [self.world.topology.x, self.world.topology.y][axis];
         maths::zip(group.len(), from.view(), Numbers::Each(&to), move |from, to| axis.offset(from, to))
@@ -190,7 +209,7 @@ impl Evaluator<'_, '_> {
         if world.shortcuts.columns && group.len() > 1 {
             if !reporter.depends_on_caller() && inputs.iter().all(|input| matches!(input, Column::One(_))) {
                 return self.row_by_row(inputs, 1, one);
-            } else if let Some(results) = self.apply_to_columns(reporter, expr.site, inputs, group) {
+            } else if let Some(results) = self.apply_to_columns(word, reporter, expr.site, inputs, group) {
                 return Ok(results);
             }
         }

@@ -4,7 +4,7 @@
 use crate::maths::owned;
 use crate::program::{LocalId, ProcedureId};
 use crate::value::{Column, Ids, NOBODY, NumberColumn, Selection, Value};
-use crate::world::{Agent, Kind, Point, Stream, World};
+use crate::world::{Agent, Kind, Location, Stream, World};
 
 pub type Locals = Vec<Column>;
 
@@ -48,19 +48,19 @@ pub struct Tail {
 #[derive(Clone, Copy)]
 pub struct Asker {
     pub who: f64,
-    /// Where it stood when it asked.
-    pub point: Point,
+    /// Its viewpoint when it asked.
+    pub point: Location,
     /// The kind of link along which it asked, negative if against their direction, or 0.
     pub route: f64,
 }
 
 impl Asker {
-    pub const OBSERVER: Asker = Asker { who: NOBODY, point: [0.0; 2], route: 0.0 };
+    pub const OBSERVER: Asker = Asker { who: NOBODY, point: [0.0; 3], route: 0.0 };
 
     #[inline(always)]
     pub fn of(world: &World, agent: Agent) -> Asker {
         let who = if agent.kind == Kind::Turtle { world.turtles.whos[agent.slot as usize] } else { NOBODY };
-        Asker { who, point: world.point(agent), route: 0.0 }
+        Asker { who, point: world.viewpoint(agent), route: 0.0 }
     }
 }
 
@@ -68,7 +68,8 @@ impl Asker {
 #[derive(Clone)]
 pub struct Askers {
     pub whos: NumberColumn,
-    pub points: [NumberColumn; 2],
+    /// Their xs, ys and altitudes.
+    pub points: [NumberColumn; 3],
     pub routes: NumberColumn,
     /// For each row of the frame, its row in the columns, unless those are the same.
     pub of_row: Option<Vec<u32>>,
@@ -94,8 +95,13 @@ impl Askers {
             Kind::Turtle => NumberColumn::Each(slots.gather(&world.turtles.whos)),
             _ => NumberColumn::Same(NOBODY),
         };
-        let points = [0, 1].map(|axis| NumberColumn::Each(owned(world.coordinates(kind, slots, axis))));
-        Askers { whos, points, routes: NumberColumn::Same(0.0), of_row: None }
+        let [xs, ys] = [0, 1].map(|axis| NumberColumn::Each(owned(world.coordinates(kind, slots, axis))));
+        Askers {
+            whos,
+            points: [xs, ys, world.altitudes(kind, slots)],
+            routes: NumberColumn::Same(0.0),
+            of_row: None,
+        }
     }
 
     /// One of the columns, for some rows of the frame.
@@ -175,7 +181,7 @@ impl<'f> Group<'f> {
             .map_or(NumberColumn::Same(Asker::OBSERVER.who), |askers| askers.gather(&askers.whos, self.rows))
     }
 
-    /// The x (0) or y (1) from which each was asked.
+    /// The x (0), y (1) or altitude (2) from which each was asked.
     pub fn asker_coordinates(self, axis: usize) -> NumberColumn {
         match self.frame.askers.as_deref() {
             Some(askers) => askers.gather(&askers.points[axis], self.rows),
@@ -187,7 +193,7 @@ impl<'f> Group<'f> {
     pub fn askers(self) -> Option<Box<Askers>> {
         self.frame.askers.as_ref().map(|askers| {
             let routes = askers.gather(&askers.routes, self.rows);
-            let points = [0, 1].map(|axis| self.asker_coordinates(axis));
+            let points = [0, 1, 2].map(|axis| self.asker_coordinates(axis));
             Box::new(Askers { whos: self.asker_whos(), points, routes, of_row: None })
         })
     }
@@ -264,7 +270,7 @@ impl Frame {
             return Asker::OBSERVER;
         };
         let row = of_row.as_ref().map_or(row, |of_row| of_row[row as usize]) as usize;
-        Asker { who: whos.get(row), point: [points[0].get(row), points[1].get(row)], route: routes.get(row) }
+        Asker { who: whos.get(row), point: points.each_ref().map(|all| all.get(row)), route: routes.get(row) }
     }
 
     #[inline(always)]

@@ -3,12 +3,13 @@
 
 use super::Group;
 use crate::diagnostic::{Message, Span};
+use crate::maths;
 use crate::program::Expr;
 use crate::value::{Column, NumberColumn, Value};
 use crate::walk::unwind::fail;
 use crate::walk::{Flow, Unwind};
 use crate::words::{self, Parameter, Type};
-use crate::world::{NONE, World};
+use crate::world::{Agent, Kind, NONE, World};
 
 /// One input of a word, as a group has worked it out.
 pub struct Given<'g> {
@@ -67,13 +68,36 @@ impl Given<'_> {
         Ok((0..self.group.len()).map(patch).collect())
     }
 
-    /// The x and the y of each turtle, or of the centre of each patch.
-    pub fn targets(&self, column: &Column) -> Flow<[NumberColumn; 2]> {
+    /// The x, the y and the z of each way.
+    pub fn ways(&self, column: &Column) -> Flow<[NumberColumn; 3]> {
+        let dimensions = self.world.topology.dimensions();
+        let way = |index| column.vector(index).and_then(|vector| vector.as_way(dimensions));
+        let len = if matches!(column, Column::One(_)) { 1 } else { self.group.len() };
+        let refused = match column {
+            Column::Vectors(vectors) => vectors.iter().position(|vector| vector.as_way(dimensions).is_none()),
+            _ => (0..len).find(|&index| way(index).is_none()),
+        };
+        if let Some(index) = refused {
+            let message = words::vectors::no_way(self.word, &column.get(index), dimensions);
+            return Err(self.group.fail(self.world, index, message, self.expr.span));
+        }
+        Ok([0, 1, 2].map(|axis| match column {
+            _ if axis == dimensions => NumberColumn::Same(0.0),
+            Column::Vectors(vectors) => {
+                NumberColumn::Each(maths::map_refs(vectors, move |vector| vector.items[axis]))
+            }
+            Column::One(_) => NumberColumn::Same(way(0).unwrap_or_default()[axis]),
+            _ => NumberColumn::Each((0..len).map(|index| way(index).unwrap_or_default()[axis]).collect()),
+        }))
+    }
+
+    /// The viewpoint of each turtle or patch.
+    pub fn targets(&self, column: &Column) -> Flow<[NumberColumn; 3]> {
         let world = self.world;
         let point = |index| {
-            let point = match (column.number(index), column.pair(index)) {
-                (Some(who), _) => world.point_of_turtle(who),
-                (_, Some(point)) => world.existing(Some(point)).map(|patch| world.topology.centre(patch)),
+            let target = match (column.number(index), column.pair(index)) {
+                (Some(who), _) => world.locate(who).map(|slot| Agent { kind: Kind::Turtle, slot }),
+                (_, Some(point)) => world.existing(Some(point)).map(|slot| Agent { kind: Kind::Patch, slot }),
                 _ => {
                     return Err(self.refuse(
                         Parameter { name: "", kind: Type::Target },
@@ -82,13 +106,16 @@ impl Given<'_> {
                     ));
                 }
             };
-            point.map_err(|message| self.group.fail(world, index, message, self.expr.span))
+            target
+                .map(|agent| world.viewpoint(agent))
+                .map_err(|message| self.group.fail(world, index, message, self.expr.span))
         };
         if matches!(column, Column::One(_)) {
             return Ok(point(0)?.map(NumberColumn::Same));
         }
-        let (xs, ys) =
-            (0..self.group.len()).map(|index| point(index).map(<(f64, f64)>::from)).collect::<Flow<_>>()?;
-        Ok([xs, ys].map(NumberColumn::Each))
+        let (xs, ys, zs) = (0..self.group.len())
+            .map(|index| point(index).map(<(f64, f64, f64)>::from))
+            .collect::<Flow<_>>()?;
+        Ok([xs, ys, zs].map(NumberColumn::Each))
     }
 }

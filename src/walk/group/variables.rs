@@ -122,7 +122,7 @@ impl Executor<'_, '_> {
         let variable = access.variable;
         let group = frame.group(rows);
         let inputs = self.inputs(&access.inputs, group)?;
-        let mut values = self.input(expr, group)?;
+        let values = self.input(expr, group)?;
         let inputs: Vec<Value> = inputs.iter().map(|input| input.get(0)).collect();
         // Setting another's variable takes turns, so the group is then of one.
         let other = (access.suffix != Suffix::Own)
@@ -150,13 +150,10 @@ impl Executor<'_, '_> {
                 && rows.len() > 1
                 && !patches.as_ref().is_some_and(|patches| patches.contains(&NONE)) =>
             {
-                if let Column::Values(mixed) = values {
-                    values = Column::of(mixed);
-                }
                 world.scatter(
                     variable,
                     patches.as_deref().map_or(group.slots().all(), Selection::List),
-                    values,
+                    values.narrowed(),
                 );
                 return Ok(());
             }

@@ -7,9 +7,9 @@ use super::Group;
 use super::expressions::{Columns, logic_word};
 use crate::maths::{self, all_finite};
 use crate::program::{Expr, ExprKind, Reference};
-use crate::value::{Column, Numbers, Selection, Value};
+use crate::value::{Column, Numbers, Selection, SmallVector, Value, Vectors};
 use crate::walk::{Evaluator, Flow};
-use crate::words::{Reporter, families::Suffix};
+use crate::words::{Reporter, Word, families::Suffix};
 use crate::world::{Agent, Kind, Variable, layer::as_byte};
 use smallvec::SmallVec;
 
@@ -171,14 +171,24 @@ impl<'w> Evaluator<'w, '_> {
 
     pub(super) fn apply_to_columns(
         &self,
+        word: &Word,
         reporter: &Reporter,
         site: u32,
         inputs: &[Column],
         group: Group,
     ) -> Option<Column> {
         let len = group.len();
-        let numbers = || inputs.iter().map(Column::numbers).collect::<Option<SmallVec<[Numbers; 2]>>>();
+        let numbers = || inputs.iter().map(Column::numbers).collect::<Option<SmallVec<[Numbers; 3]>>>();
+        if let Some(code) = word.on_vectors
+            && (matches!(reporter, Reporter::Pure { .. }) || numbers().is_none())
+        {
+            let second = inputs.get(1).map_or(Some(Vectors::Same(SmallVector::ZERO)), Column::vectors)?;
+            return (code.many)(len, &inputs[0].vectors()?, &second);
+        }
         match reporter {
+            Reporter::Vector { many, .. } => {
+                Some(Column::Vectors(many(self.world, group.kind(), group.slots().all())))
+            }
             Reporter::Unary { many, .. } => finite(many(&inputs[0].numbers()?.spread(len))),
             Reporter::Random { many, .. } => {
                 finite(many(&group.streams(self.world, site), inputs[0].numbers()?))

@@ -1,14 +1,17 @@
 //! Running a query's test and value as its members.
 
 use super::{Asking, Batch};
-use crate::value::{Column, Ids, NumberColumn, Selection};
-use crate::walk::group::{Askers, Frame, unset};
+use crate::program::Expr;
+use crate::value::{Column, Ids, NumberColumn, Selection, Value};
+use crate::walk::group::{Askers, Frame, Group, unset};
 use crate::walk::{Evaluator, Flow};
+use crate::words;
 use crate::words::families::Verb;
 use crate::world::{Agent, Kind};
 use std::ops::Range;
 
-/// What the members that pass have worked out: anything for `values-of`, and numbers for the other verbs.
+/// What the members that pass have worked out: anything for `values-of`, numbers or vectors for a sum or a mean, and
+/// numbers for the other verbs.
 pub enum Worked {
     Values(Column),
     Numbers(NumberColumn),
@@ -55,6 +58,16 @@ impl Evaluator<'_, '_> {
         self.block_frame(asking, 0..asking.len(), asking.group.kind(), asking.slots.to_ids(), None)
     }
 
+    fn amounts(&mut self, verb: Verb, value: &Expr, group: Group) -> Flow<Worked> {
+        let column = self.column(value, group)?.narrowed();
+        let given = group.given(self.world, verb.word(), value);
+        match column {
+            Column::Numbers(_) | Column::One(Value::Number(_)) => given.numbers(column).map(Worked::Numbers),
+            Column::Vectors(_) | Column::Pairs(_) => Ok(Worked::Values(column)),
+            _ => given.require(words::amount(""), &column).map(|()| Worked::Values(column)),
+        }
+    }
+
     /// Keeps the pairs that pass the test, and works out the value of each.
     pub(super) fn run_blocks(&mut self, asking: &Asking, mut batch: Batch) -> Flow<(Batch, Worked)> {
         let query = asking.query;
@@ -76,6 +89,7 @@ impl Evaluator<'_, '_> {
         let group = frame.group(passing.all());
         let values = match query.value.as_ref().filter(|_| !passing.is_empty()) {
             Some(value) if query.name.verb == Verb::Values => Worked::Values(self.column(value, group)?),
+            Some(value) if query.name.verb.adds() => self.amounts(query.name.verb, value, group)?,
             Some(value) => Worked::Numbers(self.numbers(query.name.verb.word(), value, group)?),
             None => nothing,
         };

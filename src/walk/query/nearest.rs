@@ -9,14 +9,20 @@ use crate::value::{Column, Ids, NOBODY};
 use crate::walk::group::{Frame, Locals};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::families::Verb;
-use crate::world::index::Index;
-use crate::world::{Breed, Kind, NONE, Set, World};
+use crate::world::index::{Index, Tree};
+use crate::world::{Breed, Kind, Location, NONE, Set, Volume, World};
 
 /// Askers enough to pay for an index of just the members that pass a test.
 const WORTH_AN_INDEX: usize = 8;
 
 /// A slot and its distance, or `[NOBODY, f64::MAX]`.
 type Found = [f64; 2];
+
+#[derive(Clone, Copy)]
+enum AnyIndex<'a> {
+    Ground(&'a Index),
+    Air(&'a Tree),
+}
 
 /// Where some askers look from.
 struct Seekers<'a> {
@@ -26,18 +32,33 @@ struct Seekers<'a> {
 }
 
 impl Seekers<'_> {
+    #[inline(always)]
+    fn centre(&self, world: &World, asker: usize) -> Location {
+        self.centres
+            .as_ref()
+            .map_or_else(|| world.viewpoint(self.asking.agent(asker)), |centres| centres[asker])
+    }
+
     /// For `min-one-of`, which draws among the `ties` and wants no distance, that is 0.
     #[inline(always)]
-    fn find(&self, world: &World, index: &Index, asker: usize, ties: &mut Vec<u32>) -> Found {
+    fn find(&self, world: &World, index: AnyIndex, asker: usize, ties: &mut Vec<u32>) -> Found {
         let agent = self.asking.agent(asker);
-        let centre = self.centres.as_ref().map_or_else(|| world.point(agent), |centres| centres[asker]);
+        let centre @ [x, y, _] = self.centre(world, asker);
         let skipped = if self.skips { agent.slot } else { NONE };
         let nearest = if self.asking.query.name.verb == Verb::MinOne {
             ties.clear();
-            index.closest(centre, skipped, ties);
+            match index {
+                AnyIndex::Ground(index) => index.closest([x, y], skipped, ties),
+                AnyIndex::Air(tree) => Volume::Closest(centre).search(world, tree, skipped, ties),
+            }
             (!ties.is_empty()).then(|| (ties[self.asking.stream(world, asker).below(ties.len())], 0.0))
         } else {
-            index.nearest(centre, skipped)
+            match index {
+                AnyIndex::Ground(index) => index.nearest([x, y], skipped),
+                AnyIndex::Air(tree) => {
+                    tree.nearest(centre, 1, skipped).first().map(|&(distance, slot)| (slot, distance))
+                }
+            }
         };
         nearest.map_or([NOBODY, f64::MAX], |(slot, distance)| [slot.into(), distance])
     }
@@ -60,6 +81,11 @@ impl Evaluator<'_, '_> {
         let skips =
             (verb != Verb::Min || *filter == NearestFilter::NotAsker) && asking.group.kind() == Kind::Turtle;
         let seekers = Seekers { asking, centres: self.centres(centre, asking)?, skips };
+        let is_in_air = !seekers.centre(world, 0)[2].is_nan();
+        if seekers.centres.iter().flatten().any(|centre| centre[2].is_nan() == is_in_air) {
+            // Some seek a turtle's neighbour, and others a patch's.
+            return Ok(None);
+        }
         let mut found = match test {
             Some(test) if self.remembers(asking) => {
                 let passing =
@@ -67,12 +93,23 @@ impl Evaluator<'_, '_> {
                 let passing = self.recall(asking, [Some(test), None], Vec::new(), passing)?;
                 let Shared::Members(passing, index) = &*passing else { return Ok(None) };
                 let Ok(mut index) = index.lock() else { return Ok(None) };
-                vec![seekers.find(world, index.current(world, breed, passing.all()), 0, &mut Vec::new())]
+                index.catch_up(world, breed, passing.all());
+                let index = if is_in_air {
+                    AnyIndex::Air(index.tree(world, passing.all()))
+                } else {
+                    AnyIndex::Ground(index.index(world, passing.all()))
+                };
+                vec![seekers.find(world, index, 0, &mut Vec::new())]
             }
+            Some(test) if is_in_air => {
+                let passing = self.passing(query.name.set, test)?;
+                self.nearest_in(AnyIndex::Air(&world.turtles.tree_of(passing.all())), &seekers)?
+            }
+            None if is_in_air => self.nearest_in(AnyIndex::Air(world.turtles.tree(breed)), &seekers)?,
             Some(test) => {
                 let passing = self.passing(query.name.set, test)?;
                 let index = Index::new(&world.topology, &world.turtles.xs, &world.turtles.ys, passing.all());
-                self.nearest_in(&index, &seekers)?
+                self.nearest_in(AnyIndex::Ground(&index), &seekers)?
             }
             None if verb != Verb::MinOne
                 && skips
@@ -82,7 +119,7 @@ impl Evaluator<'_, '_> {
                 let is_shared = self.may_use_threads() && asking.len() >= HEAVY;
                 world.turtles.index(breed).nearest_to_each(asking.slots, world.turtles.slots(), is_shared)
             }
-            None => self.nearest_in(world.turtles.index(breed), &seekers)?,
+            None => self.nearest_in(AnyIndex::Ground(world.turtles.index(breed)), &seekers)?,
         };
 
         if verb == Verb::MinOne {
@@ -118,7 +155,7 @@ impl Evaluator<'_, '_> {
                 || asking.slots.iter().all(|slot| turtles.is_of(slot, breed)))
     }
 
-    fn nearest_in(&mut self, index: &Index, seekers: &Seekers) -> Flow<Vec<Found>> {
+    fn nearest_in(&mut self, index: AnyIndex, seekers: &Seekers) -> Flow<Vec<Found>> {
         let len = seekers.asking.len();
         let pieces = self.in_pieces(len, PIECE, len >= HEAVY, |evaluator, askers| {
             let mut ties = Vec::new();

@@ -10,7 +10,7 @@ use crate::value::{Column, Ids, NumberColumn, Selection};
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::Place;
 use crate::world::index::{Placed, Tiles};
-use crate::world::{Kind, NONE, Radius, Set, World};
+use crate::world::{Agent, Kind, NONE, Radius, Set, World};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -202,9 +202,18 @@ pub(super) fn tiles_for(world: &World, asking: &Asking, radius: f64) -> Option<T
         return None;
     }
     let members = world.turtles.members(breed);
-    let placed =
-        |kind, slots| Placed { slots, points: [0, 1].map(|axis| world.coordinates(kind, slots, axis)) };
     let kind = asking.group.kind();
+    let is_in_air = world.is_in_air(kind, asking.query.name.set);
+    if is_in_air && kind != Kind::Turtle {
+        return None;
+    }
+    let placed = |kind, slots| {
+        let [xs, ys] = [0, 1].map(|axis| world.coordinates(kind, slots, axis));
+        Placed {
+            slots,
+            points: [xs, ys, if is_in_air { slots.view(&world.turtles.zs) } else { Default::default() }],
+        }
+    };
     let askers = (kind != Kind::Turtle || asking.slots != members.all()).then(|| placed(kind, asking.slots));
     Tiles::new(&world.topology, &placed(Kind::Turtle, members.all()), askers.as_ref(), radius)
 }
@@ -230,12 +239,14 @@ fn search_tiles(
     let mut batch = Batch { first: 0, ends, members: Ids::List(members) };
     if asking.query.name.place == Place::Cone {
         let members = batch.members.all();
-        let [xs, ys] = [0, 1].map(|axis| world.coordinates(Kind::Turtle, members, axis));
+
         let mut last = Radius::NONE;
         let mut marks = Vec::with_capacity(members.len());
         for (&asker, stretch) in order.iter().zip(batch.stretches()) {
             let cone = region.area(world, asking, asker as usize, &mut last);
-            marks.extend(stretch.map(|pair| cone.holds(world, [xs[pair], ys[pair]])));
+            marks.extend(
+                stretch.map(|pair| cone.holds(world, Agent { kind: Kind::Turtle, slot: members.get(pair) })),
+            );
         }
         batch.members = members.where_is(&marks, true);
         batch.count_only(&marks);

@@ -4,9 +4,10 @@ use super::blocks::Worked;
 use super::verbs::{best, best_drawn, no_summary, summary, who_and_value};
 use super::{Asking, Batch};
 use crate::maths::all_finite;
-use crate::value::{Column, List, Value};
+use crate::value::{Column, List, SmallVector, Value};
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::Verb;
+use crate::words::vectors::sum_divided;
 use crate::world::NONE;
 use std::ops::Range;
 
@@ -23,6 +24,7 @@ impl Evaluator<'_, '_> {
             world.names(kind, &batch.askers().zip(batch.stretches()).map(slot).collect::<Vec<_>>())
         };
         let numbers = match values {
+            Worked::Values(values) if verb.adds() => return self.vector_sums(asking, batch, &values),
             Worked::Values(values) => return self.lists(asking, batch, |pair| values.get(pair)),
             Worked::Numbers(numbers) => numbers,
         };
@@ -73,6 +75,37 @@ impl Evaluator<'_, '_> {
                 Column::Numbers(results)
             }
         })
+    }
+
+    /// The sum or the mean for each asker, where some of the values are vectors.
+    fn vector_sums(&self, asking: &Asking, batch: &Batch, values: &Column) -> Flow<Column> {
+        let verb = asking.query.name.verb;
+        let divisor = |stretch: &Range<usize>| if verb == Verb::Average { stretch.len() as f64 } else { 1.0 };
+        let quickly = values.vectors().and_then(|vectors| {
+            let sum = |stretch: Range<usize>| {
+                let mut sum = SmallVector::ZERO;
+                for pair in stretch.clone() {
+                    sum = sum.plus(vectors.get(pair));
+                }
+                if verb == Verb::Average { sum.map(|item| item / divisor(&stretch)) } else { sum }
+            };
+            Column::of_results(batch.stretches().map(sum).collect())
+        });
+        if let Some(sums) = quickly {
+            return Ok(sums);
+        }
+        let sum = |stretch: Range<usize>| {
+            if divisor(&stretch) == 0.0 {
+                return Err(no_summary(verb, 0));
+            }
+            let sum =
+                sum_divided(verb.word(), stretch.clone().map(|pair| values.get(pair)), divisor(&stretch))?;
+            self.world.budget.admit(&sum, self.machine.ceiling).map(|()| sum)
+        };
+        let sums = batch.askers().zip(batch.stretches()).map(|(asker, stretch)| {
+            sum(stretch).map_err(|message| asking.group.fail(self.world, asker, message, asking.span))
+        });
+        sums.collect::<Flow<_>>().map(Column::of)
     }
 
     /// A list for each asker, with an item for each of its pairs.

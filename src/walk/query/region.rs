@@ -9,7 +9,7 @@ use crate::walk::group::Columns;
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::families::{Place, Verb};
 use crate::words::{self, Parameter};
-use crate::world::{Area, Kind, NONE, Point, Radius, Set, World};
+use crate::world::{Area, Kind, Location, NONE, ON_GROUND, Radius, Set, World};
 use std::ops::Range;
 
 pub enum Region {
@@ -25,11 +25,11 @@ pub enum Region {
     /// The links that have the asker at an end.
     OwnLinks,
     /// The circle that a test begins with, round points that are not the askers' own.
-    Near(Vec<Point>, NumberColumn),
+    Near(Vec<Location>, NumberColumn),
 }
 
-/// Wrapped. None for the askers' own points.
-pub type Centres = Option<Vec<Point>>;
+/// Wrapped viewpoints. None for the askers' own.
+pub type Centres = Option<Vec<Location>>;
 
 impl Region {
     /// Checks the inputs of the query's place.
@@ -82,13 +82,18 @@ impl Region {
     pub(super) fn area(&self, world: &World, asking: &Asking, asker: usize, last: &mut Radius) -> Area {
         match self {
             Region::Everywhere | Region::Among(_) | Region::Linked(_) | Region::OwnLinks => Area::Everywhere,
-            Region::Placed(place, [a, b]) => {
-                place.area(world, asking.agent(asker), [a.get(asker), b.get(asker)], last)
-            }
+            Region::Placed(place, [a, b]) => place.area(
+                world,
+                asking.agent(asker),
+                asking.query.name.set,
+                [a.get(asker), b.get(asker)],
+                last,
+            ),
             Region::On(patches) => Area::Patch(patches[asker]),
-            Region::Near(centres, radii) => {
-                Area::Circle { centre: centres[asker], radius: last.change_to(radii.get(asker)) }
-            }
+            Region::Near(centres, radii) => Area::within(
+                asking.query.name.set.seen_from(centres[asker]),
+                last.change_to(radii.get(asker)),
+            ),
         }
     }
 
@@ -192,22 +197,37 @@ impl Evaluator<'_, '_> {
 
     /// The centre for each asker.
     pub(super) fn centres(&mut self, centre: &Centre, asking: &Asking) -> Flow<Centres> {
-        let Some(point) = centre.point_for(asking.group.kind()) else { return Ok(None) };
         let world = self.world;
+        let has_air = world.topology.has_air();
+        if centre.is_own(asking.group.kind(), has_air) {
+            return Ok(None);
+        }
         let frame = self.askers_frame(asking)?;
-        let xs = self.numbers("", &point[0], frame.all())?;
-        let ys = self.numbers("", &point[1], frame.all())?;
+        let [xs, ys, zs] = match centre {
+            Centre::Asker => return Ok(None),
+            Centre::Point(point) => [
+                self.numbers("", &point[0], frame.all())?,
+                self.numbers("", &point[1], frame.all())?,
+                NumberColumn::Same(ON_GROUND),
+            ],
+            Centre::Target(target) => {
+                let targets = self.column(target, frame.all())?;
+                frame.all().given(world, "", target).targets(&targets)?
+            }
+        };
         let [xs, ys] = [&xs, &ys].map(|numbers| numbers.view().spread(frame.len()));
         let is_own = |axis, given: &[f64]| {
             let own = world.coordinates(frame.kind, frame.agents.all(), axis);
             own.iter().zip(given).fold(true, |all, (a, b)| all & (a == b))
         };
-        if frame.kind != Kind::Observer && is_own(0, &xs) && is_own(1, &ys) {
+        if frame.kind != Kind::Observer && !has_air && is_own(0, &xs) && is_own(1, &ys) {
             return Ok(None);
         }
-        let points: Vec<_> = xs.iter().zip(&*ys).map(|(&x, &y)| world.topology.wrap([x, y])).collect();
+        let wrapped =
+            |row: usize| [world.topology.x.wrap(xs[row]), world.topology.y.wrap(ys[row]), zs.get(row)];
+        let points: Vec<_> = (0..frame.len()).map(wrapped).collect();
         // From farther away, a distance may be too large to be a number.
-        let are_near = points.as_flattened().iter().all(|coordinate| coordinate.abs() <= FARTHEST);
+        let are_near = points.iter().all(|[x, y, _]| x.abs().max(y.abs()) <= FARTHEST);
         if are_near { Ok(Some(points)) } else { Err(Unwind::Declined.into()) }
     }
 }

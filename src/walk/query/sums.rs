@@ -1,14 +1,14 @@
 //! A crowd's counts, sums and means within a radius, where the value is one or two terms, each something of the
 //! asker's times an offset or something of the member's. Those parts are then worked out once for each agent, and
-//! the rest needs no frame of pairs.
+//! the rest needs no frame of pairs. The terms may be numbers, or vectors with an item for each dimension of the world.
 
 use super::blocks::Worked;
 use super::neighbourhood::{KEPT, Key, MOST_PAIRS, key, tiles_for};
 use super::{Asking, Batch, HEAVY, Region};
 use crate::maths::{self, all_finite};
 use crate::program::{AskerPart, Expr, ExprKind, Query};
-use crate::value::{Column, Ids, NumberColumn, Numbers, Selection};
-use crate::walk::{Evaluator, Flow};
+use crate::value::{Column, Ids, NumberColumn, Numbers, SmallVector};
+use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::Tag;
 use crate::words::families::Verb;
 use crate::world::index::{Lineup, Sightings, Term};
@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// Askers in one piece of work.
-const PIECE: usize = 500;
+const PIECE: usize = 512;
 
 /// Askers that are fewer than one in this many of the members should not pay for a pass over all of those.
 const MINORITY: usize = 4;
@@ -46,7 +46,9 @@ struct Product<'e> {
 impl<'e> Product<'e> {
     fn of(sign: f64, term: &'e Expr, asking: &Asking) -> Option<Product<'e>> {
         let (factor, rest) = match (term.tag(), term.kind.inputs()) {
-            (Some(Tag::Multiply), [factor, rest] | [rest, factor]) if factor.is_fixed() => {
+            (Some(Tag::Multiply), [factor, rest] | [rest, factor])
+                if factor.is_fixed() && !factor.value_type.is_likely_vector() =>
+            {
                 (Some(factor), rest)
             }
             _ => (None, term),
@@ -55,8 +57,13 @@ impl<'e> Product<'e> {
         (product.axis().is_some() || is_members_own(rest, asking)).then_some(product)
     }
 
+    /// The axis of the offset, or of its first item.
     fn axis(&self) -> Option<usize> {
-        if let ExprKind::Asker(AskerPart::Offset(axis)) = self.rest.kind { Some(axis) } else { None }
+        match self.rest.kind {
+            ExprKind::Asker(AskerPart::Offset(axis)) => Some(axis),
+            ExprKind::Asker(AskerPart::Vector) => Some(0),
+            _ => None,
+        }
     }
 }
 
@@ -99,18 +106,42 @@ impl<'w> Evaluator<'w, '_> {
         };
         let Some(products) = products(asking) else { return Ok(None) };
         let Some(sight) = self.sight(asking, key)? else { return Ok(None) };
-        let answers = self.speculate(|evaluator| evaluator.summaries(asking, &products, &sight))?;
-        Ok(answers.filter(|answers| all_finite(answers)).map(Column::Numbers))
+        // On the ground, the heights are not in the lineup.
+        let (dimensions, known) = (world.topology.dimensions(), 2 + usize::from(sight.lineup.is_in_air()));
+        let is_vector = query.value.as_ref().is_some_and(|value| value.value_type.is_likely_vector());
+        let items = if is_vector { dimensions } else { 1 };
+        let is_served = |product: &Product| {
+            product.rest.value_type.is_likely_vector() == is_vector
+                && product.axis().is_none_or(|axis| axis + items <= known)
+        };
+        if !products.iter().all(is_served) {
+            return Ok(None);
+        }
+        Ok(self.speculate(|evaluator| evaluator.summaries(asking, &products, items, &sight))?.flatten())
     }
 
-    fn summaries(&mut self, asking: &Asking, products: &[Product], sight: &Sight) -> Flow<Vec<f64>> {
+    /// `items` is the length of the vectors, or 1 for numbers.
+    fn summaries(
+        &mut self,
+        asking: &Asking,
+        products: &[Product],
+        items: usize,
+        sight: &Sight,
+    ) -> Flow<Option<Column>> {
         let (lineup, members) = (&*sight.lineup, sight.lineup.members(&self.world.turtles));
         let passes = asking.query.test.as_ref().map(|_| self.passes(asking)).transpose()?;
         let passes = passes.map(|passes| members.arrange(passes.into()));
         let part = |product: &Product| {
-            let numbers = match product.axis() {
-                Some(axis) => Cow::Borrowed(members.points[axis]),
-                None => members.arrange(self.by_slot(asking, product.rest)?),
+            let numbers: Vec<Cow<[f64]>> = match product.axis() {
+                Some(axis) => members.points[axis..][..items].iter().copied().map(Cow::Borrowed).collect(),
+                None if items == 1 => vec![members.arrange(self.by_slot(asking, product.rest)?)],
+                None => {
+                    let vectors = members.arrange(self.vectors_by_slot(asking, product.rest)?);
+                    let item = |axis| {
+                        maths::map_refs(&vectors, move |vector| vector.item_if_len(items, axis)).into()
+                    };
+                    (0..items).map(item).collect()
+                }
             };
             Ok((self.weights(asking, product, lineup)?, numbers))
         };
@@ -118,21 +149,45 @@ impl<'w> Evaluator<'w, '_> {
         let terms: Vec<Term> = (products.iter().zip(&parts))
             .map(|(product, (weights, numbers))| Term {
                 weights: weights.view(),
-                numbers,
+                numbers: [0, 1, 2].map(|item| numbers.get(item).map_or(&[][..], |numbers| numbers)),
                 axis: product.axis(),
             })
             .collect();
+        let (topology, passes) = (&self.world.topology, passes.as_deref());
+        if items == 1 {
+            let sums = |piece: &Sightings| piece.tally(topology, &terms, passes);
+            let sums = self.tallies(asking, sight, passes, sums, |sum, count| sum / count)?;
+            return Ok(all_finite(&sums).then_some(Column::Numbers(sums)));
+        }
+        let sums = |piece: &Sightings| match items {
+            2 => piece.tally_vectors::<2>(topology, &terms, passes),
+            _ => piece.tally_vectors::<3>(topology, &terms, passes),
+        };
+        Ok(Column::of_results(
+            self.tallies(asking, sight, passes, sums, |sum, count| sum.map(|item| item / count))?,
+        ))
+    }
+
+    /// Each asker's sum, or for a mean that sum `divided` by its count.
+    fn tallies<T: Copy + Send + Sync>(
+        &mut self,
+        asking: &Asking,
+        sight: &Sight,
+        passes: Option<&[bool]>,
+        sums: impl Fn(&Sightings) -> Vec<T> + Sync,
+        divided: impl Fn(T, f64) -> T + Sync,
+    ) -> Flow<Vec<T>> {
         let tallies = self.in_pieces(sight.pieces.len(), 1, asking.len() >= HEAVY, |evaluator, piece| {
-            let tally =
-                |terms| sight.pieces[piece.start].tally(&evaluator.world.topology, terms, passes.as_deref());
-            let mut sums = tally(&terms);
+            let piece = &sight.pieces[piece.start];
+            let mut sums = sums(piece);
             if asking.query.name.verb == Verb::Average {
-                sums.iter_mut().zip(tally(&[])).for_each(|(sum, count)| *sum /= count);
+                let counts = piece.tally(&evaluator.world.topology, &[], passes);
+                sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum = divided(*sum, count));
             }
             Ok(sums)
         })?;
-        let tallies = maths::concat(&tallies);
-        Ok(Selection::List(&lineup.places).gather(&tallies))
+        // Every piece but the last is full.
+        Ok(maths::map(&sight.lineup.places, |entry| tallies[entry as usize / PIECE][entry as usize % PIECE]))
     }
 
     fn sight(&mut self, asking: &Asking, key: Key) -> Flow<Option<Sight>> {
@@ -225,11 +280,36 @@ impl<'w> Evaluator<'w, '_> {
             }
             _ => {
                 let mut numbers = vec![0.0; world.turtles.slots()];
-                if let (passing, Worked::Numbers(values)) = self.run_for_all(asking, Some(value))? {
-                    passing.all().scatter(&values.view().spread(passing.len()), &mut numbers);
-                }
+                let (passing, Worked::Numbers(values)) = self.run_for_all(asking, Some(value))? else {
+                    return Err(Unwind::Declined.into());
+                };
+                passing.all().scatter(&values.view().spread(passing.len()), &mut numbers);
                 Cow::Owned(numbers)
             }
         })
+    }
+
+    /// The same for a term that is a vector.
+    fn vectors_by_slot(&mut self, asking: &Asking, value: &Expr) -> Flow<Cow<'w, [SmallVector]>> {
+        let world = self.world;
+        if let ExprKind::Get(access) = &value.kind
+            && access.is_turtles_own()
+            && let Some(Column::Vectors(vectors)) = world.column(access.variable)
+        {
+            return Ok(Cow::Borrowed(vectors));
+        }
+        let (passing, Worked::Values(values)) = self.run_for_all(asking, Some(value))? else {
+            return Err(Unwind::Declined.into());
+        };
+        let (mut column, slots) = (Column::Unset, world.turtles.slots());
+        column.scatter(slots, passing.all(), values);
+        if !matches!(column, Column::Vectors(_)) {
+            column.narrow_to_vectors(slots);
+        }
+        if let Column::Vectors(vectors) = column {
+            Ok(Cow::Owned(vectors))
+        } else {
+            Err(Unwind::Declined.into())
+        }
     }
 }

@@ -3,7 +3,7 @@
 use crate::program::ProcedureId;
 use crate::value::{Column, Ids, NumberColumn};
 use crate::walk::group::{Askers, Frame, Group};
-use crate::world::Kind;
+use crate::world::{Kind, ON_GROUND};
 
 /// In place of a command's index: before the block's first.
 pub(super) const AT_START: u32 = u32::MAX;
@@ -15,11 +15,11 @@ pub struct Position {
     pub frames: Vec<SavedFrame>,
 }
 
-/// Some rows of a frame: the locals, and then the askers' who, x and y if it has any.
+/// Some rows of a frame: the locals, and then the askers' who, x and y if it has any, and their height if they have one.
 #[derive(Clone)]
 pub struct SavedFrame {
     pub columns: Vec<Column>,
-    pub(super) has_askers: bool,
+    pub(super) asker_columns: usize,
 }
 
 impl Position {
@@ -38,13 +38,12 @@ impl Position {
     pub fn leave_frame(&mut self, group: Group) {
         let locals = group.frame.locals.iter().map(|local| local.pick(group.rows));
         let askers = group.askers().into_iter().flat_map(|askers| {
-            let Askers { whos, points: [xs, ys], .. } = *askers;
-            [whos, xs, ys].map(Column::from)
+            let Askers { whos, points: [xs, ys, zs], .. } = *askers;
+            let heights = Some(zs).filter(|zs| !zs.get(0).is_nan());
+            [whos, xs, ys].into_iter().chain(heights).map(Column::from)
         });
-        self.frames.push(SavedFrame {
-            columns: locals.chain(askers).collect(),
-            has_askers: group.frame.askers.is_some(),
-        });
+        let columns: Vec<Column> = locals.chain(askers).collect();
+        self.frames.push(SavedFrame { asker_columns: columns.len() - group.frame.locals.len(), columns });
     }
 
     /// Whether the procedure that it has come into has yet to run its first command.
@@ -57,13 +56,14 @@ impl Position {
     }
 
     pub fn next_frame(&mut self, kind: Kind, agents: Ids) -> Frame {
-        let SavedFrame { mut columns, has_askers } =
+        let SavedFrame { mut columns, asker_columns } =
             self.frames.pop().expect("a position has a frame for each call");
         let mut last = || columns.pop()?.into_numbers(agents.len()).ok();
-        let askers = has_askers.then(|| {
+        let askers = (asker_columns > 0).then(|| {
+            let zs = (asker_columns > 3).then(&mut last).flatten().unwrap_or(NumberColumn::Same(ON_GROUND));
             let [ys, xs, whos] = [(); 3].map(|()| last().expect("askers are saved as numbers"));
             // Those who are asked along a link never pause.
-            Box::new(Askers { whos, points: [xs, ys], routes: NumberColumn::Same(0.0), of_row: None })
+            Box::new(Askers { whos, points: [xs, ys, zs], routes: NumberColumn::Same(0.0), of_row: None })
         });
         let mut frame = Frame::new(kind, agents, columns);
         frame.askers = askers;

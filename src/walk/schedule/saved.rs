@@ -133,19 +133,22 @@ impl Surroundings<'_> {
             rounds,
             is_together: turns != root.turns,
             parents: None,
+            parent_heights: None,
             frames: Vec::new(),
         };
         let mut body = &*root;
         let mut title = None;
-        while let Some(SavedFrame { columns, has_askers }) = position.frames.pop() {
+        while let Some(SavedFrame { columns, asker_columns }) = position.frames.pop() {
             let command = follow(&body.commands, &mut position);
             let span = command.map(|command| command.span).or(title).unwrap_or_default();
             let in_sight = command.map_or(body.given, |command| command.in_sight);
             let mut pack = |columns: &[Column]| {
                 columns.iter().map(|column| packer.column(column)).collect::<Checked<Vec<_>>>()
             };
-            if has_askers && saved.frames.is_empty() {
-                saved.parents = pack(&columns[body.locals.into()..])?.try_into().ok();
+            if asker_columns > 0 && saved.frames.is_empty() {
+                let mut parents = pack(&columns[body.locals.into()..])?;
+                saved.parent_heights = parents.split_off(3).pop();
+                saved.parents = parents.try_into().ok();
             }
             let file = self.sources.iter().position(|&source| source == span.source).unwrap_or_default();
             let locals = pack(&columns[..in_sight.into()])?;
@@ -212,7 +215,8 @@ impl Surroundings<'_> {
         let first = self.place(saved.frames.first().ok_or_else(lost)?);
         let (root, role) = self.root(line, kind, first).ok_or_else(lost)?;
         let mut askers = saved.parents.as_ref().map_or(Ok(Vec::new()), |parents| unpack(parents))?;
-        let has_parents = askers.iter().filter(|column| column.numbers().is_some()).count() == 3;
+        askers.extend(unpack(saved.parent_heights.as_slice())?);
+        let has_parents = saved.parents.is_some() && askers.iter().all(|column| column.numbers().is_some());
         ensure(
             if role == Role::Child { has_parents } else { askers.is_empty() },
             "a child lacks its parent",
@@ -252,7 +256,7 @@ impl Surroundings<'_> {
             columns.resize(body.locals.into(), Column::Unset);
             ensure(has_sound_counts(&path, &columns, slots.len()), "a loop has lost its count")?;
             columns.extend(askers.iter().cloned());
-            position.frames.push(SavedFrame { columns, has_askers: !askers.is_empty() });
+            position.frames.push(SavedFrame { columns, asker_columns: askers.len() });
         }
         use CommandKind::{Ask, Loop, Wait, WaitUntil};
         if last.is_some_and(|last| !matches!(last.kind, Wait(_) | WaitUntil(_) | Loop { .. } | Ask { .. })) {
@@ -275,7 +279,7 @@ impl Surroundings<'_> {
         let one = |(row, slot): (u32, u32)| {
             let pick = |frame: &SavedFrame| SavedFrame {
                 columns: frame.columns.iter().map(|column| column.pick(Selection::one(row))).collect(),
-                has_askers: frame.has_askers,
+                asker_columns: frame.asker_columns,
             };
             let frames = group.position.frames.iter().map(pick).collect();
             let position = Position { ways: group.position.ways.clone(), frames };

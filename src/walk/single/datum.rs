@@ -2,17 +2,18 @@
 
 use super::node::{Builder, Node, node};
 use crate::program::Expr;
-use crate::value::{Column, List, Text, Value};
+use crate::value::{Column, List, SmallVector, Text, Value};
 use crate::world::variables::DECLARED;
-use crate::world::{Point, Variable, World};
+use crate::world::{Location, Point, Variable, World};
 
-/// Any value. A list of two numbers, as a patch is, needs no allocation in this form.
+/// Any value. A list of two or three numbers, such as a patch or a vector, needs no allocation in this form.
 #[derive(Clone)]
 #[repr(u64)] // A whole word for the tag is quicker to test and to move.
 pub enum Datum {
     Number(f64),
     Bool(bool),
     Pair(Point),
+    Triple(Location),
     Text(Text),
     List(List),
 }
@@ -36,10 +37,25 @@ impl From<Value> for Datum {
     }
 }
 
+impl From<SmallVector> for Datum {
+    #[inline(always)]
+    fn from(vector: SmallVector) -> Datum {
+        match (vector.len(), vector.items) {
+            (1, [number, ..]) => Datum::Number(number),
+            (2, [x, y, _]) => Datum::Pair([x, y]),
+            (_, items) => Datum::Triple(items),
+        }
+    }
+}
+
 impl Datum {
     #[inline(always)]
     pub fn in_row(column: &Column, row: usize) -> Datum {
-        if let Column::Pairs(pairs) = column { Datum::Pair(pairs[row]) } else { column.get(row).into() }
+        match column {
+            Column::Pairs(pairs) => Datum::Pair(pairs[row]),
+            Column::Vectors(vectors) => vectors[row].into(),
+            _ => column.get(row).into(),
+        }
     }
 
     #[inline(always)]
@@ -59,6 +75,7 @@ impl Datum {
             (Datum::Bool(a), Value::Bool(b)) => a == b,
             (Datum::List(a), Value::List(b)) => a == b,
             (Datum::Pair(pair), other) => other.as_pair() == Some(*pair),
+            (Datum::Triple(items), other) => is_triple(SmallVector::of(other), items),
             _ => false,
         }
     }
@@ -71,17 +88,28 @@ impl Datum {
             (Datum::Text(a), Datum::Text(b)) => a == b,
             (Datum::List(a), Datum::List(b)) => a == b,
             (Datum::Pair(pair), other) | (other, Datum::Pair(pair)) => other.pair() == Some(*pair),
+            (Datum::Triple(items), other) | (other, Datum::Triple(items)) => {
+                is_triple(SmallVector::peek(other), items)
+            }
             _ => false,
         }
     }
 }
 
-/// A number, a truth value, or any [`Datum`]. A value of another type converts to none.
+fn is_triple(vector: Option<SmallVector>, items: &Location) -> bool {
+    vector.is_some_and(|vector| vector.len() == 3 && vector.items == *items)
+}
+
+/// A number, a truth value, a small vector, or any [`Datum`]. A value of another type converts to none.
 pub trait Typed: Sized + Clone + Send + Sync + 'static {
     fn node(builder: &mut Builder, expr: &Expr) -> Node<Self>;
 
     fn of_numbers(number: Node<f64>) -> Node<Self> {
         node(move |world, machine| Self::take(Datum::Number(number(world, machine)?)))
+    }
+
+    fn of_vectors(vector: Node<SmallVector>) -> Node<Self> {
+        node(move |world, machine| Self::take(vector(world, machine)?.into()))
     }
 
     fn peek(datum: &Datum) -> Option<Self>;
@@ -99,6 +127,12 @@ pub trait Typed: Sized + Clone + Send + Sync + 'static {
     #[inline(always)]
     fn read_column(column: &Column, slot: u32) -> Option<Self> {
         Self::take(Datum::in_row(column, slot as usize))
+    }
+
+    /// The value as a small vector, if a variable is better off without a list of it.
+    #[inline(always)]
+    fn unlisted(&self, _expects_vectors: bool) -> Option<SmallVector> {
+        None
     }
 
     fn store(self, into: &mut Datum);
@@ -178,6 +212,46 @@ impl Typed for bool {
     }
 }
 
+impl Typed for SmallVector {
+    fn node(builder: &mut Builder, expr: &Expr) -> Node<SmallVector> {
+        builder.vector(expr)
+    }
+
+    fn of_vectors(vector: Node<SmallVector>) -> Node<SmallVector> {
+        vector
+    }
+
+    #[inline(always)]
+    fn peek(datum: &Datum) -> Option<SmallVector> {
+        match *datum {
+            Datum::Number(number) => Some(number.into()),
+            Datum::Pair(pair) => Some(pair.into()),
+            Datum::Triple(items) => Some(items.into()),
+            Datum::List(ref list) => SmallVector::of_list(list),
+            Datum::Bool(_) | Datum::Text(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn read(world: &World, variable: Variable, slot: u32) -> Option<SmallVector> {
+        world.vector(variable, slot)
+    }
+
+    #[inline(always)]
+    fn read_column(column: &Column, slot: u32) -> Option<SmallVector> {
+        column.vector(slot as usize)
+    }
+
+    #[inline(always)]
+    fn store(self, into: &mut Datum) {
+        *into = self.into();
+    }
+
+    fn into_value(self, world: &World) -> Value {
+        listed(world, self)
+    }
+}
+
 impl Typed for Datum {
     fn node(builder: &mut Builder, expr: &Expr) -> Node<Datum> {
         builder.datum(expr)
@@ -191,6 +265,24 @@ impl Typed for Datum {
     #[inline(always)]
     fn take(datum: Datum) -> Option<Datum> {
         Some(datum)
+    }
+
+    #[inline(always)]
+    fn read(world: &World, variable: Variable, slot: u32) -> Option<Datum> {
+        Some(match world.column(variable) {
+            Some(Column::Vectors(vectors)) if let Some(&vector) = vectors.get(slot as usize) => vector.into(),
+            _ => world.get(variable, slot).into(),
+        })
+    }
+
+    /// A pair is mostly a patch, and a variable that holds those keeps its form.
+    #[inline(always)]
+    fn unlisted(&self, expects_vectors: bool) -> Option<SmallVector> {
+        match *self {
+            Datum::Triple(items) => Some(items.into()),
+            Datum::Pair(pair) if expects_vectors => Some(pair.into()),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -208,7 +300,8 @@ impl Typed for Datum {
             Datum::Bool(truth) => Value::Bool(truth),
             Datum::Text(text) => Value::Text(text),
             Datum::List(list) => Value::List(list),
-            Datum::Pair(pair) => listed(world, pair),
+            Datum::Pair(pair) => listed(world, pair.into()),
+            Datum::Triple(items) => listed(world, items.into()),
         }
     }
 }
@@ -220,8 +313,8 @@ fn replace(old: &mut Datum, new: Datum) {
 }
 
 #[inline(never)]
-fn listed(world: &World, pair: Point) -> Value {
-    let list = Value::List(List::pair(pair));
+fn listed(world: &World, vector: SmallVector) -> Value {
+    let list = vector.to_value();
     world.budget.charge(&list);
     list
 }

@@ -5,8 +5,8 @@
 use super::datum::Datum;
 use super::kernel::{Batched, Load};
 use super::members::Members;
-use crate::plan::{Attribute, Fused, Term};
-use crate::value::{Column, Numbers, Value};
+use crate::plan::{Attribute, Fused, Sort, Term};
+use crate::value::{Column, Numbers, SmallVector, Value};
 use crate::walk::Machine;
 use crate::world::variables::DECLARED;
 use crate::world::{Variable, World};
@@ -16,12 +16,22 @@ use crate::world::{Variable, World};
 struct Stored<'a> {
     values: &'a [f64],
     is_by_slot: bool,
+    /// In place of the values: vectors by slot, the length that they must have, and the item that is meant.
+    items: Option<(&'a [SmallVector], usize, usize)>,
 }
 
 impl Stored<'_> {
     #[inline(always)]
-    fn get(self, place: usize, slot: u32) -> f64 {
+    fn get(&self, place: usize, slot: u32) -> f64 {
         self.values[if self.is_by_slot { slot as usize } else { place }]
+    }
+
+    #[inline(always)]
+    fn get_any(&self, place: usize, slot: u32) -> f64 {
+        match self.items {
+            Some((vectors, len, axis)) => vectors[slot as usize].item_if_len(len, axis),
+            None => self.get(place, slot),
+        }
     }
 }
 
@@ -43,12 +53,88 @@ fn scan(members: &Members, passing: Option<&mut [u32]>, passes: impl Fn(usize, u
     count
 }
 
+/// Each kernel's sum, in one loop. All have so many terms. Inlined, the sums would be kept in memory for the sake of the
+/// caller's later calls.
+#[inline(never)]
+fn weighted_sums<const SUMS: usize, const TERMS: usize>(
+    kernels: &[Batched; SUMS],
+    members: &Members,
+    world: &World,
+    machine: &mut Machine,
+) -> Option<[f64; SUMS]> {
+    let (mut columns, mut has_items) = ([[(0.0, Stored::default()); TERMS]; SUMS], false);
+    for (columns, kernel) in columns.iter_mut().zip(kernels) {
+        for (column, term) in columns.iter_mut().zip(<&[Term; TERMS]>::try_from(kernel.terms()).ok()?) {
+            let factor = if let Some(factor) = term.factor {
+                term.sign * kernel.shared(factor, world, machine)?
+            } else {
+                term.sign
+            };
+            *column = (factor, kernel.stored(term.attribute, members, world)?);
+            has_items |= column.1.items.is_some();
+        }
+    }
+    Some(if has_items {
+        add_up(members, &columns, Stored::get_any)
+    } else {
+        add_up(members, &columns, Stored::get)
+    })
+}
+
+#[inline(always)]
+fn add_up<'a, const SUMS: usize, const TERMS: usize>(
+    members: &Members,
+    columns: &[[(f64, Stored<'a>); TERMS]; SUMS],
+    get: impl Fn(&Stored<'a>, usize, u32) -> f64,
+) -> [f64; SUMS] {
+    let mut sums = [0.0; SUMS];
+    for (place, &slot) in members.slots().iter().enumerate() {
+        for which in 0..SUMS {
+            // Adding to minus zero changes no bit of any number.
+            let mut value = -0.0;
+            for (factor, stored) in &columns[which] {
+                value += factor * get(stored, place, slot);
+            }
+            sums[which] += value;
+        }
+    }
+    sums
+}
+
+/// The sum of each of some kernels, such as those for the items of a vector. One is not finite if any member's value is not.
+#[inline(always)]
+pub fn fused_sums<const SUMS: usize>(
+    kernels: &[Batched; SUMS],
+    members: &Members,
+    world: &World,
+    machine: &mut Machine,
+) -> Option<[f64; SUMS]> {
+    match kernels[0].terms().len() {
+        1 => weighted_sums::<SUMS, 1>(kernels, members, world, machine),
+        2 => weighted_sums::<SUMS, 2>(kernels, members, world, machine),
+        3 => weighted_sums::<SUMS, 3>(kernels, members, world, machine),
+        _ => None,
+    }
+}
+
 impl Batched {
     #[inline(always)]
     fn stored<'a>(&self, attribute: Attribute, members: &'a Members, world: &'a World) -> Option<Stored<'a>> {
+        let items = |vectors, axis| {
+            Some(Stored { items: Some((vectors, world.topology.dimensions(), axis)), ..Stored::default() })
+        };
         let values = match (attribute, self.members.kind) {
+            (Attribute::AirDirection(axis), _) => return items(world.turtles.air_directions(), axis),
+            (Attribute::Variable(variable, Sort::Item(axis)), kind) => {
+                let Column::Vectors(vectors) =
+                    world.column(variable).filter(|_| variable.belongs_to(kind))?
+                else {
+                    return None;
+                };
+                return items(vectors, axis);
+            }
             (Attribute::Offset(axis), _) => {
-                return Some(Stored { values: members.offsets(axis), is_by_slot: false });
+                return Some(Stored { values: members.offsets(axis), ..Stored::default() });
             }
             (Attribute::Stride(axis), _) => &world.turtles.directions()[axis % 2][..],
             (Attribute::Variable(variable, _), kind) if variable.belongs_to(kind) => {
@@ -57,46 +143,12 @@ impl Batched {
             }
             _ => return None,
         };
-        Some(Stored { values, is_by_slot: true })
+        Some(Stored { values, is_by_slot: true, items: None })
     }
 
-    /// Not finite if any member's value is not.
     #[inline(always)]
-    pub(super) fn fused_sum(&self, members: &Members, world: &World, machine: &mut Machine) -> Option<f64> {
-        let Some(Fused::Terms(terms)) = &self.fused else { return None };
-        match terms[..] {
-            [ref a] => self.weighted_sum([a], members, world, machine),
-            [ref a, ref b] => self.weighted_sum([a, b], members, world, machine),
-            [ref a, ref b, ref c] => self.weighted_sum([a, b, c], members, world, machine),
-            _ => None,
-        }
-    }
-
-    /// Inlined, its sum would be kept in memory for the sake of the caller's later calls.
-    #[inline(never)]
-    fn weighted_sum<const TERMS: usize>(
-        &self,
-        terms: [&Term; TERMS],
-        members: &Members,
-        world: &World,
-        machine: &mut Machine,
-    ) -> Option<f64> {
-        let mut columns = [(0.0, Stored::default()); TERMS];
-        for (column, term) in columns.iter_mut().zip(terms) {
-            let factor = if let Some(factor) = term.factor {
-                term.sign * self.shared(factor, world, machine)?
-            } else {
-                term.sign
-            };
-            *column = (factor, self.stored(term.attribute, members, world)?);
-        }
-        let mut sum = 0.0;
-        for (place, &slot) in members.slots().iter().enumerate() {
-            // Adding to minus zero changes no bit of any number.
-            sum +=
-                columns.iter().fold(-0.0, |value, (factor, stored)| value + factor * stored.get(place, slot));
-        }
-        Some(sum)
+    fn terms(&self) -> &[Term] {
+        if let Some(Fused::Terms(terms)) = &self.fused { terms } else { &[] }
     }
 
     /// Counts the members that pass a test, and writes them to `passing` if that is given.
@@ -115,10 +167,8 @@ impl Batched {
                     (below & (value < bound)) | (at & (value == bound)) | (above & (value > bound))
                 };
                 if attribute == Attribute::Distance {
-                    let (xs, ys) = (members.offsets(0), members.offsets(1));
-                    return Some(scan(members, passing, |place, _| {
-                        passes((xs[place] * xs[place] + ys[place] * ys[place]).sqrt())
-                    }));
+                    let square = members.squares();
+                    return Some(scan(members, passing, |place, _| passes(square(place).sqrt())));
                 }
                 let stored = self.stored(attribute, members, world)?;
                 Some(match [below, at, above] {

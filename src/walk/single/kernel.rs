@@ -5,12 +5,14 @@
 
 use super::blocks::AsMembers;
 use super::datum::{Datum, Typed};
+use super::fused::fused_sums;
 use super::members::Members;
 use super::node::{Builder, Node, node};
 use super::numbers::{Number, finite};
 use crate::plan::{Attribute, Formula, Fused, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{Expr, Query};
-use crate::value::Numbers;
+use crate::value::vector::LEAST_EXACT_SQUARE;
+use crate::value::{Column, Numbers, SmallVector};
 use crate::walk::Machine;
 use crate::world::{Agent, Kind, Variable, World};
 use std::array::from_fn;
@@ -89,6 +91,7 @@ impl Chunk<'_> {
             Formula::Binary(operator, sides) => (operator, sides),
             Formula::Input(_) | Formula::Product(..) => return self.value(formula),
             Formula::Choice(parts) => return self.choose(parts),
+            Formula::Norm(items) => return self.norm(items),
             Formula::Unary(code, input) => return self.each([input, input], &|input, _| code(input)),
             Formula::Let(input, parts) => {
                 self.inputs[*input] = self.value(&parts[0]);
@@ -105,11 +108,28 @@ impl Chunk<'_> {
             Operator::Subtract => a - b,
             Operator::Multiply => a * b,
             Operator::Divide => unless_failed(a / b, b),
+            Operator::DivideUnlessZero => unless_failed(a / b.simd_eq(Lanes::ZERO).select(Lanes::ONE, b), b),
+            Operator::Shortening => {
+                let most = b.simd_lt(Lanes::ZERO).select(Lanes::ZERO, b);
+                unless_failed(unless_failed(a.simd_le(most).select(Lanes::ONE, most / a), a), b)
+            }
             Operator::Less => truths(a.simd_lt(b), a, b),
             Operator::AtMost => truths(a.simd_le(b), a, b),
             Operator::Equal => truths(a.simd_eq(b), a, b),
             Operator::Unequal | Operator::Other(_) => truths(a.simd_ne(b), a, b),
         }
+    }
+
+    /// It fails where [`SmallVector::norm`](crate::value::SmallVector::norm) does.
+    #[inline(never)]
+    fn norm(&mut self, items: &[Formula]) -> Lanes {
+        let (mut square, mut size) = (Lanes::ZERO, Lanes::ZERO);
+        for item in items {
+            let item = self.value(item);
+            (square, size) = (square + item * item, size + item.abs());
+        }
+        let has_lost_digits = square.simd_lt(Lanes::splat(LEAST_EXACT_SQUARE)) & size.simd_gt(Lanes::ZERO);
+        square.sqrt() | has_lost_digits
     }
 
     #[inline(never)]
@@ -150,6 +170,11 @@ fn variable(world: &World, kind: Kind, slots: &[u32; LANES], variable: Variable,
         (world.stored_numbers(variable), variable.belongs_to(kind), sort)
     {
         return gather(slots, |slot| all[slot as usize]);
+    } else if let Sort::Item(axis) = sort
+        && let (Some(Column::Vectors(all)), true) = (world.column(variable), variable.belongs_to(kind))
+    {
+        let len = world.topology.dimensions();
+        return gather(slots, |slot| all[slot as usize].item_if_len(len, axis));
     }
     variable_in_any_form(world, kind, slots, variable, sort)
 }
@@ -166,7 +191,10 @@ fn variable_in_any_form(
         let member = Agent { kind, slot };
         let value = match (variable.axis(), sort) {
             (Some(axis), Sort::Number) => Some(world.point(member)[axis]),
-            (Some(_), Sort::Truth) => None,
+            (Some(_), _) => None,
+            (None, Sort::Item(axis)) => world
+                .vector(variable, world.own_slot(variable, member))
+                .map(|vector| vector.item_if_len(world.topology.dimensions(), axis)),
             (None, Sort::Number) => world.number(variable, world.own_slot(variable, member)),
             (None, Sort::Truth) => {
                 bool::read(world, variable, world.own_slot(variable, member)).map(f64::from)
@@ -210,18 +238,28 @@ impl Batched {
     ) -> Option<Chunk<'m>> {
         let kind = self.members.kind;
         let len = LANES.min(members.len() - start);
-        let (all, [xs, ys], inputs) = members.parts();
+        let (all, offsets @ [xs, ys, zs], inputs) = members.parts();
         let slots: &[u32; LANES] = all[start..].first_chunk()?;
         for (place, load) in &self.loads {
             let input = &mut inputs[*place];
             match *load {
                 Load::Member(Attribute::Offset(axis)) => {
-                    *input = Lanes::from(*if axis == 0 { xs } else { ys }[start..].first_chunk::<LANES>()?)
+                    *input = Lanes::from(*offsets[axis][start..].first_chunk::<LANES>()?)
                 }
                 Load::Member(Attribute::Distance) => {
                     let x = Lanes::from(*xs[start..].first_chunk::<LANES>()?);
                     let y = Lanes::from(*ys[start..].first_chunk::<LANES>()?);
-                    *input = (x * x + y * y).sqrt();
+                    let level = x * x + y * y;
+                    let z = zs.get(start..).and_then(<[f64]>::first_chunk::<LANES>).map(|z| Lanes::from(*z));
+                    *input = z.map_or(level, |z| level + z * z).sqrt();
+                }
+                Load::Member(Attribute::AirDirection(axis)) => {
+                    let directions = world.turtles.air_directions();
+                    *input = gather(
+                        slots,
+                        #[inline(always)]
+                        |slot| directions[slot as usize].items[axis],
+                    );
                 }
                 Load::Member(Attribute::Stride(axis)) => {
                     let strides = &world.turtles.directions()[axis % 2][..];
@@ -315,9 +353,32 @@ impl Batched {
     #[inline(always)]
     pub fn sum(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
         self.want_offsets(members, world, machine);
-        self.fused_sum(members, world, machine)
+        fused_sums(std::array::from_ref(self), members, world, machine)
+            .map(|[sum]| sum)
             .or_else(|| self.sum_in_chunks(members, world, machine))
             .and_then(finite)
+    }
+
+    /// The same for a vector, given a kernel for each item.
+    #[inline(always)]
+    pub fn sum_of_vectors<const ITEMS: usize>(
+        kernels: &[Batched; ITEMS],
+        members: &mut Members,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<SmallVector>
+    where
+        SmallVector: From<[f64; ITEMS]>,
+    {
+        kernels.iter().for_each(|kernel| kernel.want_offsets(members, world, machine));
+        let sums = fused_sums(kernels, members, world, machine).or_else(|| {
+            let mut sums = [0.0; ITEMS];
+            for (sum, kernel) in sums.iter_mut().zip(kernels) {
+                *sum = kernel.sum_in_chunks(members, world, machine)?;
+            }
+            Some(sums)
+        })?;
+        SmallVector::from(sums).valid()
     }
 
     #[inline(never)]
@@ -448,6 +509,11 @@ impl Builder<'_> {
     fn as_number(&mut self, expr: &Expr, sort: Sort) -> Number {
         if sort == Sort::Number {
             return self.number(expr);
+        } else if let Sort::Item(axis) = sort {
+            let vector = self.operand(expr);
+            return Number::Node(node(move |world, machine| {
+                finite(vector.get(world, machine)?.item_if_len(world.topology.dimensions(), axis))
+            }));
         }
         let truth = self.truth(expr);
         Number::Node(node(move |world, machine| truth(world, machine).map(f64::from)))

@@ -5,8 +5,8 @@
 
 use super::kernel::{LANES, Lanes};
 use crate::value::List;
-use crate::world::index::Neighbours;
-use crate::world::{Agent, Area, Kind, NONE, Radius, Set, World};
+use crate::world::index::{Neighbours, sort_slots};
+use crate::world::{Agent, Area, EVERY_BREED, Kind, NONE, Radius, Set, World};
 
 /// Whom an asker looks for in a circle.
 #[derive(Clone, Copy)]
@@ -56,8 +56,8 @@ pub struct Members {
     found: Vec<u32>,
     /// The list that named them, if they are kept for that.
     list: Option<List>,
-    /// From the asker, along x and y.
-    offsets: [Vec<f64>; 2],
+    /// From the asker, along x, y and z. In a flat world the last is empty.
+    offsets: [Vec<f64>; 3],
     has_offsets: bool,
     /// No member's squared distance is less.
     least_square: f64,
@@ -92,16 +92,6 @@ fn with_len<T: Clone + Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
     &mut items[..len]
 }
 
-/// Counts the lower slots for each, which takes no branch that could be mispredicted. They must all be different.
-fn sort_by_rank<const MOST: usize>(slots: &mut [u32]) {
-    let mut all = [i32::MAX; MOST];
-    all.iter_mut().zip(&*slots).for_each(|(copy, &slot)| *copy = slot as i32);
-    for &slot in &all[..slots.len()] {
-        let rank: u32 = all.iter().map(|&other| u32::from(other < slot)).sum();
-        slots[rank as usize] = slot as u32;
-    }
-}
-
 impl Members {
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -125,7 +115,10 @@ impl Members {
         let last = slots[len - 1];
         slots[len..].fill(last);
         if with_offsets {
-            self.offsets.iter_mut().for_each(|offsets| _ = with_len(offsets, len + LANES));
+            self.offsets
+                .iter_mut()
+                .filter(|offsets| !offsets.is_empty())
+                .for_each(|offsets| _ = with_len(offsets, len + LANES));
         }
         with_len(&mut self.inputs, inputs);
         &mut self.inputs
@@ -133,31 +126,30 @@ impl Members {
 
     /// The slots, their offsets if those were wanted, and the room for inputs. The first two may be longer than the list.
     #[inline(always)]
-    pub fn parts(&mut self) -> (&[u32], &[Vec<f64>; 2], &mut [Lanes]) {
+    pub fn parts(&mut self) -> (&[u32], &[Vec<f64>; 3], &mut [Lanes]) {
         (&self.slots, &self.offsets, &mut self.inputs)
     }
 
     /// Stale unless they were wanted.
     #[inline(always)]
     pub fn offsets(&self, axis: usize) -> &[f64] {
-        &self.offsets[axis % 2][..self.len]
+        &self.offsets[axis][..self.len]
     }
 
     /// Puts the members in order.
     #[inline]
     pub fn sort(&mut self) {
-        match self.slots_mut() {
-            [] | [_] => {}
-            slots if slots.len() <= 8 => sort_by_rank::<8>(slots),
-            slots if slots.len() <= 32 => sort_by_rank::<32>(slots),
-            slots => slots.sort_unstable(),
-        }
+        sort_slots(self.slots_mut());
     }
 
-    /// The squared distances from the asker.
+    /// The squared distance from the asker to the member at each place.
     #[inline(always)]
-    fn squares(&self) -> impl Iterator<Item = f64> {
-        self.offsets(0).iter().zip(self.offsets(1)).map(|(x, y)| x * x + y * y)
+    pub fn squares(&self) -> impl Fn(usize) -> f64 {
+        let (xs, ys, zs) = (self.offsets(0), self.offsets(1), &self.offsets[2][..]);
+        move |place| {
+            let level = xs[place] * xs[place] + ys[place] * ys[place];
+            zs.get(place).map_or(level, |z| level + z * z)
+        }
     }
 
     /// Places for so many members. [`Members::settle`] must follow.
@@ -208,12 +200,24 @@ impl Members {
     #[inline(never)]
     fn work_out_offsets(&mut self, world: &World, kind: Kind, asker: Agent) {
         let from = world.point(asker);
-        let [xs, ys] = &mut self.offsets;
+        let [xs, ys, zs] = &mut self.offsets;
+        self.has_offsets = true;
+        if kind == Kind::Turtle && world.is_in_air(asker.kind, Set::Turtles(EVERY_BREED)) {
+            let (from, [xs, ys, zs]) = (
+                world.location(asker),
+                [with_len(xs, self.len), with_len(ys, self.len), with_len(zs, self.len)],
+            );
+            for (place, &slot) in self.slots[..self.len].iter().enumerate() {
+                [xs[place], ys[place], zs[place]] =
+                    world.topology.air_offset(from, world.turtles.location(slot));
+            }
+            return;
+        }
         let offsets = with_len(xs, self.len).iter_mut().zip(with_len(ys, self.len));
         for ((x, y), &slot) in offsets.zip(&self.slots) {
             [*x, *y] = world.topology.offset(from, world.point(Agent { kind, slot }));
         }
-        self.has_offsets = true;
+        if world.topology.has_air() { with_len(zs, self.len).fill(0.0) } else { zs.clear() }
     }
 
     #[inline(always)]
@@ -222,11 +226,13 @@ impl Members {
         let radius = self.radius.change_to(radius);
         let skipped = if sought.skips_asker { asker.slot } else { NONE };
         if let (Set::Turtles(breed), Kind::Turtle) = (sought.set, asker.kind)
+            && !world.topology.has_air()
             && let centre = world.turtles.point(asker.slot)
             && let Some((roster, candidates)) = world.turtles.roster(breed, centre, radius.length)
         {
             let room = candidates.as_flattened().len();
-            let [xs, ys] = &mut self.offsets;
+            let [xs, ys, zs] = &mut self.offsets;
+            zs.clear();
             let mut found = Neighbours {
                 slots: with_len(&mut self.slots, room),
                 offsets: [with_len(xs, room), with_len(ys, room)],
@@ -245,7 +251,7 @@ impl Members {
 
     #[inline(never)]
     fn search_without_offsets(&mut self, world: &World, asker: Agent, set: Set, skipped: u32) {
-        let area = Area::Circle { centre: world.point(asker), radius: self.radius };
+        let area = Area::within(set.seen_from(world.viewpoint(asker)), self.radius);
         self.fill(|slots| world.search(set, area, skipped, slots));
     }
 
@@ -253,7 +259,8 @@ impl Members {
     fn sift_circle(&mut self, wide: &mut Members, world: &World, asker: Agent, sought: Sought) {
         let limit = self.radius.limit;
         wide.want_offsets(world, sought.set.kind(), asker);
-        self.sift(wide, wide.squares().map(|square| square <= limit));
+        let square = wide.squares();
+        self.sift(wide, (0..wide.len).map(|place| square(place) <= limit));
     }
 }
 
@@ -344,7 +351,10 @@ impl Pool {
         copy.settle(len);
         (copy.has_offsets, copy.has_dead) = (members.has_offsets, members.has_dead);
         for (copy, offsets) in copy.offsets.iter_mut().zip(&members.offsets).filter(|_| members.has_offsets) {
-            with_len(copy, len).copy_from_slice(&offsets[..len]);
+            match offsets.get(..len).filter(|_| !offsets.is_empty()) {
+                Some(offsets) => with_len(copy, len).copy_from_slice(offsets),
+                None => copy.clear(),
+            }
         }
         self.put_back(members);
         copy

@@ -35,6 +35,7 @@ mod truths;
 mod turn;
 mod updates;
 mod values;
+mod vectors;
 
 pub use members::Pool;
 pub use routine::Routines;

@@ -4,11 +4,11 @@ use super::inline::{Inlining, MOST_COMMANDS_IN_ALL, Nesting};
 use super::lists::Held;
 use super::routine::Variant;
 use super::turn::Register;
-use crate::program::{Expr, ExprKind, LocalId, Program};
+use crate::program::{AskerPart, Expr, ExprKind, LocalId, Program};
 use crate::value::Value;
 use crate::walk::{Access, Machine};
 use crate::words::families::Verb;
-use crate::words::{Reporter, Tag};
+use crate::words::{Reporter, Reports, Tag};
 use crate::world::{Kind, World};
 
 /// An expression. It gives none for an error, and for a value of another type than `T`.
@@ -140,12 +140,28 @@ pub enum Type {
     Truth,
     /// A patch or `nobody`.
     Patch,
+    /// A vector or a number. One of another length than 2 or 3 is left to the group walker.
+    Vector,
     Any,
 }
 
 impl Type {
     pub fn of(expr: &Expr) -> Type {
         match &expr.kind {
+            ExprKind::Asker(AskerPart::Vector)
+            | ExprKind::Apply { reporter: Reporter::Vector { .. }, .. } => Type::Vector,
+            ExprKind::Apply { word, .. } if word.on_vectors.is_some() => {
+                if matches!(word.reports, Reports::Number | Reports::Arithmetic)
+                    && !expr.value_type.is_likely_vector()
+                {
+                    Type::Number
+                } else {
+                    Type::Vector
+                }
+            }
+            ExprKind::Query(query) if query.name.verb.adds() && expr.value_type.is_likely_vector() => {
+                Type::Vector
+            }
             ExprKind::Constant(Value::Number(_)) | ExprKind::Asker(_) => Type::Number,
             ExprKind::Constant(Value::Bool(_)) | ExprKind::Logic { .. } => Type::Truth,
             ExprKind::Get(access) if access.variable.holds_truth() => Type::Truth,
@@ -186,7 +202,7 @@ macro_rules! by_type {
                 let $node = $builder.truth($expr);
                 $rest
             }
-            Type::Patch | Type::Any => {
+            Type::Patch | Type::Vector | Type::Any => {
                 let $node = $builder.datum($expr);
                 $rest
             }

@@ -92,11 +92,10 @@ impl Number {
     }
 }
 
-/// Two numbers that a word takes, or that one target gives.
+/// Two numbers that a word takes.
 pub enum Pair {
     None,
     Numbers([Number; 2]),
-    Target(Node<Point>),
 }
 
 impl Pair {
@@ -105,7 +104,6 @@ impl Pair {
         match self {
             Pair::None => Some([0.0; 2]),
             Pair::Numbers([a, b]) => Some([a.get(world, machine)?, b.get(world, machine)?]),
-            Pair::Target(target) => target(world, machine),
         }
     }
 }
@@ -147,10 +145,6 @@ impl Builder<'_> {
         if inputs.is_empty() { Pair::None } else { Pair::Numbers([0, 1].map(number)) }
     }
 
-    pub fn pair_for(&mut self, word: &Word, inputs: &[Expr]) -> Pair {
-        if word.takes_target() { Pair::Target(self.target(&inputs[0])) } else { self.pair(inputs) }
-    }
-
     fn applied_number(&mut self, expr: &Expr, word: &Word, reporter: Reporter, inputs: &[Expr]) -> Node<f64> {
         match reporter {
             Reporter::Unary { one, .. } => {
@@ -176,13 +170,21 @@ impl Builder<'_> {
             Reporter::Measure { .. } if let Some(Tag::Stride(axis)) = word.tag => {
                 node(move |world, machine| Some(world.turtles.stride(machine.turn.slot(), axis)))
             }
-            Reporter::Measure { one, .. } => {
-                let inputs = self.pair_for(word, inputs);
+            Reporter::Measure { one, .. } if word.takes_target() => {
+                let target = self.target(&inputs[0]);
                 node(move |world, machine| {
-                    let inputs = inputs.get(world, machine)?;
-                    finite(one(world, machine.turn.agent(), inputs))
+                    let target = target(world, machine)?;
+                    finite(one(world, machine.turn.agent(), target))
                 })
             }
+            Reporter::Measure { one, .. } => {
+                let inputs = self.pair(inputs);
+                node(move |world, machine| {
+                    let [a, b] = inputs.get(world, machine)?;
+                    finite(one(world, machine.turn.agent(), [a, b, 0.0]))
+                })
+            }
+            _ if word.on_vectors.is_some() => f64::of_vectors(self.vector(expr)),
             _ => self.dynamic(expr),
         }
     }
@@ -206,17 +208,18 @@ fn own(variable: Variable) -> Number {
 
 fn of_asker(part: AskerPart) -> Node<f64> {
     let ends = |world: &World, machine: &Machine| {
-        (machine.turn.running.asker.point, world.point(machine.turn.agent()))
+        (machine.turn.running.asker.point, world.viewpoint(machine.turn.agent()))
     };
     match part {
         AskerPart::Who => node(|_, machine| Some(machine.turn.running.asker.who)),
         AskerPart::Offset(axis) => node(move |world, machine| {
             let (from, to) = ends(world, machine);
-            Some(world.topology.offset(from, to)[axis])
+            Some(world.way(from, to)[axis])
         }),
         AskerPart::Distance => node(move |world, machine| {
             let (from, to) = ends(world, machine);
-            Some(world.topology.square(from, to).sqrt())
+            Some(world.distance(from, to))
         }),
+        AskerPart::Vector => node(|_, _| None),
     }
 }

@@ -134,7 +134,7 @@ impl Builder<'_> {
     }
 
     /// A query that goes to the group walker when it has many members to look at.
-    fn unless_wide<T: Typed>(
+    pub fn unless_wide<T: Typed>(
         &mut self,
         expr: &Expr,
         search: Search,
@@ -247,6 +247,7 @@ impl Builder<'_> {
                     };
                     Some(
                         world.shortcuts.index
+                            && !world.topology.has_air()
                             && expected > MANY_WITHIN
                             && nearest().is_some_and(|nearest| nearest.1 <= radius),
                     )

@@ -16,7 +16,9 @@ use crate::walk::Machine;
 use crate::walk::query::verbs;
 use crate::words::families::{Place, Verb};
 use crate::world::index::SQUARE_ROOM;
-use crate::world::{Agent, Area, Breed, EVERY_BREED, Kind, LinkKind, NONE, Point, Radius, Set, World};
+use crate::world::{
+    Agent, Area, Breed, EVERY_BREED, Kind, LinkKind, Location, NONE, ON_GROUND, Radius, Set, World,
+};
 
 /// From more members than this everywhere, the group walker's columns are the quicker.
 const MOST_EVERYWHERE: usize = 400;
@@ -42,9 +44,9 @@ enum Scope {
     Held(Register, bool),
     Linked(Breed, Route),
     OwnLinks(LinkKind),
-    Near(Pair, Number),
-    Nearest(Option<Pair>),
-    Closest(Option<Pair>),
+    Near(Node<Location>, Number),
+    Nearest(Option<Node<Location>>),
+    Closest(Option<Node<Location>>),
 }
 
 pub struct Search {
@@ -325,7 +327,7 @@ impl Search {
                 members.sort();
             }
         } else {
-            let area = Place::Around.area(world, asker, [steps, 0.0], &mut members.radius);
+            let area = Place::Around.area(world, asker, self.set, [steps, 0.0], &mut members.radius);
             self.fill(&mut members, area, world, asker);
         }
         Some(members)
@@ -354,7 +356,7 @@ impl Search {
                 return self.find(world, machine);
             }
             Scope::Placed(place, inputs) => {
-                place.area(world, asker, inputs.get(world, machine)?, &mut members.radius)
+                place.area(world, asker, self.set, inputs.get(world, machine)?, &mut members.radius)
             }
             Scope::Patch(patch) => Area::Patch(patch_of(patch, world, machine)?),
             Scope::Linked(breed, route) => {
@@ -368,27 +370,26 @@ impl Search {
             }
             Scope::Near(centre, radius) => {
                 let radius = radius.get(world, machine)?;
-                Area::Circle {
-                    centre: centre_of(Some(centre), world, machine)?,
-                    radius: members.radius.change_to(radius),
-                }
+                Area::within(
+                    self.set.seen_from(centre_of(Some(centre), world, machine)?),
+                    members.radius.change_to(radius),
+                )
             }
-            Scope::Nearest(centre) => {
-                Area::Nearest { centre: centre_of(centre.as_ref(), world, machine)?, count: 1 }
-            }
-            Scope::Closest(centre) => Area::Closest(centre_of(centre.as_ref(), world, machine)?),
+            Scope::Nearest(centre) => Area::nearest(centre_of(centre.as_ref(), world, machine)?, 1),
+            Scope::Closest(centre) => Area::closest(centre_of(centre.as_ref(), world, machine)?),
         };
         self.fill(&mut members, area, world, asker);
         Some(members)
     }
 }
 
-/// The asker's own point if none is given.
-fn centre_of(given: Option<&Pair>, world: &World, machine: &mut Machine) -> Option<Point> {
-    let Some(given) = given else { return Some(world.point(machine.turn.agent())) };
-    let point = world.topology.wrap(given.get(world, machine)?);
+/// The asker's own viewpoint if none is given.
+fn centre_of(given: Option<&Node<Location>>, world: &World, machine: &mut Machine) -> Option<Location> {
+    let Some(given) = given else { return Some(world.viewpoint(machine.turn.agent())) };
+    let [x, y, z] = given(world, machine)?;
+    let point = world.topology.wrap([x, y]);
     // From farther away, a distance may be too large to be a number.
-    point.iter().all(|coordinate| coordinate.abs() <= FARTHEST).then_some(point)
+    point.iter().all(|coordinate| coordinate.abs() <= FARTHEST).then_some([point[0], point[1], z])
 }
 
 impl Builder<'_> {
@@ -415,13 +416,24 @@ impl Builder<'_> {
         search
     }
 
+    /// None for the asker's own viewpoint.
+    fn centre(&mut self, centre: &Centre) -> Option<Node<Location>> {
+        let asker = self.kind;
+        match centre {
+            _ if centre.is_own(asker, self.program.has_air) => None,
+            Centre::Asker => None,
+            Centre::Target(target) => Some(self.target(&as_asker(target, asker))),
+            Centre::Point(point) => {
+                let point = self.pair(&point.iter().map(|part| as_asker(part, asker)).collect::<Vec<_>>());
+                Some(node(move |world, machine| point.get(world, machine).map(|[x, y]| [x, y, ON_GROUND])))
+            }
+        }
+    }
+
     fn scope(&mut self, query: &Query) -> Scope {
         let name = query.name;
         let inputs = &query.place_inputs;
-        let centre = |builder: &mut Self, centre: &Centre| {
-            let point = centre.point_for(builder.kind)?.iter().map(|part| as_asker(part, builder.kind));
-            Some(builder.pair(&point.collect::<Vec<_>>()))
-        };
+        let centre = Builder::centre;
         match (name.place, &query.plan) {
             (_, Plan::Near { centre: point, radius }) => {
                 let radius = self.number(&as_asker(radius, self.kind));
@@ -445,9 +457,13 @@ impl Builder<'_> {
             (place @ (Place::At | Place::Towards), _) => {
                 let inputs = self.pair(inputs);
                 Scope::Patch(Some(node(move |world, machine| {
-                    let area = place.area(world, machine.turn.agent(), inputs.get(world, machine)?, &mut {
-                        Radius::NONE
-                    });
+                    let area = place.area(
+                        world,
+                        machine.turn.agent(),
+                        name.set,
+                        inputs.get(world, machine)?,
+                        &mut { Radius::NONE },
+                    );
                     if let Area::Patch(patch) = area { Some(patch) } else { None }
                 })))
             }

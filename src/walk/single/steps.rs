@@ -196,7 +196,13 @@ impl Builder<'_> {
                 one(world, machine.turn.agent(), &[0.0; 4]);
                 Exit::Died
             }),
-            (Action::Together { one, .. }, _, [input]) if !word.takes_target() => {
+            (Action::Together { one, .. }, ..) if word.takes_way() => self.steer::<A>(draws, one, inputs),
+            (Action::Together { one, .. }, _, [target]) if word.takes_target() => {
+                acting::<A, _>(draws, self.target(target), move |world, agent, [x, y, z]| {
+                    one(world, agent, &[x, y, z, 0.0])
+                })
+            }
+            (Action::Together { one, .. }, _, [input]) => {
                 by_shape!(self.number(input), |input| {
                     acting::<A, f64>(draws, input, move |world, agent, input| {
                         one(world, agent, &[input, 0.0, 0.0, 0.0])
@@ -205,7 +211,7 @@ impl Builder<'_> {
             }
             (Action::Together { one, .. }, ..) => {
                 let (first, rest) = inputs.split_at(inputs.len().min(2));
-                let pairs = [self.pair_for(word, first), self.pair(rest)];
+                let pairs = [self.pair(first), self.pair(rest)];
                 acting::<A, _>(
                     draws,
                     move |world, machine| {

@@ -10,8 +10,8 @@ use super::steps::{acting, declining};
 use super::truths::{TestUser, may_be_number};
 use super::turn::TurnState;
 use super::values::Owner;
-use crate::program::{Expr, ExprKind, Reference};
-use crate::value::Value;
+use crate::program::{Expr, ExprKind, Kinds, Reference};
+use crate::value::{Column, Value};
 use crate::walk::{Access, Machine, Write};
 use crate::words::Tag;
 use crate::words::families::Suffix;
@@ -117,10 +117,15 @@ fn add_to_own<A: Access>(own: u16, sign: f64, by: Number, otherwise: Step<Write>
     }))
 }
 
-fn set_own<A: Access, T: Typed>(draws: bool, variable: Variable, value: Node<T>) -> Step<A> {
+fn set_own<A: Access, T: Typed>(draws: bool, variable: Variable, expr: &Expr, value: Node<T>) -> Step<A> {
+    let is_vector = expr.value_type.kinds().meets(Kinds::VECTOR);
     match variable {
         Variable::Turtle(number @ DECLARED..) => acting::<A, T>(draws, value, move |world, agent, value| {
-            world.turtles.set(number, agent.slot, value.into_value(world))
+            let holds_vectors = || matches!(world.turtles.columns[usize::from(number)], Column::Vectors(_));
+            match value.unlisted(is_vector || holds_vectors()) {
+                Some(vector) => world.set_vector(variable, agent.slot, vector),
+                None => world.turtles.set(number, agent.slot, value.into_value(world)),
+            }
         }),
         _ => acting::<A, Value>(
             draws,
@@ -198,6 +203,7 @@ impl Builder<'_> {
             (access.variable, access.suffix, draws)
             && let Some((sign, by)) = increment(access.variable, value)
             && by.is_simple
+            && Type::of(value) == Type::Number
         {
             let otherwise = self.set_anyhow::<Write>(draws, access, value);
             return add_to_own::<A>(own, sign, self.number(by), otherwise);
@@ -212,8 +218,10 @@ impl Builder<'_> {
             return by_type!(self, value, |value| set_other::<A, _>(draws, variable, owner, value));
         } else if let (Variable::Turtle(own @ DECLARED..), Type::Truth) = (variable, Type::of(value)) {
             return self.tested(value, SetTruth::<A> { draws, own, access: PhantomData });
+        } else if variable.is_declared() && Type::of(value.unguarded()) == Type::Vector {
+            return self.set_vector::<A>(draws, variable, value);
         } else if !may_be_number(value) || !takes_any_number(variable) {
-            return by_type!(self, value, |value| set_own::<A, _>(draws, variable, value));
+            return by_type!(self, value, |node| set_own::<A, _>(draws, variable, value, node));
         }
         let number = self.number(value);
         if variable == Variable::Turtle(HEADING) {
@@ -223,7 +231,7 @@ impl Builder<'_> {
         }
         let otherwise = match Type::of(value) {
             Type::Number => declining::<A>(),
-            _ => set_own::<A, _>(draws, variable, self.datum(value)),
+            _ => set_own::<A, _>(draws, variable, value, self.datum(value)),
         };
         match variable {
             Variable::Link(_) => unreachable!("a link's variables have steps of their own"),

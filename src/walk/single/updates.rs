@@ -52,7 +52,7 @@ impl Outputs<'_> {
     fn given(&self, given: &Given, member: usize) -> Value {
         match *given {
             Given::Constant(ref value) => value.clone(),
-            Given::Output(output, Sort::Number) => Value::Number(self.get(output, member)),
+            Given::Output(output, Sort::Number | Sort::Item(_)) => Value::Number(self.get(output, member)),
             Given::Output(output, Sort::Truth) => Value::Bool(self.get(output, member) == 1.0),
         }
     }

@@ -9,7 +9,7 @@ use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::words::{Caller, Reporter, Tag, Word};
 use crate::world::variables::{ALIVE, DECLARED};
-use crate::world::{EVERY_BREED, Kind, NONE, Point, Stream, Variable, World};
+use crate::world::{Agent, EVERY_BREED, Kind, Location, NONE, Stream, Variable, World};
 use smallvec::SmallVec;
 
 /// Whose variable a word with a suffix means.
@@ -67,6 +67,7 @@ pub fn values(
 fn item(sequence: &Datum, index: Option<usize>) -> Option<Datum> {
     match sequence {
         Datum::Pair(pair) => pair.get(index.unwrap_or(1)).copied().map(Datum::Number),
+        Datum::Triple(items) => items.get(index.unwrap_or(2)).copied().map(Datum::Number),
         Datum::List(list) => match list.get(index.unwrap_or(list.len().wrapping_sub(1)))? {
             Value::Number(number) => Some(Datum::Number(*number)),
             other => Some(other.clone().into()),
@@ -106,13 +107,14 @@ impl Builder<'_> {
                 let patch = self.patch(expr);
                 node(move |world, machine| Some(name_of_patch(world, patch(world, machine)?)))
             }
-            Type::Any => self.dynamic(expr),
+            Type::Vector | Type::Any => self.dynamic(expr),
         }
     }
 
     /// Any expression that has no node for `T` in particular.
     pub fn dynamic<T: Typed>(&mut self, expr: &Expr) -> Node<T> {
         match &expr.kind {
+            _ if Type::of(expr) == Type::Vector => T::of_vectors(self.vector(expr)),
             ExprKind::Constant(value) => {
                 let value = T::take(value.clone().into());
                 node(move |_, _| value.clone())
@@ -139,7 +141,9 @@ impl Builder<'_> {
                 word,
                 reporter: reporter @ (Reporter::Pure { .. } | Reporter::Global(_) | Reporter::Personal(_)),
                 inputs,
-            } if word.tag != Some(Tag::Not) => self.applied(word, *reporter, expr.site, inputs),
+            } if word.tag != Some(Tag::Not) && word.on_vectors.is_none() => {
+                self.applied(word, *reporter, expr.site, inputs)
+            }
             // These have a type, and it is not `T`.
             ExprKind::Apply { .. } | ExprKind::Logic { .. } | ExprKind::Asker(_) => {
                 let datum = self.datum(expr);
@@ -205,7 +209,7 @@ impl Builder<'_> {
         let unused = Stream::from_seed(0);
         // These look into a list where it lies. A string, or an error, goes through the word's entry.
         let whole = move |inputs: &[Datum], world: &World, machine: &Machine| {
-            let inputs: SmallVec<[Value; 2]> =
+            let inputs: SmallVec<[Value; 3]> =
                 inputs.iter().map(|input| input.clone().into_value(world)).collect();
             T::take(apply(word, &reporter, unused, &inputs, world, machine)?)
         };
@@ -238,6 +242,17 @@ impl Builder<'_> {
                 node(move |world, machine| match [a(world, machine)?, b(world, machine)?] {
                     [Datum::Number(a), Datum::Number(b)] => T::take(Datum::Pair([a, b])),
                     others => whole(&others, world, machine),
+                })
+            }
+            (Some(Tag::List), [a, b, c]) => {
+                let [a, b, c] = [a, b, c].map(|input| self.datum(input));
+                node(move |world, machine| {
+                    match [a(world, machine)?, b(world, machine)?, c(world, machine)?] {
+                        [Datum::Number(a), Datum::Number(b), Datum::Number(c)] => {
+                            T::take(Datum::Triple([a, b, c]))
+                        }
+                        others => whole(&others, world, machine),
+                    }
                 })
             }
             _ => {
@@ -297,15 +312,18 @@ impl Builder<'_> {
         }
     }
 
-    /// Where a turtle stands, or the centre of a patch.
-    pub fn target(&mut self, expr: &Expr) -> Node<Point> {
-        let centre = |world: &World, patch| (patch != NONE).then(|| world.topology.centre(patch));
+    /// The viewpoint of a turtle or a patch.
+    pub fn target(&mut self, expr: &Expr) -> Node<Location> {
+        let centre =
+            |world: &World, slot| (slot != NONE).then(|| world.viewpoint(Agent { kind: Kind::Patch, slot }));
         if Type::of(expr) == Type::Patch {
             let patch = self.patch(expr);
             return node(move |world, machine| centre(world, patch(world, machine)?));
         }
         self.looking_at(expr, Number::Constant(0.0), move |name, _, world, _| match name {
-            Datum::Number(who) => Some(world.turtles.point(world.turtles.slot_of(*who)?)),
+            Datum::Number(who) => {
+                Some(world.viewpoint(Agent { kind: Kind::Turtle, slot: world.turtles.slot_of(*who)? }))
+            }
             name => centre(world, world.patch_named(name.pair()?)),
         })
     }

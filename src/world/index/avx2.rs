@@ -4,6 +4,7 @@ use super::candidates::{Candidate, Candidates, Four, Neighbours, Reach, Sighting
 use super::grid::Entries;
 use super::least::{NAMES, Run, eight, winner};
 use super::{LONGEST_RUN, Point};
+use crate::maths::array_of;
 use crate::value::indices_of_ones;
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -24,12 +25,17 @@ impl Avx2 {
 
     /// Puts the candidates within reach at the front of `kept`, which has room for all, and counts them.
     #[inline(always)]
-    pub fn keep(self, candidates: &Candidates, reach: Reach, kept: &mut [u32]) -> usize {
+    pub fn keep<const D: usize>(
+        self,
+        candidates: &Candidates<D>,
+        reach: Reach<D>,
+        kept: &mut [u32],
+    ) -> usize {
         // SAFETY: the function is safe but for its instructions, which `find` has seen that the processor has.
         unsafe {
             match reach.laps {
-                Some(laps) => keep::<true>(candidates, reach, laps, kept),
-                None => keep::<false>(candidates, reach, [0.0; 2], kept),
+                Some(laps) => keep::<D, true>(candidates, reach, laps, kept),
+                None => keep::<D, false>(candidates, reach, [0.0; D], kept),
             }
         }
     }
@@ -37,24 +43,24 @@ impl Avx2 {
     /// Puts the candidates within reach in lists that are empty and have room. `points` is by slot, and
     /// its last stands for all beyond.
     #[inline(always)]
-    pub fn sift(self, candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbours) {
+    pub fn sift(self, candidates: &[Four], points: &[Point], reach: Reach<2>, found: &mut Neighbours) {
         // SAFETY: as above.
         unsafe { sift(candidates, points, reach, found) }
     }
 
     /// Puts the candidates that any watcher sees at the front of `seen`, which has room for all, and counts them.
     #[inline(always)]
-    pub fn watch(
+    pub fn watch<const D: usize>(
         self,
-        watchers: Watchers,
-        candidates: impl Iterator<Item = Candidate>,
+        watchers: Watchers<D>,
+        candidates: impl Iterator<Item = Candidate<D>>,
         seen: &mut [Sighting],
     ) -> usize {
         // SAFETY: as above.
         unsafe {
             match watchers.laps {
-                Some(laps) => watch::<true>(watchers, laps, candidates, seen),
-                None => watch::<false>(watchers, [0.0; 2], candidates, seen),
+                Some(laps) => watch::<D, true>(watchers, laps, candidates, seen),
+                None => watch::<D, false>(watchers, [0.0; D], candidates, seen),
             }
         }
     }
@@ -94,20 +100,23 @@ fn squared_offset<const WRAPS: bool>(from: __m256d, to: __m256d, lap: f64) -> __
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn watch<const WRAPS: bool>(
-    watchers: Watchers,
-    laps: Point,
-    candidates: impl Iterator<Item = Candidate>,
+fn watch<const D: usize, const WRAPS: bool>(
+    watchers: Watchers<D>,
+    laps: [f64; D],
+    candidates: impl Iterator<Item = Candidate<D>>,
     seen: &mut [Sighting],
 ) -> usize {
-    let from: [__m256d; 2] = cast(watchers.points);
     let skipped: __m128i = cast(watchers.skipped);
     let mut count = 0;
     for Candidate { sighting, slot, point } in candidates {
-        let square =
-            |axis: usize| squared_offset::<WRAPS>(from[axis], _mm256_set1_pd(point[axis]), laps[axis]);
-        let are_near =
-            _mm256_cmp_pd::<_CMP_LE_OQ>(_mm256_add_pd(square(0), square(1)), _mm256_set1_pd(watchers.limit));
+        let square = |axis: usize| {
+            squared_offset::<WRAPS>(cast(watchers.points[axis]), _mm256_set1_pd(point[axis]), laps[axis])
+        };
+        let mut sum = square(0);
+        for axis in 1..D {
+            sum = _mm256_add_pd(sum, square(axis));
+        }
+        let are_near = _mm256_cmp_pd::<_CMP_LE_OQ>(sum, _mm256_set1_pd(watchers.limit));
         let is_skipped = _mm_cmpeq_epi32(skipped, _mm_set1_epi32(slot as i32));
         let lanes =
             (_mm256_movemask_pd(are_near) & !_mm_movemask_ps(cast(is_skipped))) as u32 & sighting.lanes();
@@ -118,15 +127,25 @@ fn watch<const WRAPS: bool>(
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-fn keep<const WRAPS: bool>(candidates: &Candidates, reach: Reach, laps: Point, kept: &mut [u32]) -> usize {
+fn keep<const D: usize, const WRAPS: bool>(
+    candidates: &Candidates<D>,
+    reach: Reach<D>,
+    laps: [f64; D],
+    kept: &mut [u32],
+) -> usize {
     let square =
         |to: __m256d, axis: usize| squared_offset::<WRAPS>(_mm256_set1_pd(reach.point[axis]), to, laps[axis]);
     let mut count = 0;
-    for ((&xs, &ys), &slots) in candidates.xs.iter().zip(&candidates.ys).zip(&candidates.slots) {
-        let (xs, ys, slots): ([__m256d; 2], [__m256d; 2], __m256i) = (cast(xs), cast(ys), cast(slots));
+    let points: [&[[f64; 8]]; D] = array_of(|axis| &candidates.points[axis][..candidates.slots.len()]);
+    for (eight, &slots) in candidates.slots.iter().enumerate() {
+        let slots: __m256i = cast(slots);
         let is_near = |half: usize| {
-            let square = _mm256_add_pd(square(xs[half], 0), square(ys[half], 1));
-            cast(_mm256_cmp_pd::<_CMP_LE_OQ>(square, _mm256_set1_pd(reach.limit)))
+            let square = |axis: usize| square(cast::<_, [__m256d; 2]>(points[axis][eight])[half], axis);
+            let mut sum = square(0);
+            for axis in 1..D {
+                sum = _mm256_add_pd(sum, square(axis));
+            }
+            cast(_mm256_cmp_pd::<_CMP_LE_OQ>(sum, _mm256_set1_pd(reach.limit)))
         };
         // Half of each of the eight marks, in their order.
         let are_near = _mm256_permute4x64_epi64::<0b11_01_10_00>(cast(_mm256_shuffle_ps::<0b10_00_10_00>(
@@ -155,7 +174,7 @@ static HALVES: [[u32; 8]; 16] = {
 };
 
 #[target_feature(enable = "avx2,popcnt")]
-fn sift(candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbours) {
+fn sift(candidates: &[Four], points: &[Point], reach: Reach<2>, found: &mut Neighbours) {
     let sign = _mm256_set1_pd(-0.0);
     let laps = reach.laps.unwrap_or([f64::INFINITY; 2]);
     // The same bits as the topology's offset.

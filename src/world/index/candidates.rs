@@ -1,6 +1,4 @@
-//! What a search of one tile works on, with vector instructions or without.
-
-use super::Point;
+//! What a search of one tile works on, with vector instructions or without. `D` is the number of dimensions.
 
 /// Candidates are tested this many at a time.
 pub const LANES: usize = 8;
@@ -9,23 +7,22 @@ pub const LANES: usize = 8;
 pub type Four = [u32; 4];
 
 /// One tile's candidates, padded to whole lanes with some that are nowhere.
-#[derive(Default)]
-pub struct Candidates {
-    pub xs: Vec<[f64; LANES]>,
-    pub ys: Vec<[f64; LANES]>,
+pub struct Candidates<const D: usize> {
+    /// By axis.
+    pub points: [Vec<[f64; LANES]>; D],
     pub slots: Vec<[u32; LANES]>,
 }
 
 /// Who is wanted among the candidates.
 #[derive(Clone, Copy)]
-pub struct Reach {
-    pub point: Point,
+pub struct Reach<const D: usize> {
+    pub point: [f64; D],
     /// The greatest squared distance.
     pub limit: f64,
     pub skipped: u32,
-    /// The world's width and height, if anything within reach may lie across a wrapped edge.
+    /// The way round the world along each axis, if anything within reach may lie across a wrapped edge.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the vector code reads it"))]
-    pub laps: Option<Point>,
+    pub laps: Option<[f64; D]>,
 }
 
 /// The turtles that a search has found, with the shortest way to each along x and y.
@@ -39,26 +36,25 @@ pub struct Neighbours<'a> {
 
 /// Askers that look at the same candidates side by side.
 #[derive(Clone, Copy)]
-pub struct Watchers {
-    /// Their xs and their ys.
-    pub points: [[f64; Watchers::LANES]; 2],
-    pub skipped: [u32; Watchers::LANES],
+pub struct Watchers<const D: usize> {
+    /// By axis.
+    pub points: [[f64; WATCHERS]; D],
+    pub skipped: [u32; WATCHERS],
     /// As in [`Reach`].
     pub limit: f64,
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only the vector code reads it"))]
-    pub laps: Option<Point>,
+    pub laps: Option<[f64; D]>,
 }
 
-impl Watchers {
-    pub const LANES: usize = 4;
-}
+/// How many those are.
+pub const WATCHERS: usize = 4;
 
 /// A member that some watchers may see.
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct Candidate<const D: usize> {
     pub sighting: Sighting,
     pub slot: u32,
-    pub point: Point,
+    pub point: [f64; D],
 }
 
 /// A member's entry, and in the low bits the lanes of the watchers who see it.
@@ -66,16 +62,16 @@ pub struct Candidate {
 pub struct Sighting(u32);
 
 impl Sighting {
-    const ALL: u32 = (1 << Watchers::LANES) - 1;
+    const ALL: u32 = (1 << WATCHERS) - 1;
 
     #[inline(always)]
     pub fn new(entry: u32, lanes: u32) -> Sighting {
-        Sighting(entry << Watchers::LANES | lanes)
+        Sighting(entry << WATCHERS | lanes)
     }
 
     #[inline(always)]
     pub fn entry(self) -> u32 {
-        self.0 >> Watchers::LANES
+        self.0 >> WATCHERS
     }
 
     #[inline(always)]

@@ -53,9 +53,13 @@ impl Cells {
     ) -> Cells {
         // Cells of other bands all count as one more, which is then cut off.
         let beyond = cells.len();
-        let places = |home| listed(home).map(|cell| beyond.min(cell.wrapping_sub(cells.start) as usize));
+        let place = |cell: &u32| beyond.min(cell.wrapping_sub(cells.start) as usize);
         let mut starts = vec![0u32; beyond + 3];
-        homes.iter().for_each(|&home| places(home).into_iter().for_each(|cell| starts[cell + 2] += 1));
+        for &home in homes {
+            for cell in &listed(home) {
+                starts[place(cell) + 2] += 1;
+            }
+        }
         let mut total = 0;
         for start in &mut starts {
             total += *start;
@@ -63,8 +67,8 @@ impl Cells {
         }
         let mut sorted = vec![0; LISTS * homes.len()];
         for (id, &home) in ids.iter().zip(homes) {
-            for cell in places(home) {
-                let next = &mut starts[cell + 1];
+            for cell in &listed(home) {
+                let next = &mut starts[place(cell) + 1];
                 sorted[*next as usize] = id;
                 *next += 1;
             }

@@ -4,18 +4,16 @@
 //! Members who are the askers share their entries. Other members stay where they are, and a slot is their entry, since
 //! a few askers would not pay for copying many.
 
-use super::Point;
-use super::candidates::Watchers;
-use super::grid::Entries;
-use crate::maths;
+use super::candidates::WATCHERS;
+use crate::maths::{self, array_of};
 use crate::value::Selection;
 use crate::world::Turtles;
 use std::borrow::Cow;
 
-/// Some agents in who order, and their xs and ys.
+/// Some agents in who order, and their xs, ys and zs. For a search on the ground the zs are empty.
 pub struct Placed<'a> {
     pub slots: Selection<'a>,
-    pub points: [Cow<'a, [f64]>; 2],
+    pub points: [Cow<'a, [f64]>; 3],
 }
 
 pub struct Lineup {
@@ -23,50 +21,68 @@ pub struct Lineup {
     pub order: Vec<u32>,
     /// The entry of each asker.
     pub places: Vec<u32>,
-    pub(super) askers: Entries,
+    /// The askers' coordinates and slots, by entry.
+    pub(super) points: [Vec<f64>; 3],
+    pub(super) slots: Vec<u32>,
     are_members: bool,
 }
 
 /// The members by entry.
 #[derive(Clone, Copy)]
 pub struct Members<'a> {
-    /// Their xs and their ys.
-    pub points: [&'a [f64]; 2],
+    /// Their xs, ys and zs.
+    pub points: [&'a [f64]; 3],
     slots: Option<&'a [u32]>,
 }
 
 impl Lineup {
     pub(super) fn new(askers: &Placed, mut order: Vec<u32>, are_members: bool) -> Lineup {
         let len = order.len();
-        order.extend([0; Watchers::LANES - 1]);
+        order.extend([0; WATCHERS - 1]);
         let entries = || {
-            let [xs, ys] = askers.points.each_ref().map(|all| Selection::List(&order).gather(all));
-            Entries { xs, ys, slots: maths::map(&order, |index| askers.slots.get(index as usize)) }
+            let arranged = |all: &Cow<[f64]>| {
+                if all.is_empty() { Vec::new() } else { Selection::List(&order).gather(all) }
+            };
+            (
+                askers.points.each_ref().map(arranged),
+                maths::map(&order, |index| askers.slots.get(index as usize)),
+            )
         };
         let places = || {
             let mut places = vec![0; len];
             (0..).zip(&order[..len]).for_each(|(entry, &index)| places[index as usize] = entry);
             places
         };
-        let (askers, places) = maths::side_by_side(len, entries, places);
-        Lineup { order, places, askers, are_members }
+        let ((points, slots), places) = maths::side_by_side(len, entries, places);
+        Lineup { order, places, points, slots, are_members }
+    }
+
+    /// Whether distances are measured through the air.
+    pub fn is_in_air(&self) -> bool {
+        !self.points[2].is_empty()
+    }
+
+    /// The point of the asker in an entry.
+    #[inline(always)]
+    pub(super) fn point<const D: usize>(&self, entry: usize) -> [f64; D] {
+        array_of(|axis| self.points[axis][entry])
     }
 
     #[inline(always)]
     pub fn members<'a>(&'a self, turtles: &'a Turtles) -> Members<'a> {
         if self.are_members {
-            Members { points: [&self.askers.xs, &self.askers.ys], slots: Some(&self.askers.slots) }
+            Members { points: [&self.points[0], &self.points[1], &self.points[2]], slots: Some(&self.slots) }
         } else {
-            Members { points: [&turtles.xs, &turtles.ys], slots: None }
+            Members { points: [&turtles.xs, &turtles.ys, &turtles.zs], slots: None }
         }
     }
 }
 
 impl Members<'_> {
     #[inline(always)]
-    pub(super) fn slot_and_point(self, entry: u32) -> (u32, Point) {
-        let [xs, ys] = self.points;
-        (self.slots.map_or(entry, |slots| slots[entry as usize]), [xs[entry as usize], ys[entry as usize]])
+    pub(super) fn slot_and_point<const D: usize>(self, entry: u32) -> (u32, [f64; D]) {
+        let point = array_of(|axis| self.points[axis][entry as usize]);
+        (self.slots.map_or(entry, |slots| slots[entry as usize]), point)
     }
 
     /// Items by slot, put by entry.

@@ -20,6 +20,7 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tree;
 mod within;
 
 pub use candidates::{Four, Neighbours};
@@ -29,6 +30,8 @@ pub use roster::Roster;
 pub use subset::Subindex;
 pub use sums::{Sightings, Term};
 pub use tiles::Tiles;
+pub use tree::Tree;
+pub use within::sort_slots;
 
 use super::{Point, Topology};
 use crate::value::Selection;

@@ -5,16 +5,16 @@
 //! turtles are in who order, so each sum is the plain walk's.
 
 use super::NONE;
-use super::candidates::{Candidate, Sighting, Watchers};
+use super::candidates::{Candidate, Sighting, WATCHERS, Watchers};
 use super::lineup::Lineup;
 use super::tiles::Tiles;
-use crate::maths::{self, Numbers, wide};
+use crate::maths::{self, Numbers, array_of, wide};
+use crate::value::SmallVector;
 use crate::world::{Axis, Topology, World};
-use std::array::from_fn;
 use std::ops::Range;
 use std::sync::Arc;
 
-const LANES: usize = Watchers::LANES;
+const LANES: usize = WATCHERS;
 
 /// Askers with more candidates than this spend too long on them for a copy to matter.
 const LIKELY_MOST: usize = 200;
@@ -64,21 +64,29 @@ pub struct Sightings {
 pub struct Term<'a> {
     /// By asker's entry.
     pub weights: Numbers<'a>,
-    /// By member's entry.
-    pub numbers: &'a [f64],
-    /// If those are coordinates, of which the offset is meant: along x (0) or y (1).
+    /// By member's entry, for each item of a vector. A number has only the first.
+    pub numbers: [&'a [f64]; 3],
+    /// If those are coordinates, of which the offset is meant: the axis of the first item.
     pub axis: Option<usize>,
 }
 
 impl Tiles {
     /// For a stretch of askers' entries. Each `skips` itself, or not.
-    pub fn sight(
+    pub fn sight(&self, world: &World, stretch: Range<usize>, skips: bool) -> Sightings {
+        if self.lineup.is_in_air() {
+            self.sight_in::<3>(world, stretch, skips)
+        } else {
+            self.sight_in::<2>(world, stretch, skips)
+        }
+    }
+
+    fn sight_in<const D: usize>(
         &self,
         World { topology, turtles, .. }: &World,
         stretch: Range<usize>,
         skips: bool,
     ) -> Sightings {
-        let (askers, members, reach) = (&self.lineup.askers, self.lineup.members(turtles), self.reach());
+        let (askers, members, reach) = (&*self.lineup, self.lineup.members(turtles), self.reach());
         // Enough for most, so that the lists need not be copied as they grow.
         let likely = (self.tests / self.lineup.places.len()).min(LIKELY_MOST);
         let mut found = Sightings::with_room(&self.lineup, stretch.len() / 2, stretch.len() * likely / LANES);
@@ -86,7 +94,11 @@ impl Tiles {
         let tiles: Vec<_> = self.under(stretch).collect();
         let entries =
             maths::concat(&tiles.iter().map(|&(tile, _)| self.candidates.of(tile)).collect::<Vec<_>>());
-        let fetched: Vec<_> = entries.iter().map(|&entry| members.slot_and_point(entry)).collect();
+        let fetched = maths::map(
+            &entries,
+            #[inline(always)]
+            |entry| members.slot_and_point::<D>(entry),
+        );
         let (mut start, mut room) = (0, Vec::new());
         wide(
             #[inline(always)]
@@ -96,7 +108,7 @@ impl Tiles {
                     let near = &fetched[start..][..entries.len()];
                     start += entries.len();
                     let is_at_seam = self.is_outer(tile)
-                        && on_tile.clone().any(|entry| topology.meets_seam(askers.point(entry), reach));
+                        && on_tile.clone().any(|entry| topology.meets_seam(askers.point::<D>(entry), reach));
                     for first in on_tile.clone().step_by(LANES) {
                         let len = LANES.min(on_tile.end - first) as u8;
                         let four = Four { first: first as u32, len, is_at_seam, end: 0 };
@@ -133,26 +145,38 @@ impl Sightings {
     }
 
     #[inline(always)]
-    fn points(&self, four: Four) -> [Lanes; 2] {
-        [four.of(&self.lineup.askers.xs), four.of(&self.lineup.askers.ys)]
+    fn points<const D: usize>(&self, four: Four) -> [Lanes; D] {
+        array_of(|axis| four.of(&self.lineup.points[axis]))
     }
 
     /// The same within a smaller squared distance.
-    pub fn narrowed(&self, World { topology, turtles, .. }: &World, limit: f64) -> Sightings {
+    pub fn narrowed(&self, world: &World, limit: f64) -> Sightings {
+        if self.lineup.is_in_air() {
+            self.narrowed_in::<3>(world, limit)
+        } else {
+            self.narrowed_in::<2>(world, limit)
+        }
+    }
+
+    fn narrowed_in<const D: usize>(&self, World { topology, turtles, .. }: &World, limit: f64) -> Sightings {
         let mut found = Sightings::with_room(&self.lineup, self.fours.len(), self.sightings.len() / 4);
-        let ([xs, ys], mut room) = (self.lineup.members(turtles).points, Vec::new());
+        let (points, mut room) = (self.lineup.members(turtles).points, Vec::new());
         wide(
             #[inline(always)]
             || {
-                // With one length, one test of an entry serves both.
-                let ys = &ys[..xs.len()];
+                // With one length, one test of an entry serves all.
+                let points: [&[f64]; D] = array_of(|axis| &points[axis][..points[0].len()]);
                 for (four, sightings) in self.each_four() {
                     // No slot is needed, since those to be skipped have been.
                     let candidates = sightings.iter().map(
                         #[inline(always)]
                         move |&sighting| {
                             let entry = sighting.entry() as usize;
-                            Candidate { sighting, slot: 0, point: [xs[entry], ys[entry]] }
+                            Candidate {
+                                sighting,
+                                slot: 0,
+                                point: array_of::<_, D>(|axis| points[axis][entry]),
+                            }
                         },
                     );
                     found.add(topology, four, [NONE; LANES], limit, &mut room, candidates);
@@ -164,19 +188,19 @@ impl Sightings {
 
     /// Adds some askers, with `room` to sift their candidates in.
     #[inline(always)]
-    fn add(
+    fn add<const D: usize>(
         &mut self,
         topology: &Topology,
         four: Four,
         skipped: [u32; LANES],
         limit: f64,
         room: &mut Vec<Sighting>,
-        candidates: impl ExactSizeIterator<Item = Candidate>,
+        candidates: impl ExactSizeIterator<Item = Candidate<D>>,
     ) {
         if room.len() < candidates.len() {
             room.resize(candidates.len(), Sighting::default());
         }
-        let laps = four.is_at_seam.then(|| [topology.x, topology.y].map(Axis::lap));
+        let laps = four.is_at_seam.then(|| topology.laps());
         let added =
             sift(topology, Watchers { points: self.points(four), skipped, limit, laps }, candidates, room);
         self.sightings.extend_from_slice(&room[..added]);
@@ -186,21 +210,45 @@ impl Sightings {
     /// For each asker, the sum of some terms over those that it sees, or their number if there are no terms.
     /// `passes` tells by member's entry who counts at all.
     pub fn tally(&self, topology: &Topology, terms: &[Term], passes: Option<&[bool]>) -> Vec<f64> {
+        let number = |[sum]: [f64; 1], _| sum;
         match *terms {
-            [] => self.tally_of(topology, [], passes),
-            [only] => self.tally_of(topology, [only], passes),
-            [first, second, ..] => self.tally_of(topology, [first, second], passes),
+            [] => self.tally_of(topology, [], passes, number),
+            [only] => self.tally_of(topology, [only], passes, number),
+            [first, second, ..] => self.tally_of(topology, [first, second], passes, number),
         }
     }
 
-    fn tally_of<const TERMS: usize>(
+    /// The same for one or two terms that are vectors of so many items. An asker that sees nobody gets the number 0.
+    pub fn tally_vectors<const ITEMS: usize>(
+        &self,
+        topology: &Topology,
+        terms: &[Term],
+        passes: Option<&[bool]>,
+    ) -> Vec<SmallVector>
+    where
+        SmallVector: From<[f64; ITEMS]>,
+    {
+        let vector = |sums: [f64; ITEMS], sees_any| SmallVector::from(sums).or_zero_unless(sees_any);
+        match *terms {
+            [only] => self.tally_of(topology, [only], passes, vector),
+            _ => self.tally_of(topology, [terms[0], terms[1]], passes, vector),
+        }
+    }
+
+    /// `result` is given an asker's sums, and whether it sees anyone.
+    fn tally_of<const TERMS: usize, const ITEMS: usize, T: Copy + Default>(
         &self,
         topology: &Topology,
         terms: [Term; TERMS],
         passes: Option<&[bool]>,
-    ) -> Vec<f64> {
-        let axes = terms.map(|term| term.axis.map(|axis| [topology.x, topology.y][axis]));
-        let mut sums = Vec::with_capacity(LANES * self.fours.len());
+        result: impl Fn([f64; ITEMS], bool) -> T,
+    ) -> Vec<T> {
+        let axis = |term: Term, item: usize| {
+            term.axis.map_or(Axis::endless(), |first| topology.axes()[first + item])
+        };
+        let axes = terms.map(|term| std::array::from_fn(|item| axis(term, item)));
+        let askers: usize = self.fours.iter().map(|four| usize::from(four.len)).sum();
+        let (mut sums, mut len) = (vec![T::default(); askers + LANES], 0);
         wide(
             #[inline(always)]
             || {
@@ -208,39 +256,46 @@ impl Sightings {
                     let lanes = |each: Sighting| {
                         each.lanes() * u32::from(passes.is_none_or(|passes| passes[each.entry() as usize]))
                     };
-                    let askers = (four, self.points(four));
-                    let len = sums.len() + usize::from(four.len);
-                    // Writing all lanes and cutting some off takes no branch.
-                    sums.extend(match (four.is_at_seam, passes) {
-                        (false, None) => sum(askers, sightings, &terms, [None; TERMS], Sighting::lanes),
-                        (false, _) => sum(askers, sightings, &terms, [None; TERMS], lanes),
-                        (true, _) => sum(askers, sightings, &terms, axes, lanes),
-                    });
-                    sums.truncate(len);
+                    let askers = (four, &*self.lineup);
+
+                    let (totals, seen): ([Lanes; ITEMS], u32) = match (four.is_at_seam, passes) {
+                        (false, None) => {
+                            sum::<_, _, false>(askers, sightings, &terms, &axes, Sighting::lanes)
+                        }
+                        (false, _) => sum::<_, _, false>(askers, sightings, &terms, &axes, lanes),
+                        (true, _) => sum::<_, _, true>(askers, sightings, &terms, &axes, lanes),
+                    };
+                    // Writing all lanes, and the next four over the spare ones, takes no branch.
+                    for (lane, sum) in sums[len..][..LANES].iter_mut().enumerate() {
+                        *sum = result(array_of(|item| totals[item][lane]), seen >> lane & 1 == 1);
+                    }
+                    len += usize::from(four.len);
                 }
             },
         );
+        sums.truncate(len);
         sums
     }
 }
 
 /// Puts the candidates that any of four sees at the front of `room`, and counts them.
 #[inline(always)]
-fn sift(
+fn sift<const D: usize>(
     topology: &Topology,
-    watchers: Watchers,
-    candidates: impl Iterator<Item = Candidate>,
+    watchers: Watchers<D>,
+    candidates: impl Iterator<Item = Candidate<D>>,
     room: &mut [Sighting],
 ) -> usize {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = super::avx2::Avx2::find() {
         return avx2.watch(watchers, candidates, room);
     }
-    let Watchers { points: [xs, ys], skipped, limit, .. } = watchers;
+    let Watchers { points, skipped, limit, .. } = watchers;
     let mut len = 0;
     for Candidate { sighting, slot, point } in candidates {
-        let sees =
-            |lane: usize| (topology.square([xs[lane], ys[lane]], point) <= limit) & (skipped[lane] != slot);
+        let sees = |lane: usize| {
+            (topology.square(array_of(|axis| points[axis][lane]), point) <= limit) & (skipped[lane] != slot)
+        };
         let lanes =
             sighting.lanes() & (0..LANES).fold(0, |lanes, lane| lanes | u32::from(sees(lane)) << lane);
         room[len] = Sighting::new(sighting.entry(), lanes);
@@ -249,36 +304,52 @@ fn sift(
     len
 }
 
-/// `axes` are given for the terms whose offsets may lead across a seam.
+/// The sums of each item, and the lanes that see anyone. Only if it `WRAPS` may an offset lead across a seam.
 #[inline(always)]
-fn sum<const TERMS: usize>(
-    (four, points): (Four, [Lanes; 2]),
+fn sum<const TERMS: usize, const ITEMS: usize, const WRAPS: bool>(
+    (four, lineup): (Four, &Lineup),
     sightings: &[Sighting],
     terms: &[Term; TERMS],
-    axes: [Option<Axis>; TERMS],
+    axes: &[[Axis; ITEMS]; TERMS],
     lanes: impl Fn(Sighting) -> u32,
-) -> Lanes {
-    let origins: [Lanes; TERMS] =
-        from_fn(|term| terms[term].axis.map_or([0.0; LANES], |axis| points[axis % 2]));
-    let weights: [Lanes; TERMS] = from_fn(|term| match terms[term].weights {
-        Numbers::Same(weight) => [weight; LANES],
-        Numbers::Each(weights) => four.of(weights),
-    });
-    let mut sums = [0.0; LANES];
-    for &sighting in sightings {
-        let mut values = [1.0; LANES];
-        for term in 0..TERMS {
-            let number = terms[term].numbers[sighting.entry() as usize];
-            let parts: Lanes = match axes[term] {
-                Some(axis) => from_fn(|lane| weights[term][lane] * axis.offset(origins[term][lane], number)),
-                None => from_fn(|lane| weights[term][lane] * (number - origins[term][lane])),
-            };
-            values = if term == 0 { parts } else { from_fn(|lane| values[lane] + parts[lane]) };
+) -> ([Lanes; ITEMS], u32) {
+    let mut origins = [[[0.0; LANES]; ITEMS]; TERMS];
+    let mut weights = [[0.0; LANES]; TERMS];
+    let mut numbers = [[&[][..]; ITEMS]; TERMS];
+    for term in 0..TERMS {
+        for item in 0..ITEMS {
+            // With one length, one test of an entry serves all.
+            numbers[term][item] = &terms[term].numbers[item][..terms[0].numbers[0].len()];
+            if let Some(first) = terms[term].axis {
+                origins[term][item] = four.of(&lineup.points[first + item]);
+            }
         }
-        let mask = MASKS[lanes(sighting) as usize % MASKS.len()];
-        for lane in 0..LANES {
-            sums[lane] += f64::from_bits(values[lane].to_bits() & mask[lane]);
+        weights[term] = match terms[term].weights {
+            Numbers::Same(weight) => [weight; LANES],
+            Numbers::Each(weights) => four.of(weights),
+        };
+    }
+    let (mut sums, mut seen) = ([[0.0; LANES]; ITEMS], 0);
+    for &sighting in sightings {
+        let lanes = lanes(sighting);
+        let mask = MASKS[lanes as usize % MASKS.len()];
+        seen |= lanes;
+        for item in 0..ITEMS {
+            let mut values = [1.0; LANES];
+            for term in 0..TERMS {
+                let number = numbers[term][item][sighting.entry() as usize];
+                for lane in 0..LANES {
+                    let origin = origins[term][item][lane];
+                    let offset =
+                        if WRAPS { axes[term][item].offset(origin, number) } else { number - origin };
+                    let part = weights[term][lane] * offset;
+                    values[lane] = if term == 0 { part } else { values[lane] + part };
+                }
+            }
+            for lane in 0..LANES {
+                sums[item][lane] += f64::from_bits(values[lane].to_bits() & mask[lane]);
+            }
         }
     }
-    from_fn(|lane| sums[lane])
+    (sums, seen)
 }

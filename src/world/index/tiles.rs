@@ -2,13 +2,15 @@
 //!
 //! The world is cut into tiles at least two radii wide, and each turtle is listed in the four that are
 //! nearest to it. A tile then lists everyone whom any point in it can reach. Turtles are listed in who order,
-//! so what passes the test of distance is in who order too, and nothing has to be sorted.
+//! so what passes the test of distance is in who order too, and nothing has to be sorted. In the air the tiles are
+//! stacked in layers, and each turtle is listed in eight.
 
 use super::NONE;
 use super::candidates::{Candidates, LANES, Reach};
 use super::cells::Cells;
 use super::lineup::{Lineup, Members, Placed};
-use crate::maths;
+use crate::limits::PATCHES;
+use crate::maths::{self, array_of};
 use crate::value::{Numbers, Selection};
 use crate::world::{Axis, Topology, World, square_limit};
 use std::ops::Range;
@@ -19,6 +21,7 @@ const DENSITY: f64 = 3.0;
 
 /// Candidates for each asker that cost no more than the grid would.
 pub const AFFORDABLE: usize = 150;
+const AFFORDABLE_IN_AIR: usize = 600;
 
 /// Far more than rounding can take from a length, since a world is at most 1e8 patches long.
 pub const MARGIN: f64 = 1e-5;
@@ -34,13 +37,12 @@ pub struct Side {
 
 impl Side {
     pub fn new(axis: Axis, least: f64) -> Option<Side> {
-        let tiles = (axis.length / least).floor();
-        (tiles >= 2.0).then_some(Side {
-            low: axis.low,
-            tiles,
-            count: tiles as u32,
-            scale: tiles / axis.length,
-        })
+        Side::over([axis.low, axis.length], least)
+    }
+
+    fn over([low, length]: [f64; 2], least: f64) -> Option<Side> {
+        let tiles = (length / least).floor();
+        (tiles >= 2.0).then_some(Side { low, tiles, count: tiles as u32, scale: tiles / length })
     }
 
     /// One tile for the whole length.
@@ -81,14 +83,61 @@ impl Side {
     }
 }
 
+/// How the world is cut along x, y and z, and the width at which a tile would hold [`DENSITY`] turtles.
+struct Layout {
+    sides: [Side; 3],
+    spacing: f64,
+}
+
+impl Layout {
+    fn on_ground(topology: &Topology, crowd: f64, radius: f64) -> Option<Layout> {
+        let spacing = (DENSITY * topology.x.length * topology.y.length / crowd).sqrt();
+        let least = (2.0 * radius + MARGIN).max(spacing);
+        let sides = [Side::new(topology.x, least)?, Side::new(topology.y, least)?, Side::whole(topology.z)];
+        Some(Layout { sides, spacing })
+    }
+
+    /// A flock fills little of the air, so where the world does not wrap the tiles cover only the turtles.
+    fn in_air(topology: &Topology, placed: [&Placed; 2], crowd: f64, radius: f64) -> Option<Layout> {
+        let axes = topology.axes();
+        let spans = [0, 1, 2].map(|axis| {
+            if axes[axis].wraps() {
+                return [axes[axis].low, axes[axis].length];
+            }
+            let all = placed.iter().flat_map(|placed| placed.points[axis].iter());
+            let [low, high] = all.fold([f64::MAX, f64::MIN], |[low, high], &at| [low.min(at), high.max(at)]);
+            [low, high - low]
+        });
+        // Farther out, rounding could take more than the margin from a length.
+        if spans.as_flattened().iter().any(|size| size.abs() > PATCHES as f64) {
+            return None;
+        }
+        // A short side is one tile wide however wide those are, so the others have to be cut more coarsely.
+        let mut lengths = spans.map(|span| span[1]);
+        lengths.sort_by(f64::total_cmp);
+        let [c, b, a] = lengths;
+        let share = DENSITY / crowd;
+        let spacing = (share * a).max((share * a * b).sqrt()).max(libm::cbrt(share * a * b * c));
+        let least = (2.0 * radius.max(0.0) + MARGIN).max(spacing);
+        let side = |axis: usize| {
+            let [low, length] = spans[axis];
+            Side::over([low, if axes[axis].wraps() { length } else { length.max(2.5 * least) }], least)
+        };
+        // Two layers would both list everyone.
+        let high = side(2).filter(|side| side.count > 2).unwrap_or(Side::whole(axes[2]));
+        Some(Layout { sides: [side(0)?, side(1)?, high], spacing })
+    }
+}
+
 pub struct Tiles {
     pub lineup: Arc<Lineup>,
     /// The first asker's entry on each tile, and then the end of the last.
     starts: Vec<u32>,
     /// The entries of each tile's candidates.
     pub(super) candidates: Cells,
-    /// Tiles in a row.
+    /// Tiles in a row, and in a layer.
     width: usize,
+    layer: usize,
     /// The candidates of all askers together.
     pub tests: usize,
     pub(super) limit: f64,
@@ -100,13 +149,17 @@ impl Tiles {
     pub fn new(topology: &Topology, members: &Placed, askers: Option<&Placed>, radius: f64) -> Option<Tiles> {
         let (are_members, askers) = (askers.is_none(), askers.unwrap_or(members));
         let asking = askers.slots.len();
-        let spacing =
-            (DENSITY * topology.x.length * topology.y.length / members.slots.len().max(asking) as f64).sqrt();
-        let least = (2.0 * radius + MARGIN).max(spacing);
-        let (across, up) = (Side::new(topology.x, least)?, Side::new(topology.y, least)?);
-        let (width, count) = (across.tiles as u32, (across.tiles * up.tiles) as usize);
-        let tiles_of = |Placed { points: [xs, ys], .. }: &Placed, shift: f64| {
-            maths::zip(
+        let is_in_air = !askers.points[2].is_empty();
+        let crowd = members.slots.len().max(asking) as f64;
+        let Layout { sides: [across, up, high], spacing } = if is_in_air {
+            Layout::in_air(topology, [members, askers], crowd, radius)?
+        } else {
+            Layout::on_ground(topology, crowd, radius)?
+        };
+        let (width, layer) = (across.count, across.count * up.count);
+        let count = (layer * high.count) as usize;
+        let tiles_of = |Placed { points: [xs, ys, zs], .. }: &Placed, shift: f64| {
+            let mut tiles = maths::zip(
                 xs.len(),
                 Numbers::Each(xs),
                 Numbers::Each(ys),
@@ -114,13 +167,19 @@ impl Tiles {
                 move |x, y| {
                     maths::whole_below(up.tile(y, shift) * across.tiles + across.tile(x, shift), f64::MAX)
                 },
-            )
+            );
+            if high.count > 1 {
+                maths::update(&mut tiles, zs, move |tile, z| {
+                    *tile += layer * maths::low_bits(high.tile(z, shift))
+                });
+            }
+            tiles
         };
-        // Half a tile on lies the last of a turtle's four tiles.
+        // Half a tile on lies the last of a turtle's tiles.
         let (corners, tile_of_asker) = (tiles_of(members, 0.5), tiles_of(askers, 0.0));
-        let rows = (0..count as u32)
+        let rows = (0..layer)
             .step_by(width as usize)
-            .map(|row| [row, row.checked_sub(width).unwrap_or(count as u32 - width)]);
+            .map(|row| [row, row.checked_sub(width).unwrap_or(layer - width)]);
         let fours: Vec<[u32; 4]> = rows
             .flat_map(|[row, below]| {
                 (0..width).map(move |column| {
@@ -130,19 +189,34 @@ impl Tiles {
             })
             .collect();
 
-        let size = [count, width as usize];
+        // To `Cells`, each layer of the air is one row.
+        let size = [count, if high.count > 1 { layer } else { width } as usize];
         let by_tile = Cells::new(size, Selection::first_n(asking), &tile_of_asker, |tile| [tile]);
         let lineup = Arc::new(Lineup::new(askers, by_tile.ids, are_members));
         let entries = if are_members { Selection::List(&lineup.places) } else { members.slots };
-        let candidates = Cells::new(size, entries, &corners, |corner| fours[corner as usize]);
+        let candidates = if high.count > 1 {
+            let eights: Vec<[u32; 8]> = (0..high.count)
+                .flat_map(|level| {
+                    let levels = [level, level.checked_sub(1).unwrap_or(high.count - 1)];
+                    fours
+                        .iter()
+                        .map(move |four| array_of(|place| layer * levels[place / 4] + four[place % 4]))
+                })
+                .collect();
+            Cells::new(size, entries, &corners, |corner| eights[corner as usize])
+        } else {
+            Cells::new(size, entries, &corners, |corner| fours[corner as usize])
+        };
         let on_each = by_tile.starts.windows(2).map(|ends| (ends[1] - ends[0]) as usize);
         let tests = candidates.counts().zip(on_each).map(|(listed, asking)| listed * asking).sum();
-        let fits_radius = spacing <= 3.0 * radius && !topology.is_open();
-        (fits_radius || tests <= AFFORDABLE * asking).then_some(Tiles {
+        let fits_radius = spacing <= 3.0 * radius && (is_in_air || !topology.is_open());
+        let affordable = if is_in_air { AFFORDABLE_IN_AIR } else { AFFORDABLE };
+        (fits_radius || tests <= affordable * asking).then_some(Tiles {
             lineup,
             starts: by_tile.starts,
             candidates,
             width: width as usize,
+            layer: layer as usize,
             tests,
             limit: square_limit(radius),
         })
@@ -170,11 +244,14 @@ impl Tiles {
     /// Whether a tile lies at an edge of the world.
     #[inline(always)]
     pub(super) fn is_outer(&self, tile: usize) -> bool {
+        let is_top_or_bottom = tile < self.layer || tile + self.layer + 1 >= self.starts.len();
+        let tile = (tile as u32 % self.layer as u32) as usize;
         let column = tile as u32 % self.width as u32;
         tile < self.width
-            || tile + self.width + 1 >= self.starts.len()
+            || tile + self.width >= self.layer
             || column == 0
             || column as usize + 1 == self.width
+            || (is_top_or_bottom && self.lineup.is_in_air())
     }
 
     /// For a stretch of askers' entries, and as long as it `goes_on`, adds the slots of each one's members and tells
@@ -182,14 +259,31 @@ impl Tiles {
     #[inline(always)]
     pub fn search(
         &self,
+        world: &World,
+        stretch: Range<usize>,
+        skips: bool,
+        found: &mut Vec<u32>,
+        goes_on: impl FnMut(usize) -> bool,
+    ) {
+        if self.lineup.is_in_air() {
+            self.search_in::<3>(world, stretch, skips, found, goes_on)
+        } else {
+            self.search_in::<2>(world, stretch, skips, found, goes_on)
+        }
+    }
+
+    #[inline(always)]
+    fn search_in<const D: usize>(
+        &self,
         World { topology, turtles, .. }: &World,
         stretch: Range<usize>,
         skips: bool,
         found: &mut Vec<u32>,
         mut goes_on: impl FnMut(usize) -> bool,
     ) {
-        let (askers, reach) = (&self.lineup.askers, self.reach());
-        let (mut candidates, mut count) = (Candidates::default(), found.len());
+        let (askers, reach) = (&*self.lineup, self.reach());
+        let (mut candidates, mut count) =
+            (Candidates { points: [const { Vec::new() }; D], slots: Vec::new() }, found.len());
         'tiles: for (tile, entries) in self.under(stretch) {
             candidates.load(self.lineup.members(turtles), self.candidates.of(tile));
             for entry in entries {
@@ -198,7 +292,7 @@ impl Tiles {
                     found.resize(room.max(found.capacity()), NONE);
                 }
                 let (point, skipped) = (askers.point(entry), if skips { askers.slots[entry] } else { NONE });
-                let laps = topology.meets_seam(point, reach).then(|| [topology.x, topology.y].map(Axis::lap));
+                let laps = topology.meets_seam(point, reach).then(|| topology.laps());
                 let reach = Reach { point, limit: self.limit, skipped, laps };
                 count += candidates.keep(topology, reach, &mut found[count..]);
                 if !goes_on(count) {
@@ -210,33 +304,36 @@ impl Tiles {
     }
 }
 
-impl Candidates {
+impl<const D: usize> Candidates<D> {
     #[inline(always)]
     fn load(&mut self, members: Members, entries: &[u32]) {
         let lanes = entries.len().div_ceil(LANES);
-        self.xs.resize(lanes, [0.0; LANES]);
-        self.ys.resize(lanes, [0.0; LANES]);
+        self.points.iter_mut().for_each(|all| all.resize(lanes, [0.0; LANES]));
         self.slots.resize(lanes, [NONE; LANES]);
-        self.xs.last_mut().into_iter().for_each(|last| *last = [f64::NAN; LANES]);
-        let places = self.xs.as_flattened_mut().iter_mut().zip(self.ys.as_flattened_mut());
-        for (((x, y), slot), &entry) in places.zip(self.slots.as_flattened_mut()).zip(entries) {
-            (*slot, [*x, *y]) = members.slot_and_point(entry);
+        self.points[0].last_mut().into_iter().for_each(|last| *last = [f64::NAN; LANES]);
+
+        for (place, (slot, &entry)) in self.slots.as_flattened_mut().iter_mut().zip(entries).enumerate() {
+            let point: [f64; D];
+            (*slot, point) = members.slot_and_point(entry);
+            for (all, &coordinate) in self.points.iter_mut().zip(&point) {
+                all.as_flattened_mut()[place] = coordinate;
+            }
         }
     }
 
     /// Puts those within reach at the front of `kept`, which has room for all, and counts them.
     #[inline(always)]
-    fn keep(&self, topology: &Topology, reach: Reach, kept: &mut [u32]) -> usize {
+    fn keep(&self, topology: &Topology, reach: Reach<D>, kept: &mut [u32]) -> usize {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = super::avx2::Avx2::find() {
             return avx2.keep(self, reach, kept);
         }
         let mut count = 0;
-        let points = self.xs.as_flattened().iter().zip(self.ys.as_flattened());
-        for ((&x, &y), &slot) in points.zip(self.slots.as_flattened()) {
+        for (place, &slot) in self.slots.as_flattened().iter().enumerate() {
+            let point = array_of(|axis| self.points[axis].as_flattened()[place]);
             kept[count] = slot;
             count +=
-                usize::from((topology.square(reach.point, [x, y]) <= reach.limit) & (slot != reach.skipped));
+                usize::from((topology.square(reach.point, point) <= reach.limit) & (slot != reach.skipped));
         }
         count
     }

@@ -66,3 +66,24 @@ fn put_in_order(found: &mut Vec<u32>, first: usize) {
         }));
     }
 }
+
+/// Counts the lower slots for each, which takes no branch that could be mispredicted. They must all be different.
+fn sort_by_rank<const MOST: usize>(slots: &mut [u32]) {
+    let mut all = [i32::MAX; MOST];
+    all.iter_mut().zip(&*slots).for_each(|(copy, &slot)| *copy = slot as i32);
+    for &slot in &all[..slots.len()] {
+        let rank: u32 = all.iter().map(|&other| u32::from(other < slot)).sum();
+        slots[rank as usize] = slot as u32;
+    }
+}
+
+/// Sorts slots that are all different.
+#[inline]
+pub fn sort_slots(slots: &mut [u32]) {
+    match slots.len() {
+        0 | 1 => {}
+        2..=8 => sort_by_rank::<8>(slots),
+        9..=32 => sort_by_rank::<32>(slots),
+        _ => slots.sort_unstable(),
+    }
+}

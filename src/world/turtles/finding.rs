@@ -2,11 +2,11 @@
 
 use super::{Breed, EVERY_BREED, Turtles, is_of};
 use crate::maths::{self, sin_cos};
-use crate::value::{Numbers, Selection};
-use crate::world::index::{Four, Index, Occupancy, Roster};
+use crate::value::{Numbers, Selection, SmallVector};
+use crate::world::index::{Four, Index, Occupancy, Roster, Tree};
 use crate::world::lookups::{Journal, Lookups};
 use crate::world::ranks::Ranks;
-use crate::world::{Point, Radius};
+use crate::world::{Location, Point, Radius, flight::direction_of};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// A roster is built once the grid has served a search for one turtle in this many.
@@ -28,6 +28,16 @@ impl Turtles {
     pub fn index(&self, breed: Breed) -> &Index {
         let build = || Index::new(&self.topology, &self.xs, &self.ys, self.followed(breed).all());
         self.lookups(breed).index.get_or_build(build)
+    }
+
+    /// The index of a world that has a height.
+    #[inline]
+    pub fn tree(&self, breed: Breed) -> &Tree {
+        self.lookups(breed).tree.get_or_build(|| self.tree_of(self.followed(breed).all()))
+    }
+
+    pub fn tree_of(&self, slots: Selection) -> Tree {
+        Tree::new(&self.topology, slots.iter().map(|slot| (self.location(slot), slot)))
     }
 
     pub fn journal(&self, breed: Breed) -> &Journal {
@@ -157,6 +167,30 @@ impl Turtles {
         })
     }
 
+    /// The step of length 1 along a turtle's heading and pitch, in a world that has a height.
+    #[inline(always)]
+    pub fn air_direction(&self, slot: u32) -> Location {
+        match self.air_directions.peek() {
+            Some(directions) => directions[slot as usize].items,
+            None => direction_of(self.headings[slot as usize], self.pitches[slot as usize]),
+        }
+    }
+
+    /// Those of all, by slot.
+    #[inline(always)]
+    pub fn air_directions(&self) -> &[SmallVector] {
+        self.air_directions
+            .get_or_build(|| {
+                maths::zip_columns(
+                    &self.headings,
+                    &self.pitches,
+                    #[inline(always)]
+                    |heading, pitch| direction_of(heading, pitch).into(),
+                )
+            })
+            .as_slice()
+    }
+
     /// For so many of a breed that are about to move one by one while nobody looks. Chains by patch are then
     /// quicker built again than kept up.
     pub fn expect_moves(&mut self, breed: Breed, count: usize) {
@@ -202,16 +236,26 @@ impl Turtles {
     #[inline(always)]
     pub(in crate::world) fn turned_one(&mut self, slot: u32) {
         self.turns += 1;
-        if self.directions.peek().is_some() {
+        if self.keeps_directions() {
             self.follow_turn(slot as usize);
         }
+    }
+
+    #[inline(always)]
+    fn keeps_directions(&self) -> bool {
+        self.directions.peek().is_some() || self.air_directions.peek().is_some()
     }
 
     #[inline(never)]
     fn follow_turn(&mut self, slot: usize) {
         let patience = self.patience();
-        let (x, y) = sin_cos(self.headings[slot]);
+        self.air_directions.update(patience, |directions| {
+            directions.resize(directions.len().max(slot + 1), SmallVector::ZERO);
+            directions[slot] = direction_of(self.headings[slot], self.pitches[slot]).into();
+            true
+        });
         self.directions.update(patience, |[xs, ys]| {
+            let (x, y) = sin_cos(self.headings[slot]);
             if slot < xs.len() {
                 (xs[slot], ys[slot]) = (x, y);
             } else {
@@ -223,11 +267,12 @@ impl Turtles {
     }
 
     pub(in crate::world) fn turned(&mut self, slots: Selection) {
-        if self.directions.peek().is_some() && !self.are_many(slots.len()) {
+        if self.keeps_directions() && !self.are_many(slots.len()) {
             return slots.iter().for_each(|slot| self.turned_one(slot));
         }
         self.turns += 1;
         self.directions.forget();
+        self.air_directions.forget();
     }
 
     /// Counts a turtle in or out of all turtles, and of its breed if it has one.
@@ -262,9 +307,11 @@ impl Turtles {
     #[inline(never)]
     fn follow_in(&mut self, set: Breed, slot: u32, change: i32) {
         let patience = self.patience();
-        let (xs, ys) = (&self.xs[..], &self.ys[..]);
+        let (xs, ys, zs) = (&self.xs[..], &self.ys[..], &self.zs[..]);
+        let location = move || [xs[slot as usize], ys[slot as usize], zs[slot as usize]];
         let point = move || [xs[slot as usize], ys[slot as usize]];
-        let any = self.lookups[usize::from(set)].update(&self.topology, patience, slot, point, change);
+        let any =
+            self.lookups[usize::from(set)].update(&self.topology, patience, slot, point, location, change);
         self.followed.set(set, any);
     }
 
@@ -276,5 +323,6 @@ impl Turtles {
             self.followed.set(breed, false);
         }
         self.directions.forget();
+        self.air_directions.forget();
     }
 }

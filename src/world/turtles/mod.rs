@@ -12,7 +12,7 @@ use super::lookups::{Followed, Kept, Lookups};
 use super::{Census, Location, NONE, Point, Population, Stream, Topology, color, variables::*};
 use crate::diagnostic::Message;
 use crate::limits::{TURTLES, VARIABLE_CELLS, spelled};
-use crate::value::{Column, Ids, Selection, Value, indices_of_ones};
+use crate::value::{Budget, Column, Ids, Selection, SmallVector, Value, indices_of_ones};
 use std::sync::Arc;
 use wide::u8x16;
 
@@ -55,6 +55,10 @@ pub struct Turtles {
     followed: Followed,
     /// The x and the y of the step of length 1 along each heading, which flocking reads for every neighbour.
     directions: Kept<[Vec<f64>; 2]>,
+    /// The same along each heading and pitch.
+    air_directions: Kept<Vec<SmallVector>>,
+    /// How often a vector has been stored in a column of lists since one last tried to take the form of vectors.
+    listed_vectors: usize,
     /// Grows at every move, birth, death and change of breed.
     pub layout: u64,
     /// Grows at every birth, death and change of breed, and whenever slots change.
@@ -87,6 +91,8 @@ impl Turtles {
             lookups: vec![Lookups::default(); breeds + 1],
             followed: Followed::default(),
             directions: Kept::default(),
+            air_directions: Kept::default(),
+            listed_vectors: 0,
             layout: 0,
             enrolments: 0,
             turns: 0,
@@ -158,6 +164,28 @@ impl Turtles {
                 values[slot as usize] = truth.into()
             }
             _ => self.set_otherwise(variable, slot, truth),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_vector(&mut self, variable: u16, slot: u32, vector: SmallVector, budget: &Budget) {
+        match &mut self.columns[usize::from(variable)] {
+            Column::Vectors(vectors) => vectors[slot as usize] = vector,
+            _ => self.set_vector_in_other_form(variable, slot, vector, budget),
+        }
+    }
+
+    /// Trying another form takes a look at every row, so a column of lists does that only after many stores.
+    #[inline(never)]
+    fn set_vector_in_other_form(&mut self, variable: u16, slot: u32, vector: SmallVector, budget: &Budget) {
+        let (len, column) = (self.whos.len(), &mut self.columns[usize::from(variable)]);
+        column.set_vector(len, slot, vector);
+        let Column::Values(values) = column else { return };
+        budget.charge(&values[slot as usize]);
+        self.listed_vectors += 1;
+        if self.listed_vectors > len / 4 {
+            self.listed_vectors = 0;
+            column.narrow_to_vectors(len);
         }
     }
 
