@@ -62,7 +62,13 @@ impl Source {
 
 /// A program's text as it is, or the translation of a model's.
 pub fn source_of(name: &str, text: &str, files: Files) -> Result<Source, Error> {
-    if is_model(text) { Ok(translate(name, text, files, None)?.source) } else { Ok(Source::new(name, text)) }
+    if is_model(text) {
+        Ok(translate(name, text, files, None)?.source)
+    } else if is_model_name(name) && text.trim().is_empty() {
+        Err(Error::plain(format!("{name} is empty")).with_hint("save or download the model again"))
+    } else {
+        Ok(Source::new(name, text))
+    }
 }
 
 /// With an experiment, its commands and metrics take the place of the buttons and monitors.

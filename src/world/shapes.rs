@@ -50,7 +50,8 @@ pub fn built_in() -> Vec<Shape> {
         ("bird1-shape", gull(&[[0.42, 0.36], [0.7, 0.24], [0.98, -0.06], [0.64, 0.06], [0.4, 0.08]])),
         ("bird2-shape", gull(&[[0.34, 0.2], [0.56, -0.04], [0.7, -0.46], [0.44, -0.18], [0.28, -0.08]])),
     ];
-    shapes.map(|(name, polygon)| Shape::plain(name, vec![polygon], false)).into()
+    // An upright circle stays round in perspective, as a ball does.
+    shapes.map(|(name, polygon)| Shape::plain(name, vec![polygon], name == "circle-shape")).into()
 }
 
 /// A bar of some width between two points.

@@ -1,4 +1,4 @@
-//! `--film`, `--svg`, `--follow` and `--histograms`. The films need ffmpeg, so those tests run only when asked for.
+//! `--film`, `--svg`, `--follow`, `--view` and `--histograms`. The films need ffmpeg, so those tests run only when asked for.
 
 use crate::folder::Folder;
 use std::process::Command;
@@ -130,4 +130,37 @@ fn a_histogram_has_a_row_for_each_bar() {
         "3,'=x,2.5,5.5,2",
     ];
     assert_eq!(folder.read("a.csv"), format!("step,histogram,from,to,count\n{}\n", rows.join("\n")));
+}
+
+/// A spiral of pen lines and stamps, with a link, a label and a mark in the air.
+const SPIRAL: &str = "world 21 21 12 walls  links [strings]
+    to setup create-and-do 2 [pd setpitch 10 + 20 * who setlabel who]  ask-turtle 0 [link strings 1] end
+    to go ask-turtles [fd 1 rt 20 stamp-shape draw-circle 2] end";
+
+#[test]
+fn a_view_on_the_command_line_is_that_of_setview_and_a_saved_run_keeps_it_and_the_drawing() {
+    let folder = Folder::with(&SPIRAL.replace("to setup", "to setup setview 300 40 1.5"));
+    let picture = |command: &str| {
+        let ran = folder.run(&format!("{command} --png a.png --size 200"));
+        assert_eq!(ran.status, Some(0), "{}", ran.err);
+        std::fs::read(folder.0.path().join("a.png")).unwrap()
+    };
+    let own = picture("run m.logo --seed 1 --steps 9 --save a.starling");
+    assert!(own == picture("run m.logo --seed 1 --steps 9 --view -60,40,1.5"));
+    assert!(own != picture("run m.logo --seed 1 --steps 9 --view 300,40"));
+    assert!(own == picture("run a.starling --steps 0"));
+}
+
+#[test]
+fn a_wrong_view_is_refused_with_its_cause() {
+    for (model, view, cause) in [
+        (SPIRAL, "90", "two or three numbers"),
+        (SPIRAL, "0,91", "tilt must be from -90 to 90"),
+        (SPIRAL, "0,0,0", "zoom must be from"),
+        (SPIRAL, "nan,0", "heading must be a number"),
+        (WALKER, "0,20", "this one is flat"),
+    ] {
+        let ran = Folder::with(model).run(&format!("run m.logo --steps 0 --png a.png --view {view}"));
+        assert!(ran.status != Some(0) && ran.err.contains(cause), "{}", ran.err);
+    }
 }

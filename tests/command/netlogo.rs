@@ -125,3 +125,11 @@ fn a_model_that_is_cut_off_is_an_error_with_a_line() {
         assert!(ran.status == Some(1) && ran.err.contains(&format!("--> {model}:")), "{}", ran.err);
     }
 }
+
+#[test]
+fn an_empty_model_is_an_error() {
+    let folder = folder();
+    fs::write(folder.0.path().join("lost.nlogox"), "").unwrap();
+    let ran = folder.run("run lost.nlogox --steps 1");
+    assert!(ran.status == Some(1) && ran.err.contains("lost.nlogox is empty"), "{}", ran.err);
+}

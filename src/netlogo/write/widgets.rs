@@ -257,7 +257,7 @@ impl<'a> Writer<'a> {
         let merit = |button: &Button| {
             let is_labelled = self.model.text(button.widget.name).eq_ignore_ascii_case("go");
             let ticks = button.primitives.contains("tick") || button.primitives.contains("tick-advance");
-            let is_by_hand = button.primitives.contains("mouse-down?") && !ticks;
+            let is_by_hand = button.primitives.iter().any(|word| word.starts_with("mouse-")) && !ticks;
             (is_labelled, self.only_call(button) == "go", self.is_in_preview(button), ticks, !is_by_hand)
         };
         let best =
