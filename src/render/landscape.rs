@@ -1,7 +1,7 @@
 //! What lies behind the turtles in a world with a height: the sky, the ground in perspective, and a frame of lines
 //! that shows where plain ground is.
 
-use super::picture::{Picture, mix, opaque};
+use super::picture::{Picture, Veil, mix};
 use super::primitive::Primitive;
 use super::projection::{GroundRow, Projection};
 use super::view::View;
@@ -63,18 +63,23 @@ impl<'a> Landscape<'a> {
         ([0, 1, 2].map(|part| light(part).round() as u8), 1.0)
     }
 
-    /// The patch that is shown at a point, as its place in the scene.
+    /// The places in the scene of the patches under a row of evenly spaced points, all of which are on the patches as
+    /// they are shown. This runs for most pixels of a picture, so it counts in fixed point.
     #[inline]
-    fn patch_at(&self, [x, y]: [f64; 2]) -> Option<usize> {
-        let Scene { width, height, left, top, .. } = *self.scene;
-        let along = |shown: f64, from_edge: f64, patches: u32| {
-            let length = f64::from(patches);
-            let wrapped = if from_edge < 0.0 { from_edge + length } else { from_edge };
-            let wrapped = if wrapped >= length { wrapped - length } else { wrapped };
-            (shown >= 0.0 && shown < length).then(|| (wrapped as u32).min(patches - 1) as usize)
+    fn patches_along(&self, [x, y]: [f64; 2], step: [f64; 2]) -> impl Iterator<Item = usize> {
+        let Scene { width, height, left, top, wraps, .. } = *self.scene;
+        let fixed = |patches: f64| (patches * (1u64 << 32) as f64) as i64;
+        let within = |at: i64, patches: u32, wraps: bool| {
+            let (patch, count) = (at >> 32, i64::from(patches));
+            let lap = if wraps { count * (i64::from(patch < 0) - i64::from(patch >= count)) } else { 0 };
+            (patch + lap).max(0).min(count - 1) as usize
         };
-        let column = along(x - self.corner[0], x - left, width)?;
-        Some(along(self.corner[1] - y, top - y, height)? * width as usize + column)
+        let (mut at, step) = ([x - left, top - y].map(fixed), [step[0], -step[1]].map(fixed));
+        std::iter::repeat_with(move || {
+            let patch = within(at[1], height, wraps[1]) * width as usize + within(at[0], width, wraps[0]);
+            at = [at[0].wrapping_add(step[0]), at[1].wrapping_add(step[1])];
+            patch
+        })
     }
 
     pub(super) fn paint(&self, view: &View) -> Picture {
@@ -82,32 +87,29 @@ impl<'a> Landscape<'a> {
         for y in (0..view.height).map(|y| f64::from(y) + 0.5) {
             let (veil, thickness) = self.veil(y);
             let first = pixels.len();
-            pixels.resize(first + view.width as usize, opaque(mix(self.land, veil, thickness)));
+            pixels.resize(first + view.width as usize, Veil::new(veil, thickness).over(self.land));
             let Some(GroundRow { start, step, .. }) = self.projection.ground_row(y) else { continue };
-            let mut last = (self.land, pixels[first]);
-            for x in self.columns_on_patches(start, step, view.width) {
-                let point = [0, 1].map(|axis| start[axis] + (f64::from(x) + 0.5) * step[axis]);
-                let Some(patch) = self.patch_at(point) else { continue };
-                let color = self.scene.patches[patch];
-                if color != last.0 {
-                    last = (color, opaque(mix(color, veil, thickness)));
-                }
-                pixels[first + x as usize] = last.1;
+            let columns = self.columns_on_patches(start, step, view.width);
+            let middle = [0, 1].map(|axis| start[axis] + (columns.start as f64 + 0.5) * step[axis]);
+            let hazed = Veil::new(veil, thickness);
+            for (pixel, patch) in pixels[first..][columns].iter_mut().zip(self.patches_along(middle, step)) {
+                *pixel = hazed.over(self.scene.patches[patch]);
             }
         }
         Picture { width: view.width, height: view.height, pixels }
     }
 
-    /// The pixels of a row that may show a patch.
-    fn columns_on_patches(&self, start: [f64; 2], step: [f64; 2], pixels: u32) -> std::ops::Range<u32> {
+    /// The pixels of a row whose middles are on the patches.
+    fn columns_on_patches(&self, start: [f64; 2], step: [f64; 2], pixels: u32) -> std::ops::Range<usize> {
         let [width, height] = [self.scene.width, self.scene.height].map(f64::from);
         let edges = [[self.corner[0], self.corner[0] + width], [self.corner[1] - height, self.corner[1]]];
         let (mut first, mut end) = (0.0_f64, f64::from(pixels));
         for axis in 0..2 {
             let [a, b] = edges[axis].map(|edge| (edge - start[axis]) / step[axis]);
-            (first, end) = (first.max(a.min(b) - 1.0), end.min(a.max(b) + 1.0));
+            (first, end) = (first.max(a.min(b)), end.min(a.max(b)));
         }
-        first as u32..end as u32
+        let end = end.round() as usize;
+        end.min(first.round() as usize)..end
     }
 
     /// Each run of patches that have one colour in a row, as a polygon in the picture.
@@ -126,7 +128,7 @@ impl<'a> Landscape<'a> {
         for row in edges(self.corner[1] - depth, scene.top - depth, scene.height).windows(2) {
             let color = |column: &[f64]| {
                 let middle = [column[0].midpoint(column[1]), row[0].midpoint(row[1])];
-                self.patch_at(middle).map_or(self.land, |patch| scene.patches[patch])
+                self.patches_along(middle, [0.0; 2]).next().map_or(self.land, |patch| scene.patches[patch])
             };
             let colors: Vec<Rgb> = columns.windows(2).map(color).collect();
             let mut first = 0;

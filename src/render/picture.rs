@@ -28,12 +28,40 @@ pub(super) fn opaque([red, green, blue]: Rgb) -> [u8; 4] {
     [red, green, blue, 255]
 }
 
+/// A share of one colour, to be laid over many others. Two bytes of a pixel are mixed by each multiplication.
+pub(super) struct Veil {
+    /// Red and blue, and then green and alpha, in 256ths.
+    own: [u32; 2],
+    /// How many 256ths of the colour underneath show through.
+    rest: u32,
+}
+
+const EVEN_BYTES: u32 = 0x00ff_00ff;
+
+impl Veil {
+    #[inline]
+    pub(super) fn new(color: Rgb, share: f64) -> Veil {
+        let (color, share) = (u32::from_le_bytes(opaque(color)), (share * 256.0 + 0.5) as u32);
+        Veil {
+            own: [color, color >> 8].map(|bytes| (bytes & EVEN_BYTES) * share + 0x0080_0080),
+            rest: 256 - share,
+        }
+    }
+
+    #[inline]
+    pub(super) fn over(&self, color: Rgb) -> [u8; 4] {
+        let color = u32::from_le_bytes(opaque(color));
+        let even = ((color & EVEN_BYTES) * self.rest + self.own[0]) >> 8;
+        let odd = (color >> 8 & EVEN_BYTES) * self.rest + self.own[1];
+        (even & EVEN_BYTES | odd & !EVEN_BYTES).to_le_bytes()
+    }
+}
+
 /// A colour with a share of another in it.
 #[inline]
 pub(super) fn mix(color: Rgb, other: Rgb, share: f64) -> Rgb {
-    let mut pixel = opaque(color);
-    blend(&mut pixel, opaque(other), (share * 255.0 + 0.5) as u8);
-    [pixel[0], pixel[1], pixel[2]]
+    let [red, green, blue, _] = Veil::new(other, share).over(color);
+    [red, green, blue]
 }
 
 #[inline]

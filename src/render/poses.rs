@@ -74,8 +74,16 @@ fn in_perspective<'a>(
     let (shade, darkness) = landscape.shade();
     let parts = |share: f64| ((share * f64::from(UNSQUASHED) + 0.5) as u8).min(UNSQUASHED);
     let faded = |opacity: u8, depth: f64| (f64::from(opacity) * (1.0 - projection.haze(depth)) + 0.5) as u8;
-    let size_at = |size: f64, depth: f64| (size * projection.distance / depth).clamp(1.0, LARGEST);
-    let (mut poses, mut turtles, mut order) = (Vec::new(), Vec::new(), Vec::new());
+    // Every size needs stencils of its own, so there are only eight from one size to twice that.
+    let size_at = |size: f64, depth: f64| {
+        let exact = (size * projection.distance / depth).clamp(1.0, LARGEST);
+        f64::from_bits((exact.to_bits() + (1 << 48)) >> 49 << 49)
+    };
+    // For the same reason places are rounded to half a pixel.
+    let pixel = |seen| projection.pixel(seen).map(|part| (2.0 * part + 0.5) as i64 as f64 / 2.0);
+    let most = sprites.size_hint().1.unwrap_or_default();
+    let (mut poses, mut turtles) = (Vec::with_capacity(2 * most), Vec::with_capacity(most));
+    let mut order = Vec::with_capacity(most);
     for (sprite, size) in sprites {
         let offset = projection.offset(sprite.at.map(f64::from));
         let below = projection.seen([offset[0], offset[1], -projection.centre[2]]);
@@ -85,7 +93,7 @@ fn in_perspective<'a>(
             let height = parts(slant).max(1);
             let thinness = (slant * f64::from(UNSQUASHED)).min(1.0);
             poses.push(Pose {
-                at: projection.pixel(below),
+                at: pixel(below),
                 size: size_at(size * SHADOW, below[2]),
                 heading: 0.0,
                 height,
@@ -109,7 +117,7 @@ fn in_perspective<'a>(
         // The bits of positive numbers sort as the numbers do. Equal depths stay in who order.
         order.push(u64::from(!(seen[2] as f32).to_bits()) << 32 | turtles.len() as u64);
         turtles.push(Pose {
-            at: projection.pixel(seen),
+            at: pixel(seen),
             size: size_at(size, seen[2]),
             heading: heading as f32,
             height,
