@@ -7,6 +7,7 @@
 //! - `error`: it fails, and each line of the `output` fence is part of what it says.
 //! - `warning`: `starling check` warns, and likewise.
 //! - `continued`: it is loaded after the page's programs since the last whole one, and the rest is as above.
+//! - `excerpt`: each line of the `output` fence is part of what it prints, whatever the spacing.
 
 mod common;
 
@@ -40,6 +41,7 @@ struct Example {
     arguments: Vec<String>,
     output: Option<String>,
     kind: Kind,
+    is_excerpt: bool,
 }
 
 #[derive(Default, PartialEq)]
@@ -59,7 +61,7 @@ fn examples(page: &str) -> Vec<(usize, Example)> {
             match mark.as_str() {
                 "error" => example.kind = Kind::Error,
                 "warning" => example.kind = Kind::Warning,
-
+                "excerpt" => example.is_excerpt = true,
                 "continued" => example.files.clone_from(&earlier),
                 _ => example.arguments.push(mark.clone()),
             }
@@ -111,6 +113,13 @@ impl Example {
 
     fn check(&self) {
         match self.kind {
+            Kind::Sound if self.is_excerpt => {
+                let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+                let ran = self.run();
+                for line in self.output.as_ref().expect("an `output` fence").lines() {
+                    assert!(squeezed(&ran.out).contains(&squeezed(line)), "no `{line}` in {ran:?}");
+                }
+            }
             Kind::Sound => {
                 let out = self.output.clone().unwrap_or_default();
                 assert_eq!(self.run(), Ran { status: Some(0), out, err: String::new() });

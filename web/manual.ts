@@ -57,7 +57,7 @@ function html(text: string, markdown: Marked = prose): string {
 // The tutorial and the reference begin with how to start in a terminal, so each gets another opening here.
 
 export const tutorial = html(
-  read("tutorial.md").replace(
+  `${read("tutorial.md")}\n${read("tutorial-2.md")}`.replace(
     /(?<=\n\n).*?(?=\n\n## )/s,
     `This takes about half an hour. Press **Run** on a program to open it, and then try changing it. **Apply** gives your
 change to the running world, and ↺ also starts again from \`setup\`. **Add** puts a listing into your program, and keeps your other changes.`,
