@@ -125,7 +125,7 @@ fn value(object: &Bound<PyAny>, depth: usize) -> PyResult<Value> {
             _ => binding::text(object.str()?.to_str()?).map_err(exception),
         }
     } else if depth > LIST_DEPTH {
-        Err(PyValueError::new_err(format!("lists may lie at most {LIST_DEPTH} deep inside each other")))
+        Err(PyValueError::new_err(format!("lists can be at most {LIST_DEPTH} deep inside each other")))
     } else if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() {
         let items = object.try_iter()?.map(|item| value(&item?, depth + 1));
         binding::list(items.collect::<PyResult<_>>()?).map_err(exception)

@@ -143,14 +143,14 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<
         let Some(askers) = arrival.sure_crowd().filter(|_| is_quadratic(query)) else { continue };
         let other = if query.name.set == Set::Patches { "-around 2" } else { "-nearest 7" };
         let hint = format!(
-            "give it a place, such as `-within 5` or `{other}`, or keep `myself`, offsets and random draws out of its blocks"
+            "give it a place, such as `-within 5` or `{other}`, or keep `myself`, offsets and random numbers out of its blocks"
         );
         found.extend(warning(askers, query, span, hint));
     }
     for (askers, turn) in stops.commands.iter().filter_map(|&(command, arrival)| turns_of(command, arrival)) {
         for (query, span, reading) in outdated(&always_run(compiled, turn)) {
             let hint = format!(
-                "every turn changes `{}`, so it is worked out again; ask once before the turns, with `let`, or keep a running total in a global",
+                "every turn changes `{}`, so it is calculated again each time; calculate it once before the `ask`, with `let`, or keep a running total in a global",
                 word_at(sources, reading)
             );
             found.extend(warning(askers, query, span, hint));

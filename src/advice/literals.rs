@@ -37,7 +37,7 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap) -> Vec<Diagnostic> {
             values.iter().find(|word| word.len() > 1).filter(|_| 2 * values.len() >= words.len())
         {
             let message = format!(
-                "a list in `[ … ]` is not worked out, so `{word}` is only the string \"{word}\" here"
+                "a list in `[ … ]` is not calculated, so `{word}` is only the string \"{word}\" here"
             );
             let cure = list_of_values(&compiled.scope, list);
             let shown = Value::from(cure.as_str()).shortened(80);

@@ -81,8 +81,7 @@ impl Checks<'_> {
 
     fn endless(&self, span: Span, block: &[Command], arrival: Arrival) -> Option<Diagnostic> {
         let message = "this goes on for ever, so the `setup` or the step that it is in never ends";
-        let hint =
-            "`go` is repeated by itself; to loop by hand, use `button \"start\" [ … ]`, without `forever`";
+        let hint = "Starling already repeats `go`; to write your own loop, use `button \"start\" [ … ]`, without `forever`";
         (arrival.is_awaited && !self.may_be_left(block)).then(|| Diagnostic::new(span, message).hint(hint))
     }
 

@@ -22,9 +22,8 @@ pub fn warnings(compiled: &Compiled, stops: &Stops) -> Vec<Diagnostic> {
             && !is_left(block)
             && !reached.iter().any(|command| may_end(command, arrival.kind));
         let message =
-            "this waits for `ticks`, which counts only the run button's steps and stands still here";
-        let hint =
-            "for ten passes, write `repeat 10 [ … ]`; to end a run, begin `go` with `if ticks = 10 [stop]`";
+            "this waits for `ticks`, which cannot change here, because it only counts the run button's steps";
+        let hint = "to do something ten times, write `repeat 10 [ … ]`; to end a run, begin `go` with `if ticks = 10 [stop]`";
         is_endless.then(|| Diagnostic::new(ticks.span, message).hint(hint))
     };
     stops.commands.iter().filter_map(warning).collect()

@@ -88,13 +88,13 @@ impl Vocabulary {
                     self.0.variables.iter().find(|named| *named.1 == variable).map_or("", |named| named.0);
                 let what = match variable {
                     _ if let Some((help, _)) = built_in_help(variable) => help,
-                    Variable::Global(_) => "It is a global of this program.",
+                    Variable::Global(_) => "It is a global variable that this program declares.",
                     _ if self.0.owners.contains_key(&variable) => {
-                        "Only some breeds of this program have one."
+                        "This program declares it for some breeds only."
                     }
-                    Variable::Turtle(_) => "Each turtle of this program has one.",
-                    Variable::Patch(_) => "Each patch of this program has one.",
-                    Variable::Link(_) => "Each link of this program has one.",
+                    Variable::Turtle(_) => "This program declares it for every turtle.",
+                    Variable::Patch(_) => "This program declares it for every patch.",
+                    Variable::Link(_) => "This program declares it for every link.",
                 };
                 let whose = match (variable, suffix, sets) {
                     (Variable::Turtle(_), Suffix::At | Suffix::Towards, true) => " of all turtles",
@@ -110,14 +110,18 @@ impl Vocabulary {
                 )
             }
             Meaning::Breed(_) => {
-                "A breed of this program, as `breed` reports it and `setbreed` takes it.".into()
+                "A breed that this program declares. Use it with `setbreed`, or compare it with `breed`."
+                    .into()
             }
-            Meaning::LinkKind(_) => "A kind of link of this program, as `link` and `-linked` take it.".into(),
+            Meaning::LinkKind(_) => {
+                "A kind of link that this program declares. Use it with `link` and the `-linked` queries."
+                    .into()
+            }
             Meaning::Data => "The rows of a file that this program declares with `data`.".into(),
             Meaning::CreateFrom(_) => {
                 "Makes a turtle of this breed for each row, as `create-from` does.".into()
             }
-            Meaning::Shape(_) => "A shape, as `shape` reports it and `setshape` takes it.".into(),
+            Meaning::Shape(_) => "A turtle shape. Use it with `setshape`, or compare it with `shape`.".into(),
             Meaning::Query(query) => {
                 let set = match query.set {
                     Set::Patches => "patches",
@@ -143,7 +147,7 @@ impl Vocabulary {
             }
             Meaning::Create { and_do: false, .. } => "Makes turtles of this breed, as `crt` does.".into(),
             Meaning::Create { and_do: true, .. } => {
-                "Makes turtles of this breed, and has them run the commands.".into()
+                "Makes turtles of this breed, and tells them to run the commands.".into()
             }
         }
     }

@@ -112,7 +112,7 @@ impl<'a> Survey<'a> {
         };
         if let Some((row, cell)) = self.spreadsheet_errors.first {
             return Err(fault(sheet.file, row.number, format!("{} is a spreadsheet's error", quoted(cell)))
-                .hint("mend its formula, or leave the cell empty"));
+                .hint("fix its formula, or leave the cell empty"));
         } else if self.words.cells == 1
             && self.numbers > 1
             && row.number == first_row

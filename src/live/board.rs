@@ -83,10 +83,10 @@ impl Alert {
     pub(crate) fn headline(&self) -> &'static str {
         match self.cause {
             Cause::Reload(_) if self.error.diagnostics()[0].place.is_none() => {
-                "The file cannot be read, so the old rules go on"
+                "The file cannot be read, so the old rules are still running"
             }
-            Cause::Reload(_) => "The new rules have a mistake, so the old ones go on",
-            Cause::Opening => "The model has a mistake, and starts when that is mended",
+            Cause::Reload(_) => "The new rules have a mistake, so the old ones are still running",
+            Cause::Opening => "The model has a mistake. It will start when you fix it",
             Cause::Reading => "That could not be opened",
             Cause::Saving => "That could not be saved",
             Cause::Run { .. } => "An error has paused the run",
@@ -98,7 +98,7 @@ impl Alert {
 pub(crate) enum Cause {
     /// The file of this name was saved with a mistake, and the old rules go on.
     Reload(String),
-    /// The model has a mistake, and starts when that is mended.
+    /// The model has a mistake, and starts when that is fixed.
     Opening,
     /// A file that the window asked for could not be read.
     Reading,

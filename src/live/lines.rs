@@ -78,7 +78,7 @@ impl TypedLine<'_> {
             Action::Pause => self.runner.pause(),
             Action::Resume if self.runner.has_window() => self.runner.resume(),
             Action::Resume => {
-                let error = Error::plain("without a window the run goes on only when asked");
+                let error = Error::plain("without a window, the model runs only when you tell it to");
                 return Err(error.with_hint("write steps 100"));
             }
         }
@@ -100,7 +100,7 @@ impl TypedLine<'_> {
         let advice = match has_draft {
             _ if is_repeated || runner.outlet.audience == Audience::Pipe => return true,
             _ if runner.waiting.names().next().is_some() => {
-                format!("{unsaved}. Define what is waited for and save \"FILE\"")
+                format!("{unsaved}. Define the missing words and save \"FILE\"")
             }
             _ if !unsaved.is_empty() => format!("{unsaved}. Keep it with save \"FILE\""),
             true => "the Rules pane. Keep it with save \"FILE\"".to_owned(),

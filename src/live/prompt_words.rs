@@ -37,13 +37,13 @@ const fn word(
 
 pub(super) const PROMPT_WORDS: [PromptWord; 14] = [
     word(Action::Help, "help", Some("WORD"), "explain a word"),
-    word(Action::Open, "open", Some("\"FILE\""), "replace the model by a file, a saved run or a bundled one"),
+    word(Action::Open, "open", Some("\"FILE\""), "open a program, a saved run or a bundled model"),
     word(Action::Load, "load", Some("\"FILE\""), "add a file to the program"),
     word(
         Action::Save,
         "save",
         Some("\"FILE\""),
-        "write the program as it now stands, or to FILE.starling the whole run",
+        "save the program; a name that ends in .starling saves the whole run",
     ),
     word(Action::Steps, "steps", Some("N"), "advance the run N steps, and pause"),
     word(Action::Back, "rewind", Some("N"), "go back N steps, and pause"),
@@ -52,7 +52,7 @@ pub(super) const PROMPT_WORDS: [PromptWord; 14] = [
         Action::PauseWhen,
         "pause-when",
         Some("[TEST]"),
-        "pause after the first step at which the test holds",
+        "pause after the first step at which the test is true",
     ),
     word(Action::Inspect, "inspect", Some("WHO"), "print the variables of a turtle, or of the patch [x y]"),
     word(
@@ -62,15 +62,15 @@ pub(super) const PROMPT_WORDS: [PromptWord; 14] = [
         "tell what it did in the last step, or what last changed the variable or a global",
     ),
     word(Action::Press, "press", Some("\"LABEL\""), "press one of the program's buttons"),
-    word(Action::Pause, "pause", None, "hold the window's run still"),
-    word(Action::Resume, "resume", None, "let it go on"),
+    word(Action::Pause, "pause", None, "pause the run in the window"),
+    word(Action::Resume, "resume", None, "continue after a pause"),
     word(Action::Quit, "quit", None, "leave"),
 ];
 
 pub(super) const INTRODUCTION: &str = "\
 Type Logo: `repeat 4 [fd 100 rt 90]` draws a square in an empty world.
 `crt 10` makes turtles, `fd 5` moves them all, `count-turtles` shows a value.
-`to … end` defines a procedure in the living world. Tab completes a word.
+`to … end` defines a new word. Tab completes a word.
 ";
 
 impl PromptWord {

@@ -103,7 +103,10 @@ impl Analysis<'_> {
             self.require_caller(kind, effects);
             if let Some((error, reason)) = self.errors.get_mut(before).zip(reason) {
                 error.notes.push((
-                    format!("who runs this procedure follows from `{}`", word_at(self.sources, reason.here)),
+                    format!(
+                        "the kind of agent that runs this procedure is decided by `{}`",
+                        word_at(self.sources, reason.here)
+                    ),
                     Some(reason.here),
                 ));
             }
@@ -118,13 +121,13 @@ impl Analysis<'_> {
     fn forbid(&mut self, effects: &Effects, pause: Effect, place: &str) {
         if let Some(site) = effects.site(pause) {
             let message = format!(
-                "`{}` pauses, but {place} runs to its end within one round",
+                "`{}` pauses, but {place} has to finish without pausing",
                 word_at(self.sources, site.here)
             );
             self.refuse(
                 site,
                 message,
-                "pause in a command procedure, or in a block that the observer asks for".into(),
+                "pause in a procedure that has no `output`, or in a block that the observer asks agents to run".into(),
             );
         }
     }

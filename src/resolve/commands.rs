@@ -168,8 +168,7 @@ impl Reader<'_> {
             Form::Stop => Kind::Stop,
             Form::StopAll => Kind::StopAll,
             Form::Output if !self.may_output => {
-                let error =
-                    Diagnostic::new(word.span, "`output` can only stand among a procedure's own commands");
+                let error = Diagnostic::new(word.span, "`output` only works directly inside a procedure");
                 return Err(error.hint("to leave a block that an agent was asked to run, use `stop`").into());
             }
             Form::Output => Kind::Output(self.value(cursor, word, inputs[0])?),
@@ -340,11 +339,12 @@ impl Reader<'_> {
     fn choice(&mut self, token: &Token) -> Read<Value> {
         match self.whole_expression(std::slice::from_ref(token), token.span)?.kind {
             ExprKind::Constant(value) => Ok(value),
-            _ => {
-                Err(Diagnostic::new(token.span, "a choice of `case` cannot be worked out; it must be fixed")
-                    .hint("use a number, a string, or a name such as `red`; for anything else use `ifelse`")
-                    .into())
-            }
+            _ => Err(Diagnostic::new(
+                token.span,
+                "a choice in `case` must be a fixed value, not a calculation",
+            )
+            .hint("use a number, a string, or a name such as `red`; for anything else use `ifelse`")
+            .into()),
         }
     }
 

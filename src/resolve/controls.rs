@@ -148,10 +148,10 @@ fn bar_count(bars: &Token) -> Result<usize, Diagnostic> {
 fn slider_range(range: &Token) -> Result<[f64; 3], Diagnostic> {
     let numbers: Option<Vec<_>> = range.block().and_then(|tokens| tokens.iter().map(Token::number).collect());
     let message = match numbers.as_deref() {
-        Some(&[least, most, _]) if least > most => "a slider's least value is above its most",
+        Some(&[least, most, _]) if least > most => "a slider's minimum is larger than its maximum",
         Some(&[_, _, step]) if step <= 0.0 => "a slider's step must be above 0",
         Some(&[least, most, step]) => return Ok([least, most, step]),
         _ => "a slider's range is three numbers",
     };
-    Err(Diagnostic::new(range.span, message).hint("its form is `slider name first [least most step]`"))
+    Err(Diagnostic::new(range.span, message).hint("its form is `slider name start [minimum maximum step]`"))
 }

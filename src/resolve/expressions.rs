@@ -35,9 +35,8 @@ impl Reach {
 }
 
 fn too_long(span: Span) -> Box<Diagnostic> {
-    let error =
-        Diagnostic::new(span, format!("an expression may stack up at most {CHAIN} words and operators"));
-    error.hint("work out a part of it first, with `let`").into()
+    let error = Diagnostic::new(span, format!("an expression may nest at most {CHAIN} words and operators"));
+    error.hint("calculate part of it first, with `let`").into()
 }
 
 impl Reader<'_> {
@@ -274,7 +273,7 @@ impl Reader<'_> {
             TokenKind::Group(_) => {
                 let error = Diagnostic::new(
                     token.span,
-                    "a list in `[ … ]` is not worked out, so it cannot hold parentheses",
+                    "a list in `[ … ]` is not calculated, so it cannot hold parentheses",
                 );
                 return Err(error
                     .hint("for a list of values write `(list a b c)`, and for text use \"quotes\"")

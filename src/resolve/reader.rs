@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
                 .filter(|word| is_name(word))
                 .map(|word| format!("write `:{word}`"))
                 .or_else(|| self.missing_parentheses(token))
-                .unwrap_or_else(|| "such a name is `:speed`".into());
+                .unwrap_or_else(|| "for example, `:speed`".into());
             Diagnostic::new(token.span, "the name of a local is needed here, with its colon")
                 .hint(hint)
                 .into()

@@ -60,7 +60,7 @@ pub fn check(source: u32, text: &str) -> Result<(), Box<Unbalanced>> {
             Rule::open_block | Rule::open_group if open.len() == NESTING => {
                 let error = Diagnostic::new(
                     span,
-                    format!("brackets may lie at most {NESTING} deep inside each other"),
+                    format!("brackets can be at most {NESTING} deep inside each other"),
                 );
                 return closed(error.hint("move the inner part into a procedure"));
             }

@@ -183,7 +183,7 @@ impl Reader {
         let error = match token.word().map(|word| (word, word.chars().find(|&each| !may_be_in_name(each)))) {
             Some((word, None)) if word != "-" => return Some(word.to_owned()),
             Some((_, Some(','))) => Diagnostic::new(token.span, "a name cannot hold a comma")
-                .hint("only spaces stand between names"),
+                .hint("put only spaces between names"),
             Some((_, Some(':'))) => Diagnostic::new(token.span, "this name cannot hold a colon")
                 .hint("only inputs and locals start with a colon"),
             Some((_, Some(odd))) => Diagnostic::new(token.span, format!("a name cannot hold {odd:?}"))

@@ -106,7 +106,7 @@ impl CallStack {
     #[cold]
     pub fn overflow(self) -> Message {
         let text = match self.depth {
-            CALL_DEPTH => format!("calls may lie at most {} deep inside each other", spelled(CALL_DEPTH)),
+            CALL_DEPTH => format!("calls can be at most {} deep inside each other", spelled(CALL_DEPTH)),
             _ => format!(
                 "the locals of unfinished calls may hold at most {} values, counted for each agent",
                 spelled(CALL_CELLS)

@@ -71,5 +71,5 @@ impl Unwind {
 #[cold]
 pub fn no_output(procedure: &Procedure) -> Message {
     Message::new(format!("`{}` came to its end without `output`", procedure.name))
-        .hint("every way through a reporter must end in `output`")
+        .hint("a reporter must always reach an `output`, whichever way its tests go")
 }

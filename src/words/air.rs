@@ -17,7 +17,7 @@ pub const WORDS: &[Word] = &[
     word(&["offset-z"], &[], Code::Form(Form::OffsetZ))
         .ours()
         .by(Callers::TURTLES_AND_PATCHES)
-        .help("In a query's block or an asked block, how much higher this turtle flies than the asker, by the shortest way. It is 0 if either is a patch.")
+        .help("Inside the block of a query or an `ask`: how much higher this turtle flies than the asker, by the shortest way. It is 0 if either is a patch.")
         .example("world 9 9 20\ncrt 2\nsetz-of 1 3\nask-turtle 0 [print sum-of-turtles-within 5 [offset-z]]", "3"),
     word(&["max-zcor"], &[], global(|caller, _| Ok(caller.world.topology.z.length.into())))
         .ours()

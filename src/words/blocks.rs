@@ -52,18 +52,18 @@ const fn over(names: &'static [&'static str], inputs: &'static [Parameter], over
 
 pub const WORDS: &[Word] = &[
     over(&["map"], &[EACH, block("value")], Over::Map)
-        .help("A list of the value, worked out with the local set to each item in turn.")
+        .help("Makes a new list by calculating the value once for each item, with `:name` set to that item.")
         .example("print map [:x [1 2 3]] [:x * :x]", "[1 4 9]"),
     over(&["filter"], &[EACH, block("test")], Over::Filter)
         .help("A list of the items that pass the test.")
         .example("print filter [:x [1 2 3]] [:x != 2]", "[1 3]"),
     over(&["sort-by"], &[EACH, block("key")], Over::SortBy)
         .help(
-            "The items in the order that `sort` gives to their keys. Those with equal keys keep their order.",
+            "Calculates a key for each item, and sorts the items by their keys, as `sort` would. Items with equal keys stay in the same order.",
         )
         .example("print sort-by [:w [three one two]] [length :w]", "[one two three]"),
     over(&["pick-by"], &[EACH, block("weight")], Over::PickBy)
         .effects(&[Effect::Draws])
-        .help("One of the items at random, with a chance in proportion to its weight.")
+        .help("Picks one item at random. An item with twice the weight is twice as likely.")
         .example("print pick-by [:x [0 7 0]] [:x]", "7"),
 ];

@@ -115,19 +115,19 @@ pub const WORDS: &[Word] = &[
     drawn(&["random-exponential"], &[number("mean")], |caller, inputs| {
         Ok((mean(&inputs[0])? * exponential(&mut caller.stream.generator())).into())
     })
-    .help("The wait for an event that comes at random, given the mean wait.")
+    .help("A random waiting time until an event that can happen at any moment, such as the next customer. The input is the average wait.")
     .example("crt 10000\nprint round average-of-turtles [random-exponential 3]", "3"),
     drawn(&["random-poisson"], &[number("mean")], |caller, inputs| {
         Ok(poisson(&mut caller.stream.generator(), mean(&inputs[0])?).into())
     })
-    .help("The number of events that come at random, given their mean number.")
+    .help("A random count of events that can happen at any moment, such as customers in an hour. The input is the average count.")
     .example("crt 10000\nprint round variance-of-turtles [random-poisson 3]", "3"),
     drawn(&["random-gamma"], &[number("shape"), number("rate")], random_gamma)
-        .help("A number from the gamma distribution, whose mean is the shape over the rate.")
+        .help("A random number from the gamma distribution. Its mean is `shape` divided by `rate`.")
         .example("crt 10000\nprint round average-of-turtles [random-gamma 6 2]", "3"),
     drawn(&["random-binomial"], &[number("tries"), number("chance")], random_binomial)
         .help(
-            "How many of some tries succeed, each with a chance from 0 to 1. A fraction of a try is dropped.",
+            "A random count of successes in this many tries, where each try has the same chance, from 0 to 1. Any fraction in `tries` is ignored.",
         )
         .example("crt 10000\nprint round average-of-turtles [random-binomial 10 0.3]", "3"),
 ];

@@ -65,12 +65,12 @@ pub const WORDS: &[Word] = &[
     word(&["rgb"], &[number("red"), number("green"), number("blue")], pure(|inputs| Ok(color::nearest(lights("rgb", inputs)?).into())))
         .ours()
         .gives(Reports::Number)
-        .help("The colour, to a tenth, that looks most like this mix of lights, each from 0 to 255.")
+        .help("The colour number, to one decimal place, that is closest to this mix of red, green and blue light. Each input is from 0 to 255.")
         .example("print rgb 255 255 255", "9"),
     word(&["rgba"], &[number("red"), number("green"), number("blue"), number("opacity")], pure(|inputs| Ok(color::exact(lights("rgba", inputs)?).into())))
         .ours()
         .gives(Reports::Number)
-        .help("The exact colour of this mix of lights, each from 0 to 255. An opacity below 255 lets the ground show through a turtle. The number is a 1 and then three digits for each input.")
+        .help("The exact colour of this mix of red, green and blue light. Each input is from 0 to 255. An opacity below 255 makes a turtle see-through. The answer is a number: a 1, followed by three digits for each input.")
         .example("print rgba 255 128 0 255", "1255128000255"),
     word(&["count-color"], &[number("colour")], global(|Caller { world, .. }, inputs| {
         count(world, Variable::Turtle(COLOR), world.turtles.members(EVERY_BREED).all(), &inputs[0])

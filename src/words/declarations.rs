@@ -14,7 +14,7 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "to",
         "to wiggle :angle rt random :angle end",
-        "Defines a procedure, with its inputs, up to `end`.",
+        "Defines a new word, called a procedure. Write its name, then its inputs, then its commands, and finish with `end`.",
     ),
     declaration(
         "world",
@@ -29,13 +29,13 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "globals",
         "globals [eaten]",
-        "Declares variables that all agents share. A variable starts as `nobody` if the program sets it only to turtles or patches, as `false` if only to true and false, and otherwise as 0.",
+        "Declares variables that all agents share. A variable starts at 0. It starts as `nobody` instead if the program only sets it to turtles or patches, and as `false` if the program only sets it to true or false.",
     ),
     declaration("turtles-own", "turtles-own [energy]", "Declares variables that each turtle has."),
     declaration(
         "patches-own",
         "patches-own [grass]",
-        "Declares variables that each patch has. A turtle can use those of the patch under it.",
+        "Declares variables that each patch has. A turtle can use the variables of the patch that it stands on.",
     ),
     declaration(
         "breeds",
@@ -51,68 +51,72 @@ pub const DECLARATIONS: &[Declaration] = &[
     declaration(
         "links-own",
         "links-own [weight]",
-        "Declares variables that each link has. A turtle that is found along a link can use those of that link.",
+        "Declares variables that each link has. In a `-linked` or `-linking` query, each turtle can use the variables of the link that led to it.",
     ),
     declaration(
         "slider",
         "slider number 50 [0 500 1]",
-        "Declares a global that the user sets: its first value, then the least, the most and the step.",
+        "Makes a slider, and a variable that it sets. Give the name, the starting value, and then the minimum, maximum and step in brackets.",
     ),
-    declaration("switch", "switch hungry? true", "Declares a global that the user turns on and off."),
+    declaration(
+        "switch",
+        "switch hungry? true",
+        "Makes a switch, and a variable that it sets to true or false.",
+    ),
     declaration(
         "chooser",
         "chooser strategy \"copy\" [\"copy\" \"cheat\" 3]",
-        "Declares a global that the user picks from a menu: its first value, then the choices.",
+        "Makes a menu, and a variable that it sets. Give the name, the starting value, and then the choices in brackets.",
     ),
     declaration(
         "input",
         "input rule \"B3/S23\"",
-        "Declares a global that the user types in a box. It holds a string or a number, as its first value does.",
+        "Makes a box to type in, and a variable that it sets. The starting value decides whether it holds a string or a number.",
     ),
     declaration(
         "button",
         "button \"go\" forever [fd 1]",
-        "Declares a button. With `forever` its code runs again and again, and with `turtles` every turtle runs it.",
+        "Makes a button. With `forever` its code runs again and again, and with `turtles` every turtle runs it.",
     ),
     declaration("key", "key \"c\" [cg]", "Declares code that runs when a key is pressed in the window."),
     declaration(
         "monitor",
         "monitor \"turtles\" [count-turtles]",
-        "Declares a value that the window shows, and that recordings and sweeps have a column for. With `or \"none\"` after the block, it shows that value whenever the block fails.",
+        "Shows a value on the screen as the model runs, and gives it a column in CSV files. Add `or \"none\"` after the block to show that instead if the block fails.",
     ),
     declaration(
         "chart",
         "chart \"population\" [\"all\" [count-turtles]]",
-        "Declares a chart of labelled values, taken at every step.",
+        "Draws a graph of one or more values over time. Give a label and a block for each line.",
     ),
     declaration(
         "histogram",
         "histogram \"headings\" 10 [values-of-turtles [heading]]",
-        "Declares a histogram of a list of numbers, with so many bars.",
+        "Draws a histogram of a list of numbers. Give its title, the number of bars, and the list.",
     ),
     declaration(
         "always",
         "always \"one to a cell\" [count-turtles-here <= 1]",
-        "Declares a test that must hold after `setup` and after every step, or else the run stops with an error. A test about one agent is made for each.",
+        "Checks that a test is true after `setup` and after every step, and stops the run with an error if it is not. A test about one agent is checked for every agent.",
     ),
     declaration(
         "shape",
         "shape wedge [[0 0.5] [0.4 -0.5] [-0.4 -0.5]]",
-        "Declares a shape: the corners of a polygon in patches, nose up, or several parts in one more pair of brackets. A part may have a colour, and be a `line`, `circle` or `ring`.",
+        "Defines a turtle shape by its corners, measured in patches, with the turtle facing up. For a shape with several parts, put the parts in a list. A part can have its own colour, and can be a `line`, `circle` or `ring`.",
     ),
     declaration(
         "data",
         "data people \"people.csv\"",
-        "Declares a constant: the rows of a table, a grid or a picture in the program's folder. With `gray` after the file, a picture gives brightness in place of colours.",
+        "Loads a table, a grid or a picture from the program's folder, as a list of rows. Add `gray` after a picture's file name to get brightness instead of colours.",
     ),
     declaration(
         "turtle-procedures",
         "turtle-procedures to go fd 1 end",
-        "Opens a section for the turtles' procedures, whose names the observer's section may use too.",
+        "Starts a section of procedures for the turtles. They can have the same names as the observer's procedures.",
     ),
     declaration(
         "observer-procedures",
         "observer-procedures to go ca end",
-        "Opens a section for the observer's procedures.",
+        "Starts a section of procedures for the observer.",
     ),
 ];

@@ -16,7 +16,7 @@ fn dictionary<'a>(word: &str, list: &'a Value) -> Result<Dictionary<'a>, Message
 
 fn get(inputs: &[Value]) -> Outcome {
     dictionary("get", &inputs[1])?.get(&inputs[0]).cloned().ok_or_else(|| {
-        Message::new(format!("{} is no key of this dictionary", inputs[0].described()))
+        Message::new(format!("{} is not a key in this dictionary", inputs[0].described()))
             .hint("test it with `has?` first")
     })
 }
@@ -27,7 +27,7 @@ pub const WORDS: &[Word] = &[
     }))
         .ours()
         .gives(Reports::WithEntry)
-        .help("The dictionary with that value for the key. A dictionary is a list of `[key value]` pairs in the order of `sort`, and `[]` is an empty one.")
+        .help("A copy of the dictionary, with this value stored under the key. A dictionary is a list of `[key value]` pairs, sorted by key. Start with `[]`, the empty dictionary.")
         .example("print put 7 \"bo\" put 9 \"cy\" []", "[[7 bo] [9 cy]]"),
     word(&["get"], LOOKUP, pure(get))
         .ours()
@@ -42,6 +42,6 @@ pub const WORDS: &[Word] = &[
     word(&["without"], LOOKUP, pure(|inputs| Ok(Value::List(dictionary("without", &inputs[1])?.without(&inputs[0])))))
         .ours()
         .gives(Reports::Part)
-        .help("The dictionary without the key's entry, if it has one.")
+        .help("A copy of the dictionary, with this key and its value removed if they were there.")
         .example("print without \"eggs\" [[eggs 3] [figs 5]]", "[[figs 5]]"),
 ];

@@ -38,10 +38,10 @@ fn line(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
 
 pub const WORDS: &[Word] = &[
     drawing(&["draw-circle"], &[number("radius")], alone(|actor, inputs| mark(actor, Figure::Circle { radius: radius(&inputs[0]) })))
-        .help("Draws a circle round the agent, in its colour, until the next step. The observer draws in white at the origin.")
+        .help("Draws a circle around the agent, in its colour, until the next step. The observer draws in white at the origin.")
         .example("create-and-do 1 [draw-circle 10]", ""),
     drawing(&["draw-cone"], &[number("radius"), number("angle")], alone(cone))
-        .help("Draws what `in-cone` with the same inputs takes in, until the next step.")
+        .help("Draws the area that an `-in-cone` query with the same inputs would search, until the next step.")
         .example("create-and-do 1 [draw-cone 10 90]", ""),
     drawing(&["draw-line"], &[number("x"), number("y")], alone(line))
         .help("Draws a line from the agent to a point, by the shortest way, until the next step.")
@@ -53,7 +53,7 @@ pub const WORDS: &[Word] = &[
         actor.world.followed = if actor.world.turtles.slot_of(n(&inputs[0])).is_some() { n(&inputs[0]) } else { NOBODY };
         Ok(())
     }))
-        .help("Has the window and the page keep a turtle in the middle of the view, until it dies or `follow nobody`.")
+        .help("Keeps a turtle in the middle of the view, until it dies or you run `follow nobody`.")
         .example("crt 3 follow 2", ""),
     drawing(&["setview"], &[number("heading"), number("tilt"), number("zoom")], alone(|actor, inputs| {
         actor.world.orbit = Orbit::checked(n(&inputs[0]), n(&inputs[1]), n(&inputs[2])).map_err(Message::new)?;

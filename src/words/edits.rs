@@ -88,17 +88,17 @@ pub const WORDS: &[Word] = &[
     word(&["replace-item"], &[number("place"), SEQUENCE, any("item")], pure(replace_item))
         .ours()
         .gives(Reports::Extended)
-        .help("The list or string with another item at a place, counted from 1.")
+        .help("A copy of the list or string, with the item at this position replaced. The first item is number 1.")
         .example("print replace-item 2 [a b c] 0", "[a 0 c]"),
     word(&["remove-item"], &[number("place"), SEQUENCE], pure(remove_item))
         .ours()
         .gives(Reports::Part)
-        .help("The list or string without the item at a place, counted from 1.")
+        .help("A copy of the list or string, without the item at this position. The first item is number 1.")
         .example("print remove-item 2 [a b c]", "[a c]"),
     word(&["insert-item"], &[number("place"), SEQUENCE, any("item")], pure(insert_item))
         .ours()
         .gives(Reports::Extended)
-        .help("The list or string with one more item, which is then at that place. The place may be one past the end.")
+        .help("A copy of the list or string, with a new item put in at this position. To add it at the end, use the length plus 1.")
         .example("print insert-item 2 [a b] 0", "[a 0 b]"),
     word(&["sublist"], &[number("from"), number("to"), SEQUENCE], pure(sublist))
         .ours()
@@ -108,11 +108,11 @@ pub const WORDS: &[Word] = &[
     word(&["remove"], &[any("item"), SEQUENCE], pure(remove))
         .ours()
         .gives(Reports::Part)
-        .help("The list without any item that equals this one, or the string without any such part.")
+        .help("A copy of the list or string, with this item removed everywhere it appears.")
         .example("print remove 1 [1 2 1 3]", "[2 3]"),
     word(&["remove-duplicates"], &[SEQUENCE], pure(remove_duplicates))
         .ours()
         .gives(Reports::Part)
-        .help("The list or string with only the first of each set of equal items.")
+        .help("A copy of the list or string without repeats. The first of each item is kept.")
         .example("print remove-duplicates [3 1 3 2 1]", "[3 1 2]"),
 ];

@@ -36,12 +36,12 @@ const POLAR: &[Parameter] = &[number("angle"), number("distance")];
 pub static SUFFIXES: [Affix<Suffix>; 4] = [
     affix(Suffix::Own, "", &[], ""),
     affix(Suffix::Of, "-of", &[number("who")], " of the turtle with that who number, or of that patch"),
-    affix(Suffix::At, "-at", OFFSET, " on the patch at an offset from the caller"),
+    affix(Suffix::At, "-at", OFFSET, " on the patch that is `dx` to the right of the caller and `dy` up"),
     affix(
         Suffix::Towards,
         "-towards",
         POLAR,
-        " on the patch at an angle from the caller's heading and a distance",
+        " on the patch that is `distance` away from the caller, at `angle` to the right of its heading",
     ),
 ];
 
@@ -94,7 +94,10 @@ pub const SHORT_SETTERS: [(&str, u16); 5] =
 
 /// What each built-in variable is, and a value for its example. In the order of the turtles' variables, then the patches'.
 pub const VARIABLE_HELP: [(&str, &str); 19] = [
-    ("The number that names a turtle. They count from 0, and none is used twice until `ca` or `ct`.", "0"),
+    (
+        "The number that identifies a turtle. The first turtle is 0. A number is not used again until `ca` or `ct`.",
+        "0",
+    ),
     ("How far a turtle or patch is to the right of the origin.", "3"),
     ("How far a turtle or patch is above the origin.", "3"),
     ("How high a turtle flies, from 0 to the height of the world's air. In a flat world it stays 0.", "0"),
@@ -103,22 +106,28 @@ pub const VARIABLE_HELP: [(&str, &str); 19] = [
         "How steeply a turtle climbs, from -90 (straight down) to 90 (straight up). In a flat world it stays 0.",
         "0",
     ),
-    ("A turtle's or link's colour. Colours wrap at 140, and each band of ten runs from dark to light.", "15"),
-    ("A turtle's breed: a name declared in `breeds`, which stands for a number from 1, or 0 for none.", "0"),
     (
-        "A turtle's shape: a name such as `arrow-shape`, or one declared with `shape`, which stands for a number.",
+        "A turtle's or link's colour. Colours are numbers from 0 to 140, and then repeat. `red - 3` is a darker red, and `red + 3` is a lighter one.",
+        "15",
+    ),
+    (
+        "A turtle's breed, which is one of the names declared in `breeds`. Breeds are numbered from 1, and 0 means no breed.",
+        "0",
+    ),
+    (
+        "A turtle's shape, such as `arrow-shape` or one that you declare with `shape`. Each shape's name stands for a number.",
         "1",
     ),
     (
-        "How large a turtle is drawn, in patches, or how wide a link is, in hairlines. It starts at 1, and at 0 or less nothing is drawn.",
+        "How large a turtle is drawn, in patches, or how thick a link is. It starts at 1. At 0 or less, nothing is drawn.",
         "2",
     ),
     ("Whether a turtle or link is drawn.", "false"),
     ("Whether a turtle draws a line as it moves.", "true"),
-    ("Whether a turtle is alive. `alive?-of` is false for the dead and for `nobody`.", "true"),
-    ("How wide a turtle's pen draws, in hairlines, from 0 to 100. It starts at 1.", "3"),
+    ("Whether a turtle is alive. `alive?-of` is false for a dead turtle and for `nobody`.", "true"),
+    ("How thick a turtle's pen is, from 0 to 100. It starts at 1, which is a thin line.", "3"),
     (
-        "Any value, which is written beside the turtle in its colour, or on the link in white. It starts as `\"\"`, which shows nothing.",
+        "A value to write beside a turtle in the turtle's colour, or on a link in white. It starts as `\"\"`, which shows nothing.",
         "7",
     ),
     (
@@ -126,7 +135,7 @@ pub const VARIABLE_HELP: [(&str, &str); 19] = [
         "45",
     ),
     ("A patch's colour.", "15"),
-    ("Any value, which is written on the patch in white. It starts as `\"\"`, which shows nothing.", "7"),
+    ("A value to write on a patch, in white. It starts as `\"\"`, which shows nothing.", "7"),
     ("The colour of a patch's label. It starts as `\"\"`, which leaves the label white.", "45"),
 ];
 
@@ -154,61 +163,66 @@ const VALUE: &[Parameter] = &[block("value")];
 
 /// In the help, `{}` stands for the members.
 pub static VERBS: [Affix<Verb>; 16] = [
-    affix(Verb::Count, "count-", &[], "The number of {}."),
+    affix(Verb::Count, "count-", &[], "Counts {}."),
     affix(
         Verb::OneOf,
         "one-of-",
         &[],
-        "One of {}, at random. It is never the caller, and `nobody` if there is no other.",
+        "Picks one of {} at random. It never picks the caller, and gives `nobody` if there is no one else.",
     ),
     affix(Verb::ListOf, "list-of-", &[], "A list of {}, in order."),
     affix(
         Verb::Ask,
         "ask-",
         &[block("commands")],
-        "Has {} run the commands, by default one by one in a random order.",
+        "Tells {} to run the commands. Normally they go one by one, in a random order.",
     ),
-    affix(Verb::Sum, "sum-of-", VALUE, "The sum of the value over {}; 0 if there are none."),
-    affix(Verb::Average, "average-of-", VALUE, "The mean of the value over {}; an error if there are none."),
-    affix(Verb::Min, "min-of-", VALUE, "The least value among {}; an error if there are none."),
-    affix(Verb::Max, "max-of-", VALUE, "The greatest value among {}; an error if there are none."),
-    affix(Verb::Median, "median-of-", VALUE, "The middle value among {}; an error if there are none."),
+    affix(Verb::Sum, "sum-of-", VALUE, "Adds up the value for {}. It gives 0 if there are none."),
+    affix(
+        Verb::Average,
+        "average-of-",
+        VALUE,
+        "The average (mean) of the value for {}. It is an error if there are none.",
+    ),
+    affix(Verb::Min, "min-of-", VALUE, "The smallest value among {}. It is an error if there are none."),
+    affix(Verb::Max, "max-of-", VALUE, "The largest value among {}. It is an error if there are none."),
+    affix(Verb::Median, "median-of-", VALUE, "The middle value among {}. It is an error if there are none."),
     affix(
         Verb::Deviation,
         "sdev-of-",
         VALUE,
-        "The standard deviation, with n - 1, of the value over {}; an error if there are fewer than two.",
+        "The standard deviation of the value for {}, dividing by n - 1. It is an error if there are fewer than two.",
     ),
     affix(
         Verb::Variance,
         "variance-of-",
         VALUE,
-        "The variance, with n - 1, of the value over {}; an error if there are fewer than two.",
+        "The variance of the value for {}, dividing by n - 1. It is an error if there are fewer than two.",
     ),
     affix(
         Verb::WhoMin,
         "who-min-of-",
         VALUE,
-        "`[who value]` for the one with the least value among {}, leaving out the caller. A tie goes to the lowest who, and with nobody to choose it is `[-1 maxnum]`.",
+        "Finds the smallest value among {}, leaving out the caller, and gives the pair `[who value]`. The lowest who number wins a tie. If there is no one, it gives `[-1 maxnum]`. For just the turtle, use `min-one-of`.",
     ),
     affix(
         Verb::WhoMax,
         "who-max-of-",
         VALUE,
-        "`[who value]` for the one with the greatest value among {}, leaving out the caller. A tie goes to the lowest who, and with nobody to choose it is `[-1 minnum]`.",
+        "Finds the largest value among {}, leaving out the caller, and gives the pair `[who value]`. The lowest who number wins a tie. If there is no one, it gives `[-1 minnum]`. For just the turtle, use `max-one-of`.",
     ),
     affix(Verb::Values, "values-of-", VALUE, "A list of the value for each of {}, in order."),
     affix(
         Verb::MinOne,
         "min-one-of-",
         VALUE,
-        "The one with the least value among {}, leaving out the caller. A tie is drawn at random, and with none to choose it is `nobody`.",
+        "Picks the one with the smallest value among {}, leaving out the caller. A tie is settled at random. If there is no one, it gives `nobody`.",
     ),
     affix(
         Verb::MaxOne,
         "max-one-of-",
         VALUE,
-        "The one with the greatest value among {}, leaving out the caller. A tie is drawn at random, and with none to choose it is `nobody`.",
+        "Picks the one with the largest value among {}, leaving out the caller. A tie is settled at random. If there is no one, it gives `nobody`.",
     ),
 ];
 
@@ -257,43 +271,43 @@ pub enum Place {
 
 pub static PLACES: [Affix<Place>; 13] = [
     affix(Place::Anywhere, "", &[], ""),
-    affix(Place::Here, "-here", &[], " at the caller's patch"),
-    affix(Place::At, "-at", OFFSET, " at the patch that lies at an offset from the caller"),
+    affix(Place::Here, "-here", &[], " on the caller's patch"),
+    affix(Place::At, "-at", OFFSET, " on the patch that is `dx` to the right of the caller and `dy` up"),
     affix(
         Place::Towards,
         "-towards",
         POLAR,
-        " at the patch that lies at an angle from the caller's heading and a distance",
+        " on the patch that is `distance` away from the caller, at `angle` to the right of its heading",
     ),
     affix(
         Place::Within,
         "-within",
         &[number("radius")],
-        " within a radius of the caller (its edge included, the caller not)",
+        " at most `radius` away from the caller (apart from the caller itself)",
     ),
     affix(
         Place::Cone,
         "-in-cone",
         &[number("radius"), number("angle")],
-        " within a radius and within half the angle to either side of the caller's heading (its edges included, the caller not)",
+        " at most `radius` away from the caller, and at most half of `angle` to the left or right of its heading (apart from the caller itself)",
     ),
     affix(
         Place::Around,
         "-around",
         &[number("steps")],
-        " at the square of patches within so many steps of the caller's, which is left out",
+        " in the square that reaches `steps` patches out from the caller's patch (apart from that middle patch)",
     ),
-    affix(Place::Beside, "-beside", &[], " at the 4 patches that share a side with the caller's"),
-    affix(Place::On, "-on", &[patch("patch")], " at a patch"),
-    affix(Place::Among, "-among", &[list("list")], " that a list names"),
+    affix(Place::Beside, "-beside", &[], " on the 4 patches that share a side with the caller's patch"),
+    affix(Place::On, "-on", &[patch("patch")], " on the given patch"),
+    affix(Place::Among, "-among", &[list("list")], " in the given list"),
     affix(
         Place::Nearest,
         "-nearest",
         &[number("count")],
-        " that are the so many nearest to the caller (a tie goes to the lowest who; the caller is left out)",
+        " that are the `count` nearest to the caller (apart from the caller itself; the lowest who number wins a tie)",
     ),
-    affix(Place::Linked, "-linked", &[LINK_KIND], " that the caller's links of a kind lead to"),
-    affix(Place::Linking, "-linking", &[LINK_KIND], " whose links of a kind lead to the caller"),
+    affix(Place::Linked, "-linked", &[LINK_KIND], " that the caller's links of this kind lead to"),
+    affix(Place::Linking, "-linking", &[LINK_KIND], " whose links of this kind lead to the caller"),
 ];
 
 impl Place {

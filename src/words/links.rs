@@ -84,10 +84,10 @@ pub const WORDS: &[Word] = &[
         world.link_to(n(&inputs[0]), agent.slot, n(&inputs[1])).map(drop)
     }))
         .effects(CHANGES_LINKS)
-        .help("Links the turtle to another. Nothing happens for itself, the dead, `nobody` or a link that exists.")
+        .help("Makes a link from this turtle to another. It does nothing if the link already exists, or if `who` is this turtle, a dead one or `nobody`.")
         .example("links [friends]\ncrt 3\nask-turtles [link friends 0]\nprint list-of-friends", "[[0 1] [0 2]]"),
     turtle(&["link-and-do"], &[LINK_KIND, number("who"), block("commands")], Code::Form(Form::LinkAndDo))
-        .help("Does what `link` does, and has the link run the commands if it is new.")
+        .help("Makes a link, as `link` does. If the link is new, it runs the commands.")
         .example("links [roads] links-own [toll]\ncrt 2\nask-turtle 0 [link-and-do roads 1 [settoll 5]]\nprint sum-of-roads [toll]", "5"),
     turtle(&["unlink"], TO, alone(unlink))
         .effects(CHANGES_LINKS)
@@ -101,21 +101,21 @@ pub const WORDS: &[Word] = &[
     turtle(&["path-to"], TO, personal(path_to))
         .effects(READS_LINKS)
         .gives(Reports::Turtles)
-        .help("A shortest way along links to another turtle, as who numbers with both ends, or `[]` if there is none. Of equal ways it is the first in who order.")
+        .help("The shortest path along links to another turtle, as a list of who numbers that includes both ends. It is `[]` if there is no path. If paths tie, the one with the lower who numbers first wins.")
         .example("links [roads]\ncrt 4\nask-turtles [link roads who + 1]\nask-turtle 3 [print path-to roads 1]", "[3 2 1]"),
     turtle(&["path-by"], &[LINK_KIND, Parameter { name: "variable", kind: Type::LinkVariable }, number("who")], personal(path_by))
         .effects(READS_LINKS)
         .gives(Reports::Turtles)
-        .help("Like `path-to`, but the way with the least sum of a link variable, which must be 0 or more for every link of the kind. Of equally cheap ways it is the one that `path-to` would choose among them.")
+        .help("Like `path-to`, but finds the cheapest path, where a link variable gives each link's cost. No link of this kind may have a negative cost. If paths cost the same, it chooses between them as `path-to` does.")
         .example("links [roads] links-own [toll]\ncrt 3\nask-turtles [link roads (who + 1) mod 3]\nask-roads-among [[0 2]] [settoll 5]\nask-turtle 0 [print path-by roads toll 2]", "[0 1 2]"),
     turtle(&["reachable"], &[LINK_KIND, number("hops")], personal(reachable))
         .effects(READS_LINKS)
         .gives(Reports::Turtles)
-        .help("The other turtles within so many links, in who order.")
+        .help("A list of the other turtles that are at most `hops` links away, in who order.")
         .example("links [roads]\ncrt 5\nask-turtles [link roads who + 1]\nask-turtle 1 [print reachable roads 2]", "[0 2 3]"),
     of_link(&["end1"], end!(0))
         .gives(Reports::Turtle)
-        .help("The turtle that the link leads from. If it leads both ways, this is the lower who.")
+        .help("The turtle that the link leads from. If the link leads both ways, this is the end with the lower who number.")
         .example("directed-links [follows]\ncrt 2\nask-turtle 1 [link-and-do follows 0 [print end1]]", "1"),
     of_link(&["end2"], end!(1))
         .gives(Reports::Turtle)
@@ -132,11 +132,11 @@ pub const WORDS: &[Word] = &[
         actor.world.lay_out_circle(n(&inputs[0]));
         Ok(())
     }))
-        .help("Puts all turtles on a circle round the origin, in who order and clockwise from the top.")
+        .help("Puts all turtles on a circle around the origin, in who order and clockwise from the top.")
         .example("crt 4\nlayout-circle 10\nprint values-of-turtles [xcor]", "[0 10 0 -10]"),
     layout(&["layout-spring"], &[LINK_KIND], alone(|Actor { world, .. }, inputs| {
         world.link_kind(n(&inputs[0])).map(|kind| world.lay_out_springs(kind))
     }))
-        .help("Moves all turtles one step toward a picture of the network that fills the world: links pull, and all turtles push each other away.")
+        .help("Moves all turtles a little toward a tidy picture of the network: links pull like springs, and turtles push each other away. Repeat it until the picture settles and fills the world.")
         .example("world 41 41 walls links [roads]\ncrt 2\nask-turtle 0 [link roads 1]\nrepeat 100 [layout-spring roads]\nprint round sum-of-roads [link-length]", "38"),
 ];

@@ -261,7 +261,7 @@ pub const WORDS: &[Word] = &[
     word(&["item"], &[number("place"), SEQUENCE], quick(item, same_item_of_each))
     .tag(Tag::Item)
     .gives(Reports::AnyItem)
-    .help("The item at a place, counted from 1.")
+    .help("The item at this position in the list. The first item is number 1.")
     .example("print item 2 [a b c]", "b"),
     word(&["pick"], &[SEQUENCE], personal(|caller, inputs| item_at(&inputs[0], caller.stream.below(length(&inputs[0]))).ok_or_else(|| empty("pick"))))
         .tag(Tag::Pick)
@@ -308,26 +308,26 @@ pub const WORDS: &[Word] = &[
     variadic(word(&["list"], &[any("a"), any("b")], quick(|inputs| List::of(inputs).map(Value::List), list_of_each)))
     .tag(Tag::List)
     .gives(Reports::ListOfInputs)
-    .help("A list of two values, or inside parentheses of any number.")
+    .help("Makes a list of two values. For more or fewer, put the whole call in parentheses.")
     .example("print list 1 [2]\nprint (list red blue 2 * 3)", "[1 [2]]\n[15 105 6]"),
     variadic(word(&["se", "sentence"], &[any("a"), any("b")], pure(sentence)))
         .gives(Reports::Sentence)
-        .help("One list of the items of two lists, or inside parentheses of any number. A value that is no list counts as one item.")
+        .help("Joins two lists into one. A value that is not a list counts as one item. To join more, put the whole call in parentheses.")
         .example("print se [1 2] 3", "[1 2 3]"),
     variadic(word(&["word"], &[any("a"), any("b")], pure(glued)))
         .ours()
         .gives(Reports::Text)
-        .help("Two values glued into one string, or inside parentheses any number.")
+        .help("Joins two values into one string. To join more, put the whole call in parentheses.")
         .example("print (word \"step \" 2 \"!\")", "step 2!"),
     word(&["member?"], &[any("item"), SEQUENCE], pure(|inputs| Ok((position(inputs) > 0).into())))
         .tag(Tag::IsMember)
         .gives(Reports::Truth)
-        .help("Whether the list holds the item, or the string holds it as a part.")
+        .help("Whether the item is in the list. For a string, whether the item appears anywhere in it.")
         .example("print member? 2 [1 2 3]", "true"),
     word(&["position"], &[any("item"), SEQUENCE], pure(|inputs| Ok((position(inputs) as f64).into())))
         .tag(Tag::Position)
         .gives(Reports::Number)
-        .help("The first place of the item in the list or string, counted from 1, or 0 if it is not there.")
+        .help("Where the item first appears in the list or string, counting from 1. It is 0 if the item is not there.")
         .example("print position 3 [5 3]", "2"),
     word(&["make-list"], &[number("count"), any("item")], pure(make_list))
         .gives(Reports::Extended)
@@ -336,13 +336,13 @@ pub const WORDS: &[Word] = &[
     word(&["range"], &[number("from"), number("to")], pure(range))
         .ours()
         .gives(Reports::Numbers)
-        .help("The numbers from the first, by 1, up to but not including the second.")
+        .help("A list that counts up in ones from the first number, and stops before the second.")
         .example("print range 1 4", "[1 2 3]"),
     word(&["n-of"], &[number("count"), list("list")], personal(n_of))
         .ours()
         .effects(&[Effect::Draws])
         .gives(Reports::Part)
-        .help("So many of the items at random, in the list's order; all of them if it has fewer.")
+        .help("Picks this many items at random, and keeps them in the list's order. If the list is shorter, it gives all the items.")
         .example("print length n-of 2 [a b c]\nprint n-of 5 [a b c]", "2\n[a b c]"),
     word(&["shuffle"], &[list("list")], personal(shuffle))
         .ours()
@@ -353,7 +353,7 @@ pub const WORDS: &[Word] = &[
     word(&["sort"], &[list("list")], pure(sort))
         .ours()
         .gives(Reports::Part)
-        .help("The list in rising order: numbers, truth values, strings, and then lists, compared item by item.")
+        .help("The list sorted from smallest to largest. Numbers come first, then truth values, strings and lists. Lists are compared item by item.")
         .example("print sort [3 10 2]", "[2 3 10]"),
     word(&["reverse"], &[SEQUENCE], pure(reverse)).ours().gives(Reports::Part).help("The list or string back to front.").example("print reverse [1 2 3]", "[3 2 1]"),
     word(&["sum-of-list"], &[list("numbers")], pure(sum_of_list))
@@ -373,7 +373,7 @@ pub const WORDS: &[Word] = &[
     word(&["sdev-of-list"], &[list("numbers")], pure(|inputs| Ok(summaries::variance(&numbers("sdev-of-list", &inputs[0], 2)?).sqrt().into())))
         .ours()
         .gives(Reports::Summary)
-        .help("The standard deviation, with n - 1, of a list of at least two numbers.")
+        .help("The standard deviation of a list of at least two numbers, dividing by n - 1.")
         .example("print sdev-of-list [1 3 5]", "2"),
     word(&["min-of-list"], &[list("numbers")], pure(|inputs| summary("min-of-list", &inputs[0], f64::min).map(Value::Number)))
         .gives(Reports::Extreme)

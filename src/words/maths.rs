@@ -105,7 +105,7 @@ pub const WORDS: &[Word] = &[
         .help("The angle from 0 to 180 that has this cosine.")
         .example("print acos 0.5", "60"),
     word(&["atan"], &[number("x"), number("y")], binary!(|x, y| bearing(x, y)))
-        .help("The heading that leads x to the right and y up. `atan 0 0` is 0.")
+        .help("The heading of an arrow that goes `x` to the right and `y` up. `atan 0 0` is 0.")
         .example("print atan 1 -1", "135"),
     word(&["int"], NUMBER, unary!(|a| a.trunc())).help("The number without its fraction.").example("print int -3.7", "-3"),
     word(&["round"], NUMBER, unary!(|a| maths::round(a)))
@@ -113,25 +113,25 @@ pub const WORDS: &[Word] = &[
         .example("print round -1.5", "-1"),
     word(&["precision"], &[number("number"), number("places")], binary!(|a, places| to_places(a, places)))
         .ours()
-        .help("The number rounded to so many places after the point, or before it if that is negative.")
+        .help("Rounds a number to this many decimal places. With -1 it rounds to tens, with -2 to hundreds, and so on.")
         .example("print precision pi 2\nprint precision 1250 -2", "3.14\n1300"),
-    word(&["floor"], NUMBER, unary!(|a| a.floor())).ours().help("The next whole number down.").example("print floor -3.2", "-4"),
-    word(&["ceiling"], NUMBER, unary!(|a| a.ceil())).ours().help("The next whole number up.").example("print ceiling 3.2", "4"),
+    word(&["floor"], NUMBER, unary!(|a| a.floor())).ours().help("Rounds down to a whole number.").example("print floor -3.2", "-4"),
+    word(&["ceiling"], NUMBER, unary!(|a| a.ceil())).ours().help("Rounds up to a whole number.").example("print ceiling 3.2", "4"),
     word(&["min"], TWO, binary!(|a, b| if b < a { b } else { a })).help("The smaller of two numbers.").example("print min 3 5", "3"),
     word(&["max"], TWO, binary!(|a, b| if b > a { b } else { a })).help("The larger of two numbers.").example("print max 3 5", "5"),
     word(&["random"], &[number("limit")], random!(|stream: Stream, limit: f64| (stream.fraction() * limit.abs().ceil()).floor().copysign(limit)))
         .effects(&[Effect::Draws])
-        .help("A whole number from 0 up to but not including the limit; down, if the limit is negative. `random 10 + 5` is `random 15`.")
+        .help("A random whole number from 0 up to, but not including, the limit. So `random 6` is 0 to 5, and `(random 6) + 1` rolls a dice. With a negative limit it goes down from 0.")
         .example("print member? (random 3) [0 1 2]", "true"),
     word(&["random-float"], &[number("limit")], random!(Stream::up_to))
         .tag(Tag::RandomFloat)
         .ours()
         .effects(&[Effect::Draws])
-        .help("Any number from 0 up to but not including the limit.")
+        .help("A random number, with a fraction, from 0 up to but not including the limit.")
         .example("print (random-float 0.5) < 0.5", "true"),
     word(&["random-gaussian"], &[number("deviation")], random!(|stream: Stream, deviation| gaussian(&mut stream.generator(), deviation)))
         .effects(&[Effect::Draws])
-        .help("A number from the normal distribution round 0 with this standard deviation.")
+        .help("A random number from a bell curve (the normal distribution), with a mean of 0 and this standard deviation.")
         .example("crt 10000\nprint round sdev-of-turtles [random-gaussian 3]", "3"),
     word(&["pi"], &[], Code::Number(std::f64::consts::PI))
         .help("A circle's circumference over its diameter.")

@@ -120,54 +120,54 @@ fn seed(number: f64) -> u64 {
 
 pub const WORDS: &[Word] = &[
     observer(&["ca", "clear-all"], &[], always!(|world, _| world.clear_all()))
-        .help("Removes all turtles and drawings, and sets patches, globals, the plot and `ticks` to 0. Sliders, switches and choosers stay.")
+        .help("Clears everything. It removes all turtles, links, drawings and plots, gives patches and globals their starting values, and sets `ticks` to 0. Sliders, switches, choosers and input boxes keep their values.")
         .example("crt 5\nca\nprint count-turtles", "0"),
     observer(&["resize-world"], &[number("width"), number("height")], alone(|actor, inputs| actor.world.resize(n(&inputs[0]), n(&inputs[1]))))
         .ours()
         .tag(Tag::ResizeWorld)
-        .help("Does what `ca` does, and gives the world this many patches each way. Its edges stay as they are.")
+        .help("Clears everything, as `ca` does, and changes the world's width and height. The kind of edge stays the same.")
         .example("resize-world 10 4\nprint count-patches", "40"),
     observer(&["setworld-ranges"], RANGES, alone(|actor, inputs| actor.world.rebound([[0, 1], [2, 3]].map(|range| range.map(|end| n(&inputs[end]))))))
         .ours()
-        .help("Does what `ct` and `cp` do, and has the patches run between these coordinates. Globals stay.")
+        .help("Clears the turtles and patches, as `ct` and `cp` do, and sets the world's smallest and largest coordinates. Globals keep their values.")
         .example("setworld-ranges 0 9 -1 1\nprint count-patches", "30"),
     observer(&["ct", "clear-turtles"], &[], always!(|world, _| world.clear_turtles()))
         .help("Removes all turtles. Who numbers start again from 0.")
         .example("crt 5\nct\ncrt 1\nprint list-of-turtles", "[0]"),
     observer(&["cp", "clear-patches"], &[], always!(|world, _| world.clear_patches()))
-        .help("Sets every patch variable to 0, and does what `cg` does.")
+        .help("Resets every patch variable to its starting value, and clears the picture as `cg` does.")
         .example("patches-own [food]\nask-patches [setfood 1]\ncp\nprint sum-of-patches [food]", "0"),
     observer(&["cg", "clear-graphics"], &[], always!(|world, _| world.clear_graphics()))
         .help("Gives every patch the background colour, and wipes all drawings.")
         .example("ask-patches [setpc red]\ncg\nprint pc-at 0 0", "0"),
     observer(&["crt", "create-turtles"], &[number("count")], Code::Form(Form::Create))
-        .help("Makes turtles at the origin, with headings spread evenly from 0 and colours in turn. `create-BREED` makes them of a breed.")
+        .help("Makes turtles at the point 0, 0, in a range of colours. The first faces up, and the others are spread evenly around the circle. For a breed, write `create-BREED`.")
         .example("crt 4\nprint values-of-turtles [heading]", "[0 90 180 270]"),
     observer(&["create-and-do", "create-turtles-and-do"], &[number("count"), block("commands")], Code::Form(Form::CreateAndDo))
-        .help("Makes turtles as `crt` does, and has the new ones run the commands. `create-BREED-and-do` makes them of a breed.")
+        .help("Makes turtles as `crt` does, and tells the new ones to run the commands. For a breed, write `create-BREED-and-do`.")
         .example("create-and-do 2 [fd 3]\nprint values-of-turtles [ycor]", "[3 -3]"),
     observer(&["diffuse"], SPREAD, alone(|actor, inputs| diffuse(actor.world, inputs, Neighbours::Eight)))
-        .help("Has every patch give a share, from 0 to 1, of a variable to its 8 neighbours, all at once. What would leave the world stays.")
+        .help("Spreads a patch variable out, like heat or a smell. All at once, every patch gives away a share of its value, from 0 to 1, split among its 8 neighbours. A patch at an edge keeps what would leave the world.")
         .example("patches-own [heat]\nsetheat-at 0 0 16\ndiffuse heat 0.5\nprint list heat-at 0 0 heat-at 1 1", "[8 1]"),
     observer(&["diffuse4"], SPREAD, alone(|actor, inputs| diffuse(actor.world, inputs, Neighbours::Four)))
         .help("Like `diffuse`, with the 4 neighbours that share a side.")
         .example("patches-own [heat]\nsetheat-at 0 0 16\ndiffuse4 heat 0.5\nprint list heat-at 1 0 heat-at 1 1", "[2 0]"),
     observer(&["nsum"], SUM, alone(|actor, inputs| nsum(actor.world, inputs, Neighbours::Eight)))
-        .help("Sets the second variable of every patch to the sum of the first over its 8 neighbours.")
+        .help("Makes every patch add up the first variable of its 8 neighbours, and store the total in its second variable.")
         .example("patches-own [live around]\nask-patches [setlive 1]\nnsum live around\nprint around-at 0 0", "8"),
     observer(&["nsum4"], SUM, alone(|actor, inputs| nsum(actor.world, inputs, Neighbours::Four)))
         .help("Like `nsum`, with the 4 neighbours that share a side.")
         .example("patches-own [live around]\nask-patches [setlive 1]\nnsum4 live around\nprint around-at 0 0", "4"),
     observer(&["setbg"], &[number("colour")], always!(|world, inputs| world.set_background(n(&inputs[0]))))
-        .help("Sets the background colour, until `ca`. Patches that had the old one take the new.")
+        .help("Sets the background colour, until `ca`. Patches that had the old background colour get the new one.")
         .example("setbg white\nprint pc-at 0 0", "9"),
     observer(&["display"], &[], always!(|world, _| world.displayed = true))
-        .help("Lets the window follow the world again after `no-display`.")
+        .help("Starts updating the picture again after `no-display`.")
         .example("no-display\ncrt 100\ndisplay\nprint count-turtles", "100"),
     observer(&["no-display"], &[], always!(|world, _| world.displayed = false))
-        .help("Freezes the picture in the window until `display`. The run goes on.")
+        .help("Freezes the picture in the window until `display`. The model keeps running.")
         .example("no-display\ncrt 100\nprint count-turtles", "100"),
     observer(&["set-random-seed"], &[number("seed")], always!(|world, inputs| world.reseed(seed(n(&inputs[0])))))
-        .help("Restarts the random streams of all agents, so that what follows can be repeated.")
+        .help("Restarts the random numbers of all agents. After the same seed, the same random numbers follow.")
         .example("set-random-seed 7\nlet [:a random 1000]\nset-random-seed 7\nprint :a = random 1000", "true"),
 ];

@@ -64,8 +64,10 @@ named!(add: + -> f64, subtract: - -> f64, multiply: * -> f64, divide: / -> f64);
 named!(equal: == -> bool, less: < -> bool, at_most: <= -> bool);
 
 fn by_zero(_: &str, inputs: &[Value]) -> Option<Message> {
-    (inputs[1] == Value::ZERO)
-        .then(|| Message::new("this divides by zero").hint("test the divisor first, with `if`"))
+    (inputs[1] == Value::ZERO).then(|| {
+        Message::new("this divides by zero")
+            .hint("use `if` to check that the number after the operator is not 0")
+    })
 }
 
 fn power(base: f64, exponent: f64) -> f64 {
@@ -96,7 +98,7 @@ pub const WORDS: &[Word] = &[
         .example("print 1 + 2", "3"),
     arithmetic(&["-"], Precedence::Sum, item_by_item!(subtract))
         .tag(Tag::Subtract)
-        .help("Subtracts. Where a value is due, it negates. Glued to digits, it is part of the number.")
+        .help("Subtracts. With nothing on its left, it changes the sign of what follows. With no space after it, as in `-3`, it is part of the number.")
         .example("print 5 - 2\nprint - pi", "3\n-3.141592653589793"),
     arithmetic(&["*"], Precedence::Product, item_by_item!(multiply))
         .tag(Tag::Multiply)
@@ -124,7 +126,7 @@ pub const WORDS: &[Word] = &[
         .domain(|_, inputs| {
             Some(Message::new(format!("{} to the power {} is not a finite number", inputs[0], inputs[1])))
         })
-        .help("Raises a to the power b. It binds tightest, and from the right.")
+        .help("Raises a to the power b. Powers are calculated before other operators, and from right to left.")
         .example("print 2 ^ 3 ^ 2", "512"),
     infix(&["="], Precedence::Comparison, VALUES, compare!(|a, b| equal(a, b), Some(true)))
         .tag(Tag::Equal)
@@ -155,13 +157,13 @@ pub const WORDS: &[Word] = &[
     word(&["not"], &[truth("test")], quick(|inputs| Ok((inputs[0] == Value::Bool(false)).into()), negations))
         .tag(Tag::Not)
         .gives(Reports::Truth)
-        .help("The opposite of a test. It takes in a comparison, but not `and` or `or`.")
+        .help("Turns true into false, and false into true. `not a = b` means `not (a = b)`, but `not a and b` means `(not a) and b`.")
         .example("print not 1 = 2", "true"),
     infix(&["and"], Precedence::And, TRUTHS, Code::Form(Form::And))
-        .help("Whether both are true. If a is false, b is not worked out.")
+        .help("Whether both are true. If a is false, b is skipped.")
         .example("print 1 > 2 and 1 / 0 = 1", "false"),
     infix(&["or"], Precedence::Or, TRUTHS, Code::Form(Form::Or))
-        .help("Whether either is true. If a is true, b is not worked out.")
+        .help("Whether either is true. If a is true, b is skipped.")
         .example("print 1 > 2 or 2 > 1", "true"),
     infix(
         &["xor"],
@@ -179,9 +181,9 @@ pub const WORDS: &[Word] = &[
     .help("Whether exactly one of the two is true.")
     .example("print true xor true", "false"),
     word(&["true"], &[], Code::Truth(true))
-        .help("What a test that holds reports.")
+        .help("The answer of a test that passes.")
         .example("print (1 < 2) = true", "true"),
     word(&["false"], &[], Code::Truth(false))
-        .help("What a test that fails reports.")
+        .help("The answer of a test that fails.")
         .example("print not false", "true"),
 ];

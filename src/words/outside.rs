@@ -37,6 +37,6 @@ pub const WORDS: &[Word] = &[
         .ours()
         .tag(Tag::Ticks)
         .gives(Reports::Number)
-        .help("The steps that the run button has made since `ca`.")
+        .help("The number of steps that the model has run since `ca`. Usually one step is one call of `go`.")
         .example("print ticks", "0"),
 ];

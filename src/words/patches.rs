@@ -67,7 +67,7 @@ fn can_move(caller: &Caller, inputs: &[Value]) -> code::Outcome {
 
 pub const WORDS: &[Word] = &[
     naming(&["patch"], &[number("x"), number("y")], |world, _, point| world.patch_named(point))
-        .help("The patch that holds a point, as the list `[x y]`, or `nobody` where there is none.")
+        .help("The patch that contains a point, as the list `[x y]`, or `nobody` where there is none.")
         .example("print patch 2.6 -1", "[3 -1]"),
     naming(&["patch-here"], &[], |world, agent, _| world.patch_under(agent))
         .effects(&[READS_X, READS_Y])
@@ -76,17 +76,17 @@ pub const WORDS: &[Word] = &[
         .example("create-and-do 1 [fd 2.4 print patch-here]", "[0 2]"),
     naming(&["patch-at"], &[number("dx"), number("dy")], |world, agent, offset| world.patch_at(agent, offset))
         .effects(&[READS_X, READS_Y])
-        .help("The patch at an offset from the caller, or `nobody` where there is none.")
+        .help("The patch that is `dx` to the right of the caller and `dy` up, or `nobody` where there is none.")
         .example("create-and-do 1 [fd 2 print patch-at 1 0]", "[1 2]"),
     naming(&["patch-towards"], &[number("angle"), number("distance")], |world, agent, [angle, distance]| {
         world.patch_towards(agent, angle, distance)
     })
     .effects(&[READS_X, READS_Y, READS_HEADING])
-    .help("The patch at an angle from the caller's heading and a distance, or `nobody` where there is none.")
+    .help("The patch that is `distance` away, at `angle` to the right of the caller's heading. It is `nobody` where there is none.")
     .example("create-and-do 1 [print patch-towards 90 3]", "[3 0]"),
     word(&["ask-patch"], &[patch("patch"), block("commands")], Code::Form(Form::AskPatch))
         .ours()
-        .help("Has one patch run the commands. Nothing happens for `nobody`.")
+        .help("Tells one patch to run the commands. Nothing happens for `nobody`.")
         .example("ask-patch [2 3] [print xcor]", "2"),
     word(&["move-to"], TARGET, together(move_to, Some(move_all_to)))
         .ours()
@@ -106,7 +106,7 @@ pub const WORDS: &[Word] = &[
         .ours()
         .by(Callers::TURTLES)
         .effects(&[TURNS_HEADING, TURNS_PITCH, READS_X, READS_Y, READS_Z, Effect::LooksAround])
-        .help("Turns toward a turtle or the centre of a patch, by the shortest way. Facing its own point keeps the heading.")
+        .help("Turns toward a turtle or the centre of a patch, by the shortest way. If the target is exactly where the turtle is, the heading does not change.")
         .example("create-and-do 1 [face [5 0] print heading]", "90"),
     word(&["distance-to"], TARGET, measure(distance_to, Some(distances_to)))
         .ours()
@@ -119,6 +119,6 @@ pub const WORDS: &[Word] = &[
         .by(Callers::TURTLES)
         .effects(&[READS_X, READS_Y, READS_HEADING])
         .gives(Reports::Truth)
-        .help("Whether the point that far ahead is on a patch.")
+        .help("Whether there is a patch this far ahead. Use it to look out for the edge of the world.")
         .example("world 5 5 walls\ncreate-and-do 1 [print list can-move? 2 can-move? 3]", "[true false]"),
 ];

@@ -56,14 +56,14 @@ fn histogram(actor: &mut Actor, inputs: &[Value]) -> Result<(), Message> {
 
 pub const WORDS: &[Word] = &[
     output(&["plot"], &[number("y")], always!(|world, inputs| world.plots.pen().add(None, n(&inputs[0]))))
-        .help("Adds a point to the plot, one step to the right of the pen's last. A `chart` declaration is often simpler.")
+        .help("Adds a point to the plot, one step to the right of the pen's last point. A `chart` declaration is often simpler.")
         .example("dotimes [:i 10] [plot :i * :i]", ""),
     output(&["plotxy"], &[number("x"), number("y")], always!(|world, inputs| world.plots.pen().add(Some(n(&inputs[0])), n(&inputs[1]))))
         .help("Adds a point to the plot.")
         .example("dotimes [:a 360] [plotxy cos :a sin :a]", ""),
     output(&["plot-histogram"], &[list("numbers")], alone(histogram))
         .ours()
-        .help("Replaces the pen's points by counts: how many of the numbers fall in each of the pen's steps along the range of x. Other items are left out.")
+        .help("Replaces the pen's points with a histogram of the numbers. It divides the plot's x range into bars as wide as the pen's step, and counts the numbers in each. Other items are left out.")
         .example("setplot-xrange 0 5 setppstyle \"bars\" setplot-yrange 0 1 plot-histogram [1 1 1 3]\nprint plot-yrange", "[0 3]"),
     output(&["setplot"], &[any("title")], alone(|actor, inputs| actor.world.plots.choose(inputs[0].shortened(LABEL_BYTES))))
         .ours()
@@ -79,10 +79,10 @@ pub const WORDS: &[Word] = &[
         .help("Names the plot's axes.")
         .example("setplot-labels \"rabbits\" \"foxes\"", ""),
     output(&["setplot-xrange"], RANGE, alone(set_range::<0>))
-        .help("Sets the range of x that the plot shows at least.")
+        .help("Sets the plot's range of x. The range still grows to fit what you plot.")
         .example("setplot-xrange 0 100", ""),
     output(&["setplot-yrange"], RANGE, alone(set_range::<1>))
-        .help("Sets the range of y that the plot shows at least.")
+        .help("Sets the plot's range of y. The range still grows to fit what you plot.")
         .example("setplot-yrange -1 1", ""),
     word(&["plot-xrange"], &[], global(range::<0>))
         .ours()
@@ -107,7 +107,7 @@ pub const WORDS: &[Word] = &[
         .example("setppc green plot 1", ""),
     output(&["setppstyle"], &[any("style")], alone(set_style))
         .ours()
-        .help("Has the pen show its points as `\"lines\"`, `\"bars\"` or `\"points\"`.")
+        .help("Makes the pen show its points as `\"lines\"`, `\"bars\"` or `\"points\"`.")
         .example("setppstyle \"points\" plotxy 1 2", ""),
     output(&["setppstep"], &[number("step")], alone(set_step))
         .ours()

@@ -73,7 +73,7 @@ fn set_position(Actor { world, agent, .. }: &mut Actor, inputs: &[Value]) -> Res
     }
     let point = inputs[0].as_pair().ok_or_else(|| {
         Message::new(format!("`setpos` needs a list of two numbers, not {}", inputs[0].described()))
-            .hint("write `setpos [10 20]`, or `setxy :x :y` for values that are worked out")
+            .hint("write `setpos [10 20]`, or `setxy :x :y` to use variables or calculations")
     })?;
     world.place(agent.slot, point);
     Ok(())
@@ -100,7 +100,7 @@ pub const WORDS: &[Word] = &[
     word(&["cs", "clearscreen"], &[], alone(clear_screen))
         .ours()
         .effects(MOVES_OTHERS)
-        .help("Wipes all drawings, and puts the turtle at the origin, facing up. Run by the observer, it puts all turtles there.")
+        .help("Wipes all drawings, and puts the turtle at the origin, facing up. If the observer runs it, it does that to every turtle.")
         .example("create-and-do 1 [pd rt 30 fd 9]\ncs\nprint list xcor-of 0 heading-of 0", "[0 0]"),
     word(&["clean"], &[], alone(clean))
         .ours()
@@ -124,24 +124,24 @@ pub const WORDS: &[Word] = &[
         .ours()
         .by(Callers::TURTLES)
         .effects(&[READS_X, READS_Y, READS_HEADING, MOVES_X, MOVES_Y, WRITES_OUTPUT])
-        .help("Draws an arc round the turtle if its pen is down, from straight ahead through an angle to the right. The turtle stays where it is.")
+        .help("Draws part of a circle around the turtle, if its pen is down. The arc starts straight ahead, and goes clockwise through the angle. The turtle stays where it is.")
         .example("create-and-do 1 [pd arc 270 10 print pos]", "[0 0]"),
     word(&["repcount"], &[], Code::Form(Form::RepCount))
         .ours()
-        .help("The pass of the innermost `repeat` that it is written in, counted from 1.")
+        .help("Inside a `repeat`, it is 1 the first time, 2 the second time, and so on. If repeats are inside each other, it counts the innermost one.")
         .example("repeat 2 [print repcount]", "1\n2"),
     word(&["for"], &[block(":name from to"), block("commands")], Code::Form(Form::For))
         .ours()
-        .help("Runs the commands with the local at each number from the first to the last. A third number is the step, which is otherwise 1 or -1.")
+        .help("Counts `:name` from the first number to the second, and runs the commands each time. It counts up or down in ones, unless you give a third number as the step.")
         .example("for [:i 1 5 2] [print :i]", "1\n3\n5"),
     lists::variadic(word(&["sum"], &[number("a"), number("b")], pure(|inputs| folded("sum", inputs, 0.0, |a, b| a + b))))
         .ours()
         .gives(Reports::Number)
-        .help("Adds two numbers, or inside parentheses any number of them.")
+        .help("Adds two numbers. To add more, put the whole call in parentheses.")
         .example("print sum 2 3\nprint (sum 1 2 3)", "5\n6"),
     lists::variadic(word(&["product"], &[number("a"), number("b")], pure(|inputs| folded("product", inputs, 1.0, |a, b| a * b))))
         .ours()
         .gives(Reports::Number)
-        .help("Multiplies two numbers, or inside parentheses any number of them.")
+        .help("Multiplies two numbers. To multiply more, put the whole call in parentheses.")
         .example("print product 2 3\nprint (product 2 3 4)", "6\n24"),
 ];

@@ -90,7 +90,7 @@ pub const WORDS: &[Word] = &[
         .example("crt 1\nask-turtles [print distance 3 4]", "5"),
     word(&["towards"], POINT, measure(towards::<true>, Some(bearings::<true>)))
         .effects(&[READS_X, READS_Y])
-        .help("The heading that leads to a point by the shortest way. For the caller's own point it is the caller's heading.")
+        .help("The heading that points at `x`, `y`, by the shortest way. If the caller is already there, it gives the caller's heading.")
         .example("crt 1\nask-turtles [print towards 5 0]", "90"),
     word(&["distance-nowrap"], POINT, measure(distance::<false>, Some(distances::<false>)))
         .effects(&[READS_X, READS_Y])
@@ -102,23 +102,23 @@ pub const WORDS: &[Word] = &[
         .example("crt 1\nask-turtles [setx 25 print towards-nowrap -25 0]", "270"),
     word(&["subtract-headings"], &[number("to"), number("from")], binary!(|to, from| turn_between(to, from)))
         .ours()
-        .help("The smaller right turn that leads from the second heading to the first: above -180, and at most 180.")
+        .help("How many degrees to turn right to get from the second heading to the first. A negative answer means a left turn. It is above -180 and at most 180.")
         .example("print subtract-headings 10 350", "20"),
     word(&["magnitude"], POINT, binary!(|x, y| (x * x + y * y).sqrt()))
         .ours()
-        .help("The length of an arrow that leads x to the right and y up, such as a velocity. `atan` gives its heading.")
+        .help("The length of an arrow that goes `x` to the right and `y` up, such as a velocity. `atan` gives its heading.")
         .example("print magnitude 3 -4", "5"),
     word(&["random-xcor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.x))))
         .ours()
         .effects(&[Effect::Draws])
         .gives(Reports::Number)
-        .help("Any x in the world, at random, whatever its edges.")
+        .help("A random x coordinate inside the world, with any kind of edge.")
         .example("create-and-do 2000 [setx random-xcor]\nprint round max-of-turtles [xcor]", "25"),
     word(&["random-ycor"], &[], personal(|caller, _| Ok(anywhere(caller, caller.world.topology.y))))
         .ours()
         .effects(&[Effect::Draws])
         .gives(Reports::Number)
-        .help("Any y in the world, at random, whatever its edges.")
+        .help("A random y coordinate inside the world, with any kind of edge.")
         .example("create-and-do 2000 [sety random-ycor]\nprint round min-of-turtles [ycor]", "-25"),
     word(&["screen-width"], &[], global(|caller, _| Ok(caller.world.topology.x.length.into())))
         .gives(Reports::Number)

@@ -113,7 +113,7 @@ pub const WORDS: &[Word] = &[
     turtle(&["fd", "forward", "jump"], &[number("distance")], moving!(1.0))
         .effects(MOVES)
         .tag(Tag::Forward)
-        .help("Moves forward, all the way at once.")
+        .help("Moves forward by this many patches, in one jump.")
         .example("crt 1\nask-turtles [fd 3 print ycor]", "3"),
     turtle(&["bk", "back"], &[number("distance")], moving!(-1.0))
         .effects(MOVES)
@@ -143,15 +143,15 @@ pub const WORDS: &[Word] = &[
     turtle(&["turn-to"], &[number("heading"), number("most")], together(turn_to, None))
         .ours()
         .effects(TURNS)
-        .help("Turns the shorter way toward a heading, but by no more than `most` degrees. A negative `most` counts as 0.")
+        .help("Turns toward a heading, left or right, whichever is shorter. It turns by at most `most` degrees. A negative `most` counts as 0.")
         .example("crt 1\nask-turtles [turn-to 270 20 print heading turn-to 350 20 print heading]", "340\n350"),
     turtle(&["home"], &[], together(|world, agent, _| world.place_in_air(agent.slot, [0.0; 3]), Some(all_home)))
         .effects(MOVES)
-        .help("Moves to the origin, keeping its heading.")
+        .help("Moves to the point 0, 0 without changing its heading.")
         .example("crt 1\nask-turtles [fd 3 home print ycor]", "0"),
     turtle(&["setxy"], &[number("x"), number("y")], together(place, Some(place_all)))
     .effects(&[MOVES_X, MOVES_Y])
-    .help("Moves to a point. A pen that is down draws the shortest way there.")
+    .help("Moves to a point. If the pen is down, it draws a line along the shortest way there.")
     .example("crt 1\nask-turtles [setxy 3 -8 print list xcor ycor]", "[3 -8]"),
     turtle(&["pd", "pendown"], &[], switching!(PEN_DOWN, true))
         .effects(PEN)
@@ -173,13 +173,13 @@ pub const WORDS: &[Word] = &[
         .help("Colours the patch under the turtle.")
         .example("crt 1\nask-turtles [stamp red print pc]", "15"),
     turtle(&["stamp-at"], &[number("dx"), number("dy"), number("colour")], Code::Form(Form::Stamp(Suffix::At)))
-        .help("Colours the patch at an offset from the turtle.")
+        .help("Colours the patch that is `dx` to the right of the turtle and `dy` up.")
         .example("crt 1\nask-turtles [stamp-at 2 0 red]\nprint pc-at 2 0", "15"),
     turtle(&["stamp-towards"], &[number("angle"), number("distance"), number("colour")], Code::Form(Form::Stamp(Suffix::Towards)))
-        .help("Colours the patch at an angle from the turtle's heading and a distance.")
+        .help("Colours the patch that is `distance` away, at `angle` to the right of the turtle's heading.")
         .example("crt 1\nask-turtles [stamp-towards 90 2 red]\nprint pc-at 2 0", "15"),
     turtle(&["hatch"], &[block("commands")], Code::Form(Form::Hatch))
-        .help("Makes a copy of the turtle, which runs the commands with a copy of the locals. There `myself` is the parent, which does not wait if the child pauses.")
+        .help("Makes a copy of the turtle, and the copy runs the commands. It gets its own copy of the locals, and `myself` is its parent. The parent does not wait if the child pauses.")
         .example("crt 1\nask-turtles [hatch [fd 2]]\nprint values-of-turtles [ycor]", "[0 2]"),
     turtle(&["die"], &[], together(die, None))
         .by(Callers::TURTLES_AND_LINKS)

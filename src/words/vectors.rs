@@ -215,7 +215,7 @@ pub const WORDS: &[Word] = &[
         .ours()
         .by(Callers::TURTLES_AND_PATCHES)
         .gives(Reports::Vector)
-        .help("In a query's block or an asked block, the vector from the asker to this agent, by the shortest way.")
+        .help("Inside the block of a query or an `ask`: the vector from the asker to this agent, by the shortest way.")
         .example("crt 2\nask-turtle 1 [setxy 3 4]\nask-turtle 0 [print sum-of-turtles-within 5 [offset]]", "[3 4]"),
     steering(&["move-by"], &[WAY], together(|world, agent, &[x, y, z, _]| world.move_by(agent.slot, [x, y, z]), Some(move_all_by)))
         .effects(&[MOVES_X, MOVES_Y, MOVES_Z])

@@ -80,10 +80,10 @@ impl World {
     /// The slot of a turtle that is to be found somewhere, or why it is nowhere.
     pub fn locate(&self, who: f64) -> Result<u32, Message> {
         match self.turtles.slot_of(who) {
-            None if who == NOBODY => Err(Message::new("this is `nobody`, who is nowhere")
+            None if who == NOBODY => Err(Message::new("this is `nobody`, who has no position")
                 .hint("a query that finds no turtle or patch gives `nobody`; test for that first")),
             None if self.turtles.was_born(who) => {
-                Err(Message::new(format!("turtle {who} is dead, and is nowhere"))
+                Err(Message::new(format!("turtle {who} is dead, and has no position"))
                     .hint("test with `alive?-of` first"))
             }
             _ => self.living(who),

@@ -72,7 +72,7 @@ visit("a rule changes while boid flies, and a mistake leaves the old ones", "", 
   await write(page, boid.replace("fd 0.3", "fdd 0.3"));
   await shows(page, ".cm-lintRange-error", "fdd");
   await press(page, "Apply");
-  await shows(page, "#alert", "the old ones go on");
+  await shows(page, "#alert", "the old ones are still running");
   const before = await ticks(page);
   await write(page, boid.replace("fd 0.3", "fd 0.3 setsize 2"));
   await page.keyboard.press("ControlOrMeta+Enter");

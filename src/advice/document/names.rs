@@ -99,13 +99,15 @@ impl Document {
         let is_local = matches!(self.mention_at(at), Some(Mention { symbol: Symbol::Local(_), .. }));
         let new = if is_local { new.trim().trim_start_matches(':') } else { new.trim() };
         if !matches!(&pieces(new)[..], [only] if only.kind == PieceKind::Word) {
-            return Err(format!("`{new}` is no name: write one word, of letters, digits and - _ ? ! ."));
+            return Err(format!(
+                "`{new}` is not a valid name: write one word, of letters, digits and - _ ? ! ."
+            ));
         }
         if !self.is_whole {
             // An open bracket or string may hide some of the uses.
             let line =
                 self.problems.first().map_or(1, |first| self.source.line_of(first.range.start as u32).0);
-            return Err(format!("not every use can be found until the mistake on line {line} is mended"));
+            return Err(format!("not every use can be found until the mistake on line {line} is fixed"));
         }
         let uses = self.uses(at);
         let mut text = self.text().to_owned();

@@ -125,7 +125,7 @@ fn a_new_name_that_would_change_the_meaning_is_refused() {
         ("to |a end to b end", "b", "twice"),
         ("to |a :n end ask-turtles [fd 1]", "fd", "another word"),
         ("to f :|a let [:b 1] print :a end", "b", "another word"),
-        ("to |a end", "two words", "no name"),
+        ("to |a end", "two words", "not a valid name"),
         ("to |a end", "if", "structure"),
         ("to |setup end", "begin", "itself runs"),
         ("to |a end", "go", "itself runs"),

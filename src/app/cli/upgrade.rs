@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<(), CommandError> {
     let sources: Vec<_> = program.into_iter().map(|file| file.source.migrated(false)).collect();
     if let (None, Err(error)) = (saved, Simulation::load(&sources, Options::default())) {
         console::report(|color| {
-            format!("The program has mistakes that only you can mend:\n\n{}", error.render(color))
+            format!("The program has mistakes that only you can fix:\n\n{}", error.render(color))
         });
     }
     Ok(())

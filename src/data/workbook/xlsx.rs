@@ -40,7 +40,7 @@ pub fn page<'a>(
             // calamine knows only the older errors, and does not tell where a newer one such as `#SPILL!` stands.
             Err(XlsxError::CellError(error)) => {
                 let cause = format!("a cell in this row or the next holds the error {}", quoted(&error));
-                return Err(fault(file, row, cause).hint("mend its formula, or leave the cell empty"));
+                return Err(fault(file, row, cause).hint("fix its formula, or leave the cell empty"));
             }
             Err(error) => return Err(damaged(error)),
         };

@@ -58,12 +58,12 @@ impl Runner {
     pub(in crate::live) fn run_as_shown(&self, files: &dyn Files) -> Result<Simulation, Error> {
         let refusal = || {
             Error::plain("the run is not saved, since its rules have a mistake")
-                .with_hint("mend it first, or save just the rules")
+                .with_hint("fix it first, or save just the rules")
         };
         if self.filing.unstarted.is_some() {
             let error =
                 Error::plain("the run is not saved, since a mistake has kept the model from starting");
-            return Err(error.with_hint("mend it and apply the rules, or save just the rules"));
+            return Err(error.with_hint("fix it and apply the rules, or save just the rules"));
         }
         let mut run = self.simulation.clone();
         let unapplied = self.outlet.drafts().unapplied();

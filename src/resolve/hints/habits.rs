@@ -81,7 +81,7 @@ const TRANSLATIONS: Table = &[
 const HABITS: Table = &[
     (
         &["ask"],
-        "join it to those who are asked: `ask-turtles [ … ]`, `ask-patches [ … ]`, `ask-turtle 0 [ … ]`",
+        "join it to the agents with a hyphen: `ask-turtles [ … ]`, `ask-patches [ … ]`, `ask-turtle 0 [ … ]`",
     ),
     (&["ask-concurrent"], "write `ask-turtles [together [ … ]]`, in which all run each command at once"),
     (&["to-report"], "write `to NAME :input … output VALUE end`"),
@@ -113,7 +113,7 @@ const HABITS: Table = &[
     (&["one-of"], "write `one-of-turtles` or `one-of-patches`, or `pick` for an item of a list"),
     (
         &["turtles", "patches"],
-        "a set is part of a word: `ask-turtles [ … ]`, `count-patches`, `list-of-turtles`",
+        "join it to a word with a hyphen: `ask-turtles [ … ]`, `count-patches`, `list-of-turtles`",
     ),
     (
         &["create-link-with", "create-link-to", "create-link-from"],
@@ -148,12 +148,12 @@ const HABITS: Table = &[
     (&["both-ends"], "write `list end1 end2`, as in `ask-turtles-among (list end1 end2) [ … ]`"),
     (&["clear-links"], "write `ask-links [die]`"),
     (&["hide-link", "show-link"], "write `setshown? false` or `setshown? true`"),
-    (&["thickness"], "a link's width is its `size`, in hairlines"),
+    (&["thickness"], "`setsize` sets how thick a link is"),
     (&["link-heading"], "have `end1` work out `towards (xcor-of WHO) (ycor-of WHO)`"),
     (&["layout-radial", "layout-tutte"], "the layouts are `layout-circle radius` and `layout-spring KIND`"),
     (
         &["nw:path-to", "nw:turtles-on-path-to", "nw:distance-to"],
-        "write `path-to KIND WHO`; the distance is its length less 1",
+        "write `path-to KIND WHO`; the distance is the path's length minus 1",
     ),
     (&["nw:turtles-in-radius"], "write `reachable KIND hops`"),
     (&["turtles-here"], "write `count-turtles-here`, `one-of-turtles-here` or `ask-turtles-here [ … ]`"),
@@ -168,7 +168,7 @@ const HABITS: Table = &[
         &["turtles-on", "turtles-at"],
         "write `count-turtles-on PATCH` or `count-turtles-at dx dy`, or another verb for `count`",
     ),
-    (&["with"], "join it to the query: `count-turtles-with [test]`"),
+    (&["with"], "join it to the query with a hyphen: `count-turtles-with [test]`"),
     (
         &["of"],
         "write `xcor-of WHO` or `value-of-turtle WHO [ … ]` for one turtle, `pc-of PATCH` for one patch, or `values-of-turtles [xcor]` for all",
@@ -204,8 +204,8 @@ const HABITS: Table = &[
         "write `sum-of-list`, or go through the list with `dolist [:x :list] [set :total :total + :x]`",
     ),
     (&["table:make", "table:clear"], "a dictionary is a list of pairs, and `[]` is an empty one"),
-    (&["table:put"], "dictionaries are values, so write `set :table put KEY VALUE :table`"),
-    (&["table:remove"], "dictionaries are values, so write `set :table without KEY :table`"),
+    (&["table:put"], "a dictionary is never changed in place, so write `set :table put KEY VALUE :table`"),
+    (&["table:remove"], "a dictionary is never changed in place, so write `set :table without KEY :table`"),
     (&["table:get", "table:get-or-default"], "write `get KEY :table`, and test with `has? KEY :table`"),
     (&["table:has-key?"], "write `has? KEY :table`"),
     (&["table:keys", "table:values"], "write `map [:entry :table] [first :entry]`, or `last` for the values"),
@@ -257,7 +257,7 @@ const HABITS: Table = &[
     (&["pcolor"], "a patch's colour is `pc`, and `setpc red` sets it"),
     (&["pxcor", "pycor"], "a patch's coordinates are `xcor` and `ycor`"),
     (&["random-pxcor", "random-pycor"], "write `round random-xcor` or `round random-ycor`"),
-    (&["setitem"], "lists are values, so write `set :list replace-item 1 :list VALUE`"),
+    (&["setitem"], "a list is never changed in place, so write `set :list replace-item 1 :list VALUE`"),
     (&["world-width"], "write `screen-width`"),
     (&["max-pycor", "min-pycor", "world-height"], "see `screen-half-height` and `screen-height`"),
     (

@@ -40,9 +40,7 @@ impl Reader<'_> {
         {
             let error = Diagnostic::new(
                 token.span,
-                format!(
-                    "this `{shown}` is not a whole declaration, or stands inside a procedure or brackets"
-                ),
+                format!("this `{shown}` declaration is incomplete, or is inside a procedure or brackets"),
             );
             return error.hint(format!("write, for instance, `{}`", declaration.example));
         }
@@ -242,7 +240,7 @@ impl Reader<'_> {
             .find_map(|suffix| Some((stem.strip_suffix(suffix.spelling)?, suffix.id)))?;
         Some(match (self.scope.variables.get(stem)?, suffix) {
             (Variable::Global(_), _) => {
-                format!("`{stem}` is a global, the same for all, so it takes no suffix")
+                format!("`{stem}` is a global, which all agents share, so leave off the ending")
             }
             (Variable::Link(_), _) => format!(
                 "`{stem}` belongs to links; write `values-of-turtles-linked KIND [{stem}]`, or `sum-of-links-among (list LINK) [{stem}]`"

@@ -19,19 +19,19 @@ pub fn punctuation(name: &str) -> Option<String> {
             name.replace(',', "."),
             name.replace(',', " ")
         ),
-        _ if name.contains(',') => "leave out the comma: only spaces stand between inputs".into(),
+        _ if name.contains(',') => "leave out the comma: put only spaces between inputs".into(),
         _ if name.starts_with('#') || name.starts_with("//") => "a comment starts with `;`".into(),
         _ if name.contains(['{', '}']) => "blocks are written with `[` and `]`".into(),
         _ if name.starts_with(['\'', '‘', '’']) => "a string has double quotes: \"hello\"".into(),
         _ if name.contains(['×', '÷']) => "write `*` to multiply and `/` to divide".into(),
         _ if name.contains('\u{fffd}') => {
-            "the file has bytes here that are no letters; save it again as UTF-8".into()
+            "the file has bytes here that are not text; save it again as UTF-8".into()
         }
         // `º`, which many keyboards have for the degree sign, reads as `o`.
         _ if name == "°" || matches!(unit, Some("°" | "o" | "deg" | "degrees")) => {
             "angles are always in degrees, so write just the number, as in `rt 90`".into()
         }
-        _ if unit == Some("%") => format!("a share is written `{number} / 100`"),
+        _ if unit == Some("%") => format!("write a percentage as `{number} / 100`"),
         _ if matches!(unit, Some("px" | "s" | "ms" | "cm" | "m")) => {
             format!("a number has no unit: write `{number}`")
         }

@@ -70,7 +70,7 @@ impl Mends<'_> {
             let word = word_at(self.sources, amount.span);
             let start = amount.span.start + self.sources.text(amount.span).find(word).unwrap_or(0) as u32;
             let meant = normal_name(word).replacen("-of-", "-one-of-", 1);
-            let hint = format!("for the one who has that value, write `{meant}`");
+            let hint = format!("for the agent that has that value, write `{meant}`");
             return respelled(
                 mistake,
                 Span { start, end: start + word.len() as u32, ..amount.span },
@@ -79,7 +79,7 @@ impl Mends<'_> {
             );
         }
         mistake.hint(
-            "`min-one-of-turtles [value]` and `max-one-of-turtles [value]` report the one who has the value",
+            "`min-one-of-turtles [value]` and `max-one-of-turtles [value]` report the turtle that has the value",
         )
     }
 

@@ -177,7 +177,7 @@ impl Checks<'_> {
                 let mistake = mistake("a `[who value]` pair");
                 self.findings.mistakes.push(self.mends.of_pair(mistake, parameter, input));
             } else if is_always(input, Kinds::SUMMARY) {
-                let mistake = mistake("an amount: a sum, a mean, or the least or greatest value");
+                let mistake = mistake("an amount: a sum, an average, or the smallest or largest value");
                 self.findings.mistakes.push(self.mends.of_summary(mistake, parameter, input));
             }
         }

@@ -195,7 +195,7 @@ impl List {
         if depth > LIST_DEPTH {
             let hint = "`lput item list` adds to a list, and `se` joins two; `list` puts one inside another";
             return Err(
-                Message::new(format!("lists may lie at most {LIST_DEPTH} deep inside each other")).hint(hint)
+                Message::new(format!("lists can be at most {LIST_DEPTH} deep inside each other")).hint(hint)
             );
         }
         Ok(())

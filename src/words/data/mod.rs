@@ -294,19 +294,19 @@ pub const WORDS: &[Word] = &[
     word(&["column"], &[list("table"), any("name")], pure(|inputs| as_list(&inputs[0]).column_named(&inputs[1], || column(inputs))))
         .ours()
         .gives(Reports::AnyList)
-        .help("The values in a table's column, without its name. A table is a list of rows, whose first names the columns.")
+        .help("The values in a table's column, without its name. A table is a list of rows, and its first row names the columns.")
         .example("print column [[name age] [ann 34] [bo 7]] \"age\"", "[34 7]"),
     observer(&["create-from", "create-turtles-from"], &[list("table"), block("commands")], Code::Form(Form::CreateFrom))
         .ours()
-        .help("Makes a turtle for each row of a table, fills its variables from the columns of their names, and has all run the commands. `create-BREED-from` makes them of a breed.")
+        .help("Makes a turtle for each row of a table. Each column sets the variable of the same name, and then the new turtles run the commands. For a breed, write `create-BREED-from`.")
         .example("turtles-own [age]\ncreate-from [[age xcor] [34 1] [7 -2]] []\nprint values-of-turtles [list age xcor]", "[[34 1] [7 -2]]"),
     observer(&["link-from"], &[LINK_KIND, list("table"), KEY], alone(link_from))
         .tag(Tag::LinkFrom)
         .ours()
-        .help("Makes a link for each row of a table. The columns `source` and `target`, or else the first two, give its ends, as values of a turtle variable such as `who`. The others fill its variables.")
+        .help("Makes a link for each row of a table. The columns `source` and `target`, or else the first two columns, identify its ends by a turtle variable such as `who`. The other columns set the link's variables.")
         .example("links [roads] links-own [toll]\ncrt 3\nlink-from roads [[from to toll] [0 2 5]] who\nprint list list-of-roads sum-of-roads [toll]", "[[[0 2]] 5]"),
     observer(&["fill"], &[patch_variable("variable"), list("grid")], alone(fill))
         .ours()
-        .help("Sets a patch variable from a grid, a list of rows of numbers with the top row first, stretched over the world. A cell that is `\"\"` changes nothing.")
+        .help("Stretches a grid over the world, and sets a patch variable from it. A grid is a list of rows of numbers, with the top row first. A cell that is `\"\"` changes nothing.")
         .example("world 4 1\nfill pc [[15 55]]\nprint values-of-patches [pc]", "[15 15 55 55]"),
 ];

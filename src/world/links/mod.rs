@@ -284,8 +284,9 @@ impl World {
                 "each link has one for every variable, and each turtle four for every kind and direction",
             ))
         } else if links.dead.len() >= LINKS || links.dead.len() * links.columns.len() > VARIABLE_CELLS {
-            Err(Message::new("too many links have been made and removed within one `ask`")
-                .hint("put the loop outside the `ask`, so that the dead can be cleared away between passes"))
+            Err(Message::new("too many links have been made and removed within one `ask`").hint(
+                "put the loop outside the `ask`, so that dead agents can be cleared away each time around",
+            ))
         } else {
             Ok(())
         }

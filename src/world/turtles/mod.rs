@@ -311,7 +311,7 @@ impl Turtles {
         )?;
         if self.slots() as f64 + more > 2.0 * TURTLES as f64 {
             return Err(Message::new("too many turtles have been born and have died within one `ask`").hint(
-                "put the loop outside the `ask`, so that the dead can be cleared away between passes",
+                "put the loop outside the `ask`, so that dead agents can be cleared away each time around",
             ));
         }
         Ok(())
