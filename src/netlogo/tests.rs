@@ -408,3 +408,16 @@ fn a_map_over_several_lists_keeps_the_lists_that_it_was_given() {
         print (map [[a b] -> spoil + a + b] own g)]";
     assert_eq!(printed_in(true, declarations, setup), "[11 21] [11 21] [11 21]");
 }
+
+#[test]
+fn turtles_on_some_patches_are_counted_once_each() {
+    let setup = "crt 5 [setxy (who mod 3) 0] ask turtle 0 [
+        let ground patches with [pxcor < 2]
+        print count turtles-on ground
+        print count (turtles-on ground) with [who > 0]
+        print count other turtles-on ground
+        print count turtles-on turtles with [xcor = 1]]";
+    assert_eq!(printed_in(true, "", setup), "4 3 3 2");
+    let asker = "crt 3 ask turtle 1 [print count (turtles-on patches) with [who > [who] of myself]]";
+    assert_eq!(printed_in(true, "", asker), "1");
+}

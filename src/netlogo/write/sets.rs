@@ -20,6 +20,8 @@ pub struct Set {
     pub tests: Vec<Code>,
     /// Whether it is `other` than the caller.
     is_without_caller: bool,
+    /// For the turtles on some patches, the list of those patches.
+    ground: Option<Code>,
 }
 
 impl Set {
@@ -80,6 +82,7 @@ impl Writer<'_> {
             inputs: Vec::new(),
             tests: Vec::new(),
             is_without_caller: false,
+            ground: None,
         }
     }
 
@@ -132,6 +135,12 @@ impl Writer<'_> {
 
     /// A query up to its verb's block, with just the members that NetLogo's set has.
     pub fn query(&mut self, verb: &str, mut set: Set) -> Code {
+        // Counting patch by patch makes no list, but a patch then asks the test, so `myself` would be lost.
+        let needs_asker = set.is_without_caller || (!set.tests.is_empty() && self.uses("myself"));
+        if let Some(ground) = set.ground.take().filter(|_| verb == "count" && !needs_asker) {
+            let patches = self.everyone(PATCH, None).at("-among", vec![ground]);
+            return patches.query("sum-of").with_block(&set.at("-here", Vec::new()).query(verb).text, 0);
+        }
         let is_near = matches!(set.place, "-within" | "-in-cone");
         if !self.may_hold_caller(&set) || verb.ends_with("one-of") {
             return set.query(verb);
@@ -371,7 +380,8 @@ impl Writer<'_> {
             PATCH => self.members(ground),
             _ => self.query("values-of", ground).with_block("patch-here", 0),
         };
-        Some(turtles.at("-among", vec![Code::call("turtles-on-all", &[patches], 0)]))
+        let listed = Code::call("turtles-on-all", std::slice::from_ref(&patches), 0);
+        Some(Set { ground: Some(patches), ..turtles.at("-among", vec![listed]) })
     }
 
     /// `turtle-set` and its like take agents, sets, and lists of those to any depth.
