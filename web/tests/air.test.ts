@@ -23,16 +23,20 @@ async function redOn(page: Page, side: -1 | 1): Promise<{ x: number; y: number }
   return pixel;
 }
 
-visit("a drag orbits a world with a height, and a click finds the turtle in the air", "#new", async (page) => {
-  await give(page, { "ball.logo": BALL });
-  await redOn(page, 1);
-  const box = await page.locator("#world").boundingBox();
-  assert.ok(box);
-  // At 0.35 degrees for each point, this is half a turn.
-  await page.mouse.move(box.x + 10, box.y + 10);
-  await page.mouse.down();
-  await page.mouse.move(box.x + 10 + 514, box.y + 10);
-  await page.mouse.up();
-  await page.locator("#world").click({ position: await redOn(page, -1) });
-  await shows(page, "#inspector", "turtle 0");
-});
+visit(
+  "a drag orbits a world with a height, and a click finds the turtle in the air",
+  "#new",
+  async (page) => {
+    await give(page, { "ball.logo": BALL });
+    await redOn(page, 1);
+    const box = await page.locator("#world").boundingBox();
+    assert.ok(box);
+    // At 0.35 degrees for each point, this is half a turn.
+    await page.mouse.move(box.x + 10, box.y + 10);
+    await page.mouse.down();
+    await page.mouse.move(box.x + 10 + 514, box.y + 10);
+    await page.mouse.up();
+    await page.locator("#world").click({ position: await redOn(page, -1) });
+    await shows(page, "#inspector", "turtle 0");
+  },
+);
