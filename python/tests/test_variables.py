@@ -200,3 +200,15 @@ def test_an_array_is_a_grid():
 def test_a_mistake_in_data_is_named(text, data, words):
     with pytest.raises(StarlingError, match=words):
         Model(text=text, data=data)
+
+
+def test_heights_and_vectors_go_out_and_back_in():
+    model = Model(text="world 9 9 5 walls  turtles-own [velocity]  create-and-do 2 [setvelocity direction]")
+    model["zcor"] = [1, 7]
+    model["pitch"] = [90, 0]
+    assert model.turtles()[["zcor", "pitch"]].to_numpy().tolist() == [[1, 90], [5, 0]]
+    model["velocity"] = [[1, 0, 2], [0, 1, -2]]
+    model.run("ask-turtles [move-by velocity]")
+    assert model.evaluate("values-of-turtles [location]") == [[1, 0, 3], [0, 1, 3]]
+    assert model["velocity"].tolist() == [[1, 0, 2], [0, 1, -2]]
+    assert model.copy()["zcor"].tolist() == [3, 3]

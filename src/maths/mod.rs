@@ -9,8 +9,8 @@ pub use angles::{bearing, sin_cos, turn_between};
 #[cfg(test)]
 pub use threads::on_three_threads;
 pub use threads::{
-    PIECE, Threads, all_stretches, as_piece, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count,
-    side_by_side, with_threads,
+    PIECE, Threads, as_piece, in_pieces, in_pool, is_shared, of_each, of_pieces, share_count, side_by_side,
+    with_threads,
 };
 pub use vector::{
     Numbers, all_finite, array_of, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry,

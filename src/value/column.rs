@@ -1,6 +1,5 @@
 //! A value for each of many agents: what an expression gives a group, and how a variable is stored.
 
-use super::vector::all_valid;
 use super::{List, Selection, SmallVector, Value, Vectors};
 pub use crate::maths::Numbers;
 use crate::maths::{concat, copy, map, map_refs};
@@ -124,11 +123,6 @@ impl Column {
         } else {
             Column::Vectors(vectors)
         }
-    }
-
-    /// The same for the results of an operation, unless it has failed for some row.
-    pub fn of_results(vectors: Vec<SmallVector>) -> Option<Column> {
-        all_valid(&vectors).then(|| Column::of_vectors(vectors))
     }
 
     /// The narrowest column that holds the same values.

@@ -3,9 +3,10 @@
 //! To the user a vector is a list. [`SmallVector`] is how columns and the single walker hold a short one. It can also
 //! be one number, since a sum of no members is 0 and a variable starts as 0, and both stand among real vectors.
 
-use super::{List, Value};
-use crate::maths::{self, all_stretches, finite_carry, wide};
+use super::{Column, List, Value};
+use crate::maths::{self, finite_carry};
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 // The shape of a result is the bitwise or of its inputs' shapes, so a pair and a triple give `MISMATCHED`.
 const NUMBER: u64 = 0;
@@ -106,10 +107,11 @@ impl SmallVector {
         (self.shape == PAIR).then_some([self.items[0], self.items[1]])
     }
 
-    /// Makes the number 0 of a vector of zeros, unless a test holds.
+    /// Makes the number 0 of a vector of zeros, if a test holds.
     #[inline(always)]
-    pub fn or_zero_unless(self, test: bool) -> SmallVector {
-        SmallVector { shape: self.shape * u64::from(test), ..self }
+    pub fn or_zero_if(self, test: bool) -> SmallVector {
+        let (kept, [x, y, z]) = (u64::from(test).wrapping_sub(1), self.items);
+        SmallVector { items: [f64::from_bits(x.to_bits() & kept), y, z], shape: self.shape & kept }
     }
 
     /// One item if the vector has a length, and otherwise NaN.
@@ -140,16 +142,11 @@ impl SmallVector {
         !self.is_number() | (self.items[0] == 0.0)
     }
 
-    /// A word whose top bit is set only if the vector is not valid.
-    #[inline(always)]
-    fn fault(self) -> u64 {
-        let [x, y, z] = self.items;
-        finite_carry(x) | finite_carry(y) | finite_carry(z) | (self.shape + 1) << 61
-    }
-
     #[inline(always)]
     pub fn is_valid(self) -> bool {
-        self.fault() >> 63 == 0
+        let [x, y, z] = self.items;
+        // Only a mismatched shape reaches the top bit.
+        (finite_carry(x) | finite_carry(y) | finite_carry(z) | (self.shape + 1) << 61) >> 63 == 0
     }
 
     #[inline(always)]
@@ -226,21 +223,6 @@ pub fn shortening(norm: f64, most: f64) -> f64 {
     if norm <= most { 1.0 } else { most / norm }
 }
 
-pub fn all_valid(vectors: &[SmallVector]) -> bool {
-    all_stretches(vectors, |vectors| {
-        wide(
-            #[inline(always)]
-            || {
-                let mut any = 0;
-                for vector in vectors {
-                    any |= vector.fault();
-                }
-                any >> 63 == 0
-            },
-        )
-    })
-}
-
 /// A small vector for each of some rows.
 pub enum Vectors<'a> {
     Same(SmallVector),
@@ -256,6 +238,31 @@ impl Vectors<'_> {
             Vectors::Numbers(numbers) => numbers[row].into(),
             Vectors::Each(vectors) => vectors[row],
         }
+    }
+
+    /// The results of an operation on `len` rows of two columns, unless it fails for some row.
+    #[inline(always)]
+    pub fn results(
+        &self,
+        other: &Vectors,
+        len: usize,
+        code: impl Fn(SmallVector, SmallVector) -> SmallVector + Copy + Sync,
+    ) -> Option<Column> {
+        // A second pass to test them would cost as much as the operation.
+        let has_failed = &AtomicBool::new(false);
+        let results = self.zip(
+            other,
+            len,
+            #[inline(always)]
+            move |a, b| {
+                let result = code(a, b);
+                if !result.is_valid() {
+                    has_failed.store(true, Relaxed);
+                }
+                result
+            },
+        );
+        (!has_failed.load(Relaxed)).then(|| Column::of_vectors(results))
     }
 
     /// Applies some code to `len` rows of two columns.

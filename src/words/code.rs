@@ -291,12 +291,12 @@ macro_rules! on_vectors {
         crate::words::OnVectors {
             one: $code,
             many: |len, a, b| {
-                crate::value::Column::of_results(a.zip(
+                a.results(
                     b,
                     len,
                     #[inline(always)]
                     $code,
-                ))
+                )
             },
         }
     };

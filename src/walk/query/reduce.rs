@@ -89,7 +89,8 @@ impl Evaluator<'_, '_> {
                 }
                 if verb == Verb::Average { sum.map(|item| item / divisor(&stretch)) } else { sum }
             };
-            Column::of_results(batch.stretches().map(sum).collect())
+            let sums = batch.stretches().map(|stretch| sum(stretch).valid());
+            sums.collect::<Option<_>>().map(Column::of_vectors)
         });
         if let Some(sums) = quickly {
             return Ok(sums);

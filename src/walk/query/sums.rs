@@ -11,7 +11,7 @@ use crate::value::{Column, Ids, NumberColumn, Numbers, SmallVector};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::Tag;
 use crate::words::families::Verb;
-use crate::world::index::{Lineup, Sightings, Term};
+use crate::world::index::{Lineup, NOBODY, Sightings, Term};
 use crate::world::{Kind, square_limit};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -153,41 +153,48 @@ impl<'w> Evaluator<'w, '_> {
                 axis: product.axis(),
             })
             .collect();
-        let (topology, passes) = (&self.world.topology, passes.as_deref());
-        if items == 1 {
-            let sums = |piece: &Sightings| piece.tally(topology, &terms, passes);
-            let sums = self.tallies(asking, sight, passes, sums, |sum, count| sum / count)?;
-            return Ok(all_finite(&sums).then_some(Column::Numbers(sums)));
-        }
-        let sums = |piece: &Sightings| match items {
-            2 => piece.tally_vectors::<2>(topology, &terms, passes),
-            _ => piece.tally_vectors::<3>(topology, &terms, passes),
-        };
-        Ok(Column::of_results(
-            self.tallies(asking, sight, passes, sums, |sum, count| sum.map(|item| item / count))?,
-        ))
+        let passes = passes.as_deref();
+        let is_sum = asking.query.name.verb != Verb::Average;
+        // A sum of no vectors is the number 0.
+        let vector = move |sums: SmallVector| sums.or_zero_if(is_sum & (sums.items[0].to_bits() == NOBODY));
+        Ok(match items {
+            1 => self.tallies(asking, sight, &terms, passes, |[sum]| sum)?.map(Column::Numbers),
+            2 => self
+                .tallies::<2, _>(asking, sight, &terms, passes, move |sums| vector(sums.into()))?
+                .map(Column::of_vectors),
+            _ => self
+                .tallies::<3, _>(asking, sight, &terms, passes, move |sums| vector(sums.into()))?
+                .map(Column::of_vectors),
+        })
     }
 
-    /// Each asker's sum, or for a mean that sum `divided` by its count.
-    fn tallies<T: Copy + Send + Sync>(
+    /// The `result` of each asker's sums or means, if all are finite.
+    fn tallies<const ITEMS: usize, T: Send>(
         &mut self,
         asking: &Asking,
         sight: &Sight,
+        terms: &[Term],
         passes: Option<&[bool]>,
-        sums: impl Fn(&Sightings) -> Vec<T> + Sync,
-        divided: impl Fn(T, f64) -> T + Sync,
-    ) -> Flow<Vec<T>> {
+        result: impl Fn([f64; ITEMS]) -> T + Copy + Sync,
+    ) -> Flow<Option<Vec<T>>> {
         let tallies = self.in_pieces(sight.pieces.len(), 1, asking.len() >= HEAVY, |evaluator, piece| {
-            let piece = &sight.pieces[piece.start];
-            let mut sums = sums(piece);
+            let (piece, topology) = (&sight.pieces[piece.start], &evaluator.world.topology);
+            let mut sums = piece.tally::<ITEMS>(topology, terms, passes);
             if asking.query.name.verb == Verb::Average {
-                let counts = piece.tally(&evaluator.world.topology, &[], passes);
-                sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum = divided(*sum, count));
+                for (sums, [count]) in sums.iter_mut().zip(piece.tally(topology, &[], passes)) {
+                    sums.iter_mut().for_each(|sum| *sum /= count);
+                }
             }
-            Ok(sums)
+            Ok(all_finite(sums.as_flattened()).then_some(sums))
         })?;
+        let Some(tallies) = tallies.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let tallies = &tallies[..];
         // Every piece but the last is full.
-        Ok(maths::map(&sight.lineup.places, |entry| tallies[entry as usize / PIECE][entry as usize % PIECE]))
+        Ok(Some(maths::map(
+            &sight.lineup.places,
+            #[inline(always)]
+            move |entry| result(tallies[entry as usize / PIECE][entry as usize % PIECE]),
+        )))
     }
 
     fn sight(&mut self, asking: &Asking, key: Key) -> Flow<Option<Sight>> {

@@ -5,32 +5,102 @@
 use super::datum::Datum;
 use super::kernel::{Batched, Load};
 use super::members::Members;
+use crate::maths::array_of;
 use crate::plan::{Attribute, Fused, Sort, Term};
 use crate::value::{Column, Numbers, SmallVector, Value};
 use crate::walk::Machine;
 use crate::world::variables::DECLARED;
-use crate::world::{Variable, World};
+use crate::world::{Kind, Variable, World};
 
 /// The values of an attribute, by the members' slots or by their places in the list.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Stored<'a> {
     values: &'a [f64],
     is_by_slot: bool,
-    /// In place of the values: vectors by slot, the length that they must have, and the item that is meant.
-    items: Option<(&'a [SmallVector], usize, usize)>,
 }
 
-impl Stored<'_> {
+impl<'a> Stored<'a> {
     #[inline(always)]
-    fn get(&self, place: usize, slot: u32) -> f64 {
-        self.values[if self.is_by_slot { slot as usize } else { place }]
+    fn find(attribute: Attribute, kind: Kind, members: &'a Members, world: &'a World) -> Option<Self> {
+        let values = match attribute {
+            Attribute::Offset(axis) => {
+                return Some(Stored { values: members.offsets(axis), is_by_slot: false });
+            }
+            Attribute::Stride(axis) => &world.turtles.directions()[axis % 2][..],
+            Attribute::Variable(_, Sort::Item(_)) => return None,
+            Attribute::Variable(variable, _) if variable.belongs_to(kind) => {
+                let Numbers::Each(values) = world.stored_numbers(variable)? else { return None };
+                values
+            }
+            _ => return None,
+        };
+        Some(Stored { values, is_by_slot: true })
     }
 
     #[inline(always)]
-    fn get_any(&self, place: usize, slot: u32) -> f64 {
-        match self.items {
-            Some((vectors, len, axis)) => vectors[slot as usize].item_if_len(len, axis),
-            None => self.get(place, slot),
+    fn get(self, place: usize, slot: u32) -> f64 {
+        self.values[if self.is_by_slot { slot as usize } else { place }]
+    }
+}
+
+/// The values of one term for each item of a vector, or for one number.
+#[derive(Clone, Copy)]
+enum Items<'a, const ITEMS: usize> {
+    Numbers {
+        columns: [&'a [f64]; ITEMS],
+        is_by_slot: bool,
+    },
+    /// By slot.
+    Vectors(&'a [SmallVector]),
+}
+
+impl<'a, const ITEMS: usize> Items<'a, ITEMS> {
+    /// None unless all the attributes are stored alike.
+    #[inline(always)]
+    fn find(
+        attributes: impl Fn(usize) -> Attribute,
+        kind: Kind,
+        members: &'a Members,
+        world: &'a World,
+    ) -> Option<Self> {
+        match attributes(0) {
+            Attribute::AirDirection(_) if ITEMS > 1 => {
+                let is_whole = (0..ITEMS).all(|axis| attributes(axis) == Attribute::AirDirection(axis));
+                is_whole.then(|| Items::Vectors(world.turtles.air_directions()))
+            }
+            Attribute::Variable(variable, Sort::Item(_)) if ITEMS > 1 && variable.belongs_to(kind) => {
+                let is_whole = (0..ITEMS)
+                    .all(|axis| attributes(axis) == Attribute::Variable(variable, Sort::Item(axis)));
+                let Column::Vectors(vectors) = world.column(variable)? else { return None };
+                is_whole.then_some(Items::Vectors(vectors))
+            }
+            first => {
+                let Stored { values, is_by_slot } = Stored::find(first, kind, members, world)?;
+                let (mut columns, mut item) = ([values; ITEMS], 1);
+                while item < ITEMS {
+                    let stored = Stored::find(attributes(item), kind, members, world)?;
+                    // With one length, one test of an index serves all.
+                    columns[item] =
+                        stored.values.get(..values.len()).filter(|_| stored.is_by_slot == is_by_slot)?;
+                    item += 1;
+                }
+                Some(Items::Numbers { columns, is_by_slot })
+            }
+        }
+    }
+
+    /// None for a vector of another length.
+    #[inline(always)]
+    fn get(&self, place: usize, slot: u32) -> Option<[f64; ITEMS]> {
+        match *self {
+            Items::Numbers { columns, is_by_slot } => {
+                let index = if is_by_slot { slot as usize } else { place };
+                Some(array_of(|item| columns[item][index]))
+            }
+            Items::Vectors(vectors) => {
+                let vector = &vectors[slot as usize];
+                vector.items.first_chunk().copied().filter(|_| vector.len() == ITEMS)
+            }
         }
     }
 }
@@ -62,43 +132,35 @@ fn weighted_sums<const SUMS: usize, const TERMS: usize>(
     world: &World,
     machine: &mut Machine,
 ) -> Option<[f64; SUMS]> {
-    let (mut columns, mut has_items) = ([[(0.0, Stored::default()); TERMS]; SUMS], false);
-    for (columns, kernel) in columns.iter_mut().zip(kernels) {
-        for (column, term) in columns.iter_mut().zip(<&[Term; TERMS]>::try_from(kernel.terms()).ok()?) {
-            let factor = if let Some(factor) = term.factor {
-                term.sign * kernel.shared(factor, world, machine)?
-            } else {
-                term.sign
-            };
-            *column = (factor, kernel.stored(term.attribute, members, world)?);
-            has_items |= column.1.items.is_some();
-        }
+    let mut terms = [<&[Term; TERMS]>::try_from(kernels[0].terms()).ok()?; SUMS];
+    for which in 1..SUMS {
+        terms[which] = kernels[which].terms().try_into().ok()?;
     }
-    Some(if has_items {
-        add_up(members, &columns, Stored::get_any)
-    } else {
-        add_up(members, &columns, Stored::get)
-    })
-}
-
-#[inline(always)]
-fn add_up<'a, const SUMS: usize, const TERMS: usize>(
-    members: &Members,
-    columns: &[[(f64, Stored<'a>); TERMS]; SUMS],
-    get: impl Fn(&Stored<'a>, usize, u32) -> f64,
-) -> [f64; SUMS] {
+    let mut factors = [[0.0; SUMS]; TERMS];
+    let mut sources = [Items::Numbers { columns: [&[]; SUMS], is_by_slot: false }; TERMS];
+    for term in 0..TERMS {
+        for which in 0..SUMS {
+            let Term { sign, factor, .. } = terms[which][term];
+            factors[term][which] = if let Some(factor) = factor {
+                sign * kernels[which].shared(factor, world, machine)?
+            } else {
+                sign
+            };
+        }
+        sources[term] =
+            Items::find(|which| terms[which][term].attribute, kernels[0].members.kind, members, world)?;
+    }
     let mut sums = [0.0; SUMS];
     for (place, &slot) in members.slots().iter().enumerate() {
-        for which in 0..SUMS {
-            // Adding to minus zero changes no bit of any number.
-            let mut value = -0.0;
-            for (factor, stored) in &columns[which] {
-                value += factor * get(stored, place, slot);
-            }
-            sums[which] += value;
+        // Adding to minus zero changes no bit of any number.
+        let mut values = [-0.0; SUMS];
+        for term in 0..TERMS {
+            let items = sources[term].get(place, slot)?;
+            values = array_of(|which| values[which] + factors[term][which] * items[which]);
         }
+        sums = array_of(|which| sums[which] + values[which]);
     }
-    sums
+    Some(sums)
 }
 
 /// The sum of each of some kernels, such as those for the items of a vector. One is not finite if any member's value is not.
@@ -118,34 +180,6 @@ pub fn fused_sums<const SUMS: usize>(
 }
 
 impl Batched {
-    #[inline(always)]
-    fn stored<'a>(&self, attribute: Attribute, members: &'a Members, world: &'a World) -> Option<Stored<'a>> {
-        let items = |vectors, axis| {
-            Some(Stored { items: Some((vectors, world.topology.dimensions(), axis)), ..Stored::default() })
-        };
-        let values = match (attribute, self.members.kind) {
-            (Attribute::AirDirection(axis), _) => return items(world.turtles.air_directions(), axis),
-            (Attribute::Variable(variable, Sort::Item(axis)), kind) => {
-                let Column::Vectors(vectors) =
-                    world.column(variable).filter(|_| variable.belongs_to(kind))?
-                else {
-                    return None;
-                };
-                return items(vectors, axis);
-            }
-            (Attribute::Offset(axis), _) => {
-                return Some(Stored { values: members.offsets(axis), ..Stored::default() });
-            }
-            (Attribute::Stride(axis), _) => &world.turtles.directions()[axis % 2][..],
-            (Attribute::Variable(variable, _), kind) if variable.belongs_to(kind) => {
-                let Numbers::Each(values) = world.stored_numbers(variable)? else { return None };
-                values
-            }
-            _ => return None,
-        };
-        Some(Stored { values, is_by_slot: true, items: None })
-    }
-
     #[inline(always)]
     fn terms(&self) -> &[Term] {
         if let Some(Fused::Terms(terms)) = &self.fused { terms } else { &[] }
@@ -170,7 +204,7 @@ impl Batched {
                     let square = members.squares();
                     return Some(scan(members, passing, |place, _| passes(square(place).sqrt())));
                 }
-                let stored = self.stored(attribute, members, world)?;
+                let stored = Stored::find(attribute, self.members.kind, members, world)?;
                 Some(match [below, at, above] {
                     [false, true, false] => {
                         scan(members, passing, |place, slot| stored.get(place, slot) == bound)

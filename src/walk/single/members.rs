@@ -259,6 +259,10 @@ impl Members {
     fn sift_circle(&mut self, wide: &mut Members, world: &World, asker: Agent, sought: Sought) {
         let limit = self.radius.limit;
         wide.want_offsets(world, sought.set.kind(), asker);
+        if wide.offsets[2].is_empty() {
+            let offsets = wide.offsets(0).iter().zip(wide.offsets(1));
+            return self.sift(wide, offsets.map(|(x, y)| x * x + y * y <= limit));
+        }
         let square = wide.squares();
         self.sift(wide, (0..wide.len).map(|place| square(place) <= limit));
     }

@@ -28,7 +28,7 @@ pub use lineup::{Lineup, Placed};
 pub use occupancy::{Occupancy, SQUARE_ROOM};
 pub use roster::Roster;
 pub use subset::Subindex;
-pub use sums::{Sightings, Term};
+pub use sums::{NOBODY, Sightings, Term};
 pub use tiles::Tiles;
 pub use tree::Tree;
 pub use within::sort_slots;

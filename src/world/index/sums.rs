@@ -9,7 +9,7 @@ use super::candidates::{Candidate, Sighting, WATCHERS, Watchers};
 use super::lineup::Lineup;
 use super::tiles::Tiles;
 use crate::maths::{self, Numbers, array_of, wide};
-use crate::value::SmallVector;
+
 use crate::world::{Axis, Topology, World};
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,6 +18,9 @@ const LANES: usize = WATCHERS;
 
 /// Askers with more candidates than this spend too long on them for a copy to matter.
 const LIKELY_MOST: usize = 200;
+
+/// The bits of the first item of a sum of no vectors. They are those of -0, which no sum that starts from 0 can be.
+pub const NOBODY: u64 = 1 << 63;
 
 type Lanes = [f64; LANES];
 
@@ -207,48 +210,33 @@ impl Sightings {
         self.fours.push(Four { end: self.sightings.len() as u32, ..four });
     }
 
-    /// For each asker, the sum of some terms over those that it sees, or their number if there are no terms.
-    /// `passes` tells by member's entry who counts at all.
-    pub fn tally(&self, topology: &Topology, terms: &[Term], passes: Option<&[bool]>) -> Vec<f64> {
-        let number = |[sum]: [f64; 1], _| sum;
-        match *terms {
-            [] => self.tally_of(topology, [], passes, number),
-            [only] => self.tally_of(topology, [only], passes, number),
-            [first, second, ..] => self.tally_of(topology, [first, second], passes, number),
-        }
-    }
-
-    /// The same for one or two terms that are vectors of so many items. An asker that sees nobody gets the number 0.
-    pub fn tally_vectors<const ITEMS: usize>(
+    /// For each asker, the sum of each item of some terms over those that it sees, or their number if there are no
+    /// terms. `passes` tells by member's entry who counts at all. An empty sum of vectors starts with [`NOBODY`].
+    pub fn tally<const ITEMS: usize>(
         &self,
         topology: &Topology,
         terms: &[Term],
         passes: Option<&[bool]>,
-    ) -> Vec<SmallVector>
-    where
-        SmallVector: From<[f64; ITEMS]>,
-    {
-        let vector = |sums: [f64; ITEMS], sees_any| SmallVector::from(sums).or_zero_unless(sees_any);
+    ) -> Vec<[f64; ITEMS]> {
         match *terms {
-            [only] => self.tally_of(topology, [only], passes, vector),
-            _ => self.tally_of(topology, [terms[0], terms[1]], passes, vector),
+            [] => self.tally_of(topology, [], passes),
+            [only] => self.tally_of(topology, [only], passes),
+            [first, second, ..] => self.tally_of(topology, [first, second], passes),
         }
     }
 
-    /// `result` is given an asker's sums, and whether it sees anyone.
-    fn tally_of<const TERMS: usize, const ITEMS: usize, T: Copy + Default>(
+    fn tally_of<const TERMS: usize, const ITEMS: usize>(
         &self,
         topology: &Topology,
         terms: [Term; TERMS],
         passes: Option<&[bool]>,
-        result: impl Fn([f64; ITEMS], bool) -> T,
-    ) -> Vec<T> {
+    ) -> Vec<[f64; ITEMS]> {
         let axis = |term: Term, item: usize| {
             term.axis.map_or(Axis::endless(), |first| topology.axes()[first + item])
         };
         let axes = terms.map(|term| std::array::from_fn(|item| axis(term, item)));
         let askers: usize = self.fours.iter().map(|four| usize::from(four.len)).sum();
-        let (mut sums, mut len) = (vec![T::default(); askers + LANES], 0);
+        let (mut sums, mut len) = (vec![[0.0; ITEMS]; askers + LANES], 0);
         wide(
             #[inline(always)]
             || {
@@ -258,16 +246,21 @@ impl Sightings {
                     };
                     let askers = (four, &*self.lineup);
 
-                    let (totals, seen): ([Lanes; ITEMS], u32) = match (four.is_at_seam, passes) {
+                    let (mut totals, seen): ([Lanes; ITEMS], u32) = match (four.is_at_seam, passes) {
                         (false, None) => {
                             sum::<_, _, false>(askers, sightings, &terms, &axes, Sighting::lanes)
                         }
                         (false, _) => sum::<_, _, false>(askers, sightings, &terms, &axes, lanes),
                         (true, _) => sum::<_, _, true>(askers, sightings, &terms, &axes, lanes),
                     };
+                    if ITEMS > 1 {
+                        let blind = MASKS[!seen as usize % MASKS.len()];
+                        totals[0] =
+                            array_of(|lane| f64::from_bits(totals[0][lane].to_bits() | blind[lane] & NOBODY));
+                    }
                     // Writing all lanes, and the next four over the spare ones, takes no branch.
                     for (lane, sum) in sums[len..][..LANES].iter_mut().enumerate() {
-                        *sum = result(array_of(|item| totals[item][lane]), seen >> lane & 1 == 1);
+                        *sum = array_of(|item| totals[item][lane]);
                     }
                     len += usize::from(four.len);
                 }
