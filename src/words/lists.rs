@@ -359,11 +359,11 @@ pub const WORDS: &[Word] = &[
     word(&["sum-of-list"], &[list("numbers")], pure(sum_of_list))
         .tag(Tag::SumOfList)
         .gives(Reports::Total)
-        .help("The sum of a list of numbers.")
+        .help("The sum of a list of numbers or vectors.")
         .example("print sum-of-list [1 2 3]", "6"),
     word(&["average-of-list"], &[list("numbers")], pure(average_of_list))
         .gives(Reports::Total)
-        .help("The mean of a list of numbers.")
+        .help("The mean of a list of numbers or vectors.")
         .example("print average-of-list [1 2 6]", "3"),
     word(&["median-of-list"], &[list("numbers")], pure(|inputs| Ok(summaries::median(&numbers("median-of-list", &inputs[0], 1)?).into())))
         .ours()

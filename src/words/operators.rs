@@ -94,20 +94,20 @@ fn negations(_: usize, inputs: &[Column]) -> Option<Column> {
 pub const WORDS: &[Word] = &[
     arithmetic(&["+"], Precedence::Sum, item_by_item!(add))
         .tag(Tag::Add)
-        .help("Adds. Like every operator, it needs a space on both sides.")
+        .help("Adds numbers, or vectors item by item. Like every operator, it needs a space on both sides.")
         .example("print 1 + 2", "3"),
     arithmetic(&["-"], Precedence::Sum, item_by_item!(subtract))
         .tag(Tag::Subtract)
-        .help("Subtracts. With nothing on its left, it changes the sign of what follows. With no space after it, as in `-3`, it is part of the number.")
+        .help("Subtracts numbers or vectors. With nothing on its left, it changes the sign of what follows. With no space after it, as in `-3`, it is part of the number.")
         .example("print 5 - 2\nprint - pi", "3\n-3.141592653589793"),
     arithmetic(&["*"], Precedence::Product, item_by_item!(multiply))
         .tag(Tag::Multiply)
-        .help("Multiplies.")
+        .help("Multiplies numbers. A vector times a number has each item multiplied.")
         .example("print 1 + 2 * 3", "7"),
     arithmetic(&["/"], Precedence::Product, item_by_item!(divide))
         .tag(Tag::Divide)
         .domain(by_zero)
-        .help("Divides. Dividing by 0 is an error.")
+        .help("Divides a number, or each item of a vector. Dividing by 0 is an error.")
         .example("print 7 / 2", "3.5"),
     infix(
         &["mod"],

@@ -111,7 +111,7 @@ pub const WORDS: &[Word] = &[
         .ours()
         .by(Callers::TURTLES)
         .effects(&[MOVES_X, MOVES_Y, MOVES_Z, Effect::ChangesShared(State::Other)])
-        .help("Moves to a point that is given as the list `[x y]`.")
+        .help("Moves to a point that is given as the list `[x y]`, or `[x y z]` in a world with a height.")
         .example("create-and-do 1 [setpos [3.5 -8] print pos]", "[3.5 -8]"),
     word(&["pos"], &[], personal(|caller, _| lists::listed(caller.world.point(caller.agent).into_iter().map(Value::Number))))
         .ours()
