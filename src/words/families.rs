@@ -216,7 +216,7 @@ pub static VERBS: [Affix<Verb>; 16] = [
         Verb::MinOne,
         "min-one-of-",
         VALUE,
-        "Picks the one with the smallest value among {}, leaving out the caller. A tie is settled at random. If there is no one, it gives `nobody`.",
+        "Picks the one with the smallest value among {}, leaving out the caller. A tie is settled at random. If there is no one, it gives `nobody`. With the value `offset-length`, it picks the nearest.",
     ),
     affix(
         Verb::MaxOne,

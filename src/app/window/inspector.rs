@@ -84,9 +84,7 @@ impl Inspector {
         if output.response.gained_focus() {
             // All of its digits, selected, so that typing replaces them and Enter alone changes nothing.
             text.clone_from(&field.text);
-            let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
-            output.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
-            output.state.store(ui.ctx(), id);
+            theme::select_all(&mut output, &text);
         }
         if output.response.has_focus() {
             self.draft = Some((field.name.clone(), text));

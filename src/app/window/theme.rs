@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use super::egui::text::{LayoutJob, TextFormat};
+use super::egui::text::{CCursor, CCursorRange, LayoutJob, TextFormat};
+use super::egui::text_edit::TextEditOutput;
 use super::egui::{
     self, Button, Color32, Context, CornerRadius, FontId, Frame, Margin, RichText, Stroke, TextStyle,
     Visuals, vec2,
@@ -259,4 +260,11 @@ pub(super) fn prose(text: &str, size: f32, color: Color32) -> LayoutJob {
         job.append(part, 0.0, format.clone());
     }
     job
+}
+
+/// Selects a field's text, so that typing replaces it.
+pub(super) fn select_all(field: &mut TextEditOutput, text: &str) {
+    let ends = [0, text.chars().count()].map(CCursor::new);
+    field.state.cursor.set_char_range(Some(CCursorRange::two(ends[0], ends[1])));
+    field.state.clone().store(&field.response.ctx, field.response.id);
 }

@@ -57,8 +57,11 @@ impl Toolbar {
     fn show_seed(&mut self, ui: &mut Ui, board: &Board, live: &Live) {
         let fault = self.seed.trim().parse::<u64>().is_err().then_some(colors().fault);
         let field = TextEdit::singleline(&mut self.seed).desired_width(82.0).margin(vec2(6.0, 4.0));
-        let field =
-            ui.add(field.text_color_opt(fault)).on_hover_text("Type a seed and press Enter to run it");
+        let mut output = field.text_color_opt(fault).show(ui);
+        if output.response.gained_focus() {
+            theme::select_all(&mut output, &self.seed);
+        }
+        let field = output.response.on_hover_text("Type a seed and press Enter to run it");
         if field.lost_focus()
             && ui.input(|input| input.key_pressed(super::egui::Key::Enter))
             && let Ok(seed) = self.seed.trim().parse()

@@ -33,7 +33,8 @@ pub(super) fn show(context: &Context, board: &Board, drafts: &Drafts, live: &Liv
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW;
         let scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).drag_to_scroll(false);
-        scroll.show(ui, |ui| {
+        // Each agent has its own place, so the answer for a new one begins at its top.
+        scroll.id_salt(board.inspection.as_ref().map(|it| it.subject.to_string())).show(ui, |ui| {
             for (line, place) in explanation.lines.iter().zip(drafts.places(explanation)) {
                 if show_line(ui, line, place) {
                     clicked = place;
