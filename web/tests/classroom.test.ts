@@ -39,7 +39,12 @@ async function box(
   page: Page,
   where: string,
 ): Promise<{ x: number; y: number; width: number; height: number }> {
-  return (await page.locator(where).first().boundingBox()) ?? assert.fail(`${where} is not shown`);
+  // A chart is made again when its pens arrive, so it is found and measured in one go.
+  const measured = await page.waitForFunction((where) => {
+    const rectangle = document.querySelector(where)?.getBoundingClientRect();
+    return rectangle?.width && rectangle.toJSON();
+  }, where);
+  return measured.jsonValue();
 }
 
 visit(

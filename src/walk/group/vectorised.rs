@@ -26,6 +26,18 @@ fn finite(numbers: Vec<f64>) -> Option<Column> {
     all_finite(&numbers).then_some(Column::Numbers(numbers))
 }
 
+/// An `=` or `!=` of truth values. It gives `wanted` where they are equal.
+fn compare_truths(sides: &[Option<Column>; 2], wanted: bool) -> Option<Column> {
+    Some(Column::Bools(match (sides[0].as_ref()?, sides[1].as_ref()?) {
+        (Column::Bools(a), Column::Bools(b)) => a.iter().zip(b).map(|(a, b)| (a == b) == wanted).collect(),
+        (Column::Bools(all), &Column::One(Value::Bool(one)))
+        | (&Column::One(Value::Bool(one)), Column::Bools(all)) => {
+            all.iter().map(|&each| (each == one) == wanted).collect()
+        }
+        _ => return None,
+    }))
+}
+
 impl<'w> Evaluator<'w, '_> {
     pub(super) fn vectorised(&mut self, expr: &Expr, group: Group) -> Flow<Column> {
         if let Some(truths) = self.compare_bytes(expr, group).or_else(|| self.compare_states(expr, group)) {
@@ -83,6 +95,7 @@ impl<'w> Evaluator<'w, '_> {
                 Some(Column::Bools(many(group.len(), a, b)))
             }
             (Reporter::Binary { many, .. }, Some(a), Some(b)) => finite(many(group.len(), a, b)),
+            (&Reporter::Compare { when_equal: Some(wanted), .. }, ..) => compare_truths(&made, wanted),
             _ => None,
         };
         if let Some(results) = results {
