@@ -22,7 +22,7 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<
     let is_glance = |query: &Query| match query.name.verb {
         Verb::Ask => false,
         Verb::OneOf if query.name.place == Place::Anywhere => query.test.is_none(),
-        _ => tree::is_one_patch(query.name.place),
+        _ => query.name.place.is_one_patch(),
     };
     let glances = stops.queries.iter().filter(|(query, ..)| is_glance(query));
     let checks = Checks { compiled, sources, glances: glances.map(|(_, span, _)| *span).collect() };

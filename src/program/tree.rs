@@ -1,7 +1,6 @@
 //! Ways to go through the resolved tree.
 
 use super::{Asked, Command, CommandKind, Expr, ExprKind, Query};
-use crate::words::families::Place;
 use crate::world::Kind;
 
 /// Some commands and all that stand in their blocks, whoever runs those. Calls are not followed.
@@ -53,18 +52,13 @@ pub fn blocks(query: &Query) -> impl Iterator<Item = &Expr> {
     query.test.iter().chain(&query.value)
 }
 
-/// Whether a place is a single patch.
-pub fn is_one_patch(place: Place) -> bool {
-    matches!(place, Place::Here | Place::At | Place::Towards | Place::On)
-}
-
 /// Whether at most one agent is asked.
 pub fn is_one(asked: &Asked) -> bool {
     match asked {
         Asked::Turtle(_) | Asked::Link(_) => true,
         Asked::List(_) | Asked::Rows { .. } => false,
         Asked::New { count, .. } => number(count) == Some(1.0),
-        Asked::Members(query) => query.member_kind() == Kind::Patch && is_one_patch(query.name.place),
+        Asked::Members(query) => query.member_kind() == Kind::Patch && query.name.place.is_one_patch(),
     }
 }
 

@@ -8,13 +8,12 @@ use crate::program::{
     Asked, AskerPart, Body, Call, Command, CommandKind, Expr, ExprKind, Pace, Query, Reference, tree,
 };
 use crate::syntax::SourceMap;
-use crate::words::families::{Place, Set, Suffix};
+use crate::words::families::Suffix;
 use crate::words::{
-    Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_PITCH, READS_X, READS_Y, READS_Z,
-    State, Type,
+    Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_X, READS_Y, READS_Z, State, Type,
 };
 use crate::world::variables::{ALIVE, BREED};
-use crate::world::{EVERY_BREED, Kind, Variable};
+use crate::world::{Kind, Variable};
 use std::{collections::HashMap, sync::Arc};
 
 const READS_BREED: Effect = Effect::Reads(State::Variable(Variable::Turtle(BREED)));
@@ -338,21 +337,10 @@ impl<'a> Analysis<'a> {
         query.uses_asker = has(Effect::UsesAsker) || (follows_links && has(Effect::UsesLink));
         query.plan = plan::plan(query, &test);
 
-        let name = query.name;
-        let goes_by_position = !matches!(name.place, Place::Anywhere | Place::Among) && !name.reads_links();
-        let implied = [
-            (true, Effect::Queries),
-            (name.verb.chooses(), Effect::Draws),
-            (name.set != Set::Patches, Effect::Reads(State::Population)),
-            (matches!(name.set, Set::Turtles(breed) if breed != EVERY_BREED), READS_BREED),
-            (name.reads_links(), Effect::Reads(State::Links)),
-            (name.uses_own_links(), Effect::OnlyFor(Callers::TURTLES)),
-            (goes_by_position, READS_X),
-            (goes_by_position, READS_Y),
-            (matches!(name.place, Place::Within | Place::Cone | Place::Nearest), READS_Z),
-            (name.place == Place::Cone, READS_PITCH),
-            (matches!(name.place, Place::Towards | Place::Cone), READS_HEADING),
-        ];
-        implied.into_iter().filter(|(holds, _)| *holds).for_each(|(_, effect)| effects.add(effect, span));
+        effects.add(Effect::Queries, span);
+        if query.name.verb.chooses() {
+            effects.add(Effect::Draws, span);
+        }
+        query.name.effects().for_each(|effect| effects.add(effect, span));
     }
 }

@@ -1,8 +1,9 @@
 //! The words that are spelled from parts: those of a variable, and queries.
 
-use super::{Callers, LINK_KIND, Parameter, Type, block, list, number, patch};
+use super::{Callers, Effect, LINK_KIND, Parameter, State, Type, block, list, number, patch};
+use super::{READS_HEADING, READS_PITCH, READS_X, READS_Y, READS_Z, turtle_state};
 pub use crate::world::Set;
-use crate::world::{Agent, Area, Radius, Variable, Volume, World, variables::*};
+use crate::world::{Agent, Area, EVERY_BREED, Radius, Variable, Volume, World, variables::*};
 
 /// Whose variable a word reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -269,50 +270,142 @@ pub enum Place {
     Linking,
 }
 
-pub static PLACES: [Affix<Place>; 13] = [
-    affix(Place::Anywhere, "", &[], ""),
-    affix(Place::Here, "-here", &[], " on the caller's patch"),
-    affix(Place::At, "-at", OFFSET, " on the patch that is `dx` to the right of the caller and `dy` up"),
-    affix(
-        Place::Towards,
-        "-towards",
-        POLAR,
-        " on the patch that is `distance` away from the caller, at `angle` to the right of its heading",
-    ),
-    affix(
-        Place::Within,
-        "-within",
-        &[number("radius")],
-        " at most `radius` away from the caller (apart from the caller itself)",
-    ),
-    affix(
-        Place::Cone,
-        "-in-cone",
-        &[number("radius"), number("angle")],
-        " at most `radius` away from the caller, and at most half of `angle` to the left or right of its heading (apart from the caller itself)",
-    ),
-    affix(
-        Place::Around,
-        "-around",
-        &[number("steps")],
-        " in the square that reaches `steps` patches out from the caller's patch (apart from that middle patch)",
-    ),
-    affix(Place::Beside, "-beside", &[], " on the 4 patches that share a side with the caller's patch"),
-    affix(Place::On, "-on", &[patch("patch")], " on the given patch"),
-    affix(Place::Among, "-among", &[list("list")], " in the given list"),
-    affix(
-        Place::Nearest,
-        "-nearest",
-        &[number("count")],
-        " that are the `count` nearest to the caller (apart from the caller itself; the lowest who number wins a tie)",
-    ),
-    affix(Place::Linked, "-linked", &[LINK_KIND], " that the caller's links of this kind lead to"),
-    affix(Place::Linking, "-linking", &[LINK_KIND], " whose links of this kind lead to the caller"),
+/// All that the resolver has to know of a place. A place that has no entry cannot be spelled.
+pub struct PlaceEntry {
+    pub id: Place,
+    pub spelling: &'static str,
+    pub inputs: &'static [Parameter],
+    /// What decides who is in it, apart from its inputs.
+    effects: &'static [Effect],
+    extent: Extent,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    OnePatch,
+    Wider,
+    WiderWithoutCaller,
+}
+
+const ON_GROUND: &[Effect] = &[READS_X, READS_Y];
+const IN_AIR: &[Effect] = &[READS_X, READS_Y, READS_Z];
+const ALONG_LINKS: &[Effect] = &[Effect::Reads(State::Links), Effect::OnlyFor(Callers::TURTLES)];
+
+pub static PLACES: [PlaceEntry; 13] = [
+    PlaceEntry {
+        id: Place::Anywhere,
+        spelling: "",
+        inputs: &[],
+        effects: &[],
+        extent: Extent::Wider,
+        help: "",
+    },
+    PlaceEntry {
+        id: Place::Here,
+        spelling: "-here",
+        inputs: &[],
+        effects: ON_GROUND,
+        extent: Extent::OnePatch,
+        help: " on the caller's patch",
+    },
+    PlaceEntry {
+        id: Place::At,
+        spelling: "-at",
+        inputs: OFFSET,
+        effects: ON_GROUND,
+        extent: Extent::OnePatch,
+        help: " on the patch that is `dx` to the right of the caller and `dy` up",
+    },
+    PlaceEntry {
+        id: Place::Towards,
+        spelling: "-towards",
+        inputs: POLAR,
+        effects: &[READS_X, READS_Y, READS_HEADING],
+        extent: Extent::OnePatch,
+        help: " on the patch that is `distance` away from the caller, at `angle` to the right of its heading",
+    },
+    PlaceEntry {
+        id: Place::Within,
+        spelling: "-within",
+        inputs: &[number("radius")],
+        effects: IN_AIR,
+        extent: Extent::WiderWithoutCaller,
+        help: " at most `radius` away from the caller (apart from the caller itself)",
+    },
+    PlaceEntry {
+        id: Place::Cone,
+        spelling: "-in-cone",
+        inputs: &[number("radius"), number("angle")],
+        effects: &[READS_X, READS_Y, READS_Z, READS_HEADING, READS_PITCH],
+        extent: Extent::WiderWithoutCaller,
+        help: " at most `radius` away from the caller, and at most half of `angle` to the left or right of its heading (apart from the caller itself)",
+    },
+    PlaceEntry {
+        id: Place::Around,
+        spelling: "-around",
+        inputs: &[number("steps")],
+        effects: ON_GROUND,
+        extent: Extent::Wider,
+        help: " in the square that reaches `steps` patches out from the caller's patch (apart from that middle patch)",
+    },
+    PlaceEntry {
+        id: Place::Beside,
+        spelling: "-beside",
+        inputs: &[],
+        effects: ON_GROUND,
+        extent: Extent::Wider,
+        help: " on the 4 patches that share a side with the caller's patch",
+    },
+    PlaceEntry {
+        id: Place::On,
+        spelling: "-on",
+        inputs: &[patch("patch")],
+        effects: ON_GROUND,
+        extent: Extent::OnePatch,
+        help: " on the given patch",
+    },
+    PlaceEntry {
+        id: Place::Among,
+        spelling: "-among",
+        inputs: &[list("list")],
+        effects: &[],
+        extent: Extent::Wider,
+        help: " in the given list",
+    },
+    PlaceEntry {
+        id: Place::Nearest,
+        spelling: "-nearest",
+        inputs: &[number("count")],
+        effects: IN_AIR,
+        extent: Extent::WiderWithoutCaller,
+        help: " that are the `count` nearest to the caller (apart from the caller itself; the lowest who number wins a tie)",
+    },
+    PlaceEntry {
+        id: Place::Linked,
+        spelling: "-linked",
+        inputs: &[LINK_KIND],
+        effects: ALONG_LINKS,
+        extent: Extent::Wider,
+        help: " that the caller's links of this kind lead to",
+    },
+    PlaceEntry {
+        id: Place::Linking,
+        spelling: "-linking",
+        inputs: &[LINK_KIND],
+        effects: ALONG_LINKS,
+        extent: Extent::Wider,
+        help: " whose links of this kind lead to the caller",
+    },
 ];
 
 impl Place {
-    pub fn affix(self) -> &'static Affix<Place> {
+    pub fn affix(self) -> &'static PlaceEntry {
         &PLACES[self as usize]
+    }
+
+    pub fn is_one_patch(self) -> bool {
+        self.affix().extent == Extent::OnePatch
     }
 
     /// 1 if it follows links the way that they lead, and -1 if against it. Times their kind, that is a route.
@@ -358,6 +451,15 @@ impl Place {
         }
     }
 }
+
+// `affix` finds an entry by its position.
+const _: () = {
+    let mut index = 0;
+    while index < PLACES.len() {
+        assert!(PLACES[index].id as usize == index);
+        index += 1;
+    }
+};
 
 /// `VERB-SET[-PLACE][-with]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -410,6 +512,19 @@ impl QueryName {
     pub fn leaves_out_caller(self) -> bool {
         self.verb.chooses()
             || self.verb.reports_whos()
-            || matches!(self.place, Place::Within | Place::Cone | Place::Nearest)
+            || self.place.affix().extent == Extent::WiderWithoutCaller
+    }
+
+    /// The effects of finding its members, without those of its inputs, its blocks and its verb.
+    pub fn effects(self) -> impl Iterator<Item = Effect> {
+        const LIVING: Effect = Effect::Reads(State::Population);
+        let of_set: &[Effect] = match self.set {
+            Set::Patches => &[],
+            Set::Turtles(EVERY_BREED) => &[LIVING],
+            Set::Turtles(_) => const { &[LIVING, Effect::Reads(turtle_state(BREED))] },
+            Set::Links(_) => &[LIVING, Effect::Reads(State::Links)],
+        };
+        let of_place = if self.uses_own_links() { ALONG_LINKS } else { self.place.affix().effects };
+        of_set.iter().chain(of_place).copied()
     }
 }

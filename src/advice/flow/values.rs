@@ -3,7 +3,7 @@
 use super::facts::{Facts, Role, Spot, Subject, Whose};
 use super::path::Holder;
 use super::state::{Agents, Tracer};
-use crate::advice::tree::{self, number};
+use crate::advice::tree::number;
 use crate::diagnostic::Span;
 use crate::program::{AskerPart, Expr, ExprKind, Query, Reference};
 use crate::value::Value;
@@ -169,7 +169,7 @@ impl Tracer<'_> {
             }
             (Kind::Turtle, _) | (_, Whose::Underfoot) if is_here(query) => Spot::Underfoot,
             (Kind::Patch, Whose::Own) if is_here(query) => Spot::OwnPatch,
-            _ if tree::is_one_patch(place) => Spot::Patch,
+            _ if place.is_one_patch() => Spot::Patch,
             _ => Spot::Area,
         })
     }
@@ -191,8 +191,7 @@ fn is_callers_patch(is_offset: bool, inputs: &[Expr]) -> bool {
 }
 
 pub fn is_here(query: &Query) -> bool {
-    tree::is_one_patch(query.name.place)
-        && is_callers_patch(query.name.place == Place::At, &query.place_inputs)
+    query.name.place.is_one_patch() && is_callers_patch(query.name.place == Place::At, &query.place_inputs)
 }
 
 /// The truth value that a comparison of the turtles found has when there is room.
