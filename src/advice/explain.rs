@@ -100,7 +100,9 @@ fn overwrites(access: &Reference, value: &Expr, kind: Kind) -> bool {
     let may_differ = |part: &Expr| match &part.kind {
         ExprKind::Constant(_) | ExprKind::Logic { .. } => false,
         ExprKind::Get(read) => !matches!(read.variable, Variable::Global(_)),
-        ExprKind::Apply { word, .. } => !word.effects.is_empty(),
+        ExprKind::Apply { word, .. } => {
+            word.effects.iter().any(|it| !matches!(it, crate::words::Effect::ReadsIndirectly(_)))
+        }
         _ => true,
     };
     let has_rivals = kind == Kind::Turtle || !is_fixed_offset;

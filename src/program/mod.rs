@@ -10,7 +10,7 @@ use crate::turns::Turns;
 use crate::value::Value;
 use crate::words::blocks::Over;
 use crate::words::families::{Place, QueryName, Suffix, Verb};
-use crate::words::{Action, Callers, Reporter, Tag, Word};
+use crate::words::{Action, Callers, Reporter, State, Tag, Word};
 use crate::world::{Breed, EVERY_BREED, Kind, Owners, PerKind, Set, TurtleVariables, Variable};
 use std::any::Any;
 use std::ops::Index;
@@ -631,6 +631,8 @@ pub struct Each {
     pub captures: Vec<LocalId>,
     /// Whether the block draws random numbers.
     pub draws: bool,
+    /// What the value of the block depends on.
+    pub reads: Vec<State>,
 }
 
 impl Each {
@@ -700,6 +702,8 @@ pub struct Query {
     /// Whether the blocks draw random numbers, or look at the asker.
     pub draws: bool,
     pub uses_asker: bool,
+    /// What the test depends on, and what the value does.
+    pub reads: [Vec<State>; 2],
     pub plan: Plan,
 }
 

@@ -10,7 +10,8 @@ use crate::program::{
 use crate::syntax::SourceMap;
 use crate::words::families::Suffix;
 use crate::words::{
-    Callers, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_HEADING, READS_X, READS_Y, READS_Z, State, Type,
+    Callers, DEPENDS_ON_HEADING, DEPENDS_ON_X, DEPENDS_ON_Y, Effect, MOVES_X, MOVES_Y, OpenLoop, READS_X,
+    READS_Y, READS_Z, State, Type,
 };
 use crate::world::variables::{ALIVE, BREED};
 use crate::world::{Kind, Variable};
@@ -41,7 +42,7 @@ pub struct Analysis<'a> {
 fn beyond_agents(effect: Effect) -> Option<Effect> {
     match effect {
         Effect::ChangesOwn(variable) => Some(Effect::ChangesShared(State::Variable(variable))),
-        Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::UsesLink => None,
+        Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::UsesLink | Effect::UsesPatch => None,
         _ if is_pause(effect) => None,
         other => Some(other),
     }
@@ -265,7 +266,7 @@ impl<'a> Analysis<'a> {
                 self.expr(&mut each.parts[0], effects);
                 self.expr(&mut each.parts[1], &mut block);
                 self.require_no_change(&format!("the block of `{}`", each.word.name()), &block);
-                each.draws = block.has(Effect::Draws);
+                (each.draws, each.reads) = (block.has(Effect::Draws), block.reads());
                 let item = Effect::Reads(State::Local(each.item.0));
                 effects.absorb_as(&block, |effect| (effect != item).then_some(effect));
                 each.word.effects.iter().for_each(|effect| effects.add(*effect, span));
@@ -297,13 +298,18 @@ impl<'a> Analysis<'a> {
             };
             effects.add(Effect::Reads(state), span);
         }
-        if matches!((access.variable, access.suffix), (Variable::Turtle(_), Suffix::At | Suffix::Towards)) {
-            [Effect::Reads(State::Population), READS_X, READS_Y]
-                .into_iter()
-                .for_each(|effect| effects.add(effect, span));
-        }
-        if let Variable::Link(_) = access.variable {
-            effects.add(Effect::UsesLink, span);
+        let of_owner: &[Effect] = match (access.variable, access.suffix) {
+            (Variable::Link(_), _) => &[Effect::UsesLink],
+            (Variable::Patch(_), Suffix::Own) => &[Effect::UsesPatch],
+            (Variable::Patch(_), Suffix::At | Suffix::Towards) => &[DEPENDS_ON_X, DEPENDS_ON_Y],
+            (Variable::Turtle(_), Suffix::At | Suffix::Towards) => {
+                &[Effect::Reads(State::Population), READS_X, READS_Y]
+            }
+            _ => &[],
+        };
+        of_owner.iter().for_each(|effect| effects.add(*effect, span));
+        if access.suffix == Suffix::Towards {
+            effects.add(DEPENDS_ON_HEADING, span);
         }
         if access.owners.is_some() {
             effects.add(READS_BREED, span);
@@ -316,25 +322,31 @@ impl<'a> Analysis<'a> {
 
     fn query(&mut self, query: &mut Query, span: Span, effects: &mut Effects) {
         self.exprs(&mut query.place_inputs, effects);
+        let members = query.member_kind();
         let [test, value] = [&mut query.test, &mut query.value].map(|block| {
             let mut found = Effects::default();
             self.exprs(block.as_mut_slice(), &mut found);
+            if members == Kind::Turtle && found.has(Effect::UsesPatch) {
+                found.add(DEPENDS_ON_X, span);
+                found.add(DEPENDS_ON_Y, span);
+            }
             found
         });
         let follows_links = query.name.place.direction().is_some();
         for block in [&test, &value] {
             if !follows_links {
-                self.require_link(query.member_kind(), block);
+                self.require_link(members, block);
             }
-            self.require_caller(query.member_kind(), block);
+            self.require_caller(members, block);
             self.require_no_change("a query's block", block);
             effects.absorb_as(block, |effect| {
-                matches!(effect, Effect::Reads(_) | Effect::Draws).then_some(effect)
+                (effect.read().is_some() || effect == Effect::Draws).then_some(effect)
             });
         }
         let has = |effect| test.has(effect) || value.has(effect);
         query.draws = has(Effect::Draws);
         query.uses_asker = has(Effect::UsesAsker) || (follows_links && has(Effect::UsesLink));
+        query.reads = [test.reads(), value.reads()];
         query.plan = plan::plan(query, &test);
 
         effects.add(Effect::Queries, span);

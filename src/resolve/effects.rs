@@ -2,8 +2,8 @@
 
 use crate::diagnostic::Span;
 use crate::program::{Footprint, OpenLoops, Pauses};
-use crate::words::{Callers, Effect, OpenLoop, State};
-use crate::world::variables::{HEADING, PEN_DOWN, PITCH, XCOR, YCOR, ZCOR};
+use crate::words::{Callers, Effect, MOVES_X, OpenLoop, State};
+use crate::world::variables::{PEN_DOWN, XCOR, YCOR, ZCOR};
 use crate::world::{Kind, TurtleVariables, Variable};
 use std::collections::BTreeMap;
 
@@ -105,27 +105,28 @@ impl Effects {
 
     /// What agents of a kind change, if none of them can see what another does.
     pub fn unseen_order(&self, kind: Kind) -> Option<Footprint> {
-        let looks = self.has(Effect::Queries) || self.has(Effect::LooksAround);
+        let (queries, looks_around) = (self.has(Effect::Queries), self.has(Effect::LooksAround));
+        // Outside a query's block, an indirect read is of the agent's own place or heading.
+        let is_seen = |state| {
+            ((queries || looks_around) && self.has(Effect::Reads(state)))
+                || (queries && self.has(Effect::ReadsIndirectly(state)))
+        };
         let mut changed = Vec::new();
         for effect in self.0.keys().copied() {
+            // There is no catch-all, so that a new effect does not compile until a backup is known to cover it.
             match effect {
-                _ if shared_change(effect, kind).is_some() => return None,
-                Effect::BirthOrDeath | Effect::Waits | Effect::Pauses(OpenLoop::Endless) => return None,
+                Effect::ChangesOwn(_) if shared_change(effect, kind).is_some() => return None,
                 // Pen lines lie in the order in which they were drawn.
                 Effect::ChangesOwn(Variable::Turtle(PEN_DOWN)) => return None,
-                // Many words read a member's place and heading without saying so.
-                Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR | ZCOR | HEADING | PITCH))
-                    if self.has(Effect::Queries) =>
-                {
-                    return None;
-                }
-                Effect::ChangesOwn(variable)
-                    if looks && self.has(Effect::Reads(State::Variable(variable))) =>
-                {
-                    return None;
-                }
+                Effect::ChangesOwn(variable) if is_seen(State::Variable(variable)) => return None,
                 Effect::ChangesOwn(variable) => changed.push(variable),
-                _ => {}
+                Effect::ChangesShared(_) | Effect::BirthOrDeath => return None,
+                Effect::Waits | Effect::Pauses(OpenLoop::Endless) => return None,
+                // Whoever asks others has a shared change too.
+                Effect::AsksToWait | Effect::AsksToPause => {}
+                Effect::Reads(_) | Effect::ReadsIndirectly(_) | Effect::Queries | Effect::LooksAround => {}
+                Effect::UsesAsker | Effect::UsesLink | Effect::UsesPatch | Effect::OnlyFor(_) => {}
+                Effect::Draws | Effect::Loops | Effect::Pauses(OpenLoop::Conditional) => {}
             }
         }
         Some(Footprint { variables: changed, draws: self.has(Effect::Draws) })
@@ -138,8 +139,8 @@ impl Effects {
             match effect {
                 Effect::ChangesOwn(Variable::Turtle(XCOR | YCOR | ZCOR)) => return None,
                 Effect::ChangesOwn(variable) => changed.push(variable),
-                Effect::Reads(_) | Effect::OnlyFor(_) | Effect::Draws | Effect::UsesAsker | Effect::Loops => {
-                }
+                Effect::Reads(_) | Effect::ReadsIndirectly(_) | Effect::UsesAsker | Effect::UsesPatch => {}
+                Effect::OnlyFor(_) | Effect::Draws | Effect::Loops => {}
                 _ => return None,
             }
         }
@@ -155,10 +156,13 @@ impl Effects {
         self.0.keys().filter_map(used).collect()
     }
 
+    /// All that the code's results depend on, apart from its random draws and who runs it.
+    pub fn reads(&self) -> Vec<State> {
+        self.0.keys().filter_map(|effect| effect.read()).collect()
+    }
+
     pub fn moves_unseen(&self) -> bool {
-        // A leap looks without saying so.
-        let looks = [Effect::Reads(State::Population), Effect::ChangesShared(State::Other)];
-        self.has(Effect::ChangesOwn(Variable::Turtle(XCOR))) && !looks.iter().any(|effect| self.has(*effect))
+        self.has(MOVES_X) && !self.reads().contains(&State::Population)
     }
 
     /// Whether these may include a death or `stopall`.

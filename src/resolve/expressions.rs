@@ -388,7 +388,15 @@ impl Reader<'_> {
         // The item is nothing that a block round this one has to bring along.
         self.used.extract_if(first_used.., |local| *local == item).for_each(drop);
         let captures = self.used_since(first_used);
-        Ok(Box::new(Each { word: entry, over, parts: [list, block?], item, captures, draws: false }))
+        Ok(Box::new(Each {
+            word: entry,
+            over,
+            parts: [list, block?],
+            item,
+            captures,
+            draws: false,
+            reads: Vec::new(),
+        }))
     }
 
     fn used_since(&self, first: usize) -> Vec<LocalId> {
@@ -450,6 +458,7 @@ impl Reader<'_> {
             captures: self.used_since(first_used),
             draws: false,
             uses_asker: false,
+            reads: Default::default(),
             plan: Plan::None,
         }))
     }

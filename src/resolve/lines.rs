@@ -44,6 +44,7 @@ fn for_all_turtles(span: Span, body: Body) -> Command {
         captures: Vec::new(),
         draws: false,
         uses_asker: false,
+        reads: Default::default(),
         plan: Plan::None,
     };
     Command::new(

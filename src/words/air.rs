@@ -21,6 +21,7 @@ pub const WORDS: &[Word] = &[
         .example("world 9 9 20\ncrt 2\nsetz-of 1 3\nask-turtle 0 [print sum-of-turtles-within 5 [offset-z]]", "3"),
     word(&["max-zcor"], &[], global(|caller, _| Ok(caller.world.topology.z.length.into())))
         .ours()
+        .effects(DEPENDS_ON_WORLD)
         .gives(Reports::Number)
         .help("The height of the world's air. In a flat world it is 0.")
         .example("world 9 9 20\nprint max-zcor", "20"),

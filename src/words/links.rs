@@ -114,10 +114,12 @@ pub const WORDS: &[Word] = &[
         .help("A list of the other turtles that are at most `hops` links away, in who order.")
         .example("links [roads]\ncrt 5\nask-turtles [link roads who + 1]\nask-turtle 1 [print reachable roads 2]", "[0 2 3]"),
     of_link(&["end1"], end!(0))
+        .effects(&[Effect::ReadsIndirectly(State::Links)])
         .gives(Reports::Turtle)
         .help("The turtle that the link leads from. If the link leads both ways, this is the end with the lower who number.")
         .example("directed-links [follows]\ncrt 2\nask-turtle 1 [link-and-do follows 0 [print end1]]", "1"),
     of_link(&["end2"], end!(1))
+        .effects(&[Effect::ReadsIndirectly(State::Links)])
         .gives(Reports::Turtle)
         .help("The turtle at the link's other end.")
         .example("links [friends]\ncrt 2\nask-turtle 1 [link-and-do friends 0 [print end2]]", "1"),

@@ -413,7 +413,11 @@ pub enum State {
     Grabs,
     /// What is printed, plotted or drawn.
     Output,
-    /// All else that no test can read back, such as the world as a whole.
+    /// The size of the world and the count of steps, which only the observer changes.
+    World,
+    /// The clock and the mouse, which may change at any moment.
+    Outside,
+    /// All else. No word reads this, so a change to it only makes a command take turns.
     Other,
 }
 
@@ -421,6 +425,8 @@ pub enum State {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     Reads(State),
+    /// The result depends on this too, as that of `pc-ahead` does on the heading. Rule 2 goes by `Reads` alone.
+    ReadsIndirectly(State),
     /// Changes the agent's own variable, that of the patch it stands on, or that of the link that led to it.
     ChangesOwn(Variable),
     ChangesShared(State),
@@ -431,6 +437,8 @@ pub enum Effect {
     UsesAsker,
     /// Uses a variable of `links-own`. For a turtle it is that of the link by which its asker found it.
     UsesLink,
+    /// Uses a variable of its own patch. For a turtle, which patch that is depends on where it stands.
+    UsesPatch,
     Waits,
     /// Asks other agents to run a block that waits, which only the observer can wait for.
     AsksToWait,
@@ -442,6 +450,13 @@ pub enum Effect {
     Pauses(OpenLoop),
     /// Asks others to run a loop that pauses them.
     AsksToPause,
+}
+
+impl Effect {
+    /// What it reads, directly or not.
+    pub fn read(self) -> Option<State> {
+        if let Effect::Reads(state) | Effect::ReadsIndirectly(state) = self { Some(state) } else { None }
+    }
 }
 
 /// The loops that can pause.
@@ -468,6 +483,12 @@ pub const MOVES_Z: Effect = Effect::ChangesOwn(Variable::Turtle(variables::ZCOR)
 pub const TURNS_HEADING: Effect = Effect::ChangesOwn(Variable::Turtle(variables::HEADING));
 pub const TURNS_PITCH: Effect = Effect::ChangesOwn(Variable::Turtle(variables::PITCH));
 pub const WRITES_OUTPUT: Effect = Effect::ChangesShared(State::Output);
+pub const DEPENDS_ON_X: Effect = Effect::ReadsIndirectly(turtle_state(variables::XCOR));
+pub const DEPENDS_ON_Y: Effect = Effect::ReadsIndirectly(turtle_state(variables::YCOR));
+pub const DEPENDS_ON_HEADING: Effect = Effect::ReadsIndirectly(turtle_state(variables::HEADING));
+const DEPENDS_ON_WORLD: &[Effect] = &[Effect::ReadsIndirectly(State::World)];
+const DEPENDS_ON_OUTSIDE: &[Effect] = &[Effect::ReadsIndirectly(State::Outside)];
+const SEEKS_ROOM: Effect = Effect::ReadsIndirectly(State::Population);
 const ACTS_OUTSIDE: &[Effect] = &[Effect::ChangesShared(State::Other)];
 
 /// A number that the table has already checked.
@@ -475,4 +496,13 @@ const ACTS_OUTSIDE: &[Effect] = &[Effect::ChangesShared(State::Other)];
 fn n(value: &Value) -> f64 {
     let Value::Number(number) = value else { unreachable!("the table has checked that this is a number") };
     *number
+}
+
+#[test]
+fn a_reporter_that_can_see_the_world_says_what_it_reads() {
+    let is_silent = |word: &&Word| {
+        let sees = matches!(word.code, Code::Reporter(it) if it.depends_on_caller() || matches!(it, Reporter::Global(_)));
+        sees && !word.draws() && !word.effects.iter().any(|effect| effect.read().is_some())
+    };
+    assert_eq!(all().filter(is_silent).map(Word::name).collect::<Vec<_>>(), [""; 0]);
 }

@@ -66,6 +66,7 @@ pub const WORDS: &[Word] = &[
         .example("crt 2\nask-turtle 0 [grab 1 [print partner]]", "1"),
     word(&["partner"], &[], personal(|caller, _| Ok(caller.world.grabs.partner(who(caller)).into())))
         .by(Callers::TURTLES)
+        .effects(&[Effect::ReadsIndirectly(State::Grabs)])
         .gives(Reports::Turtle)
         .help("The turtle that this one has grabbed, or `nobody`.")
         .example("crt 1\nask-turtles [print partner = nobody]", "true"),

@@ -67,6 +67,7 @@ fn can_move(caller: &Caller, inputs: &[Value]) -> code::Outcome {
 
 pub const WORDS: &[Word] = &[
     naming(&["patch"], &[number("x"), number("y")], |world, _, point| world.patch_named(point))
+        .effects(DEPENDS_ON_WORLD)
         .help("The patch that contains a point, as the list `[x y]`, or `nobody` where there is none.")
         .example("print patch 2.6 -1", "[3 -1]"),
     naming(&["patch-here"], &[], |world, agent, _| world.patch_under(agent))
@@ -99,7 +100,7 @@ pub const WORDS: &[Word] = &[
         .ours()
         .tag(Tag::LeapTo)
         .by(Callers::TURTLES)
-        .effects(&[MOVES_X, MOVES_Y, Effect::ChangesShared(State::Other)])
+        .effects(&[MOVES_X, MOVES_Y, SEEKS_ROOM, Effect::ChangesShared(State::Other)])
         .help("Moves to a patch only if no other turtle is on it, and does nothing for `nobody`. Turtles choose and leap one at a time.")
         .example("crt 2\nask-turtles [leap-to [3 0]]\nprint sort values-of-turtles [xcor]", "[0 3]"),
     word(&["face"], TARGET, together(face, None))

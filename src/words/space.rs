@@ -121,28 +121,34 @@ pub const WORDS: &[Word] = &[
         .help("A random y coordinate inside the world, with any kind of edge.")
         .example("create-and-do 2000 [sety random-ycor]\nprint round min-of-turtles [ycor]", "-25"),
     word(&["screen-width"], &[], global(|caller, _| Ok(caller.world.topology.x.length.into())))
+        .effects(DEPENDS_ON_WORLD)
         .gives(Reports::Number)
         .help("The number of patches across.")
         .example("world 21 11\nprint screen-width", "21"),
     word(&["screen-height"], &[], global(|caller, _| Ok(caller.world.topology.y.length.into())))
+        .effects(DEPENDS_ON_WORLD)
         .gives(Reports::Number)
         .help("The number of patches from bottom to top.")
         .example("world 21 11\nprint screen-height", "11"),
     word(&["screen-half-width", "screen-edge-x", "max-pxcor"], &[], global(|caller, _| Ok(caller.world.topology.x.last_patch().into())))
+        .effects(DEPENDS_ON_WORLD)
         .gives(Reports::Number)
         .help("The largest x of a patch.")
         .example("world 21 11\nprint screen-half-width", "10"),
     word(&["screen-half-height", "screen-edge-y", "max-pycor"], &[], global(|caller, _| Ok(caller.world.topology.y.last_patch().into())))
+        .effects(DEPENDS_ON_WORLD)
         .gives(Reports::Number)
         .help("The largest y of a patch.")
         .example("world 21 11\nprint screen-half-height", "5"),
     word(&["min-pxcor"], &[], global(|caller, _| Ok(caller.world.topology.x.first_patch().into())))
         .ours()
+        .effects(DEPENDS_ON_WORLD)
         .gives(Reports::Number)
         .help("The smallest x of a patch.")
         .example("world [0 49] [-5 5]\nprint min-pxcor", "0"),
     word(&["min-pycor"], &[], global(|caller, _| Ok(caller.world.topology.y.first_patch().into())))
         .ours()
+        .effects(DEPENDS_ON_WORLD)
         .gives(Reports::Number)
         .help("The smallest y of a patch.")
         .example("world [0 49] [-5 5]\nprint min-pycor", "-5"),

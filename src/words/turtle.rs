@@ -105,7 +105,13 @@ fn color_ahead(world: &World, agent: Agent, _: Location) -> f64 {
 }
 
 const PC_AHEAD: Word = turtle(&["pc-ahead"], &[], measure(color_ahead, None))
-    .effects(&[Effect::Reads(State::Variable(Variable::Patch(PC))), Effect::LooksAround])
+    .effects(&[
+        Effect::Reads(State::Variable(Variable::Patch(PC))),
+        Effect::LooksAround,
+        DEPENDS_ON_X,
+        DEPENDS_ON_Y,
+        DEPENDS_ON_HEADING,
+    ])
     .help("The colour of the patch one step ahead.")
     .example("crt 1\nsetpc-at 0 1 red\nask-turtles [print pc-ahead]", "15");
 
@@ -129,7 +135,7 @@ pub const WORDS: &[Word] = &[
         .help("Moves forward by 1.")
         .example("crt 1\nask-turtles [step print ycor]", "1"),
     turtle(&["leap"], &[number("distance")], alone(leap))
-        .effects(&[MOVES_X, MOVES_Y, MOVES_Z, Effect::ChangesShared(State::Other)])
+        .effects(&[MOVES_X, MOVES_Y, MOVES_Z, SEEKS_ROOM, Effect::ChangesShared(State::Other)])
         .help("Moves forward only if no other turtle is on the patch where it would land. Turtles leap one at a time.")
         .example("crt 2\nask-turtles [seth 0 leap 2]\nprint sort values-of-turtles [ycor]", "[0 2]"),
     turtle(&["rt", "right"], &[number("degrees")], turning!(1.0))

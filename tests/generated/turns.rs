@@ -9,7 +9,7 @@ use std::time::Duration;
 const NAMES: &str = "globals [g] turtles-own [a b] patches-own [p q] links-own [w] breeds [cats]";
 
 /// Each changes something that one of the queries reads.
-const CHANGES: [&str; 14] = [
+const CHANGES: [&str; 15] = [
     "seta a + 1",
     "seta-of 7 who",
     "setg g + 1",
@@ -24,9 +24,10 @@ const CHANGES: [&str; 14] = [
     "setc red",
     "scale-color red who 0 500",
     "ht",
+    "grab 520 [print count-cats-with [partner = nobody]]",
 ];
 
-const OF_EVERYONE: [&str; 17] = [
+const OF_EVERYONE: [&str; 26] = [
     "sum-of-turtles [a]",
     "sum-of-turtles [a * g]",
     "sum-of-turtles [twice]",
@@ -36,6 +37,15 @@ const OF_EVERYONE: [&str; 17] = [
     "sum-of-turtles [dx]",
     "sum-of-turtles [count-cats-here]",
     "sum-of-cats [who]",
+    "sum-of-cats [pc-ahead]",
+    "sum-of-cats [p-at 1 0]",
+    "sum-of-cats [p-towards 0 2]",
+    "sum-of-cats [underfoot]",
+    "sum-of-cats [first pos]",
+    "sum-of-cats [count-color red]",
+    "count-cats-with [partner = nobody]",
+    "count-patches-with [alive?-of 4]",
+    "count-turtles-with [a > ticks]",
     "count-turtles-with [a = :mine]",
     "count-turtles-with [shown? and color != red]",
     "pick list-of-turtles",
@@ -57,10 +67,41 @@ fn a_query_of_everyone_sees_each_change_of_an_earlier_turn() {
         let program = format!(
             "world 23 19 turns one-by-one {NAMES}
              to twice output 2 * a end
+             to underfoot output p end
              create-and-do 520 [setxy random-xcor random-ycor  seta who mod 4]
-             create-cats 1
-             ask-patches [setp random 3]
+             create-cats 1  ask-turtles-with [who = 6 or who = 9] [setbreed cats]
+             ask-patches [setp random 3  setpc random 9]
              ask-turtles-with [who < 12] [let [:mine a] {sums} if who mod 3 = 0 [{change}] {sums}]"
+        );
+        assert!(agrees(&program), "{program}");
+    }
+}
+
+#[test]
+fn a_remembered_answer_does_not_outlast_its_step_or_its_world() {
+    let ask = "ask-turtles-with [who < 3] [print count-patches-with [xcor > ticks] print sum-of-patches [screen-width]]";
+    assert!(agrees(&format!(
+        "world 31 31 turns one-by-one {NAMES} crt 3
+         to go repeat 2 [{ask} if ticks = 2 [resize-world 41 31 crt 3]] end"
+    )));
+}
+
+#[test]
+fn a_crowd_goes_together_only_where_no_query_sees_its_moves() {
+    let values = "p|underfoot|pc-ahead|p-at 1 0|p-towards 0 2|a-towards 0 0|dx|offset-z|last direction|count-turtles-here|who";
+    for change in ["fd 2", "rt 70", "setx xcor + 3", "setz zcor + 1", "setpitch 30"] {
+        let asks: String = values
+            .split('|')
+            .map(|value| {
+                format!("ask-turtles [setb sum-of-turtles [{value}] {change}] print values-of-turtles [b]\n")
+            })
+            .collect();
+        let program = format!(
+            "world 15 15 20 turns one-by-one {NAMES}
+             to underfoot output p end
+             create-and-do 50 [setxy random-xcor random-ycor  seta who]
+             ask-patches [setp random 9  setpc random 9]
+             {asks}"
         );
         assert!(agrees(&program), "{program}");
     }

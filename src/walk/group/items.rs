@@ -62,7 +62,7 @@ impl Evaluator<'_, '_> {
             let weights = (0..list.len()).filter_map(|row| values.number(row)).collect();
             Weights::new(list, weights).map_err(|message| group.fail(world, 0, message, expr.span))
         };
-        let weights = self.recall_for_items(expr.span, &each.parts[1], given, weigh)?;
+        let weights = self.recall_for_items(expr.span, each, given, weigh)?;
         let pick = |index| weights.pick_again(group.stream(world, index, expr.site));
         Ok(Some(Column::of((0..group.len()).map(pick).collect())))
     }

@@ -7,11 +7,10 @@
 use super::Asking;
 use super::shared::Shared;
 use crate::diagnostic::Span;
-use crate::program::{Command, CommandKind, Expr, ExprKind, ProcedureId, Program, Query};
+use crate::program::{Command, CommandKind, Each, Expr};
 use crate::value::Value;
 use crate::walk::{Evaluator, Flow};
-use crate::words::families::{Place, Suffix};
-use crate::words::{Effect, Reporter, State};
+use crate::words::{Effect, State};
 use crate::world::variables::{BREED, HEADING, PITCH};
 use crate::world::{Kind, Variable, World};
 use std::any::Any;
@@ -62,7 +61,7 @@ impl Variables {
     }
 }
 
-/// What the result of some code depends on.
+/// What an answer depends on, in the terms in which changes are noticed.
 #[derive(Default)]
 struct Reads {
     variables: Variables,
@@ -70,10 +69,32 @@ struct Reads {
     links: bool,
     places: bool,
     headings: bool,
-    calls: Vec<ProcedureId>,
 }
 
 impl Reads {
+    /// Gives none if one of the states can change unnoticed.
+    fn of(states: impl Iterator<Item = State>) -> Option<Reads> {
+        // It has to be forgotten when all may have changed, even if it reads no variable.
+        let mut reads = Reads { variables: Variables::one(Variable::Turtle(BREED)), ..Reads::default() };
+        for state in states {
+            match state {
+                State::Variable(variable) => {
+                    reads.variables.add(Variables::one(variable));
+                    // A turtle's variables come and go with it.
+                    reads.population |= matches!(variable, Variable::Turtle(_));
+                    reads.places |= variable.is_coordinate();
+                    reads.headings |= matches!(variable, Variable::Turtle(HEADING | PITCH));
+                }
+                State::Population => reads.population = true,
+                State::Links => reads.links = true,
+                // Locals are a part of an entry's key. A new step and the observer's words forget all entries.
+                State::Local(_) | State::World => {}
+                State::Grabs | State::Output | State::Outside | State::Other => return None,
+            }
+        }
+        Some(reads)
+    }
+
     /// What changes when any of it does, but for the variables.
     fn stamp(&self, world: &World) -> [u64; 4] {
         let turtles = &world.turtles;
@@ -84,87 +105,6 @@ impl Reads {
             (self.headings, turtles.turns),
         ]
         .map(|(is_read, count)| if is_read { count } else { 0 })
-    }
-
-    fn variable(&mut self, variable: Variable) {
-        self.variables.add(Variables::one(variable));
-        self.places |= variable.is_coordinate();
-        self.headings |= matches!(variable, Variable::Turtle(HEADING | PITCH));
-    }
-
-    fn look_around(&mut self) {
-        self.places = true;
-        self.headings = true;
-    }
-
-    /// These give none for code that may give another result in the same world.
-    fn query<'q>(
-        &mut self,
-        program: &Program,
-        query: &Query,
-        blocks: impl Iterator<Item = &'q Expr>,
-    ) -> Option<()> {
-        self.population |= query.member_kind() == Kind::Turtle;
-        self.links |= query.name.reads_links();
-        if query.name.place != Place::Anywhere {
-            self.look_around();
-        }
-        blocks.into_iter().try_for_each(|block| self.expr(program, block, query.member_kind()))
-    }
-
-    fn commands(&mut self, program: &Program, commands: &[Command]) -> Option<()> {
-        commands.iter().try_for_each(|command| {
-            if let CommandKind::Call(call) | CommandKind::TailCall(call) = &command.kind {
-                self.call(program, call.procedure)?;
-            }
-            // A procedure is read once, so for the kind that reads the most.
-            command.kind.inputs().try_for_each(|input| self.expr(program, input, Kind::Turtle))?;
-            command.kind.blocks().iter().try_for_each(|block| self.commands(program, block))
-        })
-    }
-
-    fn call(&mut self, program: &Program, id: ProcedureId) -> Option<()> {
-        if self.calls.contains(&id) {
-            return Some(());
-        }
-        self.calls.push(id);
-        crate::walk::with_room(|| self.commands(program, &program[id].body.commands))
-    }
-
-    fn expr(&mut self, program: &Program, expr: &Expr, kind: Kind) -> Option<()> {
-        match &expr.kind {
-            ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Logic { .. } => {}
-            ExprKind::Choice(_) | ExprKind::Each(_) => {}
-            ExprKind::Guard(_) => self.variable(Variable::Turtle(BREED)),
-            ExprKind::Asker(_) => self.places = true,
-            ExprKind::Get(access) => {
-                self.variable(access.variable);
-                self.places |= kind == Kind::Turtle && matches!(access.variable, Variable::Patch(_));
-                self.population |= matches!(access.variable, Variable::Turtle(_));
-                if !matches!(access.suffix, Suffix::Own | Suffix::Of) {
-                    self.look_around();
-                }
-            }
-            ExprKind::Apply {
-                reporter: Reporter::Random { .. } | Reporter::Global(_) | Reporter::Personal(_),
-                ..
-            } => {
-                return None;
-            }
-            ExprKind::Apply { word, reporter, .. } => {
-                if reporter.depends_on_caller() {
-                    self.look_around();
-                }
-                for effect in word.effects {
-                    if let Effect::Reads(State::Variable(variable)) = effect {
-                        self.variable(*variable);
-                    }
-                }
-            }
-            ExprKind::Call(call) => self.call(program, call.procedure)?,
-            ExprKind::Query(query) => self.query(program, query, query.test.iter().chain(&query.value))?,
-        }
-        expr.kind.inputs().iter().try_for_each(|input| self.expr(program, input, kind))
     }
 }
 
@@ -198,32 +138,33 @@ impl Evaluator<'_, '_> {
         locals: Vec<Value>,
         work: impl FnOnce(&mut Self) -> Flow<Shared>,
     ) -> Flow<Arc<Shared>> {
-        let program = self.machine.context.program;
-        let read = |reads: &mut Reads| reads.query(program, asking.query, blocks.into_iter().flatten());
-        self.remembered(asking.span, locals, read, work)
+        let query = asking.query;
+        let of_blocks =
+            blocks.iter().zip(&query.reads).filter(|(block, _)| block.is_some()).flat_map(|(_, reads)| reads);
+        let reads = query.name.effects().filter_map(Effect::read).chain(of_blocks.copied());
+        self.remembered(asking.span, locals, reads, work)
     }
 
     /// What the block of a word such as `pick-by` has come to for a list. `given` has that list, and the locals that it reads.
     pub fn recall_for_items<T: Any + Send + Sync>(
         &mut self,
         span: Span,
-        block: &Expr,
+        each: &Each,
         given: Vec<Value>,
         work: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<Arc<T>> {
         if !self.machine.memory.is_trusted {
             return work(self).map(Arc::new);
         }
-        let program = self.machine.context.program;
-        self.remembered(span, given, |reads| reads.expr(program, block, Kind::Turtle), work)
+        self.remembered(span, given, each.reads.iter().copied(), work)
     }
 
-    /// `read` notes what the answer depends on, or gives none if it must not be kept.
+    /// The work must draw no random numbers, and depend only on `locals` and `reads`.
     fn remembered<T: Any + Send + Sync>(
         &mut self,
         span: Span,
         locals: Vec<Value>,
-        read: impl FnOnce(&mut Reads) -> Option<()>,
+        reads: impl Iterator<Item = State>,
         work: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<Arc<T>> {
         let world = self.world;
@@ -238,9 +179,7 @@ impl Evaluator<'_, '_> {
             return Ok(answer);
         }
         let answer = Arc::new(work(self)?);
-        // It has to be forgotten when all may have changed, even if it reads no variable.
-        let mut reads = Reads { variables: Variables::one(Variable::Turtle(BREED)), ..Reads::default() };
-        if read(&mut reads).is_some() {
+        if let Some(reads) = Reads::of(reads) {
             let entries = &mut self.machine.memory.entries;
             if entries.len() == MOST_ENTRIES {
                 entries.remove(0);

@@ -44,7 +44,7 @@ impl Turtles {
     pub fn warm(&self, slots: &[u32], variables: TurtleVariables) {
         read(&self.streams, slots, |stream| stream.bits());
         read(&self.breeds, slots, |&breed| breed.into());
-        // Many words read these without saying so.
+        // The effects of a move or a turn name only what it changes, so these are always read.
         for numbers in [&self.xs, &self.ys, &self.zs, &self.headings, &self.pitches] {
             read(numbers, slots, |number| number.to_bits());
         }
