@@ -11,7 +11,7 @@ use crate::value::Value;
 use crate::words::blocks::Over;
 use crate::words::families::{Place, QueryName, Suffix, Verb};
 use crate::words::{Action, Callers, Reporter, State, Tag, Word};
-use crate::world::{Breed, EVERY_BREED, Kind, Owners, PerKind, Set, TurtleVariables, Variable};
+use crate::world::{Breed, EVERY_BREED, Footprint, Kind, Owners, PerKind, Set, TurtleVariables, Variable};
 use std::any::Any;
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
@@ -107,13 +107,6 @@ impl Body {
     pub fn is_one_by_one(&self) -> bool {
         self.turns == Turns::OneByOne
     }
-}
-
-/// All that some code may change, so that a short cut can put it back.
-#[derive(Clone)]
-pub struct Footprint {
-    pub variables: Vec<Variable>,
-    pub draws: bool,
 }
 
 /// What in some code may pause it.

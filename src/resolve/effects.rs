@@ -1,10 +1,10 @@
 //! Sets of effects, each with the place that it comes from.
 
 use crate::diagnostic::Span;
-use crate::program::{Footprint, OpenLoops, Pauses};
+use crate::program::{OpenLoops, Pauses};
 use crate::words::{Callers, Effect, MOVES_X, OpenLoop, State};
 use crate::world::variables::{PEN_DOWN, XCOR, YCOR, ZCOR};
-use crate::world::{Kind, TurtleVariables, Variable};
+use crate::world::{Footprint, Kind, TurtleVariables, Variable};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug)]

@@ -86,6 +86,15 @@ impl Drawing {
         self.marks.push(mark);
         Ok(())
     }
+
+    /// The pen lines, stamps and marks for a saved run.
+    /// It names every field, so that a new one does not compile until someone has decided whether to save it.
+    pub(super) fn saved_state(
+        &self,
+    ) -> (impl Iterator<Item = &Stroke> + Clone, &imbl::Vector<Sprite>, &[Mark]) {
+        let Drawing { full, newest, stamps, marks } = self;
+        (full.iter().flat_map(|batch| batch.iter()).chain(newest), stamps, marks)
+    }
 }
 
 impl World {

@@ -1,6 +1,7 @@
 //! The world: turtles, patches, links and globals, with their geometry and random streams. It knows no language.
 
 mod area;
+mod backup;
 pub mod color;
 pub mod drawing;
 mod flight;
@@ -31,6 +32,7 @@ pub mod variables;
 mod volume;
 
 pub use area::{Area, Radius, Set};
+pub use backup::{Backup, Footprint};
 pub use index::NONE;
 pub use links::{EVERY_KIND, LinkKind};
 pub use motion::ahead;

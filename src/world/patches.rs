@@ -85,6 +85,14 @@ impl Patches {
     fn branched(&self, source: Stream) -> Vec<Stream> {
         (0..self.topology.patch_count() as u64).map(|patch| source.branch(patch)).collect()
     }
+
+    /// What a saved run needs beside the patches' variables: their streams, and the source of those.
+    /// It names every field, so that a new one does not compile until someone has decided whether to save it.
+    pub(super) fn saved_state(&self) -> (&[Stream], Stream) {
+        let Patches { streams, source, layers: _, topology: _, starts: _, uses_bytes: _, generation: _ } =
+            self;
+        (streams, *source)
+    }
 }
 
 impl Population for Patches {

@@ -1,6 +1,6 @@
 //! A world to and from its part of a saved run.
 
-use super::plot::{Pen, Plot, Point, Style, numbered_pen};
+use super::plot::{Pen, Plot, Plots, Point, Style, numbered_pen};
 use super::variables::{HEADING, LINK_VARIABLES, PATCH_VARIABLES, TURTLE_VARIABLES, WHO, XCOR, YCOR};
 use super::{EVERY_BREED, EVERY_KIND, Kind, Layer, Observer, Population, Stream, Variable, World, color};
 use crate::diagnostic::Message;
@@ -69,9 +69,9 @@ impl World {
             restarts,
             order,
             globals: _,
-            turtles: _,
-            patches: _,
-            links: _,
+            turtles,
+            patches,
+            links,
             // The program gives the schema, and the schedule saves the grabs. The rest are no part of a run.
             schema: _,
             grabs: _,
@@ -79,6 +79,11 @@ impl World {
             budget: _,
             clearings: _,
         } = self;
+        let (next_who, turtle_source) = turtles.saved_state();
+        let (patch_streams, patch_source) = patches.saved_state();
+        let link_source = links.saved_state();
+        let (strokes, stamps, marks) = drawing.saved_state();
+        let Plots { all: plots, current: current_plot } = plots;
         let turtles = self.turtles.members(EVERY_BREED);
         let links = self.links.members(EVERY_KIND);
         let ends = links.all().iter().flat_map(|link| self.links.ends(link));
@@ -98,19 +103,19 @@ impl World {
                 restarts: *restarts,
                 observer: observer.0.bits(),
                 order: order.bits(),
-                turtles: self.turtles.source.bits(),
-                patches: self.patches.source.bits(),
-                links: self.links.source.bits(),
+                turtles: turtle_source.bits(),
+                patches: patch_source.bits(),
+                links: link_source.bits(),
             },
             turtles: format::Turtles {
                 count: turtles.len() as u32,
-                next_who: self.turtles.next_who as u64,
+                next_who: next_who as u64,
                 variables: self.save_variables(Kind::Turtle, turtles.all(), packer)?,
                 streams: pack_streams(&self.turtles.streams(turtles.all())),
             },
             patches: format::Patches {
                 variables: self.save_variables(Kind::Patch, patches, packer)?,
-                streams: pack_streams(&self.patches.streams),
+                streams: pack_streams(patch_streams),
             },
             links: format::Links {
                 kinds: links.all().iter().map(|link| self.links.kind(link)).collect::<Vec<_>>().into(),
@@ -118,15 +123,12 @@ impl World {
                 variables: self.save_variables(Kind::Link, links.all(), packer)?,
                 streams: pack_streams(&self.links.streams(links.all())),
             },
-            strokes: save_strokes(
-                drawing.strokes().iter().flat_map(|batch| batch.iter()),
-                topology.has_air(),
-            ),
-            marks: drawing.marks.iter().map(save_mark).collect(),
-            stamps: pack_numbers(drawing.stamps.iter().flat_map(save_stamp)),
-            plot: save_plot(plots.all.first().unwrap_or(&Plot::default())),
-            later_plots: plots.all.iter().skip(1).map(save_plot).collect(),
-            current_plot: plots.current as u32,
+            strokes: save_strokes(strokes, topology.has_air()),
+            marks: marks.iter().map(save_mark).collect(),
+            stamps: pack_numbers(stamps.iter().flat_map(save_stamp)),
+            plot: save_plot(plots.first().unwrap_or(&Plot::default())),
+            later_plots: plots.iter().skip(1).map(save_plot).collect(),
+            current_plot: *current_plot as u32,
         })
     }
 
@@ -293,15 +295,15 @@ fn restore_strokes(saved: &format::Strokes) -> Checked<Vec<Stroke>> {
     Ok(numbers(&saved.numbers)?.as_chunks().0.iter().zip(saved.colors.as_chunks().0).map(stroke).collect())
 }
 
-fn save_mark(mark: &Mark) -> format::Mark {
-    let figure = match mark.figure.clone() {
+fn save_mark(Mark { at: [x, y, z], color, figure }: &Mark) -> format::Mark {
+    let figure = match figure.clone() {
         Figure::Circle { radius } => format::Figure::Circle { radius },
         Figure::Cone { radius, angle, heading } => format::Figure::Cone { radius, angle, heading },
         Figure::Line { to: [x, y, _] } => format::Figure::Line { to: [x, y] },
         Figure::Text(text) => format::Figure::Text(text),
         Figure::Inscription(text) => format::Figure::Inscription(text),
     };
-    format::Mark { at: [mark.at[0], mark.at[1]], z: mark.at[2], color: mark.color, figure }
+    format::Mark { at: [*x, *y], z: *z, color: *color, figure }
 }
 
 fn restore_mark(mark: &format::Mark) -> Mark {
@@ -334,7 +336,7 @@ fn restore_stamp(&[x, y, z, heading, pitch, size, shape, red, green, blue, opaci
     }
 }
 
-fn save_plot(plot: &Plot) -> format::Plot {
+fn save_plot(Plot { title, labels, ranges, pens, current }: &Plot) -> format::Plot {
     let ink = |point: &Point| point.ink.map_or([0; 4], |[red, green, blue]| [red, green, blue, 1]);
     let pen = |(place, Pen { name, color, style, step, is_down, points }): (usize, &Pen)| format::Pen {
         number: place as f64,
@@ -347,12 +349,12 @@ fn save_plot(plot: &Plot) -> format::Plot {
         inks: points.iter().flat_map(ink).collect::<Vec<_>>().into(),
     };
     format::Plot {
-        title: plot.title.clone(),
-        labels: plot.labels.clone(),
-        x_range: plot.ranges[0],
-        y_range: plot.ranges[1],
-        pens: plot.pens.iter().enumerate().map(pen).collect(),
-        pen: Some(plot.current as f64),
+        title: title.clone(),
+        labels: labels.clone(),
+        x_range: ranges[0],
+        y_range: ranges[1],
+        pens: pens.iter().enumerate().map(pen).collect(),
+        pen: Some(*current as f64),
     }
 }
 

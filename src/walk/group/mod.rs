@@ -5,7 +5,6 @@
 //! are over plain slices. A command under rule 2 takes the same way, for a group of one at a time.
 
 mod asks;
-mod backup;
 mod calls;
 mod commands;
 mod expressions;
@@ -20,7 +19,6 @@ mod variables;
 mod vectorised;
 mod waves;
 
-pub use backup::Backup;
 pub use expressions::Columns;
 pub use frame::{Asker, Askers, Frame, Group, Locals, unset};
 pub use loops::{BETWEEN_PASSES, IN_A_PASS};

@@ -2,13 +2,12 @@
 //! `turns one-by-one`. Where nothing in a turn can pause, the single walker runs it.
 
 use super::Frame;
-use super::backup::Backup;
-use crate::program::{Body, Command, CommandKind, Footprint, Memo, Pauses};
+use crate::program::{Body, Command, CommandKind, Memo, Pauses};
 use crate::turns::Turns;
 use crate::value::Selection;
 use crate::walk::{Access, Executor, Flow, Unwind, Walker};
 use crate::words::WRITES_OUTPUT;
-use crate::world::{Kind, Stream};
+use crate::world::{Backup, Footprint, Kind, Stream};
 
 /// Fewer agents than this are quicker one at a time than as a group.
 const SMALLEST_GROUP: usize = 48;

@@ -5,11 +5,10 @@
 //! first, and if anyone fails it is put back, for the turns to be taken one by one.
 
 use super::Frame;
-use super::backup::Backup;
-use crate::program::{Command, Footprint};
+use crate::program::Command;
 use crate::value::Selection;
 use crate::walk::{Executor, Flow};
-use crate::world::Kind;
+use crate::world::{Backup, Footprint, Kind};
 
 /// Fewer turtles than this are quicker one at a time than in waves.
 const SMALLEST_WAVE: usize = 48;

@@ -11,11 +11,11 @@ use super::turn::Register;
 use crate::program::{Asked, Body, Command, Expr, LocalId, Pace, Pauses};
 use crate::turns::Turns;
 use crate::value::{Ids, Selection};
-use crate::walk::group::Backup;
 use crate::walk::machine::CallStack;
 use crate::walk::query::ASK_SITE;
 use crate::walk::{Access, Executor, Machine, Write};
 use crate::words::families::Place;
+use crate::world::Backup;
 use crate::world::{Agent, Area, Kind, NONE, Set, TURNS_AHEAD, TurtleVariables, World};
 use std::sync::Arc;
 

@@ -229,6 +229,27 @@ impl Links {
             self.streams[slot as usize] = self.source.branch(0);
         }
     }
+
+    /// What a saved run needs beside each link's kind, ends, variables and stream: the source of streams.
+    /// It names every field, so that a new one does not compile until someone has decided whether to save it.
+    pub(super) fn saved_state(&self) -> Stream {
+        let Links {
+            source,
+            // These are saved link by link.
+            kinds: _,
+            ends: _,
+            columns: _,
+            streams: _,
+            // These follow from the rest, or only count changes for the sake of caches.
+            networks: _,
+            starts: _,
+            dead: _,
+            free: _,
+            changes: _,
+            deaths: _,
+        } = self;
+        *source
+    }
 }
 
 impl Population for Links {

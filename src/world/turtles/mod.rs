@@ -455,6 +455,41 @@ impl Turtles {
         self.lookups.resize(breeds + 1, Lookups::default());
         self.forget_lookups();
     }
+
+    /// What a saved run needs beside each turtle's variables and stream: the next who number, and the source of streams.
+    /// It names every field, so that a new one does not compile until someone has decided whether to save it.
+    pub(super) fn saved_state(&self) -> (f64, Stream) {
+        let Turtles {
+            next_who,
+            source,
+            // These are saved turtle by turtle.
+            whos: _,
+            xs: _,
+            ys: _,
+            zs: _,
+            headings: _,
+            pitches: _,
+            breeds: _,
+            columns: _,
+            streams: _,
+            // These follow from the rest of the world.
+            topology: _,
+            starts: _,
+            counts: _,
+            gapless_from: _,
+            census: _,
+            // These are caches and their counters.
+            lookups: _,
+            followed: _,
+            directions: _,
+            air_directions: _,
+            listed_vectors: _,
+            layout: _,
+            enrolments: _,
+            turns: _,
+        } = self;
+        (*next_who, *source)
+    }
 }
 
 impl Population for Turtles {
