@@ -298,8 +298,8 @@ impl TypedLine<'_> {
         self.runner.sample();
         let mut run = self.runner.run_as_shown(self.files)?;
         // Without a window, the run button waits for the first `steps`.
-        if let Some(button) = run.run_button().filter(|_| run.ticks() == 0 && !run.is_run_pressed()) {
-            run.tell(Input::Press(button));
+        if run.ticks() == 0 {
+            run.set_run_pressed(true);
         }
         self.files.save_run(file, &run.save(&self.runner.gauges.charts(&self.runner.simulation))?)?;
         self.runner.filing.store_run(&self.runner.simulation);

@@ -1,6 +1,7 @@
 //! The face of the core: load a program, run it, and look at its world.
 
 mod agents;
+mod buttons;
 mod charts;
 mod data;
 mod editing;

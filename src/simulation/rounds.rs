@@ -202,31 +202,8 @@ impl Simulation {
         job
     }
 
-    pub(crate) fn run_button(&self) -> Option<usize> {
-        self.compiled.run_button
-    }
-
-    /// The place among the controls of the button with a label.
-    pub(crate) fn button(&self, wanted: &str) -> Option<usize> {
-        self.controls()
-            .iter()
-            .position(|each| matches!(each, Control::Button { label, .. } if label == wanted))
-    }
-
-    pub(crate) fn label_of(&self, button: usize) -> Option<&str> {
-        if let Control::Button { label, .. } = &self.controls()[button] { Some(label) } else { None }
-    }
-
     fn is_run(&self, job: &ScheduledJob) -> bool {
         job.button.is_some() && job.button == self.run_button()
-    }
-
-    pub(crate) fn is_pressed(&self, control: usize) -> bool {
-        self.schedule.place_of_button(control).is_some()
-    }
-
-    pub(crate) fn is_run_pressed(&self) -> bool {
-        self.run_button().is_some_and(|button| self.is_pressed(button))
     }
 
     pub(crate) fn is_running(&self, job: JobId) -> bool {

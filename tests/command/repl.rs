@@ -157,7 +157,7 @@ fn the_prompts_words_explain_their_mistakes() {
     for (line, cause) in [
         ("steps", "takes one input"),
         ("steps -1", "whole number"),
-        ("steps 3", "nothing to step"),
+        ("steps 3", "makes no steps"),
         ("quit now", "takes no input"),
         ("press \"go\"", "no button"),
         ("load \"missing.logo\"", "missing.logo"),

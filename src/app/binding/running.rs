@@ -3,32 +3,19 @@
 use crate::app::{files, fonts};
 use crate::limits::{PICTURE_SIDE, spelled};
 use crate::render::Painter;
-use crate::simulation::Input;
 use crate::{Error, Options, Simulation, Source, Value};
 use std::path::Path;
 
 /// Makes a step, unless the model has stopped itself. After an error or a halt it can go on.
 pub fn step(simulation: &mut Simulation) -> Result<bool, Error> {
-    match simulation.step() {
-        Ok(false) if simulation.run_button().is_none() => Err(Error::plain("this program makes no steps")
-            .with_hint("give it a procedure `go`, or a button \"go\" or \"start\"")),
-        Err(error) => {
-            set_running(simulation, true);
-            Err(error)
-        }
-        made => made,
-    }
+    let has_stepped = simulation.step().inspect_err(|_| simulation.set_run_pressed(true))?;
+    simulation.require_run_button().map(|()| has_stepped)
 }
 
 /// Runs a line as the prompt would. One that clears the world, or brings the first `go`, begins a run.
 pub fn run(simulation: &mut Simulation, code: &str) -> Result<Option<Value>, Error> {
-    let (clearings, was_stepless) = (simulation.clearings(), simulation.run_button().is_none());
-    let result = simulation.run_source(files::with_data(Source::new("line", code)));
-    if simulation.clearings() != clearings || was_stepless {
-        set_running(simulation, false);
-        set_running(simulation, true);
-    }
-    result
+    simulation
+        .keeping_run_pressed(|simulation| simulation.run_source(files::with_data(Source::new("line", code))))
 }
 
 /// Whether the run button is down.
@@ -38,9 +25,7 @@ pub fn is_running(simulation: &Simulation) -> bool {
 
 /// Puts the run button down or up.
 pub fn set_running(simulation: &mut Simulation, is_down: bool) {
-    if let Some(button) = simulation.run_button().filter(|&button| simulation.is_pressed(button) != is_down) {
-        simulation.tell(Input::Press(button));
-    }
+    simulation.set_run_pressed(is_down);
 }
 
 /// That with which the run began, or was last given a new one from outside.

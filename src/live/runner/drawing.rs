@@ -14,7 +14,7 @@ impl Runner {
 
     pub(in crate::live) fn draw(&mut self) {
         let trail = lock(&self.outlet.pointer).take_trail();
-        let were_down = self.lasting_buttons_down();
+        let were_down = self.simulation.lasting_buttons_down();
         let jobs: Vec<_> =
             self.drawing_buttons.iter().filter_map(|&button| self.simulation.job_of(button)).collect();
         for mouse in trail.into_iter().filter(|_| !jobs.is_empty()) {

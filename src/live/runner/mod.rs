@@ -259,33 +259,17 @@ impl Runner {
         }
     }
 
-    fn is_lasting(&self, control: usize) -> bool {
-        self.simulation.run_button() == Some(control)
-            || matches!(self.simulation.controls()[control], Control::Button { forever: true, .. })
-    }
-
-    fn lasting_buttons_down(&self) -> Vec<usize> {
-        let controls = 0..self.simulation.controls().len();
-        controls.filter(|&control| self.is_lasting(control) && self.simulation.is_pressed(control)).collect()
-    }
-
-    /// Puts a button down or up, unless it is so already.
-    fn put_button(&mut self, button: Option<usize>, down: bool) {
-        if let Some(button) = button.filter(|&button| self.simulation.is_pressed(button) != down) {
-            self.simulation.tell(Input::Press(button));
-        }
-    }
-
     pub(super) fn press(&mut self, control: usize, waiter: Waiter) {
         let Some(job) = self.simulation.tell(Input::Press(control)) else { return };
-        if !self.is_lasting(control) {
+        if !self.simulation.is_lasting(control) {
             self.work.one_shots.push(OneShot {
                 job,
                 origin: Origin::Control,
                 turn: NextRound::AtOnce,
                 waiter,
             });
-        } else if self.is_paused() && self.has_window() && self.lasting_buttons_down() == [control] {
+        } else if self.is_paused() && self.has_window() && self.simulation.lasting_buttons_down() == [control]
+        {
             self.resume();
         }
     }
@@ -318,7 +302,7 @@ impl Runner {
             self.alert = None;
         }
         for label in std::mem::take(&mut self.work.broken_off) {
-            self.put_button(self.simulation.button(&label), true);
+            self.simulation.set_pressed(self.simulation.button(&label), true);
         }
     }
 
@@ -337,9 +321,9 @@ impl Runner {
     fn begin_steps(&mut self, steps: AskedSteps) {
         self.pause();
         self.take_up_again();
-        if self.simulation.run_button().is_none() && !self.has_rounds_to_run() {
-            let error = Error::plain("there is nothing to step")
-                .with_hint("define a procedure `go`, or a button labelled \"go\" or \"start\"");
+        if let Err(error) = self.simulation.require_run_button()
+            && !self.has_rounds_to_run()
+        {
             return self.outlet.error(&error, steps.waiter.is_some());
         }
         self.work.steps = Some(steps);
@@ -351,10 +335,10 @@ impl Runner {
         let unfinished = self.work.steps.take().filter(|steps| steps.made.unwrap_or(0) < steps.count);
         let Some(mut steps) = unfinished else { return };
         let is_under_way = self.simulation.is_opening() || self.simulation.has_future();
-        if !is_under_way && self.lasting_buttons_down().is_empty() {
+        if !is_under_way && self.simulation.lasting_buttons_down().is_empty() {
             match self.simulation.run_button() {
-                Some(button) if steps.made.is_none() => {
-                    self.simulation.tell(Input::Press(button));
+                Some(_) if steps.made.is_none() => {
+                    self.simulation.set_run_pressed(true);
                     steps.made = Some(0);
                 }
                 None if self.simulation.is_busy() => {}
@@ -382,7 +366,7 @@ impl Runner {
 
     pub(super) fn break_off(&mut self, label: &str) {
         self.work.broken_off.retain(|other| other != label);
-        self.put_button(self.simulation.button(label), false);
+        self.simulation.set_pressed(self.simulation.button(label), false);
         self.recover();
     }
 
@@ -438,7 +422,7 @@ impl Runner {
             self.simulation.tell(Input::Mouse(mouse));
         }
         let was_opening = self.simulation.is_opening();
-        let were_down = self.lasting_buttons_down();
+        let were_down = self.simulation.lasting_buttons_down();
         if let Err(error) = self.advance(now) {
             if was_opening && !self.simulation.is_opening() {
                 self.work.setup = if error.is_halt() { Setup::Over } else { Setup::Failed };
@@ -459,7 +443,9 @@ impl Runner {
             self.work.setup_waiter = None;
             if self.work.setup == Setup::Running {
                 self.work.setup = Setup::Over;
-                self.put_button(self.simulation.run_button().filter(|_| self.has_window()), true);
+                if self.has_window() {
+                    self.simulation.set_run_pressed(true);
+                }
             }
         }
         self.settle_steps();
@@ -487,18 +473,13 @@ impl Runner {
     }
 
     fn advance_alone(&mut self, job: JobId) -> Result<(), Error> {
-        let clearings = self.simulation.clearings();
         let input = if self.has_window() { Input::Advance(job) } else { Input::Finish(job) };
-        let result = self.simulation.apply(input)?.result;
-        self.simulation.print_result(result);
-        // A run that lives in its turtles' loops has died with them, and would count one more step to find out.
-        if let Some(button) = self.simulation.run_button()
-            && self.is_paused()
-            && self.simulation.clearings() != clearings
-            && matches!(self.simulation.controls()[button], Control::Button { forever: false, .. })
-        {
-            self.put_button(Some(button), false);
-        }
+        let applied = if self.is_paused() {
+            self.simulation.apply_in_pause(input)
+        } else {
+            self.simulation.apply(input)
+        };
+        self.simulation.print_result(applied?.result);
         Ok(())
     }
 
