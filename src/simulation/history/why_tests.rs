@@ -45,7 +45,8 @@ fn in_boid_it_names_the_neighbour_and_the_rule_that_geometry_gives() {
         let test = answer.lines.iter().find(|line| line.code == "ifelse closest-dist < too-near").unwrap();
         let shown: f64 = test.detail.split(' ').next().unwrap().parse().unwrap();
         assert!(
-            (shown - distance(nearest)).abs() <= 0.05 && test.detail.ends_with("first block") == (rule == 0)
+            (shown - distance(nearest)).abs() <= 0.05
+                && test.detail.ends_with("first block runs") == (rule == 0)
         );
     }
     assert!(followed.iter().all(|&birds| birds > 0), "{followed:?}");
@@ -68,9 +69,9 @@ fn the_last_change_tells_who_infected_whom_and_when() {
     let expected = [
         "turtle 2, step 3: since then sick is 1",
         "m.logo:4 ask-turtles-with [sick = 1] found turtles 0 1; by the observer",
-        "m.logo:5 if ticks mod 2 = 0 and (near who) 0 = 0 and true, so the block; by turtle 1",
+        "m.logo:5 if ticks mod 2 = 0 and (near who) 0 = 0 and true is true, so the block runs; by turtle 1",
         "m.logo:6 ask-turtles-at 1 0 found turtle 2; by turtle 1",
-        "m.logo:6 if sick = 0 0 = 0, so the block",
+        "m.logo:6 if sick = 0 0 = 0 is true, so the block runs",
         "m.logo:6 setsick 1 sick: 0 → 1",
     ];
     assert_eq!(why(&mut plague, "2 SICK"), expected);
@@ -122,10 +123,10 @@ fn a_step_tells_its_own_lines_and_those_that_asked_it() {
     let expected = [
         "turtle 1, step 3",
         "m.logo:4 ask-turtles-with [sick = 1] by the observer",
-        "m.logo:5 if ticks mod 2 = 0 and (near who) 0 = 0 and true, so the block",
+        "m.logo:5 if ticks mod 2 = 0 and (near who) 0 = 0 and true is true, so the block runs",
         "m.logo:9 output :who < 2 true",
         "m.logo:6 ask-turtles-at 1 0 by turtle 0",
-        "m.logo:6 if sick = 0 1 = 0 is false, so it is skipped",
+        "m.logo:6 if sick = 0 1 = 0 is false, so the block is skipped",
         "m.logo:6 ask-turtles-at 1 0 found turtle 2",
     ];
     assert_eq!(why(&mut after(PLAGUE, 3), "1"), expected);
@@ -163,7 +164,10 @@ fn a_test_shows_the_very_draw_that_it_got() {
     for who in 0..60 {
         let is_heads = coins.evaluate(&format!("(heads-of {who}) = 1")).unwrap() == Value::Bool(true);
         let told = why(&mut coins, &who.to_string());
-        assert_eq!((told[2].ends_with("first block"), told[3].contains("setheads 1")), (is_heads, is_heads));
+        assert_eq!(
+            (told[2].ends_with("first block runs"), told[3].contains("setheads 1")),
+            (is_heads, is_heads)
+        );
     }
 }
 

@@ -135,15 +135,17 @@ impl Evaluator<'_, '_> {
         let mut outcome = |test: &Expr, outcomes: [&str; 2]| {
             let holds = self.peek(test, agent)?.as_bool()?;
             let values = self.with_values(test, agent)?;
-            let denial = if holds || values == "false" { "" } else { " is false" };
-            Some(format!("{values}{denial}, so {}", outcomes[usize::from(!holds)]))
+            let subject = if values == holds.to_string() { "the test" } else { &values };
+            Some(format!("{subject} is {holds}, so {}", outcomes[usize::from(!holds)]))
         };
         reading.verdict = match &command.kind {
             CommandKind::If { test, blocks: [_, second], .. } if second.is_empty() => {
-                outcome(test, ["the block", "it is skipped"])
+                outcome(test, ["the block runs", "the block is skipped"])
             }
-            CommandKind::If { test, .. } => outcome(test, ["the first block", "the second block"]),
-            CommandKind::Loop { test: Some(test), .. } => outcome(test, ["another pass", "the loop ends"]),
+            CommandKind::If { test, .. } => outcome(test, ["the first block runs", "the second block runs"]),
+            CommandKind::Loop { test: Some(test), .. } => {
+                outcome(test, ["the loop goes on", "the loop ends"])
+            }
             CommandKind::WaitUntil(test) => outcome(test, ["it goes on", "it waits"]),
             CommandKind::Call(call) | CommandKind::TailCall(call) if !call.inputs.is_empty() => {
                 let names = &self.machine.context.program[call.procedure].inputs;

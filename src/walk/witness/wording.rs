@@ -5,6 +5,9 @@ use crate::world::{Variable, World};
 
 const LONGEST: usize = 60;
 
+/// A difference that needs more digits than these beyond the usual three is easier to read as a sum.
+const MOST_EXTRA_DIGITS: usize = 4;
+
 /// To three digits, or one after the point if that is more, and then so many more.
 fn rounded(number: f64, more: usize) -> String {
     let digits = (libm::log10(number.abs()).floor() + 1.0).max(2.0) as usize + more;
@@ -23,11 +26,21 @@ pub fn brief(value: &Value) -> String {
 }
 
 pub fn distinctly(first: &Value, second: &Value) -> [String; 2] {
-    let numbers = first.as_number().zip(second.as_number()).filter(|(first, second)| first != second);
-    let apart = numbers.and_then(|(first, second)| {
-        (0..16).map(|more| [rounded(first, more), rounded(second, more)]).find(|texts| texts[0] != texts[1])
-    });
-    apart.unwrap_or_else(|| [first, second].map(brief))
+    let Some((first, second)) = first.as_number().zip(second.as_number()).filter(|(a, b)| a != b) else {
+        return [first, second].map(brief);
+    };
+    let mut spellings = (0..=MOST_EXTRA_DIGITS).map(|more| [rounded(first, more), rounded(second, more)]);
+    spellings.find(|texts| texts[0] != texts[1]).unwrap_or_else(|| {
+        let base = rounded(second, 0);
+        let beside =
+            |gap: f64| format!("{base} {} {}", if gap < 0.0 { '-' } else { '+' }, rounded(gap.abs(), 0));
+        // A round number is shown as it is.
+        if base.parse() == Ok(second) {
+            [beside(first - second), base]
+        } else {
+            [base.clone(), beside(second - first)]
+        }
+    })
 }
 
 /// The value of a variable, with breeds and shapes by name.
@@ -48,4 +61,8 @@ fn numbers_are_short_unless_that_would_hide_a_difference() {
     assert_eq!(shown, ["229.7", "43.8", "2.41", "0.0123", "1234.6", "5", "2.5"]);
     assert_eq!(distinctly(&2.9999.into(), &3.0.into()), ["2.9999", "3"]);
     assert_eq!(distinctly(&11.272_68.into(), &11.343_42.into()), ["11.27", "11.34"]);
+    assert_eq!(distinctly(&3.01333.into(), &3.01334.into()), ["3.01333", "3.01334"]);
+    // Neighbouring numbers are 2^-54 apart near 0.3, and 2^-51 near 3.
+    assert_eq!(distinctly(&(0.1 + 0.2).into(), &0.3.into()), ["0.3 + 5.55e-17", "0.3"]);
+    assert_eq!(distinctly(&3.01333.into(), &3.01333f64.next_down().into()), ["3.01", "3.01 - 4.44e-16"]);
 }
