@@ -44,7 +44,7 @@ on("busy", ({ isBusy }) => {
 
 on("board", (board) => {
   pause.dataset.state = board.hasEnded ? "ended" : board.isPaused ? "paused" : "running";
-  say(find("pause-label"), board.hasEnded ? "Restart" : board.isPaused ? "Resume" : "Pause");
+  say(find("pause-label"), board.hasEnded ? "Run again" : board.isPaused ? "Resume" : "Pause");
   say(find("ended"), board.hasEnded ? `The run has ended, at step ${board.ticks}.` : "");
   say(find("ticks"), String(board.ticks));
   fill(seed, board.tuning.seed);

@@ -103,7 +103,7 @@ visit("a saved run keeps its title, size, data and settings through a reload", "
   await page.locator("#picker").setInputFiles(run);
   await shows(page, "#name", "Year 9");
   await shows(page, "#ended", "The run has ended");
-  await shows(page, "#pause", "Restart");
+  await shows(page, "#pause", "Run again");
   await page.reload();
   await shows(page, "#name", "Year 9");
   assert.equal(await evaluate(page, "list count-patches count-turtles"), "[651 3]");
