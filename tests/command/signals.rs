@@ -57,6 +57,18 @@ fn ctrl_c_says_where_the_program_was() {
 }
 
 #[test]
+fn ctrl_c_says_after_which_step_the_run_was_stopped() {
+    let folder = Folder::with(STUCK);
+    let ran = end("INT", stuck(folder.command("run m.logo --headless --seed 1")));
+    assert!(ran.err.contains("The run was stopped after step 2."), "{ran:?}");
+
+    // These steps are so short that the signal most often comes between two of them.
+    let folder = Folder::with("to go if ticks = 2 [print make-list 20000 0] end");
+    let ran = end("INT", stuck(folder.command("run m.logo --headless --seed 1")));
+    assert!(ran.status == Some(130) && ran.err.contains("The run was stopped after step "), "{ran:?}");
+}
+
+#[test]
 fn a_hang_up_keeps_the_table_and_the_picture_and_leaves_no_draft() {
     // A child would inherit it if the tests ran under `nohup`, but it inherits no handler.
     signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();

@@ -209,8 +209,13 @@ fn make_steps(
     let result = go_on();
     console::share_with(None);
     bar.inspect(ProgressBar::finish_and_clear);
-    if recording.args.is_wanted() && result.as_ref().is_err_and(Error::is_halt) {
-        console::tell(&format!("The run was stopped, so what it recorded ends at step {}.", first + made));
+    if result.as_ref().is_err_and(Error::is_halt) {
+        let step = first + made;
+        if recording.args.is_wanted() {
+            console::tell(&format!("The run was stopped, so what it recorded ends at step {step}."));
+        } else if console::is_sound() {
+            console::tell(&format!("The run was stopped after step {step}."));
+        }
     }
     result
 }
