@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::rc::Rc;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Instant;
 
 /// Output for a pipe or file is gathered up to this size, since a write for each line would slow a run.
@@ -179,8 +179,9 @@ pub fn has_colors() -> bool {
 
 /// The flag that Ctrl-C raises from now on, as does a failure of standard output.
 pub fn halt() -> Halt {
-    // This fails only if a handler is already set, or where there are no signals.
-    let _ = ctrlc::set_handler(|| HALT.raise());
+    static HOOK: Once = Once::new();
+    // This fails only where there are no signals.
+    HOOK.call_once(|| drop(signal_hook::flag::register(signal_hook::consts::SIGINT, HALT.flag())));
     HALT.clone()
 }
 
