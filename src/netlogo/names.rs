@@ -2,11 +2,12 @@
 
 use super::model::{Model, WidgetKind};
 use super::primitives::*;
-use super::tokens::{Token, tokenize};
+use super::tokens::tokenize;
 use super::{Files, tree::Node};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{NETLOGO_BREEDS, NETLOGO_INCLUDES};
 use crate::syntax::Source;
+use crate::syntax::Token;
 use std::collections::{BTreeSet, HashMap};
 
 /// The first three breeds are those of the agents that have none.

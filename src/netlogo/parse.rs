@@ -2,10 +2,10 @@
 
 use super::names::{Meaning, Names};
 use super::primitives::{EXTENSIONS, PREFIX, Primitive, purpose_of};
-use super::tokens::{Token, TokenKind};
 use super::tree::{Kind, Node};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::NETLOGO_DEPTH;
+use crate::syntax::{Token, TokenKind};
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 

@@ -1,46 +1,13 @@
-//! NetLogo's text as a tree of tokens, with its comments apart.
+//! NetLogo's text as a tree of tokens, with its comments apart. Words are put in lower case.
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::NESTING;
+use crate::syntax::{Token, TokenKind};
 use pest::Parser;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/netlogo.pest"]
 struct Grammar;
-
-#[derive(Clone)]
-pub struct Token {
-    pub span: Span,
-    pub kind: TokenKind,
-}
-
-#[derive(Clone)]
-pub enum TokenKind {
-    /// In lower case.
-    Word(String),
-    Number(f64),
-    Text(String),
-    Block(Vec<Token>),
-    Group(Vec<Token>),
-}
-
-impl Token {
-    pub fn word(&self) -> Option<&str> {
-        if let TokenKind::Word(word) = &self.kind { Some(word) } else { None }
-    }
-
-    pub fn text(&self) -> Option<&str> {
-        if let TokenKind::Text(text) = &self.kind { Some(text) } else { None }
-    }
-
-    pub fn number(&self) -> Option<f64> {
-        if let TokenKind::Number(number) = self.kind { Some(number) } else { None }
-    }
-
-    pub fn block(&self) -> Option<&[Token]> {
-        if let TokenKind::Block(tokens) = &self.kind { Some(tokens) } else { None }
-    }
-}
 
 #[derive(Default)]
 pub struct Tokens {

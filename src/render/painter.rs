@@ -35,7 +35,8 @@ impl Painter {
 
     /// None if it is halted.
     pub(crate) fn paint(&mut self, scene: &Scene, view: &View) -> Option<Picture> {
-        let mut picture = match Landscape::of(scene, view) {
+        let landscape = Landscape::of(scene, view);
+        let mut picture = match &landscape {
             Some(landscape) => {
                 let mut picture = landscape.paint(view);
                 landscape.frame(view, |lines, color| lines.each_line(view, |line| picture.draw(line, color)));
@@ -44,9 +45,9 @@ impl Painter {
             None => patches::paint(scene, view),
         };
         self.ink.paint(&mut picture, scene, view, &self.halt);
-        self.stencils.paint(&mut picture, scene, &scene.stamps, view, &self.halt);
+        self.stencils.paint(&mut picture, scene, &scene.stamps, view, landscape.as_ref(), &self.halt);
         links::paint(&mut picture, scene, view, &self.halt);
-        self.stencils.paint(&mut picture, scene, &scene.sprites, view, &self.halt);
+        self.stencils.paint(&mut picture, scene, &scene.sprites, view, landscape.as_ref(), &self.halt);
         marks::primitives(scene, view, &self.halt, |primitive, color| match primitive {
             Primitive::Text { text, at, anchor } => {
                 self.letters.write(&mut picture, text, at, anchor, view, color)

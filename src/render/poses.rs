@@ -38,6 +38,7 @@ pub(super) fn each_pose(
     scene: &Scene,
     sprites: &[Sprite],
     view: &View,
+    landscape: Option<&Landscape>,
     radii: &[f64],
     halt: &Halt,
     mut draw: impl FnMut(&Pose),
@@ -47,9 +48,9 @@ pub(super) fn each_pose(
     let reach = |shape: u16, size: f64| radii[usize::from(shape)] * size + 1.0;
     let shown =
         sprites.iter().filter(|sprite| sprite.size > 0.0 && usize::from(sprite.shape) < scene.shapes.len());
-    if let (Some(projection), Some(landscape)) = (&view.projection, Landscape::of(scene, view)) {
+    if let (Some(projection), Some(landscape)) = (&view.projection, landscape) {
         let mut poses =
-            in_perspective(scene, shown.map(|sprite| (sprite, size(sprite))), projection, &landscape);
+            in_perspective(scene, shown.map(|sprite| (sprite, size(sprite))), projection, landscape);
         poses.retain(|pose| view.is_within(pose.at, reach(pose.shape, pose.size)));
         let covered = poses.iter().map(|pose| area_of(view, reach(pose.shape, pose.size))).sum();
         return poses.iter().step_by(one_drawn_in(covered)).take_while(|_| !halt.is_raised()).for_each(draw);

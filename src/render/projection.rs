@@ -2,7 +2,7 @@
 //!
 //! The camera never rolls, so the horizon is level and each row of pixels shows the ground at one depth.
 
-use crate::maths::sin_cos;
+use crate::maths::{dot, sin_cos};
 use crate::scene::{Air, Orbit, Scene};
 
 type Vector = [f64; 3];
@@ -17,10 +17,6 @@ const NEAR: f64 = 0.02;
 const VISIBILITY: f64 = 2.0;
 /// Over solid ground the camera stays at least this high, as a share of its distance.
 const LOWEST: f64 = 0.02;
-
-fn dot(a: Vector, b: Vector) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
 
 /// The camera's right, up and forward, in the world's coordinates.
 fn axes(heading: f64, tilt: f64) -> [Vector; 3] {

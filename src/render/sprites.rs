@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::landscape::Landscape;
 use super::picture::{Picture, Stencil};
 use super::polygon::{Polygon, fill};
 use super::poses::{Pose, UNSQUASHED, each_pose};
@@ -52,6 +53,7 @@ impl Stencils {
         scene: &Scene,
         sprites: &[Sprite],
         view: &View,
+        landscape: Option<&Landscape>,
         halt: &Halt,
     ) {
         if self.shapes != scene.shapes || self.outlines.is_empty() {
@@ -61,7 +63,9 @@ impl Stencils {
                 ..Stencils::default()
             };
         }
-        each_pose(scene, sprites, view, &radii(&self.outlines), halt, |pose| self.draw(picture, pose));
+        each_pose(scene, sprites, view, landscape, &radii(&self.outlines), halt, |pose| {
+            self.draw(picture, pose)
+        });
     }
 
     #[inline]
@@ -121,11 +125,12 @@ pub(super) fn primitives(
     scene: &Scene,
     sprites: &[Sprite],
     view: &View,
+    landscape: Option<&Landscape>,
     halt: &Halt,
     mut draw: impl FnMut(Primitive, Rgb),
 ) {
     let outlines = outlines(scene);
-    each_pose(scene, sprites, view, &radii(&outlines), halt, |pose| {
+    each_pose(scene, sprites, view, landscape, &radii(&outlines), halt, |pose| {
         for coat in &outlines[usize::from(pose.shape)].coats {
             let polygons = coat.posed(pose).collect();
             draw(Primitive::Area { polygons, opacity: pose.opacity }, coat.color.unwrap_or(pose.color));

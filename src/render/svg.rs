@@ -178,8 +178,9 @@ pub(super) fn draw(scene: &Scene, view: &View, letters: &mut Letters, halt: &Hal
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" stroke-linecap="round" stroke-linejoin="round" font-family="Helvetica, Arial, sans-serif" font-size="{size}">"#
     ));
     svg.line(format_args!(r#"<rect width="{width}" height="{height}" fill="{}"/>"#, Hex(scene.background)));
-    match Landscape::of(scene, view) {
-        Some(landscape) => svg.landscape(&landscape),
+    let landscape = Landscape::of(scene, view);
+    match &landscape {
+        Some(landscape) => svg.landscape(landscape),
         None => svg.patches(scene, halt),
     }
     svg.layer("pen", |svg| {
@@ -188,7 +189,7 @@ pub(super) fn draw(scene: &Scene, view: &View, letters: &mut Letters, halt: &Hal
         }
     });
     svg.layer("stamps", |svg| {
-        sprites::primitives(scene, &scene.stamps, view, halt, |primitive, color| {
+        sprites::primitives(scene, &scene.stamps, view, landscape.as_ref(), halt, |primitive, color| {
             svg.primitive(primitive, color)
         })
     });
@@ -198,7 +199,7 @@ pub(super) fn draw(scene: &Scene, view: &View, letters: &mut Letters, halt: &Hal
         }
     });
     svg.layer("turtles", |svg| {
-        sprites::primitives(scene, &scene.sprites, view, halt, |primitive, color| {
+        sprites::primitives(scene, &scene.sprites, view, landscape.as_ref(), halt, |primitive, color| {
             svg.primitive(primitive, color)
         })
     });

@@ -290,6 +290,10 @@ impl Simulation {
         self.world.scene()
     }
 
+    pub(crate) fn has_air(&self) -> bool {
+        self.world.topology.has_air()
+    }
+
     pub(crate) fn shows_display(&self) -> bool {
         self.world.displayed
     }

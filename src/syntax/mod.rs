@@ -42,6 +42,10 @@ impl Token {
         if let TokenKind::Word(word) = &self.kind { Some(word) } else { None }
     }
 
+    pub fn text(&self) -> Option<&str> {
+        if let TokenKind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
     pub fn number(&self) -> Option<f64> {
         if let TokenKind::Number(number) = self.kind { Some(number) } else { None }
     }

@@ -32,8 +32,8 @@ macro_rules! end {
 }
 
 fn link_length(world: &World, slot: u32) -> f64 {
-    let [from, to] = world.links.ends(slot).map(|end| world.turtles.location(end));
-    world.topology.square(from, to).sqrt()
+    let [_, way] = world.link_in_air(slot);
+    crate::maths::dot(way, way).sqrt()
 }
 
 /// The link that leads from a turtle to the one that the inputs name.

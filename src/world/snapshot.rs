@@ -76,22 +76,18 @@ impl World {
     }
 
     /// Where a link begins, and the shortest way to its other end.
-    fn link_in_air(&self, slot: u32) -> [Location; 2] {
+    pub fn link_in_air(&self, slot: u32) -> [Location; 2] {
         let [from, to] = self.links.ends(slot).map(|end| self.turtles.location(end));
         [from, self.topology.air_offset(from, to)]
     }
 
     /// Where an agent is drawn. For a link that is its middle.
     pub fn drawn_at(&self, agent: Agent) -> Location {
-        let ([x, y], z) = match agent.kind {
-            Kind::Turtle => return self.turtles.location(agent.slot),
-            Kind::Link => {
-                let [from, way] = self.link_in_air(agent.slot);
-                (self.middle_of_link(agent.slot), from[2] + way[2] / 2.0)
-            }
-            Kind::Patch | Kind::Observer => (self.point(agent), 0.0),
-        };
-        [x, y, z]
+        if agent.kind != Kind::Link {
+            return self.location(agent);
+        }
+        let ([x, y], [from, way]) = (self.middle_of_link(agent.slot), self.link_in_air(agent.slot));
+        [x, y, from[2] + way[2] / 2.0]
     }
 
     fn connector(&self, slot: u32) -> Connector {

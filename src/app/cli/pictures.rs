@@ -68,14 +68,15 @@ impl PictureArgs {
     }
 
     pub fn check(&self) -> Result<(), CommandError> {
-        if self.files().next().is_none() && self.size.is_some() {
-            return Err(CommandError::usage(
-                "--size is for --png or --gif, or for --svg or --film; --world sets the size of the world",
-            ));
-        } else if self.files().next().is_none() && self.follow.is_some() {
-            return Err(CommandError::usage("--follow is for --png, --svg, --gif or --film"));
-        } else if self.files().next().is_none() && self.view.is_some() {
-            return Err(CommandError::usage("--view is for --png, --svg, --gif or --film"));
+        let options = [
+            (self.size.is_some(), "--size", "; --world sets the size of the world"),
+            (self.follow.is_some(), "--follow", ""),
+            (self.view.is_some(), "--view", ""),
+        ];
+        if self.files().next().is_none()
+            && let Some((_, option, hint)) = options.iter().find(|each| each.0)
+        {
+            return Err(CommandError::usage(format!("{option} is for --png, --svg, --gif or --film{hint}")));
         }
         Ok(self.film.iter().try_for_each(|_| ffmpeg::check_installed())?)
     }
@@ -199,7 +200,7 @@ pub struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     pub fn new(args: &'a PictureArgs, simulation: &Simulation) -> Result<Pictures<'a>, Error> {
-        if args.view.is_some() && simulation.scene().air.is_none() {
+        if args.view.is_some() && !simulation.has_air() {
             return Err(Error::plain(
                 "--view is for a world with a height, such as `world 101 101 60`, and this one is flat",
             ));

@@ -3,7 +3,8 @@
 use super::dynamics::{Diagram, Flow, Stock};
 use super::element::Element;
 use super::*;
-use crate::netlogo::tokens::{Token, tokenize, unescape};
+use crate::netlogo::tokens::{tokenize, unescape};
+use crate::syntax::Token;
 
 /// Some lines of the file, and the number of the first.
 #[derive(Clone, Copy)]

@@ -10,8 +10,9 @@ use super::types::*;
 use super::{Local, Writer};
 use crate::diagnostic::Span;
 use crate::netlogo::parse::Parser;
-use crate::netlogo::tokens::{Token, TokenKind, tokenize};
+use crate::netlogo::tokens::tokenize;
 use crate::netlogo::tree::{Kind, Node};
+use crate::syntax::{Token, TokenKind};
 
 /// Gives all tokens one place, which is that of the `run` whose string they were read from.
 fn place_at(tokens: &mut [Token], span: Span) {
