@@ -64,6 +64,8 @@ mod world;
 pub use app::{binding, cli::main};
 pub use diagnostic::Error;
 pub use host::{Halt, Host, Mouse};
+#[doc(hidden)]
+pub use shortcuts::Shortcuts;
 pub use simulation::{Options, Simulation};
 pub use syntax::Source;
 pub use turns::Turns;

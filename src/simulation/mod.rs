@@ -63,8 +63,9 @@ pub struct Options {
     pub turns: Option<Turns>,
     /// Whether to take no short cut at all, whatever the fields below say. Results are the same.
     pub plain: bool,
-    /// Whether loops may use the processor's wider vector instructions.
-    pub(crate) vectors: bool,
+    /// The single switches, for `--no-simd` and the tests. They are no part of the library's interface.
+    #[doc(hidden)]
+    pub shortcuts: Shortcuts,
     /// Whether queries use the spatial index, as by default, or scan everyone. Results are the same.
     pub index: bool,
     /// Whether a step may use the threads of rayon's pool, as by default. Results are the same.
@@ -83,7 +84,7 @@ impl Default for Options {
             settings: Vec::new(),
             turns: None,
             plain: false,
-            vectors: true,
+            shortcuts: Shortcuts::all(true),
             index: true,
             parallel: true,
             host: Arc::new(Silent),
@@ -124,7 +125,8 @@ impl Options {
         if self.plain {
             return Shortcuts::all(false);
         }
-        Shortcuts { index: self.index, threads: self.parallel, vectors: self.vectors, ..Shortcuts::all(true) }
+        let allowed = self.shortcuts;
+        Shortcuts { index: allowed.index && self.index, threads: allowed.threads && self.parallel, ..allowed }
     }
 }
 

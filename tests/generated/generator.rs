@@ -28,6 +28,8 @@ pub struct Generator<'a> {
     may_go_on_for_ever: bool,
     /// Whether to leave out what may well fail, so that more programs come to their end.
     is_careful: bool,
+    /// A number of turtles and the size of a world, in place of the usual small ones.
+    pub scale: Option<(usize, &'static str)>,
 }
 
 const PROCEDURES: usize = 2;
@@ -52,7 +54,7 @@ impl Place {
 
 impl<'a> Generator<'a> {
     pub fn new(bytes: &'a [u8]) -> Generator<'a> {
-        Generator { choices: bytes.iter(), may_go_on_for_ever: false, is_careful: false }
+        Generator { choices: bytes.iter(), may_go_on_for_ever: false, is_careful: false, scale: None }
     }
 
     pub fn below(&mut self, count: usize) -> usize {
@@ -245,7 +247,7 @@ impl<'a> Generator<'a> {
             (1, Who::Turtle) if self.below(2) == 1 => self.fill("link K N|link K one-of-turtles|link K myself|unlink K N|unlink K one-of-turtles-linked K|link-and-do K one-of-turtles E|paint N", at),
             (0 | 1, Who::Turtle) => self.fill("fd N|bk N|rt N|setz N|setpitch N|home|!face N|lt N|seta N|setb N|setxy N N|seth N|setp p + N|stamp N|leap N|setx N|setbreed cats|setc N|pd|setq-at N N N|!move-to P|leap-to P|!face P|!move-to N|move-to one-of-patches|face [0 0]|turn-to N N|!setb V|scale-color red N N N|if breed = cats [setk k + 1]|if breed = cats [setk N]|!setk N|!setbreed 0|setlabel V|!setpen-size N", at),
             (0 | 1, Who::Patch) => self.fill("setp N|setq N|if p = 1 [setq 2 if q > 1 [setp 0]]|ifelse q < N [setp 1] [setp 300]|!setq V|setpc N|setplabel V|setp-at N N N|scale-pc red N N N", at),
-            (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < 60 [crt 5]|if ticks = 2 [ct crt 9]|if ticks = 1 [resize-world 7 5 crt 20]|layout-spring K|layout-circle N|ask-turtles-with [who mod 3 > 0] [die]|if ticks = 1 [set-random-seed 4]", at),
+            (0 | 1, Who::Observer) => self.fill("diffuse p 0.5|nsum4 p q|setg N|if count-turtles < most-turtles [crt 5]|if ticks = 2 [ct crt 9]|if ticks = 1 [resize-world 7 5 crt 20]|layout-spring K|layout-circle N|ask-turtles-with [who mod 3 > 0] [die]|if ticks = 1 [set-random-seed 4]", at),
             (2, _) => self.fill("print N|print L|setg N|kill N|seta-at N N N|if T [stop]|if alive?-of 3 [setb-of 3 N]|ignore noisy N|print V|!setp-of P N|ask-patch P [setq q + 1]|ask-turtle N [seta a + 1]|!if T [error V]|!setk-of N N|!setk-at N N N|ask-cats [setk a]", at),
             (3, _) if at.locals > 0 => format!("set :v{} {}", self.below(at.locals), self.number(at.deeper())),
             (4, _) if at.may_wait => self.fill("wait 0.01|wait (N mod 3) / 60", at),
@@ -260,9 +262,9 @@ impl<'a> Generator<'a> {
                 format!("{header} [{}]", self.block(Place { locals: at.locals + 1, ..at.deeper() }))
             }
             (9, Who::Turtle) if at.callable > 0 && at.may_wait => format!("c{} {}", self.below(at.callable), self.number(at.deeper())),
-            (10, Who::Turtle) if self.below(5) == 1 => format!("if count-turtles < 60 [hatch [{}]]", self.block(Place { is_linked: false, ..at.deeper() })),
+            (10, Who::Turtle) if self.below(5) == 1 => format!("if count-turtles < most-turtles [hatch [{}]]", self.block(Place { is_linked: false, ..at.deeper() })),
             (9 | 10, Who::Turtle) => self.fill("if T [die]|grab N B|if p > N [setp N seta N]|ifelse pc = 0 [stamp N rt N] [setb N]", at),
-            (9 | 10, Who::Patch) => format!("if count-turtles < 60 [sprout [{}]]", self.block(Place { who: Who::Turtle, ..at.deeper() })),
+            (9 | 10, Who::Patch) => format!("if count-turtles < most-turtles [sprout [{}]]", self.block(Place { who: Who::Turtle, ..at.deeper() })),
             _ => {
                 let (members, inner) = self.members(at, "turtles|turtles|turtles|cats|patches|links|fans");
                 format!("ask-{members} {}", self.asked(Place { may_wait: at.may_wait && at.who == Who::Observer && inner.who != Who::Link, ..inner }))
@@ -272,11 +274,9 @@ impl<'a> Generator<'a> {
 
     /// Declarations, procedures and a `setup` that makes a crowd.
     pub fn world(&mut self, turtles: usize) -> String {
-        let mut text = format!(
-            "world {} {}\n",
-            self.pick("9 9|1 1|2 3|20 7|12 12|23 19|9 9 6|12 10 1|20 20 20"),
-            self.pick("wrap|walls|open|wrap-x|wrap-y")
-        );
+        let (turtles, sizes) =
+            self.scale.unwrap_or((turtles, "9 9|1 1|2 3|20 7|12 12|23 19|9 9 6|12 10 1|20 20 20"));
+        let mut text = format!("world {} {}\n", self.pick(sizes), self.pick("wrap|walls|open|wrap-x|wrap-y"));
         text += &format!("turns {}\n", self.pick("by-who|one-by-one|together|one-by-one"));
         text += "globals [g] turtles-own [a b] patches-own [p q] breeds [cats] cats-own [k]\n";
         text += "links [pals] directed-links [fans] links-own [w] globals [sort-of]\n";
@@ -286,11 +286,16 @@ impl<'a> Generator<'a> {
         text += "to noisy :n setg g + 1 output :n end\n";
         text += "to sly :n if :n > 2 [kill :n] ask-turtle 1 [rt random 9] output random 3 end\n";
         text += "to roam fd 1 if who mod 2 = 1 [wait 0.02] setg g + who roam end\n";
-        text +=
-            "to stroll if count-turtles > 60 [die] setb 0 while [b < 2] [setb b + 1 setg 2 * g - who] end\n";
+        text += "to stroll if count-turtles > most-turtles [die] setb 0 while [b < 2] [setb b + 1 setg 2 * g - who] end\n";
         text += "to ident :value output :value end\n";
         text += "to safe-x :who ifelse alive?-of :who [output xcor-of :who] [output 0] end\n";
-        let spot = self.pick("random-float 20|random 5|random-float 0.01|0");
+        text += &format!("to most-turtles output {} end\n", (turtles + 10).max(60));
+        let spread = "random-float 20|random 5|random-float 0.01|0";
+        let spot = self.pick(if self.scale.is_some() {
+            "random-xcor|random-xcor|random-gaussian 6"
+        } else {
+            spread
+        });
         text += &format!(
             "to setup ca create-cats 3 crt {turtles} ask-turtles [setxy {spot} {spot} setz {spot} seta who mod 4] ask-patches [setp random 3] join end\n"
         );

@@ -15,7 +15,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use runner::Ending;
-use starling::{Options, Simulation, Source, Value};
+use starling::{Options, Shortcuts, Simulation, Source, Value};
 use std::time::Duration;
 
 fn config(cases: u32) -> ProptestConfig {
@@ -45,16 +45,65 @@ fn edges() -> impl Strategy<Value = &'static str> {
 /// Holds programs equal to their plain walks, until so many have come to their end without an error. Those that
 /// fail must fail alike, but they show too little to count.
 fn judge(sound: usize, program: impl Fn(&mut Generator) -> String) {
+    let check =
+        |generator: &mut Generator| runner::check_agreement(&program(generator), Duration::from_secs(1));
+    let endings = until_sound(sound, check);
+    assert!(
+        count(&endings, Ending::Failed) > count(&endings, Ending::Sound) / 20,
+        "too few errors were compared"
+    );
+}
+
+fn count(endings: &[Ending], wanted: Ending) -> usize {
+    endings.iter().filter(|ending| **ending == wanted).count()
+}
+
+fn until_sound(sound: usize, mut check: impl FnMut(&mut Generator) -> Ending) -> Vec<Ending> {
     let sound = std::env::var("STARLING_PROGRAMS").map_or(sound, |count| count.parse().unwrap());
     let mut runner = TestRunner::new(config(0));
     let mut endings = Vec::new();
-    let count = |endings: &[Ending], wanted| endings.iter().filter(|ending| **ending == wanted).count();
     while count(&endings, Ending::Sound) < sound {
         let bytes = prop::collection::vec(any::<u8>(), 20..400).new_tree(&mut runner).unwrap().current();
-        endings.push(runner::check_agreement(&program(&mut Generator::new(&bytes)), Duration::from_secs(1)));
+        endings.push(check(&mut Generator::new(&bytes)));
         assert!(endings.len() < 4 * sound, "too few programs come to their end: {endings:?}");
     }
-    assert!(count(&endings, Ending::Failed) > sound / 20, "too few errors were compared");
+    endings
+}
+
+fn any_program(generator: &mut Generator) -> String {
+    [|generator: &mut Generator| generator.program(), wordings::program, vectors::program][generator.below(3)](
+        generator,
+    )
+}
+
+#[test]
+fn each_short_cut_agrees_when_it_alone_is_on_or_off() {
+    let flipped = |on, words| {
+        Shortcuts::all(on)
+            .each_flipped()
+            .into_iter()
+            .map(move |(name, shortcuts)| (format!("{words} `{name}`"), shortcuts))
+    };
+    let variants: Vec<_> = flipped(false, "only").chain(flipped(true, "all but")).collect();
+    until_sound(10, |generator| {
+        runner::check_variants(&any_program(generator), Duration::from_secs(1), &variants)
+    });
+}
+
+/// Crowds and worlds beyond the sizes at which work is cut into pieces, shared among threads or done another way.
+#[test]
+fn a_large_program_runs_as_in_the_plain_walk() {
+    let scales = [
+        (300, "12 12|40 30|20 20 20"),
+        (600, "23 19|40 30|30 30 9"),
+        (1100, "40 30|30 30 9"),
+        (60, "70 60|130 130"),
+    ];
+    let mut scales = scales.into_iter().cycle();
+    until_sound(16, |generator| {
+        generator.scale = scales.next();
+        runner::check_agreement(&any_program(generator), Duration::from_secs(1))
+    });
 }
 
 #[test]

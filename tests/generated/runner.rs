@@ -1,7 +1,7 @@
 //! Holding a run with every short cut equal to the plain walk.
 
 use super::Printed;
-use starling::{Error, Halt, Options, Simulation, Source, upgrade};
+use starling::{Error, Halt, Options, Shortcuts, Simulation, Source, upgrade};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -44,12 +44,13 @@ fn within<T>(time: Duration, work: impl FnOnce(Halt) -> T) -> T {
 
 /// What a generated program prints, its error and its state at the end. The run with short cuts is also
 /// cloned and looked at between steps, which must make no difference either.
-fn transcript(program: &str, halt: &Halt, is_plain: bool) -> (String, Ending) {
+fn transcript(program: &str, halt: &Halt, shortcuts: Shortcuts) -> (String, Ending) {
+    let is_plain = shortcuts == Shortcuts::all(false);
     let printed = Arc::new(Printed::default());
     let mut options = Options::default();
     options.host = printed.clone();
     options.halt = halt.clone();
-    options.plain = is_plain;
+    options.shortcuts = shortcuts;
     // The generator knows no types. An upgraded source runs in spite of the mistakes that they show.
     let sources = [Source::new("generated", program)];
     let mut simulation = Simulation::load(&sources, options.clone())
@@ -84,22 +85,33 @@ fn transcript(program: &str, halt: &Halt, is_plain: bool) -> (String, Ending) {
     (format!("{outcome:?}\n{monitors:?}\n{state:?}\n{}", printed.0.lock().unwrap()), ending)
 }
 
-/// Panics if the two runs differ.
+/// Panics if the run with every short cut differs from the plain walk.
 pub fn check_agreement(program: &str, time: Duration) -> Ending {
-    let (plain, ending) = within(time, |halt| transcript(program, &halt, true));
+    check_variants(program, time, &[("all short cuts".into(), Shortcuts::all(true))])
+}
+
+/// The same for several sets of short cuts, each with its name.
+pub fn check_variants(program: &str, time: Duration, variants: &[(String, Shortcuts)]) -> Ending {
+    let (plain, ending) = within(time, |halt| transcript(program, &halt, Shortcuts::all(false)));
     if ending == Ending::Unfinished {
         return ending;
     }
-    let (fast, fast_ending) = within(HANG, |halt| transcript(program, &halt, false));
-    assert_ne!(fast_ending, Ending::Unfinished, "only the plain walk ends:\n{program}");
-    if let Some(at) =
-        fast.bytes().zip(plain.bytes()).position(|(a, b)| a != b).or((fast != plain).then_some(0))
-    {
-        let near = |text: &str| {
-            String::from_utf8_lossy(&text.as_bytes()[at.saturating_sub(300)..text.len().min(at + 500)])
-                .into_owned()
-        };
-        panic!("{program}\n--- with short cuts:\n{}\n--- plain:\n{}", near(&fast), near(&plain));
+    for (name, shortcuts) in variants {
+        let (fast, fast_ending) = within(HANG, |halt| transcript(program, &halt, *shortcuts));
+        assert_ne!(
+            fast_ending,
+            Ending::Unfinished,
+            "the plain walk ends, but not the run with {name}:\n{program}"
+        );
+        if let Some(at) =
+            fast.bytes().zip(plain.bytes()).position(|(a, b)| a != b).or((fast != plain).then_some(0))
+        {
+            let near = |text: &str| {
+                String::from_utf8_lossy(&text.as_bytes()[at.saturating_sub(300)..text.len().min(at + 500)])
+                    .into_owned()
+            };
+            panic!("{program}\n--- with {name}:\n{}\n--- plain:\n{}", near(&fast), near(&plain));
+        }
     }
     ending
 }

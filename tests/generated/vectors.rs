@@ -7,7 +7,7 @@ use super::wordings::filled;
 const HOLES: [(&str, &str); 10] = [
     (
         "$command",
-        "setb $vector|setb $vector|print $vector|seta $number|move-by limit $vector 3|aim $vector|turn-toward $vector $number|let [:l $vector] print :l + b|if a > 1 [setb $vector]|ifelse a > 1 [setb 0] [setb direction]|setq $vector|print q + 1|setg $vector|fd 1|print $vector = $vector|setb-of myself-or-0 $vector|if breed = cats [setk $vector print k]|let [:l 0] ask-turtles-$place [set :l :l + $value] print :l|ask-turtles-$place [setb offset]|ask-patches-within 1 [setq offset + location]|if count-turtles < 60 [hatch [fd 1 wait 0.01 setb offset]]|setb $odd",
+        "setb $vector|setb $vector|print $vector|seta $number|move-by limit $vector 3|aim $vector|turn-toward $vector $number|let [:l $vector] print :l + b|if a > 1 [setb $vector]|ifelse a > 1 [setb 0] [setb direction]|setq $vector|print q + 1|setg $vector|fd 1|print $vector = $vector|setb-of myself-or-0 $vector|if breed = cats [setk $vector print k]|let [:l 0] ask-turtles-$place [set :l :l + $value] print :l|ask-turtles-$place [setb offset]|ask-patches-within 1 [setq offset + location]|if count-turtles < most-turtles [hatch [fd 1 wait 0.01 setb offset]]|setb $odd",
     ),
     (
         "$vector",

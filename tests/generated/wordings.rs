@@ -7,7 +7,7 @@ const HOLES: [(&str, &str); 16] = [
     // A turtle's command.
     (
         "$command",
-        "print $use|print $use|seta $number|let [:l $turtles] $change print $held $change print $held|let [:l $turtles] ask-turtle 1 [print $held]|let [:l $turtles] if count-turtles < 60 [hatch [print :l]]|let [:l $turtles] if a > 1 [set :l [0 1]] print $held|let [:l list-of-patches-$place] $change print (list length :l sum-of-patches-among :l [q * offset-x] :l)|let [:x 0 :y 0.1] ask-turtles-$place [$update $update] print list :x :y|let [:x 0 :y 1e308] ask-turtles-$place [let [:z $value] $update set :y :y + :z] print list :x :y|dolist [:o $turtles] [print :o $change]|print kept|ask-patches-$place [ifelse p = $state [setp $state] [if $state != p [setq q + 1]]]|if p = $state [setp $state]|setb $state",
+        "print $use|print $use|seta $number|let [:l $turtles] $change print $held $change print $held|let [:l $turtles] ask-turtle 1 [print $held]|let [:l $turtles] if count-turtles < most-turtles [hatch [print :l]]|let [:l $turtles] if a > 1 [set :l [0 1]] print $held|let [:l list-of-patches-$place] $change print (list length :l sum-of-patches-among :l [q * offset-x] :l)|let [:x 0 :y 0.1] ask-turtles-$place [$update $update] print list :x :y|let [:x 0 :y 1e308] ask-turtles-$place [let [:z $value] $update set :y :y + :z] print list :x :y|dolist [:o $turtles] [print :o $change]|print kept|ask-patches-$place [ifelse p = $state [setp $state] [if $state != p [setq q + 1]]]|if p = $state [setp $state]|setb $state",
     ),
     (
         "$place",

@@ -5,6 +5,7 @@ use crate::app::console;
 use crate::app::files;
 use crate::app::live::draw_seed;
 use crate::diagnostic::Error;
+use crate::shortcuts::Shortcuts;
 use crate::simulation::{Options, Simulation, typed_setting};
 use crate::syntax::Source;
 use crate::turns::Turns;
@@ -129,7 +130,7 @@ impl ModelArgs {
             settings: self.settings.clone(),
             turns: self.turns,
             plain: self.plain,
-            vectors: !self.no_simd,
+            shortcuts: Shortcuts { vectors: !self.no_simd, ..Shortcuts::all(true) },
             index: !self.no_index,
             parallel: rayon::current_num_threads() > 1,
             host: Arc::new(console::ConsoleHost::new()),

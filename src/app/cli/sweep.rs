@@ -17,6 +17,7 @@ use crate::app::sweep::{
 };
 use crate::limits::{SWEEP_RUNS, spelled};
 use crate::netlogo;
+use crate::shortcuts::Shortcuts;
 use crate::simulation::Control;
 use crate::syntax::{normal_name, setting_value};
 use crate::upgrade::LANGUAGE;
@@ -347,7 +348,7 @@ pub(super) fn run_task(args: TaskArgs) -> Result<(), CommandError> {
     super::model::start_threads(args.threads)?;
     let options = Options {
         index: !args.no_index,
-        vectors: !args.no_simd,
+        shortcuts: Shortcuts { vectors: !args.no_simd, ..Shortcuts::all(true) },
         plain: args.plain,
         halt: store.halt.clone(),
         ..Options::default()

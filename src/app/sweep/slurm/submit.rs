@@ -60,7 +60,7 @@ impl Job<'_> {
         let starling = launcher()?;
         let endings = [
             (!options.index, " --no-index"),
-            (!options.vectors, " --no-simd"),
+            (!options.shortcuts.vectors, " --no-simd"),
             (options.plain, " --plain"),
             (logs_itself, r#" >>"slurm-${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}_$task.log" 2>&1"#),
         ];
