@@ -1,9 +1,10 @@
 //! The one type of each column, which all its cells decide together.
 
+use super::cell;
+use super::file::{fault, quoted};
 use super::layout::{self, Layout};
 use super::numbers::{self, Decimal, Evidence};
 use super::sheet::{Kind, Row, Sheet};
-use super::{cell, fault, quoted};
 use crate::diagnostic::Message;
 use crate::value::Value;
 use std::collections::HashMap;

@@ -1,10 +1,10 @@
 //! Text with a row on each line: CSV and its relatives.
 
 use super::cell::is_missing;
+use super::file::{SPACED, ending, fault};
 use super::layout::{FENCE, MARKS, SAMPLE};
 use super::numbers::{self, Decimal, is_number};
 use super::sheet::{Kind, SPACES, Sheet, trimmed};
-use super::{SPACED, ending, fault};
 use crate::diagnostic::Message;
 use std::borrow::Cow;
 use std::collections::BTreeMap;

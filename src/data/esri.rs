@@ -1,6 +1,6 @@
 //! ESRI's ASCII grid: some lines of keys and values, and then the cells, from the top left.
 
-use super::{check_cells, quoted};
+use super::file::{check_cells, quoted};
 use crate::diagnostic::Message;
 use crate::value::{List, Value};
 

@@ -4,7 +4,8 @@
 //! Each line is a row, with its cells as a program would spell them. In form 2 it begins with the row's number in
 //! the file that it was read from, for messages. Stores hold both forms, so neither may change.
 
-use super::{cell, check_cells, fault};
+use super::cell;
+use super::file::{check_cells, fault};
 use crate::diagnostic::Message;
 use crate::value::{List, Value};
 use foldhash::fast::RandomState;

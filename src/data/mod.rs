@@ -10,6 +10,7 @@ mod column;
 mod delimited;
 mod esri;
 mod exact;
+mod file;
 mod layout;
 mod migration;
 mod numbers;
@@ -20,17 +21,18 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod texts;
+mod values;
 mod workbook;
 
 pub use cell::{is_formula, list_in, literal, spelled_cell};
 pub use exact::exact_file;
+pub use file::{check_size, last_name};
 pub use signature::Signature;
 pub use table::{RowError, Table, column_key, even_rows, name_in};
 
 use crate::diagnostic::Message;
-use crate::limits::{DATA_BYTES, LIST_ITEMS, spelled};
 use crate::value::{Budget, List, Value};
-use std::borrow::Cow;
+use file::{SEPARATED, SPACED, ending, numbered, text};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -61,14 +63,6 @@ enum Format {
     Picture,
 }
 
-const AS_TABLE: &str = "save the table as .csv or .xlsx, without a password";
-
-/// Endings of text whose cells are never parted by spaces. A pipe has no ending.
-const SEPARATED: [&str; 4] = ["csv", "tsv", "tab", ""];
-
-/// Endings of text whose cells may be, as those of edge lists mostly are.
-const SPACED: [&str; 8] = ["txt", "dat", "edgelist", "edges", "edge", "el", "ncol", "links"];
-
 impl Format {
     /// First bytes count for more than the name.
     fn of(file: &str, bytes: &[u8]) -> Result<Format, Message> {
@@ -87,15 +81,6 @@ impl Format {
                 .hint("a table is .csv, .tsv, .txt, .edgelist, .xlsx or .ods, and a grid is .asc or .png")),
         }
     }
-}
-
-/// A file's name without its folders, on any system.
-pub fn last_name(file: &str) -> &str {
-    file.rsplit(['/', '\\']).next().unwrap_or(file)
-}
-
-fn ending(file: &str) -> String {
-    last_name(file).rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_ascii_lowercase())
 }
 
 /// Whether a file's bytes are text, which must be made UTF-8 for [`Data::new`].
@@ -179,46 +164,4 @@ fn read(file: &str, bytes: &[u8], gray: bool, is_text: &dyn Fn(&str) -> bool) ->
     // Simulations share it, so none of them should come to pay for it.
     Budget::default().charge(&Value::List(rows.clone()));
     Ok(Contents { rows, row_numbers: row_numbers.into() })
-}
-
-fn numbered(rows: Vec<Value>) -> (Vec<Value>, Vec<u32>) {
-    let numbers = (1..=rows.len() as u32).collect();
-    (rows, numbers)
-}
-
-/// With `\n` for every line break.
-fn text<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Message> {
-    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let text =
-        text.ok_or_else(|| Message::new(format!("{file} is a binary file, not text")).hint(AS_TABLE))?;
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() })
-}
-
-pub fn check_size(file: &str, bytes: usize) -> Result<(), Message> {
-    if bytes <= DATA_BYTES {
-        return Ok(());
-    }
-    Err(Message::new(format!(
-        "{file} is too large: a data file may have at most {} bytes",
-        spelled(DATA_BYTES)
-    )))
-}
-
-/// Whether so many rows and cells fit in a list.
-fn check_cells(file: &str, rows: usize, cells: usize) -> Result<(), Message> {
-    if rows.saturating_add(cells) <= LIST_ITEMS {
-        return Ok(());
-    }
-    let most = spelled(LIST_ITEMS);
-    Err(Message::new(format!("{file} is too large: its cells and rows together may number at most {most}")))
-}
-
-fn fault(file: &str, row: u32, cause: impl fmt::Display) -> Message {
-    Message::new(format!("{file}, row {row}: {cause}"))
-}
-
-/// A cell's text, short enough for a message.
-fn quoted(cell: &str) -> String {
-    format!("`{}`", Value::from(cell).shortened(40).replace('\n', " "))
 }

@@ -3,8 +3,8 @@
 //! `1,234` alone may be a thousand or about one. Other cells of its column, or failing that of its file, tell
 //! which; where nothing does, it is an error.
 
+use super::file::{fault, quoted};
 use super::sheet::Sheet;
-use super::{fault, quoted};
 use crate::diagnostic::Message;
 use unicode_normalization::UnicodeNormalization;
 

@@ -1,6 +1,6 @@
 //! A PNG picture as a grid of colours or of brightness.
 
-use super::check_cells;
+use super::file::check_cells;
 use crate::diagnostic::Message;
 use crate::value::{List, Value};
 use crate::world::color;

@@ -9,7 +9,7 @@ pub struct Signature {
 }
 
 const fn document(what: &'static str) -> Signature {
-    Signature { what, way_to_data: super::AS_TABLE }
+    Signature { what, way_to_data: super::file::AS_TABLE }
 }
 
 const fn picture(what: &'static str) -> Signature {

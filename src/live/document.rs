@@ -5,8 +5,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::draft::Draft;
-use super::runner::Runner;
 use crate::diagnostic::Error;
 use crate::simulation::Options;
 use crate::syntax::Source;
@@ -42,12 +40,16 @@ pub(crate) struct Tuning {
     pub turns: Option<String>,
 }
 
-impl Text {
-    pub(crate) fn of(draft: &Draft) -> Text {
-        let source = draft.document.source();
-        Text { name: source.name().into(), text: source.text().into(), is_migrated: source.is_migrated() }
-    }
+/// A draft as it is kept in case its window does not close in order.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Recovered {
+    pub name: String,
+    pub text: String,
+    /// The file's text that the user knew of.
+    pub known: String,
+}
 
+impl Text {
     /// Without its data.
     pub(crate) fn source(&self) -> Source {
         Source::new(&self.name, &self.text).migrated(self.is_migrated)
@@ -68,29 +70,5 @@ impl Tuning {
             turns: self.turns.as_ref().and_then(|turns| turns.parse().ok()),
             ..others
         })
-    }
-}
-
-impl Runner {
-    /// A setting at its declared value is left out, unless the pane's text may declare another.
-    pub(super) fn tuning(&self) -> Tuning {
-        let simulation = &self.simulation;
-        let (options, settings) = match &self.filing.unstarted {
-            Some((_, options)) => (options, options.settings.clone()),
-            None => {
-                let mut settings = self.settings();
-                if self.outlet.drafts().are_applied() {
-                    let first = |name: &str| simulation.compiled.schema.setting(name).map(|it| &it.first);
-                    settings.retain(|(name, value)| first(name) != Some(value));
-                }
-                (simulation.options(), settings)
-            }
-        };
-        Tuning {
-            seed: options.seed.to_string(),
-            settings: settings.into_iter().map(|(name, value)| (name, value.to_string())).collect(),
-            world: options.world,
-            turns: options.turns.map(|turns| turns.to_string()),
-        }
     }
 }

@@ -3,9 +3,10 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::board::{Rules, RulesFile};
+use super::document::{Recovered, Text};
 use super::request::{Request, Rewriting};
 use crate::advice::Document;
 use crate::advice::merging::{home_of, joined, moved_lines, with_definitions};
@@ -32,15 +33,6 @@ pub(crate) struct Draft {
     /// The text that was last sent to be saved.
     sent: Option<String>,
     with_data: WithData,
-}
-
-/// A draft as it is kept in case its window does not close in order.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Recovered {
-    pub name: String,
-    pub text: String,
-    /// The file's text that the user knew of.
-    pub known: String,
 }
 
 /// A line in the pane: the place of its file among the drafts, and its number from 1.
@@ -275,5 +267,12 @@ impl Draft {
         let same = lines.filter(|(line, ..)| *line == place.line_text);
         same.min_by_key(|(_, number, _)| number.abs_diff(place.line))
             .map(|(.., start)| start + place.marked.start)
+    }
+}
+
+impl Text {
+    pub(crate) fn of(draft: &Draft) -> Text {
+        let source = draft.document.source();
+        Text { name: source.name().into(), text: source.text().into(), is_migrated: source.is_migrated() }
     }
 }

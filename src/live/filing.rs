@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use super::board::{Rules, RulesFile};
-use super::opening::Launch;
+use super::opening::{Launch, UNTITLED};
 use super::platform::Files;
 use crate::advice::document::Surroundings;
 use crate::advice::merging::{home_of, with_definitions};
 use crate::simulation::{Options, Simulation};
 use crate::syntax::Source;
-
-pub(super) const UNTITLED: &str = "untitled";
 
 struct Stored {
     source: Source,

@@ -1,14 +1,14 @@
 //! The one place where a file's name and bytes, or a stored document, become a model that is ready to start.
 
-use super::document::Document;
-use super::draft::Recovered;
-use super::filing::UNTITLED;
+use super::document::{Document, Recovered};
 use super::platform::Files;
 use crate::bundled::NEW_MODEL;
 use crate::diagnostic::Error;
 use crate::saved;
 use crate::simulation::{Options, Simulation};
 use crate::syntax::Source;
+
+pub(super) const UNTITLED: &str = "untitled";
 
 /// The endings of the files that open as a model.
 pub(crate) const MODEL_ENDINGS: [&str; 4] = ["logo", "starling", "nlogox", "nlogo"];

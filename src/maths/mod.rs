@@ -2,10 +2,12 @@
 
 mod angles;
 pub mod axis;
+mod instructions;
 mod threads;
 mod vector;
 
 pub use angles::{bearing, sin_cos, turn_between};
+pub use instructions::{has_vector_instructions, wide, with_vector_instructions};
 #[cfg(test)]
 pub use threads::on_three_threads;
 pub use threads::{
@@ -13,8 +15,8 @@ pub use threads::{
     with_threads,
 };
 pub use vector::{
-    Numbers, all_finite, array_of, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry,
-    has_vector_instructions, map, map_refs, owned, update, wide, with_vector_instructions, zip, zip_columns,
+    Numbers, all_finite, array_of, concat, copy, count_true, fill_bytes_where, fill_where, finite_carry, map,
+    map_refs, owned, update, zip, zip_columns,
 };
 
 /// The remainder with the divisor's sign. Not a number for a divisor of 0.

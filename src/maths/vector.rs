@@ -1,45 +1,16 @@
 //! Loops over columns, compiled both with and without vector instructions and chosen at run time.
 
+use super::instructions::wide;
 use super::threads::{PIECE, all_stretches, in_pieces, is_shared};
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::mem::{MaybeUninit, replace};
 use std::ops::Range;
-
-thread_local! {
-    /// The choice of the simulation that this thread is running. Too many small loops ask for it to be passed.
-    static ALLOWED: Cell<bool> = const { Cell::new(true) };
-}
-
-/// Does some work with the wider instructions on or off. Results are the same either way.
-#[inline]
-pub fn with_vector_instructions<T>(allowed: bool, work: impl FnOnce() -> T) -> T {
-    let outer = ALLOWED.replace(allowed);
-    let result = work();
-    ALLOWED.set(outer);
-    result
-}
-
-#[inline(always)]
-pub fn has_vector_instructions() -> bool {
-    ALLOWED.get()
-}
 
 /// A number for each of some rows.
 #[derive(Clone, Copy)]
 pub enum Numbers<'a> {
     Same(f64),
     Each(&'a [f64]),
-}
-
-/// Runs `work` with AVX2 where the processor has it. The closure must be `#[inline(always)]` to gain.
-#[inline(always)]
-pub fn wide<T>(work: impl FnOnce() -> T) -> T {
-    #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-    fn widest<T, Work: FnOnce() -> T>(work: Work) -> T {
-        work()
-    }
-    if has_vector_instructions() { widest(work) } else { work() }
 }
 
 /// As [`std::array::from_fn`], for hot loops. That one and `map` are often left as a call for each item.

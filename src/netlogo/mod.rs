@@ -8,6 +8,7 @@
 //! loss in looks alone is a note. Like the rest of the core this reads no file: a front end hands it those of the
 //! model's folder.
 
+mod folder;
 mod model;
 mod names;
 mod parse;
@@ -18,6 +19,7 @@ mod tokens;
 mod tree;
 mod write;
 
+pub use folder::{Files, no_files};
 pub use model::is_model;
 pub use write::Design;
 
@@ -28,18 +30,10 @@ use crate::walk::with_room;
 use model::{Experiment, Model};
 use names::Names;
 
-/// Gives the text of a file that the model names, or why it cannot.
-pub type Files<'a> = &'a (dyn Fn(&str) -> Result<String, String> + Sync);
-
 pub struct Translation {
     pub source: Source,
     /// The runs of the experiment, if one was named.
     pub design: Option<Design>,
-}
-
-/// For a model that comes without its folder.
-pub fn no_files(file: &str) -> Result<String, String> {
-    Err(format!("the model needs the file {file}, and only the command line and the window can read that"))
 }
 
 /// Whether a file has the ending of a NetLogo model, which Starling must never write to.

@@ -628,16 +628,6 @@ pub struct Each {
     pub reads: Vec<State>,
 }
 
-impl Each {
-    /// Whether it is a `pick-by` whose weights depend on the list and on locals, but not on who works them out.
-    pub fn has_shared_weights(&self) -> bool {
-        let block = &self.parts[1];
-        self.over == Over::PickBy
-            && block.is_fixed()
-            && !tree::parts(block).any(|part| matches!(part.kind, ExprKind::Asker(_)))
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum AskerPart {
     Who,

@@ -1,6 +1,7 @@
 //! Ways to go through the resolved tree.
 
-use super::{Asked, Command, CommandKind, Expr, ExprKind, Query};
+use super::{Asked, Command, CommandKind, Each, Expr, ExprKind, Query, tree};
+use crate::words::blocks::Over;
 use crate::world::Kind;
 
 /// Some commands and all that stand in their blocks, whoever runs those. Calls are not followed.
@@ -64,4 +65,14 @@ pub fn is_one(asked: &Asked) -> bool {
 
 pub fn number(expr: &Expr) -> Option<f64> {
     expr.constant()?.as_number()
+}
+
+impl Each {
+    /// Whether it is a `pick-by` whose weights depend on the list and on locals, but not on who works them out.
+    pub fn has_shared_weights(&self) -> bool {
+        let block = &self.parts[1];
+        self.over == Over::PickBy
+            && block.is_fixed()
+            && !tree::parts(block).any(|part| matches!(part.kind, ExprKind::Asker(_)))
+    }
 }

@@ -3,9 +3,9 @@
 //! Logo has no punctuation between commands, so only the number of inputs that each word takes tells
 //! where one ends. `commands` and `expressions` do that reading.
 
-use super::arithmetic::OpenArithmetic;
 use super::hints;
 use super::scope::{Meaning, Scope};
+use super::two_readings::OpenArithmetic;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{LOCALS, spelled};
 use crate::program::LocalId;

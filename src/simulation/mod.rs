@@ -1,6 +1,7 @@
 //! The face of the core: load a program, run it, and look at its world.
 
 mod agents;
+mod applying;
 mod buttons;
 mod charts;
 mod data;
@@ -13,9 +14,11 @@ mod invariants;
 mod looking;
 mod outside;
 mod rounds;
+mod sampling;
 mod saving;
 mod schedule;
 mod settings;
+mod subject;
 mod variables;
 
 #[cfg(test)]
@@ -27,13 +30,14 @@ pub(crate) use data::declared_data;
 pub(crate) use explanation::{ExplainedLine, Explanation, Question};
 pub(crate) use history::{Moment, Timeline};
 pub(crate) use input::{Applied, Input};
-pub(crate) use inspecting::{Field, Subject};
+pub(crate) use inspecting::Field;
 pub(crate) use saving::files_of_run;
 pub(crate) use schedule::JobId;
 
 pub(crate) use crate::advice::Vocabulary;
 pub(crate) use crate::program::{Control, Probe};
 pub(crate) use settings::typed_setting;
+pub(crate) use subject::Subject;
 
 use crate::advice::{self, Review};
 use crate::diagnostic::{Diagnostic, Error, LocatedDiagnostic, Span};

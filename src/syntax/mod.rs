@@ -4,13 +4,15 @@ mod brackets;
 mod decode;
 mod grammar;
 mod mending;
+mod names;
 mod parse;
 mod pieces;
 mod source;
 
 pub use decode::{Decoded, decode_program};
 pub use mending::{Mended, ends_inside_bracket, mend};
-pub use parse::{declarations, is_name, is_unfinished, normal_name, parse, parse_leniently};
+pub use names::normal_name;
+pub use parse::{declarations, is_name, is_unfinished, parse, parse_leniently};
 pub use pieces::{Piece, PieceKind, pieces};
 pub use source::Source;
 pub(crate) use source::{Original, SourceMap, one_line};

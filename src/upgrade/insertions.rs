@@ -1,6 +1,12 @@
 //! Text that is inserted in a file, and where the file's bytes are afterwards.
 
-use super::Change;
+use crate::diagnostic::Edit;
+
+/// A change that the upgrade makes, in words for the user.
+pub(super) struct Change {
+    pub reason: String,
+    pub edits: Vec<Edit>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Insertion {

@@ -3,7 +3,7 @@
 //! Most of them never ended, so that nothing is lost. One that was left through a `wait`, a `kill` or a `stopall`
 //! keeps its run by way of a test that hides its endlessness.
 
-use super::Change;
+use super::insertions::Change;
 use crate::advice::tree;
 use crate::diagnostic::{Edit, Span};
 use crate::program::{Command, CommandKind};

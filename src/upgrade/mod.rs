@@ -16,6 +16,7 @@ use crate::resolve::{Compiled, Findings, Listing, Overrides, Part};
 use crate::syntax::{self, DefinitionKind, Source, SourceMap};
 use crate::turns::Turns;
 use crate::walk::with_room;
+use insertions::Change;
 use std::sync::Arc;
 
 /// The version of today's language, which all that stores a program records.
@@ -55,12 +56,6 @@ impl File {
     pub fn old(source: Source) -> File {
         File { source, is_typed: false, read_after: u32::MAX, is_old: true }
     }
-}
-
-/// A change that the upgrade makes, in words for the user.
-struct Change {
-    reason: String,
-    edits: Vec<Edit>,
 }
 
 /// The files of a program, parsed in spite of any mistakes.
@@ -182,7 +177,7 @@ pub fn upgrade_files(files: &mut [File], may_go_one_by_one: bool) -> Vec<Inserti
             let changes = if is_resolved {
                 program.changes(number(home), may_go_one_by_one)
             } else {
-                names::changes(&program)
+                names::changes(&program.listing, &program.sources)
             };
             for (place, file) in files.iter_mut().enumerate().filter(|(_, file)| file.is_old) {
                 let insertions = Insertions::of(&changes, number(place), file.source.text());

@@ -1,9 +1,9 @@
 //! Code whose meaning rested on which built-in words were newer than the program's own names.
 
-use super::{Change, Program};
+use super::insertions::Change;
 use crate::diagnostic::{Edit, Span};
-use crate::resolve::{Meaning, Scope};
-use crate::syntax::{self, PieceKind, Token, TokenKind, normal_name};
+use crate::resolve::{Listing, Meaning, Scope};
+use crate::syntax::{self, PieceKind, SourceMap, Token, TokenKind, normal_name};
 use crate::words::families::{SHORT_SETTERS, Suffix};
 use crate::world::{
     Variable,
@@ -13,22 +13,21 @@ use std::collections::HashSet;
 
 const NOTHING: &str = "ignore 0 ";
 
-pub fn changes(program: &Program) -> Vec<Change> {
-    let scope = Scope::declared_in(&program.listing, &program.sources);
+pub fn changes(listing: &Listing, sources: &SourceMap) -> Vec<Change> {
+    let scope = Scope::declared_in(listing, sources);
     let mut names = HashSet::new();
     let mut changes = Vec::new();
-    let mut parts: Vec<_> = program.listing.parts.iter().collect();
+    let mut parts: Vec<_> = listing.parts.iter().collect();
     parts.sort_by_key(|part| part.file.source);
     for file in parts.into_iter().map(|part| &part.file) {
         let named = file.definitions.iter().filter(|each| each.kind.names_a_word());
         names.extend(named.map(|each| each.name.as_str()));
-        let text = program.sources.get(file.source).text();
+        let text = sources.get(file.source).text();
         let is_made = |word: &str| word.ends_with("-own") && scope.meaning(word, false).is_some();
         let is_own = |token: &Token| token.word().is_some_and(|word| names.contains(word) || is_made(word));
         changes.extend(short_setters(file.source, text, &scope));
         for tokens in syntax::declarations(file.source, text) {
-            let reason =
-                format!("kept `{}` from being read as a declaration", program.sources.text(tokens[0].span));
+            let reason = format!("kept `{}` from being read as a declaration", sources.text(tokens[0].span));
             let word_before =
                 text[..tokens[0].span.start as usize].split_whitespace().next_back().unwrap_or_default();
             changes.extend(

@@ -1,6 +1,6 @@
 //! Variables that now start as `nobody` or `false`, in a program that tells an unset one by its 0.
 
-use super::Change;
+use super::insertions::Change;
 use crate::advice::tree;
 use crate::diagnostic::Edit;
 use crate::program::{CommandKind, Expr, ExprKind};

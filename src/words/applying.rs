@@ -1,6 +1,7 @@
 //! Applying a reporter to one agent's inputs. This is what the word means; every other way is held equal to it.
 
-use super::{Caller, Reporter, Word, n, vectors};
+use super::table::find;
+use super::{Caller, Parameter, Reporter, Type, Word, n, vectors};
 use crate::diagnostic::Message;
 use crate::value::{SmallVector, Value};
 use crate::world::Kind;
@@ -76,5 +77,61 @@ impl Word {
     fn not_finite(&self, inputs: &[Value]) -> Message {
         let name = self.name();
         self.domain.and_then(|explain| explain(name, inputs)).unwrap_or_else(|| vectors::too_large(name))
+    }
+}
+
+impl Parameter {
+    /// The message with giving a word a value that this input does not admit.
+    #[cold]
+    pub fn refusal(self, word: &str, value: &Value) -> Message {
+        let wanted = match self.kind {
+            Type::Truth => "true or false",
+            Type::List => "a list",
+            Type::Amount if matches!(value, Value::List(_)) => "a number or a vector",
+            Type::Vector | Type::Way => "a vector",
+            Type::Sequence => "a list or a string",
+            Type::Patch => "a patch",
+            Type::Target => "a who number or a patch",
+            Type::LinkKind => "a kind of link",
+            Type::Link => "a link, `[end1 end2]`,",
+            _ => "a number",
+        };
+        let message = Message::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
+        let takes_who = find(word).is_some_and(|word| word.inputs.iter().any(|input| input.takes_turtle()));
+        match (self.kind, value) {
+            (Type::Patch | Type::Target, _) => {
+                message.hint("a patch is the list `[x y]` of two numbers, such as `patch x y` and `patch-here` report")
+            }
+            (Type::Truth, Value::Number(0.0)) => {
+                message.hint("a variable starts as `false` only if the program sets it to nothing but true and false; set this one first")
+            }
+            (Type::Truth, Value::Number(_)) => {
+                message.hint("compare the number with something, as in `energy > 0`")
+            }
+            (Type::List | Type::Sequence, Value::Number(0.0)) => {
+                message.hint("a list variable starts at 0, so set this one to `[]` first")
+            }
+            (Type::Number | Type::Amount, Value::Text(text)) if find(text).is_some() => message.hint(
+                "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",
+            ),
+            (Type::Number, Value::List(_)) if find(word).is_some_and(|word| word.infix.is_some()) => {
+                message.hint("only `+`, `-`, `*` and `/` take vectors; take its `norm`, or one item with `first`, or use `map`")
+            }
+            (Type::Amount | Type::Vector | Type::Way, Value::List(_)) => {
+                message.hint("a vector holds only numbers, and words inside `[ … ]` are only strings; `(list dx dy)` makes a list of their values")
+            }
+            (Type::Vector | Type::Way, _) => message.hint("a vector is a list of numbers, such as `[3 4]`, `list dx dy` or `direction`"),
+            (Type::Truth, Value::List(_)) => message.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
+            (Type::Number, Value::List(_)) if find(&format!("{word}-of-list")).is_some() => {
+                message.hint(format!("for a list, write `{word}-of-list`"))
+            }
+            (Type::Number, Value::List(list)) if list.len() == 2 && takes_who => message.hint(
+                "a patch is asked with `ask-patch`, and `one-of-turtles-on` finds a turtle there; of `[who value]`, take the `first`",
+            ),
+            (Type::Number, Value::List(list)) if list.len() == 2 => {
+                message.hint("take one of the two with `first` or `last`")
+            }
+            _ => message,
+        }
     }
 }

@@ -113,6 +113,15 @@ pub enum Action {
     Alone(fn(&mut Actor, &[Value]) -> Result<(), Message>),
 }
 
+/// Whose variable a word reaches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Suffix {
+    Own,
+    Of,
+    At,
+    Towards,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     If,
@@ -139,7 +148,7 @@ pub enum Form {
     Error,
     Let,
     Set,
-    Stamp(super::families::Suffix),
+    Stamp(Suffix),
     Hatch,
     Sprout,
     AskTurtle,

@@ -1,18 +1,10 @@
 //! The words that are spelled from parts: those of a variable, and queries.
 
+pub use super::code::Suffix;
 use super::{Callers, Effect, LINK_KIND, Parameter, State, Type, block, list, number, patch};
 use super::{READS_HEADING, READS_PITCH, READS_X, READS_Y, READS_Z, turtle_state};
 pub use crate::world::Set;
 use crate::world::{Agent, Area, EVERY_BREED, Radius, Variable, Volume, World, variables::*};
-
-/// Whose variable a word reaches.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Suffix {
-    Own,
-    Of,
-    At,
-    Towards,
-}
 
 /// One part of a name, with the inputs that it adds and its part of the help.
 pub struct Affix<T> {

@@ -34,6 +34,7 @@ mod reports;
 pub mod reserved;
 mod school;
 mod space;
+mod table;
 mod tag;
 mod turtle;
 pub mod vectors;
@@ -47,54 +48,12 @@ pub use operators::{NEGATE, Precedence};
 pub use others::ONLY_VALUE;
 pub use reports::Reports;
 pub use school::COUNTED;
+pub use table::{AREAS, all, find, tagged};
 pub use tag::Tag;
 
 use crate::diagnostic::Message;
 use crate::value::{NOBODY, Value};
 use crate::world::{Kind, Variable, variables};
-use std::{collections::HashMap, sync::LazyLock};
-
-/// The table, by area.
-pub static AREAS: &[(&str, &[Word])] = &[
-    ("Control", control::WORDS),
-    ("Turtles", turtle::WORDS),
-    ("Other agents", others::WORDS),
-    ("Patches", patches::WORDS),
-    ("Links", links::WORDS),
-    ("The observer", observer::WORDS),
-    ("Space", space::WORDS),
-    ("Vectors", vectors::WORDS),
-    ("The air", air::WORDS),
-    ("Colours", colors::WORDS),
-    ("Operators", operators::WORDS),
-    ("Maths", maths::WORDS),
-    ("Distributions", chance::WORDS),
-    ("Lists and strings", lists::WORDS),
-    ("Editing lists and strings", edits::WORDS),
-    ("Lists, item by item", blocks::WORDS),
-    ("Dictionaries", dictionaries::WORDS),
-    ("Tables and grids", data::WORDS),
-    ("Output", output::WORDS),
-    ("Plots", plots::WORDS),
-    ("Drawing", drawing::WORDS),
-    ("School Logo", school::WORDS),
-    ("The outside", outside::WORDS),
-];
-
-pub fn all() -> impl Iterator<Item = &'static Word> {
-    AREAS.iter().flat_map(|(_, words)| *words)
-}
-
-pub fn find(name: &str) -> Option<&'static Word> {
-    static BY_NAME: LazyLock<HashMap<&str, &Word>> =
-        LazyLock::new(|| all().flat_map(|word| word.names.iter().map(move |name| (*name, word))).collect());
-    BY_NAME.get(name).copied()
-}
-
-/// The first word with a tag.
-pub fn tagged(tag: Tag) -> Option<&'static Word> {
-    all().find(|word| word.tag == Some(tag))
-}
 
 /// Says why a word's inputs have no finite result, given its name, if they lie outside its domain.
 type Domain = fn(&str, &[Value]) -> Option<Message>;
@@ -195,11 +154,6 @@ impl Word {
         self.names[0]
     }
 
-    /// Whether it steers a program, as `if` does.
-    pub fn is_control(&self) -> bool {
-        control::WORDS.iter().any(|word| word.name() == self.name())
-    }
-
     pub fn reports(&self) -> bool {
         match self.code {
             Code::Number(_) | Code::Truth(_) | Code::Reporter(_) => true,
@@ -276,60 +230,6 @@ impl Parameter {
     /// Whether it takes the who number of a turtle.
     pub fn takes_turtle(self) -> bool {
         self.name == "who" || self.kind == Type::Target
-    }
-
-    /// The message with giving a word a value that this input does not admit.
-    #[cold]
-    pub fn refusal(self, word: &str, value: &Value) -> Message {
-        let wanted = match self.kind {
-            Type::Truth => "true or false",
-            Type::List => "a list",
-            Type::Amount if matches!(value, Value::List(_)) => "a number or a vector",
-            Type::Vector | Type::Way => "a vector",
-            Type::Sequence => "a list or a string",
-            Type::Patch => "a patch",
-            Type::Target => "a who number or a patch",
-            Type::LinkKind => "a kind of link",
-            Type::Link => "a link, `[end1 end2]`,",
-            _ => "a number",
-        };
-        let message = Message::new(format!("`{word}` needs {wanted} here, not {}", value.described()));
-        let takes_who = find(word).is_some_and(|word| word.inputs.iter().any(|input| input.takes_turtle()));
-        match (self.kind, value) {
-            (Type::Patch | Type::Target, _) => {
-                message.hint("a patch is the list `[x y]` of two numbers, such as `patch x y` and `patch-here` report")
-            }
-            (Type::Truth, Value::Number(0.0)) => {
-                message.hint("a variable starts as `false` only if the program sets it to nothing but true and false; set this one first")
-            }
-            (Type::Truth, Value::Number(_)) => {
-                message.hint("compare the number with something, as in `energy > 0`")
-            }
-            (Type::List | Type::Sequence, Value::Number(0.0)) => {
-                message.hint("a list variable starts at 0, so set this one to `[]` first")
-            }
-            (Type::Number | Type::Amount, Value::Text(text)) if find(text).is_some() => message.hint(
-                "words inside `[ … ]` are only strings; `(list red blue)` makes a list of their values",
-            ),
-            (Type::Number, Value::List(_)) if find(word).is_some_and(|word| word.infix.is_some()) => {
-                message.hint("only `+`, `-`, `*` and `/` take vectors; take its `norm`, or one item with `first`, or use `map`")
-            }
-            (Type::Amount | Type::Vector | Type::Way, Value::List(_)) => {
-                message.hint("a vector holds only numbers, and words inside `[ … ]` are only strings; `(list dx dy)` makes a list of their values")
-            }
-            (Type::Vector | Type::Way, _) => message.hint("a vector is a list of numbers, such as `[3 4]`, `list dx dy` or `direction`"),
-            (Type::Truth, Value::List(_)) => message.hint("this test takes no brackets: `if xcor < 3 [ … ]`"),
-            (Type::Number, Value::List(_)) if find(&format!("{word}-of-list")).is_some() => {
-                message.hint(format!("for a list, write `{word}-of-list`"))
-            }
-            (Type::Number, Value::List(list)) if list.len() == 2 && takes_who => message.hint(
-                "a patch is asked with `ask-patch`, and `one-of-turtles-on` finds a turtle there; of `[who value]`, take the `first`",
-            ),
-            (Type::Number, Value::List(list)) if list.len() == 2 => {
-                message.hint("take one of the two with `first` or `last`")
-            }
-            _ => message,
-        }
     }
 }
 

@@ -1,16 +1,16 @@
 //! Pen lines and stamps, which stay, and marks, which last a step.
 
-use super::{Location, Point, Topology, Variable, World, variables::PEN_SIZE};
+use super::{Location, Topology};
 use crate::diagnostic::Message;
 use crate::limits::{MARKS, STAMPS, STROKES, spelled};
 use crate::scene::{Mark, Pen, Place, Sprite, Stroke};
 use std::{collections::VecDeque, sync::Arc};
 
+/// One move draws at most this many pieces, however often it goes round the world.
+pub(super) const LAPS: usize = 1000;
+
 /// Strokes are shared with scenes in batches of this many, so that a scene copies none of them.
 const BATCH: usize = 4000;
-
-/// One move draws at most this many pieces, however often it goes round the world.
-const LAPS: usize = 1000;
 
 #[derive(Clone, Default)]
 pub struct Drawing {
@@ -94,33 +94,6 @@ impl Drawing {
     ) -> (impl Iterator<Item = &Stroke> + Clone, &imbl::Vector<Sprite>, &[Mark]) {
         let Drawing { full, newest, stamps, marks } = self;
         (full.iter().flat_map(|batch| batch.iter()).chain(newest), stamps, marks)
-    }
-}
-
-impl World {
-    /// Draws a turtle's move along a way, before the turtle is put at the end of it.
-    #[inline(never)]
-    pub(super) fn trace(&mut self, slot: u32, way: Location, to: Location) {
-        let (from, pen) = (self.turtles.location(slot), self.pen_of(slot));
-        if self.topology.wraps() {
-            // A wall may have cut the way short.
-            let axes = self.topology.axes();
-            let way =
-                [0, 1, 2].map(|axis| if axes[axis].wraps() { way[axis] } else { to[axis] - from[axis] });
-            self.drawing.path(&self.topology, from, way, pen);
-        } else {
-            self.drawing.line(from, to, pen);
-        }
-    }
-
-    /// The same for a move that keeps the turtle's height.
-    pub(super) fn trace_level(&mut self, slot: u32, [across, up]: Point, [x, y]: Point) {
-        self.trace(slot, [across, up, 0.0], [x, y, self.z(slot)]);
-    }
-
-    fn pen_of(&self, slot: u32) -> Pen {
-        let size = self.number(Variable::Turtle(PEN_SIZE), slot).unwrap_or_default();
-        Pen { color: self.color_of(slot), size: size as f32 }
     }
 }
 

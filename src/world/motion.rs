@@ -1,24 +1,14 @@
 //! Moving and turning turtles, one at a time or as columns. Both ways give the same bits.
 
+use super::topology::{ahead, along};
 use super::variables::{COLOR, PEN_DOWN};
 use super::{EVERY_BREED, NONE, Point, Variable, World, color};
-use crate::maths::{HEADINGS, PIECE, in_pieces, sin_cos, turn_between, update, wide};
+use crate::maths::{HEADINGS, PIECE, in_pieces, turn_between, update, wide};
 use crate::scene::Rgb;
 use crate::value::{Column, Numbers, Selection, Value};
 
 /// Turtles moved at a time, so that they stay in the cache.
 const CHUNK: usize = 512;
-
-/// The point at a distance along a heading.
-#[inline(always)]
-pub fn ahead(from: Point, heading: f64, distance: f64) -> Point {
-    along(from, sin_cos(heading).into(), distance)
-}
-
-#[inline(always)]
-fn along([x, y]: Point, [across, up]: Point, distance: f64) -> Point {
-    [x + distance * across, y + distance * up]
-}
 
 impl World {
     pub fn color_of(&self, slot: u32) -> Rgb {

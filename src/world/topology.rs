@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Message;
 use crate::limits::{FARTHEST, PATCHES, spelled};
-use crate::maths::{Cycle, ROUNDER, array_of, round, whole_below};
+use crate::maths::{Cycle, ROUNDER, array_of, round, sin_cos, whole_below};
 use crate::value::Selection;
 use std::ops::Range;
 
@@ -443,4 +443,15 @@ pub fn square_limit(radius: f64) -> f64 {
         square = square.next_up();
     }
     square
+}
+
+/// The point at a distance along a heading.
+#[inline(always)]
+pub fn ahead(from: Point, heading: f64, distance: f64) -> Point {
+    along(from, sin_cos(heading).into(), distance)
+}
+
+#[inline(always)]
+pub(super) fn along([x, y]: Point, [across, up]: Point, distance: f64) -> Point {
+    [x + distance * across, y + distance * up]
 }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::CommandError;
 use super::agents::AgentArgs;
-use super::{CommandError, check_outputs};
+use super::recording::check_outputs;
 use crate::Error;
 use crate::app::console::{self, tell};
 use crate::app::files;

@@ -3,6 +3,7 @@
 mod agents;
 mod check;
 mod doc;
+mod error;
 mod ffmpeg;
 mod histograms;
 mod launching;
@@ -21,11 +22,10 @@ mod translate;
 mod upgrade;
 
 use crate::app::{console, files, lsp};
-use crate::diagnostic::Error;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
+pub(crate) use error::CommandError;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A Logo for crowds of turtles on a grid of patches
@@ -68,39 +68,6 @@ enum Command {
     },
     /// Print a script that completes this command in a shell
     Completions { shell: clap_complete::Shell },
-}
-
-/// Why a command did not succeed.
-pub(crate) enum CommandError {
-    /// In the program or a file, or a halt.
-    Failed(Error),
-    /// The command was called wrongly.
-    Usage(Error),
-    /// The user has already been told.
-    Reported,
-}
-
-impl CommandError {
-    fn usage(message: impl Into<String>) -> CommandError {
-        CommandError::Usage(Error::plain(message))
-    }
-}
-
-/// Checks the files that a command is to write, against each other and against those that it reads.
-fn check_outputs(outputs: &[&Path], programs: &[PathBuf], data: &[PathBuf]) -> Result<(), CommandError> {
-    for (place, path) in outputs.iter().enumerate() {
-        files::check_output(path, programs, data)?;
-        if outputs[..place].iter().any(|other| files::is_same_file(other, path)) {
-            return Err(CommandError::usage(format!("{} is named for two outputs", path.display())));
-        }
-    }
-    Ok(())
-}
-
-impl From<Error> for CommandError {
-    fn from(error: Error) -> CommandError {
-        CommandError::Failed(error)
-    }
 }
 
 /// Ends the process on a wrong call. A program's name in the place of a command is the commonest.

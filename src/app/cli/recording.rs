@@ -54,7 +54,7 @@ impl RecordingArgs {
                 "--every is for {AGENT_OPTIONS}, and for --histograms; --csv has every step, and --gif and --film have --gif-every and --film-every"
             )));
         }
-        super::check_outputs(&self.outputs(), programs, data)?;
+        check_outputs(&self.outputs(), programs, data)?;
         for (path, option, format) in self.files() {
             files::check_ending(path, option, format).map_err(CommandError::Usage)?;
         }
@@ -144,4 +144,19 @@ impl<'a> Recording<'a> {
         }
         self.pictures.finish(simulation, outcome)
     }
+}
+
+/// Checks the files that a command is to write, against each other and against those that it reads.
+pub(super) fn check_outputs(
+    outputs: &[&Path],
+    programs: &[PathBuf],
+    data: &[PathBuf],
+) -> Result<(), CommandError> {
+    for (place, path) in outputs.iter().enumerate() {
+        files::check_output(path, programs, data)?;
+        if outputs[..place].iter().any(|other| files::is_same_file(other, path)) {
+            return Err(CommandError::usage(format!("{} is named for two outputs", path.display())));
+        }
+    }
+    Ok(())
 }

@@ -17,6 +17,7 @@ mod migration;
 mod plan;
 mod plot;
 mod progress;
+mod recognition;
 mod report;
 mod row;
 mod shard;

@@ -281,7 +281,8 @@ impl Desk {
 
     fn ask(&mut self, context: &Context, board: &Board) {
         let refusal = board.alert.as_ref().filter(|alert| alert.cause == Cause::Saving);
-        let names = self.drafts.unsaved().into_iter().map(super::file_name).collect::<Vec<_>>().join(", ");
+        let names =
+            self.drafts.unsaved().into_iter().map(super::titles::file_name).collect::<Vec<_>>().join(", ");
         let unsaved = self.drafts.all.iter().position(Draft::is_unsaved).filter(|_| !self.is_saving(board));
         let modal = egui::Modal::new("unsaved".into()).frame(theme::card().inner_margin(20));
         let shown = modal.show(context, |ui| {

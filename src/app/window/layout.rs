@@ -1,9 +1,10 @@
 //! Where each panel goes.
 
-use super::app::{App, Pane};
+use super::app::App;
 use super::charts::{self, Wish};
 use super::console::Console;
 use super::egui::{self, Button, Context, Frame, Margin, Ui, Vec2};
+use super::panels::Pane;
 use super::theme::{self, colors};
 use super::{about, banner, why};
 use crate::live::board::Board;

@@ -16,16 +16,19 @@ mod desk;
 mod fonts;
 mod gallery;
 mod inspector;
+mod key_presses;
 mod keyboard;
 mod keys;
 mod layout;
 mod painting;
+mod panels;
 mod recovery;
 mod report;
 mod rules;
 mod system;
 mod theme;
 mod timeline;
+mod titles;
 mod toolbar;
 mod why;
 mod world_panel;
@@ -34,7 +37,6 @@ mod x11;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -51,7 +53,6 @@ use crate::scene::{Scene, Shape, Sprite};
 use app::App;
 use desk::Leaving;
 
-const TITLE: &str = "Starling";
 const SIZE: [i32; 2] = [1280, 760];
 
 /// The least time for a frame, where the screen does not set the pace; and the same with nothing going on.
@@ -116,11 +117,6 @@ pub(crate) fn show(
 /// In pixels.
 fn within_screen(size: [i32; 2]) -> [i32; 2] {
     system::screen_room().map_or(size, |room| [0, 1].map(|axis| size[axis].min(room[axis]).max(1)))
-}
-
-/// A path without its folder.
-fn file_name(path: &str) -> &str {
-    Path::new(path).file_name().and_then(|name| name.to_str()).unwrap_or(path)
 }
 
 async fn live_in(mut app: App, size: [i32; 2], close: &Halt) {

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::egui::{self, Align, Context, Label, Layout, Margin};
-use super::file_name;
 use super::theme::{self, colors};
+use super::titles::file_name;
 use crate::app::{files, state};
-use crate::live::draft::{Draft, Drafts, Recovered};
+use crate::live::document::Recovered;
+use crate::live::draft::{Draft, Drafts};
 
 /// The least time between two writes, since each waits for the disk.
 const INTERVAL: Duration = Duration::from_millis(400);

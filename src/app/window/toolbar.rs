@@ -1,8 +1,8 @@
 //! The bar at the top: time, the seed, and the view.
 
-use super::app::{Pane, Panels};
 use super::desk::Desk;
 use super::egui::{Align, Button, Layout, RichText, Slider, TextEdit, Ui, vec2};
+use super::panels::{Pane, Panels};
 use super::theme::{self, colors};
 use super::world_panel::WorldPanel;
 use crate::app::live::Live;

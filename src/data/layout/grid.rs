@@ -1,7 +1,7 @@
 //! A sheet of numbers alone, and the labels that it may have along its top and left.
 
 use super::{Layout, table};
-use crate::data::fault;
+use crate::data::file::fault;
 use crate::data::numbers::{self, Decimal};
 use crate::data::sheet::{Row, Sheet};
 use crate::diagnostic::Message;

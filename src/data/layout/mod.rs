@@ -4,15 +4,15 @@
 //! is kept, or else it is an error.
 
 mod grid;
+mod search;
 mod titles;
 
 use super::cell::is_missing;
+use super::file::{fault, quoted};
 use super::numbers::{self, Decimal, is_number};
-use super::sheet::{Kind, Row, Sheet};
-use super::{fault, quoted};
+use super::sheet::{Row, Sheet};
 use crate::diagnostic::Message;
-use grid::grid;
-use titles::Rows;
+pub use search::{find, first_row};
 
 /// Rows that are looked at to tell a table's shape.
 pub const SAMPLE: usize = 100;
@@ -31,25 +31,6 @@ pub struct Layout<'a> {
     pub body: Vec<Row<'a>>,
     /// There is at least one.
     pub columns: Vec<usize>,
-}
-
-pub fn find<'a>(sheet: &'a Sheet) -> Result<Layout<'a>, Message> {
-    let Rows { title, rows } = Rows::of(sheet)?;
-    let Some(&first) = rows.first() else { return Err(Message::new(format!("{} is empty", sheet.file))) };
-    let is_numeric = |row: &Row| {
-        row.cells()
-            .enumerate()
-            .all(|(column, cell)| is_missing(cell) || (row.kind(column) != Kind::Text && is_number(cell)))
-    };
-    let is_grid = rows.iter().all(is_numeric) && rows.iter().any(|row| has_numbers(*row));
-    let width = if is_grid { first.span } else { first.width() };
-    rows.iter().try_for_each(|row| check_width(sheet, *row, first, width))?;
-    if is_grid { grid(sheet, title, rows, width) } else { table(sheet, rows) }
-}
-
-/// The number of the first row below any titles.
-pub fn first_row(sheet: &Sheet) -> Result<Option<u32>, Message> {
-    Ok(Rows::of(sheet)?.rows.first().map(|row| row.number))
 }
 
 /// NumPy and others write the header as a comment.

@@ -1,9 +1,9 @@
 //! The comments and titles of a sheet, which hold no data.
 
 use super::{FENCE, MARKS, SAMPLE, are_apart, has_numbers, heading, is_word};
+use crate::data::file::{fault, quoted};
 use crate::data::numbers::is_number;
 use crate::data::sheet::{Row, Sheet};
-use crate::data::{fault, quoted};
 use crate::diagnostic::Message;
 
 /// The rows of a sheet without its comments and titles.

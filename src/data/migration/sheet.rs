@@ -1,9 +1,8 @@
-//! The cells of a table's file, still as text, and their way to values.
+//! The cells of a table's file, still as text.
 
-use super::{check_cells, fault, layout, numbers, quoted, value};
+use super::{check_cells, fault, quoted};
 use crate::diagnostic::Message;
 use crate::limits::{DATA_BYTES, TEXT_BYTES, spelled};
-use crate::value::{List, Value};
 
 /// The rows that hold anything, each without the empty cells at its end.
 pub struct Sheet<'a> {
@@ -90,25 +89,6 @@ impl<'a> Sheet<'a> {
         let (number, first) = self.rows[place];
         let last = self.rows.get(place + 1).map_or(self.bounds.len() - 1, |next| next.1 as usize);
         Row { number, text: &self.text, bounds: &self.bounds[first as usize..=last] }
-    }
-
-    /// The table's rows, all as wide as the first, and their numbers in the file.
-    pub fn table(&self) -> Result<(Vec<Value>, Vec<u32>), Message> {
-        let layout = layout::find(self)?;
-        let rows = || layout.rows.iter().map(|&place| self.row(place));
-        check_cells(self.file, layout.rows.len(), layout.rows.len().saturating_mul(layout.columns.len()))?;
-        let marks = numbers::marks(self, rows(), &layout.columns)?;
-        let mut table = Vec::with_capacity(layout.rows.len());
-        for row in rows() {
-            let cell = |(&column, &mark): (&usize, &numbers::Decimal)| {
-                let cell = row.cell(column);
-                let cell = if table.is_empty() && column == 0 { layout::uncommented(cell) } else { cell };
-                numbers::read(cell, mark).map_or_else(|| value(cell), Value::from)
-            };
-            let cells = layout.columns.iter().zip(&marks).map(cell).collect();
-            table.push(Value::List(List::new(cells)?));
-        }
-        Ok((table, rows().map(|row| row.number).collect()))
     }
 
     pub fn stray_cell(&self, row: Row, header: Row) -> Message {

@@ -1,6 +1,6 @@
 //! A first look through all parts of a workbook, for what its reader would believe or does not tell.
 
-use super::damaged;
+use super::page::damaged;
 use crate::diagnostic::Message;
 use crate::limits::{LIST_ITEMS, UNPACKED_BYTES, spelled};
 use quick_xml::events::{BytesStart, Event};

@@ -1,7 +1,8 @@
 //! Merged cells, whose value a workbook stores only in their top left corner.
 
+use crate::data::file::check_cells;
+use crate::data::layout;
 use crate::data::sheet::{Kind, Row, Sheet};
-use crate::data::{check_cells, layout};
 use crate::diagnostic::Message;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

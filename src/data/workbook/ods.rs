@@ -4,10 +4,11 @@
 //! never returns from a file that ends within a table. So the XML is read here.
 
 use super::archive::attribute;
-use super::{Page, clock, damaged, uncalculated};
+use super::page::{Page, clock, damaged, uncalculated};
 use crate::data::cell::is_spreadsheet_error;
+use crate::data::check_size;
+use crate::data::file::check_cells;
 use crate::data::sheet::{Kind, trimmed};
-use crate::data::{check_cells, check_size};
 use crate::diagnostic::Message;
 use quick_xml::events::{BytesStart, Event};
 use std::collections::HashSet;

@@ -1,8 +1,8 @@
 //! A sheet of an Excel workbook.
 
-use super::{Page, clock, damaged, uncalculated};
+use super::page::{Page, clock, damaged, uncalculated};
+use crate::data::file::{fault, quoted};
 use crate::data::sheet::Kind;
-use crate::data::{fault, quoted};
 use crate::diagnostic::Message;
 use calamine::{DataRef, ExcelDateTime, ExcelDateTimeType, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use std::borrow::Cow;

@@ -1,16 +1,9 @@
 //! The question that the window has put, and keeping its answer up with the run.
 
-use super::{Inspected, Runner};
+use super::{Asked, Inspected, Runner};
 use crate::diagnostic::Error;
 use crate::simulation::{Explanation, Question, Subject};
 use std::sync::Arc;
-
-pub(in crate::live) struct Asked {
-    question: Question,
-    pub answer: Option<Arc<Explanation>>,
-    /// Whether the run has moved since the answer.
-    is_stale: bool,
-}
 
 impl Runner {
     /// The answer comes with [`Runner::explain`]. `None` takes the question back.

@@ -6,6 +6,7 @@
 //! in a pause. A *one-shot* job is expected to end, and so runs whatever the mode.
 
 mod asking;
+mod document;
 mod drawing;
 mod files;
 mod past;
@@ -22,7 +23,7 @@ use super::request::{USUAL_PACE, Waiter};
 use super::waiting::Waiting;
 use crate::diagnostic::Error;
 use crate::program::Control;
-use crate::simulation::{Input, JobId, Simulation, Subject};
+use crate::simulation::{Explanation, Input, JobId, Question, Simulation, Subject};
 use crate::value::Value;
 
 /// A run that has fallen behind its pace makes up for this much, and no more.
@@ -34,7 +35,7 @@ pub(super) struct Runner {
     pub gauges: Gauges,
     pub alert: Option<Alert>,
     pub inspected: Option<Inspected>,
-    pub asked: Option<asking::Asked>,
+    pub asked: Option<Asked>,
     pub filing: Filing,
     pub waiting: Waiting,
     /// How many lines have been typed.
@@ -47,7 +48,7 @@ pub(super) struct Runner {
     pace: f64,
     work: Work,
     /// While the present is in the past.
-    ending: Option<past::Ending>,
+    ending: Option<Ending>,
     /// Whether a future that was thrown away held a change to the program.
     pub has_lost_edits: bool,
     /// The code of `pause-when`.
@@ -64,6 +65,21 @@ pub(super) struct Inspected {
     pub refusal: Option<String>,
     /// As last noticed.
     is_dead: bool,
+}
+
+pub(in crate::live) struct Asked {
+    question: Question,
+    pub answer: Option<Arc<Explanation>>,
+    /// Whether the run has moved since the answer.
+    is_stale: bool,
+}
+
+/// How the run stood at the end of its timeline, for when it gets there again.
+struct Ending {
+    alert: Option<Alert>,
+    broken_off: Vec<String>,
+    edition: u64,
+    next_source: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]

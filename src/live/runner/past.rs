@@ -1,18 +1,10 @@
 //! Going back, running on through a future that has already happened, and pausing at a test.
 
-use super::{Mode, Runner};
+use super::{Ending, Mode, Runner};
 use crate::diagnostic::Error;
-use crate::live::board::{Alert, Cause};
+use crate::live::board::Cause;
 use crate::live::request::Destination;
 use std::time::Duration;
-
-/// How the run stood at the end of its timeline, for when it gets there again.
-pub(super) struct Ending {
-    alert: Option<Alert>,
-    broken_off: Vec<String>,
-    edition: u64,
-    next_source: u32,
-}
 
 impl Runner {
     /// Goes to a moment, and pauses there.

@@ -1,33 +1,8 @@
 //! BehaviorSpace's experiments, which both formats keep as XML.
 
 use super::element::Element;
-use super::{Damage, Excerpt, Model};
+use super::{Damage, Experiment, Model, Varied};
 use crate::limits::NETLOGO_SETTINGS;
-
-pub struct Experiment {
-    pub name: Excerpt,
-    pub repetitions: u64,
-    /// The commands before a run, and those of a step.
-    pub setup: Excerpt,
-    pub go: Excerpt,
-    /// The commands after a run, and before and after the whole experiment.
-    pub other_commands: [Excerpt; 3],
-    /// Either of these tests may be empty.
-    pub exit_test: Excerpt,
-    pub measuring_test: Excerpt,
-    pub measures_every_step: bool,
-    pub steps: Option<u64>,
-    pub metrics: Vec<Excerpt>,
-    /// The variables of each part are crossed, and the parts follow each other.
-    pub parts: Vec<Vec<Varied>>,
-}
-
-#[derive(Clone)]
-pub struct Varied {
-    pub name: String,
-    /// As NetLogo code.
-    pub values: Excerpt,
-}
 
 impl Model {
     pub(super) fn read_experiment(&mut self, experiment: &Element) -> Result<(), Damage> {

@@ -5,10 +5,9 @@ mod element;
 mod experiments;
 mod nlogo;
 mod nlogox;
+mod reading;
 
-pub use experiments::{Experiment, Varied};
-
-use crate::diagnostic::{Diagnostic, Error, Span};
+use crate::diagnostic::Span;
 use crate::limits::NETLOGO_WIDGETS;
 use crate::scene::Rgb;
 use crate::syntax::{Source, SourceMap};
@@ -124,6 +123,31 @@ impl Figure {
     }
 }
 
+pub struct Experiment {
+    pub name: Excerpt,
+    pub repetitions: u64,
+    /// The commands before a run, and those of a step.
+    pub setup: Excerpt,
+    pub go: Excerpt,
+    /// The commands after a run, and before and after the whole experiment.
+    pub other_commands: [Excerpt; 3],
+    /// Either of these tests may be empty.
+    pub exit_test: Excerpt,
+    pub measuring_test: Excerpt,
+    pub measures_every_step: bool,
+    pub steps: Option<u64>,
+    pub metrics: Vec<Excerpt>,
+    /// The variables of each part are crossed, and the parts follow each other.
+    pub parts: Vec<Vec<Varied>>,
+}
+
+#[derive(Clone)]
+pub struct Varied {
+    pub name: String,
+    /// As NetLogo code.
+    pub values: Excerpt,
+}
+
 const SEPARATOR: &str = "@#$#@#$#@";
 
 /// Whether a file's text is in one of NetLogo's two formats.
@@ -139,21 +163,6 @@ fn lights(packed: f64) -> Rgb {
 }
 
 impl Model {
-    pub fn read(file: &str, text: &str) -> Result<Model, Error> {
-        let whole = Source::new(file, text);
-        let mut model = Model { file: file.to_owned(), ..Model::default() };
-        let read = if whole.text().trim_start().starts_with('<') { nlogox::read } else { nlogo::read };
-        if let Err((line, message)) = read(&mut model, whole.text()) {
-            let text = whole.text().lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
-            let excerpt = model.excerpt(line, text);
-            return Err(model.sources.error(vec![Diagnostic::new(model.span_of(excerpt), message)]));
-        }
-        // People read an interface in columns, each from the top.
-        let place = |widget: &Widget| [widget.corner[0] / 220.0, widget.corner[1] / 20.0, widget.corner[0]];
-        model.widgets.sort_by_key(|widget| place(widget).map(|part| part as i64));
-        Ok(model)
-    }
-
     /// Keeps some text that begins on a line of the model's file.
     fn excerpt(&mut self, line: usize, text: &str) -> Excerpt {
         self.sources.add(Source::new(&self.file, text).starting_on(line))

@@ -2,8 +2,7 @@
 
 use super::Writer;
 use super::code::*;
-use super::reporters::Operand;
-use super::sets::Set;
+use super::sets::{Operand, Set};
 use super::types::*;
 use crate::netlogo::tree::Node;
 

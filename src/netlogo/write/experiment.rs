@@ -1,9 +1,9 @@
 //! A BehaviorSpace experiment: its commands and metrics in place of the buttons and monitors, and its settings.
 
-use super::Writer;
 use super::code::*;
 use super::facts::Routine;
 use super::finish::legal_name;
+use super::{Design, Writer};
 use crate::limits::NETLOGO_SETTINGS;
 use crate::netlogo::model::{Experiment, Varied};
 use crate::netlogo::tree::{Kind, Node};
@@ -12,20 +12,6 @@ use std::collections::BTreeSet;
 
 const SEED: &str = "random-seed";
 const BOUNDS: [&str; 4] = ["min-pxcor", "max-pxcor", "min-pycor", "max-pycor"];
-
-/// What a sweep needs to know of an experiment.
-#[derive(Default)]
-pub struct Design {
-    /// The settings that it varies, by their Starling names, and a row of values for each combination. A cell
-    /// is empty where its part of the experiment leaves the widget as it is.
-    pub names: Vec<String>,
-    pub rows: Vec<Vec<Option<Value>>>,
-    pub repeats: u64,
-    pub steps: Option<u64>,
-    /// The Starling code of the test that ends a run.
-    pub until: Option<String>,
-    pub every: Option<u64>,
-}
 
 fn constant(node: &Node) -> Option<Value> {
     match (&node.kind, node.name()) {

@@ -209,8 +209,7 @@ impl Writer<'_> {
     /// NetLogo sorts by a test of two items. Where that compares one key of each, Starling sorts by the key.
     pub fn sort_by(&mut self, lambda: &Node, list: &Node) -> Code {
         let operand = self.operand(list);
-        let is_set =
-            !matches!(&operand, super::reporters::Operand::Value(list) if !list.value_type.may_be(SET));
+        let is_set = !matches!(&operand, super::sets::Operand::Value(list) if !list.value_type.may_be(SET));
         let mut list = self.list_or_members(list, operand);
         let value_type = list.value_type.part();
         if is_set {

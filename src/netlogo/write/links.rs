@@ -3,8 +3,7 @@
 use super::Writer;
 use super::code::*;
 use super::facts::{Fact, Holder};
-use super::reporters::Operand;
-use super::sets::Set;
+use super::sets::{Operand, Set};
 use super::types::*;
 use crate::netlogo::names::{PLAIN_ARROWS, PLAIN_LINKS};
 use crate::netlogo::tree::{Kind, Node};

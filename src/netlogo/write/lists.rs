@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::code::*;
-use super::reporters::Operand;
+use super::sets::Operand;
 use super::types::*;
 use crate::netlogo::tree::Node;
 

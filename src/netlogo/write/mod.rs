@@ -19,6 +19,7 @@ mod lambdas;
 mod library;
 mod links;
 mod lists;
+mod passes;
 mod plots;
 mod procedures;
 mod reporters;
@@ -28,8 +29,7 @@ mod types;
 mod variables;
 mod widgets;
 
-pub use experiment::Design;
-pub use finish::Finished;
+pub use passes::write;
 
 use super::Files;
 use super::model::{Excerpt, Experiment, Model};
@@ -40,16 +40,24 @@ use super::tokens::tokenize;
 use super::tree::{Kind, Node};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::NETLOGO_WORK;
+use crate::value::Value;
 use code::Code;
 use facts::{Fact, Facts, Holder, Routine};
 use std::collections::{BTreeMap, BTreeSet};
 use types::Type;
 
-pub struct Written {
-    pub program: Finished,
-    pub errors: Vec<Diagnostic>,
-    pub notes: Vec<Diagnostic>,
-    pub design: Option<Design>,
+/// What a sweep needs to know of an experiment.
+#[derive(Default)]
+pub struct Design {
+    /// The settings that it varies, by their Starling names, and a row of values for each combination. A cell
+    /// is empty where its part of the experiment leaves the widget as it is.
+    pub names: Vec<String>,
+    pub rows: Vec<Vec<Option<Value>>>,
+    pub repeats: u64,
+    pub steps: Option<u64>,
+    /// The Starling code of the test that ends a run.
+    pub until: Option<String>,
+    pub every: Option<u64>,
 }
 
 /// An input or local that is in sight.
@@ -117,34 +125,6 @@ struct Pass {
     refusal: Option<String>,
     refusals: Vec<(Routine, Diagnostic)>,
     notes: Vec<Diagnostic>,
-}
-
-pub fn write(model: &Model, names: &Names, files: Files, experiment: Option<&Experiment>) -> Written {
-    let mut writer = Writer {
-        model,
-        names,
-        files,
-        experiment,
-        callers: vec![ANYONE; names.procedures.len()],
-        taken: procedures::words_of(names),
-        facts: Facts::default(),
-        may_guess: false,
-        work: 0,
-        pass: Pass::default(),
-    };
-    writer.find_callers();
-    let body = loop {
-        writer.pass = Pass { comments: names.comments.clone(), ..Pass::default() };
-        let body = writer.program();
-        let has_grown = std::mem::take(&mut writer.facts.has_grown);
-        if writer.is_exhausted() || (!has_grown && !writer.guess_more()) {
-            break body;
-        }
-    };
-    let design = experiment.map(|experiment| writer.design(experiment));
-    let (errors, notes) = writer.verdict();
-    let text = about::head(model, &notes) + &body;
-    Written { program: finish::finish(&text, names), errors, notes, design }
 }
 
 impl Writer<'_> {

@@ -4,22 +4,10 @@ use super::Writer;
 use super::code::*;
 use super::commands::filled;
 use super::facts::{Fact, Holder, Routine};
-use super::sets::Set;
+use super::sets::Operand;
 use super::types::*;
 use crate::netlogo::primitives::Primitive;
 use crate::netlogo::tree::{Kind, Node};
-
-/// A set of agents stays a description until it is known what is wanted of it.
-pub enum Operand {
-    Set(Set),
-    Value(Code),
-}
-
-impl From<Code> for Operand {
-    fn from(value: Code) -> Operand {
-        Operand::Value(value)
-    }
-}
 
 fn truth(holds: bool) -> Code {
     Code::atom(holds.to_string(), TRUTH)

@@ -3,7 +3,6 @@
 
 use super::code::*;
 use super::facts::Holder;
-use super::reporters::Operand;
 use super::types::*;
 use super::{Runner, Writer};
 use crate::netlogo::model::View;
@@ -51,6 +50,18 @@ impl Set {
             format!("{verb}-{}{}{}", self.name, self.place, if self.tests.is_empty() { "" } else { "-with" });
         let query = Code::call(&word, &self.inputs, 0);
         Code::joined("and", self.tests.clone()).map_or(query.clone(), |test| query.with_block(&test.text, 0))
+    }
+}
+
+/// A set of agents stays a description until it is known what is wanted of it.
+pub enum Operand {
+    Set(Set),
+    Value(Code),
+}
+
+impl From<Code> for Operand {
+    fn from(value: Code) -> Operand {
+        Operand::Value(value)
     }
 }
 

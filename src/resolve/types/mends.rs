@@ -1,6 +1,6 @@
 //! What was likely meant where types show a mistake, as a hint and as edits.
 
-use super::mistakes::Side;
+use super::side::Side;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::program::{Expr, ExprKind, Kinds};
 use crate::resolve::{Meaning, Scope, word_at};

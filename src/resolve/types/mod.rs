@@ -7,15 +7,17 @@
 mod expressions;
 mod mends;
 mod mistakes;
+mod side;
 #[cfg(test)]
 mod tests;
 
 pub use mends::list_of_values;
+pub use mistakes::Code;
 
 use super::{Compiled, Findings};
 use crate::diagnostic::Span;
 use crate::program::{
-    Asked, Body, Call, Command, CommandKind, Control, Counting, Expr, Kinds, LocalId, ProcedureId, ValueType,
+    Asked, Call, Command, CommandKind, Control, Counting, Expr, Kinds, LocalId, ProcedureId, ValueType,
 };
 use crate::syntax::SourceMap;
 use crate::value::{NOBODY, Value};
@@ -32,13 +34,6 @@ enum Holder {
     Output(ProcedureId),
     /// A local, by the word that makes it. Its number is used again in other blocks.
     Local(Span),
-}
-
-/// A piece of code that is gone through as a whole.
-pub enum Code<'a> {
-    Procedure(ProcedureId, &'a mut Body),
-    Line(&'a mut Body),
-    Expression(&'a mut Expr),
 }
 
 struct Inference<'a> {

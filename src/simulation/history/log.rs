@@ -1,6 +1,5 @@
 //! What has happened, and the moments in it.
 
-use super::Timeline;
 use crate::simulation::Input;
 use crate::simulation::outside::Readings;
 use std::collections::VecDeque;
@@ -21,6 +20,16 @@ pub(crate) struct Moment {
     pub(super) event: u64,
     pub clearings: u64,
     pub ticks: u64,
+}
+
+/// The moments that can be reached, by their numbers, which grow by one with each step and never start again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Timeline {
+    pub first: u64,
+    pub present: u64,
+    pub last: u64,
+    /// `ticks` at the first moment and at the last.
+    pub ticks: [u64; 2],
 }
 
 pub(super) struct Log {

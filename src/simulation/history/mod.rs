@@ -16,8 +16,8 @@ mod why_tests;
 use super::{Applied, Input, Simulation};
 use crate::diagnostic::Error;
 use crate::limits::{HISTORY_BYTES, TIMER_READINGS};
-pub(crate) use log::Moment;
 use log::{Event, Log};
+pub(crate) use log::{Moment, Timeline};
 use snapshots::Snapshots;
 
 /// The log's share of the budget. The rest is for snapshots.
@@ -40,16 +40,6 @@ pub(super) struct History {
     present: u64,
     /// Where a future was last thrown away, until someone asks.
     fork: Option<Moment>,
-}
-
-/// The moments that can be reached, by their numbers, which grow by one with each step and never start again.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Timeline {
-    pub first: u64,
-    pub present: u64,
-    pub last: u64,
-    /// `ticks` at the first moment and at the last.
-    pub ticks: [u64; 2],
 }
 
 impl History {

@@ -1,6 +1,6 @@
 //! Brings a saved run of an older Starling up to date, in memory.
 
-use super::source_of;
+use super::sources::source_of;
 use crate::diagnostic::Error;
 use crate::saved::{self, format};
 use crate::turns::Turns;

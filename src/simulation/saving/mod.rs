@@ -1,6 +1,7 @@
 //! A simulation to and from a saved run.
 
 mod migration;
+mod sources;
 #[cfg(test)]
 mod tests;
 
@@ -10,13 +11,14 @@ use super::schedule::{MarksState, StepState};
 use super::{Charts, Control, Input, Options, Simulation};
 use crate::data::{Data, last_name};
 use crate::diagnostic::{Error, Message};
-use crate::resolve::{Compiled, Listing, Part};
+use crate::resolve::{Compiled, Part};
 use crate::saved::{self, Checked, Packer, Unpacker, ensure, format};
 use crate::scene::Shape;
-use crate::syntax::{self, Source, SourceMap};
+use crate::syntax::Source;
 use crate::upgrade::LANGUAGE;
 use crate::walk::{Surroundings, with_room};
 use crate::world::{LinkDeclaration, Schema, shapes};
+use sources::read_files;
 use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 /// A schema in which breeds, kinds of link and shapes have the numbers that they had.
@@ -30,29 +32,6 @@ fn numbered(mut schema: Schema, saved: &format::Program) -> Schema {
     schema.shapes =
         shapes::built_in().into_iter().chain(saved.shapes.iter().map(shape)).chain(shapes::later()).collect();
     schema
-}
-
-fn source_of(file: &format::File) -> Source {
-    let hold = |source: Source, data: &format::Data| {
-        source.holding(&data.name, Data::from_store(&data.file, data.bytes.to_vec()))
-    };
-    file.data.iter().fold(Source::new(&file.name, &file.text).migrated(file.is_migrated), hold)
-}
-
-/// Numbers the files in the order in which they were read, since that tells which typed definitions are in force.
-fn read_files(files: &[format::File]) -> Result<(SourceMap, Listing), Error> {
-    let mut sources = SourceMap::default();
-    let mut parts: Vec<(usize, Part)> = Vec::new();
-    let mut by_age: Vec<_> = files.iter().enumerate().collect();
-    by_age.sort_by_key(|(_, file)| file.read_after);
-    for (place, file) in by_age {
-        let source = source_of(file);
-        let parsed = with_room(|| syntax::parse(sources.add(source.clone()), source.text()));
-        let part =
-            Part { file: Arc::new(parsed.map_err(|errors| sources.error(errors))?), is_typed: file.is_typed };
-        parts.insert(parts.partition_point(|(other, _)| *other < place), (place, part));
-    }
-    Ok((sources, Listing { parts: parts.into_iter().map(|(_, part)| part).collect(), ..Listing::default() }))
 }
 
 impl Simulation {

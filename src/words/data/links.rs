@@ -1,6 +1,6 @@
 //! `link-from`: from a table or a bare edge list to links.
 
-use super::{as_list, cells, fillable, is_blank, matched, placed};
+use super::cells::{as_list, cells_of, fillable, is_blank, matched, placed};
 use crate::data::{RowError, Table, column_key, even_rows};
 use crate::diagnostic::Message;
 use crate::value::{List, Value};
@@ -197,7 +197,7 @@ fn wanted_links(world: &World, kind: LinkKind, list: &List, key: Variable) -> Re
         unnamed_columns(&world.schema, list, ends)?
     };
     let sorted = |column: (usize, Variable)| {
-        let mut cells = cells(world, rows(), column)?;
+        let mut cells = cells_of(world, rows(), column)?;
         Ok((column.1, links.iter().map(|&(_, row)| cells[row].take()).collect()))
     };
     Ok(Wanted {

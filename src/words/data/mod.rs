@@ -2,29 +2,18 @@
 //!
 //! Each word checks all its cells before it changes anything.
 
+mod cells;
 mod links;
 
 use super::code::{Outcome, alone, pure};
 use super::observer::{observer, patch_variable};
 use super::*;
-use crate::data::{RowError, Table, column_key, even_rows, name_in};
+use crate::data::{RowError, Table, column_key, even_rows};
 use crate::value::{Column, Ids, List, Selection};
-use crate::world::variables::{ALIVE, BREED, COLOR, LINK_COLOR, LINK_VARIABLES, PEN_DOWN, SHAPE, WHO};
+use crate::world::variables::{BREED, PEN_DOWN};
 use crate::world::{Breed, Schema, World};
+use cells::{as_list, cells_of, fillable, is_blank, matched, placed, stored};
 use links::link_from;
-
-fn as_list(value: &Value) -> &List {
-    let Value::List(list) = value else { unreachable!("the table has checked that this is a list") };
-    list
-}
-
-/// Names the row, in its file if the list is a file's.
-fn placed(schema: &Schema, list: &List, (place, message): RowError) -> Message {
-    message.after(&match schema.origins.iter().find(|origin| origin.rows == *list) {
-        Some(origin) => format!("{}, row {}: ", origin.file, origin.row_numbers[place]),
-        None => format!("row {} of the list: ", place + 1),
-    })
-}
 
 fn column(inputs: &[Value]) -> Outcome {
     let at_row = |(place, message): RowError| message.after(&format!("row {} of the list: ", place + 1));
@@ -39,76 +28,6 @@ fn column(inputs: &[Value]) -> Outcome {
     Ok(Value::List(List::new(table.rows().filter_map(|(_, row)| row.get(place).cloned()).collect())?))
 }
 
-fn is_blank(cell: &Value) -> bool {
-    matches!(cell, Value::Text(text) if text.is_empty())
-}
-
-/// The variables of turtles or links that a column can fill, those that the program declares first.
-fn fillable(schema: &Schema, kind: Kind) -> Vec<Variable> {
-    let turtles = (0..schema.turtle_variables.len() as u16).map(Variable::Turtle);
-    let all: Vec<Variable> = match kind {
-        Kind::Link => (0..schema.link_variables.len() as u16).map(Variable::Link).collect(),
-        _ => turtles.filter(|variable| !matches!(variable, Variable::Turtle(WHO | ALIVE))).collect(),
-    };
-    let declared = [
-        &schema.globals[..],
-        &schema.turtle_variables[variables::TURTLE_VARIABLES.len()..],
-        &schema.patch_variables[variables::PATCH_VARIABLES.len()..],
-        &schema.link_variables[LINK_VARIABLES.len()..],
-    ];
-    // A built-in variable is out of reach once the program has taken its name.
-    let is_hidden = |&variable: &Variable| {
-        named_like(variable).place_among_named().is_some()
-            && declared.iter().any(|names| names.iter().any(|name| name == schema.name(variable)))
-    };
-    all.into_iter()
-        .rev()
-        .filter(|variable| !is_hidden(variable) && variable.exists_in(&schema.topology))
-        .collect()
-}
-
-/// The turtles' variable whose name and rules a link's built-in one has.
-fn named_like(variable: Variable) -> Variable {
-    match variable {
-        Variable::Link(number) if let Some(&named) = LINK_VARIABLES.get(usize::from(number)) => {
-            Variable::Turtle(named)
-        }
-        _ => variable,
-    }
-}
-
-/// The place of each column that fills a variable, with that variable.
-fn matched(
-    schema: &Schema,
-    kind: Kind,
-    table: &Table,
-    is_free: impl Fn(usize) -> bool,
-) -> Result<Vec<(usize, Variable)>, RowError> {
-    let variables = fillable(schema, kind);
-    let headings: Vec<String> = table.headings().map(Value::to_string).collect();
-    let mut found: Vec<(usize, Variable)> = Vec::new();
-    for (place, heading) in headings.iter().enumerate().filter(|&(place, _)| is_free(place)) {
-        // Rows of agents begin with columns such as `step`, and a variable of that name is then `step (2)`.
-        if headings.contains(&format!("{heading} (2)")) {
-            continue;
-        }
-        let own = heading.strip_suffix(" (2)").filter(|first| headings.iter().any(|other| other == first));
-        let name = name_in(own.unwrap_or(heading), variables.iter().map(|&variable| schema.name(variable)));
-        let Some(&variable) = variables.iter().find(|&&variable| Some(schema.name(variable)) == name) else {
-            continue;
-        };
-        if let Some((other, _)) = found.iter().find(|other| other.1 == variable) {
-            let (other, name) = (&headings[*other], schema.name(variable));
-            return Err((
-                0,
-                Message::new(format!("the columns `{other}` and `{heading}` would both fill `{name}`")),
-            ));
-        }
-        found.push((place, variable));
-    }
-    Ok(found)
-}
-
 /// The variables of turtles or links that a table may fill. Without the table, those are all that any could.
 pub fn filled_by(schema: &Schema, kind: Kind, list: Option<&List>) -> Vec<Variable> {
     let columns = list.and_then(|list| matched(schema, kind, &Table::new(list).ok()?, |_| true).ok());
@@ -116,49 +35,6 @@ pub fn filled_by(schema: &Schema, kind: Kind, list: Option<&List>) -> Vec<Variab
     // Only the run can tell whether an edge list has a header.
     let weight = links::weight(schema).filter(|_| kind == Kind::Link && columns.is_empty());
     columns.into_iter().map(|column| column.1).chain(weight).collect()
-}
-
-/// What a cell puts in a variable, if anything. Colours, breeds and shapes may go by name.
-fn stored(world: &World, variable: Variable, cell: &Value) -> Result<Option<Value>, Message> {
-    let rules = named_like(variable);
-    if !rules.is_built_in() {
-        return Ok(Some(cell.clone()));
-    }
-    let schema = &world.schema;
-    let named = |name: &str| match variable {
-        Variable::Turtle(BREED) => {
-            let breed = name_in(name, schema.breeds.iter().map(String::as_str))?;
-            Some(schema.breeds.iter().position(|known| known == breed)? as f64 + 1.0)
-        }
-        Variable::Turtle(SHAPE) => schema.shape_named(&name.to_lowercase()),
-        Variable::Turtle(COLOR) | Variable::Link(LINK_COLOR) | Variable::Patch(variables::PC) => {
-            let word = colors::WORDS
-                .iter()
-                .find(|word| word.names.iter().any(|known| known.eq_ignore_ascii_case(name)))?;
-            if let Code::Number(color) = word.code { Some(color) } else { None }
-        }
-        _ => None,
-    };
-    let value = match cell {
-        Value::Text(text) if text.is_empty() => return Ok(None),
-        Value::Text(text) if let Some(number) = named(text) => number.into(),
-        _ => cell.clone(),
-    };
-    world.admits(rules, &value).map_err(Message::without_hint).map(|()| Some(value))
-}
-
-/// The values of a column, for some rows.
-fn cells<'a>(
-    world: &World,
-    rows: impl Iterator<Item = (usize, &'a List)>,
-    (column, variable): (usize, Variable),
-) -> Result<Vec<Option<Value>>, RowError> {
-    let cell = |(place, row): (usize, &List)| {
-        row.get(column)
-            .map_or(Ok(None), |cell| stored(world, variable, cell))
-            .map_err(|message| (place, message))
-    };
-    rows.map(cell).collect()
 }
 
 /// A who number, and its row with that row's place in the table.
@@ -210,7 +86,7 @@ pub fn create_from(world: &mut World, breed: Breed, list: &List) -> Result<Ids, 
             return Err(fills_nothing(&world.schema, &table));
         }
         let columns =
-            columns.into_iter().map(|column| Ok((column.1, cells(world, rows.iter().copied(), column)?)));
+            columns.into_iter().map(|column| Ok((column.1, cells_of(world, rows.iter().copied(), column)?)));
         Ok((whos, columns.collect::<Result<Vec<_>, RowError>>()?))
     };
     let (whos, mut columns) = read().map_err(|error| placed(&world.schema, list, error))?;

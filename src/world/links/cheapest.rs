@@ -5,57 +5,10 @@
 //! place shares one search.
 
 use super::Network;
-use super::paths::GOALS;
+use super::searches::{Cost, GOALS, Search, Searches};
 use crate::value::Column;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::sync::{Mutex, PoisonError};
-
-/// A way's sum of weights, and then its number of links. Sums are never negative, so their bits are in their order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cost {
-    sum: u64,
-    links: u32,
-}
-
-impl Cost {
-    const NOTHING: Cost = Cost { sum: 0, links: 0 };
-    const NO_WAY: Cost = Cost { sum: u64::MAX, links: 0 };
-
-    fn plus(self, weight: f64) -> Cost {
-        Cost { sum: (f64::from_bits(self.sum) + weight).to_bits(), links: self.links + 1 }
-    }
-}
-
-struct Search {
-    goal: u32,
-    /// By slot, the least cost to the goal that is known so far.
-    costs: Vec<Cost>,
-    due: BinaryHeap<Reverse<(Cost, u32)>>,
-}
-
-/// The searches since the links last changed.
-#[derive(Default)]
-pub struct Routes(Mutex<Option<Searches>>);
-
-struct Searches {
-    /// The weights that they went by, which have been checked.
-    weights: Column,
-    /// The latest is last.
-    by_goal: Vec<Search>,
-}
-
-impl Clone for Routes {
-    fn clone(&self) -> Routes {
-        Routes::default()
-    }
-}
-
-impl Routes {
-    pub fn forget(&mut self) {
-        *self.0.get_mut().unwrap_or_else(PoisonError::into_inner) = None;
-    }
-}
+use std::sync::PoisonError;
 
 fn are_same(a: &Column, b: &Column) -> bool {
     match (a, b) {
@@ -68,7 +21,7 @@ fn are_same(a: &Column, b: &Column) -> bool {
     }
 }
 
-fn weight(weights: &Column, link: u32) -> f64 {
+pub(super) fn weight(weights: &Column, link: u32) -> f64 {
     weights.number(link as usize).unwrap_or(-1.0)
 }
 

@@ -9,12 +9,11 @@ mod cheapest;
 mod finding;
 mod network;
 mod paths;
+mod searches;
 
 pub use network::Network;
 
-use super::{EVERY_BREED, LinkDeclaration, NONE, Point, Population, Stream, World};
-use crate::diagnostic::Message;
-use crate::limits::{LINKS, VARIABLE_CELLS, spelled};
+use super::{LinkDeclaration, NONE, Point, Population, Stream};
 use crate::value::{Column, Ids, Selection, Value};
 use std::sync::Arc;
 
@@ -272,44 +271,5 @@ impl Population for Links {
     #[inline]
     fn is_alive(&self, slot: u32) -> bool {
         self.kinds[slot as usize] != DEAD
-    }
-}
-
-impl World {
-    /// Links one living turtle to another, and gives the slot of the link if it is new.
-    pub fn link(&mut self, kind: LinkKind, ends: [u32; 2]) -> Result<Option<u32>, Message> {
-        if ends[0] == ends[1] || self.links.network(kind).find(ends, false).is_some() {
-            return Ok(None);
-        }
-        self.check_room_for_link()?;
-        Ok(Some(self.links.add(kind, ends)))
-    }
-
-    /// The same as a program says it: nothing happens for the dead or `nobody`.
-    pub fn link_to(&mut self, kind: f64, from: u32, who: f64) -> Result<Option<u32>, Message> {
-        let kind = self.link_kind(kind)?;
-        self.turtles.slot_of(who).map_or(Ok(None), |to| self.link(kind, [from, to]))
-    }
-
-    fn check_room_for_link(&self) -> Result<(), Message> {
-        let links = &self.links;
-        let count = links.slots() - links.dead.len() - links.free.len();
-        // A turtle's list for one kind and direction takes as much as four values, even while it is empty.
-        let lists: usize = links.networks.iter().map(|network| 1 + usize::from(network.is_directed)).sum();
-        // The colour of labels is not counted, since it seldom takes any memory.
-        let cells = (count + 1) * (links.columns.len() - 1) + 4 * lists * self.turtles.count(EVERY_BREED);
-        if count == LINKS {
-            Err(Message::new(format!("there may be at most {} links", spelled(LINKS))))
-        } else if cells > VARIABLE_CELLS {
-            Err(Message::new(format!("all links may hold at most {} values", spelled(VARIABLE_CELLS))).hint(
-                "each link has one for every variable, and each turtle four for every kind and direction",
-            ))
-        } else if links.dead.len() >= LINKS || links.dead.len() * links.columns.len() > VARIABLE_CELLS {
-            Err(Message::new("too many links have been made and removed within one `ask`").hint(
-                "put the loop outside the `ask`, so that dead agents can be cleared away each time around",
-            ))
-        } else {
-            Ok(())
-        }
     }
 }

@@ -4,8 +4,7 @@
 //! A network that is read much more than it changes therefore also keeps all other ends in one array.
 
 use super::adjacency::{Adjacency, Adjacent, Linked};
-use super::cheapest::Routes;
-use super::paths::Goals;
+use super::searches::{Goals, Routes};
 use crate::value::Selection;
 use crate::world::lookups::Kept;
 use crate::world::ranks::Ranks;

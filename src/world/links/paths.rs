@@ -1,41 +1,7 @@
 //! Ways through a network, found breadth first.
 
 use super::Network;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-/// The most goals that are kept for one kind of link.
-pub(super) const GOALS: usize = 8;
-
-/// The turtles that ways have been sought to since the links last changed.
-///
-/// Once the searches for one goal have cost as much as going through the whole network, one search backward from that
-/// goal serves all later ones. So a crowd that heads for one place takes time by its size, and not by the square of that.
-#[derive(Default)]
-pub struct Goals(Mutex<Vec<Goal>>);
-
-struct Goal {
-    slot: u32,
-    /// How many turtles the searches for it have reached.
-    searched: usize,
-    /// By slot, the number of links from there to the goal, or `u32::MAX`.
-    hops: Option<Arc<[u32]>>,
-}
-
-impl Clone for Goals {
-    fn clone(&self) -> Goals {
-        Goals::default()
-    }
-}
-
-impl Goals {
-    pub fn forget(&mut self) {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Goal>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+use super::searches::{GOALS, Goal};
 
 /// A search from one turtle. It follows links in who order, so the first way that it finds to a turtle is the
 /// first in who order of the shortest.

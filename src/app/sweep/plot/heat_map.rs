@@ -4,10 +4,8 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::panel::{
-    Area, Drawn, INK, LABEL, LETTER, PANEL, Panel, TITLE, ascending, fitted, font, place, text,
-};
-use super::scale::Scale;
+use super::panel::{Area, Drawn, INK, LABEL, PANEL, Panel, TITLE, ascending, font, text};
+use super::scale::{LETTER, Scale, fitted, place};
 use crate::app::sweep::axis::Level;
 use crate::app::sweep::statistics::Estimate;
 use crate::app::sweep::summary::{Notation, estimates};

@@ -6,10 +6,9 @@ use plotters::style::text_anchor::HPos;
 
 use super::factor::Factor;
 use super::panel::{
-    Area, Drawn, INK, LABEL, LEGEND_HEIGHT, LETTER, PANEL, Panel, TITLE, ascending, ends, fitted, font,
-    place, text,
+    Area, Drawn, INK, LABEL, LEGEND_HEIGHT, PANEL, Panel, TITLE, ascending, ends, font, text,
 };
-use super::scale::Scale;
+use super::scale::{LETTER, Scale, fitted, place};
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLORS: [RGBColor; 6] = [

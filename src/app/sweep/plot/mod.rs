@@ -19,7 +19,8 @@ use crate::Error;
 use crate::limits::{SWEEP_PLOT_LINES, SWEEP_PLOT_SETTINGS};
 use factor::{Factor, are_crossed, factors, is_each_distinct};
 use lines::Style;
-use panel::{Drawn, GREY, PANEL, Panel, fitted, text};
+use panel::{Drawn, GREY, PANEL, Panel, text};
+use scale::fitted;
 use series::Series;
 
 /// Plotters rounds to whole units, so the figure is drawn this many times too large.

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::factor::Factor;
-use super::scale::Scale;
+use super::scale::{Scale, fitted, place};
 use crate::app::sweep::axis::Level;
 use crate::app::sweep::design::Design;
 use crate::app::sweep::statistics::Estimate;
@@ -19,7 +19,6 @@ pub(super) const LEGEND_HEIGHT: u32 = 64;
 /// Sizes of text, and about how wide one of its characters is.
 pub(super) const TITLE: u32 = 36;
 pub(super) const LABEL: u32 = 30;
-pub(super) const LETTER: i32 = 15;
 pub(super) const INK: RGBColor = RGBColor(34, 34, 34);
 pub(super) const GREY: RGBColor = RGBColor(102, 102, 102);
 
@@ -56,21 +55,6 @@ pub(super) fn ends(estimate: Estimate) -> [f64; 2] {
     estimate.interval.unwrap_or([estimate.mean; 2])
 }
 
-/// Where a value lies along an axis.
-pub(super) fn place(level: &Level) -> f64 {
-    match *level {
-        Level::Number(number) => number,
-        Level::Switch(on) => f64::from(u8::from(on)),
-        Level::Turns(turns) => f64::from(turns as u8),
-        Level::Choice { rank, .. } => rank as f64,
-    }
-}
-
-/// A value as an axis or a legend shows it.
-pub(super) fn named(level: &Level) -> String {
-    fitted(&level.to_string(), 28)
-}
-
 pub(super) fn ascending(factor: &Factor) -> Vec<Level> {
     let mut levels = factor.levels.clone();
     levels.sort_by(|a, b| place(a).total_cmp(&place(b)));
@@ -83,11 +67,4 @@ pub(super) fn font(size: u32, color: RGBColor) -> TextStyle<'static> {
 
 pub(super) fn text(size: u32, color: RGBColor, anchor: HPos) -> TextStyle<'static> {
     font(size, color).pos(Pos::new(anchor, VPos::Center))
-}
-
-/// Cuts a text to so many characters, and blanks those that XML cannot hold. Plotters escapes the rest.
-pub(super) fn fitted(text: &str, room: usize) -> String {
-    let shown =
-        text.chars().map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c });
-    if text.chars().count() <= room { shown.collect() } else { shown.take(room - 1).chain(['…']).collect() }
 }

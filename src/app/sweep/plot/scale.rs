@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::panel::{LETTER, named, place};
 use crate::app::sweep::axis::Level;
 use crate::maths::axis;
+
+pub(super) const LETTER: i32 = 15;
 
 /// The most gaps between round ticks.
 const GAPS: f64 = 6.0;
@@ -136,6 +137,28 @@ impl ValueFormatter<f64> for Scale {
 fn unevenness(places: &[f64]) -> f64 {
     let gaps = || places.windows(2).map(|pair| pair[1] - pair[0]);
     gaps().fold(0.0, f64::max) / gaps().fold(f64::MAX, f64::min)
+}
+
+/// Where a value lies along an axis.
+pub(super) fn place(level: &Level) -> f64 {
+    match *level {
+        Level::Number(number) => number,
+        Level::Switch(on) => f64::from(u8::from(on)),
+        Level::Turns(turns) => f64::from(turns as u8),
+        Level::Choice { rank, .. } => rank as f64,
+    }
+}
+
+/// A value as an axis or a legend shows it.
+pub(super) fn named(level: &Level) -> String {
+    fitted(&level.to_string(), 28)
+}
+
+/// Cuts a text to so many characters, and blanks those that XML cannot hold. Plotters escapes the rest.
+pub(super) fn fitted(text: &str, room: usize) -> String {
+    let shown =
+        text.chars().map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c });
+    if text.chars().count() <= room { shown.collect() } else { shown.take(room - 1).chain(['…']).collect() }
 }
 
 #[cfg(test)]

@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::help;
 use super::offers::Offers;
 use super::page::{self, Page};
-use super::search::Found;
 use crate::advice::Document;
 use crate::advice::document::{Problem, Role};
 use crate::app::window::egui::text::{CCursor, CCursorRange};
@@ -15,6 +14,7 @@ use crate::app::window::egui::util::undoer::Undoer;
 use crate::app::window::egui::{
     self, Align, Event, EventFilter, Id, Key, Margin, Modifiers, ScrollArea, Shape, StrokeKind, TextEdit, Ui,
 };
+use crate::app::window::theme;
 use crate::app::window::theme::colors;
 use crate::diagnostic::{Edit, Mend};
 use crate::live::board::{Board, Cause};
@@ -39,6 +39,23 @@ pub(super) struct Editor {
     history: Undoer<String>,
     /// The title of the answer to `why` that was last scrolled to.
     explained: String,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub all: Vec<Range<usize>>,
+    pub current: Option<Range<usize>>,
+}
+
+impl Found {
+    /// Placing one takes as long as the text is, so only those in sight are marked.
+    pub(super) fn marks(&self, page: &Page, in_sight: Range<usize>) -> Vec<Shape> {
+        let seen = self.all.iter().filter(|found| found.end > in_sight.start && found.start <= in_sight.end);
+        let fill = |place| Shape::rect_filled(place, 2.0, theme::CHOSEN.gamma_multiply(0.22));
+        let outline = |place| Shape::rect_stroke(place, 2.0, (1.5, colors().warning), StrokeKind::Outside);
+        let current = self.current.iter().flat_map(|range| page.boxes(range.clone())).map(outline);
+        seen.flat_map(|range| page.boxes(range.clone())).map(fill).chain(current).collect()
+    }
 }
 
 /// Keeps egui from taking the focus away at Esc, Tab or an arrow.

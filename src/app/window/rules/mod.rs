@@ -1,6 +1,7 @@
 //! The Rules pane: the program's text, with its buttons above and its problems below.
 
 mod editor;
+mod foot;
 mod help;
 mod offers;
 mod page;
@@ -10,8 +11,8 @@ use std::collections::HashMap;
 
 use super::desk::Desk;
 use super::egui::{self, Align, Button, ComboBox, Frame, Label, Layout, Margin, Ui, vec2};
-use super::file_name;
 use super::theme::{self, colors};
+use super::titles::file_name;
 use crate::live::board::Board;
 use crate::live::draft::Draft;
 use editor::Editor;
@@ -69,7 +70,7 @@ impl RulesPane {
         }
         let found = self.search.show(ui, draft.text(), editor);
         let foot = egui::TopBottomPanel::bottom("advice").frame(Frame::new()).show_separator_line(false);
-        let foot = foot.min_height(0.0).show_inside(ui, |ui| help::show_foot(ui, &draft.document, editor));
+        let foot = foot.min_height(0.0).show_inside(ui, |ui| foot::show_foot(ui, &draft.document, editor));
         if let Some(mend) = foot.inner {
             editor.mend(draft, &mend);
         }

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::editor::{Editor, keep_keys};
-use super::page::Page;
-use crate::app::window::egui::{Align, Id, Key, Layout, Modifiers, Shape, StrokeKind, TextEdit, Ui, vec2};
-use crate::app::window::theme::{self, colors};
+use super::editor::{Editor, Found, keep_keys};
+use crate::app::window::egui::{Align, Id, Key, Layout, Modifiers, TextEdit, Ui, vec2};
+use crate::app::window::theme;
 
 #[derive(Default)]
 pub(super) struct Search {
@@ -13,23 +12,6 @@ pub(super) struct Search {
     wants_focus: bool,
     wanted: String,
     current: usize,
-}
-
-#[derive(Default)]
-pub(super) struct Found {
-    all: Vec<Range<usize>>,
-    current: Option<Range<usize>>,
-}
-
-impl Found {
-    /// Placing one takes as long as the text is, so only those in sight are marked.
-    pub(super) fn marks(&self, page: &Page, in_sight: Range<usize>) -> Vec<Shape> {
-        let seen = self.all.iter().filter(|found| found.end > in_sight.start && found.start <= in_sight.end);
-        let fill = |place| Shape::rect_filled(place, 2.0, theme::CHOSEN.gamma_multiply(0.22));
-        let outline = |place| Shape::rect_stroke(place, 2.0, (1.5, colors().warning), StrokeKind::Outside);
-        let current = self.current.iter().flat_map(|range| page.boxes(range.clone())).map(outline);
-        seen.flat_map(|range| page.boxes(range.clone())).map(fill).chain(current).collect()
-    }
 }
 
 /// In bytes. Only ASCII's capitals count as small letters, since those keep their length.

@@ -7,7 +7,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ConnectionExt, EventMask, KeyPressEvent};
 use x11rb::rust_connection::RustConnection;
 
-use super::listen_for;
+use super::connection::listen_for;
 use crate::app::window::accents::Accent;
 
 pub struct DeadKeys {

@@ -4,12 +4,11 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
+use super::connection::{atom, listen_for, property};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{Atom, EventMask};
 use x11rb::rust_connection::RustConnection;
-
-use super::{atom, listen_for, property};
 
 /// macroquad has a drop put into a property of the window, and passes over all in it but plain paths.
 pub struct Drops {

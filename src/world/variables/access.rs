@@ -1,176 +1,13 @@
 //! Reading and writing the variables of turtles, patches and links, built-in and declared alike.
 
-use super::color;
-use super::layer::{Layer, as_byte};
-use super::{Agent, Kind, NONE, Topology, World};
+use super::*;
 use crate::diagnostic::Message;
-use crate::limits::{VARIABLE_CELLS, WIDEST_PEN, spelled};
+use crate::limits::WIDEST_PEN;
 use crate::maths::{HEADINGS, fill_bytes_where, fill_where, owned};
-use crate::value::{Budget, Column, Numbers, Selection, SmallVector, Value};
-use std::sync::LazyLock;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Variable {
-    Global(u16),
-    Turtle(u16),
-    Patch(u16),
-    Link(u16),
-}
-
-pub const WHO: u16 = 0;
-pub const XCOR: u16 = 1;
-pub const YCOR: u16 = 2;
-pub const ZCOR: u16 = 3;
-pub const HEADING: u16 = 4;
-pub const PITCH: u16 = 5;
-pub const COLOR: u16 = 6;
-pub const BREED: u16 = 7;
-pub const SHAPE: u16 = 8;
-pub const SIZE: u16 = 9;
-pub const SHOWN: u16 = 10;
-pub const PEN_DOWN: u16 = 11;
-pub const ALIVE: u16 = 12;
-pub const PEN_SIZE: u16 = 13;
-/// From here on, variables hold any value: `label`, `label-color`, and then those that a program declares.
-pub const DECLARED: u16 = PEN_SIZE + 1;
-pub const LABEL: u16 = DECLARED;
-pub const LABEL_COLOR: u16 = LABEL + 1;
-/// The names of the variables above, in their order.
-pub const TURTLE_VARIABLES: [&str; LABEL_COLOR as usize + 1] = [
-    "who",
-    "xcor",
-    "ycor",
-    "zcor",
-    "heading",
-    "pitch",
-    "color",
-    "breed",
-    "shape",
-    "size",
-    "shown?",
-    "pendown?",
-    "alive?",
-    "pen-size",
-    "label",
-    "label-color",
-];
-
-pub const PC: u16 = 0;
-pub const PLABEL: u16 = 1;
-pub const PLABEL_COLOR: u16 = 2;
-pub const PATCH_VARIABLES: [&str; 3] = ["pc", "plabel", "plabel-color"];
-
-pub const LINK_COLOR: u16 = 0;
-pub const LINK_SIZE: u16 = 1;
-pub const LINK_SHOWN: u16 = 2;
-pub const LINK_LABEL: u16 = 3;
-pub const LINK_LABEL_COLOR: u16 = 4;
-/// A link's built-in variables have the names of these of the turtles', and admit the same values.
-pub const LINK_VARIABLES: [u16; 5] = [COLOR, SIZE, SHOWN, LABEL, LABEL_COLOR];
-
-/// What labels and their colours start as.
-pub fn no_label() -> Value {
-    static EMPTY: LazyLock<Value> = LazyLock::new(|| {
-        let empty = Value::from("");
-        // All simulations share it, so none of them should come to pay for it.
-        Budget::default().charge(&empty);
-        empty
-    });
-    EMPTY.clone()
-}
-
-/// Whether so many agents can each have so many declared variables.
-#[inline]
-pub fn check_cells(agents: usize, variables: usize, kind: &str) -> Result<(), Message> {
-    if agents.saturating_mul(variables) <= VARIABLE_CELLS {
-        return Ok(());
-    }
-    Err(Message::new(format!(
-        "the variables of all {kind} may hold at most {} values",
-        spelled(VARIABLE_CELLS)
-    ))
-    .hint(format!("that would be {} {kind} with {variables} declared variables each", spelled(agents))))
-}
-
-impl Variable {
-    /// What its bare name means to an agent of a kind. One procedure may colour both turtles and links.
-    #[inline]
-    pub fn as_run_by(self, kind: Kind) -> Variable {
-        match (self, kind) {
-            (Variable::Turtle(named), Kind::Link) => (0..)
-                .zip(LINK_VARIABLES)
-                .find(|each| each.1 == named)
-                .map_or(self, |each| Variable::Link(each.0)),
-            _ => self,
-        }
-    }
-
-    pub fn holds_truth(self) -> bool {
-        matches!(self, Variable::Turtle(SHOWN | PEN_DOWN | ALIVE))
-    }
-
-    /// Whether a turtle moves when it is set.
-    pub fn is_coordinate(self) -> bool {
-        matches!(self, Variable::Turtle(XCOR | YCOR | ZCOR))
-    }
-
-    /// A flat world holds `zcor` and `pitch` at 0, so its tables, inspector and saved runs leave them out.
-    pub fn exists_in(self, topology: &Topology) -> bool {
-        topology.has_air() || !matches!(self, Variable::Turtle(ZCOR | PITCH))
-    }
-
-    /// Which coordinate on the ground it is, if it is one: x (0) or y (1).
-    #[inline]
-    pub fn axis(self) -> Option<usize> {
-        match self {
-            Variable::Turtle(XCOR) => Some(0),
-            Variable::Turtle(YCOR) => Some(1),
-            _ => None,
-        }
-    }
-
-    /// Whether it is built in, and holds only numbers or only truth values.
-    #[inline]
-    pub fn is_built_in(self) -> bool {
-        matches!(self, Variable::Turtle(..DECLARED) | Variable::Patch(PC))
-    }
-
-    /// Whether each agent of a kind has one of its own, which lies in that agent's slot.
-    #[inline(always)]
-    pub fn belongs_to(self, kind: Kind) -> bool {
-        matches!((self, kind), (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Patch))
-    }
-
-    /// Whether models keep an agent's state in it: a declared variable, or a colour.
-    pub fn is_state(self) -> bool {
-        self.is_declared() || matches!(self, Variable::Turtle(COLOR) | Variable::Patch(PC))
-    }
-
-    /// Tables of agents leave these out, and the inspector shows one only once it is set.
-    pub fn is_label_color(self) -> bool {
-        matches!(
-            self,
-            Variable::Turtle(LABEL_COLOR) | Variable::Patch(PLABEL_COLOR) | Variable::Link(LINK_LABEL_COLOR)
-        )
-    }
-
-    /// Whether a program has declared it.
-    pub fn is_declared(self) -> bool {
-        match self {
-            Variable::Link(number) => usize::from(number) >= LINK_VARIABLES.len(),
-            _ => self.place_among_named().is_none(),
-        }
-    }
-
-    /// Its place among the names of the turtles' built-in variables and then the patches', unless a program declares it.
-    pub fn place_among_named(self) -> Option<usize> {
-        match self {
-            Variable::Turtle(number @ ..=LABEL_COLOR) => Some(number.into()),
-            Variable::Patch(number @ ..=PLABEL_COLOR) => Some(TURTLE_VARIABLES.len() + usize::from(number)),
-            _ => None,
-        }
-    }
-}
+use crate::value::{Column, Numbers, Selection, SmallVector, Value};
+use crate::world::layer::{Layer, as_byte};
+use crate::world::owners::Owners;
+use crate::world::{Agent, Kind, NONE, World, color};
 
 impl World {
     /// The variable of the agent in a slot. The slot [`NONE`] is no patch, and reads as 0.
@@ -527,5 +364,49 @@ impl World {
                 turtles.columns[usize::from(number)].scatter(len, slots, values);
             }
         }
+    }
+}
+
+impl World {
+    #[inline(always)]
+    pub fn is_among(&self, owners: &Owners, slot: u32) -> bool {
+        owners.include(self.turtles.breeds[slot as usize])
+    }
+
+    /// The index of the first of some turtles that is not among the owners.
+    pub fn first_stranger(&self, owners: &Owners, slots: Selection) -> Option<usize> {
+        let breeds = slots.gather(&self.turtles.breeds);
+        // Most groups are of one breed, which a loop without a branch finds out quickly.
+        let first = *breeds.first()?;
+        let is_mixed = breeds.iter().fold(0, |unlike, breed| unlike | (breed ^ first)) != 0;
+        breeds[..if is_mixed { breeds.len() } else { 1 }].iter().position(|&breed| !owners.include(breed))
+    }
+
+    /// Whether the turtle or patch in a slot has a variable of its kind.
+    #[inline]
+    pub fn has(&self, variable: Variable, slot: u32) -> bool {
+        self.schema.owners.get(&variable).is_none_or(|owners| self.is_among(owners, slot))
+    }
+
+    /// The same slot, or why the turtle in it lacks a variable.
+    #[inline]
+    pub fn having(&self, variable: Variable, slot: u32) -> Result<u32, Message> {
+        if self.has(variable, slot) { Ok(slot) } else { Err(self.lack(variable, slot)) }
+    }
+
+    #[cold]
+    pub fn lack(&self, variable: Variable, slot: u32) -> Message {
+        let schema = &self.schema;
+        let owners: Vec<&str> = (schema.breeds.iter().zip(1..))
+            .filter(|&(_, breed)| schema.owners[&variable].include(breed))
+            .map(|(name, _)| name.as_str())
+            .collect();
+        let what = match usize::from(self.turtles.breeds[slot as usize]).checked_sub(1) {
+            Some(breed) if let Some(name) = schema.breeds.get(breed) => format!("is one of the {name}"),
+            _ => "has no breed".into(),
+        };
+        let (name, who) = (schema.name(variable), self.turtles.whos[slot as usize]);
+        Message::new(format!("only {} have `{name}`, and turtle {who} {what}", owners.join(" and ")))
+            .hint(format!("test its breed first, or give all turtles one with `turtles-own [{name}]`"))
     }
 }
