@@ -87,7 +87,7 @@ impl Alert {
             }
             Cause::Reload(_) => "The new rules have a mistake, so the old ones are still running",
             Cause::Opening => "The model has a mistake. It will start when you fix it",
-            Cause::Reading => "That could not be opened",
+            Cause::Unreadable => "That could not be opened",
             Cause::Saving => "That could not be saved",
             Cause::Run { .. } => "An error has paused the run",
         }
@@ -101,7 +101,7 @@ pub(crate) enum Cause {
     /// The model has a mistake, and starts when that is fixed.
     Opening,
     /// A file that the window asked for could not be read.
-    Reading,
+    Unreadable,
     Saving,
     /// Running code failed, and the run is paused.
     Run {

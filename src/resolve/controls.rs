@@ -1,6 +1,6 @@
 //! A program's interface: sliders, buttons and the rest, and what a run does first.
 
-use super::lines::{PLAIN_BUTTON, Setting};
+use super::lines::{LineKind, PLAIN_BUTTON};
 use super::listing::Current;
 use super::{Compiled, Findings};
 use crate::diagnostic::Diagnostic;
@@ -54,7 +54,7 @@ impl Compiled {
             return None;
         }
         let call = Token { span: signature.name_span, kind: TokenKind::Word(name.into()) };
-        Some(self.line(&[call], None, Setting::Button { forever, turtles: is_turtles }, sources, findings))
+        Some(self.line(&[call], None, LineKind::Button { forever, turtles: is_turtles }, sources, findings))
     }
 
     fn control(
@@ -64,8 +64,8 @@ impl Compiled {
         findings: &mut Findings,
     ) -> Option<Control> {
         let name = definition.name.clone();
-        let mut line = |block: &Token, setting| {
-            self.line(block.block().unwrap_or_default(), Some(block.span), setting, sources, findings)
+        let mut line = |block: &Token, line_kind| {
+            self.line(block.block().unwrap_or_default(), Some(block.span), line_kind, sources, findings)
         };
         Some(match &definition.kind {
             Kind::Slider { first, range } => {
@@ -80,7 +80,7 @@ impl Compiled {
             Kind::Button { forever, turtles, block } => Control::Button {
                 label: name,
                 forever: *forever,
-                line: line(block, Setting::Button { forever: *forever, turtles: *turtles }),
+                line: line(block, LineKind::Button { forever: *forever, turtles: *turtles }),
             },
             Kind::Key(block) => {
                 let words: Vec<_> = sources.text(block.span).split_whitespace().collect();

@@ -15,7 +15,7 @@ use crate::world::{EVERY_BREED, Kind};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Setting {
+pub enum LineKind {
     /// A file's own commands, which are not one piece of code, so each goes to whoever can run it.
     File,
     Button {
@@ -26,7 +26,7 @@ pub enum Setting {
     Typed,
 }
 
-pub const PLAIN_BUTTON: Setting = Setting::Button { forever: false, turtles: false };
+pub const PLAIN_BUTTON: LineKind = LineKind::Button { forever: false, turtles: false };
 
 /// `ask-turtles` round some commands.
 fn for_all_turtles(span: Span, body: Body) -> Command {
@@ -91,7 +91,7 @@ impl Compiled {
     /// Reads a typed line.
     pub fn typed_line(&self, tokens: &[Token], sources: &SourceMap) -> Result<Line, Vec<Diagnostic>> {
         let mut findings = Findings::default();
-        let mut line = self.line(tokens, None, Setting::Typed, sources, &mut findings);
+        let mut line = self.line(tokens, None, LineKind::Typed, sources, &mut findings);
         self.infer_outside_types(types::Code::Line(Arc::make_mut(&mut line.body)), sources, &mut findings);
         if findings.is_read_whole() {
             findings.errors.extend(self.order_questions([], [&line], sources));
@@ -119,21 +119,23 @@ impl Compiled {
         &self,
         tokens: &[Token],
         brackets: Option<Span>,
-        setting: Setting,
+        line_kind: LineKind,
         sources: &SourceMap,
         findings: &mut Findings,
     ) -> Line {
-        let (forever, turtles) = if let Setting::Button { forever, turtles } = setting {
+        let (forever, turtles) = if let LineKind::Button { forever, turtles } = line_kind {
             (forever, turtles)
         } else {
             (false, false)
         };
         let mut reader = Reader::new(&self.scope, sources, turtles);
         reader.earlier_errors = findings.errors.len();
-        let together = reader.whole_together(tokens).filter(|_| setting != Setting::File);
+        let together = reader.whole_together(tokens).filter(|_| line_kind != LineKind::File);
         let mut body = match tokens {
             _ if let Some((_, inner)) = together => Body { turns: Turns::Together, ..reader.body(inner) },
-            [_, ..] if setting == Setting::Typed && !tokens.iter().any(|token| reader.is_command(token)) => {
+            [_, ..]
+                if line_kind == LineKind::Typed && !tokens.iter().any(|token| reader.is_command(token)) =>
+            {
                 self.reporting(tokens, &mut reader)
             }
             _ => reader.body(tokens),
@@ -149,7 +151,7 @@ impl Compiled {
             .map(|command| trial.block(std::slice::from_mut(command)).callers())
             .collect();
         let is_turtles = turtles
-            || (setting != Setting::File
+            || (line_kind != LineKind::File
                 && only_turtles_can(callers.iter().fold(Callers::ANY, |all, one| all.shared_with(*one))));
         let repetition = match (forever, is_turtles) {
             (false, _) => Repetition::Once,

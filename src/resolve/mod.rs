@@ -38,7 +38,7 @@ use crate::diagnostic::Diagnostic;
 use crate::program::{Control, Line, Memo, Procedure, Program};
 use crate::syntax::{DefinitionKind, Pane, SourceMap};
 use crate::world::{Schema, Variable};
-use lines::Setting;
+use lines::LineKind;
 use reader::Reader;
 use std::{collections::HashMap, sync::Arc};
 
@@ -136,7 +136,7 @@ impl Compiled {
         for Part { file, .. } in
             listing.parts.iter().filter(|part| !part.is_typed && !part.file.commands.is_empty())
         {
-            let line = compiled.line(&file.commands, None, Setting::File, sources, &mut findings);
+            let line = compiled.line(&file.commands, None, LineKind::File, sources, &mut findings);
             compiled.commands.push((file.source, line));
         }
         compiled.infer_types(sources, &mut findings);

@@ -3,7 +3,7 @@
 use super::{Simulation, Subject};
 use crate::diagnostic::{Error, Location, Span};
 use crate::syntax::{Source, SourceMap, normal_name};
-use crate::walk::{Event, Witness};
+use crate::walk::{Event, Tracer};
 use crate::world::Variable;
 use std::fmt;
 
@@ -91,11 +91,11 @@ fn distinct(whos: impl Iterator<Item = f64>) -> Vec<f64> {
     whos
 }
 
-fn detail(Event { by, reading, changes, has_failed, .. }: &Event) -> String {
-    let inputs = reading.inputs.as_ref().filter(|_| changes.is_empty());
-    let mut parts: Vec<String> = reading.verdict.iter().chain(inputs).cloned().collect();
+fn detail(Event { by, evaluation, changes, has_failed, .. }: &Event) -> String {
+    let inputs = evaluation.inputs.as_ref().filter(|_| changes.is_empty());
+    let mut parts: Vec<String> = evaluation.verdict.iter().chain(inputs).cloned().collect();
     parts.extend((!changes.is_empty()).then(|| changes.join(", ")));
-    let found = distinct(reading.chosen.iter().chain(&reading.found).copied());
+    let found = distinct(evaluation.chosen.iter().chain(&evaluation.found).copied());
     if !found.is_empty() {
         let named: Vec<_> = found.iter().take(MOST_NAMED).map(f64::to_string).collect();
         let more = if found.len() > MOST_NAMED {
@@ -115,7 +115,7 @@ fn detail(Event { by, reading, changes, has_failed, .. }: &Event) -> String {
 }
 
 impl Explanation {
-    pub(super) fn new(title: String, moment: u64, witness: &Witness, sources: &SourceMap) -> Explanation {
+    pub(super) fn new(title: String, moment: u64, tracer: &Tracer, sources: &SourceMap) -> Explanation {
         let line = |event: &Event| {
             let source = sources.get(event.span.source);
             ExplainedLine {
@@ -127,14 +127,14 @@ impl Explanation {
                 detail: detail(event),
             }
         };
-        let readings = || witness.events.iter().map(|event| &event.reading);
+        let evaluations = || tracer.events.iter().map(|event| &event.evaluation);
         Explanation {
             title,
             moment,
-            lines: witness.events.iter().map(line).collect(),
-            remark: witness.is_cut_short.then(|| "It ran more lines than these.".into()),
-            found: distinct(readings().flat_map(|reading| reading.found.iter().copied())),
-            chosen: distinct(readings().flat_map(|reading| reading.chosen.iter().copied())),
+            lines: tracer.events.iter().map(line).collect(),
+            remark: tracer.is_cut_short.then(|| "It ran more lines than these.".into()),
+            found: distinct(evaluations().flat_map(|evaluation| evaluation.found.iter().copied())),
+            chosen: distinct(evaluations().flat_map(|evaluation| evaluation.chosen.iter().copied())),
         }
     }
 }

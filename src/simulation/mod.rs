@@ -48,7 +48,7 @@ use crate::shortcuts::Shortcuts;
 use crate::syntax::{self, Source, SourceMap};
 use crate::turns::Turns;
 use crate::value::Value;
-use crate::walk::{self, Context, Unwind, Witness, with_room};
+use crate::walk::{self, Context, Tracer, Unwind, with_room};
 use crate::world::{Edges, Topology, World, plot::Plot};
 use outside::Outside;
 use std::sync::{Arc, Mutex, atomic::AtomicU64};
@@ -110,7 +110,7 @@ pub struct Simulation {
     past: history::Past,
     edition: u64,
     cursor: Option<Arc<AtomicU64>>,
-    witness: Option<Arc<Mutex<Witness>>>,
+    tracer: Option<Arc<Mutex<Tracer>>>,
     /// Only a run that was opened from a file has these.
     saved_charts: Option<Arc<Charts>>,
     /// Whether `setup` has ended within the latest input.
@@ -180,7 +180,7 @@ impl Simulation {
             past: Default::default(),
             edition: 0,
             cursor: None,
-            witness: None,
+            tracer: None,
             saved_charts: None,
             has_set_up: false,
             offender: None,
@@ -276,7 +276,7 @@ impl Simulation {
     }
 
     fn context(&self) -> Context<'_> {
-        context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.witness)
+        context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.tracer)
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -347,7 +347,7 @@ impl Simulation {
     }
 
     /// From now on, the source and first byte of the running command are kept in the two halves of this.
-    pub(crate) fn trace_in(&mut self, cursor: Arc<AtomicU64>) {
+    pub(crate) fn profile_in(&mut self, cursor: Arc<AtomicU64>) {
         self.cursor = Some(cursor);
     }
 }
@@ -357,14 +357,14 @@ fn context<'a>(
     options: &'a Options,
     outside: &'a Outside,
     cursor: &'a Option<Arc<AtomicU64>>,
-    witness: &'a Option<Arc<Mutex<Witness>>>,
+    tracer: &'a Option<Arc<Mutex<Tracer>>>,
 ) -> Context<'a> {
     Context {
         program: &compiled.program,
         host: outside,
         halt: &options.halt,
         cursor: cursor.as_deref(),
-        witness: witness.as_deref(),
+        tracer: tracer.as_deref(),
     }
 }
 

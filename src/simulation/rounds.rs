@@ -86,7 +86,7 @@ impl Simulation {
 
     /// Runs one job's share of a round. A job that is over or fails is removed, and gives up its result.
     fn advance_at(&mut self, place: usize, is_alone: bool) -> Result<(Progress, Option<Value>), Error> {
-        let context = context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.witness);
+        let context = context(&self.compiled, &self.options, &self.outside, &self.cursor, &self.tracer);
         let scheduled = &mut self.schedule.jobs[place];
         match scheduled.job.advance(context, &mut self.world, is_alone).map_err(|stop| *stop) {
             Ok(progress) if progress.is_over => {

@@ -4,7 +4,7 @@
 //! never reports one. If it fails it has changed nothing, or puts that back, and the work is done again more
 //! plainly. [`Walker::quickly_or_again`] and [`Walker::speculate`] are the only places that drop an error.
 
-use super::{Access, Evaluator, Flow, Machine, Unwind, Walker, Witness, single};
+use super::{Access, Evaluator, Flow, Machine, Tracer, Unwind, Walker, single};
 use crate::diagnostic::{Message, Span};
 use crate::host::{Halt, Host, Mouse};
 use crate::limits::{CALL_CELLS, CALL_DEPTH, HELD_BYTES, spelled};
@@ -24,7 +24,7 @@ pub struct Context<'a> {
     /// Where to keep the place of the running command, for a profiler to sample.
     pub cursor: Option<&'a AtomicU64>,
     /// Who is told of every command, for `why`.
-    pub witness: Option<&'a Mutex<Witness>>,
+    pub tracer: Option<&'a Mutex<Tracer>>,
 }
 
 impl Context<'_> {

@@ -16,14 +16,14 @@ mod probes;
 mod query;
 mod schedule;
 mod single;
+mod tracer;
 mod unwind;
-mod witness;
 
 pub use machine::{Context, with_room};
 pub use probes::{first_to_fail, read};
 pub use schedule::{Job, Progress, Surroundings};
+pub use tracer::{Event, Focus, Tracer, shown};
 pub use unwind::{Flow, Unwind};
-pub use witness::{Event, Focus, Witness, shown};
 
 use crate::maths::Threads;
 use crate::turns::Turns;

@@ -24,10 +24,10 @@ import {
 import { find, make, prose, say } from "./dom.ts";
 import { ask, on, send } from "./engine.ts";
 import { showRulesPane } from "./panes.ts";
-import type { Mend, Problem, Reading, Text } from "./protocol.ts";
+import type { Analysis, Mend, Problem, Text } from "./protocol.ts";
 import type { Place } from "./view.ts";
 
-const NOTHING: Reading = { colors: [], problems: [], about: [], aboutLines: 0 };
+const NOTHING: Analysis = { colors: [], problems: [], about: [], aboutLines: 0 };
 /** A head comment with more lines is folded, since it would hide the rules. */
 const SHORT_HEAD = 5;
 const menu = find<HTMLSelectElement>("file");
@@ -39,7 +39,7 @@ let typed = 0;
 let offered: Problem | undefined;
 let changed = (): void => {};
 
-function read(state: EditorState): Reading {
+function read(state: EditorState): Analysis {
   const text = state.doc.toString();
   const now = files.map((file, place) =>
     place === shown && text !== file.text ? { name: file.name, text } : file,
@@ -51,7 +51,7 @@ const reread = StateEffect.define();
 const isReread = ({ effects }: { effects: readonly StateEffect<unknown>[] }): boolean =>
   effects.some((effect) => effect.is(reread));
 
-const reading = StateField.define<Reading>({
+const reading = StateField.define<Analysis>({
   create: read,
   update: (old, change) => (change.docChanged || isReread(change) ? read(change.state) : old),
   provide: (field) =>

@@ -93,7 +93,7 @@ export type Color = [from: number, to: number, role: string];
 export type Mend = { title: string; edits: { from: number; to: number; insert: string }[] };
 export type Problem = { range: Pair; severity: "error" | "warning"; message: string; mends: Mend[] };
 
-export type Reading = {
+export type Analysis = {
   colors: Color[];
   problems: Problem[];
   about: { text: string; isItem: boolean }[];
@@ -107,7 +107,7 @@ export type Questions = {
   models: [object, { models: (Text & { summary: string })[]; blank: string }];
   data: [{ name: string }, null];
   forget: [object, null];
-  read: [{ files: Text[]; shown: number }, Reading];
+  read: [{ files: Text[]; shown: number }, Analysis];
   complete: [{ at: number }, { range: Pair; offers: { label: string; detail: string }[] }];
   hover: [{ at: number }, { range: Pair; form: string; explanation: string; code: string } | null];
   indent: [{ at: number }, number];

@@ -3,7 +3,7 @@
 //! There are thousands of query words, so they come a part at a time: `count-t` offers `count-turtles`, and only
 //! that offers `count-turtles-here` and the other places. A variable brings its whole family at once.
 
-use super::reading::{role_of, stem};
+use super::scanner::{role_of, stem};
 use super::{Document, Role};
 use crate::resolve::Meaning;
 use crate::syntax::{PieceKind, normal_name};
@@ -28,12 +28,12 @@ impl Document {
             _ => at..at,
         };
         let prefix = normal_name(&self.text()[range.start..at]);
-        let mut reading = self.read_up_to(range.start);
+        let mut scanner = self.read_up_to(range.start);
         // The last local of a `let` comes into sight only when the next begins.
         if let Some(typed) = typed.filter(|_| !range.is_empty()) {
-            reading.take(&self.pieces[typed]);
+            scanner.take(&self.pieces[typed]);
         }
-        let mut locals: Vec<&str> = reading.locals().filter(|local| local.starts_with(&prefix)).collect();
+        let mut locals: Vec<&str> = scanner.locals().filter(|local| local.starts_with(&prefix)).collect();
         locals.sort_unstable();
         locals.dedup();
         let locals = locals.into_iter().map(|word| Completion {

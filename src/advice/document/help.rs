@@ -1,6 +1,6 @@
 //! Help on one word: what the reference says, and for the program's own, how it is written there.
 
-use super::reading::{Symbol, stem};
+use super::scanner::{Symbol, stem};
 use super::{Document, Role, Surroundings};
 use crate::advice::Vocabulary;
 use crate::syntax::normal_name;

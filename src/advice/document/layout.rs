@@ -19,18 +19,18 @@ impl Document {
     pub fn indentation(&self, at: usize) -> (Range<usize>, String) {
         let margin = self.margin(at);
         let like = |at: usize, more: usize| self.text()[self.margin(at)].to_owned() + &" ".repeat(more);
-        let reading = self.read_up_to(margin.start);
+        let scanner = self.read_up_to(margin.start);
         let first = self.pieces.iter().zip(&self.roles).find(|(piece, _)| piece.range.start == margin.end);
-        let wanted = match (first, reading.opener()) {
+        let wanted = match (first, scanner.opener()) {
             (Some((piece, Role::Keyword)), _) if piece.is_word("to", self.text()) => String::new(),
             (Some((piece, Role::Keyword)), _) if piece.is_word("end", self.text()) => {
-                reading.title().map_or(String::new(), |title| like(title, 0))
+                scanner.title().map_or(String::new(), |title| like(title, 0))
             }
             (Some((piece, _)), Some(opener)) if matches!(piece.kind, PieceKind::Close { .. }) => {
                 like(opener, 0)
             }
             (_, opener) => {
-                reading.call().map(|call| call.start).or(opener).map_or(String::new(), |at| like(at, INDENT))
+                scanner.call().map(|call| call.start).or(opener).map_or(String::new(), |at| like(at, INDENT))
             }
         };
         (margin, wanted)

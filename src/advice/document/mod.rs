@@ -2,7 +2,7 @@
 //!
 //! The language server, the Rules pane and the browser all ask this, so it knows nothing of any of them. Places
 //! are bytes of [`Document::text`], and answers are plain data. A broken program gets answers too: its names come
-//! from a [mended](crate::syntax::mend) copy, and `reading.rs` follows calls and locals without a tree.
+//! from a [mended](crate::syntax::mend) copy, and `scanner.rs` follows calls and locals without a tree.
 
 mod completion;
 mod help;
@@ -10,14 +10,14 @@ mod layout;
 #[cfg(test)]
 mod mend_tests;
 mod names;
-mod reading;
+mod scanner;
 #[cfg(test)]
 mod tests;
 
 pub use completion::Completion;
 pub use help::WordHelp;
 pub use names::Topic;
-pub use reading::{Call, Role};
+pub use scanner::{Call, Role};
 
 use super::Vocabulary;
 use crate::diagnostic::{Diagnostic, Edit, Mend, Span};
@@ -25,7 +25,7 @@ use crate::limits::ERRORS;
 use crate::resolve::{Listing, Overrides, Scope};
 use crate::syntax::{self, DefinitionKind, File, Mended, Piece, PieceKind, Source, SourceMap};
 use crate::walk::with_room;
-use reading::{Landmarks, Mention, Reading};
+use scanner::{Landmarks, Mention, Scanner};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -129,9 +129,9 @@ impl Document {
         written.add(source.clone());
         let problems = problems(errors, warnings, number, &written);
         let pieces = syntax::pieces(source.text());
-        let mut reading = Reading::new(source.text(), &scope, &landmarks);
-        let roles = pieces.iter().map(|piece| reading.take(piece)).collect();
-        let mentions = reading.mentions;
+        let mut scanner = Scanner::new(source.text(), &scope, &landmarks);
+        let roles = pieces.iter().map(|piece| scanner.take(piece)).collect();
+        let mentions = scanner.mentions;
         let vocabulary = Vocabulary(scope);
         Document {
             source,
@@ -189,12 +189,12 @@ impl Document {
     }
 
     /// The state after all pieces that end by this place.
-    fn read_up_to(&self, at: usize) -> Reading<'_> {
-        let mut reading = Reading::new(self.text(), &self.vocabulary.0, &self.landmarks);
+    fn read_up_to(&self, at: usize) -> Scanner<'_> {
+        let mut scanner = Scanner::new(self.text(), &self.vocabulary.0, &self.landmarks);
         for piece in self.pieces.iter().take_while(|piece| piece.range.end <= at) {
-            reading.take(piece);
+            scanner.take(piece);
         }
-        reading
+        scanner
     }
 
     /// The number of the word that a cursor is in, or at either end of.
@@ -208,18 +208,18 @@ impl Vocabulary {
     /// The innermost call that a typed line leaves without an input.
     pub fn call_after(&self, line: &str) -> Option<Call> {
         let landmarks = Landmarks::default();
-        let mut reading = Reading::new(line, &self.0, &landmarks);
+        let mut scanner = Scanner::new(line, &self.0, &landmarks);
         for piece in syntax::pieces(line) {
-            reading.take(&piece);
+            scanner.take(&piece);
         }
-        reading.call()
+        scanner.call()
     }
 
     /// As [`Document::colors`], for a typed line.
     pub fn colors(&self, line: &str) -> Vec<(Range<usize>, Role)> {
         let landmarks = Landmarks::default();
-        let mut reading = Reading::new(line, &self.0, &landmarks);
-        syntax::pieces(line).iter().map(|piece| (piece.range.clone(), reading.take(piece))).collect()
+        let mut scanner = Scanner::new(line, &self.0, &landmarks);
+        syntax::pieces(line).iter().map(|piece| (piece.range.clone(), scanner.take(piece))).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A program's own names: where they are defined and used, giving one another, and the outline.
 
-use super::reading::{Mention, Symbol};
+use super::scanner::{Mention, Symbol};
 use super::{Document, Role};
 use crate::syntax::{Definition, DefinitionKind, Family, PieceKind, Token, normal_name, pieces};
 use std::collections::HashMap;

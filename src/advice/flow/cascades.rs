@@ -3,7 +3,7 @@
 //! Each then sees the change of those before it, so an infection runs down the who numbers in one step.
 
 use super::facts::{Facts, Role, Spot, Subject, Usage, Whose};
-use super::state::Tracer;
+use super::state::FlowAnalysis;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind};
 use crate::syntax::normal_name;
@@ -11,7 +11,7 @@ use crate::turns::Turns;
 use crate::world::variables::{ALIVE, XCOR, YCOR};
 use crate::world::{Kind, Variable};
 
-impl Tracer<'_> {
+impl FlowAnalysis<'_> {
     /// The agent sets its own variable.
     pub fn check_cascade(&mut self, variable: Variable, span: Span, value: &Facts) {
         let causes = self.causes(value);

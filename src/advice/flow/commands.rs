@@ -1,9 +1,9 @@
 //! Follows commands in the order in which they run, and shows each act to the checks.
 
 use super::facts::{Fact, Facts, Guard, Role, Spot, Usage, Whose};
-use super::meals::Change;
+use super::lost_updates::Change;
 use super::path::{Holder, Path};
-use super::state::{Agents, Exits, Tracer};
+use super::state::{Agents, Exits, FlowAnalysis};
 use super::values::{is_here, union};
 use crate::advice::tree;
 use crate::diagnostic::Span;
@@ -26,7 +26,7 @@ fn is_turtles(holder: Holder) -> bool {
     matches!(holder, Holder::Variable(Variable::Turtle(_)))
 }
 
-impl Tracer<'_> {
+impl FlowAnalysis<'_> {
     pub fn block(&mut self, commands: &[Command]) {
         for command in commands {
             if self.path.is_dead_end || !self.spend(1 + self.path.size()) {
@@ -178,7 +178,7 @@ impl Tracer<'_> {
         let usage = match (variable, whose) {
             (Variable::Turtle(_), Whose::Own) if variable.is_built_in() => Usage::Steers,
             _ if change == Change::Adds => Usage::Gains,
-            // A fixed cost that depends on the ground is no meal.
+            // A fixed cost that depends on the ground loses no update.
             (_, Whose::Own) if change == Change::Takes && brought.iter().next().is_none() => Usage::Steers,
             (_, Whose::Own) => Usage::Keeps,
             // It is no matter how many agents set something shared to the same value.
@@ -189,7 +189,7 @@ impl Tracer<'_> {
             self.check_cascade(variable, span, facts);
         } else {
             self.check_passing_on(variable, span, value);
-            self.check_meal(span, variable, whose, value, facts);
+            self.check_lost_update(span, variable, whose, value, facts);
         }
         match (variable, whose) {
             (Variable::Turtle(XCOR), Whose::Own) => self.go(span, &Facts::default(), false),

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 const MOST_FACTS: usize = 16;
 
 /// One look at something that other agents can change.
-pub struct Reading {
+pub struct SharedRead {
     pub span: Span,
     pub subject: Subject,
     pub moment: Moment,

@@ -6,7 +6,7 @@
 //! value carries facts about the readings that it comes from, through locals, variables and reporters, and
 //! each path carries the tests that it has passed. Three checks then look at each act:
 //!
-//! - `meals`: a variable is changed after it was read.
+//! - `lost_updates`: a variable is changed after it was read.
 //! - `places`: an agent moves or is born where there was room.
 //! - `cascades`: an `if` takes turns, and so passes on a change that was meant to reach only the neighbours.
 //!
@@ -16,7 +16,7 @@ mod cascades;
 mod census;
 mod commands;
 mod facts;
-mod meals;
+mod lost_updates;
 mod path;
 mod places;
 mod state;
@@ -29,7 +29,7 @@ use crate::resolve::Compiled;
 use crate::syntax::SourceMap;
 use crate::turns::Turns;
 use crate::world::Kind;
-use state::Tracer;
+use state::FlowAnalysis;
 
 pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<Diagnostic> {
     if stops
@@ -39,7 +39,7 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<
     {
         return Vec::new();
     }
-    let mut flow = Tracer::new(compiled, sources);
+    let mut flow = FlowAnalysis::new(compiled, sources);
     for entry in entries(compiled) {
         flow.enter(entry.kind, entry.turns);
         flow.block(entry.commands);

@@ -3,7 +3,7 @@
 use super::census::may_overlap;
 use super::facts::{Fact, Facts, Role, Spot, Subject, Usage};
 use super::path::Holder;
-use super::state::Tracer;
+use super::state::FlowAnalysis;
 use crate::advice::tree;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind};
@@ -11,7 +11,7 @@ use crate::value::Value;
 use crate::words::Tag;
 use crate::world::{Breed, EVERY_BREED, Kind, Variable};
 
-impl Tracer<'_> {
+impl FlowAnalysis<'_> {
     /// Which turtles a reading looked for, and where.
     fn counted(&self, reading: usize) -> Option<(Breed, Spot)> {
         if let Subject::Turtles(breed, spot) = self.readings[reading].subject {

@@ -1,7 +1,7 @@
 //! The state of the analysis, and what all its checks share.
 
 use super::census::Census;
-use super::facts::{Fact, Facts, Group, Moment, Reading, Role, Subject, Usage, Whose};
+use super::facts::{Fact, Facts, Group, Moment, Role, SharedRead, Subject, Usage, Whose};
 use super::path::Path;
 use crate::advice::structure::going_one_by_one;
 use crate::diagnostic::{Diagnostic, Span};
@@ -45,7 +45,7 @@ pub struct Exits {
     pub output: Facts,
 }
 
-pub struct Tracer<'a> {
+pub struct FlowAnalysis<'a> {
     pub compiled: &'a Compiled,
     sources: &'a SourceMap,
     pub census: Census,
@@ -53,7 +53,7 @@ pub struct Tracer<'a> {
     pub moment: Moment,
     pub path: Path,
     pub exits: Exits,
-    pub readings: Vec<Reading>,
+    pub readings: Vec<SharedRead>,
     suspicions: Vec<Suspicion>,
     /// The procedures that are being followed, and all that have been.
     pub calls: Vec<usize>,
@@ -67,9 +67,9 @@ impl Default for Exits {
     }
 }
 
-impl<'a> Tracer<'a> {
-    pub fn new(compiled: &'a Compiled, sources: &'a SourceMap) -> Tracer<'a> {
-        Tracer {
+impl<'a> FlowAnalysis<'a> {
+    pub fn new(compiled: &'a Compiled, sources: &'a SourceMap) -> FlowAnalysis<'a> {
+        FlowAnalysis {
             compiled,
             sources,
             census: Census::of(compiled),
@@ -132,7 +132,7 @@ impl<'a> Tracer<'a> {
     pub fn read(&mut self, span: Span, subject: Subject, role: Role) -> Facts {
         let reading = self.readings.len();
         let moment = self.moment.clone();
-        self.readings.push(Reading {
+        self.readings.push(SharedRead {
             span,
             subject,
             moment,

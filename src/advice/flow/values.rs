@@ -2,7 +2,7 @@
 
 use super::facts::{Facts, Role, Spot, Subject, Whose};
 use super::path::Holder;
-use super::state::{Agents, Tracer};
+use super::state::{Agents, FlowAnalysis};
 use crate::advice::tree::number;
 use crate::diagnostic::Span;
 use crate::program::{AskerPart, Expr, ExprKind, Query, Reference};
@@ -14,7 +14,7 @@ use crate::world::{EVERY_BREED, Kind, Variable, variables::BREED};
 /// A path is copied at each branch, so it forgets the oldest of its readings.
 const MOST_OPEN: usize = 100;
 
-impl Tracer<'_> {
+impl FlowAnalysis<'_> {
     pub fn value(&mut self, expr: &Expr) -> Facts {
         if !self.spend(1) {
             return Facts::default();

@@ -32,7 +32,7 @@ impl Profiler {
     pub fn start(simulation: &mut Simulation) -> Profiler {
         let cursor = Arc::new(AtomicU64::new(NO_COMMAND));
         let done = Halt::default();
-        simulation.trace_in(cursor.clone());
+        simulation.profile_in(cursor.clone());
         let is_done = done.clone();
         let sampler = std::thread::spawn(move || {
             let mut times = BTreeMap::new();

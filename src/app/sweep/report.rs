@@ -11,7 +11,7 @@ use super::row::{self, Cell, append_row};
 use super::shard::Shard;
 use super::shell::shell_word;
 use super::store::{Census, Store};
-use super::summary::{Setting, Summary, tables};
+use super::summary::{SettingSummary, Summary, tables};
 use crate::Error;
 use crate::app::console::{tell, without_controls};
 use crate::app::files::{Draft, reason, write_whole};
@@ -80,7 +80,7 @@ impl Report {
         Ok(runs)
     }
 
-    fn print_summary(&self, design: &Design, settings: &[Setting]) -> Result<(), Error> {
+    fn print_summary(&self, design: &Design, settings: &[SettingSummary]) -> Result<(), Error> {
         let is_cut = settings.len() > LONGEST_TABLE;
         let text = tables(design, if is_cut { &settings[..FIRST_FEW] } else { settings });
         match std::io::stdout().write_all(without_controls(&text).as_bytes()) {

@@ -8,7 +8,7 @@ use super::statistics::{Estimate, Tally};
 use crate::limits::SWEEP_PLOT_SETTINGS;
 
 /// What the last rows of one setting's runs say.
-pub(super) struct Setting {
+pub(super) struct SettingSummary {
     pub number: u64,
     pub levels: Vec<Level>,
     /// One for each of the design's labels.
@@ -39,8 +39,8 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub fn settings(&self) -> Vec<Setting> {
-        let setting = |(setting, tallies): &(u64, Vec<Tally>)| Setting {
+    pub fn settings(&self) -> Vec<SettingSummary> {
+        let setting = |(setting, tallies): &(u64, Vec<Tally>)| SettingSummary {
             number: *setting,
             levels: self.design.levels(*setting),
             estimates: tallies.iter().map(Tally::estimate).collect(),
@@ -50,7 +50,10 @@ impl<'a> Summary<'a> {
 }
 
 /// The estimates of one measure, in the settings that have one.
-pub(super) fn estimates(settings: &[Setting], measure: usize) -> impl Iterator<Item = Estimate> + Clone {
+pub(super) fn estimates(
+    settings: &[SettingSummary],
+    measure: usize,
+) -> impl Iterator<Item = Estimate> + Clone {
     settings.iter().filter_map(move |setting| setting.estimates[measure])
 }
 
@@ -94,7 +97,7 @@ impl Notation {
 }
 
 /// A table for each measure that gave numbers, each with an empty line before it.
-pub(super) fn tables(design: &Design, settings: &[Setting]) -> String {
+pub(super) fn tables(design: &Design, settings: &[SettingSummary]) -> String {
     let mut text = String::new();
     for (measure, label) in design.labels().into_iter().enumerate() {
         if estimates(settings, measure).next().is_none() {

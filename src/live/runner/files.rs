@@ -25,7 +25,7 @@ impl Runner {
         match model.launch(self.simulation.options(), files) {
             Ok(launch) => self.launch(&launch, files),
             Err(error) => {
-                self.raise(error, Cause::Reading);
+                self.raise(error, Cause::Unreadable);
                 return self.recover();
             }
         }

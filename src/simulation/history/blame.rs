@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::simulation::explanation::Explanation;
 use crate::simulation::{Simulation, Subject};
 use crate::value::Value;
-use crate::walk::{Focus, Witness};
+use crate::walk::{Focus, Tracer};
 use crate::world::variables::ALIVE;
 use crate::world::{Agent, Kind, Variable, World};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -89,7 +89,7 @@ impl History {
         // The index of the suspect that is being waited for, and whether all have their values.
         let progress = Arc::new(Mutex::new((0, false)));
         let shared = progress.clone();
-        // The witness calls this at each command. It waits for one suspect at a time, so that a look costs little
+        // The tracer calls this at each command. It waits for one suspect at a time, so that a look costs little
         // however many there are.
         let look = move |world: &World| {
             let (awaited, are_settled) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -100,8 +100,8 @@ impl History {
             }
             None
         };
-        let witness = Witness::new(Box::new(look), Focus::Change(String::new()));
-        self.watch_with(before, self.start_of_last_step()..self.present, witness, true)?;
+        let tracer = Tracer::new(Box::new(look), Focus::Change(String::new()));
+        self.watch_with(before, self.start_of_last_step()..self.present, tracer, true)?;
         let (last, _) = *progress.lock().unwrap_or_else(PoisonError::into_inner);
         Ok(suspects[last])
     }

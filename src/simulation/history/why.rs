@@ -1,4 +1,4 @@
-//! `why`: the step in question runs again on a copy, before a witness.
+//! `why`: the step in question runs again on a copy, with a tracer.
 
 use super::History;
 use crate::diagnostic::Error;
@@ -6,7 +6,7 @@ use crate::resolve::nearest;
 use crate::simulation::explanation::{Explanation, Question};
 use crate::simulation::{Simulation, Subject};
 use crate::value::Value;
-use crate::walk::{Focus, Witness, shown};
+use crate::walk::{Focus, Tracer, shown};
 use crate::world::variables::ALIVE;
 use crate::world::{Kind, Variable, World};
 use std::ops::Range;
@@ -60,17 +60,17 @@ impl History {
         let timeline = self.log.timeline(self.present);
         let start = self.start_of_last_step();
         let before = self.revisit(start, present)?;
-        let witness = self.watch(&before, start..self.present, subject, Focus::Agent)?;
+        let tracer = self.watch(&before, start..self.present, subject, Focus::Agent)?;
         let has_failed =
-            witness.has_seen_failure && before.is_run_pressed() && before.ticks() == present.ticks();
+            tracer.has_seen_failure && before.is_run_pressed() && before.ticks() == present.ticks();
         let step = if has_failed {
             format!("{}, which failed", present.ticks() + 1)
         } else {
             present.ticks().to_string()
         };
         let title = format!("{subject}, step {step}");
-        let mut explanation = Explanation::new(title, timeline.present, &witness, &present.sources);
-        if witness.events.is_empty() {
+        let mut explanation = Explanation::new(title, timeline.present, &tracer, &present.sources);
+        if tracer.events.is_empty() {
             let follows_steps = timeline.ticks[0] > 0 || present.saved_charts().is_some();
             explanation.remark = Some(match subject {
                 _ if timeline.present == timeline.first && follows_steps => {
@@ -122,10 +122,10 @@ impl History {
         };
         let before = self.revisit(event, present)?;
         let chain = self.watch(&before, event..event + 1, subject, Focus::Change(name.to_owned()))?.chain;
-        let witness = self.watch(&before, event..event + 1, subject, Focus::Chain(chain))?;
+        let tracer = self.watch(&before, event..event + 1, subject, Focus::Chain(chain))?;
         let (moment, step) = self.log.moment_after(event);
-        let mut explanation = Explanation::new(title(step), moment, &witness, &present.sources);
-        if witness.events.is_empty() {
+        let mut explanation = Explanation::new(title(step), moment, &tracer, &present.sources);
+        if tracer.events.is_empty() {
             explanation.remark = Some(
                 "A control, the inspector, an edit of the program, or code that was stopped changed it."
                     .into(),
@@ -168,32 +168,32 @@ impl History {
         events: Range<u64>,
         subject: Subject,
         focus: Focus,
-    ) -> Result<Witness, Error> {
-        let new = || Witness::new(Box::new(move |world| subject.agent(world)), focus.clone());
-        let witness = self.watch_with(before, events.clone(), new(), true)?;
+    ) -> Result<Tracer, Error> {
+        let new = || Tracer::new(Box::new(move |world| subject.agent(world)), focus.clone());
+        let tracer = self.watch_with(before, events.clone(), new(), true)?;
         // Work on whole columns is done again when it fails, and would be seen twice.
-        if witness.has_seen_failure { self.watch_with(before, events, new(), false) } else { Ok(witness) }
+        if tracer.has_seen_failure { self.watch_with(before, events, new(), false) } else { Ok(tracer) }
     }
 
     pub(super) fn watch_with(
         &self,
         before: &Simulation,
         events: Range<u64>,
-        witness: Witness,
+        tracer: Tracer,
         uses_columns: bool,
-    ) -> Result<Witness, Error> {
-        let witness = Arc::new(Mutex::new(witness));
-        let lock = || witness.lock().unwrap_or_else(PoisonError::into_inner);
+    ) -> Result<Tracer, Error> {
+        let tracer = Arc::new(Mutex::new(tracer));
+        let lock = || tracer.lock().unwrap_or_else(PoisonError::into_inner);
         let mut copy = before.twin();
         for event in events {
             // An event that is not repeated puts another simulation in the copy's place.
-            copy.witness = Some(witness.clone());
+            copy.tracer = Some(tracer.clone());
             copy.cursor = None;
             copy.world.shortcuts = copy.world.shortcuts.showing_every_command();
             copy.world.shortcuts.columns &= uses_columns;
             lock().catch_up(&copy.world);
             self.repeat(event, &mut copy)?;
         }
-        Ok(std::mem::replace(&mut *lock(), Witness::new(Box::new(|_| None), Focus::Agent)))
+        Ok(std::mem::replace(&mut *lock(), Tracer::new(Box::new(|_| None), Focus::Agent)))
     }
 }

@@ -76,9 +76,9 @@ impl<A: Access> Walker<'_, '_, A> {
     /// Runs a command for all the rows together.
     #[inline(always)]
     pub fn execute(&mut self, command: &Command, frame: &mut Frame, rows: Selection) -> Flow {
-        match self.machine.context.witness {
+        match self.machine.context.tracer {
             None => self.carry_out(command, frame, rows),
-            Some(witness) => self.execute_before(witness, command, frame, rows),
+            Some(tracer) => self.execute_traced(tracer, command, frame, rows),
         }
     }
 

@@ -61,8 +61,8 @@ impl Others {
         let turns = machine.turns;
         machine.turns = self.turns.unwrap_or(turns);
         let exit = match self.kind {
-            Kind::Turtle if world.turtles.gains_by_warming(slots) => {
-                self.take_warmed_turns(slots, world, machine)
+            Kind::Turtle if world.turtles.gains_by_prefetching(slots) => {
+                self.take_prefetched_turns(slots, world, machine)
             }
             Kind::Turtle => self.take_turns(Kind::Turtle, slots, world, machine),
             kind => self.take_turns(kind, slots, world, machine),
@@ -76,9 +76,9 @@ impl Others {
     }
 
     #[inline(never)]
-    fn take_warmed_turns(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
+    fn take_prefetched_turns(&self, slots: &[u32], world: &mut World, machine: &mut Machine) -> Exit {
         for slots in slots.chunks(TURNS_AHEAD) {
-            world.turtles.warm(slots, self.uses);
+            world.turtles.prefetch(slots, self.uses);
             or_leave!(self.take_turns(Kind::Turtle, slots, world, machine));
         }
         Exit::Next

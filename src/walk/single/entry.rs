@@ -101,11 +101,11 @@ impl<A: Access> Walker<'_, '_, A> {
         let deaths = self.world.deaths();
         let result = match (self.executor().is_some(), order) {
             (true, Selection::List(rows))
-                if frame.kind == Kind::Turtle && self.world.turtles.gains_by_warming(rows) =>
+                if frame.kind == Kind::Turtle && self.world.turtles.gains_by_prefetching(rows) =>
             {
                 rows.chunks(TURNS_AHEAD).map(Selection::List).try_for_each(|rows| {
                     let slots: Vec<u32> = rows.iter().map(|row| frame.agent(row).slot).collect();
-                    self.world.turtles.warm(&slots, prepared.uses);
+                    self.world.turtles.prefetch(&slots, prepared.uses);
                     self.turns(routine, prepared, rows, frame, deaths)
                 })
             }

@@ -4,9 +4,9 @@
 //! [`World::compact`](super::World::compact), so that a group can name its turtles by slot while some of them die.
 
 mod finding;
-mod warming;
+mod prefetch;
 
-pub use warming::{TURNS_AHEAD, TurtleVariables};
+pub use prefetch::{TURNS_AHEAD, TurtleVariables};
 
 use super::lookups::{Followed, Kept, Lookups};
 use super::{Census, Location, NONE, Point, Population, Stream, Topology, color, variables::*};

@@ -14,7 +14,7 @@ use super::axis::Level;
 use super::design::Design;
 use super::statistics::Tally;
 use super::store::Store;
-use super::summary::{Setting, estimates};
+use super::summary::{SettingSummary, estimates};
 use crate::Error;
 use crate::limits::{SWEEP_PLOT_LINES, SWEEP_PLOT_SETTINGS};
 use factor::{Factor, are_crossed, factors, is_each_distinct};
@@ -143,11 +143,11 @@ impl Plot {
     }
 
     /// The SVG, or `None` if no measure gave a number. `ends` are the summaries of the runs' last rows.
-    pub(super) fn draw(&self, store: &Store, ends: &[Setting]) -> Result<Option<String>, Error> {
+    pub(super) fn draw(&self, store: &Store, ends: &[SettingSummary]) -> Result<Option<String>, Error> {
         let Kind::TimeSeries { every } = self.kind else {
-            let point = |Setting { number, estimates, .. }: &Setting| {
+            let point = |SettingSummary { number, estimates, .. }: &SettingSummary| {
                 let levels = self.factors.iter().map(|factor| factor.level(*number).clone()).collect();
-                Setting { number: *number, levels, estimates: estimates.clone() }
+                SettingSummary { number: *number, levels, estimates: estimates.clone() }
             };
             return self.draw_points(
                 &store.design,
@@ -160,7 +160,7 @@ impl Plot {
         let steps = || steps.iter().map(|&step| Level::Number(step as f64));
         let mut points = Vec::new();
         for (number, line) in (0..).zip(&tallies) {
-            points.extend(steps().zip(line).map(|(step, tallies)| Setting {
+            points.extend(steps().zip(line).map(|(step, tallies)| SettingSummary {
                 number,
                 levels: vec![step, self.factors[0].level(number).clone()],
                 estimates: tallies.iter().map(Tally::estimate).collect(),
@@ -175,7 +175,7 @@ impl Plot {
         &self,
         design: &Design,
         factors: &[Factor],
-        settings: &[Setting],
+        settings: &[SettingSummary],
         remark: Option<&str>,
     ) -> Result<Option<String>, Error> {
         let mut measures = self.measures.clone();
@@ -233,7 +233,7 @@ impl Plot {
 }
 
 /// The caption's line on what is drawn.
-fn method(settings: &[Setting], measures: &[usize], has_intervals: bool) -> String {
+fn method(settings: &[SettingSummary], measures: &[usize], has_intervals: bool) -> String {
     let counts =
         measures.iter().flat_map(|&measure| estimates(settings, measure)).map(|estimate| estimate.count);
     let intervals = if has_intervals { ", with 95 % confidence intervals" } else { "" };

@@ -9,7 +9,7 @@ use super::scale::{Scale, fitted, place};
 use crate::app::sweep::axis::Level;
 use crate::app::sweep::design::Design;
 use crate::app::sweep::statistics::Estimate;
-use crate::app::sweep::summary::{Setting, estimates};
+use crate::app::sweep::summary::{SettingSummary, estimates};
 
 pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
@@ -28,7 +28,7 @@ pub(super) struct Panel<'a, 'svg> {
     pub design: &'a Design,
     pub factors: &'a [Factor],
     /// The levels of each are those of the factors.
-    pub settings: &'a [Setting],
+    pub settings: &'a [SettingSummary],
     pub measure: usize,
     pub across: usize,
 }

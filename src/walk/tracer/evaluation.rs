@@ -1,10 +1,10 @@
-//! The walker's side: telling the witness of a command, and reading its inputs as one agent sees them.
+//! The walker's side: telling the tracer of a command, and reading its inputs as one agent sees them.
 //!
 //! A draw is a hash of where it happens, so working out an input once more, just before its command, gives the very
 //! value that the command will get and disturbs nothing.
 
 use super::wording::{brief, change, distinctly};
-use super::{Unfinished, Witness};
+use super::{Tracer, Unfinished};
 use crate::diagnostic::Span;
 use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, Query};
 use crate::value::{Ids, Selection, Value};
@@ -18,7 +18,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// What a command's inputs were.
 #[derive(Default)]
-pub struct Reading {
+pub struct Evaluation {
     /// A test with its values and its outcome, or the inputs of a call.
     pub verdict: Option<String>,
     /// For when there is no verdict and nothing changes.
@@ -58,27 +58,27 @@ fn shared_variable(command: &Command, kind: Kind) -> Option<Variable> {
 impl<A: Access> Walker<'_, '_, A> {
     #[cold]
     #[inline(never)]
-    pub fn execute_before(
+    pub fn execute_traced(
         &mut self,
-        witness: &Mutex<Witness>,
+        tracer: &Mutex<Tracer>,
         command: &Command,
         frame: &mut Frame,
         rows: Selection,
     ) -> Flow {
-        let lock = || witness.lock().unwrap_or_else(PoisonError::into_inner);
-        let runner = self.begin_before(&mut lock(), command, frame.group(rows));
+        let lock = || tracer.lock().unwrap_or_else(PoisonError::into_inner);
+        let runner = self.begin_traced(&mut lock(), command, frame.group(rows));
         let shared = runner.zip(shared_variable(command, frame.kind));
         let before = shared.map(|(agent, variable)| self.world.get_own(variable, agent));
 
         let result = self.carry_out(command, frame, rows);
 
-        let mut witness = lock();
-        witness.compare(&self.world);
-        let ended = witness.unfinished.pop().and_then(|command| command.event);
+        let mut tracer = lock();
+        tracer.compare(&self.world);
+        let ended = tracer.unfinished.pop().and_then(|command| command.event);
         let is_first_failure =
             matches!(result.as_ref().map_err(|unwind| &**unwind), Err(Unwind::Error { .. }))
-                && !std::mem::replace(&mut witness.has_seen_failure, true);
-        if let Some(event) = ended.map(|event| &mut witness.events[event]) {
+                && !std::mem::replace(&mut tracer.has_seen_failure, true);
+        if let Some(event) = ended.map(|event| &mut tracer.events[event]) {
             event.has_failed = is_first_failure;
             if let Some(((agent, variable), before)) = shared.zip(before).filter(|_| event.changes.is_empty())
             {
@@ -92,33 +92,33 @@ impl<A: Access> Walker<'_, '_, A> {
     }
 
     /// Reports the agent whose part in the command is being noted.
-    fn begin_before(&mut self, witness: &mut Witness, command: &Command, group: Group) -> Option<Agent> {
-        witness.compare(&self.world);
-        witness.begun += 1;
+    fn begin_traced(&mut self, tracer: &mut Tracer, command: &Command, group: Group) -> Option<Agent> {
+        tracer.compare(&self.world);
+        tracer.begun += 1;
         let asks = matches!(command.kind, CommandKind::Ask { .. } | CommandKind::Birth(_));
-        witness.unfinished.push(Unfinished {
-            number: witness.begun,
+        tracer.unfinished.push(Unfinished {
+            number: tracer.begun,
             span: extent(command),
             kind: group.kind(),
             slots: if asks || group.len() == 1 { group.slots().all().to_ids() } else { Ids::NONE },
             asks: asks.then(|| self.world.turtles.slots() as u32),
-            has_subject: witness.subject.is_some_and(|subject| row_of(group, subject).is_some()),
+            has_subject: tracer.subject.is_some_and(|subject| row_of(group, subject).is_some()),
             is_call: matches!(command.kind, CommandKind::Call(_)),
             event: None,
         });
-        let agent = witness.wanted()?;
+        let agent = tracer.wanted()?;
         let alone = group.frame.group(Selection::one(row_of(group, agent)?));
-        let reading = self.evaluator().unseen(|evaluator| evaluator.reading(command, alone));
-        witness.add_event(&self.world, witness.unfinished.len() - 1, Some(agent), reading);
+        let evaluation = self.evaluator().unseen(|evaluator| evaluator.evaluation(command, alone));
+        tracer.add_event(&self.world, tracer.unfinished.len() - 1, Some(agent), evaluation);
         Some(agent)
     }
 
     /// For work that is no act of the agents that do it, such as the block of a query.
     #[inline(always)]
     pub fn unseen<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let witness = self.machine.context.witness.take();
+        let tracer = self.machine.context.tracer.take();
         let result = work(self);
-        self.machine.context.witness = witness;
+        self.machine.context.tracer = tracer;
         result
     }
 }
@@ -129,16 +129,16 @@ impl Evaluator<'_, '_> {
         (!expr.changes).then(|| self.column(expr, agent).ok()).flatten().map(|column| column.get(0))
     }
 
-    fn reading(&mut self, command: &Command, agent: Group) -> Reading {
-        let mut reading = Reading::default();
-        command.kind.inputs().for_each(|input| self.note_queries(input, agent, &mut reading));
+    fn evaluation(&mut self, command: &Command, agent: Group) -> Evaluation {
+        let mut evaluation = Evaluation::default();
+        command.kind.inputs().for_each(|input| self.note_queries(input, agent, &mut evaluation));
         let mut outcome = |test: &Expr, outcomes: [&str; 2]| {
             let holds = self.peek(test, agent)?.as_bool()?;
             let values = self.with_values(test, agent)?;
             let subject = if values == holds.to_string() { "the test" } else { &values };
             Some(format!("{subject} is {holds}, so {}", outcomes[usize::from(!holds)]))
         };
-        reading.verdict = match &command.kind {
+        evaluation.verdict = match &command.kind {
             CommandKind::If { test, blocks: [_, second], .. } if second.is_empty() => {
                 outcome(test, ["the block runs", "the block is skipped"])
             }
@@ -153,18 +153,18 @@ impl Evaluator<'_, '_> {
                 Some(names.iter().zip(&call.inputs).filter_map(named).collect::<Vec<_>>().join(", "))
             }
             CommandKind::Ask { asked: Asked::Members(query), .. } => {
-                reading.found.extend(self.turtles_found(command.span, ASK_SITE, query, agent));
+                evaluation.found.extend(self.turtles_found(command.span, ASK_SITE, query, agent));
                 None
             }
             _ => None,
         };
         let is_fixed = |input: &Expr| matches!(input.unguarded().kind, ExprKind::Constant(_));
-        if reading.verdict.is_none() && !command.kind.inputs().all(is_fixed) {
+        if evaluation.verdict.is_none() && !command.kind.inputs().all(is_fixed) {
             let values: Option<Vec<_>> =
                 command.kind.inputs().map(|input| Some(brief(&self.peek(input, agent)?))).collect();
-            reading.inputs = values.map(|values| values.join(", "));
+            evaluation.inputs = values.map(|values| values.join(", "));
         }
-        reading
+        evaluation
     }
 
     /// A test with the values that it compares in place of their expressions.
@@ -198,7 +198,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// Notes whom the queries of an expression find, leaving out the parts of it that are not worked out.
-    fn note_queries(&mut self, expr: &Expr, agent: Group, reading: &mut Reading) {
+    fn note_queries(&mut self, expr: &Expr, agent: Group, evaluation: &mut Evaluation) {
         let mut holds = |test: &Expr| self.peek(test, agent).and_then(|value| value.as_bool());
         let parts: Vec<&Expr> = match &expr.kind {
             _ if expr.is_simple => return,
@@ -209,15 +209,15 @@ impl Evaluator<'_, '_> {
             ExprKind::Each(each) => vec![&each.parts[0]],
             kind => kind.inputs().iter().collect(),
         };
-        parts.into_iter().for_each(|part| self.note_queries(part, agent, reading));
+        parts.into_iter().for_each(|part| self.note_queries(part, agent, evaluation));
         let ExprKind::Query(query) = &expr.kind else { return };
         if !matches!(query.name.verb, Verb::OneOf | Verb::MinOne | Verb::MaxOne | Verb::WhoMin | Verb::WhoMax)
         {
-            return reading.found.extend(self.turtles_found(expr.span, expr.site, query, agent));
+            return evaluation.found.extend(self.turtles_found(expr.span, expr.site, query, agent));
         }
         let value = self.peek(expr, agent).filter(|_| query.member_kind() == Kind::Turtle);
         let who = value.and_then(|value| value.as_number().or(value.as_pair().map(|pair| pair[0])));
-        reading.chosen.extend(who.filter(|&who| who >= 0.0));
+        evaluation.chosen.extend(who.filter(|&who| who >= 0.0));
     }
 
     /// Nobody, for a query of everyone.

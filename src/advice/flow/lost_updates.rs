@@ -1,7 +1,7 @@
-//! Warns where agents read a shared variable and change it in a later command, so that all get the same meal.
+//! Warns of lost updates: agents read a shared variable and change it in a later command, so all go by the old value.
 
 use super::facts::{Fact, Facts, Guard, Role, Spot, Subject, Usage, Whose};
-use super::state::Tracer;
+use super::state::FlowAnalysis;
 use crate::advice::tree;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::program::{Expr, ExprKind};
@@ -31,7 +31,7 @@ impl Change {
     }
 }
 
-impl Tracer<'_> {
+impl FlowAnalysis<'_> {
     /// Notes what an act makes of its causes. A change of `changed` is no use of that variable's own readings.
     pub fn use_causes(&mut self, value: &Facts, usage: Usage, changed: Option<Variable>) {
         for cause in self.causes(value) {
@@ -85,7 +85,14 @@ impl Tracer<'_> {
     }
 
     /// The agent sets a shared variable.
-    pub fn check_meal(&mut self, span: Span, variable: Variable, whose: Whose, value: &Expr, facts: &Facts) {
+    pub fn check_lost_update(
+        &mut self,
+        span: Span,
+        variable: Variable,
+        whose: Whose,
+        value: &Expr,
+        facts: &Facts,
+    ) {
         let mut stale = Vec::new();
         let mut looks_again = false;
         for &reading in &self.path.open {
@@ -114,7 +121,7 @@ impl Tracer<'_> {
                     .then_some(Usage::Unused)
             };
             if let Some(least_usage) = least_usage {
-                self.suspect(reading, least_usage, self.meal_warning(span, reading, read_from));
+                self.suspect(reading, least_usage, self.lost_update_warning(span, reading, read_from));
             }
         }
     }
@@ -154,7 +161,7 @@ impl Tracer<'_> {
         is_mark && matches!(value.kind, ExprKind::Constant(_)) && self.path.followed.contains(&reading)
     }
 
-    fn meal_warning(&self, change: Span, reading: usize, read_from: Whose) -> Diagnostic {
+    fn lost_update_warning(&self, change: Span, reading: usize, read_from: Whose) -> Diagnostic {
         let read = self.readings[reading].span;
         let [changer, reader] = [change, read].map(|span| self.word(span));
         let (who, outcome) = match read_from {

@@ -115,7 +115,7 @@ enum Stage {
     Body,
 }
 
-pub(super) struct Reading<'a> {
+pub(super) struct Scanner<'a> {
     text: &'a str,
     scope: &'a Scope,
     landmarks: &'a Landmarks,
@@ -131,9 +131,9 @@ pub(super) struct Reading<'a> {
     pub mentions: Vec<Mention>,
 }
 
-impl<'a> Reading<'a> {
-    pub fn new(text: &'a str, scope: &'a Scope, landmarks: &'a Landmarks) -> Reading<'a> {
-        Reading {
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, scope: &'a Scope, landmarks: &'a Landmarks) -> Scanner<'a> {
+        Scanner {
             text,
             scope,
             landmarks,

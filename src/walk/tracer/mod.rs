@@ -1,10 +1,10 @@
 //! Watching one agent while a step is run again, for `why`.
 //!
 //! With the short cuts that hide commands turned off, every command passes through `execute`, which tells the
-//! witness when it begins and ends. So the witness has the stack of unfinished commands, whoever runs them. It
+//! tracer when it begins and ends. So the tracer has the stack of unfinished commands, whoever runs them. It
 //! compares the agent's variables at each of those times, and so needs to know nothing of what a word does.
 
-mod reading;
+mod evaluation;
 mod wording;
 
 pub use wording::shown;
@@ -13,7 +13,7 @@ use crate::diagnostic::Span;
 use crate::limits::WHY_LINES;
 use crate::value::{Ids, Value};
 use crate::world::{Agent, Kind, Variable, World};
-use reading::Reading;
+use evaluation::Evaluation;
 
 /// Finds the agent that is watched, whose slot may change, and which may be dead or unborn.
 pub type Locate = Box<dyn Fn(&World) -> Option<Agent> + Send>;
@@ -40,7 +40,7 @@ pub struct Event {
     pub depth: usize,
     /// Who ran it, unless that was the agent that is watched.
     pub by: Option<String>,
-    pub reading: Reading,
+    pub evaluation: Evaluation,
     pub changes: Vec<String>,
     pub has_failed: bool,
 }
@@ -59,7 +59,7 @@ struct Unfinished {
     event: Option<usize>,
 }
 
-pub struct Witness {
+pub struct Tracer {
     locate: Locate,
     focus: Focus,
     subject: Option<Agent>,
@@ -74,9 +74,9 @@ pub struct Witness {
     pub chain: Chain,
 }
 
-impl Witness {
-    pub fn new(locate: Locate, focus: Focus) -> Witness {
-        Witness {
+impl Tracer {
+    pub fn new(locate: Locate, focus: Focus) -> Tracer {
+        Tracer {
             locate,
             focus,
             subject: None,
@@ -183,12 +183,12 @@ impl Witness {
     fn event_at(&mut self, world: &World, level: usize) -> Option<usize> {
         if self.unfinished[level].event.is_none() {
             let actor = self.actor(&self.unfinished[level]);
-            self.add_event(world, level, actor, Reading::default());
+            self.add_event(world, level, actor, Evaluation::default());
         }
         self.unfinished[level].event
     }
 
-    fn add_event(&mut self, world: &World, level: usize, actor: Option<Agent>, reading: Reading) {
+    fn add_event(&mut self, world: &World, level: usize, actor: Option<Agent>, evaluation: Evaluation) {
         let is_chain = matches!(self.focus, Focus::Chain(_));
         let is_own = actor.is_some() && actor == self.subject;
         let is_round_it = |outer: &Unfinished| {
@@ -210,7 +210,7 @@ impl Witness {
             span: self.unfinished[level].span,
             depth: parent.map_or(0, |parent| self.events[parent].depth + 1),
             by: (!is_own).then(|| actor.map_or("others".into(), |actor| world.describe(actor))),
-            reading,
+            evaluation,
             ..Event::default()
         });
     }

@@ -1,4 +1,4 @@
-//! Reading ahead for turns in a random order.
+//! Prefetches the variables of turtles that take turns in a random order.
 //!
 //! Among many turtles, each turn would wait for memory once for each variable that it uses. Reads that do not depend on
 //! each other wait together, so the variables of the next few turtles are read at once, and are then in the cache.
@@ -7,7 +7,7 @@ use super::Turtles;
 use crate::value::Column;
 use std::hint::black_box;
 
-/// Turns for which it is done at a time.
+/// The number of turns that are prefetched at a time.
 pub const TURNS_AHEAD: usize = 64;
 
 /// The variables of fewer turtles mostly fit the last cache, and then reading them twice costs more than it saves.
@@ -37,11 +37,11 @@ fn read<T>(column: &[T], slots: &[u32], bits: impl Fn(&T) -> u64) {
 
 impl Turtles {
     #[inline(always)]
-    pub fn gains_by_warming(&self, order: &[u32]) -> bool {
+    pub fn gains_by_prefetching(&self, order: &[u32]) -> bool {
         self.slots() >= MANY && order.len() >= TURNS_AHEAD && !order.is_sorted()
     }
 
-    pub fn warm(&self, slots: &[u32], variables: TurtleVariables) {
+    pub fn prefetch(&self, slots: &[u32], variables: TurtleVariables) {
         read(&self.streams, slots, |stream| stream.bits());
         read(&self.breeds, slots, |&breed| breed.into());
         // The effects of a move or a turn name only what it changes, so these are always read.
