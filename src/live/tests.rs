@@ -572,6 +572,18 @@ fn a_turtle_that_dies_under_inspection_tells_why() {
     }
 }
 
+#[test]
+fn running_again_takes_away_the_answer_about_the_earlier_run() {
+    let mut window = Window::open("to setup crt 1 end to go ask-turtles [rt 1] end");
+    window.wait(250);
+    window.ask(Request::Pick { at: [0.0, 0.0], reach: Some(1.0) });
+    window.wait(100);
+    assert!(window.outlet.board().explanation.is_some());
+    window.ask(Request::Restart(5));
+    window.wait(100);
+    assert!(window.outlet.board().explanation.is_none());
+}
+
 impl Window {
     fn transcript(&self) -> String {
         let mut transcript = transcript::Transcript::default();

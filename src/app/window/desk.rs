@@ -56,8 +56,13 @@ fn recent_files() -> Vec<String> {
 
 /// So a table never replaces a program, and **Open…** lists what was saved.
 fn with_ending(path: &Path, ending: &str) -> PathBuf {
-    let has_it = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-    if has_it { path.into() } else { path.with_added_extension(ending) }
+    let has_it = |path: &Path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    // The dialog selects a name without its ending, so whoever types the whole name gets the ending twice.
+    match path.with_extension("") {
+        _ if !has_it(path) => path.with_added_extension(ending),
+        shorter if has_it(&shorter) => shorter,
+        _ => path.into(),
+    }
 }
 
 impl Desk {
@@ -318,6 +323,7 @@ impl Desk {
 
 #[test]
 fn a_saved_file_has_the_ending_of_its_kind() {
-    let names = ["a", "a v1.2", "a.starling", "a.LOGO"].map(|name| with_ending(name.as_ref(), "logo"));
-    assert_eq!(names, ["a.logo", "a v1.2.logo", "a.starling.logo", "a.LOGO"].map(PathBuf::from));
+    let names =
+        ["a", "a v1.2", "a.starling", "a.LOGO", "a.logo.logo"].map(|name| with_ending(name.as_ref(), "logo"));
+    assert_eq!(names, ["a.logo", "a v1.2.logo", "a.starling.logo", "a.LOGO", "a.logo"].map(PathBuf::from));
 }

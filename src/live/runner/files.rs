@@ -43,6 +43,8 @@ impl Runner {
         let options = Options { seed, settings: self.settings(), ..self.simulation.options().clone() };
         match self.simulation.fresh(options) {
             Ok(fresh) => {
+                // An answer about the earlier run would stay on the screen while this one goes on.
+                self.ask(None);
                 self.restart(fresh);
                 self.outlet.note(&format!("started again with seed {seed}"), false);
             }
