@@ -30,13 +30,11 @@ macro_rules! switches {
 switches! {
     /// Neighbours come from the spatial index, and not from a scan of everyone.
     index,
-    /// Many searches within one radius go through tiles.
+    /// Many searches within one radius go through tiles, and are kept until a turtle moves.
     tiles,
-    /// A search is kept until a turtle moves.
-    kept_pairs,
-    /// A crowd's sums within a radius go four askers at a time, with no frame of pairs.
+    /// A crowd's sums within a radius go four askers at a time.
     sums,
-    /// A group's query is worked out for many askers at once, or once for all.
+    /// A group's query is worked out once for all, or by the planner's plan for each asker.
     batches,
     /// A query of everyone is remembered from turn to turn, until what it reads has changed.
     memory,

@@ -1,5 +1,6 @@
 //! How each part of a program will run: what takes turns, who wins a contest, and what the index serves.
 
+use super::plans::Plans;
 use super::tour::{Arrival, Stops};
 use super::tree;
 use crate::diagnostic::Span;
@@ -20,9 +21,15 @@ pub struct Remark {
 }
 
 pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTreeMap<Span, Remark> {
-    // An `ask` may have a remark on its turns and one on its search.
-    let mut found: BTreeMap<Span, [Option<Remark>; 2]> = BTreeMap::new();
+    // An `ask` may have a remark on its turns, one on its search and one on its plan.
+    let mut found: BTreeMap<Span, [Option<Remark>; 3]> = BTreeMap::new();
+    let plans = Plans::new(&compiled.program, sources, stops);
     for &(command, arrival) in &stops.commands {
+        let lists =
+            plans.unmade_lists(command, arrival).into_iter().map(|span| (span, "makes no list of its input"));
+        for (span, text) in lists.chain(plans.command(command, arrival).map(|text| (command.span, text))) {
+            found.entry(span).or_default()[2] = Some(Remark { mark: "", text: text.into() });
+        }
         let remark = match &command.kind {
             CommandKind::Ask { asked, body }
                 if body.is_one_by_one() && !tree::is_one(asked) && !body.commands.is_empty() =>
@@ -42,15 +49,20 @@ pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTree
         found.entry(command.span).or_default()[0] = Some(remark);
     }
     for &(query, span, arrival) in &stops.queries {
+        let (query, rewriting) =
+            plans.rewriting(span).map_or((query, None), |(query, text)| (query, Some(text)));
         if let Some((mark, text)) = searching(query, arrival) {
+            let steps =
+                rewriting.into_iter().chain([text]).map(String::from).chain(plans.blocks(query, arrival));
+            let text = steps.collect::<Vec<_>>().join("; it ");
             // Of the ways in which a procedure is called, the slow one matters.
             let remark = &mut found.entry(span).or_default()[1];
             if remark.as_ref().is_none_or(|earlier| earlier.mark.is_empty()) {
-                *remark = Some(Remark { mark, text: text.into() });
+                *remark = Some(Remark { mark, text });
             }
         }
     }
-    let joined = |(span, remarks): (Span, [Option<Remark>; 2])| {
+    let joined = |(span, remarks): (Span, [Option<Remark>; 3])| {
         let texts: Vec<&str> = remarks.iter().flatten().map(|remark| remark.text.as_str()).collect();
         let mark = remarks.iter().flatten().map(|remark| remark.mark).rfind(|mark| !mark.is_empty());
         let text = format!("`{}` {}", word_at(sources, span), texts.join("; it "));

@@ -13,6 +13,7 @@ mod literals;
 pub mod merging;
 mod mouse;
 mod panes;
+mod plans;
 mod review;
 mod states;
 mod structure;

@@ -1,7 +1,7 @@
 //! Turns a block into a [`Kernel`]: hoists what all members share, and inlines small reporters.
 
 use super::hoisting::{as_asker, is_same_for_all};
-use super::kernel::{Attribute, Formula, Guard, Input, Kernel, Operator, Sort};
+use super::kernel::{Attribute, Draw, Formula, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{
     AskerPart, Call, Command, CommandKind, Each, Expr, ExprKind, Kinds, LocalId, Program, Reference, tree,
 };
@@ -24,7 +24,7 @@ pub struct Planner<'p> {
     pub calls_to_inline: usize,
 }
 
-/// What a local stands for, where that differs from member to member.
+/// What a local of the block, or of an inlined reporter, stands for.
 #[derive(Clone)]
 enum Binding {
     /// The item of `map` or `filter`.
@@ -32,6 +32,8 @@ enum Binding {
     Value(usize, Sort),
     /// The input of each item.
     Vector(Vec<usize>),
+    /// A constant, `myself` or a local from outside the block. Reading one cannot fail, so it takes the local's place.
+    Alias(Expr),
 }
 
 pub(super) struct Lowering<'p> {
@@ -45,11 +47,21 @@ pub(super) struct Lowering<'p> {
     calls: usize,
     /// The tests that decide which members come to the code at hand.
     pub guards: Vec<Guard>,
+    /// While a command of an asked block is lowered that may draw, the number of those before it.
+    pub earlier_draws: Option<u32>,
     nodes: usize,
     depth: usize,
 }
 
 impl<'p> Planner<'p> {
+    /// The most inlined calls that may lie in each other.
+    pub const DEEPEST_CALLS: usize = 3;
+
+    /// For code that lies in no inlined call.
+    pub fn new(program: &'p Program, asker: Kind) -> Planner<'p> {
+        Planner { program, asker, calls_to_inline: Planner::DEEPEST_CALLS }
+    }
+
     pub(super) fn lowering(self, members: Kind) -> Lowering<'p> {
         Lowering {
             planner: self,
@@ -59,6 +71,7 @@ impl<'p> Planner<'p> {
             bound: Vec::new(),
             calls: 0,
             guards: Vec::new(),
+            earlier_draws: None,
             nodes: 0,
             depth: 0,
         }
@@ -67,18 +80,6 @@ impl<'p> Planner<'p> {
     /// For code that the asker runs, while a local names each member in turn.
     pub(super) fn item_lowering(self, members: Kind, item: LocalId) -> Lowering<'p> {
         Lowering { is_run_by_members: false, bound: vec![(item, Binding::Member)], ..self.lowering(members) }
-    }
-
-    /// The test or the value of a query.
-    pub fn block(self, members: Kind, block: &Expr, sort: Sort) -> Kernel {
-        self.try_block(members, block, sort).expect("a member can work out a whole block by itself")
-    }
-
-    /// The same for a block that may be an item of a vector.
-    pub fn try_block(self, members: Kind, block: &Expr, sort: Sort) -> Option<Kernel> {
-        let mut lowering = self.lowering(members);
-        let formula = lowering.formula(block, sort)?;
-        Some(lowering.finish(vec![formula]))
     }
 
     /// The block of a `map` or a `filter` over a list of agents, if it only reads what those agents have.
@@ -98,14 +99,33 @@ impl Sort {
     }
 }
 
+fn is_same_leaf(a: &Expr, b: &Expr) -> bool {
+    match (&a.kind, &b.kind) {
+        (ExprKind::Constant(Value::Number(a)), ExprKind::Constant(Value::Number(b))) => {
+            a.to_bits() == b.to_bits()
+        }
+        (ExprKind::Local(a), ExprKind::Local(b)) => a == b,
+        (ExprKind::Get(a), ExprKind::Get(b)) => {
+            a.variable == b.variable && [a.suffix, b.suffix] == [Suffix::Own; 2]
+        }
+        _ => false,
+    }
+}
+
 impl Lowering<'_> {
     pub fn finish(self, outputs: Vec<Formula>) -> Kernel {
-        Kernel { inputs: self.inputs, outputs }
+        Kernel { inputs: self.inputs, outputs }.with_common_parts()
     }
 
     fn input(&mut self, input: Input) -> Formula {
-        let is_same =
-            |known: &Input| matches!((known, &input), (Input::Member(a), Input::Member(b)) if a == b);
+        let is_same = |known: &Input| match (known, &input) {
+            (Input::Member(a), Input::Member(b)) => a == b,
+            (Input::SquareLimit(a, first), Input::SquareLimit(b, second)) => {
+                first == second && is_same_leaf(a, b)
+            }
+            (Input::Shared(a, first), Input::Shared(b, second)) => first == second && is_same_leaf(a, b),
+            _ => false,
+        };
         Formula::Input(self.inputs.iter().position(is_same).unwrap_or_else(|| {
             self.inputs.push(input);
             self.inputs.len() - 1
@@ -122,12 +142,27 @@ impl Lowering<'_> {
         self.bound.iter().rfind(|(known, _)| *known == local).map(|(_, binding)| binding)
     }
 
-    /// Whether it can run as it was written. In an inlined reporter a local has no place on the stack, and a call might
-    /// lead back to that reporter, whose inlining would then never end.
-    fn is_closed(&self, expr: &Expr) -> bool {
-        let needs_frame =
-            |part: &Expr| self.calls > 0 && matches!(part.kind, ExprKind::Each(_) | ExprKind::Call(_));
-        !tree::parts(expr).any(|part| self.binding(part).is_some() || needs_frame(part))
+    /// The expression in a form that can run by itself. In an inlined reporter a local has no place on the stack, and a
+    /// call might lead back to that reporter, whose inlining would then never end.
+    fn closed(&self, expr: &Expr) -> Option<Expr> {
+        let has_blocks =
+            tree::parts(expr).any(|part| matches!(part.kind, ExprKind::Each(_) | ExprKind::Query(_)));
+        let is_open = |part: &Expr| match self.binding(part) {
+            Some(binding) => has_blocks || !matches!(binding, Binding::Alias(_)),
+            None => self.calls > 0 && matches!(part.kind, ExprKind::Each(_) | ExprKind::Call(_)),
+        };
+        (!tree::parts(expr).any(is_open)).then(|| {
+            let mut closed = expr.clone();
+            self.replace_aliases(&mut closed);
+            closed
+        })
+    }
+
+    fn replace_aliases(&self, expr: &mut Expr) {
+        match self.binding(expr) {
+            Some(Binding::Alias(alias)) => *expr = alias.clone(),
+            _ => expr.kind.inputs_mut().iter_mut().for_each(|input| self.replace_aliases(input)),
+        }
     }
 
     /// The expression as the asker can work it out once for all members, if it can.
@@ -135,12 +170,12 @@ impl Lowering<'_> {
         // A call that a test guards may never return.
         let is_guarded_call =
             !self.guards.is_empty() && tree::parts(expr).any(|part| matches!(part.kind, ExprKind::Call(_)));
-        if is_guarded_call || !self.is_closed(expr) {
+        if is_guarded_call {
             None
         } else if self.is_run_by_members {
-            is_same_for_all(expr).then(|| as_asker(expr, self.planner.asker))
+            is_same_for_all(expr).then(|| Some(as_asker(&self.closed(expr)?, self.planner.asker)))?
         } else {
-            Some(expr.clone())
+            self.closed(expr)
         }
     }
 
@@ -164,8 +199,9 @@ impl Lowering<'_> {
             let is_bound = |input| matches!(self.inputs[input], Input::Bound);
             let has_plain_guards = !self.guards.iter().any(|(test, _)| test.reads(&is_bound));
             let can_run_alone =
-                !is_item && self.is_run_by_members && has_plain_guards && self.is_closed(expr);
-            can_run_alone.then(|| self.input(Input::Scalar(expr.clone(), sort, self.guards.clone())))
+                !is_item && self.is_run_by_members && has_plain_guards && self.earlier_draws.is_none();
+            let closed = self.closed(expr).filter(|_| can_run_alone)?;
+            Some(self.input(Input::Scalar(closed, sort, self.guards.clone())))
         })
     }
 
@@ -208,6 +244,10 @@ impl Lowering<'_> {
                     Formula::choice(left, settled, right)
                 })
             }
+            (ExprKind::Apply { reporter: Reporter::Random { one, .. }, inputs, .. }, Sort::Number) => {
+                let draw = Draw { code: *one, site: expr.site, earlier: self.earlier_draws? };
+                Some(self.input(Input::Draw(draw, self.shared(&inputs[0])?)))
+            }
             (ExprKind::Apply { word, reporter, inputs }, _) => self.applied(word.tag, reporter, inputs, sort),
             _ => None,
         }
@@ -228,6 +268,13 @@ impl Lowering<'_> {
             (Sort::Number, _, &Reporter::Unary { one, .. }, [input]) => {
                 return Some(Formula::Unary(one, Box::new(self.formula(input, Sort::Number)?)));
             }
+            (Sort::Number, Some(Tag::Power), _, [base, exponent]) if tree::number(exponent) == Some(2.0) => {
+                let base = self.formula(base, Sort::Number)?;
+                return Some(match base {
+                    Formula::Input(input) => Formula::Product(input, input),
+                    base => Formula::Unary(|base| base * base, Box::new(base)),
+                });
+            }
             (Sort::Number, Some(Tag::Add), _, [a, b]) => (Operator::Add, [a, b]),
             (Sort::Number, Some(Tag::Subtract), _, [a, b]) => (Operator::Subtract, [a, b]),
             (Sort::Number, Some(Tag::Multiply), _, [a, b]) => (Operator::Multiply, [a, b]),
@@ -247,7 +294,35 @@ impl Lowering<'_> {
             }
             _ => return None,
         };
+        if let Some(test) = self.test_of_distance(operator, left, right) {
+            return Some(test);
+        }
         Some(Formula::binary(operator, self.formula(left, Sort::Number)?, self.formula(right, Sort::Number)?))
+    }
+
+    /// A comparison of the distance with a shared bound needs no square root.
+    fn test_of_distance(&mut self, operator: Operator, left: &Expr, right: &Expr) -> Option<Formula> {
+        let is_strict = match operator {
+            Operator::Less => true,
+            Operator::AtMost => false,
+            _ => return None,
+        };
+        let is_distance = |side| match self.binding(side) {
+            Some(&Binding::Value(input, _)) => {
+                matches!(self.inputs[input], Input::Member(Attribute::Distance))
+            }
+            _ => self.attribute(side, Sort::Number) == Some(Attribute::Distance),
+        };
+        let is_first = is_distance(left);
+        let bound =
+            self.shared(if is_first { right } else { left }).filter(|_| is_first || is_distance(right))?;
+        let limit = self.input(Input::SquareLimit(bound, is_strict != is_first));
+        let square = self.input(Input::Member(Attribute::Square));
+        Some(if is_first {
+            Formula::binary(Operator::AtMost, square, limit)
+        } else {
+            Formula::binary(Operator::Less, limit, square)
+        })
     }
 
     pub fn negated(&mut self, test: Formula) -> Formula {
@@ -266,13 +341,16 @@ impl Lowering<'_> {
     }
 
     /// Whether it names the member, where the asker runs the block, or the asker, where a member does.
-    fn names_the_other(&self, expr: &Expr) -> bool {
-        match self.is_run_by_members {
-            true => {
-                self.planner.asker == Kind::Turtle && matches!(expr.kind, ExprKind::Asker(AskerPart::Who))
-            }
-            false => matches!(self.binding(expr), Some(Binding::Member)),
+    pub fn names_the_other(&self, expr: &Expr) -> bool {
+        match (self.binding(expr), self.is_run_by_members) {
+            (Some(Binding::Alias(alias)), true) => self.is_myself(alias),
+            (_, true) => self.is_myself(expr),
+            (binding, false) => matches!(binding, Some(Binding::Member)),
         }
+    }
+
+    fn is_myself(&self, expr: &Expr) -> bool {
+        self.planner.asker == Kind::Turtle && matches!(expr.kind, ExprKind::Asker(AskerPart::Who))
     }
 
     /// The variable of the member's that an expression reads.
@@ -312,6 +390,9 @@ impl Lowering<'_> {
                 Some(Attribute::Offset(*axis))
             }
             (ExprKind::Asker(AskerPart::Distance), _, true) => Some(Attribute::Distance),
+            (&ExprKind::Get(Reference { variable: variable @ Variable::Link(_), .. }), _, true) => {
+                Some(Attribute::OfLink(variable))
+            }
             (_, Some(Tag::Stride(axis)), true) => Some(Attribute::Stride(axis)),
             (kind, Some(Tag::DistanceTo), _) if self.names_the_other(&kind.inputs()[0]) => {
                 Some(Attribute::Distance)
@@ -325,6 +406,10 @@ impl Lowering<'_> {
         let mut settings = Vec::new();
         if let Some(binding) = self.binding(value) {
             return Some((binding.clone(), settings));
+        } else if let ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(AskerPart::Who) =
+            value.kind
+        {
+            return Some((Binding::Alias(value.clone()), settings));
         }
         let dimensions = self.dimensions();
         let mut hold = |sort| {
@@ -399,10 +484,16 @@ impl Lowering<'_> {
         formula
     }
 
-    /// Binds a local for the rest of an asked block, and gives the formula that sets it.
+    /// Binds a local for the rest of an asked block, and gives a formula that sets it.
     pub fn make_local(&mut self, local: LocalId, value: &Expr) -> Option<Formula> {
-        let (binding @ Binding::Value(input, _), settings) = self.bind(value)? else { return None };
+        let (binding, settings) = self.bind(value)?;
         self.bound.push((local, binding));
-        Some(Formula::after(settings.into_iter(), Formula::Input(input)))
+        let nothing = self.constant(0.0);
+        Some(Formula::after(settings.into_iter(), nothing))
+    }
+
+    /// One of the member's coordinates, or its who number.
+    pub fn built_in(&mut self, variable: u16) -> Formula {
+        self.input(Input::Member(Attribute::Variable(Variable::Turtle(variable), Sort::Number)))
     }
 }

@@ -1,4 +1,4 @@
-//! The planner: decides how one agent's queries and lists of agents are worked out.
+//! The planner: decides how queries and lists of agents are worked out.
 //!
 //! A model can be worded in many ways, and all should cost about the same. So the planner turns each wording into the
 //! same few parts: a source of members, filters, and a value for each member. A plan is plain data, which
@@ -7,19 +7,28 @@
 //! A plan has one duty: if it gives a result, the plain walk gives the same bits. It need not give one. Where it meets
 //! an error or anything unusual, the plain walk runs the command as it was written.
 
+mod common;
 mod fusion;
 mod hoisting;
 mod kernel;
+mod layout;
 mod lowering;
 mod pipeline;
+mod query;
+mod ranking;
+mod substitution;
 #[cfg(test)]
 mod tests;
 mod updates;
 mod vectors;
 
-pub use fusion::{Fused, Term};
+pub use fusion::{Fused, Tally, Term};
 pub use hoisting::as_asker;
-pub use kernel::{Attribute, Formula, Guard, Input, Kernel, Operator, Sort};
+pub use kernel::{Attribute, Draw, Formula, Guard, Input, Kernel, Operator, Sort};
+pub use layout::{prefers_turns, row_by_row};
 pub use lowering::Planner;
-pub use pipeline::{Pipeline, Source, stays_unchanged};
-pub use updates::{Given, Total, Updates};
+pub use pipeline::{Pipeline, Source};
+pub use query::Reduction;
+pub use ranking::{Item, Ranking};
+pub use substitution::{stored_list, substituted};
+pub use updates::{Given, Sum, Total, Updates};

@@ -1,42 +1,97 @@
 //! Lists of agents that need not be made, since the next word only counts them, sifts them or picks one.
 
 use super::kernel::{Kernel, Sort};
-use super::lowering::Planner;
-use crate::program::{Command, CommandKind, Each, Expr, ExprKind, LocalId, Plan, Query, tree};
+use super::lowering::{Lowering, Planner};
+use crate::program::{Expr, ExprKind, Kinds, Plan, Query};
+use crate::words::Tag;
 use crate::words::blocks::Over;
 use crate::words::families::{Place, Verb};
-use crate::world::{Kind, Set};
+use crate::world::{EVERY_BREED, Kind, Set};
 
 /// A list of turtles or patches in their usual order, as a source and the filters that follow it.
 pub struct Pipeline<'e> {
     pub set: Set,
     pub source: Source<'e>,
-    pub filters: Vec<(Kernel, &'e Each)>,
+    pub filters: Vec<Kernel>,
 }
 
 pub enum Source<'e> {
     /// A `list-of` query, and its site.
     Query(&'e Query, u32),
-    /// A local that holds the members of an earlier pipeline.
-    Local(LocalId),
+    /// A list that has been made. It serves only while it names living agents in their usual order.
+    List(&'e Expr),
 }
 
-impl Planner<'_> {
-    /// `held` tells whose members a local holds, if it holds those of a pipeline.
-    pub fn pipeline<'e>(self, expr: &'e Expr, held: &dyn Fn(LocalId) -> Option<Set>) -> Option<Pipeline<'e>> {
+impl<'p> Planner<'p> {
+    pub fn pipeline<'e>(self, expr: &'e Expr) -> Option<Pipeline<'e>> {
         let (set, source) = match &expr.kind {
-            &ExprKind::Local(local) => (held(local)?, Source::Local(local)),
             ExprKind::Query(query) if query.name.verb == Verb::ListOf && query.is_local() => {
                 (query.name.set, Source::Query(query, expr.site))
             }
             ExprKind::Each(each) if each.over == Over::Filter => {
-                let mut pipeline = self.pipeline(&each.parts[0], held)?;
-                pipeline.filters.push((self.item_block(pipeline.set.kind(), each, Sort::Truth)?, each));
+                let mut pipeline = self.pipeline(&each.parts[0])?;
+                pipeline.filters.push(self.item_block(pipeline.set.kind(), each, Sort::Truth)?);
                 return Some(pipeline);
             }
+            ExprKind::Local(_) | ExprKind::Get(_) if expr.is_simple => (agents_in(expr)?, Source::List(expr)),
             _ => return None,
         };
         Some(Pipeline { set, source, filters: Vec::new() })
+    }
+
+    /// The input of a word that needs only the members of a list, such as `length` or `pick`.
+    pub fn members_for(self, tag: Tag, list: &Expr) -> Option<Pipeline<'_>> {
+        let needs_no_list =
+            matches!(tag, Tag::Length | Tag::IsEmpty | Tag::Pick | Tag::First | Tag::Last | Tag::Item);
+        // A list that has been made has its length and its items at hand.
+        needs_no_list
+            .then(|| self.pipeline(list))?
+            .filter(|pipeline| !(pipeline.reads_a_list() && pipeline.filters.is_empty()))
+    }
+
+    /// A list with a value for each of some agents, and the lowering of the block that gives those values.
+    pub(super) fn mapped<'e>(self, list: &'e Expr, over: Over) -> Option<Mapped<'e, 'p>> {
+        match &list.kind {
+            ExprKind::Query(query)
+                if over == Over::Map && query.name.verb == Verb::Values && query.is_local() =>
+            {
+                let (set, source) = (query.name.set, Source::Query(query, list.site));
+                let pipeline = Pipeline { set, source, filters: Vec::new() };
+                Some((pipeline, self.lowering(set.kind()), query.value.as_ref()?))
+            }
+            ExprKind::Each(each) if each.over == over && !each.draws => {
+                let pipeline = self.pipeline(&each.parts[0])?;
+                let lowering = self.item_lowering(pipeline.set.kind(), each.item);
+                Some((pipeline, lowering, &each.parts[1]))
+            }
+            _ => None,
+        }
+    }
+
+    /// The agents and the value of a list that has a number for each of them.
+    pub fn numbers<'e>(self, list: &'e Expr) -> Option<(Pipeline<'e>, Kernel)> {
+        let (pipeline, mut lowering, value) = self.mapped(list, Over::Map)?;
+        let formula = lowering.formula(value, Sort::of(value).filter(|&sort| sort == Sort::Number)?)?;
+        Some((pipeline, lowering.finish(vec![formula])))
+    }
+}
+
+type Mapped<'e, 'p> = (Pipeline<'e>, Lowering<'p>, &'e Expr);
+
+impl Pipeline<'_> {
+    /// Whether it starts from a list that has been made, which may turn out not to serve.
+    pub fn reads_a_list(&self) -> bool {
+        matches!(self.source, Source::List(_))
+    }
+}
+
+/// Whom the inferred type expects in a list, if those are turtles or patches.
+pub(super) fn agents_in(list: &Expr) -> Option<Set> {
+    let is_list = list.value_type.kinds().without(Kinds::UNSET) == Kinds::LIST;
+    match list.value_type.any_item().kinds() {
+        Kinds::TURTLE if is_list => Some(Set::Turtles(EVERY_BREED)),
+        Kinds::PATCH if is_list => Some(Set::Patches),
+        _ => None,
     }
 }
 
@@ -46,12 +101,4 @@ impl Query {
         self.member_kind() != Kind::Link
             && (self.name.place != Place::Anywhere || matches!(self.plan, Plan::Near { .. }))
     }
-}
-
-/// Whether the commands after a `let` read its local, and never set it.
-pub fn stays_unchanged(local: LocalId, rest: &[Command]) -> bool {
-    let sets =
-        |command: &Command| matches!(command.kind, CommandKind::SetLocal { local: set, .. } if set == local);
-    let reads = |expr: &Expr| matches!(expr.kind, ExprKind::Local(read) if read == local);
-    !tree::nested(rest).any(sets) && tree::nested(rest).flat_map(tree::exprs).any(reads)
 }

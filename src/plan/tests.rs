@@ -1,19 +1,19 @@
 //! What the planner makes of some wordings. That plans give the plain walk's results is tested on generated programs.
 
 use super::*;
-use crate::program::{Asked, CommandKind, Expr, ExprKind, Program};
+use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, Program, tree};
 use crate::simulation::{Options, Simulation};
 use crate::syntax::Source as Text;
 use crate::world::Kind;
 
-const HEAD: &str = "turns one-by-one globals [total] turtles-own [energy state]
+const HEAD: &str = "turns one-by-one globals [total] turtles-own [energy state mates]
     to setup create-and-do 9 [setenergy 1  setstate \"on\"] end
     to pull :offset let [:half :offset / 2] if :half > energy-of myself [output 0] output :half end
     to endless output sum-of-turtles [endless] end
     to deep :n if :n < 1 [output 0] output deep :n - 1 end";
 
-/// Plans the last command of a turtle's procedure.
-fn planned<T>(code: &str, plan: impl FnOnce(Planner, &CommandKind) -> T) -> T {
+/// Plans some commands of a turtle's procedure.
+fn planned<T>(code: &str, plan: impl FnOnce(Planner, &[Command]) -> T) -> T {
     let simulation = Simulation::load(
         &[Text::new("m.logo", &format!("{HEAD} to act fd 1 {code} end"))],
         Options::default(),
@@ -21,23 +21,23 @@ fn planned<T>(code: &str, plan: impl FnOnce(Planner, &CommandKind) -> T) -> T {
     .unwrap();
     let program: &Program = &simulation.compiled.program;
     let act = program.procedures.iter().find(|procedure| procedure.name == "act").unwrap();
-    plan(
-        Planner { program, asker: Kind::Turtle, calls_to_inline: 3 },
-        &act.body.commands.last().unwrap().kind,
-    )
+    plan(Planner::new(program, Kind::Turtle), &act.body.commands[1..])
 }
 
-fn ignored(command: &CommandKind) -> &Expr {
-    command.inputs().next().unwrap()
+/// The input of the last command.
+fn ignored(commands: &[Command]) -> &Expr {
+    commands.last().unwrap().kind.inputs().next().unwrap()
 }
 
-/// A letter for each input: shared, member's, equality, alone or bound.
+/// A letter for each input: shared, member's, equality, alone, draw, common or bound.
 fn letters(kernel: &Kernel) -> String {
     let letter = |input: &Input| match input {
-        Input::Shared(..) => 's',
+        Input::Shared(..) | Input::SquareLimit(..) => 's',
         Input::Member(_) => 'm',
         Input::Equals(..) => 'e',
         Input::Scalar(..) => 'a',
+        Input::Draw(..) => 'd',
+        Input::Common(_) => 'c',
         Input::Bound => 'b',
     };
     kernel.inputs.iter().map(letter).collect()
@@ -52,13 +52,13 @@ fn members_work_out_alone_only_what_a_kernel_cannot() {
         ("ifelse-report state = state-of myself [1] [0]", "ess"),
         ("pull offset-x", "msbss"),
         ("energy + count-turtles-here", "ma"),
-        ("ifelse-report energy > 0 [count-turtles-here] [0]", "smas"),
+        ("ifelse-report energy > 0 [count-turtles-here] [0]", "sma"),
         ("deep energy", "a"),
         ("endless", "a"),
     ] {
         let kernel = planned(&format!("ignore sum-of-turtles-within 3 [{block}]"), |planner, command| {
             let ExprKind::Query(query) = &ignored(command).kind else { unreachable!() };
-            planner.block(Kind::Turtle, query.value.as_ref().unwrap(), Sort::Number)
+            planner.numbers_of(query)
         });
         assert_eq!(letters(&kernel), inputs, "{block}");
     }
@@ -72,8 +72,8 @@ fn filters_of_nearby_agents_join_their_query() {
         ("filter [:a list-of-turtles-here] [(random 2) = 0]", None),
         ("list-of-turtles", None),
     ] {
-        let plan = |planner: Planner, command: &CommandKind| {
-            planner.pipeline(ignored(command), &|_| None).map(|pipeline| pipeline.filters.len())
+        let plan = |planner: Planner, command: &[Command]| {
+            planner.pipeline(ignored(command)).map(|pipeline| pipeline.filters.len())
         };
         assert_eq!(planned(&format!("ignore {list}"), plan), filters, "{list}");
     }
@@ -88,16 +88,76 @@ fn an_ask_needs_no_turns_unless_members_could_see_each_others_changes() {
         ("setenergy (energy-of myself) + 1", None),
         ("setenergy 0  set :x :x + energy", None),
         ("if :x < 3 [set :x :x + 1]", None),
+        ("if (random 2) = 0 [setenergy 0]", Some((0, 1))),
+        ("if energy > 0 [setenergy random 2]", None),
         ("fd 1", None),
     ] {
-        let plan = |planner: Planner, command: &CommandKind| {
-            let CommandKind::Ask { asked: Asked::Members(_), body } = command else { unreachable!() };
-            planner.updates(Kind::Turtle, body).map(|updates| (updates.sums.len(), updates.stores.len()))
+        let plan = |planner: Planner, command: &[Command]| {
+            let ask = command.last().unwrap();
+            let CommandKind::Ask { asked: Asked::Members(query), body } = &ask.kind else { unreachable!() };
+            planner.updates(ask, query, body).map(|updates| (updates.sums.len(), updates.stores.len()))
         };
         assert_eq!(
             planned(&format!("let [:x 0] ask-turtles-within 3 [{block}]"), plan),
             sums_and_stores,
             "{block}"
         );
+    }
+}
+
+#[test]
+fn a_sum_of_whole_constants_is_a_count() {
+    for (value, is_count) in [
+        ("ifelse-report energy > 0 [1] [0]", true),
+        ("ifelse-report state = \"on\" [2] [-1]", true),
+        ("ifelse-report energy > 0 [0.1] [0]", false),
+        ("ifelse-report energy > 0 [energy] [0]", false),
+    ] {
+        let plan = |planner: Planner, commands: &[Command]| {
+            let ExprKind::Query(query) = &ignored(commands).kind else { unreachable!() };
+            matches!(planner.reduction(query, false), Reduction::Tally(_))
+        };
+        assert_eq!(planned(&format!("ignore sum-of-turtles-around 1 [{value}]"), plan), is_count, "{value}");
+    }
+}
+
+#[test]
+fn the_items_of_a_vector_share_its_length() {
+    let kernel = planned("ignore sum-of-turtles-within 3 [unit offset]", |planner, commands| {
+        let ExprKind::Query(query) = &ignored(commands).kind else { unreachable!() };
+        let Reduction::Vectors(kernel, _) = planner.reduction(query, true) else { panic!("no kernel") };
+        kernel
+    });
+    assert_eq!(letters(&kernel), "mmc");
+}
+
+#[test]
+fn a_query_takes_the_place_of_its_list_until_the_list_could_differ() {
+    const LET: &str = "let [:r 3] let [:m list-of-turtles-within :r]";
+    const SUM: &str = "ignore sum-of-turtles-among :m [energy]";
+    for (code, is_group, queries) in [
+        (format!("{LET} setenergy length :m {SUM}"), true, "Count Within, Sum Within"),
+        (format!("{LET} {SUM} fd 1 {SUM}"), false, "ListOf Within, Sum Within, Sum Among"),
+        (format!("{LET} set :r 1 {SUM}"), false, "ListOf Within, Sum Among"),
+        (format!("{LET} repeat 2 [{SUM} fd 1]"), false, "ListOf Within, Sum Among"),
+        (format!("{LET} print :m {SUM}"), false, "ListOf Within, Sum Within"),
+        (format!("{LET} kill pick :m"), false, "Count Within, ListOf Within"),
+        (format!("{LET} kill pick :m"), true, "ListOf Within"),
+        (
+            "setmates list-of-turtles-here ignore count-turtles-among mates".into(),
+            true,
+            "ListOf Here, Count Here",
+        ),
+    ] {
+        let plan = |_: Planner, commands: &[Command]| {
+            let planned = substituted(commands, 0, is_group).unwrap_or_else(|| commands.to_vec());
+            let parts = planned.iter().flat_map(|command| tree::nested([command])).flat_map(tree::exprs);
+            let name = |part: &Expr| match &part.kind {
+                ExprKind::Query(query) => Some(format!("{:?} {:?}", query.name.verb, query.name.place)),
+                _ => None,
+            };
+            parts.filter_map(name).collect::<Vec<_>>().join(", ")
+        };
+        assert_eq!(planned(&code, plan), queries, "{code}");
     }
 }

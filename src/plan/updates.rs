@@ -2,9 +2,13 @@
 //!
 //! Such an ask is a query in other words. Its tests and values are worked out for all members first, and stored after.
 
+use super::fusion::Tally;
 use super::kernel::{Formula, Kernel, Operator, Sort};
 use super::lowering::{Lowering, Planner};
-use crate::program::{AskerPart, Body, Command, CommandKind, Expr, ExprKind, LocalId, Pace, Reference, tree};
+use crate::program::{
+    AskerPart, Body, Command, CommandKind, Expr, ExprKind, LocalId, Pace, Query, Reference, tree,
+};
+use crate::turns::Turns;
 use crate::value::Value;
 use crate::words::Tag;
 use crate::words::families::Suffix;
@@ -14,10 +18,29 @@ use crate::world::{Kind, Variable};
 /// The numbers in these are those of the kernel's outputs.
 pub struct Updates {
     pub kernel: Kernel,
-    /// Each total, with the terms that every member adds to it in turn.
-    pub sums: Vec<(Total, Vec<usize>)>,
+    pub sums: Vec<Sum<Total>>,
     /// Each variable of the members' own, with the test that decides who sets it.
     pub stores: Vec<(Variable, Option<usize>, Given)>,
+    /// How many of the commands move each member's stream on.
+    pub draws: u32,
+}
+
+impl Updates {
+    /// The only total, if the block does nothing but count.
+    pub fn tally(&self) -> Option<(Total, Tally)> {
+        let ([Sum { total, .. }], [], 0) = (&self.sums[..], &self.stores[..], self.draws) else {
+            return None;
+        };
+        Some((*total, self.kernel.tally()?))
+    }
+}
+
+/// Terms that each member adds to a total before the next member begins.
+pub struct Sum<T> {
+    pub total: T,
+    pub terms: Vec<usize>,
+    /// How many sums to the same total all members have to finish before this one.
+    pub pass: usize,
 }
 
 /// Something that all members add to.
@@ -41,22 +64,33 @@ struct Flattening<'p> {
     shared: u16,
     /// Whether each member runs all commands before the next begins.
     takes_whole_turns: bool,
+    draws: u32,
     outputs: Vec<Formula>,
-    sums: Vec<(Total, Vec<usize>)>,
+    /// Whether the members go in who order where a command takes turns.
+    goes_by_who: bool,
+    /// Where the sums of the present turn begin.
+    first_of_turn: usize,
+    sums: Vec<Sum<Total>>,
     stores: Vec<(Variable, Option<usize>, Given)>,
     /// The expressions that the kernel works out, each with the number of stores that come before it.
     reads: Vec<(&'p Expr, usize)>,
 }
 
 impl<'p> Planner<'p> {
-    pub fn updates(self, members: Kind, body: &'p Body) -> Option<Updates> {
-        self.flattened(self.lowering(members), members, &body.commands, body.given, body.is_one_by_one())
+    /// For an ask, its query and its block.
+    pub fn updates(self, ask: &Command, query: &Query, body: &'p Body) -> Option<Updates> {
+        let members = query.member_kind();
+        let updates =
+            self.flattened(self.lowering(members), members, &body.commands, body.given, body.turns)?;
+        // An asker that is among the members would have to move its stream on before they draw.
+        (updates.draws == 0 || !ask.draws).then_some(updates)
     }
 
     /// The block of a `dolist` over agents, if it only adds to the locals that come before its item.
     pub fn loop_sums(self, members: Kind, item: LocalId, block: &'p [Command]) -> Option<Updates> {
-        let updates = self.flattened(self.item_lowering(members, item), members, block, item.0, true)?;
-        (updates.stores.is_empty() && updates.sums.iter().all(|sum| matches!(sum.0, Total::Local(_))))
+        let updates =
+            self.flattened(self.item_lowering(members, item), members, block, item.0, Turns::OneByOne)?;
+        (updates.stores.is_empty() && updates.sums.iter().all(|sum| matches!(sum.total, Total::Local(_))))
             .then_some(updates)
     }
 
@@ -66,7 +100,7 @@ impl<'p> Planner<'p> {
         members: Kind,
         commands: &'p [Command],
         shared: u16,
-        takes_whole_turns: bool,
+        turns: Turns,
     ) -> Option<Updates> {
         let (outputs, sums, stores, reads) = Default::default();
         let mut flattening = Flattening {
@@ -74,7 +108,10 @@ impl<'p> Planner<'p> {
             asker: self.asker,
             members,
             shared,
-            takes_whole_turns,
+            takes_whole_turns: turns == Turns::OneByOne,
+            goes_by_who: turns == Turns::ByWho,
+            first_of_turn: 0,
+            draws: 0,
             outputs,
             sums,
             stores,
@@ -88,14 +125,14 @@ impl<'p> Planner<'p> {
         if parts.into_iter().any(|(part, stores)| flattening.may_see_a_change(part, stores)) {
             return None;
         }
-        let Flattening { lowering, outputs, sums, stores, .. } = flattening;
-        Some(Updates { kernel: lowering.finish(outputs), sums, stores })
+        let Flattening { lowering, outputs, sums, stores, draws, .. } = flattening;
+        Some(Updates { kernel: lowering.finish(outputs), sums, stores, draws })
     }
 }
 
 impl<'p> Flattening<'p> {
     fn may_see_a_change(&self, expr: &Expr, stores_before: usize) -> bool {
-        let is_total = |total| self.sums.iter().any(|sum| sum.0 == total);
+        let is_total = |total| self.sums.iter().any(|sum| sum.total == total);
         match &expr.kind {
             ExprKind::Call(_) | ExprKind::Query(_) => true,
             ExprKind::Local(local) => is_total(Total::Local(*local)),
@@ -141,10 +178,20 @@ impl<'p> Flattening<'p> {
     }
 
     fn command(&mut self, command: &'p Command, test: Option<&Formula>) -> Option<()> {
-        // Agents that act together draw a new order for each command that takes turns.
-        if command.draws || !(self.takes_whole_turns || command.pace[self.members] == Pace::Together) {
+        if !self.takes_whole_turns && command.pace[self.members] == Pace::InTurns {
+            // Agents that act together draw a new order for each command that takes turns.
+            (self.takes_whole_turns, self.first_of_turn) =
+                (self.goes_by_who.then_some(true)?, self.sums.len());
+            let outcome = self.command(command, test);
+            self.takes_whole_turns = false;
+            return outcome;
+        }
+        // The streams of all members have to move on alike.
+        if command.draws && (test.is_some() || !self.lowering.is_run_by_members) {
             return None;
         }
+        self.lowering.earlier_draws = command.draws.then_some(self.draws);
+        self.draws += u32::from(command.draws);
         match &command.kind {
             CommandKind::If { test: inner, blocks, .. } => {
                 let inner = self.lowered(inner, Sort::Truth)?;
@@ -206,9 +253,10 @@ impl<'p> Flattening<'p> {
         // Adding minus zero changes no bit of any number.
         let term = self.guarded(test, term, -0.0);
         let term = self.output(term);
-        match self.sums.iter_mut().find(|sum| sum.0 == total) {
-            Some((_, terms)) => terms.push(term),
-            None => self.sums.push((total, vec![term])),
+        let pass = self.sums.iter().filter(|sum| sum.total == total).count();
+        match self.sums[self.first_of_turn..].iter_mut().find(|sum| sum.total == total) {
+            Some(sum) => sum.terms.push(term),
+            None => self.sums.push(Sum { total, terms: vec![term], pass }),
         }
         let is_stored = self.stores.iter().any(|store| Total::Variable(store.0) == total);
         (!is_stored).then_some(())
@@ -217,7 +265,9 @@ impl<'p> Flattening<'p> {
     fn store(&mut self, access: &Reference, value: &'p Expr, test: Option<&Formula>) -> Option<()> {
         let variable = access.variable;
         let is_own = access.suffix == Suffix::Own && variable.belongs_to(self.members);
-        if !is_own || variable.is_built_in() || self.sums.iter().any(|sum| sum.0 == Total::Variable(variable))
+        if !is_own
+            || variable.is_built_in()
+            || self.sums.iter().any(|sum| sum.total == Total::Variable(variable))
         {
             return None;
         }

@@ -238,6 +238,8 @@ pub struct Command {
     pub uses: TurtleVariables,
     pub pauses: Pauses,
     pub memo: Memo,
+    /// For the planner's version of the block that it stands in.
+    pub planned_block: Memo,
     /// Whether its inputs draw random numbers, so that the agents' streams must move on.
     pub draws: bool,
 }
@@ -263,6 +265,7 @@ impl Command {
             uses: TurtleVariables::default(),
             pauses: Pauses::default(),
             memo: Memo::default(),
+            planned_block: Memo::default(),
             draws: false,
         }
     }
@@ -540,6 +543,7 @@ pub struct Expr {
     pub is_simple: bool,
     /// Whether it calls a reporter that changes anything. One agent at a time works it out then.
     pub changes: bool,
+    pub memo: Memo,
 }
 
 impl Expr {
@@ -553,7 +557,16 @@ impl Expr {
         let is_simple = !is_leap && inputs.iter().all(|input| input.is_simple);
         let value_type =
             if let ExprKind::Constant(value) = &kind { ValueType::of_value(value) } else { ValueType::ANY };
-        Expr { span, value_type, site: 0, height: 1 + below.unwrap_or(0), is_simple, changes: false, kind }
+        Expr {
+            span,
+            value_type,
+            site: 0,
+            height: 1 + below.unwrap_or(0),
+            is_simple,
+            changes: false,
+            memo: Memo::default(),
+            kind,
+        }
     }
 
     pub fn constant(&self) -> Option<&Value> {

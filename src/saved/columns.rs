@@ -103,10 +103,10 @@ impl Packer {
         let address = match value {
             Value::Number(number) => return Ok((NUMBER, number.to_bits())),
             Value::Bool(truth) => return Ok((TRUTH, f64::from(*truth).to_bits())),
-            Value::Text(text) => std::ptr::from_ref::<str>(text).addr(),
+            Value::Text(text) => Some(text.address()),
             Value::List(list) => list.address(),
         };
-        if let Some((item, _)) = self.seen.get(&address) {
+        if let Some((item, _)) = address.and_then(|address| self.seen.get(&address)) {
             return Ok(*item);
         }
         let (kind, place) = match value {
@@ -129,7 +129,7 @@ impl Packer {
             )));
         }
         let item = (kind, (place as f64).to_bits());
-        self.seen.insert(address, (item, value.clone()));
+        self.seen.extend(address.map(|address| (address, (item, value.clone()))));
         Ok(item)
     }
 

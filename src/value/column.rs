@@ -137,17 +137,16 @@ impl Column {
     /// A row's value, if it is a number or a list of two or three.
     #[inline(always)]
     pub fn vector(&self, row: usize) -> Option<SmallVector> {
-        if let Column::Vectors(vectors) = self {
-            vectors.get(row).copied()
-        } else {
-            self.vector_in_other_form(row)
+        match self {
+            Column::Vectors(vectors) => vectors.get(row).copied(),
+            Column::Pairs(pairs) => pairs.get(row).copied().map(SmallVector::from),
+            _ => self.vector_in_other_form(row),
         }
     }
 
     #[inline(never)]
     fn vector_in_other_form(&self, row: usize) -> Option<SmallVector> {
         match self {
-            Column::Pairs(pairs) => Some(pairs[row].into()),
             Column::One(_) | Column::Values(_) => SmallVector::of(self.stored(row as u32)?),
             _ => self.number(row).map(SmallVector::from),
         }
@@ -357,6 +356,7 @@ impl Column {
     pub fn set_vector(&mut self, len: usize, row: u32, vector: SmallVector) {
         match self {
             Column::Vectors(vectors) => vectors[row as usize] = vector,
+            Column::Pairs(pairs) if let Some(pair) = vector.as_pair() => pairs[row as usize] = pair,
             _ => self.scatter(len, Selection::one(row), Column::of_vectors(vec![vector])),
         }
     }
@@ -368,13 +368,17 @@ impl Column {
         true
     }
 
-    /// Takes the form of truth values if it holds nothing else.
+    /// Takes the form of truth values or of pairs if it holds nothing else.
     #[inline]
-    pub fn narrow_truths(&mut self) {
-        if let Column::Values(values) = self
-            && let Some(truths) = values.iter().map(Value::as_bool).collect()
-        {
-            *self = Column::Bools(truths);
+    pub fn narrow(&mut self) {
+        match self {
+            Column::Values(values) if let Some(truths) = values.iter().map(Value::as_bool).collect() => {
+                *self = Column::Bools(truths)
+            }
+            Column::Vectors(vectors) if vectors.iter().all(|vector| vector.len() == 2) => {
+                *self = Column::Pairs(map_refs(vectors, |vector| [vector.items[0], vector.items[1]]))
+            }
+            _ => {}
         }
     }
 
@@ -420,7 +424,8 @@ impl Column {
     /// Takes the next wider form on the way to one that can hold `values`.
     #[cold]
     fn widen(&mut self, len: usize, values: &Column) {
-        if matches!(values, Column::Vectors(_)) && self.narrow_to_vectors(len) {
+        let may_be_vectors = matches!((&*self, values), (_, Column::Vectors(_)) | (Column::Pairs(_), _));
+        if may_be_vectors && values.vectors().is_some() && self.narrow_to_vectors(len) {
             return;
         }
         *self = match (&*self, values) {

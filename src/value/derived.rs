@@ -2,8 +2,7 @@
 //!
 //! A crowd that searches one list, or takes one column of one table, would otherwise take time by the square of its size.
 
-use super::{List, Value};
-use std::cmp::Ordering;
+use super::{List, Value, order};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -23,8 +22,8 @@ pub type Grid = ([[f64; 2]; 2], [bool; 2]);
 pub struct Derived {
     /// How many items searches have looked at.
     scanned: AtomicUsize,
-    /// The places of the items, in the order of their values. Of equal items the first comes first.
-    sorted: OnceLock<Vec<u32>>,
+    /// The items in the order of their values, each with its place. Of equal items the first comes first.
+    sorted: OnceLock<Vec<(Value, usize)>>,
     results: Mutex<Vec<(Value, Value)>>,
     /// The slots of the patches that the items name, and the grid for which that holds.
     patches: OnceLock<Box<(Grid, Vec<u32>)>>,
@@ -33,8 +32,8 @@ pub struct Derived {
 }
 
 impl List {
-    /// The place of the first item that equals a value. `order` must count as equal just what `=` does.
-    pub(crate) fn position(&self, value: &Value, order: fn(&Value, &Value) -> Ordering) -> Option<usize> {
+    /// The place of the first item that equals a value.
+    pub(crate) fn position(&self, value: &Value) -> Option<usize> {
         let scan = || self.iter().position(|item| item == value);
         if self.len() <= SHORT {
             return scan();
@@ -46,15 +45,12 @@ impl List {
             return found;
         }
         let sorted = sorted.get_or_init(|| {
-            let items: Vec<&Value> = self.iter().collect();
-            let mut places: Vec<u32> = (0..items.len() as u32).collect();
-            places.sort_by(|&a, &b| order(items[a as usize], items[b as usize]));
-            places
+            let mut sorted: Vec<_> = self.iter().cloned().zip(0..).collect();
+            sorted.sort_by(|a, b| order(&a.0, &b.0));
+            sorted
         });
-        let is_before =
-            |&place: &u32| self.get(place as usize).is_some_and(|item| order(item, value).is_lt());
-        let place = *sorted.get(sorted.partition_point(is_before))? as usize;
-        (self.get(place)? == value).then_some(place)
+        let (item, place) = sorted.get(sorted.partition_point(|each| order(&each.0, value).is_lt()))?;
+        (item == value).then_some(*place)
     }
 
     /// The slots that [`List::keep_patches`] was given, unless the world has changed its grid since.
@@ -97,11 +93,10 @@ mod tests {
     proptest! {
         #[test]
         fn a_sorted_list_is_searched_as_a_scan_would(numbers in prop::collection::vec(-40..40, 65..200)) {
-            let order = |a: &Value, b: &Value| a.as_number().partial_cmp(&b.as_number()).unwrap();
             let list = List::new(numbers.iter().map(|&number| f64::from(number).into()).collect()).unwrap();
             for sought in (-50..50).cycle().take(400) {
                 let expected = numbers.iter().position(|&number| number == sought);
-                prop_assert_eq!(list.position(&f64::from(sought).into(), order), expected);
+                prop_assert_eq!(list.position(&f64::from(sought).into()), expected);
             }
             prop_assert!(list.derived().sorted.get().is_some());
         }

@@ -21,7 +21,6 @@ use std::fmt::{self, Write};
 
 /// Anything that a Logo expression can report. It displays as `print` writes it.
 #[derive(Clone, Debug, PartialEq)]
-#[repr(u64)] // A whole word for the tag lets a value move as two words.
 pub enum Value {
     /// A finite number. Turtles, colours, breeds and shapes are numbers too.
     Number(f64),
@@ -32,6 +31,9 @@ pub enum Value {
     /// A list.
     List(List),
 }
+
+// A value shares its tag with the list's, so that it moves as two words.
+const _: () = assert!(size_of::<Value>() == 16);
 
 /// The who number of no turtle.
 pub(crate) const NOBODY: f64 = -1.0;
@@ -99,7 +101,15 @@ impl Value {
 }
 
 /// Numbers come before truth values, then strings, then lists, which compare item by item.
+#[inline]
 pub(crate) fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+        _ => order_of_others(a, b),
+    }
+}
+
+fn order_of_others(a: &Value, b: &Value) -> std::cmp::Ordering {
     let rank = |value: &Value| match value {
         Value::Number(_) => 0,
         Value::Bool(truth) => 1 + u8::from(*truth),
@@ -107,7 +117,6 @@ pub(crate) fn order(a: &Value, b: &Value) -> std::cmp::Ordering {
         Value::List(_) => 4,
     };
     match (a, b) {
-        (Value::Number(a), Value::Number(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
         (Value::Text(a), Value::Text(b)) => str::cmp(a, b),
         (Value::List(a), Value::List(b)) => a
             .iter()

@@ -97,7 +97,7 @@ impl Text {
             key[..len].copy_from_slice(&text.as_bytes()[..len]);
             key[KEY_BYTES] = text.len().min(u8::MAX.into()) as u8;
         }
-        Text(Arc::new(Block { form, charge: Charge::default(), key }))
+        Text(Arc::new(Block { form, charge: Charge::none(), key }))
     }
 
     fn of_rope(rope: Rope) -> Text {
@@ -111,6 +111,22 @@ impl Text {
     fn rope(&self) -> Option<&Rope> {
         let Form::Long(long) = &self.0.form else { return None };
         Some(long.rope.get_or_init(|| Rope::from_str(self)))
+    }
+
+    /// A number that no other string has as its [`Text::key`], if the string is short.
+    #[inline(always)]
+    pub(crate) fn unique_key(&self) -> Option<u128> {
+        (usize::from(self.0.key[KEY_BYTES]) <= KEY_BYTES).then(|| self.key())
+    }
+
+    #[inline(always)]
+    pub(crate) fn key(&self) -> u128 {
+        u128::from_ne_bytes(self.0.key)
+    }
+
+    #[inline(never)]
+    fn has_letters_of(&self, other: &Text) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || (self.size() == other.size() && **self == **other)
     }
 
     /// The length in bytes, without laying it out.
@@ -160,6 +176,7 @@ impl Text {
         Arc::as_ptr(&self.0).addr()
     }
 
+    #[inline(never)]
     pub(super) fn charge_to(&self, budget: &Budget) -> bool {
         budget.charge_block(&self.0.charge, OVERHEAD + self.size())
     }
@@ -180,13 +197,10 @@ impl Deref for Text {
 }
 
 impl PartialEq for Text {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Text) -> bool {
-        let (key, others) = (&self.0.key, &other.0.key);
-        if usize::from(key[KEY_BYTES]) <= KEY_BYTES {
-            return key == others;
-        }
-        Arc::ptr_eq(&self.0, &other.0) || (key == others && self.size() == other.size() && **self == **other)
+        let has_same_key = self.key() == other.key();
+        if self.unique_key().is_some() { has_same_key } else { has_same_key && self.has_letters_of(other) }
     }
 }
 

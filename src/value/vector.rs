@@ -3,7 +3,7 @@
 //! To the user a vector is a list. [`SmallVector`] is how columns and the single walker hold a short one. It can also
 //! be one number, since a sum of no members is 0 and a variable starts as 0, and both stand among real vectors.
 
-use super::{Column, List, Value};
+use super::{List, Value};
 use crate::maths::{self, finite_carry};
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -71,7 +71,7 @@ impl SmallVector {
 
     #[inline]
     pub fn of_list(list: &List) -> Option<SmallVector> {
-        let item = |index| list.get(index)?.as_number();
+        let item = |index| list.number(index);
         match list.len() {
             2 => Some([item(0)?, item(1)?].into()),
             3 => Some([item(0)?, item(1)?, item(2)?].into()),
@@ -247,7 +247,7 @@ impl Vectors<'_> {
         other: &Vectors,
         len: usize,
         code: impl Fn(SmallVector, SmallVector) -> SmallVector + Copy + Sync,
-    ) -> Option<Column> {
+    ) -> Option<Vec<SmallVector>> {
         // A second pass to test them would cost as much as the operation.
         let has_failed = &AtomicBool::new(false);
         let results = self.zip(
@@ -262,7 +262,7 @@ impl Vectors<'_> {
                 result
             },
         );
-        (!has_failed.load(Relaxed)).then(|| Column::of_vectors(results))
+        (!has_failed.load(Relaxed)).then_some(results)
     }
 
     /// Applies some code to `len` rows of two columns.

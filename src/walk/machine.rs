@@ -138,7 +138,6 @@ impl<'a> Machine<'a> {
             threads: Threads::Unused,
             is_in_wave: false,
             ceiling: HELD_BYTES,
-            neighbourhoods: Default::default(),
             sights: Default::default(),
             memory: Default::default(),
             turn: Default::default(),

@@ -43,7 +43,6 @@ struct Machine<'a> {
     is_in_wave: bool,
     /// The most memory that lists and strings may take.
     ceiling: usize,
-    neighbourhoods: query::Neighbourhoods,
     sights: query::Sights,
     memory: query::Memory,
     turn: single::TurnState,

@@ -1,20 +1,12 @@
 //! The list words that work out a block for each item. The walker does that, and these make the result.
 
 use super::code::Outcome;
-use super::lists::listed;
+pub use super::code::Over;
 use super::weights::Weights;
 use super::*;
 use crate::value::List;
 use crate::value::order;
 use crate::world::Stream;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Over {
-    Map,
-    Filter,
-    SortBy,
-    PickBy,
-}
 
 impl Over {
     /// What the block must give.
@@ -26,21 +18,26 @@ impl Over {
         }
     }
 
-    /// The word's result, from what the block has given for each item. Those values have been checked.
-    pub fn finish(self, list: &List, values: Vec<Value>, stream: Stream) -> Outcome {
-        let pairs = list.iter().zip(&values);
+    /// The word's result, from what the block has given for each item. Those values have been checked. Their vector
+    /// serves as room, and can be used again.
+    pub fn finish(self, list: &List, values: &mut Vec<Value>, stream: Stream) -> Outcome {
         match self {
-            Over::Map => List::new(values).map(Value::List),
+            Over::Map => {}
             Over::Filter => {
-                listed(pairs.filter(|pair| *pair.1 == Value::Bool(true)).map(|pair| pair.0.clone()))
+                let mut items = list.iter();
+                values.retain_mut(|value| {
+                    let passing = items.next().filter(|_| matches!(value, Value::Bool(true)));
+                    passing.map(|item| *value = item.clone()).is_some()
+                });
             }
             Over::SortBy => {
-                let mut pairs: Vec<_> = pairs.collect();
-                pairs.sort_by(|a, b| order(a.1, b.1));
-                listed(pairs.into_iter().map(|pair| pair.0.clone()))
+                let mut pairs: Vec<_> = values.drain(..).zip(list.iter()).collect();
+                pairs.sort_by(|a, b| order(&a.0, &b.0));
+                values.extend(pairs.into_iter().map(|pair| pair.1.clone()));
             }
-            Over::PickBy => Ok(Weights::new(list, values.iter().map(n).collect())?.pick(stream)),
+            Over::PickBy => return Ok(Weights::new(list, values.iter().map(n).collect())?.pick(stream)),
         }
+        List::taken_from(values).map(Value::List)
     }
 }
 

@@ -15,6 +15,27 @@ pub enum Code {
     Form(Form),
 }
 
+/// From the loosest to the tightest. Negation takes in a power and nothing looser.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Precedence {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Power,
+}
+
+/// A list word that works out a block for each item.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Over {
+    Map,
+    Filter,
+    SortBy,
+    PickBy,
+}
+
 /// What a reporter may look at.
 #[derive(Clone, Copy)]
 pub struct Caller<'a> {
@@ -127,7 +148,7 @@ pub enum Form {
     If,
     IfElse,
     IfElseReport,
-    Over(super::blocks::Over),
+    Over(Over),
     Case,
     Repeat,
     DoTimes,
@@ -306,6 +327,7 @@ macro_rules! on_vectors {
                     #[inline(always)]
                     $code,
                 )
+                .map($crate::value::Column::of_vectors)
             },
         }
     };

@@ -17,6 +17,12 @@ macro_rules! color {
 }
 
 fn shades(len: usize, inputs: &[Numbers]) -> Column {
+    if let [Numbers::Same(color), Numbers::Each(values), Numbers::Same(low), Numbers::Same(high)] = *inputs {
+        let darkest = color::darkest(color);
+        return Column::Numbers(crate::maths::map(values, move |value| {
+            darkest + color::level(value, low, high)
+        }));
+    }
     let shade =
         |row| color::scale(inputs[0].get(row), inputs[1].get(row), inputs[2].get(row), inputs[3].get(row));
     Column::Numbers((0..len).map(shade).collect())

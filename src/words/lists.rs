@@ -144,7 +144,7 @@ fn position(inputs: &[Value]) -> usize {
         Value::Text(text) => {
             text.find(&inputs[0].shortened(TEXT_BYTES)).map(|byte| text[..byte].chars().count())
         }
-        list => items(list).position(&inputs[0], order),
+        list => items(list).position(&inputs[0]),
     };
     found.map_or(0, |place| place + 1)
 }
@@ -161,7 +161,7 @@ fn make_list(inputs: &[Value]) -> Outcome {
 fn sort(inputs: &[Value]) -> Outcome {
     let mut sorted: Vec<_> = items(&inputs[0]).iter().cloned().collect();
     sorted.sort_by(order);
-    listed(sorted.into_iter())
+    List::new(sorted).map(Value::List)
 }
 
 fn range(inputs: &[Value]) -> Outcome {
@@ -193,7 +193,7 @@ fn shuffle(caller: &Caller, inputs: &[Value]) -> Outcome {
     for last in 1..shuffled.len() {
         shuffled.swap(last, caller.stream.branch(last as u64).below(last + 1));
     }
-    listed(shuffled.into_iter())
+    List::new(shuffled).map(Value::List)
 }
 
 fn reverse(inputs: &[Value]) -> Outcome {
@@ -351,6 +351,7 @@ pub const WORDS: &[Word] = &[
         .help("The list in a random order.")
         .example("print sort shuffle [3 1 2]", "[1 2 3]"),
     word(&["sort"], &[list("list")], pure(sort))
+        .tag(Tag::Sort)
         .ours()
         .gives(Reports::Part)
         .help("The list sorted from smallest to largest. Numbers come first, then truth values, strings and lists. Lists are compared item by item.")

@@ -41,10 +41,11 @@ pub mod vectors;
 pub mod weights;
 
 pub use applying::Refusal;
+pub use code::Precedence;
 pub use code::{Action, Actor, Caller, Code, Form, OnVectors, Reporter};
 pub use control::FAIL;
 pub use data::{create_from, filled_by, put_cells};
-pub use operators::{NEGATE, Precedence};
+pub use operators::NEGATE;
 pub use others::ONLY_VALUE;
 pub use reports::Reports;
 pub use school::COUNTED;

@@ -1,24 +1,12 @@
 //! The words that stand between their inputs, with `not` and the truth values.
 
-use super::code::{binary, compare, on_vectors, quick, unary};
+use super::code::{Precedence, binary, compare, on_vectors, quick, unary};
 use super::{
     Code, Form, OnVectors, Parameter, Reporter, Reports, Tag, Word, amount, any, number, truth, word,
 };
 use crate::diagnostic::Message;
 use crate::maths::{self, EXACT};
 use crate::value::{Column, Numbers, SmallVector, Value};
-
-/// From the loosest to the tightest. Negation takes in a power and nothing looser.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Precedence {
-    Or,
-    And,
-    Not,
-    Comparison,
-    Sum,
-    Product,
-    Power,
-}
 
 const NUMBERS: &[Parameter] = &[number("a"), number("b")];
 const AMOUNTS: &[Parameter] = &[amount("a"), amount("b")];
@@ -123,6 +111,7 @@ pub const WORDS: &[Word] = &[
         .help("Divides and rounds down.")
         .example("print -7 div 2", "-4"),
     infix(&["^"], Precedence::Power, NUMBERS, binary!(|a, b| power(a, b)))
+        .tag(Tag::Power)
         .domain(|_, inputs| {
             Some(Message::new(format!("{} to the power {} is not a finite number", inputs[0], inputs[1])))
         })

@@ -6,6 +6,7 @@ pub enum Tag {
     Subtract,
     Multiply,
     Divide,
+    Power,
     Negate,
     Equal,
     Unequal,
@@ -23,6 +24,7 @@ pub enum Tag {
     List,
     IsEmpty,
     Pick,
+    Sort,
     SumOfList,
     /// Adds an item to a list.
     Append,

@@ -4,56 +4,18 @@
 //! rest of this file gives the same members sooner.
 
 use super::index::SQUARE_ROOM;
-use super::{Agent, Breed, Kind, LinkKind, Location, NONE, ON_GROUND, Point, Volume, World, square_limit};
-use crate::maths::{bearing, round, turn_between};
+use super::{Agent, Breed, Kind, Location, NONE, ON_GROUND, Point, Radius, Set, Volume, World};
+use crate::maths::{bearing, round, sin_cos, turn_between};
 use crate::value::{Ids, List, NOBODY, Value};
 
 /// A list of fewer patches than this is as quick to read again as to remember.
 const FEWEST_KEPT: usize = 10;
 
-/// Those whom a query is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Set {
-    Turtles(Breed),
-    Patches,
-    Links(LinkKind),
-}
-
 impl Set {
-    #[inline(always)]
-    pub fn kind(self) -> Kind {
-        match self {
-            Set::Turtles(_) => Kind::Turtle,
-            Set::Patches => Kind::Patch,
-            Set::Links(_) => Kind::Link,
-        }
-    }
-
     /// Where an asker with some viewpoint looks for these from. Only turtles are sought through the air.
     #[inline(always)]
     pub fn seen_from(self, [x, y, z]: Location) -> Location {
         [x, y, if matches!(self, Set::Turtles(_)) { z } else { ON_GROUND }]
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Radius {
-    pub length: f64,
-    /// The greatest squared distance within it.
-    pub limit: f64,
-}
-
-impl Radius {
-    pub const NONE: Radius = Radius { length: -1.0, limit: -1.0 };
-
-    /// Working out the limit takes several roots, and one radius mostly follows itself.
-    #[inline(always)]
-    pub fn change_to(&mut self, length: f64) -> Radius {
-        if length != self.length {
-            std::hint::cold_path();
-            *self = Radius { length, limit: square_limit(length) };
-        }
-        *self
     }
 }
 
@@ -139,6 +101,23 @@ impl Area {
                 steps_from(centre).is_some_and(|[x, y]| (1.0..=steps.into()).contains(&x.max(y)))
             }
             Area::Beside(centre) => steps_from(centre).is_some_and(|[x, y]| x + y == 1.0),
+        }
+    }
+
+    /// The same for a cone and an agent within its radius, at an offset on the ground. Only those near the cone's edges
+    /// need a bearing.
+    #[inline(always)]
+    pub fn sees(self, world: &World) -> impl Fn(Agent, Point) -> bool {
+        let ((across, up), cosine) = match self {
+            Area::Cone { heading, angle: angle @ 0.0.., .. } => {
+                (sin_cos(heading), sin_cos(angle.min(360.0) / 2.0).1)
+            }
+            _ => ((0.0, 0.0), f64::NAN),
+        };
+        move |agent, [x, y]| {
+            let distance = (x * x + y * y).sqrt();
+            let lead = x * across + y * up - cosine * distance;
+            if lead.abs() > 1e-9 * distance + 1e-100 { lead > 0.0 } else { self.holds(world, agent) }
         }
     }
 }
@@ -362,9 +341,11 @@ impl World {
             };
             found.extend(slot.filter(|&slot| slot != skipped && slot != NONE));
         }
-        found[start..].sort_unstable();
-        let mut last = NONE;
-        found.extract_if(start.., |slot| std::mem::replace(&mut last, *slot) == *slot).count();
+        if !found[start..].is_sorted_by(|a, b| a < b) {
+            found[start..].sort_unstable();
+            let mut last = NONE;
+            found.extract_if(start.., |slot| std::mem::replace(&mut last, *slot) == *slot).count();
+        }
         Ok(())
     }
 

@@ -140,9 +140,20 @@ fn squared_gap(a: Rgb, b: Rgb) -> u32 {
 /// The shade of a colour's band that shows where `value` lies between `low` and `high`.
 #[inline]
 pub fn scale(color: f64, value: f64, low: f64, high: f64) -> f64 {
+    darkest(color) + level(value, low, high)
+}
+
+/// The start of a colour's band.
+#[inline]
+pub fn darkest(color: f64) -> f64 {
+    (COLORS.wrap(color) / 10.0).floor() * 10.0
+}
+
+/// How far into a band `value` lies.
+#[inline(always)]
+pub fn level(value: f64, low: f64, high: f64) -> f64 {
     let level = (value - low) * 10.0 / (high - low);
-    let level = if level >= 0.0 { level.min(9.9) } else { 0.0 };
-    (COLORS.wrap(color) / 10.0).floor() * 10.0 + level
+    if level >= 0.0 { level.min(9.9) } else { 0.0 }
 }
 
 /// The colour of the nth turtle of a batch: the middle of each band in turn.

@@ -24,16 +24,17 @@ mod ranks;
 mod redeclaring;
 mod saved;
 mod schema;
+mod set;
 pub mod shapes;
 mod size;
 mod snapshot;
-mod squares;
+pub mod squares;
 mod topology;
 mod turtles;
 pub mod variables;
 mod volume;
 
-pub use area::{Area, Radius, Set};
+pub use area::Area;
 pub use backup::{Backup, Footprint};
 pub use index::NONE;
 pub use links::{EVERY_KIND, LinkKind};
@@ -41,7 +42,8 @@ pub use owners::Owners;
 pub use population::{Agent, Census, Kind, PerKind, Population};
 pub use random::Stream;
 pub use schema::{LinkDeclaration, Origin, Schema, Setting};
-pub use topology::{Axis, Edges, Location, Point, Topology, ahead, square_limit};
+pub use set::Set;
+pub use topology::{Axis, Edges, Location, Point, Radius, Topology, ahead, square_limit};
 pub use turtles::{Breed, EVERY_BREED, TURNS_AHEAD, TurtleVariables, Turtles};
 pub use variables::Variable;
 pub use volume::{ON_GROUND, Volume};
@@ -277,7 +279,7 @@ impl World {
     }
 
     /// The patch at an offset from an agent, or [`NONE`].
-    #[inline]
+    #[inline(always)]
     pub fn patch_at(&self, agent: Agent, [dx, dy]: Point) -> u32 {
         let [x, y] = self.point(agent);
         self.patch_named([x + dx, y + dy])

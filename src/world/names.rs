@@ -3,12 +3,18 @@
 
 use super::{Agent, Kind, NONE, Point, World};
 use crate::diagnostic::Message;
-use crate::value::{Column, List, NOBODY, Value};
+use crate::value::{Column, List, NOBODY, Selection, Value};
 
 impl World {
     /// The patch that holds any point, or [`NONE`].
-    #[inline]
+    #[inline(always)]
     pub fn patch_named(&self, point: Point) -> u32 {
+        // Wrapping does not change a point that is on a patch.
+        self.topology.patch_at(point).unwrap_or_else(|| self.patch_across_edges(point))
+    }
+
+    #[inline(never)]
+    fn patch_across_edges(&self, point: Point) -> u32 {
         self.topology.patch_at(self.topology.wrap(point)).unwrap_or(NONE)
     }
 
@@ -33,6 +39,25 @@ impl World {
             Kind::Patch if slot != NONE => Value::List(List::pair(self.topology.centre(slot))),
             Kind::Link if slot != NONE => Value::List(List::pair(self.whos_at_ends(slot))),
             _ => NOBODY.into(),
+        }
+    }
+
+    /// The list of the names of some agents.
+    #[inline]
+    pub fn list_of_names(&self, kind: Kind, slots: Selection) -> Result<List, Message> {
+        let (len, whos) = (slots.len(), &self.turtles.whos[..]);
+        match kind {
+            Kind::Turtle => List::of_alike(
+                len,
+                #[inline(always)]
+                |place| whos[slots.get(place) as usize].into(),
+            ),
+            Kind::Patch => List::of_alike(
+                len,
+                #[inline(always)]
+                |place| Value::List(List::pair(self.topology.centre(slots.get(place)))),
+            ),
+            _ => List::of_alike(len, |place| self.name(kind, slots.get(place))),
         }
     }
 

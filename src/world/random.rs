@@ -48,7 +48,13 @@ impl Stream {
 
     #[inline]
     pub fn advance(&mut self) {
-        self.0 = self.0.wrapping_add(COMMAND_STEP);
+        *self = self.advanced(1);
+    }
+
+    /// The stream after so many commands that draw.
+    #[inline(always)]
+    pub fn advanced(self, commands: u32) -> Stream {
+        Stream(self.0.wrapping_add(u64::from(commands).wrapping_mul(COMMAND_STEP)))
     }
 
     /// A number from 0 up to but not including 1.

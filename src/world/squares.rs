@@ -55,6 +55,19 @@ impl Square {
         self.corner + row * self.stride
     }
 
+    /// Writes [`Square::patches`] to places for one more than those.
+    #[inline(always)]
+    pub fn write_patches(self, room: &mut [u32]) {
+        let centre = self.start_of(self.centre[1]) + self.centre[0];
+        let mut len = 0;
+        for row in 0..self.height {
+            for patch in self.start_of(row)..self.start_of(row) + self.width {
+                room[len] = patch;
+                len += usize::from(patch != centre);
+            }
+        }
+    }
+
     /// The patches in order, without the centre.
     pub fn patches(self) -> impl Iterator<Item = u32> {
         let centre = self.start_of(self.centre[1]) + self.centre[0];

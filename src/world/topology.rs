@@ -65,11 +65,6 @@ impl Axis {
         }
     }
 
-    /// An axis along which an offset is a plain difference.
-    pub fn endless() -> Axis {
-        Axis::new(0.0, 1, Edges::Open)
-    }
-
     /// From the ground up to a height, which is 0 for a flat world. It has no patches.
     fn upward(height: f64, edges: Edges) -> Axis {
         Axis {
@@ -427,6 +422,33 @@ impl Topology {
                 }
             }
         }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Radius {
+    pub length: f64,
+    /// The greatest squared distance within it.
+    pub limit: f64,
+}
+
+impl Default for Radius {
+    fn default() -> Radius {
+        Radius::NONE
+    }
+}
+
+impl Radius {
+    pub const NONE: Radius = Radius { length: -1.0, limit: -1.0 };
+
+    /// Working out the limit takes several roots, and one radius mostly follows itself.
+    #[inline(always)]
+    pub fn change_to(&mut self, length: f64) -> Radius {
+        if length != self.length {
+            std::hint::cold_path();
+            *self = Radius { length, limit: square_limit(length) };
+        }
+        *self
     }
 }
 

@@ -3,15 +3,17 @@
 use super::generator::Generator;
 
 /// The choices for each hole. Some may well fail, since errors must be the same too.
-const HOLES: [(&str, &str); 16] = [
+const HOLES: [(&str, &str); 18] = [
     // A turtle's command.
     (
         "$command",
-        "print $use|print $use|seta $number|let [:l $turtles] $change print $held $change print $held|let [:l $turtles] ask-turtle 1 [print $held]|let [:l $turtles] if count-turtles < most-turtles [hatch [print :l]]|let [:l $turtles] if a > 1 [set :l [0 1]] print $held|let [:l list-of-patches-$place] $change print (list length :l sum-of-patches-among :l [q * offset-x] :l)|let [:x 0 :y 0.1] ask-turtles-$place [$update $update] print list :x :y|let [:x 0 :y 1e308] ask-turtles-$place [let [:z $value] $update set :y :y + :z] print list :x :y|dolist [:o $turtles] [print :o $change]|print kept|ask-patches-$place [ifelse p = $state [setp $state] [if $state != p [setq q + 1]]]|if p = $state [setp $state]|setb $state",
+        "print $use|print $use|seta $number|let [:l $turtles] $change print $held $change print $held|let [:l $turtles] ask-turtle 1 [print $held]|let [:l $turtles] if count-turtles < most-turtles [hatch [print :l]]|let [:l $turtles] if a > 1 [set :l [0 1]] print $held|let [:l list-of-patches-$place] $change print (list length :l sum-of-patches-among :l [q * offset-x] :l)|let [:x 0 :y 0.1] ask-turtles-$place [$update $update] print list :x :y|let [:x 0 :y 1e308] ask-turtles-$place [let [:z $value] $update set :y :y + :z] print list :x :y|dolist [:o $turtles] [print :o $change]|print kept|ask-patches-$place [ifelse p = $state [setp $state] [if $state != p [setq q + 1]]]|if p = $state [setp $state]|setb $state|let [:l list-of-turtles-$place] print $held $change if a > 0 [print $held $change] print $held|let [:l list-of-turtles-$place] $change if not empty? :l [$change kill pick :l]|let [:l list-of-turtles-$place] ask-turtles-among :l [seta a + 1 $change] repeat 2 [print $held $change]|let [:r 2 :l list-of-turtles-within :r] if a > 1 [set :r 3] print $held|setb list-of-turtles-$place $change print (list sum-of-turtles-among b [$value] length b length filter [:o b] [$item-test])|let [:x $start :y 0] dolist [:o $turtles] [if $item-test [set :x :x + $weight]] print :x|let [:x $start :y 0] ask-turtles-$place [if $check [set :x :x + $weight]] print :x|let [:x 0 :y 0] ask-turtles-linked pals [if (random-float 2) < w [$update] seta random 3] print (list :x :y random 99)|let [:x 0 :y 0] ask-turtles-$place [if (random 2) = 0 [$update] $update] print (list :x :y random 99)",
     ),
+    ("$start", "0|3|0.1|(0 * -1)|9007199254740991"),
+    ("$weight", "1|1|-2|0|0.1"),
     (
         "$place",
-        "within 3|within 2|within a|around 1|around 2|here|beside|at 1 0|in-cone 4 200|within-with 3 [xcor > 0]|here-with [ycor < 3]",
+        "within 3|within 2|within a|around 1|around 2|here|beside|at 1 0|in-cone 4 200|in-cone 3 90|in-cone 3 (90 * a)|within-with 3 [xcor > 0]|here-with [ycor < 3]",
     ),
     (
         "$turtles",
@@ -19,7 +21,7 @@ const HOLES: [(&str, &str); 16] = [
     ),
     (
         "$use",
-        "length $turtles|empty? $turtles|$turtles|safe-pick|pick $turtles|first $turtles|sum-of-list map [:o $turtles] [$item]|map [:o $turtles] [$item]|sum-of-list values-of-turtles-$place [$value]|pick list-of-patches-$place|filter [:o list-of-patches-$place] [(p-of :o) = p or (xcor-of :o) > 1]|one-of-turtles-among $turtles|$number|$number",
+        "length $turtles|empty? $turtles|$turtles|safe-pick|pick $turtles|first $turtles|sum-of-list map [:o $turtles] [$item]|map [:o $turtles] [$item]|sum-of-list values-of-turtles-$place [$value]|pick list-of-patches-$place|filter [:o list-of-patches-$place] [(p-of :o) = p or (xcor-of :o) > 1]|one-of-turtles-among $turtles|item (1 + a) $turtles|last sort map [:o $turtles] [list $item :o]|first sort-by [:o $turtles] [$item]|last sort-by [:o list-of-patches-$place] [q-of :o]|first sort map [:o list-of-patches-$place] [list (q-of :o) :o]|last sort values-of-turtles-$place [(list $value $value who)]|first sort values-of-turtles-$place [$value]|sum-of-list map [:o $turtles] [ifelse-report $item-test [$weight] [$weight]]|sum-of-turtles-$place [unit offset * $value]|$number|$number",
     ),
     (
         "$held",
@@ -31,7 +33,7 @@ const HOLES: [(&str, &str); 16] = [
     ),
     (
         "$number",
-        "sum-of-turtles-$place [$value]|count-turtles-within-with 4 [$test]|count-turtles-around-with 1 [$test]|last who-max-of-turtles-within-with 5 [$test] [$value] mod 7|sum-of-patches-$place [q + offset-length]|sum-of-turtles-linked pals [w * $value]|sum-of-links-here [w + size]",
+        "sum-of-turtles-$place [$value]|count-turtles-within-with 4 [$test]|count-turtles-around-with 1 [$test]|last who-max-of-turtles-within-with 5 [$test] [$value] mod 7|sum-of-patches-$place [q + offset-length]|sum-of-turtles-linked pals [w * $value]|sum-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|count-turtles-here-with [$test]|count-turtles-linked-with pals [$test]|count-patches-around-with 1 [q > a-of myself]|count-turtles-in-cone 3 120|sum-of-turtles-in-cone 3 250 [offset-y]|sum-of-links-here [w + size]",
     ),
     (
         "$item-test",
@@ -43,11 +45,11 @@ const HOLES: [(&str, &str); 16] = [
     ),
     (
         "$test",
-        "a = a-of myself|b = b-of myself|b != $state|p = $state|$value > $value|$value <= 1 or $test|a > 0 and 1 / a < 0.5|not $test|shown?|(distance-to myself) < 2|a > average-of-turtles [a]|(a = 1) = (who > 5)|breed = cats and k = 0|a = 0 or count-turtles-here / a > 0.5|b|(random 2) = 0",
+        "a = a-of myself|b = b-of myself|b != $state|p = $state|$value > $value|$value <= 1 or $test|a > 0 and 1 / a < 0.5|not $test|shown?|not shown?|a <= 1|1 < a|a != 1|breed = cats|offset-length >= 2|offset-length < 1|same? myself|(distance-to myself) < 2|a > average-of-turtles [a]|(a = 1) = (who > 5)|breed = cats and k = 0|a = 0 or count-turtles-here / a > 0.5|b|(random 2) = 0",
     ),
     (
         "$value",
-        "a|offset-x|offset-length|dx|(0.1 * who)|($value + $value)|($value * $value)|($value - g)|($value / (1 + a))|(1 / (1e308 * a + 1))|(sin $value)|(max $value q)|(a-of myself)|(bend $value $value)|(bend a xcor)|(unused (1 / a))|(ifelse-report $test [$value] [$value])|(count-turtles-here)|(6 / a)|b",
+        "a|offset-x|offset-length|dx|(0.1 * who)|($value + $value)|($value * $value)|($value - g)|($value / (1 + a))|(1 / (1e308 * a + 1))|(sin $value)|($value ^ 2)|(bend myself 2)|(max $value q)|(a-of myself)|(bend $value $value)|(bend a xcor)|(unused (1 / a))|(ifelse-report $test [$value] [$value])|(count-turtles-here)|(6 / a)|b",
     ),
     (
         "$update",
@@ -56,7 +58,10 @@ const HOLES: [(&str, &str); 16] = [
     ("$term", "1|0.1|offset-x|(0.1 * dx)|a|(0 - a)|(1 / a)|(g * 0.1)|(who * 1e306)"),
     ("$check", "a > 1|offset-length < 2|b = $state|a = a-of myself|1 / a > 0.4"),
     ("$state", "\"on\"|\"off\"|\"a state with a long name\"|1"),
-    ("$order", "[$command $command]|[$command $command]|[together [$command $command]]"),
+    (
+        "$order",
+        "[$command $command]|[$command $command]|[together [$command $command]]|[together [$command]]",
+    ),
 ];
 
 const REPORTERS: &str = "

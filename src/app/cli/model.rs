@@ -22,7 +22,7 @@ pub struct ModelArgs {
     /// The same seed gives the same run. Without it one is drawn, and shown on standard error
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Set a slider or a switch
+    /// Set a slider, a switch, a chooser or an input box
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     pub settings: Vec<(String, Value)>,
     #[command(flatten)]
@@ -39,7 +39,7 @@ pub struct ModelArgs {
     /// Leave the processor's wider vector instructions unused. The run is the same, only slower
     #[arg(long)]
     pub no_simd: bool,
-    /// Take no short cut at all, and follow the language's rules one by one. The run is the same, only far slower
+    /// Turn off all optimisations, and follow the language's rules one by one. The run is the same, only far slower
     #[arg(long)]
     pub plain: bool,
     /// The order in which agents act, in place of the declared one: one-by-one, together or by-who

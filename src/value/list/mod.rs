@@ -1,6 +1,6 @@
 //! Lists. They are values, so a change makes a new one.
 //!
-//! A short list is one block of memory. A long one is a rope: an AVL tree whose leaves are short lists, so
+//! A list of a few small whole numbers is [`Inline`]. Any other short list is one block of memory. A long one is a rope: an AVL tree whose leaves are short lists, so
 //! that a changed list shares all but one path with the old. It is our own because the limit on memory has to
 //! know which blocks are shared, and a library's vector does not tell.
 //!
@@ -8,6 +8,7 @@
 //! halves, and adding or removing an item there copies only that leaf.
 
 mod dictionary;
+mod inline;
 
 pub(crate) use dictionary::Dictionary;
 
@@ -16,6 +17,7 @@ use super::budget::{Budget, Charge};
 use super::derived::Derived;
 use crate::diagnostic::Message;
 use crate::limits::{LIST_DEPTH, LIST_ITEMS, spelled};
+use inline::Inline;
 use once_cell::race::OnceBox;
 use std::sync::atomic::AtomicBool;
 use std::{fmt, ops::Range};
@@ -26,7 +28,14 @@ const LEAF: usize = 32;
 
 /// A list that is cheap to clone.
 #[derive(Clone)]
-pub struct List(ThinArc<Header, Value>);
+pub struct List(Form);
+
+#[derive(Clone)]
+#[repr(u64)] // A whole word for the tag is quicker to test and to move.
+enum Form {
+    Block(ThinArc<Header, Value>),
+    Inline(Inline),
+}
 
 /// A leaf's values are its items. A branch's are its two halves. If the list holds lists, the first key of each half
 /// follows, by which a dictionary is searched.
@@ -44,7 +53,24 @@ struct Header {
     derived: OnceBox<Derived>,
 }
 
+/// Those of inline lists, by their length. They are never charged.
+static INLINE_HEADERS: [Header; inline::MOST_ITEMS + 1] =
+    [Header::new(0, 0, 1, 0), Header::new(1, 1, 1, 0), Header::new(2, 2, 1, 0), Header::new(3, 3, 1, 0)];
+
 impl Header {
+    #[inline(always)]
+    const fn new(len: usize, weight: usize, depth: usize, height: u8) -> Header {
+        Header {
+            len: len as u32,
+            weight: weight as u32,
+            depth: depth as u8,
+            height,
+            is_dictionary: AtomicBool::new(false),
+            charge: Charge::none(),
+            derived: OnceBox::new(),
+        }
+    }
+
     fn values(&self) -> usize {
         match (self.height, self.depth) {
             (0, _) => self.len as usize,
@@ -72,6 +98,7 @@ pub enum End {
 }
 
 /// The weight and depth that an item gives to the list it is in.
+#[inline(always)]
 fn measure(item: &Value) -> (usize, usize) {
     match item {
         Value::List(list) => (list.header().weight as usize + 1, usize::from(list.header().depth) + 1),
@@ -79,46 +106,54 @@ fn measure(item: &Value) -> (usize, usize) {
     }
 }
 
+#[inline(always)]
 fn measure_all<'a>(items: impl Iterator<Item = &'a Value>) -> (usize, usize) {
     items.map(measure).fold((0, 1), |all, one| (all.0 + one.0, all.1.max(one.1)))
 }
 
+#[inline(always)]
+fn block(header: Header, values: impl ExactSizeIterator<Item = Value>) -> List {
+    List(Form::Block(ThinArc::from_header_and_iter(header, values)))
+}
+
+#[inline(always)]
+fn inline(len: usize, item: impl Fn(usize) -> Option<f64>) -> Option<List> {
+    Inline::new(len, item).map(|inline| List(Form::Inline(inline)))
+}
+
+#[inline]
 fn leaf<'a>(len: usize, item: impl Fn(usize) -> &'a Value) -> List {
-    let (weight, depth) = measure_all((0..len).map(&item));
-    let header = Header {
-        len: len as u32,
-        weight: weight as u32,
-        depth: depth as u8,
-        height: 0,
-        is_dictionary: AtomicBool::new(false),
-        charge: Charge::default(),
-        derived: OnceBox::new(),
-    };
-    List(ThinArc::from_header_and_iter(header, (0..len).map(|index| item(index).clone())))
+    inline(len, |index| item(index).as_number()).unwrap_or_else(|| {
+        let (weight, depth) = measure_all((0..len).map(&item));
+        block(Header::new(len, weight, depth, 0), (0..len).map(|index| item(index).clone()))
+    })
 }
 
 fn branch(front: List, back: List) -> List {
     let [a, b] = [front.header(), back.header()];
-    let header = Header {
-        len: a.len + b.len,
-        weight: a.weight + b.weight,
-        depth: a.depth.max(b.depth),
-        height: a.height.max(b.height) + 1,
-        is_dictionary: AtomicBool::new(false),
-        charge: Charge::default(),
-        derived: OnceBox::new(),
-    };
-    let [first, middle] = [&front, &back].map(|half| half.first_key().clone());
-    let values = [Value::List(front), Value::List(back), first, middle].into_iter().take(header.values());
-    List(ThinArc::from_header_and_iter(header, values))
+    let header = Header::new(
+        (a.len + b.len) as usize,
+        (a.weight + b.weight) as usize,
+        a.depth.max(b.depth).into(),
+        a.height.max(b.height) + 1,
+    );
+    let count = header.values();
+    let [first, middle] =
+        [&front, &back].map(|half| if count > 2 { half.first_key().clone() } else { Value::ZERO });
+    block(header, [Value::List(front), Value::List(back), first, middle].into_iter().take(count))
+}
+
+/// A balanced tree over some indices, given the leaf for each stretch of them in turn.
+fn tree_of(indices: Range<usize>, leaf: &mut dyn FnMut(Range<usize>) -> List) -> List {
+    if indices.len() <= LEAF {
+        return leaf(indices);
+    }
+    let middle = indices.start + indices.len().div_ceil(LEAF) / 2 * LEAF;
+    branch(tree_of(indices.start..middle, leaf), tree_of(middle..indices.end, leaf))
 }
 
 fn tree(items: &[Value]) -> List {
-    if items.len() <= LEAF {
-        return leaf(items.len(), |index| &items[index]);
-    }
-    let (front, back) = items.split_at(items.len().div_ceil(LEAF) / 2 * LEAF);
-    branch(tree(front), tree(back))
+    tree_of(0..items.len(), &mut |stretch| leaf(stretch.len(), |index| &items[stretch.start + index]))
 }
 
 /// One balanced tree from two.
@@ -126,7 +161,9 @@ fn join(front: &List, back: &List) -> List {
     match (front.halves(), back.halves()) {
         _ if front.is_empty() => back.clone(),
         _ if back.is_empty() => front.clone(),
-        (None, None) if front.len() + back.len() <= LEAF => merge(front.values(), back.values()),
+        (None, None) if front.len() + back.len() <= LEAF => {
+            front.with_items(|front| back.with_items(|back| merge(front, back)))
+        }
         // A leaf goes all the way down, so that small ones meet and merge.
         (Some([a, b]), halves) if halves.is_none() || front.height() > back.height() + 1 => {
             rotated(a.clone(), join(b, back))
@@ -166,8 +203,27 @@ impl End {
 }
 
 impl List {
-    pub(crate) fn new(items: Vec<Value>) -> Result<List, Message> {
-        List::of(&items)
+    pub(crate) fn new(mut items: Vec<Value>) -> Result<List, Message> {
+        List::taken_from(&mut items)
+    }
+
+    /// Moves the items out of a vector, since each copy of a string or a list would take two atomic operations.
+    pub(crate) fn taken_from(items: &mut Vec<Value>) -> Result<List, Message> {
+        let len = items.len();
+        let mut rest = items.drain(..);
+        if len > LEAF {
+            let (weight, depth) = measure_all(rest.as_slice().iter());
+            List::check(weight, depth)?;
+        }
+        let mut leaf = |stretch: Range<usize>| {
+            let items = &rest.as_slice()[..stretch.len()];
+            let (weight, depth) = measure_all(items.iter());
+            // An inline leaf leaves its items behind, but only the last leaf is so short.
+            inline(items.len(), |index| items[index].as_number()).unwrap_or_else(|| {
+                block(Header::new(stretch.len(), weight, depth, 0), rest.by_ref().take(stretch.len()))
+            })
+        };
+        tree_of(0..len, &mut leaf).checked()
     }
 
     pub(crate) fn of(items: &[Value]) -> Result<List, Message> {
@@ -175,8 +231,21 @@ impl List {
         List::check(weight, depth).map(|()| tree(items))
     }
 
+    /// For items that are all numbers or all pairs of numbers, such as the names of agents.
+    #[inline]
+    pub(crate) fn of_alike(len: usize, item: impl Fn(usize) -> Value) -> Result<List, Message> {
+        let (weight, depth) = if len == 0 { (0, 1) } else { measure(&item(0)) };
+        List::check(weight * len, depth)?;
+        Ok(tree_of(0..len, &mut |stretch| {
+            let len = stretch.len();
+            inline(len, |index| item(stretch.start + index).as_number())
+                .unwrap_or_else(|| block(Header::new(len, weight * len, depth, 0), stretch.map(&item)))
+        }))
+    }
+
+    #[inline(always)]
     pub(crate) fn pair(numbers: [f64; 2]) -> List {
-        tree(&numbers.map(Value::Number))
+        inline(2, |index| Some(numbers[index])).unwrap_or_else(|| tree(&numbers.map(Value::Number)))
     }
 
     /// For items that are known to be within the limits.
@@ -207,7 +276,10 @@ impl List {
 
     #[inline]
     fn header(&self) -> &Header {
-        &self.0.header.header
+        match &self.0 {
+            Form::Block(block) => &block.header.header,
+            Form::Inline(inline) => &INLINE_HEADERS[inline.len() % INLINE_HEADERS.len()],
+        }
     }
 
     #[inline]
@@ -215,9 +287,23 @@ impl List {
         self.header().height
     }
 
+    /// Those of its block, if it has one.
     #[inline]
     fn values(&self) -> &[Value] {
-        &self.0.slice
+        if let Form::Block(block) = &self.0 { &block.slice } else { &[] }
+    }
+
+    /// Shows the items of a leaf.
+    #[inline]
+    fn with_items<T>(&self, look: impl FnOnce(&[Value]) -> T) -> T {
+        let spelled;
+        look(match &self.0 {
+            Form::Block(block) => &block.slice,
+            Form::Inline(inline) => {
+                spelled = inline.values();
+                &spelled[..inline.len()]
+            }
+        })
     }
 
     /// None for a leaf.
@@ -229,19 +315,34 @@ impl List {
         }
     }
 
+    /// Only for a list that is too long to be inline.
     pub(super) fn derived(&self) -> &Derived {
         self.header().derived.get_or_init(Box::default)
     }
 
-    /// The same for clones, and for no other list that is alive.
-    pub(crate) fn address(&self) -> usize {
-        self.0.as_ptr().addr()
+    /// The same for clones, and for no other list that is alive. An inline list has none.
+    #[inline]
+    pub(crate) fn address(&self) -> Option<usize> {
+        if let Form::Block(block) = &self.0 { Some(block.as_ptr().addr()) } else { None }
+    }
+
+    /// Whether it is a clone of another list, which is quicker told than whether they are equal.
+    #[inline]
+    pub(crate) fn is_clone_of(&self, other: &List) -> bool {
+        match (&self.0, &other.0) {
+            (Form::Inline(a), Form::Inline(b)) => a == b,
+            (Form::Block(a), Form::Block(b)) => a.ptr() == b.ptr(),
+            _ => false,
+        }
     }
 
     /// The number of items.
     #[inline]
     pub fn len(&self) -> usize {
-        self.header().len as usize
+        match &self.0 {
+            Form::Block(block) => block.header.header.len as usize,
+            Form::Inline(inline) => inline.len(),
+        }
     }
 
     /// Whether there are no items.
@@ -256,6 +357,12 @@ impl List {
         self.run_from(place).first()
     }
 
+    /// The same, if it is a number.
+    #[inline(always)]
+    pub(crate) fn number(&self, place: usize) -> Option<f64> {
+        if let Form::Inline(inline) = self.0 { inline.number(place) } else { self.get(place)?.as_number() }
+    }
+
     /// The items from an index to the end of its leaf.
     #[inline]
     fn run_from(&self, mut index: usize) -> &[Value] {
@@ -263,7 +370,11 @@ impl List {
         while let Some([front, back]) = list.halves() {
             (list, index) = if index < front.len() { (front, index) } else { (back, index - front.len()) };
         }
-        list.values().get(index..).unwrap_or_default()
+        match &list.0 {
+            Form::Block(block) => block.slice.get(index..),
+            Form::Inline(inline) => inline.get(index).map(std::slice::from_ref),
+        }
+        .unwrap_or_default()
     }
 
     /// The items in order.
@@ -275,7 +386,7 @@ impl List {
     /// The two numbers of a list that holds just those.
     #[inline]
     pub(crate) fn as_pair(&self) -> Option<[f64; 2]> {
-        if self.len() == 2 { Some([self.get(0)?.as_number()?, self.get(1)?.as_number()?]) } else { None }
+        if self.len() == 2 { Some([self.number(0)?, self.number(1)?]) } else { None }
     }
 
     /// The same list with its root in balance.
@@ -291,7 +402,7 @@ impl List {
         let Range { start, end } = range;
         match self.halves() {
             _ if range.len() == self.len() => self.balanced(),
-            None => tree(&self.values()[range]),
+            None => self.with_items(|items| tree(&items[range])),
             Some([front, _]) if end <= front.len() => front.slice(range),
             Some([front, back]) if start >= front.len() => back.slice(start - front.len()..end - front.len()),
             Some([front, back]) => join(&front.slice(start..front.len()), &back.slice(0..end - front.len())),
@@ -314,8 +425,10 @@ impl List {
     pub(crate) fn with(&self, end: End, item: Value) -> Result<List, Message> {
         let item = std::slice::from_ref(&item);
         let lengthened = |leaf: &List| {
-            let (front, back) = end.ordered(item, leaf.values());
-            merge(front, back)
+            leaf.with_items(|items| {
+                let (front, back) = end.ordered(item, items);
+                merge(front, back)
+            })
         };
         let (last, rest) = match self.halves().map(|halves| self.split_leaf(halves, end)) {
             None if self.len() < LEAF => return lengthened(self).checked(),
@@ -330,9 +443,10 @@ impl List {
     /// The list without its item at one end. An empty list stays empty.
     pub(crate) fn without(&self, end: End) -> List {
         let shortened = |leaf: &List| {
-            let split =
-                if end == End::Front { leaf.values().split_first() } else { leaf.values().split_last() };
-            tree(split.map_or(&[], |split| split.1))
+            leaf.with_items(|items| {
+                let split = if end == End::Front { items.split_first() } else { items.split_last() };
+                merge(split.map_or(&[], |split| split.1), &[])
+            })
         };
         match self.halves().map(|halves| self.split_leaf(halves, end)) {
             None => shortened(self),
@@ -347,7 +461,9 @@ impl List {
     /// The list with another item at an index that it has.
     pub(crate) fn replaced(&self, index: usize, item: &Value) -> Result<List, Message> {
         match self.halves() {
-            None => leaf(self.len(), |each| if each == index { item } else { &self.values()[each] }),
+            None => self.with_items(|items| {
+                leaf(items.len(), |each| if each == index { item } else { &items[each] })
+            }),
             Some([front, back]) if index < front.len() => branch(front.replaced(index, item)?, back.clone()),
             Some([front, back]) => branch(front.clone(), back.replaced(index - front.len(), item)?),
         }
@@ -357,7 +473,7 @@ impl List {
     /// The list without the item at an index that it has.
     pub(crate) fn removed(&self, index: usize) -> List {
         match self.halves() {
-            None => merge(&self.values()[..index], &self.values()[index + 1..]),
+            None => self.with_items(|items| merge(&items[..index], &items[index + 1..])),
             Some([front, back]) if index < front.len() => join(&front.removed(index), back),
             Some([front, back]) => join(front, &back.removed(index - front.len())),
         }
@@ -368,10 +484,18 @@ impl List {
     }
 
     /// A block is charged with all that it holds, so the search for new ones ends at the first that is old.
+    #[inline(always)]
     pub(super) fn charge_to(&self, budget: &Budget) -> bool {
+        matches!(self.0, Form::Block(_)) && self.charge_block_to(budget)
+    }
+
+    #[inline(never)]
+    fn charge_block_to(&self, budget: &Budget) -> bool {
         let is_new = budget.charge_block(&self.header().charge, self.header().size());
         if is_new {
-            self.values().iter().for_each(|value| _ = budget.charge(value));
+            for value in self.values() {
+                budget.charge(value);
+            }
         }
         is_new
     }
@@ -409,7 +533,7 @@ impl DoubleEndedIterator for Items<'_> {
 
 impl PartialEq for List {
     fn eq(&self, other: &List) -> bool {
-        self.0.ptr() == other.0.ptr() || (self.len() == other.len() && self.iter().eq(other.iter()))
+        self.is_clone_of(other) || (self.len() == other.len() && self.iter().eq(other.iter()))
     }
 }
 
@@ -430,6 +554,22 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn numbers_come_back_with_their_bits_inline_or_not(
+            numbers in prop::collection::vec(
+                prop::sample::select(vec![0.0, -0.0, 1.0, -1.0, 0.5, 8191.0, 8192.0, -8192.0, -8193.0, 65537.0, 1e300]),
+                0..5,
+            ),
+        ) {
+            let values: Vec<Value> = numbers.iter().map(|&number| number.into()).collect();
+            let alike = List::of_alike(values.len(), |index| values[index].clone());
+            for list in [List::of(&values), alike, List::new(values.clone())].map(Result::unwrap) {
+                let bits = list.iter().map(|item| item.as_number().unwrap().to_bits());
+                prop_assert!(bits.eq(numbers.iter().map(|number| number.to_bits())));
+                prop_assert_eq!(list.number(numbers.len()), None);
+            }
+        }
+
         #[test]
         fn a_list_reads_as_a_vector_would_and_stays_in_balance(
             len in 0..300usize,

@@ -6,6 +6,7 @@
 use super::Frame;
 use super::expressions::Values;
 use crate::diagnostic::Message;
+use crate::plan::{stored_list, substituted};
 use crate::program::{Command, CommandKind, Expr, Pace};
 use crate::value::{Ids, NumberColumn, Numbers, Selection, Value};
 use crate::walk::{Access, Executor, Flow, Unwind, Walker};
@@ -25,6 +26,12 @@ impl<A: Access> Walker<'_, '_, A> {
         let mut left;
         let mut rows = rows;
         for (index, command) in block.iter().enumerate().skip(first) {
+            if self.world.shortcuts.single
+                && stored_list(command).is_some()
+                && let Some(planned) = command.planned_block.get_or_init(|| substituted(block, index, true))
+            {
+                return self.run_from(planned, index, frame, rows);
+            }
             let earlier = self.machine.pauses.count();
             self.run_command(command, frame, rows)?;
             if frame.losses(&self.world) != losses {

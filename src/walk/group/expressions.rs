@@ -103,10 +103,13 @@ impl Executor<'_, '_> {
 impl Evaluator<'_, '_> {
     /// Works out an expression that changes nothing.
     pub fn column(&mut self, expr: &Expr, group: Group) -> Flow<Column> {
-        if self.world.shortcuts.columns && group.len() > 1 {
-            self.vectorised(expr, group)
-        } else {
+        if !self.world.shortcuts.columns || group.len() == 1 {
             self.node(expr, group)
+        } else if !expr.is_simple && self.is_better_by_rows(expr, group) {
+            let by_rows = |evaluator: &mut Self, _: &mut ()| evaluator.by_rows(expr, group);
+            self.quickly_or_again(&mut (), by_rows, |evaluator, _| evaluator.vectorised(expr, group))
+        } else {
+            self.vectorised(expr, group)
         }
     }
 

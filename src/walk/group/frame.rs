@@ -15,7 +15,7 @@ pub fn unset(locals: u16) -> Locals {
 #[derive(Clone)]
 pub struct Frame {
     pub kind: Kind,
-    /// The slot of each row's agent. In a query's frame an agent may have several rows, one for each asker.
+    /// The slot of each row's agent. In the frame of a `map` an agent has a row for each item.
     pub agents: Ids,
     pub locals: Locals,
     /// So many locals belong to the asker, and have one value for all rows.
@@ -71,8 +71,6 @@ pub struct Askers {
     /// Their xs, ys and altitudes.
     pub points: [NumberColumn; 3],
     pub routes: NumberColumn,
-    /// For each row of the frame, its row in the columns, unless those are the same.
-    pub of_row: Option<Vec<u32>>,
 }
 
 impl From<Asker> for Askers {
@@ -81,7 +79,6 @@ impl From<Asker> for Askers {
             whos: NumberColumn::Same(who),
             points: point.map(NumberColumn::Same),
             routes: NumberColumn::Same(route),
-            of_row: None,
         }
     }
 }
@@ -96,22 +93,14 @@ impl Askers {
             _ => NumberColumn::Same(NOBODY),
         };
         let [xs, ys] = [0, 1].map(|axis| NumberColumn::Each(owned(world.coordinates(kind, slots, axis))));
-        Askers {
-            whos,
-            points: [xs, ys, world.altitudes(kind, slots)],
-            routes: NumberColumn::Same(0.0),
-            of_row: None,
-        }
+        Askers { whos, points: [xs, ys, world.altitudes(kind, slots)], routes: NumberColumn::Same(0.0) }
     }
 
     /// One of the columns, for some rows of the frame.
-    fn gather(&self, column: &NumberColumn, rows: Selection) -> NumberColumn {
-        match (column, &self.of_row) {
-            (NumberColumn::Same(_), _) => column.clone(),
-            (NumberColumn::Each(numbers), None) => NumberColumn::Each(rows.gather(numbers)),
-            (NumberColumn::Each(numbers), Some(of_row)) => {
-                NumberColumn::Each(Picked::new(Selection::List(of_row), rows).all().gather(numbers))
-            }
+    fn gather(column: &NumberColumn, rows: Selection) -> NumberColumn {
+        match column {
+            NumberColumn::Same(_) => column.clone(),
+            NumberColumn::Each(numbers) => NumberColumn::Each(rows.gather(numbers)),
         }
     }
 }
@@ -178,13 +167,13 @@ impl<'f> Group<'f> {
     pub fn asker_whos(self) -> NumberColumn {
         let askers = self.frame.askers.as_deref();
         askers
-            .map_or(NumberColumn::Same(Asker::OBSERVER.who), |askers| askers.gather(&askers.whos, self.rows))
+            .map_or(NumberColumn::Same(Asker::OBSERVER.who), |askers| Askers::gather(&askers.whos, self.rows))
     }
 
     /// The x (0), y (1) or altitude (2) from which each was asked.
     pub fn asker_coordinates(self, axis: usize) -> NumberColumn {
         match self.frame.askers.as_deref() {
-            Some(askers) => askers.gather(&askers.points[axis], self.rows),
+            Some(askers) => Askers::gather(&askers.points[axis], self.rows),
             None => NumberColumn::Same(Asker::OBSERVER.point[axis]),
         }
     }
@@ -192,9 +181,9 @@ impl<'f> Group<'f> {
     /// The askers for a frame of just these rows.
     pub fn askers(self) -> Option<Box<Askers>> {
         self.frame.askers.as_ref().map(|askers| {
-            let routes = askers.gather(&askers.routes, self.rows);
+            let routes = Askers::gather(&askers.routes, self.rows);
             let points = [0, 1, 2].map(|axis| self.asker_coordinates(axis));
-            Box::new(Askers { whos: self.asker_whos(), points, routes, of_row: None })
+            Box::new(Askers { whos: self.asker_whos(), points, routes })
         })
     }
 
@@ -266,10 +255,10 @@ impl Frame {
 
     #[inline(always)]
     pub fn asker(&self, row: u32) -> Asker {
-        let Some(Askers { whos, points, routes, of_row }) = self.askers.as_deref() else {
+        let Some(Askers { whos, points, routes }) = self.askers.as_deref() else {
             return Asker::OBSERVER;
         };
-        let row = of_row.as_ref().map_or(row, |of_row| of_row[row as usize]) as usize;
+        let row = row as usize;
         Asker { who: whos.get(row), point: points.each_ref().map(|all| all.get(row)), route: routes.get(row) }
     }
 

@@ -27,8 +27,8 @@ impl Evaluator<'_, '_> {
             let values = self.block_values(expr, each, &batch, group.part(first..first + batch.len()))?;
             let mut rows = 0..;
             for (index, list) in (first..).zip(&batch) {
-                let values = rows.by_ref().take(list.len()).map(|row| values.get(row)).collect();
-                let result = (each.over.finish(list, values, group.stream(world, index, expr.site)))
+                let mut values = rows.by_ref().take(list.len()).map(|row| values.get(row)).collect();
+                let result = (each.over.finish(list, &mut values, group.stream(world, index, expr.site)))
                     .and_then(|result| world.budget.admit(&result, self.machine.ceiling).map(|()| result));
                 results.push(result.map_err(|message| group.fail(world, index, message, expr.span))?);
             }

@@ -1,16 +1,13 @@
 //! Queries: the words spelled `VERB-SET-PLACE-with`.
 //!
 //! Plainly, each asker in turn finds its members, they work out the test and then the value as one group, and
-//! the verb makes an answer of those. The short cuts take many askers at once: they find (asker, member) pairs
-//! in bounded batches, and run the blocks on them as a frame with a row for each pair.
+//! the verb makes an answer of those. A few kinds of query have an optimisation that serves all askers at once: those
+//! that are the same for all, the nearest, and a crowd's sums. All others run the planner's plan for each asker.
 
-mod batch;
 mod blocks;
-mod linked;
+mod crowd;
 mod memory;
 mod nearest;
-mod neighbourhood;
-mod patches;
 mod reduce;
 mod region;
 mod sampling;
@@ -18,9 +15,8 @@ mod shared;
 mod sums;
 pub mod verbs;
 
+pub use crowd::Sights;
 pub use memory::{Memory, Variables};
-pub use neighbourhood::Neighbourhoods;
-pub use sums::Sights;
 
 use super::group::{Columns, Group};
 use super::{Evaluator, Flow};
@@ -29,10 +25,8 @@ use crate::program::{Expr, Plan, Query};
 use crate::value::{Column, Ids, Selection};
 use crate::words::families::Verb;
 use crate::world::{Agent, Kind, NONE, Set, Stream, World};
-use batch::Batch;
 use region::Region;
 use shared::Shared;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// Askers in one piece of work.
@@ -57,6 +51,11 @@ struct Asking<'a> {
 impl Asking<'_> {
     fn len(&self) -> usize {
         self.slots.len()
+    }
+
+    /// The same query for one of the askers.
+    fn only(&self, index: usize) -> Self {
+        Asking { group: self.group.part(index..index + 1), slots: self.slots.part(index..index + 1), ..*self }
     }
 
     #[inline]
@@ -102,7 +101,7 @@ impl Evaluator<'_, '_> {
         let slots = group.slots();
         let asking = Asking { query, span: expr.span, site: expr.site, group, slots: slots.all() };
         let region = Region::new(self.world, &asking, inputs)?;
-        self.answers(&asking, &region)
+        self.answers(expr, &asking, &region)
     }
 
     /// Those whom one agent's query or `ask` reaches.
@@ -117,51 +116,46 @@ impl Evaluator<'_, '_> {
         let asking = Asking { query, span, site, group: asker, slots: Selection::one(asker.agent(0).slot) };
         let region = Region::new(self.world, &asking, inputs)?;
         let spelled = self.speculate(|evaluator| evaluator.spelled_region(&asking))?.flatten();
-        let batch = spelled.as_ref().unwrap_or(&region).batch(self.world, &asking, 0..1)?;
-        Ok(match self.run_blocks(&asking, batch)?.0.members {
+        let members = spelled.as_ref().unwrap_or(&region).members(self.world, &asking, asking.skipped(0))?;
+        Ok(match self.run_blocks(&asking, members)?.0 {
             Ids::List(slots) => Ids::listed(slots),
             run => run,
         })
     }
 
-    fn answers(&mut self, asking: &Asking, region: &Region) -> Flow<Column> {
-        // The short cuts leave the asker out by comparing slots, and those of links are in no order.
+    fn answers(&mut self, expr: &Expr, asking: &Asking, region: &Region) -> Flow<Column> {
+        // The optimisations leave the asker out by comparing slots, and those of links are in no order.
         let is_link_left_out = asking.group.kind() == Kind::Link && asking.skipped(0) != NONE;
         if !self.world.shortcuts.batches || is_link_left_out {
-            return self.asker_by_asker(asking, region);
+            return self.asker_by_asker(expr, asking, region);
         }
-        let quickly = |evaluator: &mut Self, _: &mut ()| evaluator.all_at_once(asking, region);
-        self.quickly_or_again(&mut (), quickly, |evaluator, _| evaluator.asker_by_asker(asking, region))
+        let quickly = |evaluator: &mut Self, _: &mut ()| evaluator.all_at_once(expr, asking, region);
+        self.quickly_or_again(&mut (), quickly, |evaluator, _| evaluator.asker_by_asker(expr, asking, region))
     }
 
-    fn asker_by_asker(&mut self, asking: &Asking, region: &Region) -> Flow<Column> {
+    fn asker_by_asker(&mut self, expr: &Expr, asking: &Asking, region: &Region) -> Flow<Column> {
         if asking.len() > 1 {
-            let one = |index| {
-                let asker = Asking {
-                    group: asking.group.part(index..index + 1),
-                    slots: asking.slots.part(index..index + 1),
-                    ..*asking
-                };
-                Ok((1, self.answers(&asker, &region.of(index))?))
-            };
+            let one = |index| Ok((1, self.answers(expr, &asking.only(index), &region.of(index))?));
             return (0..asking.len()).map(one).collect::<Flow<_>>().map(Column::joined);
         }
         self.machine.check_halt()?;
         if asking.query.samples()
-            && let Some(patch) = self.sample(asking, 0)?
+            && let Some(patch) = self.sample(asking, 1)?
         {
             return Ok(self.world.names(asking.query.member_kind(), &[patch]));
         }
-        self.answer(asking, region.batch(self.world, asking, 0..1)?)
+        self.answer(asking, region)
     }
 
-    fn answer(&mut self, asking: &Asking, batch: Batch) -> Flow<Column> {
-        let (batch, values) = self.run_blocks(asking, batch)?;
-        self.reduce(asking, &batch, values)
+    /// For one asker.
+    fn answer(&mut self, asking: &Asking, region: &Region) -> Flow<Column> {
+        let members = region.members(self.world, asking, asking.skipped(0))?;
+        let (passing, values) = self.run_blocks(asking, members)?;
+        self.reduce(asking, passing.all(), values).map(Column::One)
     }
 
     /// Takes the best short cut that serves.
-    fn all_at_once(&mut self, asking: &Asking, region: &Region) -> Flow<Column> {
+    fn all_at_once(&mut self, expr: &Expr, asking: &Asking, region: &Region) -> Flow<Column> {
         if let Some(answers) = self.without_looking(asking, region) {
             return Ok(answers);
         } else if asking.query.samples() {
@@ -172,30 +166,20 @@ impl Evaluator<'_, '_> {
             return Ok(shared.answers(self.world, asking));
         } else if let Some(answers) = self.nearest(asking)? {
             return Ok(answers);
-        } else if let Some(answers) = self.along_links(asking, region)? {
-            return Ok(answers);
-        } else if let Some(answers) = self.on_patches(asking, region)? {
-            return Ok(answers);
         }
+        // The single walker leaves one asker's query of everyone, or of links, to this one.
+        let is_left_to_us = matches!(region, Region::Everywhere) || asking.query.member_kind() == Kind::Link;
         let spelled = self.spelled_region(asking)?;
         let region = spelled.as_ref().unwrap_or(region);
-        if let Some(answers) = self.by_sums(asking, region)? {
-            return Ok(answers);
-        } else if let Some(answers) = self.by_neighbourhood(asking, region)? {
-            return Ok(answers);
+        if asking.len() == 1 && is_left_to_us {
+            return self.answer(asking, region);
         }
-        let answer = |evaluator: &mut Evaluator, mut askers: Range<usize>| {
-            let mut answers = Vec::new();
-            while !askers.is_empty() {
-                evaluator.machine.check_halt()?;
-                let batch = region.batch(evaluator.world, asking, askers.clone())?;
-                askers.start += batch.ends.len();
-                answers.push((batch.ends.len(), evaluator.answer(asking, batch)?));
+        match self.sight(asking, region)? {
+            Some(sight) => {
+                self.by_sums(asking, region, &sight)?.map_or_else(|| self.by_sight(expr, asking, &sight), Ok)
             }
-            Ok(answers)
-        };
-        let pieces = self.in_pieces(asking.len(), PIECE, asking.len() >= HEAVY, answer)?;
-        Ok(Column::joined(pieces.into_iter().flatten().collect()))
+            None => self.by_rows(expr, asking.group),
+        }
     }
 
     /// For one who asks of everyone in its turn.

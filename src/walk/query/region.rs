@@ -1,16 +1,14 @@
 //! Where each asker looks, and who is there.
 
-use super::batch::PAIRS;
-use super::{Asking, Batch};
+use super::Asking;
 use crate::limits::FARTHEST;
 use crate::program::{Centre, Plan};
-use crate::value::{Column, NumberColumn, Value};
+use crate::value::{Column, Ids, NumberColumn, Value};
 use crate::walk::group::Columns;
 use crate::walk::{Evaluator, Flow, Unwind};
-use crate::words::families::{Place, Verb};
+use crate::words::families::Place;
 use crate::words::{self, Parameter};
 use crate::world::{Area, Kind, Location, NONE, ON_GROUND, Radius, Set, World};
-use std::ops::Range;
 
 pub enum Region {
     Everywhere,
@@ -77,96 +75,44 @@ impl Region {
         matches!(self, Region::Everywhere | Region::Among(Column::One(_)))
     }
 
-    /// `last` is the radius of the search before.
-    #[inline(always)]
-    pub(super) fn area(&self, world: &World, asking: &Asking, asker: usize, last: &mut Radius) -> Area {
+    /// The first asker's members in order, but for `skipped`.
+    pub(super) fn members(&self, world: &World, asking: &Asking, skipped: u32) -> Flow<Ids> {
+        let (set, asker) = (asking.query.name.set, asking.agent(0));
+        let (mut found, mut radius) = (Vec::new(), Radius::NONE);
         match self {
-            Region::Everywhere | Region::Among(_) | Region::Linked(_) | Region::OwnLinks => Area::Everywhere,
-            Region::Placed(place, [a, b]) => place.area(
-                world,
-                asking.agent(asker),
-                asking.query.name.set,
-                [a.get(asker), b.get(asker)],
-                last,
-            ),
-            Region::On(patches) => Area::Patch(patches[asker]),
-            Region::Near(centres, radii) => Area::within(
-                asking.query.name.set.seen_from(centres[asker]),
-                last.change_to(radii.get(asker)),
-            ),
-        }
-    }
-
-    /// The members of the first of these askers, and of as many more as fit.
-    pub(super) fn batch(&self, world: &World, asking: &Asking, askers: Range<usize>) -> Flow<Batch> {
-        let set = asking.query.name.set;
-        let first = askers.start;
-        match self {
-            Region::Everywhere
-                if asking.skipped(first) == NONE && (askers.len() == 1 || world.count(set) >= PAIRS) =>
-            {
-                Ok(Batch::of_one(first, world.everyone(set)))
+            Region::Everywhere if skipped == NONE => return Ok(world.everyone(set)),
+            Region::Among(lists) => listed(world, asking, &lists.get(0), skipped, &mut found)?,
+            Region::Linked(routes) if let Set::Turtles(breed) = set => {
+                world.search_linked(breed, asker.slot, routes.get(0), &mut found)
             }
-            Region::Everywhere => {
-                let all = world.everyone(set);
-                Batch::fill(askers, |asker, found| {
-                    let skipped = asking.skipped(asker);
-                    found.extend(all.all().iter().filter(|&slot| slot != skipped));
-                    Ok(())
-                })
+            Region::OwnLinks if let Set::Links(kind) = set => {
+                world.links.list_at(kind, asker.slot, &mut found)
             }
-            Region::Among(lists) => Batch::fill(askers, |asker, found| {
-                listed(world, asking, asker, &lists.get(asker), asking.skipped(asker), found)
-            }),
-            Region::Linked(routes) if let Set::Turtles(breed) = set => Batch::fill(askers, |asker, found| {
-                world.search_linked(breed, asking.slots.get(asker), routes.get(asker), found);
-                Ok(())
-            }),
-            Region::OwnLinks if let Set::Links(kind) = set => Batch::fill(askers, |asker, found| {
-                world.links.list_at(kind, asking.slots.get(asker), found);
-                Ok(())
-            }),
             _ => {
-                let mut last = Radius::NONE;
-                // After an error each asker goes again by itself, and only then does a count's order show.
-                let needs_order = asking.query.name.verb != Verb::Count || askers.len() == 1;
-                Batch::fill(askers, |asker, found| {
-                    let start = found.len();
-                    let area = self.area(world, asking, asker, &mut last);
-                    if !world.search_in_any_order(set, area, asking.skipped(asker), found) && needs_order {
-                        found[start..].sort_unstable();
+                let area = match self {
+                    Region::Placed(place, [a, b]) => {
+                        place.area(world, asker, set, [a.get(0), b.get(0)], &mut radius)
                     }
-                    Ok(())
-                })
+                    Region::On(patches) => Area::Patch(patches[0]),
+                    Region::Near(centres, radii) => {
+                        Area::within(set.seen_from(centres[0]), radius.change_to(radii.get(0)))
+                    }
+                    _ => Area::Everywhere,
+                };
+                world.search(set, area, skipped, &mut found)
             }
         }
-    }
-
-    /// The members of a region that is the same for all, with no asker left out.
-    pub(super) fn batch_for_all(&self, world: &World, asking: &Asking) -> Flow<Batch> {
-        match self {
-            Region::Among(lists) => {
-                Batch::fill(0..1, |_, found| listed(world, asking, 0, &lists.get(0), NONE, found))
-            }
-            _ => Ok(Batch::of_one(0, world.everyone(asking.query.name.set))),
-        }
+        Ok(Ids::List(found))
     }
 }
 
-fn listed(
-    world: &World,
-    asking: &Asking,
-    asker: usize,
-    list: &Value,
-    skipped: u32,
-    found: &mut Vec<u32>,
-) -> Flow {
+fn listed(world: &World, asking: &Asking, list: &Value, skipped: u32, found: &mut Vec<u32>) -> Flow {
     let set = asking.query.name.set;
     let refuse = |input: Parameter, value: &Value| {
         asking
             .group
             .given(world, Place::Among.affix().spelling, &asking.query.place_inputs[0])
-            .refuse(input, asker, value)
+            .refuse(input, 0, value)
     };
     let Value::List(items) = list else { return Err(refuse(words::list(""), list)) };
     let name = match set {

@@ -2,7 +2,7 @@
 
 use super::shared::among;
 use super::verbs::{one_other, tries};
-use super::{Asking, Batch, Region};
+use super::{Asking, Region};
 use crate::value::{Column, Ids};
 use crate::walk::{Evaluator, Flow};
 use crate::world::{Kind, NONE};
@@ -11,18 +11,10 @@ use crate::world::{Kind, NONE};
 const COST_OF_A_TRY: usize = 64;
 
 impl Evaluator<'_, '_> {
-    /// The first of an asker's tries that passes the test.
-    pub(super) fn sample(&mut self, asking: &Asking, asker: usize) -> Flow<Option<u32>> {
-        self.sample_in_batches(asking, asker, 1)
-    }
-
-    /// Tests more at a time, up to `widest`, as more have failed.
-    fn sample_in_batches(&mut self, asking: &Asking, asker: usize, widest: usize) -> Flow<Option<u32>> {
-        let mut tries = tries(
-            self.world.topology.patch_count(),
-            asking.own_slot(asker),
-            asking.stream(self.world, asker),
-        );
+    /// The first of one asker's tries that passes the test. It tests more at a time, up to `widest`, as more have failed.
+    pub(super) fn sample(&mut self, asking: &Asking, widest: usize) -> Flow<Option<u32>> {
+        let mut tries =
+            tries(self.world.topology.patch_count(), asking.own_slot(0), asking.stream(self.world, 0));
         let mut width = 1;
         loop {
             self.machine.check_halt()?;
@@ -30,7 +22,7 @@ impl Evaluator<'_, '_> {
             if tried.is_empty() {
                 return Ok(None);
             }
-            let passing = self.run_blocks(asking, Batch::of_one(asker, Ids::List(tried)))?.0.members;
+            let passing = self.run_blocks(asking, Ids::List(tried))?.0;
             if let Some(first) = passing.all().iter().next() {
                 return Ok(Some(first));
             }
@@ -45,21 +37,20 @@ impl Evaluator<'_, '_> {
         let is_shared = asking.has_same_blocks_for_all();
         let mut chosen = Vec::with_capacity(asking.len());
         while chosen.len() < asking.len() && !(is_shared && asking.len() * COST_OF_A_TRY >= patches) {
-            let asker = chosen.len();
-            match self.sample_in_batches(asking, asker, 1024)? {
+            let asker = &asking.only(chosen.len());
+            match self.sample(asker, 1024)? {
                 Some(patch) => chosen.push(patch),
                 None if is_shared => break,
                 None => {
-                    let passing =
-                        self.run_blocks(asking, region.batch(world, asking, asker..asker + 1)?)?.0.members;
-                    chosen.push(one_other(passing.len(), NONE, asking.stream(world, asker), |rank| {
+                    let passing = self.run_blocks(asker, region.members(world, asker, asker.skipped(0))?)?.0;
+                    chosen.push(one_other(passing.len(), NONE, asker.stream(world, 0), |rank| {
                         passing.all().get(rank)
                     }));
                 }
             }
         }
         if chosen.len() < asking.len() {
-            let passing = self.run_blocks(asking, region.batch_for_all(world, asking)?)?.0.members;
+            let passing = self.run_blocks(asking, region.members(world, asking, NONE)?)?.0;
             let passing = passing.all();
             let mut passes = vec![false; patches];
             passing.fill(true, &mut passes);

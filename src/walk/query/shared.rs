@@ -67,13 +67,13 @@ impl Shared {
 impl Evaluator<'_, '_> {
     pub(super) fn shared(&mut self, asking: &Asking, region: &Region) -> Flow<Shared> {
         let verb = asking.query.name.verb;
-        let (all, values) = self.run_blocks(asking, region.batch_for_all(self.world, asking)?)?;
+        let (all, values) = self.run_blocks(asking, region.members(self.world, asking, NONE)?)?;
         let numbers = match values {
-            _ if verb == Verb::OneOf => return Ok(Shared::of_members(all.members)),
+            _ if verb == Verb::OneOf => return Ok(Shared::of_members(all)),
             Worked::Numbers(numbers) if verb.chooses() || verb.reports_whos() => numbers,
-            values => return Ok(Shared::Answer(self.reduce(asking, &all, values)?.get(0))),
+            values => return Ok(Shared::Answer(self.reduce(asking, all.all(), values)?)),
         };
-        let members = all.members.all();
+        let members = all.all();
         let values = numbers.view().spread(members.len());
         let first = best(verb, &values, 0..members.len());
         let second = best(verb, &values, (0..members.len()).filter(|index| Some(*index) != first));

@@ -1,38 +1,21 @@
 //! A crowd's counts, sums and means within a radius, where the value is one or two terms, each something of the
 //! asker's times an offset or something of the member's. Those parts are then worked out once for each agent, and
-//! the rest needs no frame of pairs. The terms may be numbers, or vectors with an item for each dimension of the world.
+//! the rest goes four askers at a time. The terms may be numbers, or vectors with an item for each dimension of the world.
 
 use super::blocks::Worked;
-use super::neighbourhood::{KEPT, Key, MOST_PAIRS, key, tiles_for};
-use super::{Asking, Batch, HEAVY, Region};
+use super::crowd::{PIECE, Sight};
+use super::{Asking, HEAVY, Region};
 use crate::maths::{self, all_finite};
 use crate::program::{AskerPart, Expr, ExprKind, Query};
 use crate::value::{Column, Ids, NumberColumn, Numbers, SmallVector};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::Tag;
 use crate::words::families::Verb;
-use crate::world::index::{Lineup, NOBODY, Sightings, Term};
-use crate::world::{Kind, square_limit};
+use crate::world::index::{Lineup, Members, NOBODY, Term};
 use std::borrow::Cow;
-use std::ops::Range;
-use std::sync::Arc;
-
-/// Askers in one piece of work.
-const PIECE: usize = 512;
 
 /// Askers that are fewer than one in this many of the members should not pay for a pass over all of those.
 const MINORITY: usize = 4;
-
-/// Whom some askers have seen.
-#[derive(Clone)]
-struct Sight {
-    pieces: Arc<Vec<Sightings>>,
-    lineup: Arc<Lineup>,
-}
-
-/// The newest is last.
-#[derive(Default)]
-pub struct Sights(Vec<(Key, Ids, Sight)>);
 
 /// A term as the program has it.
 struct Product<'e> {
@@ -89,25 +72,30 @@ fn products<'e>(asking: &Asking<'e>) -> Option<Vec<Product<'e>>> {
     })
 }
 
+/// A vector of another length has items that are not finite.
+fn items_by_entry<const ITEMS: usize>(members: Members, vectors: &[SmallVector]) -> Vec<f64> {
+    let items = |vector: &SmallVector| maths::array_of::<_, ITEMS>(|axis| vector.item_if_len(ITEMS, axis));
+    members.gather(vectors, items).into_flattened()
+}
+
 impl<'w> Evaluator<'w, '_> {
     /// None where the query is of another form, or anything in it might fail.
-    pub(super) fn by_sums(&mut self, asking: &Asking, region: &Region) -> Flow<Option<Column>> {
+    pub(super) fn by_sums(
+        &mut self,
+        asking: &Asking,
+        region: &Region,
+        circle: &Sight,
+    ) -> Flow<Option<Column>> {
         let world = self.world;
         let query = asking.query;
         let is_fit = matches!(query.name.verb, Verb::Count | Verb::Sum | Verb::Average)
-            && world.shortcuts.index
             && world.shortcuts.sums
             && !query.draws
-            && query.member_kind() == Kind::Turtle
             && asking.len() * MINORITY >= world.count(query.name.set)
             && query.test.as_ref().is_none_or(|test| is_members_own(test, asking));
-        let Some(key) = key(world, asking, region).filter(|key| is_fit && key.cone.is_none()) else {
-            return Ok(None);
-        };
-        let Some(products) = products(asking) else { return Ok(None) };
-        let Some(sight) = self.sight(asking, key)? else { return Ok(None) };
+        let Some(products) = products(asking).filter(|_| is_fit) else { return Ok(None) };
         // On the ground, the heights are not in the lineup.
-        let (dimensions, known) = (world.topology.dimensions(), 2 + usize::from(sight.lineup.is_in_air()));
+        let (dimensions, known) = (world.topology.dimensions(), 2 + usize::from(circle.lineup.is_in_air()));
         let is_vector = query.value.as_ref().is_some_and(|value| value.value_type.is_likely_vector());
         let items = if is_vector { dimensions } else { 1 };
         let is_served = |product: &Product| {
@@ -117,6 +105,7 @@ impl<'w> Evaluator<'w, '_> {
         if !products.iter().all(is_served) {
             return Ok(None);
         }
+        let Some(sight) = self.sight_of_region(asking, region, circle)? else { return Ok(None) };
         Ok(self.speculate(|evaluator| evaluator.summaries(asking, &products, items, &sight))?.flatten())
     }
 
@@ -128,29 +117,36 @@ impl<'w> Evaluator<'w, '_> {
         items: usize,
         sight: &Sight,
     ) -> Flow<Option<Column>> {
-        let (lineup, members) = (&*sight.lineup, sight.lineup.members(&self.world.turtles));
+        let (lineup, members) = (&*sight.lineup, sight.lineup.members(self.world.turtles.coordinates()));
         let passes = asking.query.test.as_ref().map(|_| self.passes(asking)).transpose()?;
         let passes = passes.map(|passes| members.arrange(passes.into()));
+        // The items of a member's vector lie side by side.
         let part = |product: &Product| {
-            let numbers: Vec<Cow<[f64]>> = match product.axis() {
-                Some(axis) => members.points[axis..][..items].iter().copied().map(Cow::Borrowed).collect(),
-                None if items == 1 => vec![members.arrange(self.by_slot(asking, product.rest)?)],
-                None => {
-                    let vectors = members.arrange(self.vectors_by_slot(asking, product.rest)?);
-                    let item = |axis| {
-                        maths::map_refs(&vectors, move |vector| vector.item_if_len(items, axis)).into()
-                    };
-                    (0..items).map(item).collect()
+            let numbers = match (product.axis(), items) {
+                (Some(_), _) => Cow::default(),
+                (None, 1) => members.arrange(self.by_slot(asking, product.rest)?),
+                (None, 2) => {
+                    items_by_entry::<2>(members, &self.vectors_by_slot(asking, product.rest)?).into()
+                }
+                (None, _) => {
+                    items_by_entry::<3>(members, &self.vectors_by_slot(asking, product.rest)?).into()
                 }
             };
             Ok((self.weights(asking, product, lineup)?, numbers))
         };
         let parts = products.iter().map(part).collect::<Flow<Vec<_>>>()?;
         let terms: Vec<Term> = (products.iter().zip(&parts))
-            .map(|(product, (weights, numbers))| Term {
-                weights: weights.view(),
-                numbers: [0, 1, 2].map(|item| numbers.get(item).map_or(&[][..], |numbers| numbers)),
-                axis: product.axis(),
+            .map(|(product, (weights, numbers))| {
+                let of_item = |item: usize| match product.axis() {
+                    Some(first) => members.points.get(first + item).copied(),
+                    None => numbers.get(item..),
+                };
+                Term {
+                    weights: weights.view(),
+                    numbers: [0, 1, 2].map(|item| of_item(item).unwrap_or_default()),
+                    stride: if product.axis().is_some() { 1 } else { items },
+                    axis: product.axis(),
+                }
             })
             .collect();
         let passes = passes.as_deref();
@@ -197,44 +193,6 @@ impl<'w> Evaluator<'w, '_> {
         )))
     }
 
-    fn sight(&mut self, asking: &Asking, key: Key) -> Flow<Option<Sight>> {
-        let world = self.world;
-        let kept = &mut self.machine.sights.0;
-        kept.retain(|(kept, ..)| kept.layout == key.layout);
-        let wider = kept.iter().filter(|(kept, askers, _)| {
-            kept.radius >= key.radius
-                && Key { radius: key.radius, ..*kept } == key
-                && askers.all() == asking.slots
-        });
-        let nearest = wider
-            .min_by(|a, b| a.0.radius.total_cmp(&b.0.radius))
-            .map(|kept| (kept.0.radius, kept.2.clone()));
-        let is_heavy = asking.len() >= HEAVY;
-        let found = match nearest {
-            Some((radius, sight)) if radius == key.radius => return Ok(Some(sight)),
-            Some((_, Sight { pieces, lineup })) => {
-                let limit = square_limit(key.radius);
-                let narrowed =
-                    |_: &mut Evaluator, piece: Range<usize>| Ok(pieces[piece.start].narrowed(world, limit));
-                Sight { pieces: self.in_pieces(pieces.len(), 1, is_heavy, narrowed)?.into(), lineup }
-            }
-            None => {
-                let tiles =
-                    tiles_for(world, asking, key.radius).filter(|tiles| tiles.tests <= 8 * MOST_PAIRS);
-                let Some(tiles) = tiles else { return Ok(None) };
-                let sight = |_: &mut Evaluator, stretch| Ok(tiles.sight(world, stretch, asking.skips()));
-                let pieces = self.in_pieces(asking.len(), PIECE, is_heavy, sight)?;
-                Sight { pieces: pieces.into(), lineup: tiles.lineup }
-            }
-        };
-        let kept = &mut self.machine.sights.0;
-        if kept.len() == KEPT {
-            kept.remove(0);
-        }
-        kept.push((key, asking.slots.to_ids(), found.clone()));
-        Ok(Some(found))
-    }
-
     /// What a term takes from each asker, by entry.
     fn weights(
         &mut self,
@@ -263,13 +221,11 @@ impl<'w> Evaluator<'w, '_> {
     /// The whole set's test, and some other value than the query's.
     fn run_for_all(&mut self, asking: &Asking, value: Option<&Expr>) -> Flow<(Ids, Worked)> {
         let query = Query { value: value.cloned(), uses_asker: false, ..asking.query.clone() };
-        let everyone = Batch::of_one(0, self.world.everyone(query.name.set));
-        let (passing, values) = self.run_blocks(&Asking { query: &query, ..*asking }, everyone)?;
-        Ok((passing.members, values))
+        self.run_blocks(&Asking { query: &query, ..*asking }, self.world.everyone(query.name.set))
     }
 
     /// By slot, whether each turtle is of the set and passes a test that is the same for every asker.
-    pub(super) fn passes(&mut self, asking: &Asking) -> Flow<Vec<bool>> {
+    fn passes(&mut self, asking: &Asking) -> Flow<Vec<bool>> {
         let mut passes = vec![false; self.world.turtles.slots()];
         self.run_for_all(asking, None)?.0.all().fill(true, &mut passes);
         Ok(passes)

@@ -63,7 +63,7 @@ impl Position {
             let zs = (asker_columns > 3).then(&mut last).flatten().unwrap_or(NumberColumn::Same(ON_GROUND));
             let [ys, xs, whos] = [(); 3].map(|()| last().expect("askers are saved as numbers"));
             // Those who are asked along a link never pause.
-            Box::new(Askers { whos, points: [xs, ys, zs], routes: NumberColumn::Same(0.0), of_row: None })
+            Box::new(Askers { whos, points: [xs, ys, zs], routes: NumberColumn::Same(0.0) })
         });
         let mut frame = Frame::new(kind, agents, columns);
         frame.askers = askers;

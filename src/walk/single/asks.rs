@@ -8,7 +8,9 @@ use super::node::{Builder, Exit, Step, change, or_decline, or_leave};
 use super::routine::Block;
 use super::steps::declining;
 use super::turn::Register;
-use crate::program::{Asked, Body, Command, Expr, LocalId, Pace, Pauses};
+use super::updates::Updating;
+use crate::plan::prefers_turns;
+use crate::program::{Asked, Body, Command, Expr, LocalId, Pace, Pauses, Query};
 use crate::turns::Turns;
 use crate::value::{Ids, Selection};
 use crate::walk::machine::CallStack;
@@ -30,6 +32,8 @@ struct Others {
     handover: Box<Handover>,
     route: Option<Route>,
     uses: TurtleVariables,
+    /// Whether those who go one by one are better off as a group, since their order cannot show.
+    prefers_group: bool,
 }
 
 /// A larger group gains more from the group walker's columns than it costs to hand it over.
@@ -149,8 +153,7 @@ impl Others {
         if slots.is_empty() || body.commands.is_empty() {
             return Exit::Next;
         }
-        let could_be_group =
-            body.unseen_order.is_some() && Executor { world, machine }.is_worth_a_group(slots.len());
+        let could_be_group = self.prefers_group && Executor { world, machine }.is_worth_a_group(slots.len());
         match slots.len() {
             len if !self.fit(len, machine) => return self.hand_over(body, slots, world, machine),
             1 => {}
@@ -181,7 +184,9 @@ impl Builder<'_> {
         // A group that has only one command, and takes turns at that, goes one after another anyway.
         let is_in_who_order = body.turns == Turns::ByWho
             && matches!(&body.commands[..], [only] if only.pace[kind] == Pace::InTurns);
+        let prefers_group = body.unseen_order.is_some() && !prefers_turns(self.program, &body.commands);
         let others = |builder: &mut Self| Others {
+            prefers_group,
             kind,
             turns: Some(body.turns),
             block: builder.up_to(builder.nesting.frame + usize::from(body.locals), |builder| {
@@ -209,7 +214,7 @@ impl Builder<'_> {
                 })
             }
             Asked::Members(query) if is_observer && query.name.place == Place::Anywhere => {
-                if query.test.is_some() || !body.is_one_by_one() || body.unseen_order.is_some() {
+                if query.test.is_some() || !body.is_one_by_one() || prefers_group {
                     return declining::<A>();
                 }
                 let set = query.name.set;
@@ -219,7 +224,7 @@ impl Builder<'_> {
                     let mut members = machine.turn.pool.take();
                     members.fill(|slots| world.search(set, Area::Everywhere, NONE, slots));
                     if let Set::Turtles(breed) = set {
-                        world.turtles.narrow_truths(members.len());
+                        world.turtles.narrow_columns(members.len());
                         if body.moves_unseen {
                             world.turtles.expect_moves(breed, members.len());
                         }
@@ -232,21 +237,19 @@ impl Builder<'_> {
             Asked::Members(query) => {
                 let search = self.search(query, ASK_SITE);
                 let others = others(self);
-                let updating = self.updating(query, &body);
+                let updating = self.updating_ask(command, query, &body);
                 change::<A>(move |world, machine| {
                     prepare(world);
                     if search.is_too_wide(world) {
                         return Exit::Declined;
                     }
+                    if updating.as_ref().and_then(|updating| updating.run_ask(world, machine)).is_some() {
+                        machine.turn.after_inputs(draws);
+                        return Exit::Next;
+                    }
                     let mut members = or_decline!(search.owned(world, machine));
                     machine.turn.after_inputs(draws);
-                    let exit = match updating
-                        .as_ref()
-                        .and_then(|updating| updating.run(&mut members, world, machine))
-                    {
-                        Some(()) => Exit::Next,
-                        None => others.ask(&body, is_in_who_order, members.slots_mut(), world, machine),
-                    };
+                    let exit = others.ask(&body, is_in_who_order, members.slots_mut(), world, machine);
                     machine.turn.pool.put_back(members);
                     exit
                 })
@@ -263,6 +266,13 @@ impl Builder<'_> {
             }
             Asked::List(_) | Asked::New { .. } | Asked::Rows { .. } => declining::<A>(),
         }
+    }
+
+    fn updating_ask(&mut self, command: &Command, query: &Query, body: &Body) -> Option<Updating> {
+        let updates = self.planner().updates(command, query, body)?;
+        let (search, members) = (self.search(query, ASK_SITE), self.asked_by(query));
+        let top = self.nesting.frame + usize::from(body.locals);
+        Some(self.up_to(top, |builder| builder.updating(updates, search, members, body.is_one_by_one())))
     }
 
     pub fn birth<A: Access>(&mut self, command: &Command, body: &Body) -> Step<A> {
@@ -284,9 +294,9 @@ impl Builder<'_> {
             handover: self.handover(command),
             route: None,
             uses: TurtleVariables::default(),
+            prefers_group: false,
         };
         let given = usize::from(body.given);
-        let held = self.held.clone();
         let draws = command.draws;
         change::<A>(move |world, machine| {
             let may_pause = pauses.own.conditional && machine.turns != Turns::OneByOne;
@@ -302,7 +312,6 @@ impl Builder<'_> {
             if child.block.0.is_empty() {
                 return Exit::Next;
             }
-            machine.turn.make_lists(&held, world);
             for local in 0..given {
                 let copy = machine.turn.local(Register(parents.0 + local)).clone();
                 *machine.turn.local_mut(Register(own.0 + local)) = copy;

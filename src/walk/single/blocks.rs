@@ -10,7 +10,7 @@ use crate::world::{Agent, Kind, World};
 pub struct AsMembers {
     pub kind: Kind,
     uses_asker: bool,
-    route: Option<Route>,
+    pub route: Option<Route>,
     /// That of the query, if its blocks draw.
     site: Option<u32>,
 }

@@ -59,6 +59,14 @@ impl Datum {
     }
 
     #[inline(always)]
+    pub fn store_copy(value: &Value, into: &mut Datum) {
+        match value {
+            Value::Number(number) => number.store(into),
+            other => *into = other.clone().into(),
+        }
+    }
+
+    #[inline(always)]
     pub fn pair(&self) -> Option<Point> {
         match self {
             Datum::Pair(pair) => Some(*pair),
@@ -110,6 +118,10 @@ pub trait Typed: Sized + Clone + Send + Sync + 'static {
 
     fn of_vectors(vector: Node<SmallVector>) -> Node<Self> {
         node(move |world, machine| Self::take(vector(world, machine)?.into()))
+    }
+
+    fn of_any(datum: Node<Datum>) -> Node<Self> {
+        node(move |world, machine| Self::take(datum(world, machine)?))
     }
 
     fn peek(datum: &Datum) -> Option<Self>;
@@ -257,6 +269,10 @@ impl Typed for Datum {
         builder.datum(expr)
     }
 
+    fn of_any(datum: Node<Datum>) -> Node<Datum> {
+        datum
+    }
+
     #[inline(always)]
     fn peek(datum: &Datum) -> Option<Datum> {
         Some(if let Datum::Number(number) = datum { Datum::Number(*number) } else { datum.clone() })
@@ -271,6 +287,7 @@ impl Typed for Datum {
     fn read(world: &World, variable: Variable, slot: u32) -> Option<Datum> {
         Some(match world.column(variable) {
             Some(Column::Vectors(vectors)) if let Some(&vector) = vectors.get(slot as usize) => vector.into(),
+            Some(Column::Pairs(pairs)) if let Some(&pair) = pairs.get(slot as usize) => Datum::Pair(pair),
             _ => world.get(variable, slot).into(),
         })
     }
@@ -300,7 +317,11 @@ impl Typed for Datum {
             Datum::Bool(truth) => Value::Bool(truth),
             Datum::Text(text) => Value::Text(text),
             Datum::List(list) => Value::List(list),
-            Datum::Pair(pair) => listed(world, pair.into()),
+            Datum::Pair(pair) => {
+                let list = Value::List(List::pair(pair));
+                world.budget.charge(&list);
+                list
+            }
             Datum::Triple(items) => listed(world, items.into()),
         }
     }

@@ -87,7 +87,7 @@ impl<A: Access> Walker<'_, '_, A> {
         let prepared = task.memo.get_or_init(|| Prepared::new(task));
         let variant =
             Variant { kind: frame.kind, inlining: Inlining::of(self.machine, frame.streams.is_some()) };
-        let build = || Routine::new(program, variant, task.commands, frame.locals.len());
+        let build = || Routine::new(program, variant, task.commands, task.is_block, frame.locals.len());
         let routine = prepared.variants.get_or_build(variant, build);
 
         // The group walker does not tell what it changes.

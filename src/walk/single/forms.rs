@@ -1,12 +1,14 @@
 //! Nodes for the expressions that decide whether, or how often, their parts are worked out.
 
 use super::datum::{Datum, Typed};
+use super::lists::admitted_list;
 use super::node::{Builder, Node, Type, node};
 use super::numbers::Number;
 use super::truths::is_leaf;
 use crate::program::{Each, Expr, ExprKind, Guard, Reference};
-use crate::value::Value;
+use crate::value::{List, Value};
 use crate::walk::Machine;
+use crate::words::blocks::Over;
 use crate::words::families::Suffix;
 use crate::words::weights::FEW_WEIGHTS;
 use crate::world::{Owners, World};
@@ -51,8 +53,11 @@ impl Builder<'_> {
         node(move |world, machine| if test(world, machine)? { &first } else { &second }.get(world, machine))
     }
 
-    pub fn each<T: Typed>(&mut self, expr: &Expr, each: &Each) -> Node<T> {
+    pub fn each(&mut self, expr: &Expr, each: &Each) -> Node<Datum> {
         let site = expr.site;
+        if each.over == Over::Filter && !each.draws {
+            return self.filter(each);
+        }
         // The group walker remembers long lists of weights. It works the list out again, so that has to be cheap.
         let by_group = (each.has_shared_weights() && is_leaf(&each.parts[0])).then(|| self.by_group(expr));
         let Each { over, item, draws, .. } = *each;
@@ -62,23 +67,41 @@ impl Builder<'_> {
         node(move |world, machine| {
             let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
             if let Some(by_group) = by_group.as_ref().filter(|_| list.len() > FEW_WEIGHTS) {
-                return T::take(by_group(world, machine)?);
+                return by_group(world, machine);
             }
             let stream = machine.turn.stream(site);
             let own = machine.turn.running;
-            let value = |(place, value): (u64, &Value)| {
-                Datum::from(value.clone()).store(machine.turn.local_mut(register));
+            let (mut values, wanted) = (machine.turn.pool.values.take(), over.block().kind);
+            let outcome = (0..).zip(list.iter()).try_for_each(|(place, value)| {
+                Datum::store_copy(value, machine.turn.local_mut(register));
                 if draws {
                     machine.turn.running.lend(stream.branch(place));
                 }
                 let value = block(world, machine)?.into_value(world);
-                (over.block().kind.admits(&value) && !machine.context.halt.is_raised()).then_some(value)
-            };
-            let values: Option<Vec<Value>> = (0..).zip(list.iter()).map(value).collect();
+                (wanted.admits(&value) && !machine.context.halt.is_raised()).then(|| values.push(value))
+            });
             machine.turn.running = own;
-            let result = over.finish(&list, values?, stream).ok()?;
-            world.budget.admit(&result, machine.ceiling).ok()?;
-            T::take(result.into())
+            let result = outcome.and_then(|()| over.finish(&list, &mut values, stream).ok())?;
+            machine.turn.pool.values.put_back(values);
+            world.budget.admit(&result, machine.ceiling).ok().map(|()| result.into())
+        })
+    }
+
+    /// A test that is known to be one needs no list of its results.
+    fn filter(&mut self, each: &Each) -> Node<Datum> {
+        let (list, register) = (self.stored(&each.parts[0]), self.register(each.item));
+        let test = self.up_to(register.0 + 1, |builder| builder.truth(&each.parts[1]));
+        node(move |world, machine| {
+            let (list, mut passing) = (list.list(world, machine)?, machine.turn.pool.values.take());
+            for item in list.iter() {
+                Datum::store_copy(item, machine.turn.local_mut(register));
+                if test(world, machine).filter(|_| !machine.context.halt.is_raised())? {
+                    passing.push(item.clone());
+                }
+            }
+            let list = List::taken_from(&mut passing);
+            machine.turn.pool.values.put_back(passing);
+            admitted_list(list, world, machine)
         })
     }
 

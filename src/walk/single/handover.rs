@@ -2,11 +2,10 @@
 
 use super::datum::{Datum, Typed};
 use super::inline::Nesting;
-use super::lists::Held;
 use super::node::{Builder, Exit, Node, node};
 use super::turn::Register;
 use crate::diagnostic::Span;
-use crate::program::{Command, Expr, ExprKind, ProcedureId, tree};
+use crate::program::{Command, Expr, ProcedureId};
 use crate::value::{Column, Ids, Selection};
 use crate::walk::group::Frame;
 use crate::walk::query::Variables;
@@ -45,7 +44,6 @@ pub struct Handover {
     pub command: Command,
     /// The locals that are in use there.
     top: usize,
-    held: Vec<Held>,
     nesting: Nesting,
     /// The inlined calls that lie between it and the block that holds its step, from the innermost.
     pub calls: Vec<(ProcedureId, Span)>,
@@ -79,7 +77,6 @@ impl Handover {
         machine: &mut Machine,
         work: impl FnOnce(&mut Executor, &mut Frame) -> Flow,
     ) -> Exit {
-        machine.turn.make_lists(&self.held, world);
         self.nesting.enter(machine, |machine| self.run_in_frame(world, machine, work))
     }
 
@@ -127,7 +124,6 @@ impl Builder<'_> {
         Box::new(Handover {
             command: command.clone(),
             top: self.top - nesting.frame,
-            held: self.held.clone(),
             nesting,
             calls: Vec::new(),
         })
@@ -138,11 +134,7 @@ impl Builder<'_> {
         let expr = expr.clone();
         let nesting = self.nesting;
         let top = self.top - nesting.frame;
-        let read = tree::parts(&expr)
-            .filter_map(|part| if let ExprKind::Local(local) = part.kind { self.held(local) } else { None });
-        let held: Vec<Held> = read.collect();
         node(move |world, machine| {
-            machine.turn.make_lists(&held, world);
             let was_trusted = std::mem::replace(&mut machine.memory.is_trusted, true);
             let (column, _) = nesting.enter(machine, |machine| {
                 let mut frame = frame_of_one(world, machine, top);

@@ -9,7 +9,7 @@ use super::datum::Typed;
 use super::node::{Builder, Exit, Node, node, step};
 use super::routine::Block;
 use crate::limits::{CALL_CELLS, CALL_DEPTH};
-use crate::plan::Planner;
+use crate::plan::{Planner, substituted};
 use crate::program::{Body, Call, Command, CommandKind, Expr, LocalId, tree};
 use crate::walk::machine::CallStack;
 use crate::walk::{Access, Machine, Read, with_room};
@@ -19,7 +19,7 @@ const MOST_COMMANDS: usize = 40;
 pub const MOST_COMMANDS_IN_ALL: usize = 1000;
 
 /// How far the inlined calls round one command may reach.
-const DEEPEST: CallStack = CallStack { depth: 3, cells: 1000 };
+const DEEPEST: CallStack = CallStack { depth: Planner::DEEPEST_CALLS, cells: 1000 };
 
 /// Which calls a tree may inline.
 #[derive(Clone, Copy, PartialEq)]
@@ -145,7 +145,7 @@ impl<'p> Builder<'p> {
             Command { draws, ..Command::new(command.span, local.0, kind) }
         };
         let inputs: Vec<Command> = call.inputs.iter().enumerate().map(pass).collect();
-        let mut block = self.up_to(self.top + inputs.len(), |builder| builder.block::<A>(&inputs));
+        let mut block = self.up_to(self.top + inputs.len(), |builder| builder.statements::<A>(&inputs));
 
         let mut steps = self.in_procedure(body, |builder| builder.block::<A>(&body.commands));
         if body.commands.iter().any(may_leave) {
@@ -188,14 +188,11 @@ impl<'p> Builder<'p> {
 
     /// What some commands output. As far as it can, it goes from node to node with its type.
     fn output_of<T: Typed>(&mut self, commands: &[Command]) -> Node<T> {
+        let planned = substituted(commands, 0, false);
+        let commands = planned.as_deref().unwrap_or(commands);
         if let [Command { kind: CommandKind::SetLocal { local, value }, draws: false, .. }, rest @ ..] =
             commands
         {
-            if let Some(hold) = self.hold(&commands[0], rest) {
-                let rest = self.output_of::<T>(rest);
-                self.held.pop();
-                return node(move |world, machine| hold(world, machine).and_then(|()| rest(world, machine)));
-            }
             let rest = self.output_of::<T>(rest);
             return self.with_local(*local, value, rest);
         }
@@ -226,8 +223,8 @@ impl<'p> Builder<'p> {
         if before.is_empty() {
             return output;
         }
-        // They are no whole block, so none of their locals may be held.
-        let before = Block(before.iter().flat_map(|command| self.steps::<Read>(command).0).collect());
+        // They are no whole block, so the planner must not take them for one.
+        let before = self.statements::<Read>(before);
         node(move |world, machine| match before.run(world, machine) {
             Exit::Next => output(world, machine),
             _ => None,

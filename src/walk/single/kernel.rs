@@ -6,15 +6,16 @@
 use super::blocks::AsMembers;
 use super::datum::{Datum, Typed};
 use super::fused::fused_sums;
+use super::lists::Stored;
 use super::members::Members;
 use super::node::{Builder, Node, node};
 use super::numbers::{Number, finite};
-use crate::plan::{Attribute, Formula, Fused, Guard, Input, Kernel, Operator, Sort};
+use crate::plan::{Attribute, Draw, Formula, Fused, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{Expr, Query};
 use crate::value::vector::LEAST_EXACT_SQUARE;
 use crate::value::{Column, Numbers, SmallVector};
 use crate::walk::Machine;
-use crate::world::{Agent, Kind, Variable, World};
+use crate::world::{Agent, Kind, Variable, World, square_limit};
 use std::array::from_fn;
 use wide::f64x8;
 
@@ -28,8 +29,10 @@ const FAILED: f64 = f64::NAN;
 /// How an input that differs by member gets its values.
 pub enum Load {
     Member(Attribute),
-    Equals(Variable, Node<Datum>),
+    Equals(Variable, Stored),
     Scalar(Node<f64>, Vec<Guard>),
+    Draw(Draw, Number),
+    Common(Formula),
 }
 
 /// A kernel whose inputs have been built. The numbers are those of the inputs.
@@ -42,6 +45,42 @@ pub struct Batched {
     pub(super) fused: Option<Fused>,
     pub(super) members: AsMembers,
     uses_offsets: bool,
+    /// Whether its shared inputs have no call or query, so that they can be worked out before any member is found.
+    pub(super) is_simple: bool,
+}
+
+/// The outputs of a kernel, one chunk's after another's. Spare lanes hold minus zero. The vector is the pool's.
+pub struct Table {
+    lanes: Vec<Lanes>,
+    len: usize,
+    pub outputs: usize,
+}
+
+impl Table {
+    /// The outputs of each chunk.
+    #[inline(always)]
+    pub fn rows(&self) -> impl Iterator<Item = &[Lanes]> {
+        self.lanes[..self.len].chunks_exact(self.outputs)
+    }
+
+    #[inline(always)]
+    pub fn put_back(self, machine: &mut Machine) {
+        machine.turn.pool.lanes = self.lanes;
+    }
+
+    #[inline(always)]
+    pub fn is_finite(&self) -> bool {
+        !self.lanes[..self.len]
+            .iter()
+            .fold(Lanes::ZERO, |errors, &values| unless_failed(errors, values))
+            .is_nan()
+            .any()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, output: usize, member: usize) -> f64 {
+        self.lanes[member / LANES * self.outputs + output].as_array()[member % LANES]
+    }
 }
 
 /// Some members, with the values of the inputs for them.
@@ -90,6 +129,13 @@ impl Chunk<'_> {
         let (operator, sides) = match formula {
             Formula::Binary(operator, sides) => (operator, sides),
             Formula::Input(_) | Formula::Product(..) => return self.value(formula),
+            // A rule for a rare case mostly has no member in a chunk.
+            Formula::Choice(parts)
+                if let [Formula::Input(test), _, Formula::Input(otherwise)] = **parts
+                    && self.inputs[test].simd_eq(Lanes::ZERO).all() =>
+            {
+                return self.inputs[otherwise];
+            }
             Formula::Choice(parts) => return self.choose(parts),
             Formula::Norm(items) => return self.norm(items),
             Formula::Unary(code, input) => return self.each([input, input], &|input, _| code(input)),
@@ -170,11 +216,20 @@ fn variable(world: &World, kind: Kind, slots: &[u32; LANES], variable: Variable,
         (world.stored_numbers(variable), variable.belongs_to(kind), sort)
     {
         return gather(slots, |slot| all[slot as usize]);
-    } else if let Sort::Item(axis) = sort
-        && let (Some(Column::Vectors(all)), true) = (world.column(variable), variable.belongs_to(kind))
+    } else if let (Some(all), true, Sort::Number) =
+        (world.all_bytes(variable), variable.belongs_to(kind), sort)
     {
-        let len = world.topology.dimensions();
-        return gather(slots, |slot| all[slot as usize].item_if_len(len, axis));
+        return gather(slots, |slot| all[slot as usize].into());
+    } else if let Sort::Item(axis) = sort
+        && variable.belongs_to(kind)
+    {
+        match (world.column(variable), world.topology.dimensions()) {
+            (Some(Column::Vectors(all)), len) => {
+                return gather(slots, |slot| all[slot as usize].item_if_len(len, axis));
+            }
+            (Some(Column::Pairs(all)), 2) => return gather(slots, |slot| all[slot as usize][axis % 2]),
+            _ => {}
+        }
     }
     variable_in_any_form(world, kind, slots, variable, sort)
 }
@@ -211,7 +266,7 @@ impl Batched {
     }
 
     #[inline(always)]
-    fn want_offsets(&self, members: &mut Members, world: &World, machine: &Machine) {
+    pub(super) fn want_offsets(&self, members: &mut Members, world: &World, machine: &Machine) {
         if self.uses_offsets {
             members.want_offsets(world, self.members.kind, machine.turn.agent());
         }
@@ -246,12 +301,13 @@ impl Batched {
                 Load::Member(Attribute::Offset(axis)) => {
                     *input = Lanes::from(*offsets[axis][start..].first_chunk::<LANES>()?)
                 }
-                Load::Member(Attribute::Distance) => {
+                Load::Member(attribute @ (Attribute::Distance | Attribute::Square)) => {
                     let x = Lanes::from(*xs[start..].first_chunk::<LANES>()?);
                     let y = Lanes::from(*ys[start..].first_chunk::<LANES>()?);
                     let level = x * x + y * y;
                     let z = zs.get(start..).and_then(<[f64]>::first_chunk::<LANES>).map(|z| Lanes::from(*z));
-                    *input = z.map_or(level, |z| level + z * z).sqrt();
+                    let square = z.map_or(level, |z| level + z * z);
+                    *input = if attribute == Attribute::Square { square } else { square.sqrt() };
                 }
                 Load::Member(Attribute::AirDirection(axis)) => {
                     let directions = world.turtles.air_directions();
@@ -272,7 +328,16 @@ impl Batched {
                 Load::Member(Attribute::Variable(named, sort)) => {
                     *input = variable(world, kind, slots, named, sort)
                 }
-                Load::Equals(named, ref other) => *input = self.equals(named, other, slots, world, machine),
+                Load::Member(Attribute::OfLink(named)) => {
+                    *input = self.of_links(named, start, slots, world, machine)?
+                }
+                Load::Common(ref formula) => {
+                    inputs[*place] = Chunk { inputs, slots: &slots[..len] }.value(formula)
+                }
+                Load::Draw(draw, ref limit) => *input = self.draws(draw, limit, slots, world, machine),
+                Load::Equals(named, ref other) => {
+                    *input = self.equals(named, &other.node, slots, world, machine)
+                }
                 Load::Scalar(ref node, ref guards) => {
                     inputs[*place] =
                         self.scalars(node, guards, Chunk { inputs, slots: &slots[..len] }, world, machine)?
@@ -280,6 +345,36 @@ impl Batched {
             }
         }
         Some(Chunk { inputs, slots: &slots[..len] })
+    }
+
+    #[inline(never)]
+    fn of_links(
+        &self,
+        variable: Variable,
+        start: usize,
+        slots: &[u32; LANES],
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Lanes> {
+        let (route, asker) = (self.members.route.as_ref()?.get(world, machine)?, machine.turn.slot());
+        let (column, links) = (world.column(variable)?, world.links_from(asker, route, start, slots)?);
+        Some(gather(&links, |link| column.number(link as usize).unwrap_or(FAILED)))
+    }
+
+    #[inline(never)]
+    fn draws(
+        &self,
+        draw: Draw,
+        limit: &Number,
+        slots: &[u32; LANES],
+        world: &World,
+        machine: &mut Machine,
+    ) -> Lanes {
+        let Some(limit) = limit.get(world, machine) else { return Lanes::splat(FAILED) };
+        gather(slots, |slot| {
+            let stream = world.stream(Agent { kind: self.members.kind, slot });
+            (draw.code)(stream.advanced(draw.earlier).at_site(draw.site), limit)
+        })
     }
 
     #[inline(never)]
@@ -345,8 +440,34 @@ impl Batched {
         Some(())
     }
 
-    pub fn outputs(&self) -> usize {
-        self.outputs.len()
+    /// All outputs for all members. Those that are not finite stand for errors.
+    #[inline(always)]
+    pub fn table(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Table> {
+        let mut lanes = std::mem::take(&mut machine.turn.pool.lanes);
+        let len = members.len().div_ceil(LANES) * self.outputs.len();
+        if !self.outputs.is_empty() {
+            // The vector keeps its length from one use to the next, so that it seldom has to grow.
+            lanes.resize(lanes.len().max(len), Lanes::ZERO);
+            let mut rows = lanes.chunks_exact_mut(self.outputs.len());
+            self.for_chunks(
+                members,
+                world,
+                machine,
+                #[inline(always)]
+                |chunk, formulas| {
+                    let row = rows.next().expect("each chunk has a row");
+                    for (values, formula) in row.iter_mut().zip(formulas) {
+                        *values = chunk.whole_value(formula);
+                    }
+                    if chunk.slots.len() < LANES {
+                        // Adding minus zero changes no bit of any number.
+                        let mask = chunk.mask();
+                        row.iter_mut().for_each(|values| *values = mask.select(*values, Lanes::splat(-0.0)));
+                    }
+                },
+            )?;
+        }
+        Some(Table { lanes, len, outputs: self.outputs.len() })
     }
 
     /// The sum of the members' values, in their order.
@@ -359,26 +480,24 @@ impl Batched {
             .and_then(finite)
     }
 
-    /// The same for a vector, given a kernel for each item.
-    #[inline(always)]
-    pub fn sum_of_vectors<const ITEMS: usize>(
-        kernels: &[Batched; ITEMS],
+    /// The same for a vector, if the kernel has an output for each item.
+    #[inline(never)]
+    pub fn sum_of_vectors(
+        &self,
         members: &mut Members,
         world: &World,
         machine: &mut Machine,
-    ) -> Option<SmallVector>
-    where
-        SmallVector: From<[f64; ITEMS]>,
-    {
-        kernels.iter().for_each(|kernel| kernel.want_offsets(members, world, machine));
-        let sums = fused_sums(kernels, members, world, machine).or_else(|| {
-            let mut sums = [0.0; ITEMS];
-            for (sum, kernel) in sums.iter_mut().zip(kernels) {
-                *sum = kernel.sum_in_chunks(members, world, machine)?;
+    ) -> Option<SmallVector> {
+        let mut sums = [0.0; 3];
+        self.for_chunks(members, world, machine, |chunk, outputs| {
+            for (sum, output) in sums.iter_mut().zip(outputs) {
+                *sum = (chunk.whole_value(output) & chunk.mask())
+                    .to_array()
+                    .into_iter()
+                    .fold(*sum, |sum, value| sum + value);
             }
-            Some(sums)
         })?;
-        SmallVector::from(sums).valid()
+        SmallVector::with_len(self.outputs.len(), sums).valid()
     }
 
     #[inline(never)]
@@ -401,11 +520,14 @@ impl Batched {
 
     /// The number of members that pass a test.
     #[inline(always)]
-    pub fn count(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<f64> {
+    pub fn count(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<u32> {
+        if members.len() == 0 {
+            return Some(0);
+        }
         self.want_offsets(members, world, machine);
         match self.fused_test(members, None, world, machine) {
-            Some(count) => Some(f64::from(count as u32)),
-            None => self.count_in_chunks(members, world, machine),
+            Some(count) => Some(count as u32),
+            None => self.count_in_chunks(members, world, machine).map(|count| count as u32),
         }
     }
 
@@ -425,7 +547,7 @@ impl Batched {
     /// Each member's value, in a vector of the pool's.
     #[inline(never)]
     pub fn list(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Vec<f64>> {
-        let mut values = machine.turn.pool.column();
+        let mut values = machine.turn.pool.numbers.take();
         self.for_chunks(members, world, machine, |chunk, outputs| {
             values.extend(chunk.value(&outputs[0]).to_array())
         })?;
@@ -470,16 +592,15 @@ impl Batched {
 }
 
 impl Builder<'_> {
-    /// The test or the value of a query that has a site.
-    pub fn query_block(&mut self, query: &Query, site: u32, block: &Expr, sort: Sort) -> Batched {
-        let kernel = self.planner().block(query.member_kind(), block, sort);
+    /// For the test or the value of a query that has a site.
+    pub fn query_block(&mut self, query: &Query, site: u32, kernel: Kernel) -> Batched {
         let members = self.members_of(query, site);
         self.batched(kernel, members)
     }
 
     pub fn batched(&mut self, kernel: Kernel, members: AsMembers) -> Batched {
         let fused = kernel.fused();
-        let Kernel { inputs, outputs } = kernel;
+        let inputs = &kernel.inputs;
         let mut shared: Vec<Number> = inputs.iter().map(|_| Number::Constant(0.0)).collect();
         let (mut shared_inputs, mut loads) = (Vec::new(), Vec::new());
         for (place, input) in inputs.iter().enumerate() {
@@ -488,22 +609,53 @@ impl Builder<'_> {
                     shared[place] = self.as_number(expr, *sort);
                     shared_inputs.push(place);
                 }
-                Input::Member(attribute) => loads.push((place, Load::Member(*attribute))),
+                &Input::SquareLimit(ref bound, includes_bound) => {
+                    shared[place] = self.square_limit(bound, includes_bound);
+                    shared_inputs.push(place);
+                }
+                Input::Member(attribute) => {
+                    loads.extend(kernel.reads(place).then_some((place, Load::Member(*attribute))))
+                }
                 Input::Equals(variable, other) => {
-                    loads.push((place, Load::Equals(*variable, self.datum(other))))
+                    loads.push((place, Load::Equals(*variable, self.stored(other))))
                 }
                 Input::Scalar(expr, sort, guards) => {
                     let node =
                         self.run_by(members.kind, |builder| builder.as_number(expr, *sort).into_node());
                     loads.push((place, Load::Scalar(node, guards.clone())));
                 }
+                Input::Draw(draw, limit) => loads.push((place, Load::Draw(*draw, self.number(limit)))),
+                Input::Common(formula) => loads.push((place, Load::Common(formula.clone()))),
                 Input::Bound => {}
             }
         }
-        let uses_offsets = inputs
-            .iter()
-            .any(|input| matches!(input, Input::Member(Attribute::Offset(_) | Attribute::Distance)));
-        Batched { shared, shared_inputs, loads, outputs, fused, members, uses_offsets }
+        let uses_offsets = inputs.iter().any(|input| {
+            matches!(input, Input::Member(Attribute::Offset(_) | Attribute::Distance | Attribute::Square))
+        });
+        let is_simple = inputs.iter().all(
+            |input| !matches!(input, Input::Shared(expr, _) | Input::SquareLimit(expr, _) | Input::Equals(_, expr) if !expr.is_simple),
+        );
+        Batched {
+            shared,
+            shared_inputs,
+            loads,
+            outputs: kernel.outputs,
+            fused,
+            members,
+            uses_offsets,
+            is_simple,
+        }
+    }
+
+    fn square_limit(&mut self, bound: &Expr, includes_bound: bool) -> Number {
+        let radius = move |bound: f64| if includes_bound { bound } else { bound.next_down() };
+        match self.number(bound) {
+            Number::Constant(bound) => Number::Constant(square_limit(radius(bound))),
+            bound => Number::Node(node(move |world, machine| {
+                let radius = radius(bound.get(world, machine)?);
+                Some(machine.turn.pool.bound.change_to(radius).limit)
+            })),
+        }
     }
 
     fn as_number(&mut self, expr: &Expr, sort: Sort) -> Number {

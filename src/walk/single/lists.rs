@@ -1,7 +1,6 @@
 //! Lists of agents that are never made.
 //!
-//! A word such as `length` or `pick` works straight on the members of a [`Pipeline`]. A `let` keeps those members in the
-//! pool, and its local gets a real list only if some other word reads it.
+//! A word such as `length` or `pick` works straight on the members of a [`Pipeline`].
 
 use super::blocks::AsMembers;
 use super::datum::{Datum, Typed};
@@ -10,169 +9,222 @@ use super::node::{Builder, Node, node};
 use super::numbers::finite;
 use super::search::Search;
 use super::turn::{Register, TurnState};
-use super::values::name;
-use crate::plan::{Pipeline, Sort, Source, stays_unchanged};
-use crate::program::{Command, CommandKind, Expr, ExprKind, LocalId};
+use super::values::{index_of, name};
+use crate::diagnostic::Message;
+use crate::plan::{Kernel, Pipeline, Source};
+use crate::program::{Expr, ExprKind, Reference};
 use crate::value::{List, Value};
 use crate::walk::Machine;
 use crate::words::Tag;
-use crate::words::blocks::Over;
-use crate::words::families::Verb;
-use crate::world::{Kind, NONE, Set, World};
+use crate::words::families::Suffix;
+use crate::world::variables::DECLARED;
+use crate::world::{Kind, NONE, Variable, World};
 
-/// A local whose list is kept as members.
+/// An input that may give a list or a string. A copy of those takes two atomic operations, so they are read where they lie.
+pub struct Stored {
+    place: Option<Place>,
+    constant: Option<Value>,
+    pub node: Node<Datum>,
+}
+
 #[derive(Clone, Copy)]
-pub struct Held {
-    pub register: Register,
-    pub set: Set,
+pub enum Place {
+    Local(Register),
+    /// A global, or a declared variable of the turtle's own.
+    Variable(Variable),
 }
 
-pub fn listed(items: impl Iterator<Item = Value>, world: &World, machine: &Machine) -> Option<Datum> {
-    let list = Value::List(List::new(items.collect()).ok()?);
-    world.budget.admit(&list, machine.ceiling).ok().map(|()| list.into())
+#[inline(always)]
+fn stored_value<'w>(variable: Variable, world: &'w World, turn: &TurnState) -> Option<&'w Value> {
+    match variable {
+        Variable::Global(number) => world.globals.get(usize::from(number)),
+        variable => world.column(variable)?.stored(turn.slot()),
+    }
 }
 
-impl TurnState {
-    /// Gives some locals their real lists, for code that knows nothing of members.
-    #[inline]
-    pub fn make_lists(&mut self, held: &[Held], world: &World) {
-        for &Held { register, set } in held {
-            if !matches!(self.local(register), Datum::List(_))
-                && let Some(members) = self.pool.held(self.base + register.0)
-                && let Ok(list) =
-                    List::new(members.slots().iter().map(|&slot| world.name(set.kind(), slot)).collect())
-            {
-                let list = Value::List(list);
-                world.budget.charge(&list);
-                *self.local_mut(register) = list.into();
+impl Place {
+    #[inline(always)]
+    pub fn list<'a>(self, world: &'a World, turn: &'a TurnState) -> Option<&'a List> {
+        match self {
+            Place::Local(local) if let Datum::List(list) = turn.local(local) => Some(list),
+            Place::Variable(variable) if let Value::List(list) = stored_value(variable, world, turn)? => {
+                Some(list)
             }
+            _ => None,
         }
     }
 }
 
-impl Builder<'_> {
-    pub fn held(&self, local: LocalId) -> Option<Held> {
-        let register = self.register(local);
-        self.held.iter().copied().find(|held| held.register.0 == register.0)
+impl Stored {
+    #[inline(always)]
+    pub fn peek_list<'a>(&self, world: &'a World, turn: &'a TurnState) -> Option<&'a List> {
+        self.place?.list(world, turn)
     }
 
-    pub fn plan_pipeline<'e>(&self, expr: &'e Expr) -> Option<Pipeline<'e>> {
-        self.planner().pipeline(expr, &|local| self.held(local).map(|held| held.set))
+    pub fn list(&self, world: &World, machine: &mut Machine) -> Option<List> {
+        if let Value::List(list) = (self.node)(world, machine)?.into_value(world) { Some(list) } else { None }
+    }
+
+    /// The [unique key](crate::value::Text::unique_key) of a short string.
+    #[inline(always)]
+    pub fn key(&self, world: &World, machine: &mut Machine) -> Option<u128> {
+        let turn = &machine.turn;
+        match (self.place, &self.constant) {
+            (Some(Place::Local(local)), _) if let Datum::Text(text) = turn.local(local) => text.unique_key(),
+            (Some(Place::Variable(variable)), _)
+                if let Value::Text(text) = stored_value(variable, world, turn)? =>
+            {
+                text.unique_key()
+            }
+            (_, Some(Value::Text(text))) => text.unique_key(),
+            _ if let Datum::Text(text) = (self.node)(world, machine)? => text.unique_key(),
+            _ => None,
+        }
+    }
+}
+
+/// Charges a new list to the budget.
+#[inline]
+pub fn admitted_list(list: Result<List, Message>, world: &World, machine: &Machine) -> Option<Datum> {
+    let list = Value::List(list.ok()?);
+    world.budget.admit(&list, machine.ceiling).ok().map(|()| list.into())
+}
+
+/// Tries a plan, and goes on with the code as it was written if the values are not what the plan expects.
+fn or_else<T: Typed>(planned: Node<T>, written: Option<Node<T>>) -> Node<T> {
+    let Some(written) = written else { return planned };
+    node(move |world, machine| planned(world, machine).or_else(|| written(world, machine)))
+}
+
+impl Builder<'_> {
+    /// The pipeline of a list that need never be made.
+    pub fn unmade<'e>(&self, expr: &'e Expr) -> Option<Pipeline<'e>> {
+        self.planner().pipeline(expr).filter(|pipeline| !pipeline.reads_a_list())
+    }
+
+    /// Where an expression's value lies, if it only reads it.
+    pub fn place(&self, expr: &Expr) -> Option<Place> {
+        match expr.kind {
+            ExprKind::Local(local) => Some(Place::Local(self.register(local))),
+            ExprKind::Get(Reference { variable, suffix: Suffix::Own, .. }) => matches!(
+                (variable, self.kind),
+                (Variable::Global(_), _) | (Variable::Turtle(DECLARED..), Kind::Turtle)
+            )
+            .then_some(Place::Variable(variable)),
+            _ => None,
+        }
+    }
+
+    pub fn stored(&mut self, expr: &Expr) -> Stored {
+        Stored { place: self.place(expr), constant: expr.constant().cloned(), node: self.datum(expr) }
     }
 
     pub fn pipeline(&mut self, Pipeline { set, source, filters }: Pipeline) -> Search {
         let mut search = match source {
             Source::Query(query, site) => self.search(query, site),
-            Source::Local(local) => Search::of_held(self.kind, Held { register: self.register(local), set }),
+            Source::List(list) => Search::of_list(self.kind, set, self.stored(list)),
         };
-        for (kernel, each) in filters {
+        for kernel in filters {
             search.tests.push(self.batched(kernel, AsMembers::unused(set.kind())));
-            self.lend_to_blocks(&mut search, &each.captures);
         }
         search
     }
 
-    /// The members of a list of agents, where they can be had without the list.
-    pub fn agents(&mut self, list: &Expr) -> Option<Search> {
-        self.plan_pipeline(list).map(|pipeline| self.pipeline(pipeline))
-    }
-
-    /// The members of a local are out of the pool while a block runs over them, unless that block may read the local.
-    pub fn lend_to_blocks(&self, search: &mut Search, captures: &[LocalId]) {
-        if captures.iter().any(|&local| self.held(local).is_some()) {
-            search.copy_held();
-        }
-    }
-
-    /// A `let` whose local can be kept as members for the `rest` of its block, and from here on is.
-    pub fn hold(&mut self, command: &Command, rest: &[Command]) -> Option<Node<()>> {
-        let (CommandKind::SetLocal { value, .. }, local) = (&command.kind, command.new_local()?) else {
-            return None;
-        };
-        // The slots of turtles change between the observer's commands.
-        let may_hold = self.kind != Kind::Observer && !value.changes;
-        let pipeline = self.plan_pipeline(value).filter(|_| may_hold && stays_unchanged(local, rest))?;
-        let register = self.register(local);
+    /// The search under a `map`, a `sort-by` or a `values-of` query, and the kernel of its block.
+    pub fn mapping(&mut self, list: &Expr, pipeline: Pipeline, kernel: Kernel) -> (Search, Batched) {
         let search = self.pipeline(pipeline);
-        self.held.push(Held { register, set: search.set });
-        Some(node(move |world, machine| {
-            let members = search.owned(world, machine);
-            let turn = &mut machine.turn;
-            // Neither a number nor a list may be left there from before.
-            false.store(turn.local_mut(register));
-            turn.pool.hold(turn.base + register.0, members, world, turn.running.agent())
-        }))
+        let members = match &list.kind {
+            ExprKind::Query(query) => self.members_of(query, list.site),
+            _ => AsMembers::unused(search.set.kind()),
+        };
+        (search, self.batched(kernel, members))
     }
 
-    /// A word that needs only the members of its list, if that is a list of agents.
-    pub fn on_agents<T: Typed>(&mut self, tag: Option<Tag>, site: u32, inputs: &[Expr]) -> Option<Node<T>> {
-        let (tag, list) = (tag?, inputs.last()?);
-        if tag == Tag::SumOfList {
-            let (search, value) = self.numbers(list)?;
-            return Some(T::of_numbers(node(move |world, machine| {
-                search.with_values(&value, world, machine, |_, values| {
-                    finite(values.iter().copied().reduce(|sum, value| sum + value).unwrap_or(0.0))
-                })
-            })));
-        } else if !matches!(tag, Tag::Length | Tag::IsEmpty | Tag::Pick | Tag::First | Tag::Last) {
-            return None;
+    /// A word that needs only the members of its list, if that is a list of agents. `written` builds it without a plan.
+    pub fn on_agents<T: Typed>(
+        &mut self,
+        (tag, site, inputs): (Option<Tag>, u32, &[Expr]),
+        written: impl FnOnce(&mut Self) -> Node<T>,
+    ) -> Node<T> {
+        let planned = match (tag, inputs) {
+            (Some(Tag::SumOfList), [list]) => self.sum_of_numbers(list),
+            (Some(tag), [before @ .., list]) => self.best(tag, list).map(|best| (best, true)).or_else(|| {
+                let pipeline = self.planner().members_for(tag, list)?;
+                let (reads_a_list, search) = (pipeline.reads_a_list(), self.pipeline(pipeline));
+                Some((self.on_members(tag, site, before, search), reads_a_list))
+            }),
+            _ => None,
+        };
+        match planned {
+            Some((planned, may_not_serve)) => or_else(planned, may_not_serve.then(|| written(self))),
+            None => written(self),
         }
-        let search = self.agents(list)?;
+    }
+
+    fn on_members<T: Typed>(&mut self, tag: Tag, site: u32, before: &[Expr], search: Search) -> Node<T> {
         let kind = search.set.kind();
-        Some(match tag {
-            Tag::Length => T::of_numbers(search.into_count()),
+        let slot = match tag {
+            Tag::Length => return T::of_numbers(search.into_count()),
             Tag::IsEmpty => {
                 let count = search.into_count();
-                node(move |world, machine| T::take(Datum::Bool(count(world, machine)? == 0.0)))
+                return node(move |world, machine| T::take(Datum::Bool(count(world, machine)? == 0.0)));
             }
-            Tag::Pick => {
-                let draw = search.into_draw(site);
+            Tag::Pick => search.into_draw(site),
+            _ => {
+                let place = before.first().map(|place| self.number(place));
                 node(move |world, machine| {
-                    T::take(name(world, kind, draw(world, machine).filter(|&slot| slot != NONE)?))
+                    let index =
+                        place.as_ref().map_or(Some(0), |place| place.get(world, machine).map(index_of))?;
+                    search.with_passing(world, machine, |members, _| {
+                        if tag == Tag::Last { members.slots().last() } else { members.slots().get(index) }
+                            .copied()
+                    })
                 })
             }
-            _ => node(move |world, machine| {
-                let end =
-                    |slots: &[u32]| if tag == Tag::First { slots.first() } else { slots.last() }.copied();
-                T::take(name(
-                    world,
-                    kind,
-                    search.with_passing(world, machine, |members, _| end(members.slots()))?,
-                ))
-            }),
+        };
+        node(move |world, machine| {
+            T::take(name(world, kind, slot(world, machine).filter(|&slot| slot != NONE)?))
         })
     }
 
-    /// The agents and the value of a list that has a number for each of them.
-    fn numbers(&mut self, list: &Expr) -> Option<(Search, Batched)> {
-        match &list.kind {
-            ExprKind::Query(query) if query.name.verb == Verb::Values && query.is_local() => Some((
-                self.search(query, list.site),
-                self.query_block(query, list.site, query.value.as_ref()?, Sort::Number),
-            )),
-            ExprKind::Each(each)
-                if each.over == Over::Map && Sort::of(&each.parts[1]) == Some(Sort::Number) =>
-            {
-                let pipeline = self.plan_pipeline(&each.parts[0])?;
-                let kind = pipeline.set.kind();
-                let kernel = self.planner().item_block(kind, each, Sort::Number)?;
-                let mut search = self.pipeline(pipeline);
-                self.lend_to_blocks(&mut search, &each.captures);
-                Some((search, self.batched(kernel, AsMembers::unused(kind))))
+    /// It also tells whether the plan reads a list.
+    fn sum_of_numbers<T: Typed>(&mut self, list: &Expr) -> Option<(Node<T>, bool)> {
+        let (pipeline, kernel) = self.planner().numbers(list)?;
+        let reads_a_list = pipeline.reads_a_list();
+        // This word starts from its first item, and not from zero.
+        let sum = match kernel.tally().filter(|tally| !tally.weights.has_minus_zero()) {
+            Some(tally) => {
+                let (search, test) = self.mapping(list, pipeline, tally.test);
+                search.into_tally(test, move |all, passing| tally.weights.sum(all, passing))
             }
-            _ => None,
-        }
+            None => {
+                let (search, value) = self.mapping(list, pipeline, kernel);
+                node(move |world, machine| {
+                    search.with_values(&value, world, machine, |_, values| {
+                        finite(values.iter().copied().reduce(|sum, value| sum + value).unwrap_or(0.0))
+                    })
+                })
+            }
+        };
+        Some((T::of_numbers(sum), reads_a_list))
     }
 
-    /// A `filter` or a `map` over a list of agents, of which only the result is made.
-    pub fn each_agent(&mut self, expr: &Expr) -> Option<Node<Datum>> {
-        if let Some(search) = self.agents(expr) {
-            return Some(node(move |world, machine| search.list(world, machine)));
+    /// A `filter` or a `map` over agents, or a `values-of` query, of which only the result is made.
+    pub fn each_agent(&mut self, expr: &Expr, written: impl FnOnce(&mut Self) -> Node<Datum>) -> Node<Datum> {
+        if let Some(pipeline) = self.planner().pipeline(expr) {
+            let (written, search) = (pipeline.reads_a_list().then(|| written(self)), self.pipeline(pipeline));
+            return or_else(node(move |world, machine| search.list(world, machine)), written);
         }
-        let (search, value) = self.numbers(expr)?;
-        Some(node(move |world, machine| {
-            let values = search.with_values(&value, world, machine, |_, values| Some(values.to_vec()))?;
-            listed(values.into_iter().map(Value::Number), world, machine)
-        }))
+        let Some((pipeline, kernel)) = self.planner().numbers(expr) else {
+            return written(self);
+        };
+        let written = pipeline.reads_a_list().then(|| written(self));
+        let (search, value) = self.mapping(expr, pipeline, kernel);
+        let planned = node(move |world, machine| {
+            let list =
+                |_: &_, values: &[f64]| Some(List::of_alike(values.len(), |place| values[place].into()));
+            admitted_list(search.with_values(&value, world, machine, list)?, world, machine)
+        });
+        or_else(planned, written)
     }
 }

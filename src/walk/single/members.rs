@@ -1,15 +1,11 @@
 //! One asker's members, in lists that are used again.
-//!
-//! A flocking rule asks five queries of one neighbourhood. So the last circle that was searched is kept, with
-//! its members' offsets, until anyone moves, and a smaller circle is sifted from it and kept beside it.
 
 use super::kernel::{LANES, Lanes};
-use crate::value::List;
 use crate::world::index::{Neighbours, sort_slots};
-use crate::world::{Agent, Area, EVERY_BREED, Kind, NONE, Radius, Set, World};
+use crate::world::{Agent, Area, EVERY_BREED, Kind, NONE, Radius, Set, Stream, World};
 
 /// Whom an asker looks for in a circle.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Sought {
     set: Set,
     skips_asker: bool,
@@ -28,56 +24,54 @@ impl Sought {
     }
 
     #[inline(always)]
-    fn key(self, world: &World, asker: Agent) -> Key {
+    pub(super) fn key(self, world: &World, asker: Agent) -> Key {
         Key { layout: world.turtles.layout, sought: self.code | u64::from(asker.slot) }
     }
 }
 
 /// All that the members of a circle depend on but its radius.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Key {
+pub struct Key {
     layout: u64,
     sought: u64,
 }
 
 impl Key {
-    /// All that the offsets of given members depend on.
+    /// All that the members of a list and their offsets depend on, given the kind of agent that it is taken to name.
     #[inline(always)]
-    fn of_view(world: &World, asker: Agent) -> Key {
-        Key { layout: world.turtles.layout, sought: (asker.kind as u64) << 32 | u64::from(asker.slot) }
+    pub fn of_list(world: &World, asker: Agent, kind: Kind) -> Key {
+        let sought = (kind as u64) << 40 | (asker.kind as u64) << 32 | u64::from(asker.slot);
+        Key { layout: world.turtles.layout, sought }
     }
 }
 
 /// Its vectors keep their length from one use to the next, so that a search can write without growing them.
+#[derive(Default)]
 pub struct Members {
     slots: Vec<u32>,
     len: usize,
     /// Room for a search that adds to a vector.
     found: Vec<u32>,
-    /// The list that named them, if they are kept for that.
-    list: Option<List>,
     /// From the asker, along x, y and z. In a flat world the last is empty.
     offsets: [Vec<f64>; 3],
-    has_offsets: bool,
+    pub has_offsets: bool,
     /// No member's squared distance is less.
-    least_square: f64,
-    /// Whether any has died since a local came to hold them.
-    pub has_dead: bool,
-    home: Home,
-    key: Key,
+    pub least_square: f64,
+    pub home: Home,
+    pub key: Key,
     pub radius: Radius,
     /// Room for the inputs of a kernel that runs over them.
     inputs: Vec<Lanes>,
 }
 
 /// Where in the pool a list belongs.
-#[derive(Clone, Copy, PartialEq)]
-enum Home {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Home {
+    #[default]
     Spare,
     Circle(bool),
-    Listed,
-    /// With the place on the stack of the local that holds it.
-    Local(usize),
+    /// With the number of the list that they were kept for.
+    Listed(usize),
 }
 
 #[inline(always)]
@@ -142,6 +136,38 @@ impl Members {
         sort_slots(self.slots_mut());
     }
 
+    /// Takes the members of another list in a random order, with their offsets.
+    #[inline(always)]
+    pub fn shuffle_from(&mut self, other: &Members, order: Stream) {
+        self.found.clear();
+        self.found.extend(0..other.len as u32);
+        order.shuffle(&mut self.found);
+        let len = other.len;
+        self.settle(len);
+        let (slots, places) =
+            (with_len(&mut self.slots, len).iter_mut(), self.found.iter().map(|&place| place as usize));
+        // Offsets through the air are worked out again.
+        if !other.has_offsets || !other.offsets[2].is_empty() {
+            return slots.zip(places).for_each(|(slot, place)| *slot = other.slots[place]);
+        }
+        let (from, [xs, ys, zs]) = ((other.slots(), other.offsets(0), other.offsets(1)), &mut self.offsets);
+        for (((slot, x), y), place) in slots.zip(with_len(xs, len)).zip(with_len(ys, len)).zip(places) {
+            (*slot, *x, *y) = (from.0[place], from.1[place], from.2[place]);
+        }
+        zs.clear();
+        self.has_offsets = true;
+    }
+
+    #[inline]
+    pub fn copy_from(&mut self, other: &Members) {
+        let len = other.len;
+        self.room(len).copy_from_slice(other.slots());
+        (self.len, self.has_offsets, self.least_square) = (len, other.has_offsets, other.least_square);
+        for (into, from) in self.offsets.iter_mut().zip(&other.offsets).filter(|_| other.has_offsets) {
+            if from.is_empty() { into.clear() } else { with_len(into, len).copy_from_slice(&from[..len]) }
+        }
+    }
+
     /// The squared distance from the asker to the member at each place.
     #[inline(always)]
     pub fn squares(&self) -> impl Fn(usize) -> f64 {
@@ -163,7 +189,6 @@ impl Members {
     pub fn settle(&mut self, len: usize) {
         self.len = len;
         self.has_offsets = false;
-        self.has_dead = false;
         self.least_square = 0.0;
     }
 
@@ -214,14 +239,19 @@ impl Members {
             return;
         }
         let offsets = with_len(xs, self.len).iter_mut().zip(with_len(ys, self.len));
-        for ((x, y), &slot) in offsets.zip(&self.slots) {
-            [*x, *y] = world.topology.offset(from, world.point(Agent { kind, slot }));
+        let (topology, offsets) = (world.topology, offsets.zip(&self.slots));
+        match kind {
+            Kind::Turtle => offsets
+                .for_each(|((x, y), &slot)| [*x, *y] = topology.offset(from, world.turtles.point(slot))),
+            _ => offsets.for_each(|((x, y), &slot)| {
+                [*x, *y] = topology.offset(from, world.point(Agent { kind, slot }))
+            }),
         }
         if world.topology.has_air() { with_len(zs, self.len).fill(0.0) } else { zs.clear() }
     }
 
     #[inline(always)]
-    fn search_circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) {
+    pub fn search_circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) {
         self.key = sought.key(world, asker);
         let radius = self.radius.change_to(radius);
         let skipped = if sought.skips_asker { asker.slot } else { NONE };
@@ -242,7 +272,6 @@ impl Members {
             roster.sift(candidates, centre, radius, skipped, &mut found);
             self.len = found.len;
             self.least_square = found.least_square;
-            self.has_dead = false;
             self.has_offsets = true;
         } else {
             self.search_without_offsets(world, asker, sought.set, skipped);
@@ -256,7 +285,7 @@ impl Members {
     }
 
     #[inline(never)]
-    fn sift_circle(&mut self, wide: &mut Members, world: &World, asker: Agent, sought: Sought) {
+    pub fn sift_circle(&mut self, wide: &mut Members, world: &World, asker: Agent, sought: Sought) {
         let limit = self.radius.limit;
         wide.want_offsets(world, sought.set.kind(), asker);
         if wide.offsets[2].is_empty() {
@@ -265,228 +294,5 @@ impl Members {
         }
         let square = wide.squares();
         self.sift(wide, (0..wide.len).map(|place| square(place) <= limit));
-    }
-}
-
-/// The longest list whose members are kept.
-const LONGEST_KEPT: usize = 1000;
-
-const WIDE: bool = false;
-const NARROW: bool = true;
-
-/// A list is taken out while it is in use, so a query inside its block finds another.
-#[derive(Default)]
-pub struct Pool {
-    circles: [Option<Box<Members>>; 2],
-    #[expect(
-        clippy::vec_box,
-        reason = "a list goes in and out at every query, and a box is the least to move"
-    )]
-    spare: Vec<Box<Members>>,
-    /// Those that the last list named.
-    listed: Option<Box<Members>>,
-    /// By place on the stack, the members that locals hold.
-    held: Vec<Option<Box<Members>>>,
-    /// For the values of a block.
-    columns: Vec<Vec<f64>>,
-}
-
-/// It holds nothing but room, so a copy starts empty.
-impl Clone for Pool {
-    fn clone(&self) -> Pool {
-        Pool::default()
-    }
-}
-
-impl Pool {
-    /// A list to be filled.
-    #[inline(always)]
-    pub fn take(&mut self) -> Box<Members> {
-        self.spare.pop().unwrap_or_else(Pool::new_members)
-    }
-
-    #[cold]
-    fn new_members() -> Box<Members> {
-        Box::new(Members {
-            slots: Vec::new(),
-            len: 0,
-            found: Vec::new(),
-            list: None,
-            offsets: Default::default(),
-            has_offsets: false,
-            least_square: 0.0,
-            has_dead: false,
-            inputs: Vec::new(),
-            home: Home::Spare,
-            key: Key::default(),
-            radius: Radius::NONE,
-        })
-    }
-
-    #[inline(always)]
-    pub fn put_back(&mut self, members: Box<Members>) {
-        let home = match members.home {
-            Home::Spare => return self.spare.push(members),
-            Home::Circle(circle) => Some(&mut self.circles[usize::from(circle)]),
-            Home::Listed => Some(&mut self.listed),
-            Home::Local(place) => self.held.get_mut(place),
-        };
-        match home {
-            Some(home @ None) => *home = Some(members),
-            _ => self.make_spare(members),
-        }
-    }
-
-    #[inline(never)]
-    fn make_spare(&mut self, mut members: Box<Members>) {
-        (members.home, members.list) = (Home::Spare, None);
-        self.spare.push(members);
-    }
-
-    /// The same members in a list that has no other use.
-    #[inline]
-    pub fn own(&mut self, members: Box<Members>) -> Box<Members> {
-        if members.home == Home::Spare {
-            return members;
-        }
-        let mut copy = self.take();
-        let len = members.len;
-        copy.room(len).copy_from_slice(members.slots());
-        copy.settle(len);
-        (copy.has_offsets, copy.has_dead) = (members.has_offsets, members.has_dead);
-        for (copy, offsets) in copy.offsets.iter_mut().zip(&members.offsets).filter(|_| members.has_offsets) {
-            match offsets.get(..len).filter(|_| !offsets.is_empty()) {
-                Some(offsets) => with_len(copy, len).copy_from_slice(offsets),
-                None => copy.clear(),
-            }
-        }
-        self.put_back(members);
-        copy
-    }
-
-    /// Keeps what an asker has just found for the local at a place on the stack. With nothing, it only forgets the old.
-    #[inline]
-    pub fn hold(
-        &mut self,
-        place: usize,
-        members: Option<Box<Members>>,
-        world: &World,
-        asker: Agent,
-    ) -> Option<()> {
-        if self.held.len() <= place {
-            self.held.resize_with(place + 1, || None);
-        }
-        if let Some(old) = self.held[place].take() {
-            self.make_spare(old);
-        }
-        let mut members = members?;
-        (members.home, members.key) = (Home::Local(place), Key::of_view(world, asker));
-        self.held[place] = Some(members);
-        Some(())
-    }
-
-    #[inline(always)]
-    pub fn held(&self, place: usize) -> Option<&Members> {
-        self.held.get(place)?.as_deref()
-    }
-
-    /// The members of a local, as an asker sees them now.
-    #[inline(always)]
-    pub fn take_held(
-        &mut self,
-        place: usize,
-        kind: Kind,
-        world: &World,
-        asker: Agent,
-    ) -> Option<Box<Members>> {
-        let mut members = self.held.get_mut(place)?.take()?;
-        let key = Key::of_view(world, asker);
-        if members.key != key {
-            (members.key, members.has_offsets) = (key, false);
-            members.has_dead = members.slots().iter().any(|&slot| !world.is_alive(Agent { kind, slot }));
-        }
-        Some(members)
-    }
-
-    /// An empty vector.
-    #[inline(always)]
-    pub fn column(&mut self) -> Vec<f64> {
-        self.columns.pop().unwrap_or_default()
-    }
-
-    #[inline]
-    pub fn put_back_column(&mut self, mut column: Vec<f64>) {
-        column.clear();
-        self.columns.push(column);
-    }
-
-    /// The members that a list names, in order. A rule that keeps its neighbours in a variable asks of them several times.
-    pub fn listed(
-        &mut self,
-        world: &World,
-        asker: Agent,
-        sought: &Sought,
-        list: List,
-    ) -> Option<Box<Members>> {
-        let key = sought.key(world, asker);
-        let mut members = self.listed.take().unwrap_or_else(|| self.take());
-        if members.key != key || members.list.as_ref().is_none_or(|kept| kept.address() != list.address()) {
-            let skipped = if sought.skips_asker { asker.slot } else { NONE };
-            members.fill(|slots| world.search_list(sought.set, &list, skipped, slots).ok())?;
-            // The list stays alive while it is kept, and links change without a new layout.
-            let is_worth_keeping = list.len() <= LONGEST_KEPT && sought.set.kind() != Kind::Link;
-            (members.home, members.key, members.list) = (Home::Listed, key, is_worth_keeping.then_some(list));
-        }
-        Some(members)
-    }
-
-    /// How many are in a circle, which is then kept.
-    #[inline(always)]
-    pub fn count_in_circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) -> usize {
-        if let Some(wide) = &mut self.circles[usize::from(WIDE)]
-            && wide.key != sought.key(world, asker)
-        {
-            wide.search_circle(world, asker, sought, radius);
-            return wide.len;
-        }
-        self.count_in_kept(world, asker, sought, radius)
-    }
-
-    #[inline(never)]
-    fn count_in_kept(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) -> usize {
-        let members = self.circle(world, asker, sought, radius);
-        let count = members.len;
-        self.put_back(members);
-        count
-    }
-
-    /// The members of a circle, in order.
-    #[inline(always)]
-    pub fn circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) -> Box<Members> {
-        let key = sought.key(world, asker);
-        for home in &mut self.circles {
-            if let Some(kept) = home.take_if(|kept| kept.radius.length == radius && kept.key == key) {
-                return kept;
-            }
-        }
-        self.new_circle(world, asker, sought, radius)
-    }
-
-    #[inline(never)]
-    fn new_circle(&mut self, world: &World, asker: Agent, sought: &Sought, radius: f64) -> Box<Members> {
-        let key = sought.key(world, asker);
-        let is_wider = |kept: &Members| kept.radius.length > radius && kept.key == key;
-        let home =
-            if self.circles[usize::from(WIDE)].as_deref().is_some_and(is_wider) { NARROW } else { WIDE };
-        let mut members = self.circles[usize::from(home)].take().unwrap_or_else(|| self.take());
-        members.home = Home::Circle(home);
-        members.key = key;
-        let limit = members.radius.change_to(radius).limit;
-        match &mut self.circles[usize::from(WIDE)] {
-            Some(wide) if wide.least_square > limit => members.settle(0),
-            Some(wide) => members.sift_circle(wide, world, asker, *sought),
-            None => members.search_circle(world, asker, sought, radius),
-        }
-        members
     }
 }

@@ -1,7 +1,6 @@
 //! The kinds of node, and the state of building a tree of them.
 
 use super::inline::{Inlining, MOST_COMMANDS_IN_ALL, Nesting};
-use super::lists::Held;
 use super::routine::Variant;
 use super::turn::Register;
 use crate::program::{AskerPart, Expr, ExprKind, LocalId, Program};
@@ -92,8 +91,6 @@ pub struct Builder<'p> {
     pub inlining: Inlining,
     /// How many more commands the copies of procedures may have.
     pub commands_to_inline: usize,
-    /// The locals in sight whose lists are kept as members.
-    pub held: Vec<Held>,
 }
 
 impl<'p> Builder<'p> {
@@ -106,7 +103,6 @@ impl<'p> Builder<'p> {
             nesting: Nesting::default(),
             inlining,
             commands_to_inline: MOST_COMMANDS_IN_ALL,
-            held: Vec::new(),
         }
     }
 

@@ -69,6 +69,18 @@ impl Number {
         }
     }
 
+    /// The same where that takes no more than a look.
+    #[inline(always)]
+    pub fn peek(&self, world: &World, machine: &Machine) -> Option<f64> {
+        match self {
+            Number::Constant(number) => Some(*number),
+            Number::Local(local) => Number::local(*local, world, machine),
+            Number::Declared(number) => Number::declared(*number, world, machine),
+            Number::Global(number) => Number::global(*number, world),
+            Number::Node(_) => None,
+        }
+    }
+
     #[inline(always)]
     pub fn local(local: Register, _: &World, machine: &Machine) -> Option<f64> {
         f64::peek(machine.turn.stack.get(machine.turn.base + local.0)?)

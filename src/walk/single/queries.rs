@@ -2,18 +2,20 @@
 
 use super::datum::{Datum, Typed};
 use super::kernel::Batched;
-use super::lists::listed;
+use super::lists::admitted_list;
 use super::node::{Builder, Node, Type, node};
 use super::numbers::finite;
 use super::search::{Search, is_too_many};
 use super::truths::is_leaf;
 use super::values;
-use crate::plan::Sort;
+use crate::plan::{Reduction, Tally};
 use crate::program::{Expr, ExprKind, Plan, Query};
+use crate::value::List;
+use crate::walk::Machine;
 use crate::walk::query::verbs;
 use crate::words::Tag;
 use crate::words::families::{Place, Verb};
-use crate::world::{Kind, NONE, Set};
+use crate::world::{Kind, NONE, Set, World};
 
 /// Members that are tested one by one for whether any passes, before the columns count them all.
 const FIRST_LOOKS: usize = 64;
@@ -41,10 +43,8 @@ fn cannot_fail(test: &Expr) -> bool {
 impl Builder<'_> {
     pub fn query<T: Typed>(&mut self, expr: &Expr, query: &Query) -> Node<T> {
         match query.name.verb {
-            Verb::ListOf | Verb::Values | Verb::WhoMin | Verb::WhoMax => {
-                let list = self.list_query(expr, query);
-                node(move |world, machine| T::take(list(world, machine)?))
-            }
+            Verb::Values => T::of_any(self.each_agent(expr, |builder| builder.list_query(expr, query))),
+            Verb::ListOf | Verb::WhoMin | Verb::WhoMax => T::of_any(self.list_query(expr, query)),
             verb if verb.chooses() => self.name_of_choice(expr, query),
             Verb::Count => T::of_numbers(self.count(expr, query)),
             _ => T::of_numbers(self.summary(expr, query)),
@@ -57,8 +57,7 @@ impl Builder<'_> {
         let is_plain = name.place != Place::Anywhere || (name.verb == Verb::OneOf && !name.has_test);
         if kind == Kind::Link && (self.kind == Kind::Link || !is_plain) {
             // The group walker's answer would not tell the link's kind, and so gives no slot.
-            let by_group = self.by_group(expr);
-            return node(move |world, machine| T::take(by_group(world, machine)?));
+            return T::of_any(self.by_group(expr));
         }
         let choice = self.choice(expr, query);
         node(move |world, machine| T::take(values::name(world, kind, choice(world, machine)?)))
@@ -76,15 +75,26 @@ impl Builder<'_> {
     /// A number made of the members' values.
     fn summary(&mut self, expr: &Expr, query: &Query) -> Node<f64> {
         let verb = query.name.verb;
-        let (search, value) = (self.search(query, expr.site), self.amount(expr, query));
+        let search = self.search(query, expr.site);
+        let value = match self.planner().reduction(query, false) {
+            Reduction::Tally(Tally { test, weights }) => {
+                let test = self.query_block(query, expr.site, test);
+                let sum = move |all, passing| weights.sum(all, passing);
+                return self.unless_wide(expr, search, |search| search.into_tally(test, sum));
+            }
+            Reduction::Numbers(kernel) => self.query_block(query, expr.site, kernel),
+            Reduction::Vectors(..) | Reduction::Alone => unreachable!("no vector is expected"),
+        };
         self.unless_wide(expr, search, |search| match verb {
-            Verb::Sum | Verb::Average => node(move |world, machine| {
-                search.with_passing(world, machine, |members, machine| match (members.len() as u32, verb) {
-                    (0, _) => (verb == Verb::Sum).then_some(0.0),
-                    (_, Verb::Sum) => value.sum(members, world, machine),
-                    (count, _) => Some(value.sum(members, world, machine)? / f64::from(count)),
+            Verb::Sum | Verb::Average => {
+                let is_sum = verb == Verb::Sum;
+                node(move |world, machine| {
+                    if is_sum && search.is_known_empty(world, machine) {
+                        return Some(0.0);
+                    }
+                    sum_or_mean(&search, &value, is_sum, world, machine)
                 })
-            }),
+            }
             _ => node(move |world, machine| {
                 search.with_values(&value, world, machine, |_, values| finite(verbs::summary(verb, values)))
             }),
@@ -110,7 +120,7 @@ impl Builder<'_> {
                                     .collect()
                             })
                         })?;
-                        listed(values.into_iter(), world, machine)
+                        admitted_list(List::new(values), world, machine)
                     })
                 })
             }
@@ -130,7 +140,7 @@ impl Builder<'_> {
     }
 
     fn amount(&mut self, expr: &Expr, query: &Query) -> Batched {
-        self.query_block(query, expr.site, value_of(query), Sort::Number)
+        self.query_block(query, expr.site, self.planner().numbers_of(query))
     }
 
     /// A query that goes to the group walker when it has many members to look at.
@@ -260,6 +270,23 @@ impl Builder<'_> {
             Some((first_look(world, machine)? || count.get(world, machine)? > 0.0) == if_any)
         }))
     }
+}
+
+#[inline(never)]
+fn sum_or_mean(
+    search: &Search,
+    value: &Batched,
+    is_sum: bool,
+    world: &World,
+    machine: &mut Machine,
+) -> Option<f64> {
+    search.with_passing(world, machine, |members, machine| {
+        let count = members.len() as u32;
+        if count == 0 {
+            return is_sum.then_some(0.0);
+        }
+        value.sum(members, world, machine).map(|sum| if is_sum { sum } else { sum / f64::from(count) })
+    })
 }
 
 /// The first of some slots that passes a test, or [`NONE`].

@@ -55,9 +55,16 @@ pub struct Routine<A: Access> {
 impl<A: Access> Routine<A> {
     /// `locals` is the number in the frame of the commands.
     #[cold]
-    pub fn new(program: &Program, variant: Variant, commands: &[Command], locals: usize) -> Routine<A> {
+    pub fn new(
+        program: &Program,
+        variant: Variant,
+        commands: &[Command],
+        is_block: bool,
+        locals: usize,
+    ) -> Routine<A> {
         let mut builder = Builder::new(program, variant, locals);
-        let block = with_room(|| builder.block(commands));
+        let block =
+            with_room(|| if is_block { builder.block(commands) } else { builder.statements(commands) });
         Routine { block, size: builder.size }
     }
 }
@@ -106,7 +113,7 @@ impl Routines {
     pub fn get<A: Access>(&self, program: &Program, id: ProcedureId, variant: Variant) -> &Routine<A> {
         self.0[id.0].get_or_build(variant, || {
             let body = &program[id].body;
-            Routine::new(program, variant, &body.commands, body.locals.into())
+            Routine::new(program, variant, &body.commands, true, body.locals.into())
         })
     }
 }

@@ -1,21 +1,22 @@
 //! Finding one asker's members, and those of them that pass some tests.
 
-use super::datum::{Datum, Typed};
+use super::datum::Datum;
 use super::kernel::Batched;
 use super::links::Route;
-use super::lists::{Held, listed};
-use super::members::{Members, Sought};
+use super::lists::{Stored, admitted_list};
+use super::members::{Key, Members, Sought};
 use super::node::{Builder, Node, node};
 use super::numbers::{Number, Pair};
-use super::turn::Register;
+use super::predicates::by_form;
 use crate::limits::FARTHEST;
-use crate::plan::{Sort, as_asker};
+use crate::plan::as_asker;
 use crate::program::{Centre, NearestFilter, Plan, Query};
-use crate::value::Value;
+use crate::value::{Selection, Value};
 use crate::walk::Machine;
 use crate::walk::query::verbs;
 use crate::words::families::{Place, Verb};
 use crate::world::index::SQUARE_ROOM;
+use crate::world::squares::Square;
 use crate::world::{
     Agent, Area, Breed, EVERY_BREED, Kind, LinkKind, Location, NONE, ON_GROUND, Radius, Set, World,
 };
@@ -34,14 +35,15 @@ enum Scope {
     Everywhere,
     Within(Number),
     Around(Number),
+    Cone(Pair),
     Placed(Place, Pair),
     /// One patch: the asker's own if there is no node.
     Patch(Option<Node<u32>>),
-    Among(Node<Datum>),
-    /// Among the members of a list that is never made.
-    AmongMembers(Box<Search>),
-    /// The members that a local holds, or with `true` a copy of them.
-    Held(Register, bool),
+    /// All the living that a list names. With `true` it gives none unless the list has just those, in their order.
+    List(Stored, bool),
+    /// Those of the set among the members of another search.
+    Among(Box<Search>),
+    ListedLinks(Stored),
     Linked(Breed, Route),
     OwnLinks(LinkKind),
     Near(Node<Location>, Number),
@@ -72,24 +74,28 @@ fn number(count: usize) -> Option<f64> {
 }
 
 impl Search {
-    pub fn of_held(asker: Kind, Held { register, set }: Held) -> Search {
-        let sought = Sought::new(asker, set, false);
+    fn new(asker: Kind, set: Set, scope: Scope, skips: bool) -> Search {
         Search {
             set,
-            scope: Scope::Held(register, false),
+            scope,
             tests: Vec::new(),
-            skips: false,
-            sought,
+            skips,
+            sought: Sought::new(asker, set, skips),
             needs_order: true,
         }
     }
 
-    pub fn copy_held(&mut self) {
-        match &mut self.scope {
-            Scope::Held(_, copies) => *copies = true,
-            Scope::AmongMembers(inner) => inner.copy_held(),
-            _ => {}
-        }
+    pub fn of_list(asker: Kind, set: Set, list: Stored) -> Search {
+        Search::new(asker, set, Scope::List(list, true), false)
+    }
+
+    /// Whether it can tell at a glance that it would find nobody. Rules for near neighbours mostly do.
+    #[inline(always)]
+    pub fn is_known_empty(&self, world: &World, machine: &Machine) -> bool {
+        let Scope::Within(radius) = &self.scope else { return false };
+        let is_empty =
+            |radius| machine.turn.pool.is_known_empty(world, machine.turn.agent(), &self.sought, radius);
+        radius.peek(world, machine).is_some_and(is_empty)
     }
 
     /// The asker's own slot if it is left out, and else [`NONE`].
@@ -128,19 +134,94 @@ impl Search {
                 (Set::Turtles(breed), Scope::Patch(patch)) if !self.skips => node(move |world, machine| {
                     number(world.count_on(patch_of(&patch, world, machine)?, breed))
                 }),
-                (_, Scope::Held(register, _)) => node(move |_, machine| {
-                    number(machine.turn.pool.held(machine.turn.base + register.0)?.len())
-                }),
                 (_, scope) => {
                     let search = Search { scope, ..self };
                     node(move |world, machine| {
-                        search.with_passing(world, machine, |members, _| number(members.len()))
+                        let of_list =
+                            |machine| search.with_passing(world, machine, |members, _| number(members.len()));
+                        search.count_on_square(world, machine).map(f64::from).or_else(|| of_list(machine))
                     })
                 }
             };
         };
+        self.into_tally(last, |_, passing| f64::from(passing))
+    }
+
+    #[inline(always)]
+    fn square(&self, world: &World, machine: &mut Machine) -> Option<Square> {
+        let Scope::Around(steps) = &self.scope else { return None };
+        let steps @ 1.0..8.0 = steps.get(world, machine).filter(|_| world.shortcuts.index)? else {
+            return None;
+        };
+        world.topology.square_around(world.point(machine.turn.agent()), steps as u32)
+    }
+
+    #[inline(always)]
+    fn count_on_square(&self, world: &World, machine: &mut Machine) -> Option<u32> {
+        let square = self.square(world, machine)?;
+        match self.set {
+            Set::Turtles(breed) => {
+                world.turtles.occupancy(breed).tally_on_square(square, |_| false).map(|[all, _]| all)
+            }
+            _ => Some(square.len() as u32),
+        }
+    }
+
+    /// Makes a result of the number of those that pass the tests, and of how many of those pass one more.
+    pub fn into_tally<T>(
+        mut self,
+        test: Batched,
+        result: impl Fn(u32, u32) -> T + Send + Sync + 'static,
+    ) -> Node<T> {
+        self.needs_order = false;
+        let needs_no_list =
+            matches!(self.scope, Scope::Around(_) | Scope::Patch(_) | Scope::Linked(EVERY_BREED, _))
+                && self.tests.is_empty()
+                && !self.skips
+                && test.is_simple
+                && test.fused.is_some();
         node(move |world, machine| {
-            self.with_living(world, machine, |members, machine| last.count(members, world, machine))
+            let direct = if needs_no_list { self.tally_directly(&test, world, machine) } else { None };
+            let [all, passing] = direct.or_else(|| self.tally_of_list(&test, world, machine))?;
+            Some(result(all, passing))
+        })
+    }
+
+    /// Puts the test to each turtle where the search comes upon it.
+    #[inline(always)]
+    fn tally_directly(&self, test: &Batched, world: &World, machine: &mut Machine) -> Option<[u32; 2]> {
+        let (Set::Turtles(breed), true) = (self.set, world.shortcuts.index) else { return None };
+        #[inline(always)]
+        fn tally(slots: impl Iterator<Item = u32>, passes: impl Fn(u32) -> bool) -> Option<[u32; 2]> {
+            Some(slots.fold([0; 2], |[all, passing], slot| [all + 1, passing + u32::from(passes(slot))]))
+        }
+        match &self.scope {
+            Scope::Around(_) => {
+                let (square, occupancy) = (self.square(world, machine)?, world.turtles.occupancy(breed));
+                by_form!(test.predicate(world, machine)?, |passes| occupancy.tally_on_square(square, passes))
+            }
+            Scope::Patch(patch) => {
+                let patch = patch_of(patch, world, machine)?;
+                if world.count_on(patch, breed) == 0 {
+                    return Some([0; 2]);
+                }
+                by_form!(test.predicate(world, machine)?, |passes| tally(
+                    world.turtles.occupancy(breed).on(patch),
+                    passes
+                ))
+            }
+            Scope::Linked(_, route) => {
+                let others = world.packed_linked(machine.turn.slot(), route.get(world, machine)?)?;
+                by_form!(test.predicate(world, machine)?, |passes| tally(others.iter().copied(), passes))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn tally_of_list(&self, test: &Batched, world: &World, machine: &mut Machine) -> Option<[u32; 2]> {
+        self.with_passing(world, machine, |members, machine| {
+            Some([members.len() as u32, test.count(members, world, machine)?])
         })
     }
 
@@ -193,9 +274,16 @@ impl Search {
 
     /// The names of those that pass the tests.
     pub fn list(&self, world: &World, machine: &mut Machine) -> Option<Datum> {
-        self.with_passing(world, machine, |members, machine| {
-            listed(members.slots().iter().map(|&slot| world.name(self.set.kind(), slot)), world, machine)
-        })
+        let (kind, mut members) = (self.set.kind(), self.passing(world, machine)?);
+        let list = world.list_of_names(kind, Selection::List(members.slots())).ok()?;
+        // A query of the list is likely to follow, and can then have the offsets that the search has found.
+        if members.has_offsets && kind != Kind::Link {
+            let (key, pool) = (Key::of_list(world, machine.turn.agent(), kind), &mut machine.turn.pool);
+            members = pool.own(members);
+            members = pool.remember(list.clone(), true, members, key);
+        }
+        machine.turn.pool.put_back(members);
+        admitted_list(Ok(list), world, machine)
     }
 
     /// Does work on those that pass the tests, and on their values.
@@ -207,27 +295,12 @@ impl Search {
         machine: &mut Machine,
         work: impl FnOnce(&Members, &[f64]) -> Option<T>,
     ) -> Option<T> {
-        self.with_living(world, machine, |members, machine| {
+        self.with_passing(world, machine, |members, machine| {
             let values = value.list(members, world, machine)?;
             let result = work(members, &values);
-            machine.turn.pool.put_back_column(values);
+            machine.turn.pool.numbers.put_back(values);
             result
         })
-    }
-
-    /// Does work that reads the variables of those that pass the tests. A local may hold turtles that have died since.
-    #[inline(always)]
-    fn with_living<T>(
-        &self,
-        world: &World,
-        machine: &mut Machine,
-        work: impl FnOnce(&mut Members, &mut Machine) -> Option<T>,
-    ) -> Option<T> {
-        self.with_passing(
-            world,
-            machine,
-            |members, machine| if members.has_dead { None } else { work(members, machine) },
-        )
     }
 
     /// Does work on those that pass the tests.
@@ -246,13 +319,13 @@ impl Search {
 
     /// They have to be put back in the pool.
     #[inline(always)]
-    fn passing(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+    pub fn passing(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
         let mut members = self.find(world, machine)?;
         for test in self.tests.iter() {
             if members.len() == 0 {
                 break;
             }
-            let passing = if members.has_dead { None } else { test.sift(&mut members, world, machine) };
+            let passing = test.sift(&mut members, world, machine);
             machine.turn.pool.put_back(members);
             members = passing?;
         }
@@ -273,32 +346,69 @@ impl Search {
                 Some(machine.turn.pool.circle(world, machine.turn.agent(), &self.sought, radius))
             }
             Scope::Around(steps) => self.around(steps, world, machine),
-            Scope::Among(list) => self.listed(list, world, machine),
-            Scope::AmongMembers(inner) => self.among(inner, world, machine),
-            &Scope::Held(register, copies) => {
-                let turn = &mut machine.turn;
-                let members = turn.pool.take_held(
-                    turn.base + register.0,
-                    self.set.kind(),
-                    world,
-                    turn.running.agent(),
-                )?;
-                Some(if copies { turn.pool.own(members) } else { members })
-            }
+            Scope::Cone(inputs) => self.cone(inputs, world, machine),
+            Scope::List(list, must_be_exact) => self.listed(list, *must_be_exact, world, machine),
+            Scope::Among(inner) => self.among(inner, world, machine),
+            Scope::Patch(patch) => self.on_patch(patch, world, machine),
             _ => self.find_elsewhere(world, machine),
         }
     }
 
     #[inline(never)]
-    fn listed(&self, list: &Node<Datum>, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
-        let Value::List(list) = list(world, machine)?.into_value(world) else { return None };
-        machine.turn.pool.listed(world, machine.turn.running.agent(), &self.sought, list)
+    fn listed(
+        &self,
+        list: &Stored,
+        must_be_exact: bool,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Box<Members>> {
+        let (kind, asker) = (self.set.kind(), machine.turn.agent());
+        let is_known = |list| machine.turn.pool.knows(list, must_be_exact, kind, world, asker);
+        if list.peek_list(world, &machine.turn).is_some_and(is_known) {
+            return machine.turn.pool.take_listed();
+        }
+        let list = list.list(world, machine)?;
+        machine.turn.pool.read(list, must_be_exact, kind, world, asker)
+    }
+
+    #[inline(never)]
+    fn on_patch(
+        &self,
+        patch: &Option<Node<u32>>,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Box<Members>> {
+        let (patch, asker) = (patch_of(patch, world, machine)?, machine.turn.agent());
+        let mut members = machine.turn.pool.take();
+        if matches!(self.set, Set::Turtles(breed) if world.count_on(patch, breed) == 0) {
+            members.settle(0);
+        } else {
+            self.fill(&mut members, Area::Patch(patch), world, asker);
+        }
+        Some(members)
+    }
+
+    /// A cone is sifted from its circle, which is kept.
+    #[inline(never)]
+    fn cone(&self, inputs: &Pair, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let (inputs, asker, kind) = (inputs.get(world, machine)?, machine.turn.agent(), self.set.kind());
+        let pool = &mut machine.turn.pool;
+        let (mut circle, mut members) = (pool.circle(world, asker, &self.sought, inputs[0]), pool.take());
+        let sees = Place::Cone.area(world, asker, self.set, inputs, &mut circle.radius).sees(world);
+        circle.want_offsets(world, kind, asker);
+        let offsets = circle.offsets(0).iter().zip(circle.offsets(1));
+        members.sift(
+            &circle,
+            circle.slots().iter().zip(offsets).map(|(&slot, (&x, &y))| sees(Agent { kind, slot }, [x, y])),
+        );
+        pool.put_back(circle);
+        Some(members)
     }
 
     #[inline(never)]
     fn among(&self, inner: &Search, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
         let all = inner.passing(world, machine)?;
-        if matches!(self.set, Set::Turtles(EVERY_BREED) | Set::Patches) && !all.has_dead && !self.skips {
+        if matches!(self.set, Set::Turtles(EVERY_BREED) | Set::Patches) && !self.skips {
             return Some(all);
         }
         let skipped = self.skipped(machine.turn.agent());
@@ -311,7 +421,7 @@ impl Search {
         Some(members)
     }
 
-    /// The turtles on a small square go straight into the list.
+    /// The patches of a square, and the turtles on a small one, go straight into the list.
     #[inline(never)]
     fn around(&self, steps: &Number, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
         let steps = steps.get(world, machine)?;
@@ -326,6 +436,11 @@ impl Search {
             if self.needs_order {
                 members.sort();
             }
+        } else if let (Set::Patches, 1.0.., true) = (self.set, steps, world.shortcuts.index)
+            && let Some(square) = world.topology.square_around(world.point(asker), steps as u32)
+        {
+            square.write_patches(members.room(square.len() + 1));
+            members.settle(square.len());
         } else {
             let area = Place::Around.area(world, asker, self.set, [steps, 0.0], &mut members.radius);
             self.fill(&mut members, area, world, asker);
@@ -350,15 +465,20 @@ impl Search {
             Scope::Everywhere => Area::Everywhere,
             Scope::Within(_)
             | Scope::Around(_)
+            | Scope::Cone(_)
+            | Scope::List(..)
             | Scope::Among(_)
-            | Scope::AmongMembers(_)
-            | Scope::Held(..) => {
-                return self.find(world, machine);
+            | Scope::Patch(_) => {
+                unreachable!("these have been found")
+            }
+            Scope::ListedLinks(list) => {
+                let list = list.list(world, machine)?;
+                members.fill(|slots| world.search_list(self.set, &list, self.skipped(asker), slots).ok())?;
+                return Some(members);
             }
             Scope::Placed(place, inputs) => {
                 place.area(world, asker, self.set, inputs.get(world, machine)?, &mut members.radius)
             }
-            Scope::Patch(patch) => Area::Patch(patch_of(patch, world, machine)?),
             Scope::Linked(breed, route) => {
                 let route = route.get(world, machine)?;
                 members.fill(|slots| world.search_linked(*breed, asker.slot, route, slots));
@@ -403,17 +523,9 @@ impl Builder<'_> {
         let set = query.name.set;
         let scope = self.scope(query);
         let skips = self.skips(query);
-        let tests = query.test.iter().map(|test| self.query_block(query, site, test, Sort::Truth)).collect();
-        let mut search = Search {
-            set,
-            scope,
-            tests,
-            skips,
-            sought: Sought::new(self.kind, set, skips),
-            needs_order: true,
-        };
-        self.lend_to_blocks(&mut search, &query.captures);
-        search
+        let tests =
+            self.planner().test(query).into_iter().map(|test| self.query_block(query, site, test)).collect();
+        Search { tests, ..Search::new(self.kind, set, scope, skips) }
     }
 
     /// None for the asker's own viewpoint.
@@ -469,12 +581,25 @@ impl Builder<'_> {
             }
             (Place::Within, _) => Scope::Within(self.number(&inputs[0])),
             (Place::Around, _) => Scope::Around(self.number(&inputs[0])),
-            (Place::Among, _) => match self.plan_pipeline(&inputs[0]) {
-                Some(pipeline) if pipeline.set.kind() == name.set.kind() => {
-                    Scope::AmongMembers(Box::new(self.pipeline(pipeline)))
+            (Place::Cone, _) => Scope::Cone(self.pair(inputs)),
+            (Place::Among, _) if let Set::Links(_) = name.set => Scope::ListedLinks(self.stored(&inputs[0])),
+            (Place::Among, _) => {
+                let pipeline =
+                    self.unmade(&inputs[0]).filter(|pipeline| pipeline.set.kind() == name.set.kind());
+                let all = match pipeline {
+                    Some(pipeline) => self.pipeline(pipeline),
+                    None => {
+                        Search::new(self.kind, name.set, Scope::List(self.stored(&inputs[0]), false), false)
+                    }
+                };
+                let takes_all =
+                    matches!(name.set, Set::Turtles(EVERY_BREED) | Set::Patches) && !self.skips(query);
+                if takes_all && matches!(all.scope, Scope::List(..)) {
+                    all.scope
+                } else {
+                    Scope::Among(Box::new(all))
                 }
-                _ => Scope::Among(self.datum(&inputs[0])),
-            },
+            }
             (place, _) => Scope::Placed(place, self.pair(inputs)),
         }
     }

@@ -1,5 +1,6 @@
 //! Nodes for commands.
 
+use super::blocks::AsMembers;
 use super::datum::{Datum, Typed};
 use super::handover::Handover;
 use super::hoist::{Hoisted, hoist};
@@ -8,8 +9,10 @@ use super::node::{Builder, Exit, Step, Type, change, or_decline, or_leave, step}
 use super::numbers::{Number, by_shape};
 use super::routine::{Block, Statement};
 use super::truths::TestUser;
+use super::updates::Updating;
 use super::values::{name, values};
-use crate::program::{Command, CommandKind, Counting, Expr, ExprKind};
+use crate::plan::substituted;
+use crate::program::{Command, CommandKind, Counting, Expr, ExprKind, Kinds, LocalId};
 use crate::value::Value;
 use crate::walk::query::Variables;
 use crate::walk::unwind::fail;
@@ -75,34 +78,20 @@ fn profiled<A: Access>(inner: Step<A>, handover: Box<Handover>) -> Step<A> {
 
 impl Builder<'_> {
     pub fn block<A: Access>(&mut self, commands: &[Command]) -> Block<A> {
-        let outer = self.held.len();
-        let statements = (1..)
-            .zip(commands)
-            .flat_map(|(next, command)| self.steps_before::<A>(command, &commands[next..]).0);
-        let block = Block(statements.collect());
-        self.held.truncate(outer);
-        block
+        self.statements(substituted(commands, 0, false).as_deref().unwrap_or(commands))
     }
 
-    /// What stands for a command, given the rest of its block.
-    fn steps_before<A: Access>(&mut self, command: &Command, rest: &[Command]) -> Block<A> {
-        let hold = (self.inlining != Inlining::None).then(|| self.hold(command, rest)).flatten();
-        let Some(hold) = hold else { return self.steps::<A>(command) };
-        let draws = command.draws;
-        let step = step::<A>(move |world, machine| {
-            or_decline!(hold(&world, machine));
-            machine.turn.after_inputs(draws);
-            Exit::Next
-        });
-        self.alone(step, command)
+    /// For commands that may be only a part of their block.
+    pub fn statements<A: Access>(&mut self, commands: &[Command]) -> Block<A> {
+        Block(commands.iter().flat_map(|command| self.steps::<A>(command).0).collect())
     }
 
     /// What stands for one command.
-    pub fn steps<A: Access>(&mut self, command: &Command) -> Block<A> {
+    fn steps<A: Access>(&mut self, command: &Command) -> Block<A> {
         let frame = self.nesting.frame;
         let step = if command.kind.inputs().any(|input| input.changes) && !is_hoisted_call(command) {
             if let Some(Hoisted { commands, top }) = hoist(command, self.top - frame) {
-                return self.up_to(frame + top, |builder| builder.block(&commands));
+                return self.up_to(frame + top, |builder| builder.statements(&commands));
             }
             declining::<A>()
         } else if let CommandKind::Call(call) = &command.kind
@@ -184,7 +173,10 @@ impl Builder<'_> {
     ) -> Step<A> {
         let draws = command.draws;
         match (action, word.tag, inputs) {
-            (_, Some(Tag::MoveTo), [patch]) if Type::of(patch) == Type::Patch => {
+            (_, Some(Tag::MoveTo), [patch])
+                if Type::of(patch) == Type::Patch
+                    || patch.value_type.kinds().without(Kinds::NOBODY) == Kinds::PATCH =>
+            {
                 self.move_to::<A>(draws, patch)
             }
             (_, Some(Tag::LeapTo), [patch]) => {
@@ -297,39 +289,8 @@ impl Builder<'_> {
         commands: &[Command],
     ) -> Step<A> {
         let block = self.block::<A>(commands);
-        // The slots of turtles change between the observer's commands.
-        if let Counting::Items(local) = counting
-            && self.kind != Kind::Observer
-            && let Some(search) = self.agents(input)
-        {
-            let sums = self.summing_loop(search.set.kind(), local, commands);
-            let local = self.register(local);
-            return step::<A>(move |mut world, machine| {
-                let mut members = or_decline!(search.owned(&world, machine));
-                machine.turn.after_inputs(draws);
-                if sums.as_ref().and_then(|sums| sums.run_loop(&mut members, &world, machine)).is_none() {
-                    for &slot in members.slots() {
-                        name(&world, search.set.kind(), slot).store(machine.turn.local_mut(local));
-                        or_leave!(pass(&block, A::reborrow(&mut world), machine));
-                    }
-                }
-                machine.turn.pool.put_back(members);
-                Exit::Next
-            });
-        } else if let Counting::Items(local) = counting {
-            let list = self.datum(input);
-            let local = self.register(local);
-            return step::<A>(move |mut world, machine| {
-                let Value::List(list) = or_decline!(list(&world, machine)).into_value(&world) else {
-                    return Exit::Declined;
-                };
-                machine.turn.after_inputs(draws);
-                for item in list.iter() {
-                    Datum::from(item.clone()).store(machine.turn.local_mut(local));
-                    or_leave!(pass(&block, A::reborrow(&mut world), machine));
-                }
-                Exit::Next
-            });
+        if let Counting::Items(local) = counting {
+            return self.loop_over_items(draws, local, input, commands, block);
         }
         let times = self.number(input);
         let counter = if let Counting::Times(local) = counting { Some(self.register(local)) } else { None };
@@ -344,6 +305,62 @@ impl Builder<'_> {
             }
             Exit::Next
         })
+    }
+
+    /// `dolist`. The `block` has been built of the `commands`.
+    fn loop_over_items<A: Access>(
+        &mut self,
+        draws: bool,
+        item: LocalId,
+        list: &Expr,
+        commands: &[Command],
+        block: Block<A>,
+    ) -> Step<A> {
+        let local = self.register(item);
+        // The slots of turtles change between the observer's commands.
+        let each_item = match self.unmade(list).filter(|_| self.kind != Kind::Observer) {
+            Some(pipeline) => {
+                let search = self.pipeline(pipeline);
+                step::<A>(move |mut world, machine| {
+                    let members = or_decline!(search.owned(&world, machine));
+                    machine.turn.after_inputs(draws);
+                    for &slot in members.slots() {
+                        name(&world, search.set.kind(), slot).store(machine.turn.local_mut(local));
+                        or_leave!(pass(&block, A::reborrow(&mut world), machine));
+                    }
+                    machine.turn.pool.put_back(members);
+                    Exit::Next
+                })
+            }
+            None => {
+                let list = self.stored(list);
+                step::<A>(move |mut world, machine| {
+                    let list = or_decline!(list.list(&world, machine));
+                    machine.turn.after_inputs(draws);
+                    for item in list.iter() {
+                        Datum::store_copy(item, machine.turn.local_mut(local));
+                        or_leave!(pass(&block, A::reborrow(&mut world), machine));
+                    }
+                    Exit::Next
+                })
+            }
+        };
+        let Some(sums) = self.summing_loop(item, list, commands) else { return each_item };
+        step::<A>(move |world, machine| match sums.run_loop(&world, machine) {
+            Some(()) => {
+                machine.turn.after_inputs(draws);
+                Exit::Next
+            }
+            None => each_item(world, machine),
+        })
+    }
+
+    fn summing_loop(&mut self, item: LocalId, list: &Expr, commands: &[Command]) -> Option<Updating> {
+        let pipeline = self.planner().pipeline(list)?;
+        let kind = pipeline.set.kind();
+        let updates = self.planner().loop_sums(kind, item, commands)?;
+        let search = self.pipeline(pipeline);
+        Some(self.updating(updates, search, AsMembers::unused(kind), false))
     }
 
     /// If the test declines, the group walker goes on from the start of that pass.

@@ -121,7 +121,9 @@ fn set_own<A: Access, T: Typed>(draws: bool, variable: Variable, expr: &Expr, va
     let is_vector = expr.value_type.kinds().meets(Kinds::VECTOR);
     match variable {
         Variable::Turtle(number @ DECLARED..) => acting::<A, T>(draws, value, move |world, agent, value| {
-            let holds_vectors = || matches!(world.turtles.columns[usize::from(number)], Column::Vectors(_));
+            let holds_vectors = || {
+                matches!(world.turtles.columns[usize::from(number)], Column::Vectors(_) | Column::Pairs(_))
+            };
             match value.unlisted(is_vector || holds_vectors()) {
                 Some(vector) => world.set_vector(variable, agent.slot, vector),
                 None => world.turtles.set(number, agent.slot, value.into_value(world)),

@@ -1,8 +1,8 @@
 //! The state of the one agent that is running.
 
 use super::datum::Datum;
-use super::members::Pool;
 use super::node::Exit;
+use super::pool::Pool;
 use crate::program::ProcedureId;
 use crate::walk::group::Asker;
 use crate::walk::{Machine, Unwind};
@@ -24,11 +24,6 @@ pub struct Running {
 const NOT_KNOWN: (u64, u32) = (u64::MAX, NONE);
 
 impl Running {
-    #[inline(always)]
-    pub fn agent(&self) -> Agent {
-        self.agent
-    }
-
     #[inline(always)]
     pub fn switch_to(&mut self, agent: Agent) {
         self.agent = agent;

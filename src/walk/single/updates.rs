@@ -1,176 +1,214 @@
-//! Runs an ask that the planner has turned into [`Updates`], so that its members need no turns.
+//! Runs an ask or a loop that the planner has turned into [`Updates`], so that its members need no turns.
 
 use super::blocks::AsMembers;
 use super::datum::Typed;
-use super::kernel::{Batched, LANES};
+use super::kernel::{Batched, LANES, Lanes, Table};
+use super::lists::Place;
 use super::members::Members;
-use super::node::Builder;
-use super::numbers::finite;
-use super::turn::Register;
-use crate::plan::{Given, Sort, Total, Updates};
-use crate::program::{Body, Command, LocalId, Query};
+use super::node::{Builder, Node};
+use super::search::Search;
+use crate::maths::EXACT;
+use crate::plan::{Given, Sort, Sum, Tally, Total, Updates};
 use crate::value::{Column, Value};
 use crate::walk::Machine;
 use crate::walk::query::Variables;
-use crate::world::{Kind, Variable, World};
+use crate::world::{Agent, Variable, World};
 use smallvec::SmallVec;
 
 /// From more members than this, the group walker's columns are the quicker.
 const MOST_MEMBERS: usize = 400;
 
-/// Where a total is kept.
-#[derive(Clone, Copy)]
-enum Place {
-    Local(Register),
-    Variable(Variable),
-}
+type Totals = SmallVec<[f64; 4]>;
 
 pub struct Updating {
-    kernel: Batched,
-    sums: Vec<(Place, Vec<usize>)>,
-    stores: Vec<(Variable, Option<usize>, Given)>,
+    form: Form,
     /// Whether the members go in a random order, which has to be drawn even where it does not show.
     is_one_by_one: bool,
 }
 
-/// The values of a kernel's outputs for all members.
-struct Outputs<'v> {
-    values: &'v [f64],
-    stride: usize,
+enum Form {
+    /// The node gives the number of members, and what they add to the total.
+    Count(Place, Node<(u32, f64)>),
+    Kernel(Search, Box<Changes>),
 }
 
-impl Outputs<'_> {
-    fn new(values: &[f64], members: usize) -> Outputs<'_> {
-        Outputs { values, stride: members.next_multiple_of(LANES) }
-    }
+struct Changes {
+    kernel: Batched,
+    /// The sums name their totals by their places in this list.
+    totals: Vec<Place>,
+    sums: Vec<Sum<usize>>,
+    passes: usize,
+    /// How many of the outputs are terms of those sums.
+    terms: usize,
+    stores: Vec<(Variable, Option<usize>, Given)>,
+    draws: u32,
+}
 
+impl Place {
     #[inline(always)]
-    fn get(&self, output: usize, member: usize) -> f64 {
-        self.values[output * self.stride + member]
+    fn number(self, world: &World, machine: &Machine) -> Option<f64> {
+        match self {
+            Place::Local(local) => f64::peek(machine.turn.local(local)),
+            Place::Variable(variable) => world.number(variable, machine.turn.slot()),
+        }
     }
 
-    fn given(&self, given: &Given, member: usize) -> Value {
-        match *given {
-            Given::Constant(ref value) => value.clone(),
-            Given::Output(output, Sort::Number | Sort::Item(_)) => Value::Number(self.get(output, member)),
-            Given::Output(output, Sort::Truth) => Value::Bool(self.get(output, member) == 1.0),
+    /// A variable needs the world.
+    #[inline(always)]
+    fn set(self, number: f64, world: Option<&mut World>, machine: &mut Machine) {
+        match (self, world) {
+            (Place::Local(local), _) => number.store(machine.turn.local_mut(local)),
+            (Place::Variable(variable), Some(world)) => {
+                world.set(variable, machine.turn.slot(), number.into());
+                machine.memory.changed.add(Variables::one(variable));
+            }
+            (Place::Variable(_), None) => unreachable!("a loop adds only to locals"),
         }
+    }
+
+    /// The number of members and the new total of a count. Only sums of whole numbers are the same in any order.
+    #[inline(always)]
+    fn counted(self, count: &Node<(u32, f64)>, world: &World, machine: &mut Machine) -> Option<(u32, f64)> {
+        let start = self.number(world, machine)?;
+        let is_whole = start.abs() < EXACT && (start as i64 as f64).to_bits() == start.to_bits();
+        let (members, sum) = is_whole.then(|| count(world, machine))??;
+        Some((members, start + sum))
     }
 }
 
 impl Updating {
     /// Gives none if it has declined, and has then changed nothing.
-    #[inline(never)]
-    pub fn run(&self, members: &mut Members, world: &mut World, machine: &mut Machine) -> Option<()> {
-        if !(1..=MOST_MEMBERS).contains(&members.len()) {
-            return None;
-        }
-        let values = self.values(members, world, machine)?;
-        let outputs = Outputs::new(&values, members.len());
-        if !self.sums.is_empty() {
-            let mut order: SmallVec<[usize; 64]> = (0..members.len()).collect();
-            world.coming_order().shuffle(&mut order);
-            for (place, total) in self.totals(&outputs, order.iter().copied(), world, machine)? {
-                match place {
-                    Place::Local(local) => total.store(machine.turn.local_mut(local)),
-                    Place::Variable(variable) => {
-                        world.set(variable, machine.turn.slot(), total.into());
-                        machine.memory.changed.add(Variables::one(variable));
-                    }
-                }
+    #[inline(always)]
+    pub fn run_ask(&self, world: &mut World, machine: &mut Machine) -> Option<()> {
+        let count = match &self.form {
+            Form::Count(place, count) => {
+                let (count, total) = place.counted(count, world, machine)?;
+                place.set(total, Some(world), machine);
+                count as usize
             }
-        }
-        if self.is_one_by_one && members.len() > 1 {
+            Form::Kernel(search, changes) => {
+                let mut members = search.passing(world, machine)?;
+                if self.is_one_by_one && !changes.sums.is_empty() && members.len() > 1 {
+                    // The order of the turns decides the bits of a sum.
+                    members = machine.turn.pool.shuffled(members, world.coming_order());
+                }
+                let (count, outcome) = (members.len(), changes.apply(&mut members, world, machine));
+                machine.turn.pool.put_back(members);
+                outcome.map(|()| count)?
+            }
+        };
+        if self.is_one_by_one && count > 1 {
             world.next_order();
         }
-        self.store(&outputs, members.slots(), world, machine);
-        machine.turn.pool.put_back_column(values);
         Some(())
     }
 
     /// The same for a loop, which goes through the members in their order and only adds to locals.
+    #[inline(always)]
+    pub fn run_loop(&self, world: &World, machine: &mut Machine) -> Option<()> {
+        match &self.form {
+            Form::Count(place, count) => place.set(place.counted(count, world, machine)?.1, None, machine),
+            Form::Kernel(search, changes) => search.with_passing(world, machine, |members, machine| {
+                let table = changes.table(members, world, machine)?;
+                let totals = changes.totals(&table, world, machine)?;
+                changes.totals.iter().zip(totals).for_each(|(place, total)| place.set(total, None, machine));
+                table.put_back(machine);
+                Some(())
+            })?,
+        }
+        Some(())
+    }
+}
+
+/// A total after each member of a chunk has added its terms.
+#[inline(always)]
+fn added(total: f64, terms: &[usize], chunk: &[Lanes]) -> f64 {
+    #[inline(always)]
+    fn of<const TERMS: usize>(total: f64, terms: [&[f64; LANES]; TERMS]) -> f64 {
+        (0..LANES).fold(total, |total, lane| terms.iter().fold(total, |total, term| total + term[lane]))
+    }
+    let term = |term: usize| chunk[term].as_array();
+    match *terms {
+        [a] => of(total, [term(a)]),
+        [a, b] => of(total, [term(a), term(b)]),
+        [a, b, c] => of(total, [term(a), term(b), term(c)]),
+        _ => (0..LANES)
+            .fold(total, |total, lane| terms.iter().fold(total, |total, &each| total + term(each)[lane])),
+    }
+}
+
+impl Changes {
     #[inline(never)]
-    pub fn run_loop(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<()> {
-        if members.has_dead {
-            return None;
+    fn table(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Table> {
+        // An error in a term shows in its total.
+        self.kernel
+            .table(members, world, machine)
+            .filter(|table| table.outputs == self.terms || table.is_finite())
+    }
+
+    #[inline(never)]
+    fn apply(&self, members: &mut Members, world: &mut World, machine: &mut Machine) -> Option<()> {
+        if members.len() == 0 || members.len() > MOST_MEMBERS {
+            return (members.len() == 0).then_some(());
         }
-        let values = self.values(members, world, machine)?;
-        for (place, total) in
-            self.totals(&Outputs::new(&values, members.len()), 0..members.len(), world, machine)?
-        {
-            if let Place::Local(local) = place {
-                total.store(machine.turn.local_mut(local));
+        if self.draws > 0 {
+            // The asker may be among the members.
+            machine.turn.running.save(world);
+        }
+        let table = self.table(members, world, machine)?;
+        if !self.sums.is_empty() {
+            let totals = self.totals(&table, world, machine)?;
+            self.totals.iter().zip(totals).for_each(|(place, total)| place.set(total, Some(world), machine));
+        }
+        self.store(&table, members.slots(), world, machine);
+        table.put_back(machine);
+        if self.draws > 0 {
+            for agent in members.slots().iter().map(|&slot| Agent { kind: self.kernel.members.kind, slot }) {
+                world.set_stream(agent, world.stream(agent).advanced(self.draws));
             }
+            machine.turn.running.load(world);
         }
-        machine.turn.pool.put_back_column(values);
         Some(())
     }
 
-    /// All the kernel's outputs, in a vector of the pool's.
+    /// Each member adds all its terms before the next begins.
     #[inline(always)]
-    fn values(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Vec<f64>> {
-        let mut values = machine.turn.pool.column();
-        if self.kernel.outputs() > 0 {
-            let stride = members.len().next_multiple_of(LANES);
-            values.resize(stride * self.kernel.outputs(), 0.0);
-            let (mut start, mut has_failed) = (0, false);
-            self.kernel.for_chunks(members, world, machine, |chunk, formulas| {
-                for (output, formula) in formulas.iter().enumerate() {
-                    let lanes = chunk.value(formula) & chunk.mask();
-                    has_failed |= !lanes.is_finite().all();
-                    values[output * stride + start..][..LANES].copy_from_slice(lanes.as_array());
+    fn totals(&self, table: &Table, world: &World, machine: &Machine) -> Option<Totals> {
+        let mut totals = Totals::new();
+        for place in &self.totals {
+            totals.push(place.number(world, machine)?);
+        }
+        // A sum is one long chain of additions. Taken chunk by chunk, several chains run at once.
+        let running = &mut totals[..];
+        for pass in 0..self.passes {
+            for chunk in table.rows() {
+                for sum in self.sums.iter().filter(|sum| sum.pass == pass) {
+                    running[sum.total] = added(running[sum.total], &sum.terms, chunk);
                 }
-                start += LANES;
-            })?;
-            if has_failed {
-                return None;
             }
         }
-        Some(values)
+        totals.iter().all(|total| total.is_finite()).then_some(totals)
     }
 
-    /// The terms are added in the order of the members' turns, which decides the bits of a sum.
-    #[inline(always)]
-    fn totals(
-        &self,
-        outputs: &Outputs,
-        order: impl Iterator<Item = usize> + Clone,
-        world: &World,
-        machine: &Machine,
-    ) -> Option<SmallVec<[(Place, f64); 4]>> {
-        let mut totals = SmallVec::new();
-        for (place, terms) in &self.sums {
-            let start = match *place {
-                Place::Local(local) => f64::peek(machine.turn.local(local))?,
-                Place::Variable(variable) => world.number(variable, machine.turn.slot())?,
-            };
-            let add_terms = |total: f64, member| {
-                terms.iter().fold(total, |total, &term| total + outputs.get(term, member))
-            };
-            totals.push((*place, finite(order.clone().fold(start, add_terms))?));
-        }
-        Some(totals)
-    }
-
-    fn store(&self, outputs: &Outputs, slots: &[u32], world: &mut World, machine: &mut Machine) {
+    fn store(&self, table: &Table, slots: &[u32], world: &mut World, machine: &mut Machine) {
         for (variable, test, given) in &self.stores {
-            let sets = |member| test.is_none_or(|test| outputs.get(test, member) == 1.0);
+            let sets = |member| test.is_none_or(|test| table.get(test, member) == 1.0);
             let setters = slots.iter().copied().enumerate().filter(|&(member, _)| sets(member));
+            let value = |member| match *given {
+                Given::Constant(ref value) => value.clone(),
+                Given::Output(output, Sort::Truth) => Value::Bool(table.get(output, member) == 1.0),
+                Given::Output(output, _) => Value::Number(table.get(output, member)),
+            };
             match (*variable, given) {
                 (Variable::Turtle(own), &Given::Output(output, Sort::Number))
                     if let Column::Numbers(all) = &mut world.turtles.columns[usize::from(own)] =>
                 {
-                    for (member, slot) in setters {
-                        all[slot as usize] = outputs.get(output, member);
-                    }
+                    setters.for_each(|(member, slot)| all[slot as usize] = table.get(output, member))
                 }
                 (Variable::Turtle(own), &Given::Constant(Value::Bool(truth))) => {
-                    for (_, slot) in setters {
-                        world.turtles.set_truth(own, slot, truth);
-                    }
+                    setters.for_each(|(_, slot)| world.turtles.set_truth(own, slot, truth))
                 }
-                _ => setters
-                    .for_each(|(member, slot)| world.set(*variable, slot, outputs.given(given, member))),
+                _ => setters.for_each(|(member, slot)| world.set(*variable, slot, value(member))),
             }
             machine.memory.changed.add(Variables::one(*variable));
         }
@@ -178,30 +216,41 @@ impl Updating {
 }
 
 impl Builder<'_> {
-    pub fn updating(&mut self, query: &Query, body: &Body) -> Option<Updating> {
-        let updates = self.planner().updates(query.member_kind(), body)?;
-        let members = self.asked_by(query);
-        let top = self.nesting.frame + usize::from(body.locals);
-        Some(self.up_to(top, |builder| builder.built(updates, members, body.is_one_by_one())))
-    }
-
-    pub fn summing_loop(&mut self, members: Kind, item: LocalId, block: &[Command]) -> Option<Updating> {
-        let updates = self.planner().loop_sums(members, item, block)?;
-        Some(self.built(updates, AsMembers::unused(members), false))
-    }
-
-    fn built(
+    pub fn updating(
         &mut self,
-        Updates { kernel, sums, stores }: Updates,
+        updates: Updates,
+        search: Search,
         members: AsMembers,
         is_one_by_one: bool,
     ) -> Updating {
-        let kernel = self.batched(kernel, members);
-        let place = |total| match total {
-            Total::Local(local) => Place::Local(self.register(local)),
+        let place = |builder: &Self, total| match total {
+            Total::Local(local) => Place::Local(builder.register(local)),
             Total::Variable(variable) => Place::Variable(variable),
         };
-        let sums = sums.into_iter().map(|(total, terms)| (place(total), terms)).collect();
-        Updating { kernel, sums, stores, is_one_by_one }
+        let form = if let Some((total, Tally { test, weights })) = updates.tally() {
+            let count = search.into_tally(self.batched(test, members), move |all, passing| {
+                (all, weights.sum(all, passing))
+            });
+            Form::Count(place(self, total), count)
+        } else {
+            let Updates { kernel, sums, stores, draws } = updates;
+            let totals: Vec<Total> = sums.iter().filter(|sum| sum.pass == 0).map(|sum| sum.total).collect();
+            let numbered = |Sum { total, terms, pass }| Sum {
+                total: totals.iter().take_while(|each| **each != total).count(),
+                terms,
+                pass,
+            };
+            let changes = Changes {
+                kernel: self.batched(kernel, members),
+                totals: totals.iter().map(|&total| place(self, total)).collect(),
+                terms: sums.iter().map(|sum| sum.terms.len()).sum(),
+                passes: sums.iter().map(|sum| sum.pass + 1).max().unwrap_or(0),
+                sums: sums.into_iter().map(numbered).collect(),
+                stores,
+                draws,
+            };
+            Form::Kernel(search, Box::new(changes))
+        };
+        Updating { form, is_one_by_one }
     }
 }

@@ -1,10 +1,11 @@
 //! Nodes whose type is known only as they run, and those that give a patch or a point.
 
 use super::datum::{Datum, Typed};
+use super::lists::Place;
 use super::node::{Builder, Node, Type, node};
 use super::numbers::{Number, Pair};
-use crate::program::{Expr, ExprKind, Reference};
-use crate::value::{NOBODY, Value};
+use crate::program::{Expr, ExprKind, Kinds, Reference};
+use crate::value::{List, NOBODY, Value};
 use crate::walk::Machine;
 use crate::words::families::Suffix;
 use crate::words::{Caller, Reporter, Tag, Word};
@@ -62,18 +63,49 @@ pub fn values(
     Some(())
 }
 
-/// The item at an index, or with none the last.
-#[inline(always)]
-fn item(sequence: &Datum, index: Option<usize>) -> Option<Datum> {
-    match sequence {
-        Datum::Pair(pair) => pair.get(index.unwrap_or(1)).copied().map(Datum::Number),
-        Datum::Triple(items) => items.get(index.unwrap_or(2)).copied().map(Datum::Number),
-        Datum::List(list) => match list.get(index.unwrap_or(list.len().wrapping_sub(1)))? {
-            Value::Number(number) => Some(Datum::Number(*number)),
-            other => Some(other.clone().into()),
-        },
-        _ => None,
+/// Applies a word to a list and a number, through its entry.
+type Whole<T> = Box<dyn Fn(&Datum, f64, &World, &Machine) -> Option<T> + Send + Sync>;
+
+/// A list where it lies.
+#[derive(Clone, Copy)]
+enum Items<'a> {
+    Numbers(&'a [f64]),
+    List(&'a List),
+}
+
+impl Items<'_> {
+    #[inline(always)]
+    fn of(datum: &Datum) -> Option<Items<'_>> {
+        match datum {
+            Datum::Pair(pair) => Some(Items::Numbers(pair)),
+            Datum::Triple(items) => Some(Items::Numbers(items)),
+            Datum::List(list) => Some(Items::List(list)),
+            _ => None,
+        }
     }
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        match self {
+            Items::Numbers(numbers) => numbers.len(),
+            Items::List(list) => list.len(),
+        }
+    }
+
+    #[inline(always)]
+    fn item(self, index: usize) -> Option<Datum> {
+        match self {
+            Items::Numbers(numbers) => numbers.get(index).copied().map(Datum::Number),
+            Items::List(list) if let Some(number) = list.number(index) => Some(Datum::Number(number)),
+            Items::List(list) => Some(list.get(index)?.clone().into()),
+        }
+    }
+}
+
+/// The index of the item at a place, which is out of range for no whole number from 1 on.
+#[inline(always)]
+pub fn index_of(place: f64) -> usize {
+    if f64::from(place as u32) == place { (place as u32 as usize).wrapping_sub(1) } else { usize::MAX }
 }
 
 /// Applies any word, through its entry.
@@ -119,10 +151,6 @@ impl Builder<'_> {
                 let value = T::take(value.clone().into());
                 node(move |_, _| value.clone())
             }
-            &ExprKind::Local(local) if let Some(held) = self.held(local) => node(move |world, machine| {
-                machine.turn.make_lists(&[held], world);
-                T::peek(machine.turn.local(held.register))
-            }),
             &ExprKind::Local(local) => {
                 let local = self.register(local);
                 node(move |_, machine| T::peek(machine.turn.local(local)))
@@ -131,10 +159,7 @@ impl Builder<'_> {
             ExprKind::Get(access) => self.get(access),
             ExprKind::Guard(guard) => self.guarded(guard),
             ExprKind::Choice(parts) => self.chosen(parts),
-            ExprKind::Each(_) if let Some(list) = self.each_agent(expr) => {
-                node(move |world, machine| T::take(list(world, machine)?))
-            }
-            ExprKind::Each(each) => self.each(expr, each),
+            ExprKind::Each(each) => T::of_any(self.each_agent(expr, |builder| builder.each(expr, each))),
             ExprKind::Call(call) => self.reporter(expr, call),
             ExprKind::Query(query) => self.query(expr, query),
             ExprKind::Apply {
@@ -142,12 +167,12 @@ impl Builder<'_> {
                 reporter: reporter @ (Reporter::Pure { .. } | Reporter::Global(_) | Reporter::Personal(_)),
                 inputs,
             } if word.tag != Some(Tag::Not) && word.on_vectors.is_none() => {
-                self.applied(word, *reporter, expr.site, inputs)
+                let written = |builder: &mut Self| builder.applied(word, *reporter, expr.site, inputs);
+                self.on_agents((word.tag, expr.site, inputs), written)
             }
             // These have a type, and it is not `T`.
             ExprKind::Apply { .. } | ExprKind::Logic { .. } | ExprKind::Asker(_) => {
-                let datum = self.datum(expr);
-                node(move |world, machine| T::take(datum(world, machine)?))
+                T::of_any(self.datum(expr))
             }
         }
     }
@@ -203,9 +228,6 @@ impl Builder<'_> {
         site: u32,
         inputs: &[Expr],
     ) -> Node<T> {
-        if let Some(node) = self.on_agents(word.tag, site, inputs) {
-            return node;
-        }
         let unused = Stream::from_seed(0);
         // These look into a list where it lies. A string, or an error, goes through the word's entry.
         let whole = move |inputs: &[Datum], world: &World, machine: &Machine| {
@@ -214,27 +236,45 @@ impl Builder<'_> {
             T::take(apply(word, &reporter, unused, &inputs, world, machine)?)
         };
         match (word.tag, inputs) {
-            (Some(tag @ (Tag::First | Tag::Last)), [list]) => {
-                let index = (tag == Tag::First).then_some(0);
-                self.looking_at(list, Number::Constant(0.0), move |list, _, world, machine| {
-                    item(list, index)
-                        .map_or_else(|| whole(std::slice::from_ref(list), world, machine), T::take)
-                })
-            }
-            (Some(Tag::Item), [place, list]) => {
-                let place = self.number(place);
-                self.looking_at(list, place, move |list, place, world, machine| {
-                    let index =
-                        (f64::from(place as u32) == place).then(|| (place as u32 as usize).wrapping_sub(1));
-                    let found = index.and_then(|index| item(list, Some(index)));
-                    found
-                        .map_or_else(|| whole(&[Datum::Number(place), list.clone()], world, machine), T::take)
-                })
-            }
-            (Some(Tag::Length), [list]) => {
-                self.looking_at(list, Number::Constant(0.0), move |list, _, world, machine| match list {
-                    Datum::List(list) => T::take(Datum::Number(list.len() as f64)),
-                    other => whole(std::slice::from_ref(other), world, machine),
+            (Some(Tag::First), [list]) => self.on_list(
+                list,
+                None,
+                #[inline(always)]
+                |list, _| list.item(0),
+                whole,
+            ),
+            (Some(Tag::Last), [list]) => self.on_list(
+                list,
+                None,
+                #[inline(always)]
+                |list, _| list.item(list.len().wrapping_sub(1)),
+                whole,
+            ),
+            (Some(Tag::Item), [place, list]) => self.on_list(
+                list,
+                Some(place),
+                #[inline(always)]
+                |list, place| list.item(index_of(place)),
+                whole,
+            ),
+            (Some(Tag::Length), [list]) => self.on_list(
+                list,
+                None,
+                #[inline(always)]
+                |list, _| Some(Datum::Number(list.len() as f64)),
+                whole,
+            ),
+            (Some(Tag::IsEmpty), [list]) => self.on_list(
+                list,
+                None,
+                #[inline(always)]
+                |list, _| Some(Datum::Bool(list.len() == 0)),
+                whole,
+            ),
+            (Some(Tag::Pick), [list]) if !list.value_type.kinds().meets(Kinds::TEXT) => {
+                self.looking_at(list, Number::Constant(0.0), move |list, _, _, machine| {
+                    let items = Items::of(list)?;
+                    T::take(items.item(machine.turn.stream(site).below(items.len()))?)
                 })
             }
             (Some(Tag::List), [a, b]) => {
@@ -268,6 +308,50 @@ impl Builder<'_> {
         }
     }
 
+    /// A word that takes a list, and perhaps a number before it. It goes the `whole` way where a `look` gives nothing.
+    fn on_list<T: Typed>(
+        &mut self,
+        list: &Expr,
+        number: Option<&Expr>,
+        look: impl Fn(Items, f64) -> Option<Datum> + Copy + Send + Sync + 'static,
+        whole: impl Fn(&[Datum], &World, &Machine) -> Option<T> + Send + Sync + 'static,
+    ) -> Node<T> {
+        let first = usize::from(number.is_none());
+        let number = number.map_or(Number::Constant(0.0), |number| self.number(number));
+        // The usual way must stay short, so this one is behind a pointer.
+        let whole: Whole<T> = Box::new(move |list, number, world, machine| {
+            whole(&[Datum::Number(number), list.clone()][first..], world, machine)
+        });
+        let Some(place @ Place::Variable(_)) = self.place(list) else {
+            return self.looking_at(
+                list,
+                number,
+                #[inline(always)]
+                move |list, number, world, machine| {
+                    if let Some(items) = Items::of(list)
+                        && let Some(result) = look(items, number)
+                    {
+                        return T::take(result);
+                    }
+                    whole(list, number, world, machine)
+                },
+            );
+        };
+        let list = self.datum(list);
+        node(move |world, machine| {
+            let number = number.get(world, machine)?;
+            if let Some(list) = place.list(world, &machine.turn)
+                && let Some(result) = look(Items::List(list), number)
+            {
+                return T::take(result);
+            }
+            let list = list(world, machine)?;
+            Items::of(&list)
+                .and_then(|items| look(items, number))
+                .map_or_else(|| whole(&list, number, world, machine), T::take)
+        })
+    }
+
     /// A node that needs a number and only a look at a value, so that a local is not copied.
     pub fn looking_at<T>(
         &mut self,
@@ -278,9 +362,7 @@ impl Builder<'_> {
         if let Some(constant) = expr.constant() {
             let constant = Datum::from(constant.clone());
             return node(move |world, machine| look(&constant, number.get(world, machine)?, world, machine));
-        } else if let ExprKind::Local(local) = expr.kind
-            && self.held(local).is_none()
-        {
+        } else if let ExprKind::Local(local) = expr.kind {
             let local = self.register(local);
             return node(move |world, machine| {
                 let number = number.get(world, machine)?;

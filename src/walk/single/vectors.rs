@@ -1,13 +1,14 @@
 //! Nodes that give a small vector, and the commands that take one.
 
 use super::datum::Typed;
+use super::fused::fused_sums;
 use super::kernel::Batched;
 use super::members::Members;
 use super::node::{Builder, Node, Step, Type, node};
 use super::numbers::Number;
 use super::steps::acting;
 use super::turn::Register;
-use crate::plan::Sort;
+use crate::plan::Reduction;
 use crate::program::{AskerPart, Expr, ExprKind, Query, Reference};
 use crate::value::SmallVector;
 use crate::walk::{Access, Machine};
@@ -49,17 +50,18 @@ fn binary(
     node(move |world, machine| code(a.get(world, machine)?, b.get(world, machine)?).valid())
 }
 
-/// The sum over some members, with a kernel for each item.
+/// The sum over some members, given a weighted sum for each item.
 #[inline(always)]
-fn sum_by_items(
+fn weighted_sum(
     kernels: &[Batched],
     members: &mut Members,
     world: &World,
     machine: &mut Machine,
 ) -> Option<SmallVector> {
+    kernels.iter().for_each(|kernel| kernel.want_offsets(members, world, machine));
     match kernels.first_chunk::<3>() {
-        Some(three) => Batched::sum_of_vectors(three, members, world, machine),
-        None => Batched::sum_of_vectors(kernels.first_chunk::<2>()?, members, world, machine),
+        Some(three) => SmallVector::from(fused_sums(three, members, world, machine)?).valid(),
+        None => SmallVector::from(fused_sums(kernels.first_chunk::<2>()?, members, world, machine)?).valid(),
     }
 }
 
@@ -69,7 +71,7 @@ impl Builder<'_> {
             ExprKind::Constant(value) if let Some(vector) = SmallVector::of(value) => {
                 Operand::Constant(vector)
             }
-            &ExprKind::Local(local) if self.held(local).is_none() => Operand::Local(self.register(local)),
+            &ExprKind::Local(local) => Operand::Local(self.register(local)),
             _ if !expr.value_type.may_be_vector() => Operand::Number(self.number(expr)),
             &ExprKind::Get(Reference {
                 variable: Variable::Turtle(own @ DECLARED..),
@@ -113,33 +115,37 @@ impl Builder<'_> {
         let value = query.value.as_ref().expect("the verb takes a value");
         let is_mean = query.name.verb == Verb::Average;
         let search = self.search(query, expr.site);
-        let dimensions = 2 + usize::from(self.program.has_air);
-        let kernel = |axis| {
-            let kernel = self.planner().try_block(query.member_kind(), value, Sort::Item(axis));
-            let members = self.members_of(query, expr.site);
-            kernel.filter(|kernel| !kernel.has_scalars()).map(|kernel| self.batched(kernel, members))
+        let (whole, items) = match self.planner().reduction(query, true) {
+            Reduction::Vectors(whole, items) => (Some(self.query_block(query, expr.site, whole)), items),
+            _ => (None, Vec::new()),
         };
-
-        let kernels: Vec<Batched> = (0..dimensions).map(kernel).collect::<Option<_>>().unwrap_or_default();
+        let items: Vec<Batched> =
+            items.into_iter().map(|item| self.query_block(query, expr.site, item)).collect();
         let as_members = self.members_of(query, expr.site);
         let block = self.run_by(query.member_kind(), |builder| builder.vector(value));
         self.unless_wide(expr, search, |search| {
             node(move |world, machine| {
+                if !is_mean && search.is_known_empty(world, machine) {
+                    return Some(SmallVector::ZERO);
+                }
                 search.with_passing(world, machine, |members, machine| {
                     let count = members.len();
                     if count == 0 {
                         return (!is_mean).then_some(SmallVector::ZERO);
                     }
-                    let sum = sum_by_items(&kernels, members, world, machine).or_else(|| {
-                        std::hint::cold_path();
-                        as_members.visit(&block, world, machine, |value| {
-                            members
-                                .slots()
-                                .iter()
-                                .try_fold(SmallVector::ZERO, |sum, &slot| Some(sum.plus(value(slot)?)))?
-                                .valid()
-                        })
-                    })?;
+                    let sum = weighted_sum(&items, members, world, machine);
+                    let sum = sum
+                        .or_else(|| whole.as_ref()?.sum_of_vectors(members, world, machine))
+                        .or_else(|| {
+                            std::hint::cold_path();
+                            as_members.visit(&block, world, machine, |value| {
+                                members
+                                    .slots()
+                                    .iter()
+                                    .try_fold(SmallVector::ZERO, |sum, &slot| Some(sum.plus(value(slot)?)))?
+                                    .valid()
+                            })
+                        })?;
                     Some(if is_mean { sum.map(|item| item / f64::from(count as u32)) } else { sum })
                 })
             })

@@ -1,10 +1,10 @@
-//! The four innermost searches in AVX2 instructions. The compiler turns none into vector code by itself.
+//! The three innermost searches, and the sums over a crowd, in AVX2 instructions. The compiler cannot be relied on to turn
+//! them into vector code.
 
-use super::candidates::{Candidate, Candidates, Four, Neighbours, Reach, Sighting, Watchers};
+use super::candidates::{Candidate, Four, MASKS, Neighbours, Reach, Sighting, Watchers, Weighted};
 use super::grid::Entries;
 use super::least::{NAMES, Run, eight, winner};
 use super::{LONGEST_RUN, Point};
-use crate::maths::array_of;
 use crate::value::indices_of_ones;
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -23,28 +23,11 @@ impl Avx2 {
         .then_some(Avx2(()))
     }
 
-    /// Puts the candidates within reach at the front of `kept`, which has room for all, and counts them.
-    #[inline(always)]
-    pub fn keep<const D: usize>(
-        self,
-        candidates: &Candidates<D>,
-        reach: Reach<D>,
-        kept: &mut [u32],
-    ) -> usize {
-        // SAFETY: the function is safe but for its instructions, which `find` has seen that the processor has.
-        unsafe {
-            match reach.laps {
-                Some(laps) => keep::<D, true>(candidates, reach, laps, kept),
-                None => keep::<D, false>(candidates, reach, [0.0; D], kept),
-            }
-        }
-    }
-
     /// Puts the candidates within reach in lists that are empty and have room. `points` is by slot, and
     /// its last stands for all beyond.
     #[inline(always)]
-    pub fn sift(self, candidates: &[Four], points: &[Point], reach: Reach<2>, found: &mut Neighbours) {
-        // SAFETY: as above.
+    pub fn sift(self, candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbours) {
+        // SAFETY: the function is safe but for its instructions, which `find` has seen that the processor has.
         unsafe { sift(candidates, points, reach, found) }
     }
 
@@ -63,6 +46,18 @@ impl Avx2 {
                 None => watch::<D, false>(watchers, [0.0; D], candidates, seen),
             }
         }
+    }
+
+    /// Each watcher's sum of some terms over those that it sees, and the lanes that see anyone.
+    #[inline(always)]
+    pub fn sum<const TERMS: usize, const ITEMS: usize, const WRAPS: bool>(
+        self,
+        terms: &[Weighted<ITEMS>; TERMS],
+        sightings: &[Sighting],
+        lanes: impl Fn(Sighting) -> u32,
+    ) -> ([[f64; 4]; ITEMS], u32) {
+        // SAFETY: as above.
+        unsafe { sum::<TERMS, ITEMS, WRAPS>(terms, sightings, lanes) }
     }
 
     /// The entry nearest to a point among three runs and some entries after each, if it clearly is.
@@ -126,39 +121,43 @@ fn watch<const D: usize, const WRAPS: bool>(
     count
 }
 
-#[target_feature(enable = "avx2,popcnt")]
-fn keep<const D: usize, const WRAPS: bool>(
-    candidates: &Candidates<D>,
-    reach: Reach<D>,
-    laps: [f64; D],
-    kept: &mut [u32],
-) -> usize {
-    let square =
-        |to: __m256d, axis: usize| squared_offset::<WRAPS>(_mm256_set1_pd(reach.point[axis]), to, laps[axis]);
-    let mut count = 0;
-    let points: [&[[f64; 8]]; D] = array_of(|axis| &candidates.points[axis][..candidates.slots.len()]);
-    for (eight, &slots) in candidates.slots.iter().enumerate() {
-        let slots: __m256i = cast(slots);
-        let is_near = |half: usize| {
-            let square = |axis: usize| square(cast::<_, [__m256d; 2]>(points[axis][eight])[half], axis);
-            let mut sum = square(0);
-            for axis in 1..D {
-                sum = _mm256_add_pd(sum, square(axis));
+/// Makes differences of coordinates into the topology's offsets, with the same bits.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn shortest(way: __m256d, lap: f64) -> __m256d {
+    let sign = _mm256_set1_pd(-0.0);
+    let is_long = _mm256_cmp_pd::<_CMP_GT_OQ>(_mm256_andnot_pd(sign, way), _mm256_set1_pd(lap / 2.0));
+    let lap = _mm256_or_pd(_mm256_and_pd(sign, way), _mm256_set1_pd(lap));
+    _mm256_sub_pd(way, _mm256_and_pd(is_long, lap))
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn sum<const TERMS: usize, const ITEMS: usize, const WRAPS: bool>(
+    terms: &[Weighted<ITEMS>; TERMS],
+    sightings: &[Sighting],
+    lanes: impl Fn(Sighting) -> u32,
+) -> ([[f64; 4]; ITEMS], u32) {
+    let (mut sums, mut seen) = ([[0.0; 4]; ITEMS], 0);
+    for &sighting in sightings {
+        let lanes = lanes(sighting);
+        let mask = cast(MASKS[lanes as usize % MASKS.len()]);
+        seen |= lanes;
+        for (item, sum) in sums.iter_mut().enumerate() {
+            let mut value = _mm256_set1_pd(1.0);
+            for (index, term) in terms.iter().enumerate() {
+                let number = _mm256_set1_pd(term.numbers[item][sighting.entry() as usize * term.stride]);
+                let way = _mm256_sub_pd(number, cast(term.origins[item]));
+                let part = _mm256_mul_pd(
+                    cast(term.weights),
+                    if WRAPS { shortest(way, term.laps[item]) } else { way },
+                );
+                value = if index == 0 { part } else { _mm256_add_pd(value, part) };
             }
-            cast(_mm256_cmp_pd::<_CMP_LE_OQ>(sum, _mm256_set1_pd(reach.limit)))
-        };
-        // Half of each of the eight marks, in their order.
-        let are_near = _mm256_permute4x64_epi64::<0b11_01_10_00>(cast(_mm256_shuffle_ps::<0b10_00_10_00>(
-            is_near(0),
-            is_near(1),
-        )));
-        let is_skipped = _mm256_cmpeq_epi32(slots, _mm256_set1_epi32(reach.skipped as i32));
-        let pattern = _mm256_movemask_ps(cast(_mm256_andnot_si256(is_skipped, are_near))) as u8;
-        let near: [u32; 8] = cast(_mm256_permutevar8x32_epi32(slots, cast(indices_of_ones(pattern))));
-        kept[count..][..8].copy_from_slice(&near);
-        count += pattern.count_ones() as usize;
+            *sum = cast(_mm256_add_pd(cast(*sum), _mm256_and_pd(value, mask)));
+        }
     }
-    count
+    (sums, seen)
 }
 
 /// For each pattern of four bits, the halves of the doubles that its ones stand for.
@@ -174,17 +173,9 @@ static HALVES: [[u32; 8]; 16] = {
 };
 
 #[target_feature(enable = "avx2,popcnt")]
-fn sift(candidates: &[Four], points: &[Point], reach: Reach<2>, found: &mut Neighbours) {
-    let sign = _mm256_set1_pd(-0.0);
-    let laps = reach.laps.unwrap_or([f64::INFINITY; 2]);
-    // The same bits as the topology's offset.
-    let offset = |to: __m256d, axis: usize| {
-        let way = _mm256_sub_pd(to, _mm256_set1_pd(reach.point[axis]));
-        let is_long =
-            _mm256_cmp_pd::<_CMP_GT_OQ>(_mm256_andnot_pd(sign, way), _mm256_set1_pd(laps[axis] / 2.0));
-        let lap = _mm256_or_pd(_mm256_and_pd(sign, way), _mm256_set1_pd(laps[axis]));
-        _mm256_sub_pd(way, _mm256_and_pd(is_long, lap))
-    };
+fn sift(candidates: &[Four], points: &[Point], reach: Reach, found: &mut Neighbours) {
+    let offset =
+        |to, axis: usize| shortest(_mm256_sub_pd(to, _mm256_set1_pd(reach.point[axis])), reach.laps[axis]);
     let room = 4 * candidates.len();
     let [all_xs, all_ys] = &mut found.offsets;
     let (all_slots, all_xs, all_ys) = (&mut found.slots[..room], &mut all_xs[..room], &mut all_ys[..room]);

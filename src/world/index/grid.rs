@@ -4,11 +4,16 @@
 //! its own over just its points, and so on down.
 
 use super::cells::Cells;
-use super::{NONE, PADDING};
 use crate::maths::{self, PIECE, is_shared, of_pieces};
 use crate::value::{Numbers, Selection};
 use crate::world::Point;
 use std::ops::Range;
+
+/// No slot, entry or patch.
+pub const NONE: u32 = u32::MAX;
+
+/// Entries past the last, so that a search may read three times eight from any start.
+pub const PADDING: usize = 24;
 
 /// Points in a cell, on average.
 const DENSITY: f64 = 1.25;

@@ -7,7 +7,6 @@
 use super::candidates::WATCHERS;
 use crate::maths::{self, array_of};
 use crate::value::Selection;
-use crate::world::Turtles;
 use std::borrow::Cow;
 
 /// Some agents in who order, and their xs, ys and zs. For a search on the ground the zs are empty.
@@ -68,12 +67,13 @@ impl Lineup {
         array_of(|axis| self.points[axis][entry])
     }
 
+    /// Given the coordinates of all turtles.
     #[inline(always)]
-    pub fn members<'a>(&'a self, turtles: &'a Turtles) -> Members<'a> {
+    pub fn members<'a>(&'a self, coordinates: [&'a [f64]; 3]) -> Members<'a> {
         if self.are_members {
             Members { points: [&self.points[0], &self.points[1], &self.points[2]], slots: Some(&self.slots) }
         } else {
-            Members { points: [&turtles.xs, &turtles.ys, &turtles.zs], slots: None }
+            Members { points: coordinates, slots: None }
         }
     }
 }
@@ -82,7 +82,21 @@ impl Members<'_> {
     #[inline(always)]
     pub(super) fn slot_and_point<const D: usize>(self, entry: u32) -> (u32, [f64; D]) {
         let point = array_of(|axis| self.points[axis][entry as usize]);
-        (self.slots.map_or(entry, |slots| slots[entry as usize]), point)
+        (self.slot(entry), point)
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(self, entry: u32) -> u32 {
+        self.slots.map_or(entry, |slots| slots[entry as usize])
+    }
+
+    /// A part of each of some items by slot, put by entry.
+    #[inline(always)]
+    pub fn gather<T: Sync, U: Send>(self, items: &[T], part: impl Fn(&T) -> U + Copy + Sync) -> Vec<U> {
+        match self.slots {
+            Some(slots) => maths::map(slots, move |slot| part(&items[slot as usize])),
+            None => maths::map_refs(items, part),
+        }
     }
 
     /// Items by slot, put by entry.

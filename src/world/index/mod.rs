@@ -24,24 +24,19 @@ mod tree;
 mod within;
 
 pub use candidates::{Four, Neighbours};
-pub use lineup::{Lineup, Placed};
+pub use lineup::{Lineup, Members, Placed};
 pub use occupancy::{Occupancy, SQUARE_ROOM};
 pub use roster::Roster;
 pub use subset::Subindex;
-pub use sums::{NOBODY, Sightings, Term};
+pub use sums::{NOBODY, Seen, Sightings, Term};
 pub use tiles::Tiles;
 pub use tree::Tree;
 pub use within::sort_slots;
 
 use super::{Point, Topology};
 use crate::value::Selection;
-use grid::{Entries, Grid, Visitor};
-
-/// No slot, entry or patch.
-pub const NONE: u32 = u32::MAX;
-
-/// Entries past the last, so that a search may read three times eight from any start.
-const PADDING: usize = 24;
+pub use grid::NONE;
+use grid::{Entries, Grid, PADDING, Visitor};
 
 /// The most entries in three cells that are quicker all tested than searched by their own grids.
 const LONGEST_RUN: u32 = 128;
@@ -74,11 +69,6 @@ impl Index {
     pub fn new(topology: &Topology, xs: &[f64], ys: &[f64], slots: Selection) -> Index {
         let (grid, entries) = Grid::build(&slots.view(xs), &slots.view(ys), slots, 0, 0);
         Index { topology: *topology, entries, grid, sorted: slots.len(), changes: None }
-    }
-
-    /// Whether turtles have moved one at a time since it was built.
-    pub fn has_changed(&self) -> bool {
-        self.changes.is_some()
     }
 
     /// Moves a turtle to a point, adds it there, or with no point takes it out. Tells whether the index is

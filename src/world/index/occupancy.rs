@@ -171,6 +171,25 @@ impl Occupancy {
         if self.followers > 0 { self.with_followers(count.into(), found) } else { Some(count.into()) }
     }
 
+    /// How many turtles are on a square's patches, and how many of them pass a test, which [`NONE`] must fail. It declines
+    /// unless each has a patch to itself.
+    #[inline(always)]
+    pub fn tally_on_square(&self, square: Square, passes: impl Fn(u32) -> bool) -> Option<[u32; 2]> {
+        if self.is_hashed || self.followers > 0 {
+            return None;
+        }
+        let (mut all, mut passing) = (0, 0);
+        self.firsts_on(
+            square,
+            #[inline(always)]
+            |first| {
+                all += u32::from(first != NONE);
+                passing += u32::from(passes(first));
+            },
+        );
+        Some([all, passing])
+    }
+
     /// Visits the first turtle of each of a square's patches, or [`NONE`].
     #[inline(always)]
     fn firsts_on(&self, square: Square, visit: impl FnMut(u32)) {

@@ -198,7 +198,7 @@ impl Roster {
     ) {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2 {
-            let laps = Some([self.topology.x.lap(), self.topology.y.lap()]);
+            let laps = self.topology.laps();
             let reach = super::candidates::Reach { point: centre, limit: radius.limit, skipped, laps };
             return avx2.sift(candidates, &self.points, reach, found);
         }

@@ -5,12 +5,12 @@
 //! turtles are in who order, so each sum is the plain walk's.
 
 use super::NONE;
-use super::candidates::{Candidate, Sighting, WATCHERS, Watchers};
-use super::lineup::Lineup;
+use super::candidates::{Candidate, MASKS, Sighting, WATCHERS, Watchers, Weighted};
+use super::lineup::{Lineup, Members};
 use super::tiles::Tiles;
 use crate::maths::{self, Numbers, array_of, wide};
 
-use crate::world::{Axis, Topology, World};
+use crate::world::{Agent, Area, Kind, Topology, Turtles, World};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,18 +23,6 @@ const LIKELY_MOST: usize = 200;
 pub const NOBODY: u64 = 1 << 63;
 
 type Lanes = [f64; LANES];
-
-/// For each set of lanes, all bits in those and none in the others.
-static MASKS: [[u64; LANES]; 1 << LANES] = {
-    let mut masks = [[0; LANES]; 1 << LANES];
-    let mut place = 0;
-    while place < LANES << LANES {
-        masks[place / LANES][place % LANES] =
-            (((place / LANES) >> (place % LANES)) as u64 & 1).wrapping_neg();
-        place += 1;
-    }
-    masks
-};
 
 /// Up to four askers of one tile. The lanes after them see nobody.
 #[derive(Clone, Copy)]
@@ -62,6 +50,33 @@ pub struct Sightings {
     sightings: Vec<Sighting>,
 }
 
+/// Whom one of those askers sees.
+#[derive(Clone, Copy)]
+pub struct Seen<'a> {
+    members: Members<'a>,
+    sightings: &'a [Sighting],
+    lane: usize,
+}
+
+impl Seen<'_> {
+    /// The places that [`Seen::write`] needs.
+    #[inline(always)]
+    pub fn room(self) -> usize {
+        self.sightings.len()
+    }
+
+    /// Puts their slots in order at the start of `room`, and counts them.
+    #[inline(always)]
+    pub fn write(self, room: &mut [u32]) -> usize {
+        let mut len = 0;
+        for sighting in self.sightings {
+            room[len] = self.members.slot(sighting.entry());
+            len += (sighting.lanes() >> self.lane) as usize & 1;
+        }
+        len
+    }
+}
+
 /// A part of a value.
 #[derive(Clone, Copy)]
 pub struct Term<'a> {
@@ -69,6 +84,8 @@ pub struct Term<'a> {
     pub weights: Numbers<'a>,
     /// By member's entry, for each item of a vector. A number has only the first.
     pub numbers: [&'a [f64]; 3],
+    /// How far apart the numbers of two entries lie.
+    pub stride: usize,
     /// If those are coordinates, of which the offset is meant: the axis of the first item.
     pub axis: Option<usize>,
 }
@@ -89,7 +106,8 @@ impl Tiles {
         stretch: Range<usize>,
         skips: bool,
     ) -> Sightings {
-        let (askers, members, reach) = (&*self.lineup, self.lineup.members(turtles), self.reach());
+        let (askers, members, reach) =
+            (&*self.lineup, self.lineup.members(turtles.coordinates()), self.reach());
         // Enough for most, so that the lists need not be copied as they grow.
         let likely = (self.tests / self.lineup.places.len()).min(LIKELY_MOST);
         let mut found = Sightings::with_room(&self.lineup, stretch.len() / 2, stretch.len() * likely / LANES);
@@ -147,6 +165,15 @@ impl Sightings {
         })
     }
 
+    /// The index of each asker, in the order of their entries, and whom it sees.
+    pub fn askers<'a>(&'a self, turtles: &'a Turtles) -> impl Iterator<Item = (usize, Seen<'a>)> {
+        let members = self.lineup.members(turtles.coordinates());
+        self.each_four().flat_map(move |(four, sightings)| {
+            let index = move |lane| self.lineup.order[four.first as usize + lane] as usize;
+            (0..four.len.into()).map(move |lane| (index(lane), Seen { members, sightings, lane }))
+        })
+    }
+
     #[inline(always)]
     fn points<const D: usize>(&self, four: Four) -> [Lanes; D] {
         array_of(|axis| four.of(&self.lineup.points[axis]))
@@ -163,7 +190,7 @@ impl Sightings {
 
     fn narrowed_in<const D: usize>(&self, World { topology, turtles, .. }: &World, limit: f64) -> Sightings {
         let mut found = Sightings::with_room(&self.lineup, self.fours.len(), self.sightings.len() / 4);
-        let (points, mut room) = (self.lineup.members(turtles).points, Vec::new());
+        let (points, mut room) = (self.lineup.members(turtles.coordinates()).points, Vec::new());
         wide(
             #[inline(always)]
             || {
@@ -186,6 +213,31 @@ impl Sightings {
                 }
             },
         );
+        found
+    }
+
+    /// The same for only those whom each asker sees in its cone. `cone` is given an asker's index.
+    pub fn in_cones(&self, world: &World, cone: impl Fn(usize) -> Area) -> Sightings {
+        let mut found = Sightings::with_room(&self.lineup, self.fours.len(), self.sightings.len());
+        let members = self.lineup.members(world.turtles.coordinates());
+        for (four, sightings) in self.each_four() {
+            let start = found.sightings.len();
+            found.sightings.extend_from_slice(sightings);
+            for (lane, entry) in (four.first as usize..).take(four.len.into()).enumerate() {
+                let (sees, from) =
+                    (cone(self.lineup.order[entry] as usize).sees(world), self.lineup.point(entry));
+                for sighting in
+                    found.sightings[start..].iter_mut().filter(|each| each.lanes() >> lane & 1 == 1)
+                {
+                    let (slot, point) = members.slot_and_point(sighting.entry());
+                    let is_hidden =
+                        !sees(Agent { kind: Kind::Turtle, slot }, world.topology.offset(from, point));
+                    *sighting =
+                        Sighting::new(sighting.entry(), sighting.lanes() ^ u32::from(is_hidden) << lane);
+                }
+            }
+            found.fours.push(four);
+        }
         found
     }
 
@@ -231,10 +283,15 @@ impl Sightings {
         terms: [Term; TERMS],
         passes: Option<&[bool]>,
     ) -> Vec<[f64; ITEMS]> {
-        let axis = |term: Term, item: usize| {
-            term.axis.map_or(Axis::endless(), |first| topology.axes()[first + item])
-        };
-        let axes = terms.map(|term| std::array::from_fn(|item| axis(term, item)));
+        let mut weighted = terms.map(|term| Weighted {
+            weights: [0.0; LANES],
+            origins: [[0.0; LANES]; ITEMS],
+            laps: array_of(|item| {
+                term.axis.map_or(f64::INFINITY, |first| topology.axes()[first + item].lap())
+            }),
+            numbers: array_of(|item| term.numbers[item]),
+            stride: term.stride,
+        });
         let askers: usize = self.fours.iter().map(|four| usize::from(four.len)).sum();
         let (mut sums, mut len) = (vec![[0.0; ITEMS]; askers + LANES], 0);
         wide(
@@ -244,14 +301,18 @@ impl Sightings {
                     let lanes = |each: Sighting| {
                         each.lanes() * u32::from(passes.is_none_or(|passes| passes[each.entry() as usize]))
                     };
-                    let askers = (four, &*self.lineup);
-
-                    let (mut totals, seen): ([Lanes; ITEMS], u32) = match (four.is_at_seam, passes) {
-                        (false, None) => {
-                            sum::<_, _, false>(askers, sightings, &terms, &axes, Sighting::lanes)
+                    for (weighted, term) in weighted.iter_mut().zip(&terms) {
+                        if let Some(first) = term.axis {
+                            weighted.origins = array_of(|item| four.of(&self.lineup.points[first + item]));
                         }
-                        (false, _) => sum::<_, _, false>(askers, sightings, &terms, &axes, lanes),
-                        (true, _) => sum::<_, _, true>(askers, sightings, &terms, &axes, lanes),
+                        weighted.weights = match term.weights {
+                            Numbers::Same(weight) => [weight; LANES],
+                            Numbers::Each(weights) => four.of(weights),
+                        };
+                    }
+                    let (mut totals, seen): ([Lanes; ITEMS], u32) = match (four.is_at_seam, passes) {
+                        (false, None) => sum::<_, _, false>(&weighted, sightings, Sighting::lanes),
+                        _ => sum::<_, _, true>(&weighted, sightings, lanes),
                     };
                     if ITEMS > 1 {
                         let blind = MASKS[!seen as usize % MASKS.len()];
@@ -300,48 +361,32 @@ fn sift<const D: usize>(
 /// The sums of each item, and the lanes that see anyone. Only if it `WRAPS` may an offset lead across a seam.
 #[inline(always)]
 fn sum<const TERMS: usize, const ITEMS: usize, const WRAPS: bool>(
-    (four, lineup): (Four, &Lineup),
+    terms: &[Weighted<ITEMS>; TERMS],
     sightings: &[Sighting],
-    terms: &[Term; TERMS],
-    axes: &[[Axis; ITEMS]; TERMS],
     lanes: impl Fn(Sighting) -> u32,
 ) -> ([Lanes; ITEMS], u32) {
-    let mut origins = [[[0.0; LANES]; ITEMS]; TERMS];
-    let mut weights = [[0.0; LANES]; TERMS];
-    let mut numbers = [[&[][..]; ITEMS]; TERMS];
-    for term in 0..TERMS {
-        for item in 0..ITEMS {
-            // With one length, one test of an entry serves all.
-            numbers[term][item] = &terms[term].numbers[item][..terms[0].numbers[0].len()];
-            if let Some(first) = terms[term].axis {
-                origins[term][item] = four.of(&lineup.points[first + item]);
-            }
-        }
-        weights[term] = match terms[term].weights {
-            Numbers::Same(weight) => [weight; LANES],
-            Numbers::Each(weights) => four.of(weights),
-        };
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = super::avx2::Avx2::find() {
+        return avx2.sum::<TERMS, ITEMS, WRAPS>(terms, sightings, lanes);
     }
     let (mut sums, mut seen) = ([[0.0; LANES]; ITEMS], 0);
     for &sighting in sightings {
         let lanes = lanes(sighting);
         let mask = MASKS[lanes as usize % MASKS.len()];
         seen |= lanes;
-        for item in 0..ITEMS {
+        for (item, sums) in sums.iter_mut().enumerate() {
             let mut values = [1.0; LANES];
-            for term in 0..TERMS {
-                let number = numbers[term][item][sighting.entry() as usize];
-                for lane in 0..LANES {
-                    let origin = origins[term][item][lane];
-                    let offset =
-                        if WRAPS { axes[term][item].offset(origin, number) } else { number - origin };
-                    let part = weights[term][lane] * offset;
-                    values[lane] = if term == 0 { part } else { values[lane] + part };
-                }
+            for (index, term) in terms.iter().enumerate() {
+                let (number, lap) =
+                    (term.numbers[item][sighting.entry() as usize * term.stride], term.laps[item]);
+                values = array_of(|lane| {
+                    let way = number - term.origins[item][lane];
+                    let part = term.weights[lane]
+                        * (way - if WRAPS && way.abs() > lap / 2.0 { lap.copysign(way) } else { 0.0 });
+                    if index == 0 { part } else { values[lane] + part }
+                });
             }
-            for lane in 0..LANES {
-                sums[item][lane] += f64::from_bits(values[lane].to_bits() & mask[lane]);
-            }
+            *sums = array_of(|lane| sums[lane] + f64::from_bits(values[lane].to_bits() & mask[lane]));
         }
     }
     (sums, seen)

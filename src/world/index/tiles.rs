@@ -5,14 +5,12 @@
 //! so what passes the test of distance is in who order too, and nothing has to be sorted. In the air the tiles are
 //! stacked in layers, and each turtle is listed in eight.
 
-use super::NONE;
-use super::candidates::{Candidates, LANES, Reach};
 use super::cells::Cells;
-use super::lineup::{Lineup, Members, Placed};
+use super::lineup::{Lineup, Placed};
 use crate::limits::PATCHES;
 use crate::maths::{self, array_of};
 use crate::value::{Numbers, Selection};
-use crate::world::{Axis, Topology, World, square_limit};
+use crate::world::{Axis, Topology, square_limit};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -252,89 +250,5 @@ impl Tiles {
             || column == 0
             || column as usize + 1 == self.width
             || (is_top_or_bottom && self.lineup.is_in_air())
-    }
-
-    /// For a stretch of askers' entries, and as long as it `goes_on`, adds the slots of each one's members and tells
-    /// how many there are by then. Each `skips` itself, or not.
-    #[inline(always)]
-    pub fn search(
-        &self,
-        world: &World,
-        stretch: Range<usize>,
-        skips: bool,
-        found: &mut Vec<u32>,
-        goes_on: impl FnMut(usize) -> bool,
-    ) {
-        if self.lineup.is_in_air() {
-            self.search_in::<3>(world, stretch, skips, found, goes_on)
-        } else {
-            self.search_in::<2>(world, stretch, skips, found, goes_on)
-        }
-    }
-
-    #[inline(always)]
-    fn search_in<const D: usize>(
-        &self,
-        World { topology, turtles, .. }: &World,
-        stretch: Range<usize>,
-        skips: bool,
-        found: &mut Vec<u32>,
-        mut goes_on: impl FnMut(usize) -> bool,
-    ) {
-        let (askers, reach) = (&*self.lineup, self.reach());
-        let (mut candidates, mut count) =
-            (Candidates { points: [const { Vec::new() }; D], slots: Vec::new() }, found.len());
-        'tiles: for (tile, entries) in self.under(stretch) {
-            candidates.load(self.lineup.members(turtles), self.candidates.of(tile));
-            for entry in entries {
-                let room = count + LANES * candidates.slots.len();
-                if found.len() < room {
-                    found.resize(room.max(found.capacity()), NONE);
-                }
-                let (point, skipped) = (askers.point(entry), if skips { askers.slots[entry] } else { NONE });
-                let laps = topology.meets_seam(point, reach).then(|| topology.laps());
-                let reach = Reach { point, limit: self.limit, skipped, laps };
-                count += candidates.keep(topology, reach, &mut found[count..]);
-                if !goes_on(count) {
-                    break 'tiles;
-                }
-            }
-        }
-        found.truncate(count);
-    }
-}
-
-impl<const D: usize> Candidates<D> {
-    #[inline(always)]
-    fn load(&mut self, members: Members, entries: &[u32]) {
-        let lanes = entries.len().div_ceil(LANES);
-        self.points.iter_mut().for_each(|all| all.resize(lanes, [0.0; LANES]));
-        self.slots.resize(lanes, [NONE; LANES]);
-        self.points[0].last_mut().into_iter().for_each(|last| *last = [f64::NAN; LANES]);
-
-        for (place, (slot, &entry)) in self.slots.as_flattened_mut().iter_mut().zip(entries).enumerate() {
-            let point: [f64; D];
-            (*slot, point) = members.slot_and_point(entry);
-            for (all, &coordinate) in self.points.iter_mut().zip(&point) {
-                all.as_flattened_mut()[place] = coordinate;
-            }
-        }
-    }
-
-    /// Puts those within reach at the front of `kept`, which has room for all, and counts them.
-    #[inline(always)]
-    fn keep(&self, topology: &Topology, reach: Reach<D>, kept: &mut [u32]) -> usize {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = super::avx2::Avx2::find() {
-            return avx2.keep(self, reach, kept);
-        }
-        let mut count = 0;
-        for (place, &slot) in self.slots.as_flattened().iter().enumerate() {
-            let point = array_of(|axis| self.points[axis].as_flattened()[place]);
-            kept[count] = slot;
-            count +=
-                usize::from((topology.square(reach.point, point) <= reach.limit) & (slot != reach.skipped));
-        }
-        count
     }
 }

@@ -71,10 +71,11 @@ fn put_in_order(found: &mut Vec<u32>, first: usize) {
 fn sort_by_rank<const MOST: usize>(slots: &mut [u32]) {
     let mut all = [i32::MAX; MOST];
     all.iter_mut().zip(&*slots).for_each(|(copy, &slot)| *copy = slot as i32);
+    let mut ranks = [0u32; MOST];
     for &slot in &all[..slots.len()] {
-        let rank: u32 = all.iter().map(|&other| u32::from(other < slot)).sum();
-        slots[rank as usize] = slot as u32;
+        ranks.iter_mut().zip(&all).for_each(|(rank, &other)| *rank += u32::from(slot < other));
     }
+    (0..slots.len()).for_each(|place| slots[ranks[place] as usize] = all[place] as u32);
 }
 
 /// Sorts slots that are all different.
@@ -83,7 +84,9 @@ pub fn sort_slots(slots: &mut [u32]) {
     match slots.len() {
         0 | 1 => {}
         2..=8 => sort_by_rank::<8>(slots),
-        9..=32 => sort_by_rank::<32>(slots),
+        9..=16 => sort_by_rank::<16>(slots),
+        17..=24 => sort_by_rank::<24>(slots),
+        25..=32 => sort_by_rank::<32>(slots),
         _ => slots.sort_unstable(),
     }
 }

@@ -47,6 +47,29 @@ impl World {
         network.find([self.turtles.slot_of(asker)?, slot], route < 0.0)
     }
 
+    /// The same from the asker's slot to several turtles, which probably follow so many others. The route's kind must exist.
+    #[inline]
+    pub fn links_from<const N: usize>(
+        &self,
+        asker: u32,
+        route: f64,
+        before: usize,
+        slots: &[u32; N],
+    ) -> Option<[u32; N]> {
+        let (network, mut links) = (self.links.network(route.abs() as LinkKind), [0; N]);
+        let packed = network.packed_with_links(asker, route < 0.0);
+        for (rank, (link, &slot)) in (before..).zip(links.iter_mut().zip(slots)) {
+            *link = match packed {
+                Some((others, links)) if let Some(last) = others.len().checked_sub(1) => {
+                    let guess = rank.min(last);
+                    links[if others[guess] == slot { guess } else { others.binary_search(&slot).ok()? }]
+                }
+                _ => network.find([asker, slot], route < 0.0)?,
+            };
+        }
+        Some(links)
+    }
+
     /// Those that a route leads to from a turtle. Its kind must exist.
     #[inline(always)]
     pub fn linked(&self, slot: u32, route: f64) -> Linked<'_> {
@@ -59,11 +82,17 @@ impl World {
         self.links.network(route.abs() as LinkKind).visit_linked(slot, route < 0.0, visitor)
     }
 
+    /// The same in one slice, if the network has been packed.
+    #[inline(always)]
+    pub fn packed_linked(&self, slot: u32, route: f64) -> Option<&[u32]> {
+        self.links.network(route.abs() as LinkKind).packed(slot, route < 0.0)
+    }
+
     /// Adds those of them that are of a breed.
     #[inline]
     pub fn search_linked(&self, breed: Breed, slot: u32, route: f64, found: &mut Vec<u32>) {
         match breed {
-            EVERY_BREED => match self.links.network(route.abs() as LinkKind).packed(slot, route < 0.0) {
+            EVERY_BREED => match self.packed_linked(slot, route) {
                 Some(others) => found.extend_from_slice(others),
                 None => self
                     .linked(slot, route)

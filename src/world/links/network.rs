@@ -8,6 +8,7 @@ use super::searches::{Goals, Routes};
 use crate::value::Selection;
 use crate::world::lookups::Kept;
 use crate::world::ranks::Ranks;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// With less than one link for so many turtles, links are quicker found by their ranks than by a look at all.
@@ -17,6 +18,8 @@ const RARE: usize = 64;
 struct Packed {
     starts: Vec<u32>,
     turtles: Vec<u32>,
+    /// The slots of the links to those, once anyone has wanted one.
+    links: OnceLock<Vec<u32>>,
 }
 
 #[derive(Default)]
@@ -67,12 +70,28 @@ impl Network {
     #[inline(always)]
     pub fn packed(&self, turtle: u32, is_inward: bool) -> Option<&[u32]> {
         let side = self.side(is_inward);
-        let Some(Packed { starts, turtles }) = self.packings[side].packed.peek() else {
+        let Some(Packed { starts, turtles, .. }) = self.packings[side].packed.peek() else {
             self.note_look(side);
             return None;
         };
         let ends = starts.get(turtle as usize..turtle as usize + 2)?;
         Some(&turtles[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// The same, and the link to each.
+    #[inline]
+    pub fn packed_with_links(&self, turtle: u32, is_inward: bool) -> Option<(&[u32], &[u32])> {
+        let side = self.side(is_inward);
+        let Packed { starts, turtles, links } = self.packings[side].packed.peek()?;
+        let all = || {
+            self.sides[side]
+                .iter()
+                .flat_map(|adjacency| Linked(adjacency.pieces()).iter())
+                .map(|each| each.link)
+                .collect()
+        };
+        let own = *starts.get(turtle as usize)? as usize..*starts.get(turtle as usize + 1)? as usize;
+        Some((&turtles[own.clone()], &links.get_or_init(all)[own]))
     }
 
     /// Shows them, packed or not.
@@ -96,7 +115,7 @@ impl Network {
                     Linked(adjacency.pieces()).iter().for_each(|each| turtles.push(each.turtle));
                     turtles.len() as u32
                 });
-                Packed { starts: [0].into_iter().chain(ends).collect(), turtles }
+                Packed { starts: [0].into_iter().chain(ends).collect(), turtles, links: OnceLock::new() }
             });
         }
     }

@@ -106,11 +106,10 @@ impl Turtles {
         None
     }
 
-    /// Builds a roster once searches and single moves have taken turns for long enough to pay for one.
+    /// Builds a roster once there have been enough searches to pay for one.
     fn note_miss(&self, breed: Breed, radius: f64) {
         let lookups = self.lookups(breed);
         if lookups.rosters.iter().any(|kept| kept.peek().is_some_and(|roster| radius <= roster.reach))
-            || !lookups.index.peek().is_some_and(Index::has_changed)
             || (lookups.misses.fetch_add(1, Relaxed) as usize) < self.count(breed) / SEARCHES_FOR_A_ROSTER
         {
             return;

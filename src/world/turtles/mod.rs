@@ -143,6 +143,12 @@ impl Turtles {
         [x, y, self.zs.get(slot as usize).copied().unwrap_or_default()]
     }
 
+    /// The xs, ys and zs of all.
+    #[inline(always)]
+    pub fn coordinates(&self) -> [&[f64]; 3] {
+        [&self.xs, &self.ys, &self.zs]
+    }
+
     /// The patch under a turtle, or [`NONE`].
     #[inline(always)]
     pub fn patch_under(&self, slot: u32) -> u32 {
@@ -171,6 +177,7 @@ impl Turtles {
     pub fn set_vector(&mut self, variable: u16, slot: u32, vector: SmallVector, budget: &Budget) {
         match &mut self.columns[usize::from(variable)] {
             Column::Vectors(vectors) => vectors[slot as usize] = vector,
+            Column::Pairs(pairs) if let Some(pair) = vector.as_pair() => pairs[slot as usize] = pair,
             _ => self.set_vector_in_other_form(variable, slot, vector, budget),
         }
     }
@@ -195,10 +202,10 @@ impl Turtles {
     }
 
     /// For so many that are about to take turns. A variable starts at 0, so turns that have set it to truth values
-    /// have left it in the widest form.
-    pub fn narrow_truths(&mut self, count: usize) {
+    /// or to pairs have left it in a wider form than it needs.
+    pub fn narrow_columns(&mut self, count: usize) {
         if self.are_many(count) {
-            self.columns[usize::from(DECLARED)..].iter_mut().for_each(Column::narrow_truths);
+            self.columns[usize::from(DECLARED)..].iter_mut().for_each(Column::narrow);
         }
     }
 

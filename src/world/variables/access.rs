@@ -173,6 +173,15 @@ impl World {
         Some(&bytes[start as usize..end as usize])
     }
 
+    /// A variable of all agents of its kind where it lies, if it is kept as small whole numbers.
+    #[inline(always)]
+    pub fn all_bytes(&self, variable: Variable) -> Option<&[u8]> {
+        match variable {
+            Variable::Turtle(BREED) => Some(&self.turtles.breeds),
+            _ => self.stored_bytes(variable, Selection::first_n(self.topology.patch_count())),
+        }
+    }
+
     /// Whether a variable is kept in a byte for each patch, as a number or as a code.
     pub fn is_kept_in_bytes(&self, variable: Variable) -> bool {
         matches!(variable, Variable::Patch(own) if !matches!(self.patches.layers[usize::from(own)], Layer::Wide(_)))

@@ -1,0 +1,57 @@
+//! The plan of a query's blocks. The single walker runs it, and `check --explain` prints it.
+
+use super::fusion::{Fused, Tally};
+use super::kernel::{Kernel, Sort};
+use super::lowering::Planner;
+use crate::program::{Expr, Query};
+use crate::words::families::Verb;
+
+/// How the values of the members are worked out.
+pub enum Reduction {
+    Tally(Tally),
+    Numbers(Kernel),
+    /// A kernel with an output for each item, and one for each item by itself if those are all weighted sums.
+    Vectors(Kernel, Vec<Kernel>),
+    /// Each member works out the whole block by itself.
+    Alone,
+}
+
+impl Planner<'_> {
+    pub fn test(self, query: &Query) -> Option<Kernel> {
+        Some(
+            self.kernel(query, query.test.as_ref()?, &[Sort::Truth])
+                .expect("a member can work out a test by itself"),
+        )
+    }
+
+    /// For a query that has a value, and whose result is or is not expected to be a vector.
+    pub fn reduction(self, query: &Query, is_vector: bool) -> Reduction {
+        let value = query.value.as_ref().expect("the verb takes a value");
+        if is_vector {
+            let items: Vec<Sort> = (0..2 + usize::from(self.program.has_air)).map(Sort::Item).collect();
+            let Some(whole) = self.kernel(query, value, &items).filter(|kernel| !kernel.has_scalars()) else {
+                return Reduction::Alone;
+            };
+            let is_weighted_sum = |kernel: &Kernel| matches!(kernel.fused(), Some(Fused::Terms(_)));
+            let each = items.iter().map(|&item| self.kernel(query, value, &[item]).filter(is_weighted_sum));
+            return Reduction::Vectors(whole, each.collect::<Option<_>>().unwrap_or_default());
+        }
+        let kernel = self.numbers_of(query);
+        kernel
+            .tally()
+            .filter(|_| query.name.verb == Verb::Sum)
+            .map_or(Reduction::Numbers(kernel), Reduction::Tally)
+    }
+
+    /// For a query whose value has to be a number.
+    pub fn numbers_of(self, query: &Query) -> Kernel {
+        let kernel = query.value.as_ref().and_then(|value| self.kernel(query, value, &[Sort::Number]));
+        kernel.expect("a member can work out a value by itself")
+    }
+
+    fn kernel(self, query: &Query, block: &Expr, outputs: &[Sort]) -> Option<Kernel> {
+        let mut lowering = self.lowering(query.member_kind());
+        let outputs = outputs.iter().map(|&sort| lowering.formula(block, sort)).collect::<Option<_>>()?;
+        Some(lowering.finish(outputs))
+    }
+}
