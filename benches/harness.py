@@ -41,19 +41,21 @@ def peak_bytes(*args: str) -> int:
     return 1024 * int(subprocess.run(command, check=True, capture_output=True, text=True).stderr.split()[-1])
 
 
-def run(*args: str, threads: int = 1) -> list[float]:
-    """The numbers that a run prints."""
-    ran = finished([binary(), "run", "--seed=1", f"--threads={threads}", *args])
+def run(*args: str, threads: int = 1, build: str | None = None) -> list[float]:
+    """The numbers that a run prints. `build` names another binary."""
+    ran = finished([build or binary(), "run", "--seed=1", f"--threads={threads}", *args])
     return [float(word) for word in ran.printed.split()]
 
 
-def workload(name: str, agents: int, steps: int, threads: int = 1) -> tuple[float, float]:
+def workload(
+    name: str, agents: int, steps: int, threads: int = 1, later: tuple[Path, ...] = (), build: str | None = None
+) -> tuple[float, float]:
     """Nanoseconds for an agent-step, and the check. Each program resets the timer at the end of its setup."""
     side = round((agents * PATCHES_EACH[name]) ** 0.5)
     agents = side * side if name == "life" else agents
     program = str(BENCHES / f"programs/{name}.logo")
     sizes = [f"--world={side}x{side}", f"--set=agents={agents}", f"--steps={steps}"]
-    seconds, check = run(program, *sizes, "-e", "print timer print check", threads=threads)
+    seconds, check = run(program, *map(str, later), *sizes, "-e", "print timer print check", threads=threads, build=build)
     return seconds * 1e9 / (agents * steps), check
 
 
