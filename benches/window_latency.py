@@ -7,6 +7,7 @@ Times run from an X event to a changed pixel on the screen, or to a line that th
 """
 
 import ctypes
+import os
 import random
 import statistics
 import subprocess
@@ -86,6 +87,8 @@ def main(starling: str, birds: int, folder: Path) -> None:
     (folder / "key.logo").write_text('key "k" [print ticks]')
     side = round(51 * (birds / 50) ** 0.5)
     arguments = ["--seed", "1", "--world", f"{side}x{side}", "--set", f"numbirds={birds}"]
+    # An offer to recover the user's unsaved work would move the controls.
+    os.environ["XDG_STATE_HOME"] = str(folder)
     with subprocess.Popen([starling, "run", "boid", folder / "key.logo", *arguments], stdout=subprocess.PIPE) as run:
 
         def ticks(_: int = 0) -> int:

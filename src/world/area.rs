@@ -261,12 +261,11 @@ impl World {
             Area::Patch(patch) => {
                 found.extend(Some(patch).filter(|&patch| patch != NONE && patch != skipped))
             }
-            Area::Circle { centre, radius } if skipped == NONE => {
-                topology.patches_within(centre, radius.limit, found)
-            }
             Area::Circle { centre, radius } => {
                 topology.patches_within(centre, radius.limit, found);
-                self.sift(Kind::Patch, Area::Everywhere, skipped, start, found);
+                if let Ok(place) = found[start..].binary_search(&skipped) {
+                    found.remove(start + place);
+                }
             }
             Area::Cone { centre, radius, .. } => {
                 topology.patches_within(centre, radius.limit, found);

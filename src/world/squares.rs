@@ -1,6 +1,7 @@
 //! The patches round a patch: the square within some steps of it, and the four that share its sides.
 
 use super::{Axis, NONE, Point, Topology};
+use crate::maths::array_of;
 use crate::maths::round;
 
 /// The column and row of a patch, from the top left. Beyond an open world's patches they go on counting.
@@ -129,7 +130,7 @@ impl Topology {
     pub fn patches_beside(&self, [column, row]: Cell) -> impl Iterator<Item = u32> {
         let own = self.patch_in([column, row]);
         let sides = [[column, row - 1], [column - 1, row], [column + 1, row], [column, row + 1]];
-        let mut patches = sides.map(|cell| self.patch_in(cell));
+        let mut patches = array_of::<u32, 4>(|side| self.patch_in(sides[side]));
         if !patches.is_sorted() {
             patches.sort_unstable();
         }

@@ -23,7 +23,7 @@ use super::{Evaluator, Flow};
 use crate::diagnostic::Span;
 use crate::program::{Expr, Plan, Query};
 use crate::value::{Column, Ids, Selection};
-use crate::words::families::Verb;
+use crate::words::families::{Place, Verb};
 use crate::world::{Agent, Kind, NONE, Set, Stream, World};
 use region::Region;
 use shared::Shared;
@@ -199,7 +199,12 @@ impl Evaluator<'_, '_> {
         let world = self.world;
         let name = asking.query.name;
         match (name.verb, name.set) {
-            _ if name.has_test || !matches!(region, Region::Everywhere) => None,
+            _ if name.has_test => None,
+            (Verb::Count, Set::Turtles(breed)) if name.place == Place::Here => {
+                let count = |index| world.count_on(world.patch_under(asking.agent(index)), breed) as f64;
+                Some(Column::Numbers((0..asking.len()).map(count).collect()))
+            }
+            _ if !matches!(region, Region::Everywhere) => None,
             (Verb::Count, set) => Some(Column::One((world.count(set) as f64).into())),
             // For a crowd, listing the turtles once is quicker than finding each by its rank.
             (Verb::OneOf, set) if set == Set::Patches || asking.len() == 1 => {

@@ -10,13 +10,13 @@ use super::lists::Stored;
 use super::members::Members;
 use super::node::{Builder, Node, node};
 use super::numbers::{Number, finite};
+use crate::maths::array_of;
 use crate::plan::{Attribute, Draw, Formula, Fused, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{Expr, Query};
 use crate::value::vector::LEAST_EXACT_SQUARE;
 use crate::value::{Column, Numbers, SmallVector};
 use crate::walk::Machine;
 use crate::world::{Agent, Kind, Variable, World, square_limit};
-use std::array::from_fn;
 use wide::f64x8;
 
 /// The members in a chunk. The spare lanes of a last chunk hold values that mean nothing.
@@ -193,7 +193,7 @@ impl Chunk<'_> {
     fn each(&mut self, [a, b]: [&Formula; 2], code: &dyn Fn(f64, f64) -> f64) -> Lanes {
         let first = self.value(a).to_array();
         let second = if std::ptr::eq(a, b) { first } else { self.value(b).to_array() };
-        Lanes::from(from_fn::<f64, LANES, _>(|lane| {
+        Lanes::from(array_of::<f64, LANES>(|lane| {
             let is_sound = lane < self.slots.len() && first[lane].is_finite() && second[lane].is_finite();
             if is_sound { code(first[lane], second[lane]) } else { FAILED }
         }))
@@ -242,8 +242,8 @@ fn variable_in_any_form(
     variable: Variable,
     sort: Sort,
 ) -> Lanes {
-    Lanes::from(slots.map(|slot| {
-        let member = Agent { kind, slot };
+    Lanes::from(array_of::<f64, LANES>(|lane| {
+        let member = Agent { kind, slot: slots[lane] };
         let value = match (variable.axis(), sort) {
             (Some(axis), Sort::Number) => Some(world.point(member)[axis]),
             (Some(_), _) => None,
@@ -388,8 +388,9 @@ impl Batched {
     ) -> Lanes {
         let Some(other) = other(world, machine) else { return Lanes::splat(FAILED) };
         let kind = self.members.kind;
-        Lanes::from(slots.map(|slot| {
-            f64::from(world.with_own(variable, Agent { kind, slot }, |own| other.equals_value(own)))
+        Lanes::from(array_of::<f64, LANES>(|lane| {
+            let member = Agent { kind, slot: slots[lane] };
+            f64::from(world.with_own(variable, member, |own| other.equals_value(own)))
         }))
     }
 

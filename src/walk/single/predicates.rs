@@ -2,12 +2,13 @@
 //!
 //! Such a function can go into the loop of the search itself, so that a count needs no list of members.
 
+use super::datum::Typed;
 use super::kernel::{Batched, Load};
 use super::members::Members;
 use crate::plan::{Attribute, Fused, Sort};
 use crate::value::{Column, Numbers, Value};
 use crate::walk::Machine;
-use crate::world::{NONE, World};
+use crate::world::{NONE, Variable, World};
 
 /// The numbers that pass: those from `low` to `high`, or all others.
 #[derive(Clone, Copy)]
@@ -32,12 +33,34 @@ impl Interval {
     }
 }
 
+/// The same for bytes, which then need no conversion.
+#[derive(Clone, Copy)]
+pub struct ByteInterval {
+    first: u32,
+    len: u32,
+    is_negated: bool,
+}
+
+impl ByteInterval {
+    #[inline(always)]
+    fn new(Interval { low, high, is_negated }: Interval) -> ByteInterval {
+        let [below, last] = [low.min(256.0) as u32, high.min(255.0) as u32];
+        let first = below + u32::from(f64::from(below) < low);
+        ByteInterval { first, len: (last + u32::from(high >= 0.0)).saturating_sub(first), is_negated }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, byte: u8) -> bool {
+        (u32::from(byte).wrapping_sub(self.first) < self.len) != self.is_negated
+    }
+}
+
 /// The values are by slot.
 pub enum Predicate<'w> {
     /// The commonest test, which takes half the work of an interval.
     Equal(&'w [f64], f64),
     Numbers(&'w [f64], Interval),
-    Bytes(&'w [u8], Interval),
+    Bytes(&'w [u8], ByteInterval),
     /// The key of the string that they are compared with, and the result of that comparison which passes.
     Values(&'w [Value], u128, bool),
 }
@@ -67,7 +90,7 @@ macro_rules! by_form {
                 $rest
             }
             Predicate::Bytes(bytes, interval) => {
-                let $passes = by_slot(bytes, move |&byte| interval.holds(byte.into()))?;
+                let $passes = by_slot(bytes, move |&byte| interval.holds(byte))?;
                 $rest
             }
             Predicate::Values(values, key, wanted) => {
@@ -102,6 +125,16 @@ fn scan(members: &Members, passing: Option<&mut [u32]>, passes: impl Fn(usize, u
     count
 }
 
+/// None unless the variable is stored as numbers.
+#[inline(always)]
+fn threshold(world: &World, variable: Variable, bound: f64, passes: [bool; 3]) -> Option<Predicate<'_>> {
+    Some(match (world.stored_numbers(variable), passes) {
+        (Some(Numbers::Each(numbers)), [false, true, false]) => Predicate::Equal(numbers, bound),
+        (Some(Numbers::Each(numbers)), _) => Predicate::Numbers(numbers, Interval::new(bound, passes)),
+        _ => Predicate::Bytes(world.all_bytes(variable)?, ByteInterval::new(Interval::new(bound, passes))),
+    })
+}
+
 impl Batched {
     /// None unless the kernel is such a test, and the variable is stored as it expects.
     #[inline(always)]
@@ -110,14 +143,7 @@ impl Batched {
             Fused::Threshold { attribute: Attribute::Variable(variable, Sort::Number), bound, passes }
                 if variable.belongs_to(self.members.kind) =>
             {
-                let bound = self.shared(bound, world, machine)?;
-                Some(match (world.stored_numbers(variable), passes) {
-                    (Some(Numbers::Each(numbers)), [false, true, false]) => Predicate::Equal(numbers, bound),
-                    (Some(Numbers::Each(numbers)), _) => {
-                        Predicate::Numbers(numbers, Interval::new(bound, passes))
-                    }
-                    _ => Predicate::Bytes(world.all_bytes(variable)?, Interval::new(bound, passes)),
-                })
+                threshold(world, variable, self.shared(bound, world, machine)?, passes)
             }
             Fused::Flag { input, wanted } => self.flag(input, wanted, world, machine),
             _ => None,
@@ -139,11 +165,18 @@ impl Batched {
         match (load, world.column(variable).filter(|_| variable.belongs_to(self.members.kind))?) {
             (Load::Member(_), Column::Bools(truths)) => Some(Predicate::Bytes(
                 bytemuck::cast_slice(truths),
-                Interval::new(1.0, [!wanted, wanted, !wanted]),
+                ByteInterval { first: wanted.into(), len: 1, is_negated: false },
             )),
             (Load::Equals(_, other), Column::Values(values)) => {
                 Some(Predicate::Values(values, other.key(world, machine)?, wanted))
             }
+            // The types were not known in advance, as for variables that the prompt sets.
+            (Load::Equals(_, other), _) => threshold(
+                world,
+                variable,
+                f64::peek(&(other.node)(world, machine)?)?,
+                [!wanted, wanted, !wanted],
+            ),
             _ => None,
         }
     }
@@ -180,5 +213,28 @@ impl Batched {
         by_form!(self.predicate(world, machine)?, |passes| Some(scan(members, passing, |_, slot| passes(
             slot
         ))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_of_bytes_holds_those_that_pass_the_comparison() {
+        let comparisons: [fn(&f64, &f64) -> bool; 6] = [f64::lt, f64::le, f64::eq, f64::ne, f64::ge, f64::gt];
+        for bound in [-1e300, -1.0, -0.5, -0.0, 0.0, 0.5, 1.0, 7.25, 254.5, 255.0, 255.5, 256.0, 1e300] {
+            for compare in comparisons {
+                let passes = [-1.0, 0.0, 1.0].map(|side| compare(&side, &0.0));
+                let interval = ByteInterval::new(Interval::new(bound, passes));
+                for byte in 0..=u8::MAX {
+                    assert_eq!(
+                        interval.holds(byte),
+                        compare(&byte.into(), &bound),
+                        "{byte} {bound} {passes:?}"
+                    );
+                }
+            }
+        }
     }
 }
