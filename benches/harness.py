@@ -55,7 +55,9 @@ def workload(
     agents = side * side if name == "life" else agents
     program = str(BENCHES / f"programs/{name}.logo")
     sizes = [f"--world={side}x{side}", f"--set=agents={agents}", f"--steps={steps}"]
-    seconds, check = run(program, *map(str, later), *sizes, "-e", "print timer print check", threads=threads, build=build)
+    seconds, check = run(
+        program, *map(str, later), *sizes, "-e", "print timer print check", threads=threads, build=build
+    )
     return seconds * 1e9 / (agents * steps), check
 
 

@@ -29,6 +29,7 @@ pub mod shapes;
 mod size;
 mod snapshot;
 pub mod squares;
+pub mod stencil;
 mod topology;
 mod turtles;
 pub mod variables;

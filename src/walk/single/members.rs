@@ -2,6 +2,7 @@
 
 use super::kernel::{LANES, Lanes};
 use crate::world::index::{Neighbours, sort_slots};
+use crate::world::stencil::Stencil;
 use crate::world::{Agent, Area, EVERY_BREED, Kind, NONE, Radius, Set, Stream, World};
 
 /// Whom an asker looks for in a circle.
@@ -62,6 +63,7 @@ pub struct Members {
     pub radius: Radius,
     /// Room for the inputs of a kernel that runs over them.
     inputs: Vec<Lanes>,
+    stencil: Stencil,
 }
 
 /// Where in the pool a list belongs.
@@ -281,6 +283,17 @@ impl Members {
     #[inline(never)]
     fn search_without_offsets(&mut self, world: &World, asker: Agent, set: Set, skipped: u32) {
         let area = Area::within(set.seen_from(world.viewpoint(asker)), self.radius);
+        if let (Area::Circle { centre, radius }, Kind::Patch, Set::Patches) = (area, asker.kind, set)
+            && world.shortcuts.index
+            && let Some((corner, steps)) = self.stencil.place(&world.topology, centre, radius)
+        {
+            let (room, mut len) = (with_len(&mut self.slots, steps.len()), 0);
+            for patch in steps.iter().map(|step| corner + step) {
+                room[len] = patch;
+                len += usize::from(patch != skipped);
+            }
+            return self.settle(len);
+        }
         self.fill(|slots| world.search(set, area, skipped, slots));
     }
 
