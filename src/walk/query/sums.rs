@@ -225,7 +225,7 @@ impl<'w> Evaluator<'w, '_> {
     }
 
     /// By slot, whether each turtle is of the set and passes a test that is the same for every asker.
-    fn passes(&mut self, asking: &Asking) -> Flow<Vec<bool>> {
+    pub(super) fn passes(&mut self, asking: &Asking) -> Flow<Vec<bool>> {
         let mut passes = vec![false; self.world.turtles.slots()];
         self.run_for_all(asking, None)?.0.all().fill(true, &mut passes);
         Ok(passes)
