@@ -66,6 +66,10 @@ visit("a rule changes while boid flies, and a mistake leaves the old ones", "", 
   await press(page, "Rules");
   await type(page, "to rest end");
   await page.waitForURL(/#work=/);
+  // The editor scrolls to the new definition, and a click that came during that would miss.
+  await shows(page, "#editor", "to rest");
+  await page.locator("#editor .cm-content").press("ControlOrMeta+Home");
+  await page.waitForFunction(() => Number(document.querySelector("#editor .cm-scroller")?.scrollTop) < 20);
   assert.doesNotMatch(await page.locator("#editor").innerText(), /Things to try/);
   await page.locator(".cm-foldPlaceholder").click();
   await shows(page, "#editor", "Things to try");
