@@ -175,7 +175,7 @@ pub static VERBS: [Affix<Verb>; 16] = [
         Verb::Average,
         "average-of-",
         VALUE,
-        "The average (mean) of the value for {}. It is an error if there are none.",
+        "The average (mean) of the value for {}. It is an error if there are none, so count them first, in an `if` or an `ifelse-report`.",
     ),
     affix(Verb::Min, "min-of-", VALUE, "The smallest value among {}. It is an error if there are none."),
     affix(Verb::Max, "max-of-", VALUE, "The largest value among {}. It is an error if there are none."),

@@ -147,7 +147,7 @@ pub const WORDS: &[Word] = &[
         .help("Makes turtles as `crt` does, and tells the new ones to run the commands. For a breed, write `create-BREED-and-do`.")
         .example("create-and-do 2 [fd 3]\nprint values-of-turtles [ycor]", "[3 -3]"),
     observer(&["diffuse"], SPREAD, alone(|actor, inputs| diffuse(actor.world, inputs, Neighbours::Eight)))
-        .help("Spreads a patch variable out, like heat or a smell. All at once, every patch gives away a share of its value, from 0 to 1, split among its 8 neighbours. A patch at an edge keeps what would leave the world.")
+        .help("Spreads a patch variable out, like heat or a smell. All at once, every patch gives away a share of its value, from 0 to 1, split among its 8 neighbours. A patch at an edge keeps what would leave the world. To let the value fade or evaporate too, add `ask-patches [setheat heat * 0.9]`.")
         .example("patches-own [heat]\nsetheat-at 0 0 16\ndiffuse heat 0.5\nprint list heat-at 0 0 heat-at 1 1", "[8 1]"),
     observer(&["diffuse4"], SPREAD, alone(|actor, inputs| diffuse(actor.world, inputs, Neighbours::Four)))
         .help("Like `diffuse`, with the 4 neighbours that share a side.")

@@ -107,7 +107,7 @@ pub const WORDS: &[Word] = &[
         .ours()
         .by(Callers::TURTLES)
         .effects(&[TURNS_HEADING, TURNS_PITCH, READS_X, READS_Y, READS_Z, Effect::LooksAround])
-        .help("Turns toward a turtle or the centre of a patch, by the shortest way. If the target is exactly where the turtle is, the heading does not change.")
+        .help("Turns toward a turtle or the centre of a patch, by the shortest way. If the target is exactly where the turtle is, the heading does not change. Facing `nobody` is an error, so test for that first.")
         .example("create-and-do 1 [face [5 0] print heading]", "90"),
     word(&["distance-to"], TARGET, measure(distance_to, Some(distances_to)))
         .ours()
