@@ -2,7 +2,7 @@
 
 use super::tour::{Arrival, Stops};
 use crate::diagnostic::Span;
-use crate::plan::{Fused, Input, Kernel, Planner, Reduction, substituted};
+use crate::plan::{Fused, Input, Kernel, Planner, Reduction, substituted, unnested};
 use crate::program::{Asked, Command, CommandKind, Counting, Expr, ExprKind, Plan, Program, Query, tree};
 use crate::resolve::word_at;
 use crate::syntax::SourceMap;
@@ -44,11 +44,13 @@ impl<'a> Plans<'a> {
         let mut rewritten = BTreeMap::new();
         for block in program.procedures.iter().map(|procedure| &procedure.body.commands).chain(inner) {
             let is_group = block.first().and_then(|first| arrivals.get(&first.span));
-            let Some(planned) = is_group.and_then(|&is_group| substituted(block, 0, is_group)) else {
+            let Some(planned) = is_group.and_then(|&is_group| substituted(program, block, 0, is_group))
+            else {
                 continue;
             };
             let written: BTreeMap<Span, &Query> = queries(block).collect();
-            let changed = queries(&planned).filter(|(span, query)| written[span].name != query.name);
+            let changed = queries(&planned)
+                .filter(|(span, query)| written.get(span).is_some_and(|written| written.name != query.name));
             rewritten.extend(changed.map(|(span, query)| (span, query.clone())));
         }
         Plans { program, sources, rewritten }
@@ -71,8 +73,19 @@ impl<'a> Plans<'a> {
         if !query.is_local() || matches!(query.plan, Plan::Nearest { .. }) {
             return Vec::new();
         }
+        if let Some(count) = unnested(query) {
+            return [
+                vec!["counts the turtles on all its patches at once".into()],
+                self.blocks(&count, arrival),
+            ]
+            .concat();
+        }
         let planner = self.planner(arrival);
-        let mut steps = planner.test(query).map_or(Vec::new(), |test| self.kernel("its test", &test));
+        let mut steps = match &planner.tests(query)[..] {
+            [] => Vec::new(),
+            [test] => self.kernel("its test", test),
+            tests => vec![format!("works out its test as {} comparisons", tests.len())],
+        };
         let value = query.value.as_ref().filter(|_| query.name.verb != Verb::Values);
         let is_vector = |value: &Expr| query.name.verb.adds() && value.value_type.is_likely_vector();
         steps.extend(match value.map(|value| planner.reduction(query, is_vector(value))) {
@@ -134,7 +147,7 @@ impl<'a> Plans<'a> {
         let makes_no_list = |part: &&Expr| match (part.tag(), part.kind.inputs()) {
             (Some(Tag::SumOfList), [list]) => planner.numbers(list).is_some(),
             (Some(tag), [.., list]) => {
-                planner.best(tag, list).is_some() || planner.members_for(tag, list).is_some()
+                planner.ranking(tag, list).is_some() || planner.members_for(tag, list).is_some()
             }
             _ => false,
         };

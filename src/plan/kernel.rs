@@ -113,7 +113,17 @@ pub enum Operator {
     AtMost,
     Equal,
     Unequal,
+    Min,
+    Max,
     Other(fn(f64, f64) -> f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Function {
+    Abs,
+    Sqrt,
+    Square,
+    Other(fn(f64) -> f64),
 }
 
 #[derive(Clone, Debug)]
@@ -122,7 +132,7 @@ pub enum Formula {
     Input(usize),
     /// Of two inputs. Most formulas are sums of these, so they need no visit of their own.
     Product(usize, usize),
-    Unary(fn(f64) -> f64, Box<Formula>),
+    Unary(Function, Box<Formula>),
     Binary(Operator, Box<[Formula; 2]>),
     /// The test, and the values for true and for false.
     Choice(Box<[Formula; 3]>),

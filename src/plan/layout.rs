@@ -6,7 +6,7 @@
 use super::pipeline::agents_in;
 use crate::program::{Command, CommandKind, Counting, Expr, ExprKind, ProcedureId, Program, tree};
 use crate::words::blocks::Over;
-use crate::words::families::Verb;
+use crate::words::families::{Place, Verb};
 
 /// Code with more calls than this, as every recursion has, stays in columns.
 const MOST_CALLS: usize = 16;
@@ -68,8 +68,8 @@ impl Survey<'_> {
 pub fn row_by_row(program: &Program, expr: &Expr) -> Option<usize> {
     let is_candidate = match expr.kind {
         ExprKind::Call(_) => true,
-        // A query by itself has a choice of its own.
-        ExprKind::Query(_) => false,
+        // Any other query has a choice of its own.
+        ExprKind::Query(ref query) => query.name.place == Place::Among && !query.place_inputs[0].is_simple,
         _ => is_agent_list(expr),
     };
     let mut survey = Survey::of(program);

@@ -1,14 +1,14 @@
 //! Turns a block into a [`Kernel`]: hoists what all members share, and inlines small reporters.
 
 use super::hoisting::{as_asker, is_same_for_all};
-use super::kernel::{Attribute, Draw, Formula, Guard, Input, Kernel, Operator, Sort};
+use super::kernel::{Attribute, Draw, Formula, Function, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{
     AskerPart, Call, Command, CommandKind, Each, Expr, ExprKind, Kinds, LocalId, Program, Reference, tree,
 };
 use crate::value::Value;
 use crate::words::families::Suffix;
 use crate::words::{Reporter, Tag};
-use crate::world::variables::WHO;
+use crate::world::variables::{HEADING, WHO};
 use crate::world::{Kind, Variable};
 
 /// How many nodes one block may be lowered to, and how deep they may lie. Beyond that, members work the rest out alone.
@@ -266,19 +266,26 @@ impl Lowering<'_> {
                 return self.number_of_vectors(tag, inputs);
             }
             (Sort::Number, _, &Reporter::Unary { one, .. }, [input]) => {
-                return Some(Formula::Unary(one, Box::new(self.formula(input, Sort::Number)?)));
+                let function = match tag {
+                    Some(Tag::Abs) => Function::Abs,
+                    Some(Tag::Sqrt) => Function::Sqrt,
+                    _ => Function::Other(one),
+                };
+                return Some(Formula::Unary(function, Box::new(self.formula(input, Sort::Number)?)));
             }
             (Sort::Number, Some(Tag::Power), _, [base, exponent]) if tree::number(exponent) == Some(2.0) => {
                 let base = self.formula(base, Sort::Number)?;
                 return Some(match base {
                     Formula::Input(input) => Formula::Product(input, input),
-                    base => Formula::Unary(|base| base * base, Box::new(base)),
+                    base => Formula::Unary(Function::Square, Box::new(base)),
                 });
             }
             (Sort::Number, Some(Tag::Add), _, [a, b]) => (Operator::Add, [a, b]),
             (Sort::Number, Some(Tag::Subtract), _, [a, b]) => (Operator::Subtract, [a, b]),
             (Sort::Number, Some(Tag::Multiply), _, [a, b]) => (Operator::Multiply, [a, b]),
             (Sort::Number, Some(Tag::Divide), _, [a, b]) => (Operator::Divide, [a, b]),
+            (Sort::Number, Some(Tag::Min), _, [a, b]) => (Operator::Min, [a, b]),
+            (Sort::Number, Some(Tag::Max), _, [a, b]) => (Operator::Max, [a, b]),
             (Sort::Number, _, &Reporter::Binary { one, .. }, [a, b]) => (Operator::Other(one), [a, b]),
             (Sort::Truth, Some(Tag::Less), _, [a, b]) | (Sort::Truth, Some(Tag::Greater), _, [b, a]) => {
                 (Operator::Less, [a, b])
@@ -394,6 +401,12 @@ impl Lowering<'_> {
                 Some(Attribute::OfLink(variable))
             }
             (_, Some(Tag::Stride(axis)), true) => Some(Attribute::Stride(axis)),
+            // These are `dx` and `dy`, which the world keeps.
+            (kind, Some(tag @ (Tag::Sine | Tag::Cosine)), _)
+                if self.variable(&kind.inputs()[0]) == Some(Variable::Turtle(HEADING)) =>
+            {
+                Some(Attribute::Stride(usize::from(tag == Tag::Cosine)))
+            }
             (kind, Some(Tag::DistanceTo), _) if self.names_the_other(&kind.inputs()[0]) => {
                 Some(Attribute::Distance)
             }

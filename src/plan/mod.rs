@@ -10,6 +10,7 @@
 mod common;
 mod fusion;
 mod hoisting;
+mod inlining;
 mod kernel;
 mod layout;
 mod lowering;
@@ -22,13 +23,13 @@ mod tests;
 mod updates;
 mod vectors;
 
-pub use fusion::{Fused, Tally, Term};
+pub use fusion::{Fused, Tally, Term, Weights};
 pub use hoisting::as_asker;
-pub use kernel::{Attribute, Draw, Formula, Guard, Input, Kernel, Operator, Sort};
+pub use kernel::{Attribute, Draw, Formula, Function, Guard, Input, Kernel, Operator, Sort};
 pub use layout::{prefers_turns, row_by_row};
 pub use lowering::Planner;
 pub use pipeline::{Pipeline, Source};
-pub use query::Reduction;
+pub use query::{Reduction, unnested};
 pub use ranking::{Item, Ranking};
 pub use substitution::{stored_list, substituted};
 pub use updates::{Given, Sum, Total, Updates};

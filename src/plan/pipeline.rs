@@ -1,5 +1,6 @@
 //! Lists of agents that need not be made, since the next word only counts them, sifts them or picks one.
 
+use super::inlining::inlined;
 use super::kernel::{Kernel, Sort};
 use super::lowering::{Lowering, Planner};
 use crate::program::{Expr, ExprKind, Kinds, Plan, Query};
@@ -23,7 +24,12 @@ pub enum Source<'e> {
 }
 
 impl<'p> Planner<'p> {
+    fn inlined(self, list: &Expr) -> &Expr {
+        if self.calls_to_inline > 0 { inlined(self.program, list) } else { list }
+    }
+
     pub fn pipeline<'e>(self, expr: &'e Expr) -> Option<Pipeline<'e>> {
+        let expr = self.inlined(expr);
         let (set, source) = match &expr.kind {
             ExprKind::Query(query) if query.name.verb == Verb::ListOf && query.is_local() => {
                 (query.name.set, Source::Query(query, expr.site))

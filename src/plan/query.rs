@@ -3,8 +3,8 @@
 use super::fusion::{Fused, Tally};
 use super::kernel::{Kernel, Sort};
 use super::lowering::Planner;
-use crate::program::{Expr, Query};
-use crate::words::families::Verb;
+use crate::program::{Expr, ExprKind, Query};
+use crate::words::families::{Place, QueryName, Set, Verb};
 
 /// How the values of the members are worked out.
 pub enum Reduction {
@@ -17,11 +17,17 @@ pub enum Reduction {
 }
 
 impl Planner<'_> {
-    pub fn test(self, query: &Query) -> Option<Kernel> {
-        Some(
-            self.kernel(query, query.test.as_ref()?, &[Sort::Truth])
-                .expect("a member can work out a test by itself"),
-        )
+    /// The filters that a query's test comes to. `a and b` gives two if each is one comparison, since those are quickest.
+    pub fn tests(self, query: &Query) -> Vec<Kernel> {
+        let Some(test) = &query.test else { return Vec::new() };
+        let kernel =
+            |test| self.kernel(query, test, &[Sort::Truth]).expect("a member can work out a test by itself");
+        let comparison = |part| Some(kernel(part)).filter(|kernel| kernel.fused().is_some());
+        test.conjuncts()
+            .into_iter()
+            .map(comparison)
+            .collect::<Option<_>>()
+            .unwrap_or_else(|| vec![kernel(test)])
     }
 
     /// For a query that has a value, and whose result is or is not expected to be a vector.
@@ -37,10 +43,7 @@ impl Planner<'_> {
             return Reduction::Vectors(whole, each.collect::<Option<_>>().unwrap_or_default());
         }
         let kernel = self.numbers_of(query);
-        kernel
-            .tally()
-            .filter(|_| query.name.verb == Verb::Sum)
-            .map_or(Reduction::Numbers(kernel), Reduction::Tally)
+        kernel.tally().filter(|_| query.name.verb.adds()).map_or(Reduction::Numbers(kernel), Reduction::Tally)
     }
 
     /// For a query whose value has to be a number.
@@ -54,4 +57,26 @@ impl Planner<'_> {
         let outputs = outputs.iter().map(|&sort| lowering.formula(block, sort)).collect::<Option<_>>()?;
         Some(lowering.finish(outputs))
     }
+}
+
+/// A sum over some patches of the count on each, as one count of the turtles on them all.
+pub fn unnested(query: &Query) -> Option<Query> {
+    let QueryName {
+        verb: Verb::Sum,
+        set: Set::Patches,
+        place: place @ (Place::Around | Place::Beside),
+        has_test: false,
+    } = query.name
+    else {
+        return None;
+    };
+    let ExprKind::Query(inner) = &query.value.as_ref()?.kind else { return None };
+    let counts_turtles =
+        matches!(inner.name, QueryName { verb: Verb::Count, set: Set::Turtles(_), place: Place::Here, .. });
+    // The inner block's asker is a patch, and its draws depend on that patch.
+    (counts_turtles && !inner.uses_asker && !inner.draws).then(|| Query {
+        name: QueryName { place, ..inner.name },
+        place_inputs: query.place_inputs.clone(),
+        ..(**inner).clone()
+    })
 }

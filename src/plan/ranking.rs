@@ -27,7 +27,7 @@ pub enum Item {
 
 impl Planner<'_> {
     /// For a word with some tag, and its input.
-    pub fn best<'e>(self, tag: Tag, sorted: &'e Expr) -> Option<Ranking<'e>> {
+    pub fn ranking<'e>(self, tag: Tag, sorted: &'e Expr) -> Option<Ranking<'e>> {
         if !matches!(tag, Tag::First | Tag::Last) {
             return None;
         }

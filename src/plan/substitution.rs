@@ -2,16 +2,19 @@
 //!
 //! After `let [:mates list-of-turtles-within 5]`, `sum-of-turtles-among :mates` is `sum-of-turtles-within 5` for as long as
 //! nobody moves. That form has a kept search behind it. If all uses of a local can be rewritten, the list is never made,
-//! and the local holds its length.
+//! and the local holds its length. That also serves any other list of which only the length is used.
 //!
 //! The rewritten block does just what the written one does, with the same errors. Its commands keep their places, so a
 //! job that pauses in one can go on in the other.
 
+use super::inlining::inlined;
 use crate::program::{
-    Asked, Command, CommandKind, Counting, Expr, ExprKind, Kinds, LocalId, Pace, Query, Reference, tree,
+    Asked, Command, CommandKind, Counting, Expr, ExprKind, Kinds, LocalId, Pace, Program, Query, Reference,
+    tree,
 };
-use crate::words::families::{Place, Suffix, Verb};
-use crate::words::{Reporter, Tag};
+use crate::words::blocks::Over;
+use crate::words::families::{Place, QueryName, Suffix, Verb};
+use crate::words::{Code, Reporter, Tag, Word, tagged};
 use crate::world::{EVERY_BREED, Kind, PerKind, Set, Variable};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,9 +35,8 @@ impl Name {
 
 struct Substitution<'c> {
     name: Name,
-    /// The `list-of` query, as an expression and as a query.
-    list: &'c Expr,
-    query: &'c Query,
+    /// The list and its query, if a search for it is quick or kept.
+    search: Option<(&'c Expr, &'c Query)>,
     /// The names that its inputs read, and the list's own.
     reads: Vec<Name>,
     /// Whether several agents run the block, each command for all before the next.
@@ -46,23 +48,65 @@ struct Substitution<'c> {
     rewritten: usize,
 }
 
-/// The list that a command stores, and its query, if a search for it is quick or kept.
-pub fn stored_list(command: &Command) -> Option<(&Expr, &Query)> {
+/// What a command stores, if that is likely to be a list of agents or of their values.
+pub fn stored_list(command: &Command) -> Option<&Expr> {
     let (CommandKind::SetLocal { value, .. } | CommandKind::Set { value, .. }) = &command.kind else {
         return None;
     };
-    let ExprKind::Query(query) = &value.kind else { return None };
-    let name = query.name;
-    let is_near = name.place.is_one_patch()
-        || matches!(name.place, Place::Within | Place::Cone | Place::Around | Place::Beside);
-    (name.verb == Verb::ListOf && is_near && !name.has_test && !name.reads_links()).then_some((value, query))
+    let is_made = matches!(value.kind, ExprKind::Query(_) | ExprKind::Each(_) | ExprKind::Call(_));
+    (is_made && !value.changes && value.value_type.kinds().meets(Kinds::LIST)).then_some(value)
+}
+
+fn is_sure_to_be_a_list(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Query(query) => matches!(query.name.verb, Verb::ListOf | Verb::Values),
+        ExprKind::Each(each) => matches!(each.over, Over::Filter | Over::Map),
+        _ => false,
+    }
+}
+
+/// The query of a list and the names that its inputs read, if searching again is quick and needs nothing else.
+fn repeatable(list: &Expr) -> Option<(&Query, Vec<Name>)> {
+    let ExprKind::Query(query) = &list.kind else { return None };
+    let QueryName { verb: Verb::ListOf, has_test: false, place, .. } = query.name else { return None };
+    let is_near =
+        place.is_one_patch() || matches!(place, Place::Within | Place::Cone | Place::Around | Place::Beside);
+    let parts = || query.place_inputs.iter().flat_map(tree::parts);
+    let is_arithmetic = |part: &Expr| {
+        matches!(
+            part.kind,
+            ExprKind::Constant(_)
+                | ExprKind::Apply { reporter: Reporter::Unary { .. } | Reporter::Binary { .. }, .. }
+        )
+    };
+    (is_near
+        && !query.name.reads_links()
+        && parts().all(|part| Name::read_by(part).is_some() || is_arithmetic(part)))
+    .then(|| (&**query, parts().filter_map(Name::read_by).collect()))
+}
+
+/// Makes a list's length of it. An error in the list stays the same.
+fn take_length(list: &mut Expr) {
+    match (&mut list.kind, tagged(Tag::Length)) {
+        (ExprKind::Query(query), _) if query.name.verb == Verb::ListOf => query.name.verb = Verb::Count,
+        (_, Some(word @ &Word { code: Code::Reporter(reporter), .. })) => {
+            *list = Expr::new(list.span, ExprKind::Apply { word, reporter, inputs: vec![list.clone()] })
+        }
+        _ => unreachable!("`length` is a reporter"),
+    }
+    list.value_type = Kinds::NUMBER.into();
 }
 
 /// Substitutes the lists that a block stores from some command on. None if nothing is rewritten.
-pub fn substituted(block: &[Command], first: usize, is_group: bool) -> Option<Vec<Command>> {
+pub fn substituted(
+    program: &Program,
+    block: &[Command],
+    first: usize,
+    is_group: bool,
+) -> Option<Vec<Command>> {
     let mut result: Option<Vec<Command>> = None;
     for index in first..block.len() {
-        if let Some(tail) = from_first(&result.as_deref().unwrap_or(block)[index..], is_group) {
+        if let Some(tail) = from_first(program, &result.as_deref().unwrap_or(block)[index..], is_group) {
             result.get_or_insert_with(|| block.to_vec()).splice(index.., tail);
         }
     }
@@ -70,9 +114,9 @@ pub fn substituted(block: &[Command], first: usize, is_group: bool) -> Option<Ve
 }
 
 /// Substitutes the list that the first of some commands stores.
-fn from_first(commands: &[Command], is_group: bool) -> Option<Vec<Command>> {
+fn from_first(program: &Program, commands: &[Command], is_group: bool) -> Option<Vec<Command>> {
     let (first, rest) = commands.split_first()?;
-    let (list, query) = stored_list(first)?;
+    let list = Some(inlined(program, stored_list(first)?)).filter(|list| is_sure_to_be_a_list(list))?;
     let name = match &first.kind {
         CommandKind::SetLocal { local, .. } if first.new_local().is_some() => Name::Local(*local),
         CommandKind::Set { access, .. } if access.is_turtles_own() && access.variable.is_declared() => {
@@ -80,24 +124,14 @@ fn from_first(commands: &[Command], is_group: bool) -> Option<Vec<Command>> {
         }
         _ => return None,
     };
-    let mut reads = Vec::new();
-    for part in query.place_inputs.iter().flat_map(tree::parts) {
-        match (&part.kind, Name::read_by(part)) {
-            (_, Some(read)) if read != name => reads.push(read),
-            (
-                ExprKind::Constant(_)
-                | ExprKind::Apply { reporter: Reporter::Unary { .. } | Reporter::Binary { .. }, .. },
-                _,
-            ) => {}
-            _ => return None,
-        }
-    }
+    let (query, mut reads) = repeatable(list).filter(|(_, reads)| !reads.contains(&name)).unzip();
+    let (search, reads) = (query.map(|query| (list, query)), reads.get_or_insert_default());
     reads.push(name);
     let attempt = |takes_all| {
         let mut commands = commands.to_vec();
         let reads = reads.clone();
         let mut substitution =
-            Substitution { name, list, query, reads, is_group, takes_all, is_current: true, rewritten: 0 };
+            Substitution { name, search, reads, is_group, takes_all, is_current: true, rewritten: 0 };
         substitution.block(&mut commands[1..], false);
         (commands, substitution.rewritten)
     };
@@ -106,9 +140,8 @@ fn from_first(commands: &[Command], is_group: bool) -> Option<Vec<Command>> {
     if let (Name::Local(_), (mut commands, rewritten)) = (name, attempt(true))
         && rewritten == uses
         && let CommandKind::SetLocal { value, .. } = &mut commands[0].kind
-        && let ExprKind::Query(query) = &mut value.kind
     {
-        (query.name.verb, value.value_type) = (Verb::Count, Kinds::NUMBER.into());
+        take_length(value);
         return Some(commands);
     }
     let (commands, rewritten) = attempt(false);
@@ -203,22 +236,25 @@ impl Substitution<'_> {
 
     /// In a loop, one item of a list is quicker had than a new search.
     fn whole(&mut self, list: &mut Expr, is_in_loop: bool) {
-        if self.takes_all && !is_in_loop && self.is_the_list(list) {
-            *list = self.list.clone();
+        if let Some((written, _)) =
+            self.search.filter(|_| self.takes_all && !is_in_loop && self.is_the_list(list))
+        {
+            *list = written.clone();
             self.rewritten += 1;
         }
     }
 
     fn among(&mut self, query: &mut Query) {
-        let set = match (query.name.set, self.query.name.set) {
+        let Some((_, search)) = self.search else { return };
+        let set = match (query.name.set, search.name.set) {
             (Set::Turtles(EVERY_BREED), set @ Set::Turtles(_))
             | (set @ Set::Turtles(_), Set::Turtles(EVERY_BREED)) => set,
             (wanted, listed) if wanted == listed => wanted,
             _ => return,
         };
         if query.name.place == Place::Among && self.is_the_list(&query.place_inputs[0]) {
-            (query.name.set, query.name.place) = (set, self.query.name.place);
-            query.place_inputs.clone_from(&self.query.place_inputs);
+            (query.name.set, query.name.place) = (set, search.name.place);
+            query.place_inputs.clone_from(&search.place_inputs);
             self.rewritten += 1;
         }
     }

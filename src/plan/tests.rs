@@ -9,6 +9,8 @@ use crate::world::Kind;
 const HEAD: &str = "turns one-by-one globals [total] turtles-own [energy state mates]
     to setup create-and-do 9 [setenergy 1  setstate \"on\"] end
     to pull :offset let [:half :offset / 2] if :half > energy-of myself [output 0] output :half end
+    to near :r output list-of-turtles-within :r end
+    to richer :least output list-of-turtles-here-with [energy > :least] end
     to endless output sum-of-turtles [endless] end
     to deep :n if :n < 1 [output 0] output deep :n - 1 end";
 
@@ -71,6 +73,9 @@ fn filters_of_nearby_agents_join_their_query() {
         ("filter [:a filter [:b list-of-turtles-here] [:b != who]] [(state-of :a) = state]", Some(2)),
         ("filter [:a list-of-turtles-here] [(random 2) = 0]", None),
         ("list-of-turtles", None),
+        ("filter [:a near energy] [:a > 1]", Some(1)),
+        ("near (1 / energy)", None),
+        ("richer 1", None),
     ] {
         let plan = |planner: Planner, command: &[Command]| {
             planner.pipeline(ignored(command)).map(|pipeline| pipeline.filters.len())
@@ -90,6 +95,7 @@ fn an_ask_needs_no_turns_unless_members_could_see_each_others_changes() {
         ("if :x < 3 [set :x :x + 1]", None),
         ("if (random 2) = 0 [setenergy 0]", Some((0, 1))),
         ("if energy > 0 [setenergy random 2]", None),
+        ("set :v :v + 2 * offset  if energy > 0 [set :v :v - direction]", Some((2, 0))),
         ("fd 1", None),
     ] {
         let plan = |planner: Planner, command: &[Command]| {
@@ -98,10 +104,23 @@ fn an_ask_needs_no_turns_unless_members_could_see_each_others_changes() {
             planner.updates(ask, query, body).map(|updates| (updates.sums.len(), updates.stores.len()))
         };
         assert_eq!(
-            planned(&format!("let [:x 0] ask-turtles-within 3 [{block}]"), plan),
+            planned(&format!("let [:x 0 :v [0 0]] ask-turtles-within 3 [{block}]"), plan),
             sums_and_stores,
             "{block}"
         );
+    }
+}
+
+#[test]
+fn comparisons_that_are_joined_by_and_are_filters_of_their_own() {
+    for (test, filters) in
+        [("energy > 0 and state = \"on\" and who != myself", 3), ("energy > 0 and dx > dy", 1)]
+    {
+        let plan = |planner: Planner, commands: &[Command]| {
+            let ExprKind::Query(query) = &ignored(commands).kind else { unreachable!() };
+            planner.tests(query).len()
+        };
+        assert_eq!(planned(&format!("ignore count-turtles-around-with 1 [{test}]"), plan), filters, "{test}");
     }
 }
 
@@ -142,6 +161,9 @@ fn a_query_takes_the_place_of_its_list_until_the_list_could_differ() {
         (format!("{LET} repeat 2 [{SUM} fd 1]"), false, "ListOf Within, Sum Among"),
         (format!("{LET} print :m {SUM}"), false, "ListOf Within, Sum Within"),
         (format!("{LET} kill pick :m"), false, "Count Within, ListOf Within"),
+        (format!("let [:m near 2] {SUM} {SUM}"), false, "Sum Within, Sum Within"),
+        ("let [:m list-of-turtles-here-with [energy > 0]] ignore length :m".into(), false, "Count Here"),
+        (format!("let [:m list-of-turtles-here-with [energy > 0]] {SUM}"), false, "ListOf Here, Sum Among"),
         (format!("{LET} kill pick :m"), true, "ListOf Within"),
         (
             "setmates list-of-turtles-here ignore count-turtles-among mates".into(),
@@ -149,8 +171,9 @@ fn a_query_takes_the_place_of_its_list_until_the_list_could_differ() {
             "ListOf Here, Count Here",
         ),
     ] {
-        let plan = |_: Planner, commands: &[Command]| {
-            let planned = substituted(commands, 0, is_group).unwrap_or_else(|| commands.to_vec());
+        let plan = |planner: Planner, commands: &[Command]| {
+            let planned =
+                substituted(planner.program, commands, 0, is_group).unwrap_or_else(|| commands.to_vec());
             let parts = planned.iter().flat_map(|command| tree::nested([command])).flat_map(tree::exprs);
             let name = |part: &Expr| match &part.kind {
                 ExprKind::Query(query) => Some(format!("{:?} {:?}", query.name.verb, query.name.place)),

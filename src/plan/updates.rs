@@ -28,7 +28,7 @@ pub struct Updates {
 impl Updates {
     /// The only total, if the block does nothing but count.
     pub fn tally(&self) -> Option<(Total, Tally)> {
-        let ([Sum { total, .. }], [], 0) = (&self.sums[..], &self.stores[..], self.draws) else {
+        let ([Sum { total, axis: None, .. }], [], 0) = (&self.sums[..], &self.stores[..], self.draws) else {
             return None;
         };
         Some((*total, self.kernel.tally()?))
@@ -38,6 +38,8 @@ impl Updates {
 /// Terms that each member adds to a total before the next member begins.
 pub struct Sum<T> {
     pub total: T,
+    /// The item that they add to, if the total is a vector.
+    pub axis: Option<usize>,
     pub terms: Vec<usize>,
     /// How many sums to the same total all members have to finish before this one.
     pub pass: usize,
@@ -146,7 +148,7 @@ impl<'p> Flattening<'p> {
     }
 
     fn lowered(&mut self, expr: &'p Expr, sort: Sort) -> Option<Formula> {
-        if expr.value_type.is_likely_vector() {
+        if expr.value_type.is_likely_vector() != matches!(sort, Sort::Item(_)) {
             return None;
         }
         self.reads.push((expr, self.stores.len()));
@@ -207,7 +209,7 @@ impl<'p> Flattening<'p> {
                 Some(())
             }
             CommandKind::SetLocal { local, value } if local.0 < self.shared => {
-                self.add(Total::Local(*local), value, test)
+                self.add_items(Total::Local(*local), value, test)
             }
             CommandKind::SetLocal { local, value } if test.is_none() => {
                 self.reads.push((value, self.stores.len()));
@@ -216,7 +218,7 @@ impl<'p> Flattening<'p> {
                 Some(())
             }
             CommandKind::Set { access, value } => match self.total(access) {
-                Some(total) => self.add(total, value, test),
+                Some(total) => self.add_items(total, value, test),
                 None => self.store(access, value, test),
             },
             _ => None,
@@ -236,8 +238,25 @@ impl<'p> Flattening<'p> {
         is_total.then_some(Total::Variable(access.variable))
     }
 
+    /// A total that is a vector has a sum for each of its items.
+    fn add_items(&mut self, total: Total, value: &'p Expr, test: Option<&Formula>) -> Option<()> {
+        match total {
+            _ if !value.value_type.is_likely_vector() => self.add(total, None, value, test),
+            Total::Variable(Variable::Global(_)) => None,
+            _ => {
+                (0..self.lowering.dimensions()).try_for_each(|axis| self.add(total, Some(axis), value, test))
+            }
+        }
+    }
+
     /// Takes `total + a - b` apart into its terms.
-    fn add(&mut self, total: Total, value: &'p Expr, test: Option<&Formula>) -> Option<()> {
+    fn add(
+        &mut self,
+        total: Total,
+        axis: Option<usize>,
+        value: &'p Expr,
+        test: Option<&Formula>,
+    ) -> Option<()> {
         let (sign, so_far, term) = match (&value.kind, value.tag(), value.kind.inputs()) {
             (ExprKind::Local(local), ..) => return (total == Total::Local(*local)).then_some(()),
             (ExprKind::Get(access), ..) => return (self.total(access) == Some(total)).then_some(()),
@@ -245,18 +264,19 @@ impl<'p> Flattening<'p> {
             (_, Some(Tag::Subtract), [so_far, term]) => (-1.0, so_far, term),
             _ => return None,
         };
-        self.add(total, so_far, test)?;
-        let mut term = self.lowered(term, Sort::Number)?;
+        self.add(total, axis, so_far, test)?;
+        let mut term = self.lowered(term, axis.map_or(Sort::Number, Sort::Item))?;
         if sign < 0.0 {
             term = Formula::binary(Operator::Multiply, self.lowering.constant(sign), term);
         }
         // Adding minus zero changes no bit of any number.
         let term = self.guarded(test, term, -0.0);
         let term = self.output(term);
-        let pass = self.sums.iter().filter(|sum| sum.total == total).count();
-        match self.sums[self.first_of_turn..].iter_mut().find(|sum| sum.total == total) {
+        let is_same = |sum: &Sum<Total>| (sum.total, sum.axis) == (total, axis);
+        let pass = self.sums.iter().filter(|sum| is_same(sum)).count();
+        match self.sums[self.first_of_turn..].iter_mut().find(|sum| is_same(sum)) {
             Some(sum) => sum.terms.push(term),
-            None => self.sums.push(Sum { total, terms: vec![term], pass }),
+            None => self.sums.push(Sum { total, axis, terms: vec![term], pass }),
         }
         let is_stored = self.stores.iter().any(|store| Total::Variable(store.0) == total);
         (!is_stored).then_some(())

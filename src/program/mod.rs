@@ -527,6 +527,8 @@ pub struct Guard {
 pub struct Call {
     pub procedure: ProcedureId,
     pub inputs: Vec<Expr>,
+    /// For the planner's version of the call.
+    pub inlined: Memo,
 }
 
 #[derive(Clone)]

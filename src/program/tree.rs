@@ -1,8 +1,10 @@
 //! Ways to go through the resolved tree.
 
-use super::{Asked, Command, CommandKind, Each, Expr, ExprKind, Query, tree};
+use super::{Asked, AskerPart, Command, CommandKind, Each, Expr, ExprKind, Query, tree};
+use crate::words::Tag;
 use crate::words::blocks::Over;
-use crate::world::Kind;
+use crate::words::families::Suffix;
+use crate::world::{Kind, Variable};
 
 /// Some commands and all that stand in their blocks, whoever runs those. Calls are not followed.
 pub fn nested<'a>(commands: impl IntoIterator<Item = &'a Command>) -> impl Iterator<Item = &'a Command> {
@@ -68,11 +70,66 @@ pub fn number(expr: &Expr) -> Option<f64> {
 }
 
 impl Each {
+    /// Whether it is a `filter` whose test draws no random numbers.
+    pub fn is_plain_filter(&self) -> bool {
+        self.over == Over::Filter && !self.draws
+    }
+
     /// Whether it is a `pick-by` whose weights depend on the list and on locals, but not on who works them out.
     pub fn has_shared_weights(&self) -> bool {
         let block = &self.parts[1];
         self.over == Over::PickBy
             && block.is_fixed()
             && !tree::parts(block).any(|part| matches!(part.kind, ExprKind::Asker(_)))
+    }
+}
+
+impl Expr {
+    /// Whether reading it is cheap and cannot fail, whatever it holds.
+    pub fn is_leaf(&self) -> bool {
+        match &self.kind {
+            ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => true,
+            // The link that led to a turtle may be gone.
+            ExprKind::Get(access) => {
+                access.suffix == Suffix::Own && !matches!(access.variable, Variable::Link(_))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a test gives true or false for every member, so that leaving some out can hide no error.
+    pub fn is_safe_test(&self) -> bool {
+        let is_number = |side: &Expr| match &side.kind {
+            ExprKind::Asker(part) => *part != AskerPart::Vector,
+            ExprKind::Get(access) => {
+                side.is_leaf() && access.variable.is_built_in() && !access.variable.holds_truth()
+            }
+            _ => number(side).is_some(),
+        };
+        let mut inputs = self.kind.inputs().iter();
+        match (&self.kind, self.tag()) {
+            (ExprKind::Logic { .. }, _) | (_, Some(Tag::Not)) => inputs.all(Expr::is_safe_test),
+            (_, Some(Tag::Equal | Tag::Unequal)) => inputs.all(Expr::is_leaf),
+            _ if self.as_order().is_some() => inputs.all(is_number),
+            (ExprKind::Get(access), _) => self.is_leaf() && access.variable.holds_truth(),
+            _ => self.constant().is_some_and(|value| value.as_bool().is_some()),
+        }
+    }
+
+    /// The tests that `and` joins in it, from left to right.
+    pub fn conjuncts(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Logic { goes_on_if: true, sides } => sides.iter().flat_map(Expr::conjuncts).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// If it compares two numbers: the side that has to be the smaller, the other, and whether they may be equal.
+    pub fn as_order(&self) -> Option<(&Expr, &Expr, bool)> {
+        match (self.tag()?, self.kind.inputs()) {
+            (Tag::Less, [a, b]) | (Tag::Greater, [b, a]) => Some((a, b, false)),
+            (Tag::LessOrEqual, [a, b]) | (Tag::GreaterOrEqual, [b, a]) => Some((a, b, true)),
+            _ => None,
+        }
     }
 }

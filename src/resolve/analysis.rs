@@ -101,8 +101,8 @@ impl<'a> Analysis<'a> {
                     own.add(Effect::ChangesShared(State::Local(local.0)), span);
                 }
             }
-            CommandKind::Call(Call { procedure, inputs: exprs })
-            | CommandKind::TailCall(Call { procedure, inputs: exprs }) => {
+            CommandKind::Call(Call { procedure, inputs: exprs, .. })
+            | CommandKind::TailCall(Call { procedure, inputs: exprs, .. }) => {
                 self.exprs(exprs, &mut inputs);
                 inner.absorb_call(&self.summaries[procedure.0], span);
             }

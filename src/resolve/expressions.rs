@@ -362,7 +362,11 @@ impl Reader<'_> {
     pub fn call(&mut self, cursor: &mut Cursor, word: Use, procedure: usize, reach: Reach) -> Read<Call> {
         let inputs = vec![words::any("input"); self.scope.signatures[procedure].inputs.len()];
         self.callees.push(procedure);
-        Ok(Call { procedure: ProcedureId(procedure), inputs: self.inputs(cursor, word, &inputs, reach)? })
+        Ok(Call {
+            procedure: ProcedureId(procedure),
+            inputs: self.inputs(cursor, word, &inputs, reach)?,
+            inlined: Default::default(),
+        })
     }
 
     pub fn access(

@@ -10,7 +10,9 @@ pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
     if query.name.place != Place::Anywhere || query.name.reads_links() {
         return Plan::None;
     }
-    if let Some((centre, radius)) = query.test.as_ref().and_then(circle) {
+    // `one-of-patches-with` draws differently once it has a plan, so it gets one only from the start of its test.
+    let looks_further = (query.name.verb, query.name.set) != (Verb::OneOf, Set::Patches);
+    if let Some((centre, radius)) = query.test.as_ref().and_then(|test| circle(test, looks_further)) {
         return Plan::Near { centre, radius: radius.clone() };
     }
     let filter = match &query.test {
@@ -50,15 +52,14 @@ fn centre(expr: &Expr) -> Option<Centre> {
     Some(Centre::Target(Box::new(target.clone())))
 }
 
-/// The circle that a test begins by asking the member to be in.
-fn circle(test: &Expr) -> Option<(Centre, &Expr)> {
-    if let ExprKind::Logic { goes_on_if: true, sides } = &test.kind {
-        return circle(&sides[0]);
-    }
-    let less = inputs_of(test, &[Tag::Less, Tag::LessOrEqual]).map(|sides| (&sides[0], &sides[1]));
-    let (distance, radius) =
-        less.or(inputs_of(test, &[Tag::Greater, Tag::GreaterOrEqual]).map(|sides| (&sides[1], &sides[0])))?;
-    Some((centre(distance)?, radius)).filter(|_| radius.is_fixed())
+/// The circle that a test asks the member to be in, before anything that could fail.
+fn circle(test: &Expr, looks_further: bool) -> Option<(Centre, &Expr)> {
+    let parts = test.conjuncts();
+    let safe = parts.iter().take_while(|part| looks_further && part.is_safe_test()).count();
+    parts.into_iter().take(safe + 1).find_map(|part| {
+        let (distance, radius, _) = part.as_order()?;
+        Some((centre(distance)?, radius)).filter(|_| radius.is_fixed())
+    })
 }
 
 fn is_not_asker(test: &Expr) -> bool {

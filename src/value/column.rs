@@ -43,6 +43,16 @@ impl NumberColumn {
     pub fn get(&self, row: usize) -> f64 {
         self.view().get(row)
     }
+
+    /// The number that all rows have, if they have the same.
+    pub fn only_value(&self) -> Option<f64> {
+        match self {
+            NumberColumn::Same(number) => Some(*number),
+            NumberColumn::Each(numbers) => {
+                numbers.first().copied().filter(|first| numbers.iter().all(|number| number == first))
+            }
+        }
+    }
 }
 
 impl From<NumberColumn> for Column {

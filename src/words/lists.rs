@@ -204,11 +204,16 @@ fn reverse(inputs: &[Value]) -> Outcome {
 }
 
 /// Combines the numbers of a list from left to right. An empty list gives nothing.
-fn combined(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<Option<f64>, Message> {
-    items(list).iter().try_fold(None, |so_far, item| {
-        let number = as_number(word, item)?;
-        Ok(Some(so_far.map_or(number, |so_far| combine(so_far, number))))
-    })
+fn combined(word: &str, list: &Value, combine: impl Fn(f64, f64) -> f64) -> Result<Option<f64>, Message> {
+    let (mut rest, mut other) = (items(list).iter(), None);
+    let Some(first) = rest.next() else { return Ok(None) };
+    let result = rest.fold(as_number(word, first)?, |so_far, item| {
+        if item.as_number().is_none() {
+            other.get_or_insert(item);
+        }
+        combine(so_far, item.as_number().unwrap_or(0.0))
+    });
+    other.map_or(Ok(result), |item| as_number(word, item)).map(Some)
 }
 
 fn as_number(word: &str, item: &Value) -> Result<f64, Message> {
@@ -228,7 +233,7 @@ fn numbers(word: &str, list: &Value, least: usize) -> Result<Vec<f64>, Message> 
     }
 }
 
-fn summary(word: &str, list: &Value, combine: fn(f64, f64) -> f64) -> Result<f64, Message> {
+fn summary(word: &str, list: &Value, combine: impl Fn(f64, f64) -> f64) -> Result<f64, Message> {
     combined(word, list, combine)?.ok_or_else(|| empty(word))
 }
 

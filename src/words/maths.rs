@@ -74,8 +74,9 @@ fn logarithm(number: f64, base: f64) -> f64 {
 }
 
 pub const WORDS: &[Word] = &[
-    word(&["abs"], NUMBER, unary!(|a| a.abs())).help("The number without its sign.").example("print abs -3", "3"),
+    word(&["abs"], NUMBER, unary!(|a| a.abs())).tag(Tag::Abs).help("The number without its sign.").example("print abs -3", "3"),
     word(&["sqrt"], NUMBER, unary!(|a| a.sqrt()))
+        .tag(Tag::Sqrt)
         .domain(|word, inputs| needs(word, inputs, "that is 0 or more"))
         .help("The square root.").example("print sqrt 16", "4"),
     word(&["exp"], NUMBER, unary!(|a| libm::exp(a))).help("`e` to the power of the number.").example("print exp 0", "1"),
@@ -89,11 +90,11 @@ pub const WORDS: &[Word] = &[
             false => needs(word, inputs, "above 0"),
         })
         .help("The logarithm to a base.").example("print log 1000 10", "3"),
-    word(&["sin"], ANGLE, circular!(0)).tag(Tag::Circular).help("The sine of an angle in degrees.").example("print sin 30", "0.5"),
-    word(&["cos"], ANGLE, circular!(1)).tag(Tag::Circular).help("The cosine of an angle in degrees.").example("print cos 180", "-1"),
+    word(&["sin"], ANGLE, circular!(0)).tag(Tag::Sine).help("The sine of an angle in degrees.").example("print sin 30", "0.5"),
+    word(&["cos"], ANGLE, circular!(1)).tag(Tag::Cosine).help("The cosine of an angle in degrees.").example("print cos 180", "-1"),
     word(&["tan"], ANGLE, unary!(|a| sin_cos(a).0 / sin_cos(90.0 - a % 360.0).0))
         .domain(|_, inputs| Some(Message::new(format!("the tangent of {} degrees is infinite", inputs[0]))))
-        .tag(Tag::Circular)
+        .tag(Tag::Tangent)
         .help("The tangent of an angle in degrees.")
         .example("print tan 45", "1"),
     word(&["asin"], NUMBER, unary!(|a| inverse(libm::asin(a), a, |degrees| sin_cos(degrees).0)))
@@ -117,9 +118,10 @@ pub const WORDS: &[Word] = &[
         .example("print precision pi 2\nprint precision 1250 -2", "3.14\n1300"),
     word(&["floor"], NUMBER, unary!(|a| a.floor())).ours().help("Rounds down to a whole number.").example("print floor -3.2", "-4"),
     word(&["ceiling"], NUMBER, unary!(|a| a.ceil())).ours().help("Rounds up to a whole number.").example("print ceiling 3.2", "4"),
-    word(&["min"], TWO, binary!(|a, b| if b < a { b } else { a })).help("The smaller of two numbers.").example("print min 3 5", "3"),
-    word(&["max"], TWO, binary!(|a, b| if b > a { b } else { a })).help("The larger of two numbers.").example("print max 3 5", "5"),
+    word(&["min"], TWO, binary!(|a, b| if b < a { b } else { a })).tag(Tag::Min).help("The smaller of two numbers.").example("print min 3 5", "3"),
+    word(&["max"], TWO, binary!(|a, b| if b > a { b } else { a })).tag(Tag::Max).help("The larger of two numbers.").example("print max 3 5", "5"),
     word(&["random"], &[number("limit")], random!(|stream: Stream, limit: f64| (stream.fraction() * limit.abs().ceil()).floor().copysign(limit)))
+        .tag(Tag::Random)
         .effects(&[Effect::Draws])
         .help("A random whole number from 0 up to, but not including, the limit. So `random 6` is 0 to 5, and `(random 6) + 1` rolls a dice. With a negative limit it goes down from 0.")
         .example("print member? (random 3) [0 1 2]", "true"),

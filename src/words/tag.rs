@@ -28,8 +28,13 @@ pub enum Tag {
     SumOfList,
     /// Adds an item to a list.
     Append,
-    /// A sine, cosine or tangent.
-    Circular,
+    Abs,
+    Sqrt,
+    Min,
+    Max,
+    Sine,
+    Cosine,
+    Tangent,
     Distance,
     DistanceTo,
     /// `dx` (0) or `dy` (1).
@@ -43,6 +48,7 @@ pub enum Tag {
     Cross,
     Location,
     Direction,
+    Random,
     RandomFloat,
     PatchHere,
     MoveTo,

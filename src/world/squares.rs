@@ -56,9 +56,20 @@ impl Square {
         self.corner + row * self.stride
     }
 
+    /// The four patches beside the centre, in order, if it is three patches each way and that is its middle.
+    #[inline(always)]
+    pub fn sides(self) -> Option<[u32; 4]> {
+        let centre = self.start_of(1) + 1;
+        (self.size() == [3, 3] && self.centre == [1, 1])
+            .then(|| [centre - self.stride, centre - 1, centre + 1, centre + self.stride])
+    }
+
     /// Writes [`Square::patches`] to places for one more than those.
     #[inline(always)]
     pub fn write_patches(self, room: &mut [u32]) {
+        if let (Some([above, left, right, below]), Some(room)) = (self.sides(), room.first_chunk_mut()) {
+            return *room = [above - 1, above, above + 1, left, right, below - 1, below, below + 1];
+        }
         let centre = self.start_of(self.centre[1]) + self.centre[0];
         let mut len = 0;
         for row in 0..self.height {
@@ -181,6 +192,10 @@ mod tests {
             prop_assert_eq!(&topology.patches_around(cell, steps).collect::<Vec<_>>(), &around);
             prop_assert_eq!(topology.patches_beside(cell).collect::<Vec<_>>(), all(&|x, y| x + y == 1.0));
             if let Some(square) = topology.square_around(point, steps) {
+                let mut room = vec![0; square.len() + 1];
+                square.write_patches(&mut room);
+                prop_assert_eq!(&room[..square.len()], &around);
+                prop_assert!(square.sides().is_none_or(|sides| sides[..] == all(&|x, y| x + y == 1.0)));
                 prop_assert_eq!(&square.patches().collect::<Vec<_>>(), &around);
                 prop_assert_eq!((0..square.len()).map(|rank| square.nth(rank)).collect::<Vec<_>>(), around);
             }

@@ -1,6 +1,7 @@
 //! The patches within a radius of a patch. Away from the edges they lie at the same steps from every patch.
 
 use super::{Point, Radius, Topology};
+use crate::maths::ROUNDER;
 
 /// The steps for the last radius that was used.
 #[derive(Default)]
@@ -12,12 +13,13 @@ pub struct Stencil {
 }
 
 impl Stencil {
-    /// A corner, and the steps from it to the patches within a radius of a patch's centre. None if an edge or a seam is in reach.
+    /// A corner, and the steps from it to the patches within a radius of a point. None unless the point is a patch's centre, with no
+    /// edge or seam in reach.
     #[inline]
     pub fn place(&mut self, topology: &Topology, centre: Point, radius: Radius) -> Option<(u32, &[u32])> {
         let reach = radius.length as u32;
         let square = topology.square_around(centre, reach).filter(|square| square.centre == [reach; 2])?;
-        if square.size() != [2 * reach + 1; 2] {
+        if square.size() != [2 * reach + 1; 2] || centre.iter().any(|&at| at + ROUNDER - ROUNDER != at) {
             return None;
         }
         let corner = square.start_of(0);
@@ -45,6 +47,7 @@ mod tests {
                     let topology = Topology::new(width.into(), height.into(), [edges; 2]).unwrap();
                     let radius = Radius::default().change_to(length);
                     for centre in (0..width * height).map(|patch| topology.centre(patch)) {
+                        assert!(stencil.place(&topology, [centre[0], centre[1] + 0.25], radius).is_none());
                         let Some((corner, steps)) = stencil.place(&topology, centre, radius) else {
                             continue;
                         };

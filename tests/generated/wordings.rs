@@ -3,12 +3,16 @@
 use super::generator::Generator;
 
 /// The choices for each hole. Some may well fail, since errors must be the same too.
-const HOLES: [(&str, &str); 18] = [
+const HOLES: [(&str, &str); 22] = [
     // A turtle's command.
     (
         "$command",
-        "print $use|print $use|seta $number|let [:l $turtles] $change print $held $change print $held|let [:l $turtles] ask-turtle 1 [print $held]|let [:l $turtles] if count-turtles < most-turtles [hatch [print :l]]|let [:l $turtles] if a > 1 [set :l [0 1]] print $held|let [:l list-of-patches-$place] $change print (list length :l sum-of-patches-among :l [q * offset-x] :l)|let [:x 0 :y 0.1] ask-turtles-$place [$update $update] print list :x :y|let [:x 0 :y 1e308] ask-turtles-$place [let [:z $value] $update set :y :y + :z] print list :x :y|dolist [:o $turtles] [print :o $change]|print kept|ask-patches-$place [ifelse p = $state [setp $state] [if $state != p [setq q + 1]]]|if p = $state [setp $state]|setb $state|let [:l list-of-turtles-$place] print $held $change if a > 0 [print $held $change] print $held|let [:l list-of-turtles-$place] $change if not empty? :l [$change kill pick :l]|let [:l list-of-turtles-$place] ask-turtles-among :l [seta a + 1 $change] repeat 2 [print $held $change]|let [:r 2 :l list-of-turtles-within :r] if a > 1 [set :r 3] print $held|setb list-of-turtles-$place $change print (list sum-of-turtles-among b [$value] length b length filter [:o b] [$item-test])|let [:x $start :y 0] dolist [:o $turtles] [if $item-test [set :x :x + $weight]] print :x|let [:x $start :y 0] ask-turtles-$place [if $check [set :x :x + $weight]] print :x|let [:x 0 :y 0] ask-turtles-linked pals [if (random-float 2) < w [$update] seta random 3] print (list :x :y random 99)|let [:x 0 :y 0] ask-turtles-$place [if (random 2) = 0 [$update] $update] print (list :x :y random 99)",
+        "print $use|print $use|seta $number|let [:l $turtles] $change print $held $change print $held|let [:l $turtles] ask-turtle 1 [print $held]|let [:l $turtles] if count-turtles < most-turtles [hatch [print :l]]|let [:l $turtles] if a > 1 [set :l [0 1]] print $held|let [:l list-of-patches-$place] $change print (list length :l sum-of-patches-among :l [q * offset-x] :l)|let [:x 0 :y 0.1] ask-turtles-$place [$update $update] print list :x :y|let [:x 0 :y 1e308] ask-turtles-$place [let [:z $value] $update set :y :y + :z] print list :x :y|dolist [:o $turtles] [print :o $change]|print kept|let [:l $turtles :m filter [:o :l] [$item-test]] $change print length :m|let [:l values-of-turtles-$place [$value]] print 1 + length :l|let [:v $way :x 0] ask-turtles-$place [set :v :v + $pull $push] print list :v :x|setb $way ask-turtles-$place [setb-of myself (b-of myself) - $pull] print b|ask-patches-$place [ifelse p = $state [setp $state] [if $state != p [setq q + 1]]]|if p = $state [setp $state]|setb $state|let [:l list-of-turtles-$place] print $held $change if a > 0 [print $held $change] print $held|let [:l list-of-turtles-$place] $change if not empty? :l [$change kill pick :l]|let [:l list-of-turtles-$place] ask-turtles-among :l [seta a + 1 $change] repeat 2 [print $held $change]|let [:r 2 :l list-of-turtles-within :r] if a > 1 [set :r 3] print $held|setb list-of-turtles-$place $change print (list sum-of-turtles-among b [$value] length b length filter [:o b] [$item-test])|let [:x $start :y 0] dolist [:o $turtles] [if $item-test [set :x :x + $weight]] print :x|let [:x $start :y 0] ask-turtles-$place [if $check [set :x :x + $weight]] print :x|let [:x 0 :y 0] ask-turtles-linked pals [if (random-float 2) < w [$update] seta random 3] print (list :x :y random 99)|let [:x 0 :y 0] ask-turtles-$place [if (random 2) = 0 [$update] $update] print (list :x :y random 99)",
     ),
+    ("$way", "[0 0]|direction|[0.1 2]|0|[1 2 3]"),
+    ("$pull", "offset|(a * direction)|(offset / a)|unit offset|a|[1 2]"),
+    ("$push", "|set :x :x + $term|if $check [set :v :v - $pull + $pull]|set :v :v + :v"),
+    ("$reach", "2|9|0|g|(a-of myself)|(b-of myself)"),
     ("$start", "0|3|0.1|(0 * -1)|9007199254740991"),
     ("$weight", "1|1|-2|0|0.1"),
     (
@@ -17,7 +21,7 @@ const HOLES: [(&str, &str); 18] = [
     ),
     (
         "$turtles",
-        "list-of-turtles-$place|list-of-turtles-$place|list-of-cats-$place|list-of-turtles-linked pals|list-of-turtles-nearest 9|(filter [:o $turtles] [$item-test])|list-of-turtles-with [offset-length < 3]",
+        "list-of-turtles-$place|list-of-turtles-$place|list-of-cats-$place|list-of-turtles-linked pals|list-of-turtles-nearest 9|(filter [:o $turtles] [$item-test])|list-of-turtles-with [offset-length < 3]|list-of-turtles-with [who != myself and b != 1 and 3 >= offset-length]|near|(inside a)|(inside b)|(fellows 2 a)",
     ),
     (
         "$use",
@@ -33,7 +37,7 @@ const HOLES: [(&str, &str); 18] = [
     ),
     (
         "$number",
-        "sum-of-turtles-$place [$value]|count-turtles-within-with 4 [$test]|count-turtles-around-with 1 [$test]|last who-max-of-turtles-within-with 5 [$test] [$value] mod 7|sum-of-patches-$place [q + offset-length]|sum-of-turtles-linked pals [w * $value]|sum-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|count-turtles-here-with [$test]|count-turtles-linked-with pals [$test]|count-patches-around-with 1 [q > a-of myself]|count-turtles-in-cone 3 120|sum-of-turtles-in-cone 3 250 [offset-y]|sum-of-links-here [w + size]",
+        "sum-of-turtles-$place [$value]|count-turtles-within-with 4 [$test]|count-turtles-around-with 1 [$test]|last who-max-of-turtles-within-with 5 [$test] [$value] mod 7|sum-of-patches-$place [q + offset-length]|sum-of-turtles-linked pals [w * $value]|sum-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|count-turtles-here-with [$test]|count-turtles-linked-with pals [$test]|count-patches-around-with 1 [q > a-of myself]|count-turtles-in-cone 3 120|sum-of-turtles-in-cone 3 250 [offset-y]|sum-of-links-here [w + size]|average-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|sum-of-turtles-within-with 4 [offset-length < $reach] [offset-x]|count-turtles-with [$reach >= offset-length]|count-turtles-within (2 + 0 * a)|sum-of-patches-beside [q]|sum-of-patches-$place [count-turtles-here-with [$test]]|sum-of-patches-beside [count-cats-here]|length filter [:v values-of-turtles-$place [$value]] [:v > a]|count-turtles-among-with $turtles [$test]|min-one-of-turtles-$place [$value]",
     ),
     (
         "$item-test",
@@ -45,11 +49,11 @@ const HOLES: [(&str, &str); 18] = [
     ),
     (
         "$test",
-        "a = a-of myself|b = b-of myself|b != $state|p = $state|$value > $value|$value <= 1 or $test|a > 0 and 1 / a < 0.5|not $test|shown?|not shown?|a <= 1|1 < a|a != 1|breed = cats|offset-length >= 2|offset-length < 1|same? myself|(distance-to myself) < 2|a > average-of-turtles [a]|(a = 1) = (who > 5)|breed = cats and k = 0|a = 0 or count-turtles-here / a > 0.5|b|(random 2) = 0",
+        "a = a-of myself|b = b-of myself|b != $state|p = $state|$value > $value|$value <= 1 or $test|a > 0 and 1 / a < 0.5|not $test|$test and $test|a != 1 and b = b-of myself and who != myself|shown?|not shown?|a <= 1|1 < a|a != 1|breed = cats|offset-length >= 2|offset-length < 1|same? myself|(distance-to myself) < 2|a > average-of-turtles [a]|(a = 1) = (who > 5)|breed = cats and k = 0|a = 0 or count-turtles-here / a > 0.5|b|(random 2) = 0",
     ),
     (
         "$value",
-        "a|offset-x|offset-length|dx|(0.1 * who)|($value + $value)|($value * $value)|($value - g)|($value / (1 + a))|(1 / (1e308 * a + 1))|(sin $value)|($value ^ 2)|(bend myself 2)|(max $value q)|(a-of myself)|(bend $value $value)|(bend a xcor)|(unused (1 / a))|(ifelse-report $test [$value] [$value])|(count-turtles-here)|(6 / a)|b",
+        "a|offset-x|offset-length|dx|(0.1 * who)|($value + $value)|($value * $value)|($value - g)|($value / (1 + a))|(1 / (1e308 * a + 1))|(sin $value)|(sin heading)|(cos heading)|(abs $value)|(sqrt $value)|(min $value $value)|($value ^ 2)|(bend myself 2)|(max $value q)|(a-of myself)|(bend $value $value)|(bend a xcor)|(unused (1 / a))|(ifelse-report $test [$value] [$value])|(count-turtles-here)|(6 / a)|b",
     ),
     (
         "$update",
@@ -66,6 +70,9 @@ const HOLES: [(&str, &str); 18] = [
 
 const REPORTERS: &str = "
 to bend :x :y  let [:z :x * 0.5]  if :z > 1 [output :z - :y]  set :z :z + 1  output :z * :y end
+to near output list-of-turtles-around 1 end
+to inside :r output list-of-turtles-within (:r + 1) end
+to fellows :r :unused output list-of-turtles-within-with :r [a = a-of myself] end
 to unused :x output 1 end
 to same? :other output (a-of :other) = a end
 to safe-pick let [:l list-of-turtles-within 2]  if empty? :l [output -1]  output pick :l end

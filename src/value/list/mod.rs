@@ -116,6 +116,24 @@ fn block(header: Header, values: impl ExactSizeIterator<Item = Value>) -> List {
     List(Form::Block(ThinArc::from_header_and_iter(header, values)))
 }
 
+/// The values for some indices. `Iterator::map` would not be inlined, and each value would then pass through memory.
+struct Made<F>(Range<usize>, F);
+
+impl<F: Fn(usize) -> Value> Iterator for Made<F> {
+    type Item = Value;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Value> {
+        Some(self.1(self.0.next()?))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<F: Fn(usize) -> Value> ExactSizeIterator for Made<F> {}
+
 #[inline(always)]
 fn inline(len: usize, item: impl Fn(usize) -> Option<f64>) -> Option<List> {
     Inline::new(len, item).map(|inline| List(Form::Inline(inline)))
@@ -233,19 +251,23 @@ impl List {
 
     /// For items that are all numbers or all pairs of numbers, such as the names of agents.
     #[inline]
-    pub(crate) fn of_alike(len: usize, item: impl Fn(usize) -> Value) -> Result<List, Message> {
+    pub(crate) fn of_alike(len: usize, item: impl Fn(usize) -> Value + Copy) -> Result<List, Message> {
         let (weight, depth) = if len == 0 { (0, 1) } else { measure(&item(0)) };
         List::check(weight * len, depth)?;
         Ok(tree_of(0..len, &mut |stretch| {
             let len = stretch.len();
             inline(len, |index| item(stretch.start + index).as_number())
-                .unwrap_or_else(|| block(Header::new(len, weight * len, depth, 0), stretch.map(&item)))
+                .unwrap_or_else(|| block(Header::new(len, weight * len, depth, 0), Made(stretch, item)))
         }))
     }
 
     #[inline(always)]
     pub(crate) fn pair(numbers: [f64; 2]) -> List {
-        inline(2, |index| Some(numbers[index])).unwrap_or_else(|| tree(&numbers.map(Value::Number)))
+        #[inline(never)]
+        fn in_block(numbers: [f64; 2]) -> ThinArc<Header, Value> {
+            ThinArc::from_header_and_iter(Header::new(2, 2, 1, 0), numbers.map(Value::Number).into_iter())
+        }
+        inline(2, |index| Some(numbers[index])).unwrap_or_else(|| List(Form::Block(in_block(numbers))))
     }
 
     /// For items that are known to be within the limits.
@@ -518,6 +540,18 @@ impl<'a> Iterator for Items<'a> {
             self.run = self.list.run_from(index).iter();
         }
         self.run.next()
+    }
+
+    /// It goes leaf by leaf, with no test between two items.
+    #[inline]
+    fn fold<B, F: FnMut(B, &'a Value) -> B>(mut self, mut result: B, mut combine: F) -> B {
+        while !self.left.is_empty() {
+            let run = self.list.run_from(self.left.start);
+            let run = &run[..run.len().min(self.left.len())];
+            result = run.iter().fold(result, &mut combine);
+            self.left.start += run.len();
+        }
+        result
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

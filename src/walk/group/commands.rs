@@ -28,7 +28,9 @@ impl<A: Access> Walker<'_, '_, A> {
         for (index, command) in block.iter().enumerate().skip(first) {
             if self.world.shortcuts.single
                 && stored_list(command).is_some()
-                && let Some(planned) = command.planned_block.get_or_init(|| substituted(block, index, true))
+                && let Some(planned) = command
+                    .planned_block
+                    .get_or_init(|| substituted(self.machine.context.program, block, index, true))
             {
                 return self.run_from(planned, index, frame, rows);
             }

@@ -23,7 +23,7 @@ const KEPT: usize = 4;
 const MOST_TESTS: usize = 256_000_000;
 
 /// Fewer askers than this search faster than they can look up.
-const FEWEST_ASKERS: usize = 8;
+pub const FEWEST_ASKERS: usize = 8;
 
 /// Askers that are fewer than one in this many of a crowd should not pay for a pass over all of it.
 const MINORITY: usize = 16;
@@ -83,9 +83,8 @@ impl Evaluator<'_, '_> {
     /// None unless enough agents each look round their own point, all as far. For a cone it has the whole circle.
     pub(super) fn sight(&mut self, asking: &Asking, region: &Region) -> Flow<Option<Sight>> {
         let world = self.world;
-        let &Region::Placed(Place::Within | Place::Cone, [NumberColumn::Same(radius), _]) = region else {
-            return Ok(None);
-        };
+        let Region::Placed(Place::Within | Place::Cone, [radii, _]) = region else { return Ok(None) };
+        let Some(radius) = radii.only_value() else { return Ok(None) };
         if asking.len() < FEWEST_ASKERS || !world.shortcuts.index || !world.shortcuts.tiles {
             return Ok(None);
         }

@@ -31,10 +31,10 @@ use shared::Shared;
 use std::sync::Arc;
 
 /// Askers in one piece of work.
-const PIECE: usize = 256;
+pub const PIECE: usize = 256;
 
 /// Askers enough to be worth more than one thread.
-const HEAVY: usize = 1000;
+pub const HEAVY: usize = 1000;
 
 /// The site of an `ask`'s own draws. Its inputs have the lower ones.
 pub const ASK_SITE: u32 = u32::MAX;
@@ -176,6 +176,8 @@ impl Evaluator<'_, '_> {
         let region = spelled.as_ref().unwrap_or(region);
         if asking.len() == 1 && is_left_to_us {
             return self.answer(asking, region);
+        } else if let Some(answers) = self.in_inner_circle(asking, region)? {
+            return Ok(answers);
         }
         match self.sight(asking, region)? {
             Some(sight) => {

@@ -3,14 +3,14 @@
 //! the rest goes four askers at a time. The terms may be numbers, or vectors with an item for each dimension of the world.
 
 use super::blocks::Worked;
-use super::crowd::{PIECE, Sight};
+use super::crowd::{FEWEST_ASKERS, PIECE, Sight};
 use super::{Asking, HEAVY, Region};
 use crate::maths::{self, all_finite};
 use crate::program::{AskerPart, Expr, ExprKind, Query};
 use crate::value::{Column, Ids, NumberColumn, Numbers, SmallVector};
 use crate::walk::{Evaluator, Flow, Unwind};
 use crate::words::Tag;
-use crate::words::families::Verb;
+use crate::words::families::{Place, Verb};
 use crate::world::index::{Lineup, Members, NOBODY, Term};
 use std::borrow::Cow;
 
@@ -60,6 +60,10 @@ fn is_members_own(expr: &Expr, asking: &Asking) -> bool {
     is_own && expr.is_simple && expr.kind.inputs().iter().all(|input| is_members_own(input, asking))
 }
 
+fn is_sum(query: &Query) -> bool {
+    matches!(query.name.verb, Verb::Count | Verb::Sum | Verb::Average) && !query.draws
+}
+
 /// The terms of a query's value, of which a count has none.
 fn products<'e>(asking: &Asking<'e>) -> Option<Vec<Product<'e>>> {
     let Some(value) = &asking.query.value else { return Some(Vec::new()) };
@@ -79,6 +83,32 @@ fn items_by_entry<const ITEMS: usize>(members: Members, vectors: &[SmallVector])
 }
 
 impl<'w> Evaluator<'w, '_> {
+    /// A test that only bounds the distance is a circle itself, in which the members need no test.
+    pub(super) fn in_inner_circle(&mut self, asking: &Asking, region: &Region) -> Flow<Option<Column>> {
+        let query = asking.query;
+        let (
+            Region::Placed(Place::Within, [outer, _]),
+            Some((Expr { kind: ExprKind::Asker(AskerPart::Distance), .. }, bound, includes_bound)),
+        ) = (region, query.test.as_ref().and_then(Expr::as_order))
+        else {
+            return Ok(None);
+        };
+        if !(bound.is_fixed() && is_sum(query) && asking.len() >= FEWEST_ASKERS) {
+            return Ok(None);
+        }
+        let frame = self.askers_frame(asking)?;
+        let bounds = self.speculate(|evaluator| evaluator.numbers("", bound, frame.all()))?;
+        let Some((outer, bound)) = outer.only_value().zip(bounds.and_then(|bounds| bounds.only_value()))
+        else {
+            return Ok(None);
+        };
+        let radius = outer.min(if includes_bound { bound } else { bound.next_down() });
+        let region = Region::Placed(Place::Within, [NumberColumn::Same(radius), NumberColumn::Same(0.0)]);
+        let query = Query { test: None, ..query.clone() };
+        let asking = Asking { query: &query, ..*asking };
+        self.sight(&asking, &region)?.map_or(Ok(None), |circle| self.by_sums(&asking, &region, &circle))
+    }
+
     /// None where the query is of another form, or anything in it might fail.
     pub(super) fn by_sums(
         &mut self,
@@ -88,9 +118,8 @@ impl<'w> Evaluator<'w, '_> {
     ) -> Flow<Option<Column>> {
         let world = self.world;
         let query = asking.query;
-        let is_fit = matches!(query.name.verb, Verb::Count | Verb::Sum | Verb::Average)
+        let is_fit = is_sum(query)
             && world.shortcuts.sums
-            && !query.draws
             && asking.len() * MINORITY >= world.count(query.name.set)
             && query.test.as_ref().is_none_or(|test| is_members_own(test, asking));
         let Some(products) = products(asking).filter(|_| is_fit) else { return Ok(None) };

@@ -44,9 +44,15 @@ pub fn best(verb: Verb, values: &[f64], indices: impl Iterator<Item = usize>) ->
 /// The same among all, where a tie is drawn.
 #[inline]
 pub fn best_drawn(verb: Verb, values: &[f64], stream: Stream) -> Option<usize> {
-    let first = best(verb, values, 0..values.len())?;
-    let mut ties = (first..values.len()).filter(|&index| values[index] == values[first]);
-    ties.nth(stream.below(ties.clone().count()))
+    // Which value is the best is a coin toss, so nothing here branches on one.
+    let wanted = summary(if verb == Verb::MinOne { Verb::Min } else { Verb::Max }, values);
+    let ties = values.iter().filter(|&&value| value == wanted).count();
+    let (drawn, mut seen) = ((ties > 0).then(|| stream.below(ties))?, 0);
+    let comes_before = |&&value: &&f64| {
+        seen += usize::from(value == wanted);
+        seen <= drawn
+    };
+    Some(values.iter().filter(comes_before).count())
 }
 
 /// What `who-min-of` or `who-max-of` reports for the best slot and its value, if there is one.

@@ -1,14 +1,13 @@
 //! Nodes for the expressions that decide whether, or how often, their parts are worked out.
 
 use super::datum::{Datum, Typed};
-use super::lists::admitted_list;
+use super::lists::{Stored, admitted_list};
 use super::node::{Builder, Node, Type, node};
 use super::numbers::Number;
-use super::truths::is_leaf;
+use super::turn::Register;
 use crate::program::{Each, Expr, ExprKind, Guard, Reference};
 use crate::value::{List, Value};
 use crate::walk::Machine;
-use crate::words::blocks::Over;
 use crate::words::families::Suffix;
 use crate::words::weights::FEW_WEIGHTS;
 use crate::world::{Owners, World};
@@ -26,6 +25,24 @@ impl<T: Typed> Part<T> {
             Part::Number(number) => T::take(Datum::Number(number.get(world, machine)?)),
             Part::Other(node) => node(world, machine),
         }
+    }
+}
+
+struct Filter {
+    list: Stored,
+    item: Register,
+    test: Node<bool>,
+}
+
+impl Filter {
+    /// Shows each item, and whether it passes.
+    #[inline(always)]
+    fn run(&self, world: &World, machine: &mut Machine, mut visit: impl FnMut(&Value, bool)) -> Option<()> {
+        for item in self.list.list(world, machine)?.iter() {
+            Datum::store_copy(item, machine.turn.local_mut(self.item));
+            visit(item, (self.test)(world, machine).filter(|_| !machine.context.halt.is_raised())?);
+        }
+        Some(())
     }
 }
 
@@ -55,11 +72,11 @@ impl Builder<'_> {
 
     pub fn each(&mut self, expr: &Expr, each: &Each) -> Node<Datum> {
         let site = expr.site;
-        if each.over == Over::Filter && !each.draws {
+        if each.is_plain_filter() {
             return self.filter(each);
         }
         // The group walker remembers long lists of weights. It works the list out again, so that has to be cheap.
-        let by_group = (each.has_shared_weights() && is_leaf(&each.parts[0])).then(|| self.by_group(expr));
+        let by_group = (each.has_shared_weights() && each.parts[0].is_leaf()).then(|| self.by_group(expr));
         let Each { over, item, draws, .. } = *each;
         let list = self.datum(&each.parts[0]);
         let register = self.register(item);
@@ -89,20 +106,30 @@ impl Builder<'_> {
 
     /// A test that is known to be one needs no list of its results.
     fn filter(&mut self, each: &Each) -> Node<Datum> {
-        let (list, register) = (self.stored(&each.parts[0]), self.register(each.item));
-        let test = self.up_to(register.0 + 1, |builder| builder.truth(&each.parts[1]));
+        let filter = self.filter_of(each);
         node(move |world, machine| {
-            let (list, mut passing) = (list.list(world, machine)?, machine.turn.pool.values.take());
-            for item in list.iter() {
-                Datum::store_copy(item, machine.turn.local_mut(register));
-                if test(world, machine).filter(|_| !machine.context.halt.is_raised())? {
-                    passing.push(item.clone());
-                }
-            }
+            let mut passing = machine.turn.pool.values.take();
+            filter.run(world, machine, |item, passes| passing.extend(passes.then(|| item.clone())))?;
             let list = List::taken_from(&mut passing);
             machine.turn.pool.values.put_back(passing);
             admitted_list(list, world, machine)
         })
+    }
+
+    /// The `length` of a list, which need not be made if it comes from a `filter`.
+    pub fn count_passing(&mut self, list: &Expr) -> Option<Node<f64>> {
+        let ExprKind::Each(each) = &list.kind else { return None };
+        let filter = each.is_plain_filter().then(|| self.filter_of(each))?;
+        Some(node(move |world, machine| {
+            let mut count = 0;
+            filter.run(world, machine, |_, passes| count += u32::from(passes))?;
+            Some(count.into())
+        }))
+    }
+
+    fn filter_of(&mut self, each: &Each) -> Filter {
+        let (list, item) = (self.stored(&each.parts[0]), self.register(each.item));
+        Filter { list, item, test: self.up_to(item.0 + 1, |builder| builder.truth(&each.parts[1])) }
     }
 
     fn part<T: Typed>(&mut self, expr: &Expr) -> Part<T> {

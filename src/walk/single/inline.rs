@@ -188,7 +188,7 @@ impl<'p> Builder<'p> {
 
     /// What some commands output. As far as it can, it goes from node to node with its type.
     fn output_of<T: Typed>(&mut self, commands: &[Command]) -> Node<T> {
-        let planned = substituted(commands, 0, false);
+        let planned = substituted(self.program, commands, 0, false);
         let commands = planned.as_deref().unwrap_or(commands);
         if let [Command { kind: CommandKind::SetLocal { local, value }, draws: false, .. }, rest @ ..] =
             commands

@@ -11,7 +11,7 @@ use super::members::Members;
 use super::node::{Builder, Node, node};
 use super::numbers::{Number, finite};
 use crate::maths::array_of;
-use crate::plan::{Attribute, Draw, Formula, Fused, Guard, Input, Kernel, Operator, Sort};
+use crate::plan::{Attribute, Draw, Formula, Function, Fused, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{Expr, Query};
 use crate::value::vector::LEAST_EXACT_SQUARE;
 use crate::value::{Column, Numbers, SmallVector};
@@ -138,7 +138,7 @@ impl Chunk<'_> {
             }
             Formula::Choice(parts) => return self.choose(parts),
             Formula::Norm(items) => return self.norm(items),
-            Formula::Unary(code, input) => return self.each([input, input], &|input, _| code(input)),
+            Formula::Unary(function, input) => return self.function(*function, input),
             Formula::Let(input, parts) => {
                 self.inputs[*input] = self.value(&parts[0]);
                 return unless_failed(self.value(&parts[1]), self.inputs[*input]);
@@ -163,6 +163,21 @@ impl Chunk<'_> {
             Operator::AtMost => truths(a.simd_le(b), a, b),
             Operator::Equal => truths(a.simd_eq(b), a, b),
             Operator::Unequal | Operator::Other(_) => truths(a.simd_ne(b), a, b),
+            Operator::Min => unless_failed(unless_failed(b.simd_lt(a).select(b, a), a), b),
+            Operator::Max => unless_failed(unless_failed(b.simd_gt(a).select(b, a), a), b),
+        }
+    }
+
+    #[inline(never)]
+    fn function(&mut self, function: Function, input: &Formula) -> Lanes {
+        if let Function::Other(code) = function {
+            return self.each([input, input], &|input, _| code(input));
+        }
+        let input = self.value(input);
+        match function {
+            Function::Abs => input.abs(),
+            Function::Sqrt => input.sqrt(),
+            Function::Square | Function::Other(_) => input * input,
         }
     }
 
@@ -548,12 +563,20 @@ impl Batched {
     /// Each member's value, in a vector of the pool's.
     #[inline(never)]
     pub fn list(&self, members: &mut Members, world: &World, machine: &mut Machine) -> Option<Vec<f64>> {
-        let mut values = machine.turn.pool.numbers.take();
-        self.for_chunks(members, world, machine, |chunk, outputs| {
-            values.extend(chunk.value(&outputs[0]).to_array())
-        })?;
+        let (mut values, mut errors) = (machine.turn.pool.numbers.take(), Lanes::ZERO);
+        self.for_chunks(
+            members,
+            world,
+            machine,
+            #[inline(always)]
+            |chunk, outputs| {
+                let lanes = chunk.value(&outputs[0]);
+                errors = unless_failed(errors, lanes & chunk.mask());
+                values.extend_from_slice(lanes.as_array())
+            },
+        )?;
         values.truncate(members.len());
-        crate::maths::all_finite(&values).then_some(values)
+        (!errors.is_nan().any()).then_some(values)
     }
 
     /// The members that pass a test, in another list.

@@ -16,7 +16,7 @@ use crate::program::{Expr, ExprKind, Reference};
 use crate::value::{List, Value};
 use crate::walk::Machine;
 use crate::words::Tag;
-use crate::words::families::Suffix;
+use crate::words::families::{Suffix, Verb};
 use crate::world::variables::DECLARED;
 use crate::world::{Kind, NONE, Variable, World};
 
@@ -148,11 +148,13 @@ impl Builder<'_> {
     ) -> Node<T> {
         let planned = match (tag, inputs) {
             (Some(Tag::SumOfList), [list]) => self.sum_of_numbers(list),
-            (Some(tag), [before @ .., list]) => self.best(tag, list).map(|best| (best, true)).or_else(|| {
-                let pipeline = self.planner().members_for(tag, list)?;
-                let (reads_a_list, search) = (pipeline.reads_a_list(), self.pipeline(pipeline));
-                Some((self.on_members(tag, site, before, search), reads_a_list))
-            }),
+            (Some(tag), [before @ .., list]) => {
+                self.ranked(tag, list).map(|item| (item, true)).or_else(|| {
+                    let pipeline = self.planner().members_for(tag, list)?;
+                    let (reads_a_list, search) = (pipeline.reads_a_list(), self.pipeline(pipeline));
+                    Some((self.on_members(tag, site, before, search), reads_a_list))
+                })
+            }
             _ => None,
         };
         match planned {
@@ -195,7 +197,7 @@ impl Builder<'_> {
         let sum = match kernel.tally().filter(|tally| !tally.weights.has_minus_zero()) {
             Some(tally) => {
                 let (search, test) = self.mapping(list, pipeline, tally.test);
-                search.into_tally(test, move |all, passing| tally.weights.sum(all, passing))
+                search.into_weighted(test, tally.weights, Verb::Sum)
             }
             None => {
                 let (search, value) = self.mapping(list, pipeline, kernel);

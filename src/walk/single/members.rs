@@ -283,7 +283,7 @@ impl Members {
     #[inline(never)]
     fn search_without_offsets(&mut self, world: &World, asker: Agent, set: Set, skipped: u32) {
         let area = Area::within(set.seen_from(world.viewpoint(asker)), self.radius);
-        if let (Area::Circle { centre, radius }, Kind::Patch, Set::Patches) = (area, asker.kind, set)
+        if let (Area::Circle { centre, radius }, Set::Patches) = (area, set)
             && world.shortcuts.index
             && let Some((corner, steps)) = self.stencil.place(&world.topology, centre, radius)
         {

@@ -6,6 +6,7 @@
 use super::datum::Typed;
 use super::node::{Builder, Node, node};
 use super::turn::Register;
+use crate::maths::is_small_whole;
 use crate::program::{AskerPart, Expr, ExprKind, Reference};
 use crate::value::Value;
 use crate::walk::Machine;
@@ -177,6 +178,11 @@ impl Builder<'_> {
             }
             Reporter::Random { one, .. } => match (word.tag, self.number(&inputs[0])) {
                 (Some(Tag::RandomFloat), input) => random(expr.site, input, Stream::up_to),
+                // A whole limit needs no rounding, which on x86 is a call into the C library.
+                (Some(Tag::Random), Number::Constant(limit @ 1.0..1e9)) if is_small_whole(limit) => {
+                    let (site, count) = (expr.site, limit as usize);
+                    node(move |_, machine| Some((machine.turn.stream(site).below(count) as u32).into()))
+                }
                 (_, input) => random(expr.site, input, one),
             },
             Reporter::Measure { .. } if let Some(Tag::Stride(axis)) = word.tag => {

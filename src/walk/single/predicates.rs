@@ -10,94 +10,70 @@ use crate::value::{Column, Numbers, Value};
 use crate::walk::Machine;
 use crate::world::{NONE, Variable, World};
 
-/// The numbers that pass: those from `low` to `high`, or all others.
-#[derive(Clone, Copy)]
-pub struct Interval {
-    low: f64,
-    high: f64,
-    is_negated: bool,
+/// The least and the greatest of some numbers.
+type Interval = [f64; 2];
+
+#[inline(always)]
+pub fn is_in([low, high]: Interval, number: f64) -> bool {
+    (low <= number) & (number <= high)
 }
 
-impl Interval {
-    /// Given whether the numbers below, at and above a bound pass.
-    #[inline(always)]
-    fn new(bound: f64, [below, at, above]: [bool; 3]) -> Interval {
-        let low = if below == above { bound } else { f64::MIN };
-        let high = if at == above { bound.next_down() } else { bound };
-        Interval { low, high, is_negated: above }
-    }
-
-    #[inline(always)]
-    pub fn holds(self, number: f64) -> bool {
-        ((self.low <= number) & (number <= self.high)) != self.is_negated
-    }
+/// Given whether the numbers below, at and above a bound pass, those that do otherwise than the ones above.
+#[inline(always)]
+fn interval(bound: f64, [below, at, above]: [bool; 3]) -> Interval {
+    [if below == above { bound } else { f64::MIN }, if at == above { bound.next_down() } else { bound }]
 }
 
-/// The same for bytes, which then need no conversion.
-#[derive(Clone, Copy)]
-pub struct ByteInterval {
-    first: u32,
-    len: u32,
-    is_negated: bool,
-}
-
-impl ByteInterval {
-    #[inline(always)]
-    fn new(Interval { low, high, is_negated }: Interval) -> ByteInterval {
-        let [below, last] = [low.min(256.0) as u32, high.min(255.0) as u32];
-        let first = below + u32::from(f64::from(below) < low);
-        ByteInterval { first, len: (last + u32::from(high >= 0.0)).saturating_sub(first), is_negated }
-    }
-
-    #[inline(always)]
-    pub fn holds(self, byte: u8) -> bool {
-        (u32::from(byte).wrapping_sub(self.first) < self.len) != self.is_negated
-    }
-}
-
-/// The values are by slot.
-pub enum Predicate<'w> {
-    /// The commonest test, which takes half the work of an interval.
+/// The values are by slot. The fields are whole words, since reading a word that was stored in parts holds the processor up.
+pub enum Test<'w> {
+    /// The commonest test, which takes half the work of an interval. It is never negated.
     Equal(&'w [f64], f64),
     Numbers(&'w [f64], Interval),
-    Bytes(&'w [u8], ByteInterval),
-    /// The key of the string that they are compared with, and the result of that comparison which passes.
-    Values(&'w [Value], u128, bool),
+    Bytes(&'w [u8], Interval),
+    /// With the key of the string that they are compared with.
+    Values(&'w [Value], u128),
+}
+
+pub struct Predicate<'w> {
+    pub test: Test<'w>,
+    pub is_negated: bool,
 }
 
 /// Makes a test of values into one of slots, which [`NONE`] fails. That takes no branch, since whether a patch is taken
 /// is a coin toss.
 #[inline(always)]
-pub fn by_slot<T>(values: &[T], test: impl Fn(&T) -> bool) -> Option<impl Fn(u32) -> bool> {
+pub fn by_slot<T>(values: &[T], is_negated: bool, test: impl Fn(&T) -> bool) -> Option<impl Fn(u32) -> bool> {
     let last = values.len().checked_sub(1)?;
     Some(
         #[inline(always)]
-        move |slot: u32| test(&values[last.min(slot as usize)]) & (slot != NONE),
+        move |slot: u32| (test(&values[last.min(slot as usize)]) != is_negated) & (slot != NONE),
     )
 }
 
 /// Goes on with a [`Predicate`] as a closure of a type of its own for each form.
 macro_rules! by_form {
     ($predicate:expr, |$passes:ident| $rest:expr) => {{
-        use $crate::walk::single::predicates::{Predicate, by_slot};
-        match $predicate {
-            Predicate::Equal(numbers, wanted) => {
+        use $crate::walk::single::predicates::{Predicate, Test, by_slot, is_in};
+        let Predicate { test, is_negated } = $predicate;
+        match test {
+            Test::Equal(numbers, wanted) => {
                 let $passes = move |slot: u32| *numbers.get(slot as usize).unwrap_or(&f64::NAN) == wanted;
                 $rest
             }
-            Predicate::Numbers(numbers, interval) => {
-                let $passes = by_slot(numbers, move |&number| interval.holds(number))?;
+            Test::Numbers(numbers, interval) => {
+                let $passes = by_slot(numbers, is_negated, move |&number| is_in(interval, number))?;
                 $rest
             }
-            Predicate::Bytes(bytes, interval) => {
-                let $passes = by_slot(bytes, move |&byte| interval.holds(byte))?;
+            Test::Bytes(bytes, interval) => {
+                let $passes = by_slot(bytes, is_negated, move |&byte| is_in(interval, byte.into()))?;
                 $rest
             }
-            Predicate::Values(values, key, wanted) => {
+            Test::Values(values, key) => {
                 let $passes = by_slot(
                     values,
+                    is_negated,
                     #[inline(always)]
-                    move |value| matches!(value, Value::Text(own) if own.key() == key) == wanted,
+                    move |value| matches!(value, Value::Text(own) if own.key() == key),
                 )?;
                 $rest
             }
@@ -128,11 +104,12 @@ fn scan(members: &Members, passing: Option<&mut [u32]>, passes: impl Fn(usize, u
 /// None unless the variable is stored as numbers.
 #[inline(always)]
 fn threshold(world: &World, variable: Variable, bound: f64, passes: [bool; 3]) -> Option<Predicate<'_>> {
-    Some(match (world.stored_numbers(variable), passes) {
-        (Some(Numbers::Each(numbers)), [false, true, false]) => Predicate::Equal(numbers, bound),
-        (Some(Numbers::Each(numbers)), _) => Predicate::Numbers(numbers, Interval::new(bound, passes)),
-        _ => Predicate::Bytes(world.all_bytes(variable)?, ByteInterval::new(Interval::new(bound, passes))),
-    })
+    let test = match (world.stored_numbers(variable), passes) {
+        (Some(Numbers::Each(numbers)), [false, true, false]) => Test::Equal(numbers, bound),
+        (Some(Numbers::Each(numbers)), _) => Test::Numbers(numbers, interval(bound, passes)),
+        _ => Test::Bytes(world.all_bytes(variable)?, interval(bound, passes)),
+    };
+    Some(Predicate { test, is_negated: passes[2] })
 }
 
 impl Batched {
@@ -145,13 +122,14 @@ impl Batched {
             {
                 threshold(world, variable, self.shared(bound, world, machine)?, passes)
             }
-            Fused::Flag { input, wanted } => self.flag(input, wanted, world, machine),
+            Fused::Flag { input, wanted } => self.predicate_of_input(input, wanted, world, machine),
             _ => None,
         }
     }
 
+    /// For an input that is a truth value or an equality.
     #[inline(never)]
-    fn flag<'w>(
+    fn predicate_of_input<'w>(
         &self,
         input: usize,
         wanted: bool,
@@ -162,23 +140,19 @@ impl Batched {
         let (Load::Equals(variable, _) | Load::Member(Attribute::Variable(variable, _))) = *load else {
             return None;
         };
-        match (load, world.column(variable).filter(|_| variable.belongs_to(self.members.kind))?) {
-            (Load::Member(_), Column::Bools(truths)) => Some(Predicate::Bytes(
-                bytemuck::cast_slice(truths),
-                ByteInterval { first: wanted.into(), len: 1, is_negated: false },
-            )),
+        let test = match (load, world.column(variable).filter(|_| variable.belongs_to(self.members.kind))?) {
+            (Load::Member(_), Column::Bools(truths)) => Test::Bytes(bytemuck::cast_slice(truths), [1.0; 2]),
             (Load::Equals(_, other), Column::Values(values)) => {
-                Some(Predicate::Values(values, other.key(world, machine)?, wanted))
+                Test::Values(values, other.key(world, machine)?)
             }
             // The types were not known in advance, as for variables that the prompt sets.
-            (Load::Equals(_, other), _) => threshold(
-                world,
-                variable,
-                f64::peek(&(other.node)(world, machine)?)?,
-                [!wanted, wanted, !wanted],
-            ),
-            _ => None,
-        }
+            (Load::Equals(_, other), _) => {
+                let bound = f64::peek(&(other.node)(world, machine)?)?;
+                return threshold(world, variable, bound, [!wanted, wanted, !wanted]);
+            }
+            _ => return None,
+        };
+        Some(Predicate { test, is_negated: !wanted })
     }
 
     /// Counts the members that pass a fused test, and writes them to `passing` if that is given.
@@ -221,19 +195,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_interval_of_bytes_holds_those_that_pass_the_comparison() {
+    fn an_interval_holds_those_that_pass_the_comparison() {
         let comparisons: [fn(&f64, &f64) -> bool; 6] = [f64::lt, f64::le, f64::eq, f64::ne, f64::ge, f64::gt];
-        for bound in [-1e300, -1.0, -0.5, -0.0, 0.0, 0.5, 1.0, 7.25, 254.5, 255.0, 255.5, 256.0, 1e300] {
-            for compare in comparisons {
-                let passes = [-1.0, 0.0, 1.0].map(|side| compare(&side, &0.0));
-                let interval = ByteInterval::new(Interval::new(bound, passes));
-                for byte in 0..=u8::MAX {
-                    assert_eq!(
-                        interval.holds(byte),
-                        compare(&byte.into(), &bound),
-                        "{byte} {bound} {passes:?}"
-                    );
-                }
+        let numbers = [f64::MIN, -1.0, -0.0, 0.0, 5e-324, 1f64.next_down(), 1.0, f64::MAX];
+        for (bound, compare) in
+            numbers.into_iter().flat_map(|bound| comparisons.map(|compare| (bound, compare)))
+        {
+            let passes = [-1.0, 0.0, 1.0].map(|side| compare(&side, &0.0));
+            for number in numbers {
+                let holds = is_in(interval(bound, passes), number) != passes[2];
+                assert_eq!(holds, compare(&number, &bound), "{number} {bound} {passes:?}");
             }
         }
     }

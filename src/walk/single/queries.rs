@@ -3,17 +3,15 @@
 use super::datum::{Datum, Typed};
 use super::kernel::Batched;
 use super::lists::admitted_list;
-use super::node::{Builder, Node, Type, node};
+use super::node::{Builder, Node, node};
 use super::numbers::finite;
 use super::search::{Search, is_too_many};
-use super::truths::is_leaf;
 use super::values;
-use crate::plan::{Reduction, Tally};
+use crate::plan::{Reduction, Tally, unnested};
 use crate::program::{Expr, ExprKind, Plan, Query};
 use crate::value::List;
 use crate::walk::Machine;
 use crate::walk::query::verbs;
-use crate::words::Tag;
 use crate::words::families::{Place, Verb};
 use crate::world::{Kind, NONE, Set, World};
 
@@ -27,19 +25,6 @@ fn value_of(query: &Query) -> &Expr {
     query.value.as_ref().expect("the verb takes a value")
 }
 
-/// Whether a test gives true or false for every member, so that leaving some out can hide no error.
-fn cannot_fail(test: &Expr) -> bool {
-    let inputs = test.kind.inputs();
-    match (&test.kind, test.tag()) {
-        (ExprKind::Logic { .. }, _) | (_, Some(Tag::Not)) => inputs.iter().all(cannot_fail),
-        (_, Some(Tag::Equal | Tag::Unequal)) => inputs.iter().all(is_leaf),
-        (_, Some(Tag::Less | Tag::LessOrEqual | Tag::Greater | Tag::GreaterOrEqual)) => {
-            inputs.iter().all(|input| is_leaf(input) && Type::of(input) == Type::Number)
-        }
-        _ => is_leaf(test) && Type::of(test) == Type::Truth,
-    }
-}
-
 impl Builder<'_> {
     pub fn query<T: Typed>(&mut self, expr: &Expr, query: &Query) -> Node<T> {
         match query.name.verb {
@@ -47,6 +32,7 @@ impl Builder<'_> {
             Verb::ListOf | Verb::WhoMin | Verb::WhoMax => T::of_any(self.list_query(expr, query)),
             verb if verb.chooses() => self.name_of_choice(expr, query),
             Verb::Count => T::of_numbers(self.count(expr, query)),
+            _ if let Some(count) = unnested(query) => T::of_numbers(self.count(expr, &count)),
             _ => T::of_numbers(self.summary(expr, query)),
         }
     }
@@ -79,8 +65,7 @@ impl Builder<'_> {
         let value = match self.planner().reduction(query, false) {
             Reduction::Tally(Tally { test, weights }) => {
                 let test = self.query_block(query, expr.site, test);
-                let sum = move |all, passing| weights.sum(all, passing);
-                return self.unless_wide(expr, search, |search| search.into_tally(test, sum));
+                return self.unless_wide(expr, search, |search| search.into_weighted(test, weights, verb));
             }
             Reduction::Numbers(kernel) => self.query_block(query, expr.site, kernel),
             Reduction::Vectors(..) | Reduction::Alone => unreachable!("no vector is expected"),
@@ -221,7 +206,7 @@ impl Builder<'_> {
         let ExprKind::Query(query) = &count.kind else { return None };
         let first_look = match (query.name.set, query.name.place, &query.test, &query.place_inputs[..]) {
             (Set::Turtles(_) | Set::Patches, Place::Anywhere, Some(test), _)
-                if cannot_fail(test) && matches!(query.plan, Plan::None) =>
+                if test.is_safe_test() && matches!(query.plan, Plan::None) =>
             {
                 let set = query.name.set;
                 let as_members = self.members_of(query, count.site);
@@ -242,7 +227,7 @@ impl Builder<'_> {
                     )
                 })
             }
-            (Set::Turtles(breed), Place::Within, None, [radius]) if is_leaf(radius) => {
+            (Set::Turtles(breed), Place::Within, None, [radius]) if radius.is_leaf() => {
                 let radius = self.number(radius);
                 node(move |world, machine| {
                     let radius = radius.get(world, machine)?;

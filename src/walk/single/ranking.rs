@@ -45,9 +45,9 @@ fn make(
 
 impl Builder<'_> {
     /// The node gives none where a key turns out to be no number.
-    pub fn best<T: Typed>(&mut self, tag: Tag, sorted: &Expr) -> Option<Node<T>> {
+    pub fn ranked<T: Typed>(&mut self, tag: Tag, sorted: &Expr) -> Option<Node<T>> {
         let is_last = tag == Tag::Last;
-        let Ranking { mapping, pipeline, keys, item } = self.planner().best(tag, sorted)?;
+        let Ranking { mapping, pipeline, keys, item } = self.planner().ranking(tag, sorted)?;
         let (search, keys) = self.mapping(mapping, pipeline, keys);
         Some(node(move |world, machine| {
             T::take(search.with_passing(world, machine, |members, machine| {

@@ -2,7 +2,7 @@
 
 use super::datum::{Datum, Typed};
 use super::inline::Inlining;
-use super::node::{Builder, Node};
+use super::node::{Builder, Node, Type};
 use super::pool::Pool;
 use super::routine::Variant;
 use super::turn::Register;
@@ -11,15 +11,11 @@ use crate::plan::row_by_row;
 use crate::program::{Expr, ExprKind, LocalId, Program, tree};
 use crate::value::{Column, SmallVector};
 use crate::walk::group::Group;
-use crate::walk::query::Variables;
-use crate::walk::{Evaluator, Flow, Unwind, with_room};
-use crate::world::{Agent, PerKind, World};
+use crate::walk::query::{HEAVY, PIECE, Variables};
+use crate::walk::{Evaluator, Flow, Machine, Unwind, with_room};
+use crate::world::{Agent, Kind, PerKind, World};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
-
-/// Rows in one piece of work, and rows enough to be worth more than one thread.
-const PIECE: usize = 256;
-const HEAVY: usize = 1000;
 
 /// What is kept with an expression once a group has come to it.
 struct Prepared {
@@ -31,7 +27,14 @@ struct Prepared {
 }
 
 /// The root node, and the length of its stretch of the stack.
-type Tree = (Node<Datum>, usize);
+type Tree = (Root, usize);
+
+enum Root {
+    Number(Node<f64>),
+    /// It gives a slot.
+    Patch(Node<u32>),
+    Any(Node<Datum>),
+}
 
 impl Prepared {
     fn of<'e>(program: &Program, expr: &'e Expr) -> &'e Prepared {
@@ -84,16 +87,21 @@ impl Evaluator<'_, '_> {
         &mut self,
         expr: &Expr,
         group: Group,
-        indices: impl Iterator<Item = (usize, T)>,
+        mut indices: impl Iterator<Item = (usize, T)>,
         prepare: impl Fn(&mut Pool, Agent, T),
     ) -> Flow<(usize, Column)> {
         let (world, machine, frame) = (self.world, &mut *self.machine, group.frame);
         let Prepared { locals, trees, .. } = Prepared::of(machine.context.program, expr);
         let variant = Variant { kind: frame.kind, inlining: Inlining::of(machine, true) };
-        let (node, size) = trees[variant.kind][variant.inlining as usize].get_or_init(|| {
+        let (root, size) = trees[variant.kind][variant.inlining as usize].get_or_init(|| {
             let in_sight = locals.last().map_or(0, |last| last.index() + 1);
             let mut builder = Builder::new(machine.context.program, variant, in_sight);
-            (with_room(|| builder.datum(expr)), builder.size)
+            let root = with_room(|| match Type::of(expr) {
+                Type::Number => Root::Number(builder.number(expr).into_node()),
+                Type::Patch => Root::Patch(builder.patch(expr)),
+                _ => Root::Any(builder.datum(expr)),
+            });
+            (root, builder.size)
         });
         let loaded: Vec<(Register, &Column)> = locals
             .iter()
@@ -107,22 +115,50 @@ impl Evaluator<'_, '_> {
         let running = machine.turn.running;
         let base = std::mem::replace(&mut machine.turn.base, machine.turn.floor);
         machine.turn.reserve(*size);
-        let mut values = Vec::with_capacity(group.len().min(2 * PIECE));
-        let outcome = { indices }.try_for_each(|(index, brought)| {
+        let has_askers = frame.askers.is_some();
+        machine.turn.running.asker = frame.asker(group.rows.get(0));
+        let mut enter = |machine: &mut Machine| {
+            let (index, brought) = indices.next()?;
             let (row, turn) = (group.rows.get(index), &mut machine.turn);
             let agent = frame.agent(row);
             turn.running.switch_to(agent);
-            turn.running.asker = frame.asker(row);
+            if has_askers {
+                turn.running.asker = frame.asker(row);
+            }
             turn.running.lend(group.stream(world, index, 0));
             for &(register, column) in &loaded {
                 Datum::in_row(column, row as usize).store(turn.local_mut(register));
             }
             prepare(&mut turn.pool, agent, brought);
-            values.push(node(world, machine)?);
-            (!machine.context.halt.is_raised()).then_some(())
-        });
+            Some(())
+        };
+        let result = match root {
+            Root::Number(node) => {
+                each(node, &mut enter, world, machine).map(|all| (all.len(), Column::Numbers(all)))
+            }
+            Root::Patch(node) => {
+                each(node, &mut enter, world, machine).map(|all| (all.len(), world.names(Kind::Patch, &all)))
+            }
+            Root::Any(node) => {
+                each(node, &mut enter, world, machine).map(|all| (all.len(), column_of(all, world)))
+            }
+        };
         (machine.turn.running, machine.turn.base) = (running, base);
         machine.check_halt()?;
-        outcome.map(|()| (values.len(), column_of(values, world))).ok_or_else(|| Unwind::Declined.into())
+        result.ok_or_else(|| Unwind::Declined.into())
     }
+}
+
+/// A node's value for each row, for as long as there is another to `enter`.
+fn each<T>(
+    node: &Node<T>,
+    enter: &mut dyn FnMut(&mut Machine) -> Option<()>,
+    world: &World,
+    machine: &mut Machine,
+) -> Option<Vec<T>> {
+    let mut values = Vec::with_capacity(PIECE);
+    while enter(machine).is_some() {
+        values.push(node(world, machine).filter(|_| !machine.context.halt.is_raised())?);
+    }
+    Some(values)
 }

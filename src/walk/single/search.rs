@@ -9,7 +9,7 @@ use super::node::{Builder, Node, node};
 use super::numbers::{Number, Pair};
 use super::predicates::by_form;
 use crate::limits::FARTHEST;
-use crate::plan::as_asker;
+use crate::plan::{Weights, as_asker};
 use crate::program::{Centre, NearestFilter, Plan, Query};
 use crate::value::{Selection, Value};
 use crate::walk::Machine;
@@ -35,6 +35,7 @@ enum Scope {
     Everywhere,
     Within(Number),
     Around(Number),
+    Beside,
     Cone(Pair),
     Placed(Place, Pair),
     /// One patch: the asker's own if there is no node.
@@ -144,7 +145,15 @@ impl Search {
                 }
             };
         };
-        self.into_tally(last, |_, passing| f64::from(passing))
+        self.into_tally(last, |_, passing| Some(f64::from(passing)))
+    }
+
+    /// The sum or the mean of one weight for each member that passes a test, and another for each that fails.
+    pub fn into_weighted(self, test: Batched, weights: Weights, verb: Verb) -> Node<f64> {
+        self.into_tally(test, move |all, passing| match weights.sum(all, passing) {
+            sum if verb == Verb::Sum => Some(sum),
+            sum => (all > 0).then(|| sum / f64::from(all)),
+        })
     }
 
     #[inline(always)]
@@ -171,7 +180,7 @@ impl Search {
     pub fn into_tally<T>(
         mut self,
         test: Batched,
-        result: impl Fn(u32, u32) -> T + Send + Sync + 'static,
+        result: impl Fn(u32, u32) -> Option<T> + Send + Sync + 'static,
     ) -> Node<T> {
         self.needs_order = false;
         let needs_no_list =
@@ -183,7 +192,7 @@ impl Search {
         node(move |world, machine| {
             let direct = if needs_no_list { self.tally_directly(&test, world, machine) } else { None };
             let [all, passing] = direct.or_else(|| self.tally_of_list(&test, world, machine))?;
-            Some(result(all, passing))
+            result(all, passing)
         })
     }
 
@@ -346,6 +355,7 @@ impl Search {
                 Some(machine.turn.pool.circle(world, machine.turn.agent(), &self.sought, radius))
             }
             Scope::Around(steps) => self.around(steps, world, machine),
+            Scope::Beside => Some(self.beside(world, machine)),
             Scope::Cone(inputs) => self.cone(inputs, world, machine),
             Scope::List(list, must_be_exact) => self.listed(list, *must_be_exact, world, machine),
             Scope::Among(inner) => self.among(inner, world, machine),
@@ -449,6 +459,21 @@ impl Search {
     }
 
     #[inline(never)]
+    fn beside(&self, world: &World, machine: &mut Machine) -> Box<Members> {
+        let (asker, mut members) = (machine.turn.agent(), machine.turn.pool.take());
+        let centre = world.point(asker);
+        if let (Set::Patches, true) = (self.set, world.shortcuts.index)
+            && let Some(sides) = world.topology.square_around(centre, 1).and_then(Square::sides)
+        {
+            members.room(sides.len()).copy_from_slice(&sides);
+            members.settle(sides.len());
+        } else {
+            self.fill(&mut members, Area::Beside(centre), world, asker);
+        }
+        members
+    }
+
+    #[inline(never)]
     fn fill(&self, members: &mut Members, area: Area, world: &World, asker: Agent) {
         let is_in_order =
             members.fill(|slots| world.search_in_any_order(self.set, area, self.skipped(asker), slots));
@@ -465,6 +490,7 @@ impl Search {
             Scope::Everywhere => Area::Everywhere,
             Scope::Within(_)
             | Scope::Around(_)
+            | Scope::Beside
             | Scope::Cone(_)
             | Scope::List(..)
             | Scope::Among(_)
@@ -524,7 +550,7 @@ impl Builder<'_> {
         let scope = self.scope(query);
         let skips = self.skips(query);
         let tests =
-            self.planner().test(query).into_iter().map(|test| self.query_block(query, site, test)).collect();
+            self.planner().tests(query).into_iter().map(|test| self.query_block(query, site, test)).collect();
         Search { tests, ..Search::new(self.kind, set, scope, skips) }
     }
 
@@ -581,6 +607,7 @@ impl Builder<'_> {
             }
             (Place::Within, _) => Scope::Within(self.number(&inputs[0])),
             (Place::Around, _) => Scope::Around(self.number(&inputs[0])),
+            (Place::Beside, _) => Scope::Beside,
             (Place::Cone, _) => Scope::Cone(self.pair(inputs)),
             (Place::Among, _) if let Set::Links(_) = name.set => Scope::ListedLinks(self.stored(&inputs[0])),
             (Place::Among, _) => {

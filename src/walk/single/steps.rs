@@ -78,7 +78,7 @@ fn profiled<A: Access>(inner: Step<A>, handover: Box<Handover>) -> Step<A> {
 
 impl Builder<'_> {
     pub fn block<A: Access>(&mut self, commands: &[Command]) -> Block<A> {
-        self.statements(substituted(commands, 0, false).as_deref().unwrap_or(commands))
+        self.statements(substituted(self.program, commands, 0, false).as_deref().unwrap_or(commands))
     }
 
     /// For commands that may be only a part of their block.

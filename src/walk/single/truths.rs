@@ -19,14 +19,10 @@ pub struct Comparison<'e> {
 
 impl Comparison<'_> {
     pub fn of(expr: &Expr) -> Option<Comparison<'_>> {
-        let [a, b] = expr.kind.inputs() else { return None };
-        let (sides, is_order, is_negated) = match expr.tag()? {
-            Tag::Equal => ([a, b], false, false),
-            Tag::Unequal => ([a, b], false, true),
-            Tag::Less => ([a, b], true, false),
-            Tag::Greater => ([b, a], true, false),
-            Tag::GreaterOrEqual => ([a, b], true, true),
-            Tag::LessOrEqual => ([b, a], true, true),
+        let (sides, is_order, is_negated) = match (expr.as_order(), expr.tag()?, expr.kind.inputs()) {
+            (Some((less, more, false)), ..) => ([less, more], true, false),
+            (Some((less, more, true)), ..) => ([more, less], true, true),
+            (_, tag @ (Tag::Equal | Tag::Unequal), [a, b]) => ([a, b], false, tag == Tag::Unequal),
             _ => return None,
         };
         Some(Comparison { sides, is_order, is_negated })
@@ -56,23 +52,11 @@ impl TestUser for Alone {
     }
 }
 
-/// Whether reading it is cheap and cannot fail, whatever it holds.
-pub fn is_leaf(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::Asker(_) => true,
-        // The link that led to a turtle may be gone.
-        ExprKind::Get(access) => {
-            access.suffix == Suffix::Own && !matches!(access.variable, Variable::Link(_))
-        }
-        _ => false,
-    }
-}
-
 /// Whether trying it as a number first loses next to nothing if it is none.
 pub fn may_be_number(expr: &Expr) -> bool {
     let is_expected = expr.value_type.kinds().meets(Kinds::NUMBERS.without(Kinds::UNSET));
     let holds_any = Type::of(expr) == Type::Any && !matches!(expr.kind, ExprKind::Constant(_));
-    Type::of(expr) == Type::Number || (holds_any && is_expected && is_leaf(expr))
+    Type::of(expr) == Type::Number || (holds_any && is_expected && expr.is_leaf())
 }
 
 /// The count, in a test of whether a count is above 0, and the test's result if it is.

@@ -9,7 +9,7 @@ use super::node::{Builder, Node};
 use super::search::Search;
 use crate::maths::EXACT;
 use crate::plan::{Given, Sort, Sum, Tally, Total, Updates};
-use crate::value::{Column, Value};
+use crate::value::{Column, SmallVector, Value};
 use crate::walk::Machine;
 use crate::walk::query::Variables;
 use crate::world::{Agent, Variable, World};
@@ -35,7 +35,7 @@ enum Form {
 struct Changes {
     kernel: Batched,
     /// The sums name their totals by their places in this list.
-    totals: Vec<Place>,
+    totals: Vec<(Place, Option<usize>)>,
     sums: Vec<Sum<usize>>,
     passes: usize,
     /// How many of the outputs are terms of those sums.
@@ -55,15 +55,28 @@ impl Place {
 
     /// A variable needs the world.
     #[inline(always)]
-    fn set(self, number: f64, world: Option<&mut World>, machine: &mut Machine) {
-        match (self, world) {
-            (Place::Local(local), _) => number.store(machine.turn.local_mut(local)),
-            (Place::Variable(variable), Some(world)) => {
-                world.set(variable, machine.turn.slot(), number.into());
+    fn set(self, total: SmallVector, world: Option<&mut World>, machine: &mut Machine) {
+        match (self, world, total.as_number()) {
+            (Place::Local(local), _, Some(number)) => number.store(machine.turn.local_mut(local)),
+            (Place::Local(local), ..) => total.store(machine.turn.local_mut(local)),
+            (Place::Variable(variable), Some(world), number) => {
+                match number {
+                    Some(number) => world.set(variable, machine.turn.slot(), number.into()),
+                    None => world.set_vector(variable, machine.turn.slot(), total),
+                }
                 machine.memory.changed.add(Variables::one(variable));
             }
-            (Place::Variable(_), None) => unreachable!("a loop adds only to locals"),
+            (Place::Variable(_), None, _) => unreachable!("a loop adds only to locals"),
         }
+    }
+
+    /// The vector here, if it has an item for each dimension of the world.
+    fn vector(self, world: &World, machine: &Machine) -> Option<SmallVector> {
+        match self {
+            Place::Local(local) => SmallVector::peek(machine.turn.local(local)),
+            Place::Variable(variable) => world.vector(variable, machine.turn.slot()),
+        }
+        .filter(|vector| vector.len() == world.topology.dimensions())
     }
 
     /// The number of members and the new total of a count. Only sums of whole numbers are the same in any order.
@@ -83,7 +96,7 @@ impl Updating {
         let count = match &self.form {
             Form::Count(place, count) => {
                 let (count, total) = place.counted(count, world, machine)?;
-                place.set(total, Some(world), machine);
+                place.set(total.into(), Some(world), machine);
                 count as usize
             }
             Form::Kernel(search, changes) => {
@@ -107,11 +120,13 @@ impl Updating {
     #[inline(always)]
     pub fn run_loop(&self, world: &World, machine: &mut Machine) -> Option<()> {
         match &self.form {
-            Form::Count(place, count) => place.set(place.counted(count, world, machine)?.1, None, machine),
+            Form::Count(place, count) => {
+                place.set(place.counted(count, world, machine)?.1.into(), None, machine)
+            }
             Form::Kernel(search, changes) => search.with_passing(world, machine, |members, machine| {
                 let table = changes.table(members, world, machine)?;
                 let totals = changes.totals(&table, world, machine)?;
-                changes.totals.iter().zip(totals).for_each(|(place, total)| place.set(total, None, machine));
+                changes.set_totals(&totals, None, machine);
                 table.put_back(machine);
                 Some(())
             })?,
@@ -158,7 +173,7 @@ impl Changes {
         let table = self.table(members, world, machine)?;
         if !self.sums.is_empty() {
             let totals = self.totals(&table, world, machine)?;
-            self.totals.iter().zip(totals).for_each(|(place, total)| place.set(total, Some(world), machine));
+            self.set_totals(&totals, Some(world), machine);
         }
         self.store(&table, members.slots(), world, machine);
         table.put_back(machine);
@@ -175,8 +190,11 @@ impl Changes {
     #[inline(always)]
     fn totals(&self, table: &Table, world: &World, machine: &Machine) -> Option<Totals> {
         let mut totals = Totals::new();
-        for place in &self.totals {
-            totals.push(place.number(world, machine)?);
+        for &(place, axis) in &self.totals {
+            totals.push(match axis {
+                None => place.number(world, machine)?,
+                Some(axis) => place.vector(world, machine)?.items[axis],
+            });
         }
         // A sum is one long chain of additions. Taken chunk by chunk, several chains run at once.
         let running = &mut totals[..];
@@ -188,6 +206,21 @@ impl Changes {
             }
         }
         totals.iter().all(|total| total.is_finite()).then_some(totals)
+    }
+
+    /// The items of a vector lie side by side among the totals.
+    #[inline(always)]
+    fn set_totals(&self, totals: &[f64], mut world: Option<&mut World>, machine: &mut Machine) {
+        let dimensions = 2 + usize::from(machine.context.program.has_air);
+        for (index, &(place, axis)) in self.totals.iter().enumerate() {
+            let total = match (axis, &totals[index..]) {
+                (None, &[number, ..]) => number.into(),
+                (Some(0), &[x, y, z, ..]) if dimensions == 3 => [x, y, z].into(),
+                (Some(0), &[x, y, ..]) => [x, y].into(),
+                _ => continue,
+            };
+            place.set(total, world.as_deref_mut(), machine);
+        }
     }
 
     fn store(&self, table: &Table, slots: &[u32], world: &mut World, machine: &mut Machine) {
@@ -229,20 +262,22 @@ impl Builder<'_> {
         };
         let form = if let Some((total, Tally { test, weights })) = updates.tally() {
             let count = search.into_tally(self.batched(test, members), move |all, passing| {
-                (all, weights.sum(all, passing))
+                Some((all, weights.sum(all, passing)))
             });
             Form::Count(place(self, total), count)
         } else {
             let Updates { kernel, sums, stores, draws } = updates;
-            let totals: Vec<Total> = sums.iter().filter(|sum| sum.pass == 0).map(|sum| sum.total).collect();
-            let numbered = |Sum { total, terms, pass }| Sum {
-                total: totals.iter().take_while(|each| **each != total).count(),
+            let totals: Vec<_> =
+                sums.iter().filter(|sum| sum.pass == 0).map(|sum| (sum.total, sum.axis)).collect();
+            let numbered = |Sum { total, axis, terms, pass }| Sum {
+                total: totals.iter().take_while(|each| **each != (total, axis)).count(),
+                axis,
                 terms,
                 pass,
             };
             let changes = Changes {
                 kernel: self.batched(kernel, members),
-                totals: totals.iter().map(|&total| place(self, total)).collect(),
+                totals: totals.iter().map(|&(total, axis)| (place(self, total), axis)).collect(),
                 terms: sums.iter().map(|sum| sum.terms.len()).sum(),
                 passes: sums.iter().map(|sum| sum.pass + 1).max().unwrap_or(0),
                 sums: sums.into_iter().map(numbered).collect(),

@@ -257,6 +257,7 @@ impl Builder<'_> {
                 |list, place| list.item(index_of(place)),
                 whole,
             ),
+            (Some(Tag::Length), [list]) if let Some(count) = self.count_passing(list) => T::of_numbers(count),
             (Some(Tag::Length), [list]) => self.on_list(
                 list,
                 None,

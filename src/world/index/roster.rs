@@ -44,12 +44,12 @@ const NOWHERE: Point = [f64::NAN; 2];
 
 /// Slots in order. [`NONE`] fills up the last four, so that a search needs no code for a remainder.
 #[derive(Clone, Default)]
-struct List(Vec<Four>);
+struct List(Vec<u32>);
 
 impl List {
     fn insert(&mut self, slot: u32) {
-        if self.0.last().is_none_or(|last| last[3] != NONE) {
-            self.0.push([NONE; 4]);
+        if self.0.last() != Some(&NONE) {
+            self.0.extend([NONE; 4]);
         }
         let mut before = 0;
         for four in self.reaching(slot) {
@@ -67,13 +67,21 @@ impl List {
             let own = u32x4::from(*four);
             *four = own.simd_lt(u32x4::splat(slot)).select(own, higher).into();
         }
-        self.0.pop_if(|last| last[0] == NONE);
+        if self.fours().last().is_some_and(|last| last[0] == NONE) {
+            self.0.truncate(self.0.len() - 4);
+        }
+    }
+
+    #[inline(always)]
+    fn fours(&self) -> &[Four] {
+        self.0.as_chunks().0
     }
 
     /// An end of the list that has the place of a slot. A short list is quicker rewritten than searched.
     fn reaching(&mut self, slot: u32) -> &mut [Four] {
-        let start = if self.0.len() > SHORT { self.0.partition_point(|four| four[3] < slot) } else { 0 };
-        &mut self.0[start..]
+        let fours = self.0.as_chunks_mut().0;
+        let start = if fours.len() > SHORT { fours.partition_point(|four| four[3] < slot) } else { 0 };
+        &mut fours[start..]
     }
 }
 
@@ -90,6 +98,8 @@ impl Roster {
         let least = ((2.0 * reach + MARGIN) / gaps).max(spacing);
         let [across, up] =
             [topology.x, topology.y].map(|axis| Side::new(axis, least).unwrap_or(Side::whole(axis)));
+        let tiles = across.count() as usize * up.count() as usize;
+        let room = 2 * (span * span) as usize * members.len() / tiles;
         let mut roster = Roster {
             topology: *topology,
             reach: reach.max((gaps * across.width().min(up.width()).max(least) - MARGIN) / 2.0),
@@ -98,19 +108,33 @@ impl Roster {
             across,
             up,
             shift: gaps / 2.0,
-            lists: vec![List::default(); across.count() as usize * up.count() as usize],
+            lists: (0..tiles).map(|_| List(Vec::with_capacity(room))).collect(),
             points: vec![NOWHERE],
             corners: Vec::new(),
             #[cfg(target_arch = "x86_64")]
             avx2: super::avx2::Avx2::find(),
         };
-        members.for_each(|(slot, point)| roster.update(slot, Some(point)));
+        // Each goes at the end of its lists, which is much quicker than finding its place.
+        for (slot, point) in members {
+            let [_, corner] = roster.place(slot, Some(point));
+            roster.for_tiles_of(corner, [NONE; 2], |list| list.0.push(slot));
+        }
+        roster.lists.iter_mut().for_each(|list| list.0.resize(list.0.len().next_multiple_of(4), NONE));
         roster
     }
 
     /// Moves a turtle to a point, adds it there, or with no point takes it out.
     #[inline(always)]
     pub fn update(&mut self, slot: u32, point: Option<Point>) {
+        let [old, new] = self.place(slot, point);
+        if old != new {
+            self.relist(slot, old, new);
+        }
+    }
+
+    /// Notes where a turtle is, and gives its old corner and its new one.
+    #[inline(always)]
+    fn place(&mut self, slot: u32, point: Option<Point>) -> [[u32; 2]; 2] {
         if self.corners.len() <= slot as usize {
             self.make_room(slot);
         }
@@ -118,10 +142,7 @@ impl Roster {
         let corner =
             point.map_or([NONE; 2], |[x, y]| [self.across.number(x, shift), self.up.number(y, shift)]);
         self.points[slot as usize] = point.unwrap_or_default();
-        let old = std::mem::replace(&mut self.corners[slot as usize], corner);
-        if old != corner {
-            self.relist(slot, old, corner);
-        }
+        [std::mem::replace(&mut self.corners[slot as usize], corner), corner]
     }
 
     #[inline(never)]
@@ -164,7 +185,7 @@ impl Roster {
     #[inline(always)]
     pub fn candidates(&self, [x, y]: Point) -> Option<&[Four]> {
         let tile = self.up.number(y, 0.0) * self.across.count() + self.across.number(x, 0.0);
-        let list = &self.lists[tile as usize].0[..];
+        let list = self.lists[tile as usize].fours();
         (self.fits_reach || list.len() <= AFFORDABLE / 4).then_some(list)
     }
 
@@ -233,7 +254,7 @@ mod tests {
             }
             let mut expected: Vec<u32> = set.into_iter().collect();
             expected.resize(expected.len().next_multiple_of(4), NONE);
-            prop_assert_eq!(list.0.as_flattened(), expected);
+            prop_assert_eq!(list.0, expected);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::grid::Visitor;
 use super::{Index, Point};
+use crate::maths::wide;
 use std::ops::Range;
 
 struct Search<'a> {
@@ -68,6 +69,7 @@ fn put_in_order(found: &mut Vec<u32>, first: usize) {
 }
 
 /// Counts the lower slots for each, which takes no branch that could be mispredicted. They must all be different.
+#[inline(always)]
 fn sort_by_rank<const MOST: usize>(slots: &mut [u32]) {
     let mut all = [i32::MAX; MOST];
     all.iter_mut().zip(&*slots).for_each(|(copy, &slot)| *copy = slot as i32);
@@ -81,12 +83,20 @@ fn sort_by_rank<const MOST: usize>(slots: &mut [u32]) {
 /// Sorts slots that are all different.
 #[inline]
 pub fn sort_slots(slots: &mut [u32]) {
-    match slots.len() {
-        0 | 1 => {}
-        2..=8 => sort_by_rank::<8>(slots),
-        9..=16 => sort_by_rank::<16>(slots),
-        17..=24 => sort_by_rank::<24>(slots),
-        25..=32 => sort_by_rank::<32>(slots),
-        _ => slots.sort_unstable(),
+    if slots.len() > 1 {
+        sort_several(slots);
     }
+}
+
+fn sort_several(slots: &mut [u32]) {
+    wide(
+        #[inline(always)]
+        || match slots.len() {
+            ..=8 => sort_by_rank::<8>(slots),
+            9..=16 => sort_by_rank::<16>(slots),
+            17..=24 => sort_by_rank::<24>(slots),
+            25..=32 => sort_by_rank::<32>(slots),
+            _ => slots.sort_unstable(),
+        },
+    )
 }
