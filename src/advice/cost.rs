@@ -5,6 +5,7 @@ use super::tour::{Arrival, Stops, may_stop, whole_set};
 use super::tree;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::spelled;
+use crate::plan::Planner;
 use crate::program::{Asked, Command, CommandKind, Expr, ExprKind, NearestFilter, Plan, Query};
 use crate::resolve::{Compiled, word_at};
 use crate::syntax::SourceMap;
@@ -140,7 +141,10 @@ pub fn warnings(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> Vec<
     };
     let mut found = Vec::new();
     for &(query, span, arrival) in &stops.queries {
-        let Some(askers) = arrival.sure_crowd().filter(|_| is_quadratic(query)) else { continue };
+        let has_reach = || Planner::new(&compiled.program, arrival.kind).reach(query).is_some();
+        let Some(askers) = arrival.sure_crowd().filter(|_| is_quadratic(query) && !has_reach()) else {
+            continue;
+        };
         let other = if query.name.set == Set::Patches { "-around 2" } else { "-nearest 7" };
         let hint = format!(
             "give it a place, such as `-within 5` or `{other}`, or keep `myself`, offsets and random numbers out of its blocks"

@@ -4,6 +4,7 @@ use super::plans::Plans;
 use super::tour::{Arrival, Stops};
 use super::tree;
 use crate::diagnostic::Span;
+use crate::plan::Reach;
 use crate::program::{Command, CommandKind, Expr, ExprKind, NearestFilter, Plan, Query, Reference};
 use crate::resolve::{Compiled, word_at};
 use crate::syntax::SourceMap;
@@ -51,7 +52,7 @@ pub fn remarks(compiled: &Compiled, sources: &SourceMap, stops: &Stops) -> BTree
     for &(query, span, arrival) in &stops.queries {
         let (query, rewriting) =
             plans.rewriting(span).map_or((query, None), |(query, text)| (query, Some(text)));
-        if let Some((mark, text)) = searching(query, arrival) {
+        if let Some((mark, text)) = searching(query, arrival, plans.planner(arrival).reach(query)) {
             let steps =
                 rewriting.into_iter().chain([text]).map(String::from).chain(plans.blocks(query, arrival));
             let text = steps.collect::<Vec<_>>().join("; it ");
@@ -130,7 +131,7 @@ pub fn scans_for_each_asker(query: &Query) -> bool {
 }
 
 /// A profile's mark for a query, and how it finds its members.
-fn searching(query: &Query, arrival: Arrival) -> Option<(&'static str, &'static str)> {
+fn searching(query: &Query, arrival: Arrival, reach: Option<Reach>) -> Option<(&'static str, &'static str)> {
     let is_direct = query.test.is_none() && matches!(query.name.verb, Verb::Count | Verb::OneOf | Verb::Ask);
     const SCAN: (&str, &str) = ("scans everyone", "scans every member for each asker");
     const AGAIN: (&str, &str) = (
@@ -149,12 +150,17 @@ fn searching(query: &Query, arrival: Arrival) -> Option<(&'static str, &'static 
         Plan::None if query.name.place == Place::Among => ("", "looks only at those in its list"),
         Plan::None if query.name.uses_own_links() => ("", "looks only along the caller's links"),
         Plan::Nearest { .. } => ("", "uses the index to find the nearest"),
-        Plan::Near { .. } => ("", "uses the index to find those near enough"),
+        Plan::None if let Some(Reach::Outward) = reach => {
+            ("", "uses the index, in wider circles until someone passes its test")
+        }
+        _ if reach.is_some() || matches!(query.plan, Plan::Near { .. }) => {
+            ("", "uses the index to find those near enough")
+        }
         Plan::None if query.name.place != Place::Anywhere => ("", "uses the index"),
         Plan::None if is_direct => return None,
         Plan::None if arrival.kind == Kind::Observer => ("", "looks at every member once"),
         Plan::None if scans_for_each_asker(query) => SCAN,
         Plan::None if asks_alone => AGAIN,
-        Plan::None => ("", "looks at every member once for the whole group"),
+        _ => ("", "looks at every member once for the whole group"),
     })
 }

@@ -56,7 +56,7 @@ impl<'a> Plans<'a> {
         Plans { program, sources, rewritten }
     }
 
-    fn planner(&self, arrival: Arrival) -> Planner<'a> {
+    pub fn planner(&self, arrival: Arrival) -> Planner<'a> {
         Planner::new(self.program, arrival.kind)
     }
 

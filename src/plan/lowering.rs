@@ -3,7 +3,7 @@
 use super::hoisting::{as_asker, is_same_for_all};
 use super::kernel::{Attribute, Draw, Formula, Function, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{
-    AskerPart, Call, Command, CommandKind, Each, Expr, ExprKind, Kinds, LocalId, Program, Reference, tree,
+    AskerPart, Call, Command, CommandKind, Expr, ExprKind, Kinds, LocalId, Program, Reference, tree,
 };
 use crate::value::Value;
 use crate::words::families::Suffix;
@@ -14,6 +14,9 @@ use crate::world::{Kind, Variable};
 /// How many nodes one block may be lowered to, and how deep they may lie. Beyond that, members work the rest out alone.
 const MOST_NODES: usize = 400;
 const DEEPEST: usize = 40;
+
+/// A longer list is quicker searched by each member.
+const MOST_CHOICES: usize = 6;
 
 /// Plans the code that agents of one kind run.
 #[derive(Clone, Copy)]
@@ -80,13 +83,6 @@ impl<'p> Planner<'p> {
     /// For code that the asker runs, while a local names each member in turn.
     pub(super) fn item_lowering(self, members: Kind, item: LocalId) -> Lowering<'p> {
         Lowering { is_run_by_members: false, bound: vec![(item, Binding::Member)], ..self.lowering(members) }
-    }
-
-    /// The block of a `map` or a `filter` over a list of agents, if it only reads what those agents have.
-    pub fn item_block(self, members: Kind, each: &Each, sort: Sort) -> Option<Kernel> {
-        let mut lowering = self.item_lowering(members, each.item);
-        let formula = lowering.formula(&each.parts[1], sort).filter(|_| !each.draws)?;
-        Some(lowering.finish(vec![formula]))
     }
 }
 
@@ -295,6 +291,7 @@ impl Lowering<'_> {
             (Sort::Truth, Some(tag @ (Tag::Equal | Tag::Unequal)), _, [a, b]) => {
                 return self.equality(a, b, tag == Tag::Equal);
             }
+            (Sort::Truth, Some(Tag::IsMember), _, [item, list]) => return self.is_one_of(item, list),
             (Sort::Truth, Some(Tag::Not), _, [test]) => {
                 let test = self.formula(test, Sort::Truth)?;
                 return Some(self.negated(test));
@@ -345,6 +342,18 @@ impl Lowering<'_> {
         let equals = with(a, b).or_else(|| with(b, a))?;
         let equals = self.input(equals);
         Some(if when_equal { equals } else { self.negated(equals) })
+    }
+
+    /// `member?` of a short list that is written out, as a row of equalities.
+    fn is_one_of(&mut self, item: &Expr, list: &Expr) -> Option<Formula> {
+        let Value::List(choices) = list.constant()? else { return None };
+        let mut equalities =
+            choices.iter().map(|choice| Expr::new(list.span, ExprKind::Constant(choice.clone())));
+        let first =
+            self.equality(item, &equalities.next().filter(|_| choices.len() <= MOST_CHOICES)?, true)?;
+        equalities.try_fold(first, |any, choice| {
+            Some(Formula::binary(Operator::Max, any, self.equality(item, &choice, true)?))
+        })
     }
 
     /// Whether it names the member, where the asker runs the block, or the asker, where a member does.

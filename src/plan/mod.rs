@@ -17,6 +17,7 @@ mod lowering;
 mod pipeline;
 mod query;
 mod ranking;
+mod reach;
 mod substitution;
 #[cfg(test)]
 mod tests;
@@ -31,5 +32,6 @@ pub use lowering::Planner;
 pub use pipeline::{Pipeline, Source};
 pub use query::{Reduction, unnested};
 pub use ranking::{Item, Ranking};
+pub use reach::Reach;
 pub use substitution::{stored_list, substituted};
 pub use updates::{Given, Sum, Total, Updates};

@@ -3,10 +3,11 @@
 use super::inlining::inlined;
 use super::kernel::{Kernel, Sort};
 use super::lowering::{Lowering, Planner};
+use super::query::filters;
 use crate::program::{Expr, ExprKind, Kinds, Plan, Query};
 use crate::words::Tag;
 use crate::words::blocks::Over;
-use crate::words::families::{Place, Verb};
+use crate::words::families::{Place, QueryName, Verb};
 use crate::world::{EVERY_BREED, Kind, Set};
 
 /// A list of turtles or patches in their usual order, as a source and the filters that follow it.
@@ -34,9 +35,13 @@ impl<'p> Planner<'p> {
             ExprKind::Query(query) if query.name.verb == Verb::ListOf && query.is_local() => {
                 (query.name.set, Source::Query(query, expr.site))
             }
-            ExprKind::Each(each) if each.over == Over::Filter => {
-                let mut pipeline = self.pipeline(&each.parts[0])?;
-                pipeline.filters.push(self.item_block(pipeline.set.kind(), each, Sort::Truth)?);
+            ExprKind::Each(each) if each.is_plain_filter() => {
+                let mut pipeline = self.pipeline(&each.parts[0]).or_else(|| everyone(&each.parts[0]))?;
+                pipeline.filters.extend(filters(&each.parts[1], |test| {
+                    let mut lowering = self.item_lowering(pipeline.set.kind(), each.item);
+                    let formula = lowering.formula(test, Sort::Truth)?;
+                    Some(lowering.finish(vec![formula]))
+                })?);
                 return Some(pipeline);
             }
             ExprKind::Local(_) | ExprKind::Get(_) if expr.is_simple => (agents_in(expr)?, Source::List(expr)),
@@ -80,6 +85,19 @@ impl<'p> Planner<'p> {
         let formula = lowering.formula(value, Sort::of(value).filter(|&sort| sort == Sort::Number)?)?;
         Some((pipeline, lowering.finish(vec![formula])))
     }
+}
+
+/// `list-of-turtles` or the like. By itself that is better made once and shared, but a filter looks at each member anyway.
+fn everyone(list: &Expr) -> Option<Pipeline<'_>> {
+    let ExprKind::Query(query) = &list.kind else { return None };
+    let QueryName { verb: Verb::ListOf, set, place: Place::Anywhere, has_test: false } = query.name else {
+        return None;
+    };
+    (set.kind() != Kind::Link).then(|| Pipeline {
+        set,
+        source: Source::Query(query, list.site),
+        filters: Vec::new(),
+    })
 }
 
 type Mapped<'e, 'p> = (Pipeline<'e>, Lowering<'p>, &'e Expr);

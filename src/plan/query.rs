@@ -17,17 +17,9 @@ pub enum Reduction {
 }
 
 impl Planner<'_> {
-    /// The filters that a query's test comes to. `a and b` gives two if each is one comparison, since those are quickest.
     pub fn tests(self, query: &Query) -> Vec<Kernel> {
-        let Some(test) = &query.test else { return Vec::new() };
-        let kernel =
-            |test| self.kernel(query, test, &[Sort::Truth]).expect("a member can work out a test by itself");
-        let comparison = |part| Some(kernel(part)).filter(|kernel| kernel.fused().is_some());
-        test.conjuncts()
-            .into_iter()
-            .map(comparison)
-            .collect::<Option<_>>()
-            .unwrap_or_else(|| vec![kernel(test)])
+        let filters = |test| filters(test, |part| self.kernel(query, part, &[Sort::Truth]));
+        query.test.as_ref().map_or(Some(Vec::new()), filters).expect("a member can work out a test by itself")
     }
 
     /// For a query that has a value, and whose result is or is not expected to be a vector.
@@ -57,6 +49,15 @@ impl Planner<'_> {
         let outputs = outputs.iter().map(|&sort| lowering.formula(block, sort)).collect::<Option<_>>()?;
         Some(lowering.finish(outputs))
     }
+}
+
+/// The filters that a test comes to. `a and b` gives two if each is one comparison, since those are quickest, or if one is a circle.
+pub(super) fn filters(test: &Expr, kernel: impl Fn(&Expr) -> Option<Kernel>) -> Option<Vec<Kernel>> {
+    let parts: Option<Vec<Kernel>> = test.conjuncts().into_iter().map(&kernel).collect();
+    let are_better_apart = |parts: &Vec<Kernel>| {
+        parts.iter().all(|part| part.fused().is_some()) || parts.iter().any(|part| part.radius().is_some())
+    };
+    parts.filter(are_better_apart).or_else(|| Some(vec![kernel(test)?]))
 }
 
 /// A sum over some patches of the count on each, as one count of the turtles on them all.

@@ -73,6 +73,7 @@ fn filters_of_nearby_agents_join_their_query() {
         ("filter [:a filter [:b list-of-turtles-here] [:b != who]] [(state-of :a) = state]", Some(2)),
         ("filter [:a list-of-turtles-here] [(random 2) = 0]", None),
         ("list-of-turtles", None),
+        ("filter [:a list-of-turtles] [(energy-of :a) > 0 and (distance-to :a) < 2]", Some(2)),
         ("filter [:a near energy] [:a > 1]", Some(1)),
         ("near (1 / energy)", None),
         ("richer 1", None),
@@ -121,6 +122,29 @@ fn comparisons_that_are_joined_by_and_are_filters_of_their_own() {
             planner.tests(query).len()
         };
         assert_eq!(planned(&format!("ignore count-turtles-around-with 1 [{test}]"), plan), filters, "{test}");
+    }
+}
+
+#[test]
+fn a_query_of_everyone_looks_nearby_if_its_test_only_compares() {
+    for (query, expected) in [
+        ("count-turtles-with [energy > energy-of myself and offset-length < 3 and 1 / energy > 0]", "circle"),
+        ("count-turtles-with [1 / energy > 0 and offset-length < 3]", "none"),
+        ("count-turtles-with [energy > 0 or offset-length < 3]", "none"),
+        ("count-turtles-with [energy > 0 and offset-length > 3]", "none"),
+        ("one-of-patches-with [pc = red and offset-length < 3]", "none"),
+        ("min-one-of-turtles-with [state = state-of myself] [distance-to myself]", "outward"),
+        ("min-one-of-patches-with [member? pc [15 55]] [offset-length]", "outward"),
+        ("max-one-of-patches-with [pc = red] [offset-length]", "none"),
+        ("min-one-of-patches-with [(random 2) = 0] [offset-length]", "none"),
+    ] {
+        let plan = |planner: Planner, commands: &[Command]| {
+            let ExprKind::Query(query) = &ignored(commands).kind else { unreachable!() };
+            planner
+                .reach(query)
+                .map_or("none", |reach| if let Reach::Outward = reach { "outward" } else { "circle" })
+        };
+        assert_eq!(planned(&format!("ignore {query}"), plan), expected, "{query}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Ways to go through the resolved tree.
 
-use super::{Asked, AskerPart, Command, CommandKind, Each, Expr, ExprKind, Query, tree};
+use super::{Asked, Command, CommandKind, Each, Expr, ExprKind, Query, tree};
 use crate::words::Tag;
 use crate::words::blocks::Over;
 use crate::words::families::Suffix;
@@ -94,25 +94,6 @@ impl Expr {
                 access.suffix == Suffix::Own && !matches!(access.variable, Variable::Link(_))
             }
             _ => false,
-        }
-    }
-
-    /// Whether a test gives true or false for every member, so that leaving some out can hide no error.
-    pub fn is_safe_test(&self) -> bool {
-        let is_number = |side: &Expr| match &side.kind {
-            ExprKind::Asker(part) => *part != AskerPart::Vector,
-            ExprKind::Get(access) => {
-                side.is_leaf() && access.variable.is_built_in() && !access.variable.holds_truth()
-            }
-            _ => number(side).is_some(),
-        };
-        let mut inputs = self.kind.inputs().iter();
-        match (&self.kind, self.tag()) {
-            (ExprKind::Logic { .. }, _) | (_, Some(Tag::Not)) => inputs.all(Expr::is_safe_test),
-            (_, Some(Tag::Equal | Tag::Unequal)) => inputs.all(Expr::is_leaf),
-            _ if self.as_order().is_some() => inputs.all(is_number),
-            (ExprKind::Get(access), _) => self.is_leaf() && access.variable.holds_truth(),
-            _ => self.constant().is_some_and(|value| value.as_bool().is_some()),
         }
     }
 

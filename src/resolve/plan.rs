@@ -10,9 +10,7 @@ pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
     if query.name.place != Place::Anywhere || query.name.reads_links() {
         return Plan::None;
     }
-    // `one-of-patches-with` draws differently once it has a plan, so it gets one only from the start of its test.
-    let looks_further = (query.name.verb, query.name.set) != (Verb::OneOf, Set::Patches);
-    if let Some((centre, radius)) = query.test.as_ref().and_then(|test| circle(test, looks_further)) {
+    if let Some((centre, radius)) = query.test.as_ref().and_then(circle) {
         return Plan::Near { centre, radius: radius.clone() };
     }
     let filter = match &query.test {
@@ -52,14 +50,10 @@ fn centre(expr: &Expr) -> Option<Centre> {
     Some(Centre::Target(Box::new(target.clone())))
 }
 
-/// The circle that a test asks the member to be in, before anything that could fail.
-fn circle(test: &Expr, looks_further: bool) -> Option<(Centre, &Expr)> {
-    let parts = test.conjuncts();
-    let safe = parts.iter().take_while(|part| looks_further && part.is_safe_test()).count();
-    parts.into_iter().take(safe + 1).find_map(|part| {
-        let (distance, radius, _) = part.as_order()?;
-        Some((centre(distance)?, radius)).filter(|_| radius.is_fixed())
-    })
+/// The circle that a test begins by asking the member to be in.
+fn circle(test: &Expr) -> Option<(Centre, &Expr)> {
+    let (distance, radius, _) = test.conjuncts()[0].as_order()?;
+    Some((centre(distance)?, radius)).filter(|_| radius.is_fixed())
 }
 
 fn is_not_asker(test: &Expr) -> bool {

@@ -26,14 +26,16 @@ fn finite(numbers: Vec<f64>) -> Option<Column> {
     all_finite(&numbers).then_some(Column::Numbers(numbers))
 }
 
-/// An `=` or `!=` of truth values. It gives `wanted` where they are equal.
-fn compare_truths(sides: &[Option<Column>; 2], wanted: bool) -> Option<Column> {
+/// An `=` or `!=` of values that are not all numbers. It gives `wanted` where they are equal.
+fn compare_others(sides: &[Option<Column>; 2], wanted: bool) -> Option<Column> {
     Some(Column::Bools(match (sides[0].as_ref()?, sides[1].as_ref()?) {
         (Column::Bools(a), Column::Bools(b)) => a.iter().zip(b).map(|(a, b)| (a == b) == wanted).collect(),
-        (Column::Bools(all), &Column::One(Value::Bool(one)))
-        | (&Column::One(Value::Bool(one)), Column::Bools(all)) => {
-            all.iter().map(|&each| (each == one) == wanted).collect()
-        }
+        (all, Column::One(one)) | (Column::One(one), all) => match (all, one.as_bool(), one.as_pair()) {
+            (Column::Bools(all), one, _) => all.iter().map(|&each| (Some(each) == one) == wanted).collect(),
+            (Column::Pairs(all), _, one) => all.iter().map(|&each| (Some(each) == one) == wanted).collect(),
+            (Column::Values(all), ..) => all.iter().map(|each| (each == one) == wanted).collect(),
+            _ => return None,
+        },
         _ => return None,
     }))
 }
@@ -95,7 +97,7 @@ impl<'w> Evaluator<'w, '_> {
                 Some(Column::Bools(many(group.len(), a, b)))
             }
             (Reporter::Binary { many, .. }, Some(a), Some(b)) => finite(many(group.len(), a, b)),
-            (&Reporter::Compare { when_equal: Some(wanted), .. }, ..) => compare_truths(&made, wanted),
+            (&Reporter::Compare { when_equal: Some(wanted), .. }, ..) => compare_others(&made, wanted),
             _ => None,
         };
         if let Some(results) = results {

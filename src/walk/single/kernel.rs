@@ -14,7 +14,7 @@ use crate::maths::array_of;
 use crate::plan::{Attribute, Draw, Formula, Function, Fused, Guard, Input, Kernel, Operator, Sort};
 use crate::program::{Expr, Query};
 use crate::value::vector::LEAST_EXACT_SQUARE;
-use crate::value::{Column, Numbers, SmallVector};
+use crate::value::{Column, Numbers, SmallVector, Value};
 use crate::walk::Machine;
 use crate::world::{Agent, Kind, Variable, World, square_limit};
 use wide::f64x8;
@@ -257,10 +257,12 @@ fn variable_in_any_form(
     variable: Variable,
     sort: Sort,
 ) -> Lanes {
+    if let (Some(axis), Sort::Number) = (variable.axis(), sort) {
+        return gather(slots, |slot| world.point(Agent { kind, slot })[axis % 2]);
+    }
     Lanes::from(array_of::<f64, LANES>(|lane| {
         let member = Agent { kind, slot: slots[lane] };
         let value = match (variable.axis(), sort) {
-            (Some(axis), Sort::Number) => Some(world.point(member)[axis]),
             (Some(_), _) => None,
             (None, Sort::Item(axis)) => world
                 .vector(variable, world.own_slot(variable, member))
@@ -285,6 +287,27 @@ impl Batched {
         if self.uses_offsets {
             members.want_offsets(world, self.members.kind, machine.turn.agent());
         }
+    }
+
+    /// Whether no member can fail a kernel that [only compares](Kernel::only_compares).
+    pub fn is_safe(&self, world: &World, machine: &mut Machine) -> bool {
+        self.shared_inputs.iter().all(|&input| self.shared(input, world, machine).is_some())
+            && self.loads.iter().all(|(_, load)| match *load {
+                Load::Member(Attribute::Variable(variable, Sort::Number)) => {
+                    world.stored_numbers(variable).is_some() || world.all_bytes(variable).is_some()
+                }
+                Load::Member(Attribute::Variable(variable, sort)) => {
+                    // A turtle beyond the patches reads 0 for their variables.
+                    sort == Sort::Truth
+                        && variable.belongs_to(self.members.kind)
+                        && matches!(
+                            world.column(variable),
+                            Some(Column::Bools(_) | Column::One(Value::Bool(_)))
+                        )
+                }
+                Load::Equals(_, ref other) => (other.node)(world, machine).is_some(),
+                _ => true,
+            })
     }
 
     /// Works out what all members share.

@@ -120,14 +120,11 @@ impl Builder<'_> {
     }
 
     pub fn pipeline(&mut self, Pipeline { set, source, filters }: Pipeline) -> Search {
-        let mut search = match source {
+        let search = match source {
             Source::Query(query, site) => self.search(query, site),
             Source::List(list) => Search::of_list(self.kind, set, self.stored(list)),
         };
-        for kernel in filters {
-            search.tests.push(self.batched(kernel, AsMembers::unused(set.kind())));
-        }
-        search
+        self.filtered(search, filters)
     }
 
     /// The search under a `map`, a `sort-by` or a `values-of` query, and the kernel of its block.

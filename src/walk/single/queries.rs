@@ -206,8 +206,13 @@ impl Builder<'_> {
         let ExprKind::Query(query) = &count.kind else { return None };
         let first_look = match (query.name.set, query.name.place, &query.test, &query.place_inputs[..]) {
             (Set::Turtles(_) | Set::Patches, Place::Anywhere, Some(test), _)
-                if test.is_safe_test() && matches!(query.plan, Plan::None) =>
+                if let tests = self.planner().tests(query)
+                    && tests.iter().all(|test| test.only_compares() && test.radius().is_none())
+                    && matches!(query.plan, Plan::None) =>
             {
+                // Leaving some members out must hide no error.
+                let tests: Vec<_> =
+                    tests.into_iter().map(|test| self.query_block(query, count.site, test)).collect();
                 let set = query.name.set;
                 let as_members = self.members_of(query, count.site);
                 let test = self.run_by(set.kind(), |builder| builder.truth(test));
@@ -222,8 +227,10 @@ impl Builder<'_> {
                         |&slot| !matches!(set, Set::Turtles(breed) if !world.turtles.is_of(slot, breed)),
                     );
                     Some(
-                        as_members.visit(&test, world, machine, |passes| first_passing(first, passes))?
-                            != NONE,
+                        tests.iter().all(|test| test.is_safe(world, machine))
+                            && as_members
+                                .visit(&test, world, machine, |passes| first_passing(first, passes))?
+                                != NONE,
                     )
                 })
             }

@@ -15,7 +15,11 @@ use crate::world::{Agent, World};
 /// The place of the first member with the least keys, or of the last with the greatest, as a stable sort has them.
 #[inline(always)]
 fn best(keys: &Table, len: usize, is_last: bool) -> Option<usize> {
-    (0..len).reduce(|best, member| {
+    // The first key mostly decides, and its extreme can be found with no branch.
+    let sign = if is_last { -1.0 } else { 1.0 };
+    let first = |member| sign * keys.get(0, member);
+    let least = (0..len).map(first).fold(f64::MAX, |least, key| if key < least { key } else { least });
+    (0..len).filter(|&member| first(member) == least).reduce(|best, member| {
         let pairs = (0..keys.outputs).map(|key| (keys.get(key, member), keys.get(key, best)));
         let is_less = { pairs }.find(|(own, other)| own != other).is_some_and(|(own, other)| own < other);
         if is_less == is_last { best } else { member }

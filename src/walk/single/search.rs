@@ -1,5 +1,6 @@
 //! Finding one asker's members, and those of them that pass some tests.
 
+use super::blocks::AsMembers;
 use super::datum::Datum;
 use super::kernel::Batched;
 use super::links::Route;
@@ -9,7 +10,7 @@ use super::node::{Builder, Node, node};
 use super::numbers::{Number, Pair};
 use super::predicates::by_form;
 use crate::limits::FARTHEST;
-use crate::plan::{Weights, as_asker};
+use crate::plan::{Kernel, Reach, Weights, as_asker};
 use crate::program::{Centre, NearestFilter, Plan, Query};
 use crate::value::{Selection, Value};
 use crate::walk::Machine;
@@ -17,12 +18,16 @@ use crate::walk::query::verbs;
 use crate::words::families::{Place, Verb};
 use crate::world::index::SQUARE_ROOM;
 use crate::world::squares::Square;
-use crate::world::{
-    Agent, Area, Breed, EVERY_BREED, Kind, LinkKind, Location, NONE, ON_GROUND, Radius, Set, World,
-};
+use crate::world::{Agent, Area, Breed, EVERY_BREED, Kind, LinkKind, Location, NONE, ON_GROUND, Set, World};
 
 /// From more members than this everywhere, the group walker's columns are the quicker.
 const MOST_EVERYWHERE: usize = 400;
+
+/// Looking at everyone is quicker than wider circles if there are no more members than this, if so many circles have
+/// found nobody, or if the last has held more than one in so many.
+const FEWEST_FOR_CIRCLES: usize = 24;
+const MOST_CIRCLES: u32 = 10;
+const WIDEST_SHARE: usize = 16;
 
 #[inline(always)]
 pub fn is_too_many(world: &World, set: Set) -> bool {
@@ -33,6 +38,10 @@ pub fn is_too_many(world: &World, set: Set) -> bool {
 #[repr(u8)] // A tag of its own is quicker to test.
 enum Scope {
     Everywhere,
+    /// Everywhere, but only those within a radius pass. With the number of tests that come before that one.
+    Bounded(Number, usize),
+    /// Everywhere, but only the nearest that pass are wanted.
+    Outward,
     Within(Number),
     Around(Number),
     Beside,
@@ -55,7 +64,7 @@ enum Scope {
 pub struct Search {
     pub set: Set,
     scope: Scope,
-    pub tests: Vec<Batched>,
+    tests: Vec<Batched>,
     skips: bool,
     sought: Sought,
     needs_order: bool,
@@ -329,7 +338,16 @@ impl Search {
     /// They have to be put back in the pool.
     #[inline(always)]
     pub fn passing(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
-        let mut members = self.find(world, machine)?;
+        self.sifted(self.find(world, machine)?, world, machine)
+    }
+
+    #[inline(always)]
+    fn sifted(
+        &self,
+        mut members: Box<Members>,
+        world: &World,
+        machine: &mut Machine,
+    ) -> Option<Box<Members>> {
         for test in self.tests.iter() {
             if members.len() == 0 {
                 break;
@@ -360,6 +378,7 @@ impl Search {
             Scope::List(list, must_be_exact) => self.listed(list, *must_be_exact, world, machine),
             Scope::Among(inner) => self.among(inner, world, machine),
             Scope::Patch(patch) => self.on_patch(patch, world, machine),
+            Scope::Linked(breed, route) => linked(*breed, route, world, machine),
             _ => self.find_elsewhere(world, machine),
         }
     }
@@ -482,18 +501,53 @@ impl Search {
         }
     }
 
+    /// The members that matter to a search with a [`Reach`]. None if it has to look at everyone after all.
+    fn within_reach(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        let (asker, count) = (machine.turn.agent(), world.count(self.set));
+        let mut are_safe = |tests: &[Batched]| {
+            world.shortcuts.index && tests.iter().all(|test| test.is_safe(world, machine))
+        };
+        match &self.scope {
+            Scope::Bounded(radius, before) if are_safe(&self.tests[..*before]) => {
+                let radius = radius.get(world, machine)?;
+                Some(machine.turn.pool.circle(world, asker, &self.sought, radius))
+            }
+            Scope::Outward if count > FEWEST_FOR_CIRCLES && are_safe(&self.tests) => {
+                // The radii are powers of two, so that the index sees the same ones again.
+                let spacing = (world.topology.patch_count() / count).isqrt() + 1;
+                for radius in (0..MOST_CIRCLES).map(|doublings| spacing.next_power_of_two() << doublings) {
+                    let circle = machine.turn.pool.circle(world, asker, &self.sought, radius as f64);
+                    let (seen, passing) = (circle.len(), self.sifted(circle, world, machine)?);
+                    if passing.len() > 0 {
+                        return Some(passing);
+                    }
+                    machine.turn.pool.put_back(passing);
+                    if seen > count / WIDEST_SHARE {
+                        break;
+                    }
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
     #[inline(never)]
     fn find_elsewhere(&self, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+        if let Some(near) = self.within_reach(world, machine) {
+            return Some(near);
+        }
         let asker = machine.turn.agent();
         let mut members = machine.turn.pool.take();
         let area = match &self.scope {
-            Scope::Everywhere => Area::Everywhere,
+            Scope::Everywhere | Scope::Bounded(..) | Scope::Outward => Area::Everywhere,
             Scope::Within(_)
             | Scope::Around(_)
             | Scope::Beside
             | Scope::Cone(_)
             | Scope::List(..)
             | Scope::Among(_)
+            | Scope::Linked(..)
             | Scope::Patch(_) => {
                 unreachable!("these have been found")
             }
@@ -504,11 +558,6 @@ impl Search {
             }
             Scope::Placed(place, inputs) => {
                 place.area(world, asker, self.set, inputs.get(world, machine)?, &mut members.radius)
-            }
-            Scope::Linked(breed, route) => {
-                let route = route.get(world, machine)?;
-                members.fill(|slots| world.search_linked(*breed, asker.slot, route, slots));
-                return Some(members);
             }
             Scope::OwnLinks(kind) => {
                 members.fill(|slots| world.links.list_at(*kind, asker.slot, slots));
@@ -529,6 +578,19 @@ impl Search {
     }
 }
 
+#[inline(never)]
+fn linked(breed: Breed, route: &Route, world: &World, machine: &mut Machine) -> Option<Box<Members>> {
+    let (route, slot, mut members) =
+        (route.get(world, machine)?, machine.turn.slot(), machine.turn.pool.take());
+    if let (EVERY_BREED, Some(others)) = (breed, world.packed_linked(slot, route)) {
+        members.room(others.len()).copy_from_slice(others);
+        members.settle(others.len());
+    } else {
+        members.fill(|slots| world.search_linked(breed, slot, route, slots));
+    }
+    Some(members)
+}
+
 /// The asker's own viewpoint if none is given.
 fn centre_of(given: Option<&Node<Location>>, world: &World, machine: &mut Machine) -> Option<Location> {
     let Some(given) = given else { return Some(world.viewpoint(machine.turn.agent())) };
@@ -547,11 +609,31 @@ impl Builder<'_> {
 
     pub fn search(&mut self, query: &Query, site: u32) -> Search {
         let set = query.name.set;
-        let scope = self.scope(query);
+        let scope = match self.planner().reach(query) {
+            Some(reach) => self.reaching(reach),
+            None => self.scope(query),
+        };
         let skips = self.skips(query);
         let tests =
             self.planner().tests(query).into_iter().map(|test| self.query_block(query, site, test)).collect();
         Search { tests, ..Search::new(self.kind, set, scope, skips) }
+    }
+
+    fn reaching(&mut self, reach: Reach) -> Scope {
+        match reach {
+            Reach::Circle(radius, before) => Scope::Bounded(self.number(&radius), before),
+            Reach::Outward => Scope::Outward,
+        }
+    }
+
+    /// Adds the filters of a pipeline to the search of its source.
+    pub fn filtered(&mut self, mut search: Search, filters: Vec<Kernel>) -> Search {
+        if let Some(reach) = Reach::of_filters(&filters).filter(|_| search.is_of_everyone()) {
+            search.scope = self.reaching(reach);
+        }
+        let kind = search.set.kind();
+        search.tests.extend(filters.into_iter().map(|kernel| self.batched(kernel, AsMembers::unused(kind))));
+        search
     }
 
     /// None for the asker's own viewpoint.
@@ -592,17 +674,15 @@ impl Builder<'_> {
             (Place::Here, _) if let Set::Links(kind) = name.set => Scope::OwnLinks(kind),
             (Place::Here, _) => Scope::Patch(None),
             (Place::On, _) => Scope::Patch(Some(self.patch(&inputs[0]))),
-            (place @ (Place::At | Place::Towards), _) => {
+            (Place::At, _) => {
+                let offset = self.pair(inputs);
+                Scope::Patch(Some(node(move |world, machine| offset.patch(world, machine))))
+            }
+            (Place::Towards, _) => {
                 let inputs = self.pair(inputs);
                 Scope::Patch(Some(node(move |world, machine| {
-                    let area = place.area(
-                        world,
-                        machine.turn.agent(),
-                        name.set,
-                        inputs.get(world, machine)?,
-                        &mut { Radius::NONE },
-                    );
-                    if let Area::Patch(patch) = area { Some(patch) } else { None }
+                    let [angle, distance] = inputs.get(world, machine)?;
+                    Some(world.patch_towards(machine.turn.agent(), angle, distance))
                 })))
             }
             (Place::Within, _) => Scope::Within(self.number(&inputs[0])),

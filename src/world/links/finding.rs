@@ -91,19 +91,11 @@ impl World {
     /// Adds those of them that are of a breed.
     #[inline]
     pub fn search_linked(&self, breed: Breed, slot: u32, route: f64, found: &mut Vec<u32>) {
-        match breed {
-            EVERY_BREED => match self.packed_linked(slot, route) {
-                Some(others) => found.extend_from_slice(others),
-                None => self
-                    .linked(slot, route)
-                    .0
-                    .iter()
-                    .for_each(|piece| found.extend(piece.iter().map(|each| each.turtle))),
-            },
-            _ => self.visit_linked(slot, route, |other| {
-                found.extend(self.turtles.is_of(other, breed).then_some(other))
-            }),
-        }
+        self.visit_linked(slot, route, |other| {
+            if breed == EVERY_BREED || self.turtles.is_of(other, breed) {
+                found.push(other)
+            }
+        })
     }
 
     /// Adds, in order and each once, the links of a kind that a list names, but for `skipped`. Fails with an
