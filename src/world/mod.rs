@@ -50,7 +50,7 @@ pub use variables::Variable;
 pub use volume::{ON_GROUND, Volume};
 
 use crate::diagnostic::Message;
-use crate::maths::PIECE;
+use crate::maths::{self, Numbers, PIECE};
 use crate::scene::Orbit;
 use crate::shortcuts::Shortcuts;
 use crate::value::{Budget, Column, Ids, NOBODY, Selection, Value};
@@ -286,10 +286,28 @@ impl World {
         self.patch_named([x + dx, y + dy])
     }
 
+    /// The same for each of some agents.
+    pub fn patches_at(&self, kind: Kind, slots: Selection, offsets: [Numbers; 2]) -> Vec<u32> {
+        let topology = self.topology;
+        let [xs, ys] = [0, 1].map(|axis| {
+            let own = self.coordinates(kind, slots, axis);
+            let mut moved =
+                maths::zip(slots.len(), Numbers::Each(&own), offsets[axis], |own, offset| own + offset);
+            topology.axes()[axis].wrap_all(&mut moved);
+            moved
+        });
+        maths::zip_columns(
+            &xs,
+            &ys,
+            #[inline(always)]
+            move |x, y| topology.patch_or_none([x, y]),
+        )
+    }
+
     /// The patch at an angle from an agent's heading and a distance, or [`NONE`].
     #[inline]
     pub fn patch_towards(&self, agent: Agent, angle: f64, distance: f64) -> u32 {
-        let heading = crate::maths::HEADINGS.wrap(self.heading(agent) + angle);
+        let heading = maths::HEADINGS.wrap(self.heading(agent) + angle);
         self.patch_at(agent, ahead([0.0; 2], heading, distance))
     }
 

@@ -3,7 +3,7 @@
 use super::generator::Generator;
 
 /// The choices for each hole. Some may well fail, since errors must be the same too.
-const HOLES: [(&str, &str); 22] = [
+const HOLES: [(&str, &str); 27] = [
     // A turtle's command.
     (
         "$command",
@@ -37,7 +37,7 @@ const HOLES: [(&str, &str); 22] = [
     ),
     (
         "$number",
-        "sum-of-turtles-$place [$value]|count-turtles-within-with 4 [$test]|count-turtles-around-with 1 [$test]|last who-max-of-turtles-within-with 5 [$test] [$value] mod 7|sum-of-patches-$place [q + offset-length]|sum-of-turtles-linked pals [w * $value]|sum-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|count-turtles-here-with [$test]|count-turtles-linked-with pals [$test]|count-patches-around-with 1 [q > a-of myself]|count-turtles-in-cone 3 120|sum-of-turtles-in-cone 3 250 [offset-y]|sum-of-links-here [w + size]|average-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|sum-of-turtles-within-with 4 [offset-length < $reach] [offset-x]|count-turtles-with [$reach >= offset-length]|count-turtles-with [$test and offset-length < $reach and $test]|sum-of-patches-with [q < a-of myself and 2 > distance-to myself] [xcor]|min-one-of-turtles-with [$test] [offset-length]|first who-min-of-cats-with [$test and $test] [distance-to myself]|min-of-patches-with [q > a-of myself or xcor > 0] [offset-length]|length filter [:o list-of-turtles] [$item-test and (distance-to :o) < 2]|ifelse-report (count-turtles-with [$test]) > 0 [1] [0]|count-turtles-within (2 + 0 * a)|sum-of-patches-beside [q]|sum-of-patches-$place [count-turtles-here-with [$test]]|sum-of-patches-beside [count-cats-here]|length filter [:v values-of-turtles-$place [$value]] [:v > a]|count-turtles-among-with $turtles [$test]|min-one-of-turtles-$place [$value]",
+        "sum-of-turtles-$place [$value]|count-turtles-within-with 4 [$test]|count-turtles-around-with 1 [$test]|last who-max-of-turtles-within-with 5 [$test] [$value] mod 7|sum-of-patches-$place [q + offset-length]|sum-of-turtles-linked pals [w * $value]|sum-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|count-turtles-here-with [$test]|count-turtles-linked-with pals [$test]|sum-of-cats-linked pals [0.1 * a]|average-of-turtles-linked-with pals [a > 0] [xcor]|count-patches-around-with 1 [q > a-of myself]|count-turtles-in-cone 3 120|sum-of-turtles-in-cone 3 250 [offset-y]|sum-of-links-here [w + size]|average-of-turtles-$place [ifelse-report $test [$weight] [$weight]]|sum-of-turtles-within-with 4 [offset-length < $reach] [offset-x]|count-turtles-with [$reach >= offset-length]|count-turtles-with [$test and offset-length < $reach and $test]|sum-of-patches-with [q < a-of myself and 2 > distance-to myself] [xcor]|min-one-of-turtles-with [$test] [offset-length]|first who-min-of-cats-with [$test and $test] [distance-to myself]|min-of-patches-with [q > a-of myself or xcor > 0] [offset-length]|length filter [:o list-of-turtles] [$item-test and (distance-to :o) < 2]|ifelse-report (count-turtles-with [$test]) > 0 [1] [0]|count-turtles-within (2 + 0 * a)|sum-of-patches-beside [q]|sum-of-patches-$place [count-turtles-here-with [$test]]|sum-of-patches-beside [count-cats-here]|length filter [:v values-of-turtles-$place [$value]] [:v > a]|count-turtles-among-with $turtles [$test]|min-one-of-turtles-$place [$value]",
     ),
     (
         "$item-test",
@@ -66,6 +66,17 @@ const HOLES: [(&str, &str); 22] = [
         "$order",
         "[$command $command]|[$command $command]|[together [$command $command]]|[together [$command]]",
     ),
+    (
+        "$grid",
+        "||ask-patches [together [setq $cells mod 7]]|ask-patches-with [xcor > -2] [together [setpc $cells]]",
+    ),
+    (
+        "$cells",
+        "count-patches-$cell-place-with $cell-input [$cell-test]|sum-of-patches-around 1 [0.1 * q + xcor / 3]|sum-of-patches-beside-with [$cell-test] [ycor / 7]|average-of-patches-within 2.3 [0.1 * xcor]|average-of-patches-around-with 2 [$cell-test] [q / 3]|sum-of-patches-beside [1 / q]|count-patches-within 1|(q-at 1 -1) + (q-at q 1e300) + q-at -0.5 30.5|q-of patch-at q 1|q-towards (45 * q) 2",
+    ),
+    ("$cell-place", "around|within"),
+    ("$cell-input", "1|1|1.5|2|0|-1|40|q"),
+    ("$cell-test", "q > 1|p = $state|count-turtles-here > 0|xcor != 2|q"),
 ];
 
 const REPORTERS: &str = "
@@ -94,6 +105,6 @@ pub fn filled(generator: &mut Generator, code: &str, holes: &[(&str, &str)]) -> 
 }
 
 pub fn program(generator: &mut Generator) -> String {
-    let code = filled(generator, "ask-turtles $order  ask-turtles $order", &HOLES);
+    let code = filled(generator, "$grid  ask-turtles $order  ask-turtles $order", &HOLES);
     format!("{}{REPORTERS}button \"go\" forever [{code}]", generator.world(30))
 }

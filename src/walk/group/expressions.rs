@@ -226,14 +226,16 @@ impl Evaluator<'_, '_> {
         len: usize,
         work: impl Fn(&[Value], usize) -> Flow<Value>,
     ) -> Flow<Column> {
-        let row = |index| {
+        let (mut row, mut results) = (Values::new(), Vec::new());
+        for index in 0..len {
             self.machine.check_halt()?;
-            work(&inputs.iter().map(|input| input.get(index)).collect::<Values>(), index)
-        };
-        if len == 1 {
-            row(0).map(Column::One)
-        } else {
-            (0..len).map(row).collect::<Flow<_>>().map(Column::of)
+            row.clear();
+            inputs.iter().for_each(|input| row.push(input.get(index)));
+            match work(&row, index)? {
+                only if len == 1 => return Ok(Column::One(only)),
+                result => results.push(result),
+            }
         }
+        Ok(Column::of(results))
     }
 }

@@ -335,7 +335,14 @@ impl Frame {
         match rows.len() {
             _ if self.departures as usize == self.len() => Ids::NONE,
             1 if self.is_present(world, rows.get(0)) => Ids::one(rows.get(0)),
-            _ => rows.filter(|row| self.is_present(world, row)),
+            _ => {
+                // Who has left is a coin toss, so nothing branches on that.
+                let stays = |row| {
+                    !self.departed.get(row as usize).is_some_and(|&has_left| has_left)
+                        & world.is_alive(self.agent(row))
+                };
+                rows.where_is(&rows.iter().map(stays).collect::<Vec<_>>(), true)
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Frame, Group};
 use crate::diagnostic::{Message, Span};
+use crate::maths;
 use crate::program::{Command, Expr, Guard, Reference};
 use crate::value::{Column, Selection, Value};
 use crate::walk::{Evaluator, Executor, Flow};
@@ -67,6 +68,25 @@ fn read(world: &World, variable: Variable, owner: Owner) -> Result<Value, Messag
     })
 }
 
+/// The patch that each of a group means by the inputs of a suffix. None where that may be an error.
+fn patches_meant(world: &World, suffix: Suffix, inputs: &[Column], group: Group) -> Option<Vec<u32>> {
+    match (suffix, inputs) {
+        (Suffix::At, [dx, dy]) => {
+            Some(world.patches_at(group.kind(), group.slots().all(), [dx.numbers()?, dy.numbers()?]))
+        }
+        (_, [angles, distances]) => {
+            let (angles, distances) = (angles.numbers()?, distances.numbers()?);
+            let patch =
+                |index| world.patch_towards(group.agent(index), angles.get(index), distances.get(index));
+            Some((0..group.len()).map(patch).collect())
+        }
+        (_, [Column::Pairs(names)]) => {
+            Some(maths::map(names, |name| world.patch_named(name))).filter(|patches| !patches.contains(&NONE))
+        }
+        _ => None,
+    }
+}
+
 impl Evaluator<'_, '_> {
     pub(super) fn require_owners(&self, guard: &Guard, group: Group) -> Flow {
         let world = self.world;
@@ -104,6 +124,11 @@ impl Evaluator<'_, '_> {
                     }) =>
             {
                 Ok(world.gather(variable, Selection::List(&slots)))
+            }
+            (suffix, Variable::Patch(_), _)
+                if let Some(patches) = patches_meant(world, suffix, inputs, group) =>
+            {
+                Ok(world.gather(variable, Selection::List(&patches)))
             }
             _ => self.row_by_row(inputs, group.len(), one),
         }

@@ -2,11 +2,10 @@
 //!
 //! Plainly, each asker in turn finds its members, they work out the test and then the value as one group, and
 //! the verb makes an answer of those. A few kinds of query have an optimisation that serves all askers at once: those
-//! that are the same for all, the nearest, a crowd's sums, and its counts along links. All others run the planner's plan for each asker.
+//! that are the same for all, the nearest, a crowd's sums within a radius, and those from tables. All others run the planner's plan for each asker.
 
 mod blocks;
 mod crowd;
-mod linked;
 mod memory;
 mod nearest;
 mod reduce;
@@ -14,6 +13,7 @@ mod region;
 mod sampling;
 mod shared;
 mod sums;
+mod tables;
 pub mod verbs;
 
 pub use crowd::Sights;
@@ -167,7 +167,7 @@ impl Evaluator<'_, '_> {
             return Ok(shared.answers(self.world, asking));
         } else if let Some(answers) = self.nearest(asking)? {
             return Ok(answers);
-        } else if let Some(answers) = self.count_linked(asking, region)? {
+        } else if let Some(answers) = self.by_tables(asking, region)? {
             return Ok(answers);
         }
         // The single walker leaves one asker's query of everyone, or of links, to this one.

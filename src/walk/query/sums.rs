@@ -60,7 +60,7 @@ fn is_members_own(expr: &Expr, asking: &Asking) -> bool {
     is_own && expr.is_simple && expr.kind.inputs().iter().all(|input| is_members_own(input, asking))
 }
 
-fn is_sum(query: &Query) -> bool {
+pub(super) fn is_sum(query: &Query) -> bool {
     matches!(query.name.verb, Verb::Count | Verb::Sum | Verb::Average) && !query.draws
 }
 
@@ -248,13 +248,13 @@ impl<'w> Evaluator<'w, '_> {
     }
 
     /// The whole set's test, and some other value than the query's.
-    fn run_for_all(&mut self, asking: &Asking, value: Option<&Expr>) -> Flow<(Ids, Worked)> {
+    pub(super) fn run_for_all(&mut self, asking: &Asking, value: Option<&Expr>) -> Flow<(Ids, Worked)> {
         let query = Query { value: value.cloned(), uses_asker: false, ..asking.query.clone() };
         self.run_blocks(&Asking { query: &query, ..*asking }, self.world.everyone(query.name.set))
     }
 
     /// By slot, whether each turtle is of the set and passes a test that is the same for every asker.
-    pub(super) fn passes(&mut self, asking: &Asking) -> Flow<Vec<bool>> {
+    fn passes(&mut self, asking: &Asking) -> Flow<Vec<bool>> {
         let mut passes = vec![false; self.world.turtles.slots()];
         self.run_for_all(asking, None)?.0.all().fill(true, &mut passes);
         Ok(passes)

@@ -229,8 +229,7 @@ impl Changes {
             let setters = slots.iter().copied().enumerate().filter(|&(member, _)| sets(member));
             let value = |member| match *given {
                 Given::Constant(ref value) => value.clone(),
-                Given::Output(output, Sort::Truth) => Value::Bool(table.get(output, member) == 1.0),
-                Given::Output(output, _) => Value::Number(table.get(output, member)),
+                Given::Output(output, _) => Value::Bool(table.get(output, member) == 1.0),
             };
             match (*variable, given) {
                 (Variable::Turtle(own), &Given::Output(output, Sort::Number))
@@ -241,6 +240,8 @@ impl Changes {
                 (Variable::Turtle(own), &Given::Constant(Value::Bool(truth))) => {
                     setters.for_each(|(_, slot)| world.turtles.set_truth(own, slot, truth))
                 }
+                (_, &Given::Output(output, Sort::Number)) => setters
+                    .for_each(|(member, slot)| world.set(*variable, slot, table.get(output, member).into())),
                 _ => setters.for_each(|(member, slot)| world.set(*variable, slot, value(member))),
             }
             machine.memory.changed.add(Variables::one(*variable));
