@@ -139,6 +139,16 @@ impl Layer {
         numbers.get_mut(patch as usize)
     }
 
+    /// None if the layer would have to change its form, or there is no such patch.
+    #[inline(always)]
+    pub fn replace_number(&mut self, patch: u32, number: f64) -> Option<()> {
+        match self {
+            Layer::Bytes(bytes) => *bytes.get_mut(patch as usize)? = as_byte(number)?,
+            _ => *self.number_mut(patch)? = number,
+        }
+        Some(())
+    }
+
     #[inline]
     pub fn numbers(&self) -> Option<Numbers<'_>> {
         if let Layer::Wide(column) = self { column.numbers() } else { None }

@@ -257,9 +257,11 @@ impl World {
 
     /// The x (0) or y (1) of each of some agents.
     pub fn coordinates(&self, kind: Kind, slots: Selection, axis: usize) -> Cow<'_, [f64]> {
-        let stored = if axis == 0 { &self.turtles.xs } else { &self.turtles.ys };
+        let (stored, topology) = (if axis == 0 { &self.turtles.xs } else { &self.turtles.ys }, self.topology);
         match kind {
             Kind::Turtle => slots.view(stored),
+            Kind::Patch if axis == 0 => slots.iter().map(|slot| topology.centre(slot)[0]).collect(),
+            Kind::Patch => slots.iter().map(|slot| topology.centre(slot)[1]).collect(),
             _ => slots.iter().map(|slot| self.point(Agent { kind, slot })[axis]).collect(),
         }
     }

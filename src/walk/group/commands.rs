@@ -8,7 +8,7 @@ use super::expressions::Values;
 use crate::diagnostic::Message;
 use crate::plan::{stored_list, substituted};
 use crate::program::{Command, CommandKind, Expr, Pace};
-use crate::value::{Ids, NumberColumn, Numbers, Selection, Value};
+use crate::value::{Column, Ids, NumberColumn, Numbers, Selection, Value};
 use crate::walk::{Access, Executor, Flow, Unwind, Walker};
 use crate::words::{Action, Actor, Refusal, Type, Word};
 use crate::world::{Kind, Stream};
@@ -108,8 +108,11 @@ impl<A: Access> Walker<'_, '_, A> {
             CommandKind::Case { value, choices, blocks, .. } => {
                 let values = self.input(value, frame.group(rows))?;
                 self.after_inputs(command, frame, rows);
-                let choose = |value: Value| choices.iter().position(|choice| *choice == value);
-                let chosen: Vec<_> = (0..rows.len()).map(|index| choose(values.get(index))).collect();
+                let choose = |value: &Value| choices.iter().position(|choice| choice == value);
+                let chosen: Vec<_> = match &values {
+                    Column::Values(values) => values.iter().map(choose).collect(),
+                    _ => (0..rows.len()).map(|index| choose(&values.get(index))).collect(),
+                };
                 self.run_branches(blocks, frame, |branch| {
                     let marks: Vec<_> = chosen.iter().map(|chosen| *chosen == Some(branch)).collect();
                     rows.where_is(&marks, true)

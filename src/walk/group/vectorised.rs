@@ -150,7 +150,7 @@ impl<'w> Evaluator<'w, '_> {
         }))
     }
 
-    /// An `=` or `!=` of a variable and one string, without a copy of what the variable holds.
+    /// An `=` or `!=` of a variable and one value, without a copy of what the variable holds.
     fn compare_states(&self, expr: &Expr, group: Group) -> Option<Vec<bool>> {
         let ExprKind::Apply { reporter: Reporter::Compare { when_equal, .. }, inputs, .. } = &expr.kind
         else {
@@ -171,7 +171,9 @@ impl<'w> Evaluator<'w, '_> {
                 (variable, kind),
                 (Variable::Turtle(_), Kind::Turtle) | (Variable::Patch(_), Kind::Turtle | Kind::Patch)
             );
-            (is_own && matches!(state, Value::Text(_))).then_some((variable, state))
+            let holds_any = matches!(state, Value::Text(_))
+                || matches!(self.world.column(variable), Some(Column::Values(_)));
+            (is_own && holds_any).then_some((variable, state))
         })?;
         let slots = group.slots();
         if let (Variable::Patch(own), Kind::Patch) = (variable, kind)

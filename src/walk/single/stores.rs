@@ -63,7 +63,7 @@ fn set_number<A: Access>(
             if let Some(world) = A::writable(&mut world) {
                 let slot =
                     if let Variable::Patch(_) = variable { turn.patch_under(world) } else { turn.slot() };
-                world.set(variable, slot, number.into());
+                world.set_number(variable, slot, number);
             }
         },
         otherwise,
@@ -160,6 +160,7 @@ fn set_other<A: Access, T: Typed>(draws: bool, variable: Variable, owner: Owner,
                 .turtles_on(slot, EVERY_BREED)
                 .into_iter()
                 .for_each(|slot| world.set(variable, slot, value.clone())),
+            false if let Value::Number(number) = value => world.set_number(variable, slot, number),
             false => world.set(variable, slot, value),
         },
     )

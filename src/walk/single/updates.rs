@@ -9,7 +9,7 @@ use super::node::{Builder, Node};
 use super::search::Search;
 use crate::maths::EXACT;
 use crate::plan::{Given, Sort, Sum, Tally, Total, Updates};
-use crate::value::{Column, SmallVector, Value};
+use crate::value::{SmallVector, Value};
 use crate::walk::Machine;
 use crate::walk::query::Variables;
 use crate::world::{Agent, Variable, World};
@@ -61,7 +61,7 @@ impl Place {
             (Place::Local(local), ..) => total.store(machine.turn.local_mut(local)),
             (Place::Variable(variable), Some(world), number) => {
                 match number {
-                    Some(number) => world.set(variable, machine.turn.slot(), number.into()),
+                    Some(number) => world.set_number(variable, machine.turn.slot(), number),
                     None => world.set_vector(variable, machine.turn.slot(), total),
                 }
                 machine.memory.changed.add(Variables::one(variable));
@@ -232,16 +232,11 @@ impl Changes {
                 Given::Output(output, _) => Value::Bool(table.get(output, member) == 1.0),
             };
             match (*variable, given) {
-                (Variable::Turtle(own), &Given::Output(output, Sort::Number))
-                    if let Column::Numbers(all) = &mut world.turtles.columns[usize::from(own)] =>
-                {
-                    setters.for_each(|(member, slot)| all[slot as usize] = table.get(output, member))
-                }
                 (Variable::Turtle(own), &Given::Constant(Value::Bool(truth))) => {
                     setters.for_each(|(_, slot)| world.turtles.set_truth(own, slot, truth))
                 }
                 (_, &Given::Output(output, Sort::Number)) => setters
-                    .for_each(|(member, slot)| world.set(*variable, slot, table.get(output, member).into())),
+                    .for_each(|(member, slot)| world.set_number(*variable, slot, table.get(output, member))),
                 _ => setters.for_each(|(member, slot)| world.set(*variable, slot, value(member))),
             }
             machine.memory.changed.add(Variables::one(*variable));

@@ -29,6 +29,8 @@ struct Search<'a> {
     slot: u32,
     distance: f64,
     square: f64,
+    /// Whether another may be just as near.
+    is_tied: bool,
 }
 
 impl Visitor for Search<'_> {
@@ -45,11 +47,12 @@ impl Visitor for Search<'_> {
             entries.xs[run.clone()].iter().zip(&entries.ys[run.clone()]).zip(&entries.slots[run])
         {
             let square = self.index.topology.square(self.point, [x, y]);
-            if square <= self.square * TIE
-                && slot != self.skipped
-                && (square.sqrt(), slot) < (self.distance, self.slot)
-            {
-                (self.slot, self.distance, self.square) = (slot, square.sqrt(), square);
+            if square <= self.square * TIE && slot != self.skipped && slot != self.slot {
+                let distance = square.sqrt();
+                self.is_tied = distance == self.distance || (self.is_tied && distance > self.distance);
+                if (distance, slot) < (self.distance, self.slot) {
+                    (self.slot, self.distance, self.square) = (slot, distance, square);
+                }
             }
         }
     }
@@ -60,6 +63,7 @@ impl Visitor for Search<'_> {
             pile.find(|&entry| !entries.xs[entry].is_nan() && entries.slots[entry] != self.skipped)
         {
             self.run(first..first + 1);
+            self.is_tied |= self.slot == entries.slots[first];
         }
     }
 }
@@ -102,8 +106,13 @@ impl Index {
 
     /// Adds, in order, the slots other than `skipped` than which none is nearer to a wrapped point.
     pub fn closest(&self, point: Point, skipped: u32, found: &mut Vec<u32>) {
-        if let Some((_, distance)) = self.nearest(point, skipped) {
-            self.within(point, square_limit(distance), skipped, found);
+        if let Some((slot, _)) = self.proven(self.best_in_block(point, skipped), point) {
+            return found.push(slot);
+        }
+        match self.nearest_anywhere(point, skipped) {
+            Search { slot: NONE, .. } => {}
+            Search { slot, is_tied: false, .. } => found.push(slot),
+            Search { distance, .. } => self.within(point, square_limit(distance), skipped, found),
         }
     }
 
@@ -126,16 +135,21 @@ impl Index {
     /// Takes the best of a block if none outside it could be nearer, and else searches on.
     #[inline(always)]
     fn settle(&self, best: Option<Best>, point: Point, skipped: u32) -> Option<(u32, f64)> {
-        if let Some(Best { entry, margins: [across, up] }) = best {
-            let [x, y] = self.entries.point(entry as usize);
-            let (dx, dy) = (x - point[0], y - point[1]);
-            let distance = (dx * dx + dy * dy).sqrt();
-            let reach = distance + Index::slack(point, distance);
-            if (reach < across) & (reach < up) {
-                return Some((self.entries.slots[entry as usize], distance));
-            }
-        }
-        self.nearest_anywhere(point, skipped)
+        self.proven(best, point).or_else(|| {
+            let Search { slot, distance, .. } = self.nearest_anywhere(point, skipped);
+            (slot != NONE).then_some((slot, distance))
+        })
+    }
+
+    /// The slot and the distance of the best of a block, if all outside it are farther.
+    #[inline(always)]
+    fn proven(&self, best: Option<Best>, point: Point) -> Option<(u32, f64)> {
+        let Best { entry, margins: [across, up] } = best?;
+        let [x, y] = self.entries.point(entry as usize);
+        let (dx, dy) = (x - point[0], y - point[1]);
+        let distance = (dx * dx + dy * dy).sqrt();
+        let reach = distance + Index::slack(point, distance);
+        ((reach < across) & (reach < up)).then(|| (self.entries.slots[entry as usize], distance))
     }
 
     #[inline(always)]
@@ -152,7 +166,7 @@ impl Index {
     }
 
     #[inline(never)]
-    fn nearest_anywhere(&self, point: Point, skipped: u32) -> Option<(u32, f64)> {
+    fn nearest_anywhere(&self, point: Point, skipped: u32) -> Search<'_> {
         let reach = self.grid.finest(point).likely_reach(point);
         let mut search = Search {
             index: self,
@@ -162,6 +176,7 @@ impl Index {
             slot: NONE,
             distance: f64::INFINITY,
             square: f64::INFINITY,
+            is_tied: false,
         };
         if self.sorted <= PLAIN_SCAN && self.changes.is_none() {
             search.run(0..self.sorted);
@@ -176,7 +191,7 @@ impl Index {
             search.reach =
                 if search.reach == f64::MAX { f64::INFINITY } else { search.distance.min(farther) };
         }
-        (search.slot != NONE).then_some((search.slot, search.distance))
+        search
     }
 }
 

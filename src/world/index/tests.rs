@@ -54,6 +54,8 @@ proptest! {
                 assert_eq!(with_vector_instructions(is_wide, || index.nearest(from, skipped)), nearest);
             }
             let mut found = Vec::new();
+            index.closest(from, skipped, &mut found);
+            assert!(found.drain(..).eq(others().filter(|other| nearest.is_some_and(|least| least.1 == other.1)).map(|other| other.0)));
             index.within(from, square_limit(radius), skipped, &mut found);
             assert_eq!(found, others().filter(|other| other.1 <= radius).map(|other| other.0).collect::<Vec<_>>());
             if let Some(candidates) = roster.candidates(from) {

@@ -328,6 +328,24 @@ impl World {
         }
     }
 
+    /// The same for a number. Where it replaces another, it does not pass through memory as a [`Value`] would.
+    #[inline(always)]
+    pub fn set_number(&mut self, variable: Variable, slot: u32, number: f64) {
+        #[inline(never)]
+        fn set_as_value(world: &mut World, variable: Variable, slot: u32, number: f64) {
+            world.set(variable, slot, number.into());
+        }
+        let replaced = match variable {
+            Variable::Turtle(own @ DECLARED..) => self.turtles.number_mut(own, slot).map(|old| *old = number),
+            Variable::Patch(own) => {
+                let number = if own == PC { color::wrap(number) } else { number };
+                self.patches.layers[usize::from(own)].replace_number(slot, number)
+            }
+            _ => None,
+        };
+        replaced.unwrap_or_else(|| set_as_value(self, variable, slot, number))
+    }
+
     /// Stores admitted values in slots that are all different.
     pub fn scatter(&mut self, variable: Variable, slots: Selection, mut values: Column) {
         let is_color =
