@@ -144,10 +144,13 @@ impl<'w> Evaluator<'w, '_> {
         let bytes = self.world.stored_bytes(variable, group.slots().all())?;
         let Numbers::Same(other) = self.stored(&inputs[1], group)? else { return None };
         let other = as_byte(other)?;
+        // The bytes that do otherwise than the greater ones lie in one range, which takes one comparison.
         let [if_less, if_equal, if_more] = [0.0, 1.0, 2.0].map(|number| one(number, 1.0));
-        Some(maths::map(bytes, move |byte| {
-            (if_less & (byte < other)) | (if_equal & (byte == other)) | (if_more & (byte > other))
-        }))
+        let first = if if_less == if_more { other } else { 0 };
+        let last = other.checked_sub(u8::from(if_equal == if_more)).filter(|&last| last >= first);
+        let (first, span, outside) =
+            last.map_or((0, u8::MAX, !if_more), |last| (first, last - first, if_more));
+        Some(maths::map(bytes, move |byte| (byte.wrapping_sub(first) <= span) != outside))
     }
 
     /// An `=` or `!=` of a variable and one value, without a copy of what the variable holds.
