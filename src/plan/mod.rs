@@ -33,5 +33,5 @@ pub use pipeline::{Pipeline, Source};
 pub use query::{Reduction, unnested};
 pub use ranking::{Item, Ranking};
 pub use reach::Reach;
-pub use substitution::{stored_list, substituted};
+pub use substitution::{stored_list, substituted, substituted_for_group};
 pub use updates::{Given, Sum, Total, Updates};

@@ -51,7 +51,8 @@ impl Planner<'_> {
     }
 }
 
-/// The filters that a test comes to. `a and b` gives two if each is one comparison, since those are quickest, or if one is a circle.
+/// The filters that a test comes to. `a and b` gives two if each is one comparison, since those are quickest, or if
+/// one is a circle.
 pub(super) fn filters(test: &Expr, kernel: impl Fn(&Expr) -> Option<Kernel>) -> Option<Vec<Kernel>> {
     let parts: Option<Vec<Kernel>> = test.conjuncts().into_iter().map(&kernel).collect();
     let are_better_apart = |parts: &Vec<Kernel>| {

@@ -58,7 +58,8 @@ impl Kernel {
     }
 
     fn is_distance(&self) -> bool {
-        matches!(self.outputs[..], [Formula::Input(input)] if matches!(self.inputs[input], Input::Member(Attribute::Distance)))
+        let [Formula::Input(input)] = self.outputs[..] else { return false };
+        matches!(self.inputs[input], Input::Member(Attribute::Distance))
     }
 
     /// Whether it can fail only by an input that has the wrong type, or by one that all members share.

@@ -85,7 +85,7 @@ fn repeatable(list: &Expr) -> Option<(&Query, Vec<Name>)> {
     .then(|| (&**query, parts().filter_map(Name::read_by).collect()))
 }
 
-/// Makes a list's length of it. An error in the list stays the same.
+/// Replaces a list by its length. An error in the list stays the same.
 fn take_length(list: &mut Expr) {
     match (&mut list.kind, tagged(Tag::Length)) {
         (ExprKind::Query(query), _) if query.name.verb == Verb::ListOf => query.name.verb = Verb::Count,
@@ -113,6 +113,11 @@ pub fn substituted(
     result
 }
 
+/// The same for a group that has come to a command. If that command's list stays, the later ones wait for their turn.
+pub fn substituted_for_group(program: &Program, block: &[Command], first: usize) -> Option<Vec<Command>> {
+    from_first(program, &block[first..], true).and_then(|_| substituted(program, block, first, true))
+}
+
 /// Substitutes the list that the first of some commands stores.
 fn from_first(program: &Program, commands: &[Command], is_group: bool) -> Option<Vec<Command>> {
     let (first, rest) = commands.split_first()?;
@@ -127,6 +132,13 @@ fn from_first(program: &Program, commands: &[Command], is_group: bool) -> Option
     let (query, mut reads) = repeatable(list).filter(|(_, reads)| !reads.contains(&name)).unzip();
     let (search, reads) = (query.map(|query| (list, query)), reads.get_or_insert_default());
     reads.push(name);
+    let parts = || tree::nested(rest).flat_map(tree::exprs);
+    let is_its_length =
+        |part: &Expr| part.tag() == Some(Tag::Length) && Name::read_by(&part.kind.inputs()[0]) == Some(name);
+    // An attempt copies the rest of the block.
+    if search.is_none() && !parts().any(is_its_length) {
+        return None;
+    }
     let attempt = |takes_all| {
         let mut commands = commands.to_vec();
         let reads = reads.clone();
@@ -135,8 +147,7 @@ fn from_first(program: &Program, commands: &[Command], is_group: bool) -> Option
         substitution.block(&mut commands[1..], false);
         (commands, substitution.rewritten)
     };
-    let uses =
-        tree::nested(rest).flat_map(tree::exprs).filter(|part| Name::read_by(part) == Some(name)).count();
+    let uses = parts().filter(|part| Name::read_by(part) == Some(name)).count();
     if let (Name::Local(_), (mut commands, rewritten)) = (name, attempt(true))
         && rewritten == uses
         && let CommandKind::SetLocal { value, .. } = &mut commands[0].kind

@@ -6,7 +6,7 @@
 use super::Frame;
 use super::expressions::Values;
 use crate::diagnostic::Message;
-use crate::plan::{stored_list, substituted};
+use crate::plan::{stored_list, substituted_for_group};
 use crate::program::{Command, CommandKind, Expr, Pace};
 use crate::value::{Column, Ids, NumberColumn, Numbers, Selection, Value};
 use crate::walk::{Access, Executor, Flow, Unwind, Walker};
@@ -30,7 +30,7 @@ impl<A: Access> Walker<'_, '_, A> {
                 && stored_list(command).is_some()
                 && let Some(planned) = command
                     .planned_block
-                    .get_or_init(|| substituted(self.machine.context.program, block, index, true))
+                    .get_or_init(|| substituted_for_group(self.machine.context.program, block, index))
             {
                 return self.run_from(planned, index, frame, rows);
             }

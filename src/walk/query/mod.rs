@@ -2,7 +2,8 @@
 //!
 //! Plainly, each asker in turn finds its members, they work out the test and then the value as one group, and
 //! the verb makes an answer of those. A few kinds of query have an optimisation that serves all askers at once: those
-//! that are the same for all, the nearest, a crowd's sums within a radius, and those from tables. All others run the planner's plan for each asker.
+//! that are the same for all, the nearest, a crowd's sums within a radius, and those from tables. All others
+//! run the planner's plan for each asker.
 
 mod blocks;
 mod crowd;

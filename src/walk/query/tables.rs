@@ -4,17 +4,18 @@
 
 use super::blocks::Worked;
 use super::sums::is_sum;
-use super::{Asking, HEAVY, Region};
+use super::{Asking, Region};
 use crate::maths::{self, all_finite};
 use crate::program::{ExprKind, tree};
-use crate::value::{Column, Selection};
+use crate::value::{Column, NumberColumn, Selection};
 use crate::walk::{Evaluator, Flow};
 use crate::words::families::{Place, Verb};
 use crate::world::{Agent, Axis, EVERY_BREED, EVERY_KIND, Kind, Radius, Set, World};
 use std::ops::Range;
 
-/// Askers in one piece of work.
+/// Askers in one piece of work, and askers enough for more than one thread. A sum from a table is quick, so both are large.
 const PIECE: usize = 4096;
+const MANY: usize = 10_000;
 
 /// Patches that are fewer than one in this many should not pay for a pass over all.
 const MINORITY: usize = 8;
@@ -39,9 +40,13 @@ struct Neighbourhoods {
 }
 
 impl Neighbourhoods {
-    /// None if there are none, or the square is not smaller than the world.
+    /// None for another place, if there are none, or if the square is not smaller than the world.
     fn new(world: &World, place: Place, input: f64) -> Option<Neighbourhoods> {
-        let reach = if place == Place::Beside { 1 } else { input as u32 as usize };
+        let reach = match place {
+            Place::Beside => 1,
+            Place::Around | Place::Within => input as u32 as usize,
+            _ => return None,
+        };
         let axes = [world.topology.x, world.topology.y];
         let width = axes[0].patches as usize;
         let slot = axes
@@ -113,55 +118,49 @@ impl Evaluator<'_, '_> {
         if !(world.shortcuts.sums && is_sum(query) && asking.has_same_blocks_for_all()) {
             return Ok(None);
         }
-        let (patches, is_heavy) = (world.topology.patch_count(), asking.len() >= 10 * HEAVY);
         // A call might never return for a member that no asker finds.
         let has_calls =
             tree::blocks(query).flat_map(tree::parts).any(|part| matches!(part.kind, ExprKind::Call(_)));
-        match region {
-            Region::Linked(routes)
-                if tree::blocks(query).next().is_some()
-                    && !has_calls
-                    && 2 * asking.len() * world.links.count(EVERY_KIND)
-                        / world.turtles.count(EVERY_BREED)
-                        >= world.turtles.slots() =>
-            {
-                self.with_tables(asking, world.turtles.slots(), &|evaluator, table| {
-                    let sum = |asker| sum_linked(world, asking.slots.get(asker), routes.get(asker), table);
-                    let sums = evaluator.in_pieces(asking.len(), PIECE, is_heavy, |_, askers| {
-                        Ok(askers.map(sum).collect::<Vec<_>>())
-                    });
-                    Ok(maths::concat(&sums?))
-                })
-            }
-            Region::Placed(place @ (Place::Around | Place::Beside | Place::Within), [input, _])
-                if (asking.group.kind(), query.name.set) == (Kind::Patch, Set::Patches)
-                    && if has_calls {
-                        asking.slots == Selection::first_n(patches)
-                    } else {
-                        asking.len() * MINORITY >= patches
-                    }
-                    && let Some(all) =
-                        input.only_value().and_then(|input| Neighbourhoods::new(world, *place, input)) =>
-            {
-                let width = world.topology.x.patches as usize;
-                self.with_tables(asking, patches, &|evaluator, table| {
-                    let bands =
-                        evaluator.in_pieces(patches / width, PIECE.div_ceil(width), is_heavy, |_, rows| {
-                            Ok(match table {
-                                Table::Ones(ones) => all.sums(rows, ones),
-                                Table::Numbers(numbers) => all.sums(rows, numbers),
-                            })
-                        });
-                    let sums = maths::concat(&bands?);
-                    Ok(if asking.slots == Selection::first_n(patches) {
-                        sums
-                    } else {
-                        asking.slots.gather(&sums)
-                    })
-                })
+        let patches = world.topology.patch_count();
+        let are_enough_patches = match has_calls {
+            true => asking.slots == Selection::first_n(patches),
+            false => asking.len() * MINORITY >= patches,
+        };
+        match (region, asking.group.kind(), query.name.set) {
+            (Region::Linked(routes), ..) if !has_calls => self.along_links(asking, routes),
+            (Region::Placed(place, [input, _]), Kind::Patch, Set::Patches) if are_enough_patches => {
+                let all = input.only_value().and_then(|input| Neighbourhoods::new(world, *place, input));
+                all.map_or(Ok(None), |all| self.over_neighbours(asking, &all))
             }
             _ => Ok(None),
         }
+    }
+
+    fn along_links(&mut self, asking: &Asking, routes: &NumberColumn) -> Flow<Option<Column>> {
+        let world = self.world;
+        let pairs = 2 * asking.len() * world.links.count(EVERY_KIND) / world.turtles.count(EVERY_BREED);
+        if pairs < world.turtles.slots() || tree::blocks(asking.query).next().is_none() {
+            return Ok(None);
+        }
+        self.with_tables(asking, world.turtles.slots(), &|evaluator, table| {
+            let sum = |asker| sum_linked(world, asking.slots.get(asker), routes.get(asker), table);
+            let piece = |_: &mut Evaluator, askers: Range<usize>| Ok(askers.map(sum).collect::<Vec<_>>());
+            Ok(maths::concat(&evaluator.in_pieces(asking.len(), PIECE, asking.len() >= MANY, piece)?))
+        })
+    }
+
+    fn over_neighbours(&mut self, asking: &Asking, all: &Neighbourhoods) -> Flow<Option<Column>> {
+        let [width, height] = all.axes.map(|axis| axis.patches as usize);
+        let patches = width * height;
+        self.with_tables(asking, patches, &|evaluator, table| {
+            let band = |_: &mut Evaluator, rows| match table {
+                Table::Ones(ones) => Ok(all.sums(rows, ones)),
+                Table::Numbers(numbers) => Ok(all.sums(rows, numbers)),
+            };
+            let sums =
+                maths::concat(&evaluator.in_pieces(height, PIECE.div_ceil(width), patches >= MANY, band)?);
+            Ok(if asking.slots == Selection::first_n(patches) { sums } else { asking.slots.gather(&sums) })
+        })
     }
 
     fn with_tables(&mut self, asking: &Asking, slots: usize, add_up: &AddUp) -> Flow<Option<Column>> {

@@ -32,6 +32,7 @@ mod queries;
 mod ranking;
 mod routine;
 mod rows;
+mod scope;
 mod search;
 mod steps;
 mod stores;
