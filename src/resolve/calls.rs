@@ -11,7 +11,7 @@ use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use std::collections::{HashMap, VecDeque};
 
 /// The sets of procedures that all lead to each other. A set comes after those that it leads to.
-pub fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
+fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut graph = DiGraph::<(), ()>::new();
     let nodes: Vec<_> = callees.iter().map(|_| graph.add_node(())).collect();
     graph.extend_with_edges(
@@ -26,6 +26,26 @@ pub fn cycles(callees: &[Vec<usize>]) -> Vec<Vec<usize>> {
         .collect()
 }
 
+/// Visits each procedure after those that it calls, and again whenever a visit to one of those tells of something new.
+/// Only a cycle needs that. Going round a whole cycle each time would take time by the square of its length.
+pub fn until_settled(callees: &[Vec<usize>], mut visit: impl FnMut(usize) -> bool) {
+    let mut callers = vec![Vec::new(); callees.len()];
+    for (caller, callees) in callees.iter().enumerate() {
+        callees.iter().for_each(|&callee| callers[callee].push(caller));
+    }
+    let mut is_due = vec![true; callees.len()];
+    for mut due in cycles(callees).into_iter().map(VecDeque::from) {
+        while let Some(number) = due.pop_front() {
+            is_due[number] = false;
+            if visit(number) {
+                due.extend(
+                    callers[number].iter().filter(|&&caller| !std::mem::replace(&mut is_due[caller], true)),
+                );
+            }
+        }
+    }
+}
+
 /// Works out each procedure's effects and marks its tree. `callees` lists those that each names.
 pub fn summarise(
     procedures: &mut [Procedure],
@@ -36,44 +56,29 @@ pub fn summarise(
     conflicts: &mut HashMap<(Span, Kind), Conflict>,
 ) -> Vec<Effects> {
     let mut summaries = vec![Effects::default(); procedures.len()];
-    let mut callers = vec![Vec::new(); procedures.len()];
-    callees
-        .iter()
-        .enumerate()
-        .for_each(|(caller, callees)| callees.iter().for_each(|&callee| callers[callee].push(caller)));
-    // A procedure is looked at again when one that it calls has gained an effect, which only a cycle needs.
-    let mut is_due = vec![true; procedures.len()];
     let mut is_blamed = vec![false; procedures.len()];
-    for mut due in cycles(callees).into_iter().map(VecDeque::from) {
-        while let Some(number) = due.pop_front() {
-            let (procedure, mut analysis) = (&mut procedures[number], Analysis::new(sources, &summaries));
-            let mut effects = analysis.block(&mut procedure.body.commands);
-            if tail_calls.is_recursive(number) {
-                let open_loop = if procedure.is_endless { OpenLoop::Endless } else { OpenLoop::Conditional };
-                effects.add(Effect::Pauses(open_loop), procedure.name_span);
-            }
-            analysis.check_procedure(procedure.reports, &effects);
-            (procedure.draws, procedure.uses_asker) =
-                (effects.has(Effect::Draws), effects.has(Effect::UsesAsker) || effects.has(Effect::UsesLink));
-            if !is_blamed[number] {
-                is_blamed[number] = !analysis.errors.is_empty();
-                errors.append(&mut analysis.errors);
-            }
-            conflicts.extend(analysis.conflicts);
-
-            let before = summaries[number].len();
-            let is_refused = |effect| procedure.reports && is_pause(effect);
-            summaries[number].absorb_as(&effects, |effect| {
-                (!is_of_local(effect) && !is_refused(effect)).then_some(effect)
-            });
-            is_due[number] = false;
-            if summaries[number].len() > before {
-                due.extend(
-                    callers[number].iter().filter(|&&caller| !std::mem::replace(&mut is_due[caller], true)),
-                );
-            }
+    until_settled(callees, |number| {
+        let (procedure, mut analysis) = (&mut procedures[number], Analysis::new(sources, &summaries));
+        let mut effects = analysis.block(&mut procedure.body.commands);
+        if tail_calls.is_recursive(number) {
+            let open_loop = if procedure.is_endless { OpenLoop::Endless } else { OpenLoop::Conditional };
+            effects.add(Effect::Pauses(open_loop), procedure.name_span);
         }
-    }
+        analysis.check_procedure(procedure.reports, &effects);
+        (procedure.draws, procedure.uses_asker) =
+            (effects.has(Effect::Draws), effects.has(Effect::UsesAsker) || effects.has(Effect::UsesLink));
+        if !is_blamed[number] {
+            is_blamed[number] = !analysis.errors.is_empty();
+            errors.append(&mut analysis.errors);
+        }
+        conflicts.extend(analysis.conflicts);
+
+        let before = summaries[number].len();
+        let is_refused = |effect| procedure.reports && is_pause(effect);
+        summaries[number]
+            .absorb_as(&effects, |effect| (!is_of_local(effect) && !is_refused(effect)).then_some(effect));
+        summaries[number].len() > before
+    });
     summaries
 }
 
@@ -145,5 +150,21 @@ impl TailCalls {
                 }
             });
         }
+    }
+}
+
+#[test]
+fn news_goes_round_a_ring_of_procedures_in_two_visits_to_each() {
+    const COUNT: usize = 1000;
+    let callees: Vec<_> = (0..COUNT).map(|number| vec![(number + 1) % COUNT]).collect();
+    for source in [0, COUNT / 2, COUNT - 1] {
+        let (mut knows, mut visits) = (vec![false; COUNT], 0);
+        until_settled(&callees, |number| {
+            visits += 1;
+            let learns = !knows[number] && (number == source || knows[callees[number][0]]);
+            knows[number] |= learns;
+            learns
+        });
+        assert!(knows.iter().all(|&knows| knows) && visits <= 2 * COUNT, "{visits} visits");
     }
 }

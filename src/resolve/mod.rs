@@ -142,7 +142,7 @@ impl Compiled {
         compiled.infer_types(sources, &mut findings);
         if compiled.scope.turns.is_none() && findings.is_read_whole() {
             let procedures = &compiled.program.procedures;
-            compiled.dependences = Some(order::Dependences::of(procedures, &calls::cycles(&callees)));
+            compiled.dependences = Some(order::Dependences::of(procedures, &callees));
             let bodies = procedures.iter().map(|procedure| &procedure.body);
             findings.errors.extend(compiled.order_questions(bodies, compiled.lines(), sources));
         }

@@ -9,6 +9,7 @@ use crate::program::{
     Asked, AskerPart, Body, Breeds, Call, Command, CommandKind, Counting, Expr, ExprKind, LocalId, Procedure,
     Query, Reference, tree,
 };
+use crate::resolve::calls::until_settled;
 use crate::words::families::{Place, Suffix};
 use crate::words::{Effect, State, Tag};
 use crate::world::variables::WHO;
@@ -111,20 +112,14 @@ impl View {
 }
 
 impl Dependences {
-    /// `cycles` are the sets of procedures that all lead to each other, each after those that it calls.
-    pub fn of(procedures: &[Procedure], cycles: &[Vec<usize>]) -> Dependences {
+    /// `callees` lists the procedures that each names.
+    pub fn of(procedures: &[Procedure], callees: &[Vec<usize>]) -> Dependences {
         let mut summaries = vec![Summary::default(); procedures.len()];
-        for cycle in cycles {
-            let mut has_grown = true;
-            while std::mem::take(&mut has_grown) {
-                for &number in cycle {
-                    let body = &procedures[number].body;
-                    let summary = summarise(&summaries, body, body.given);
-                    has_grown |= summary.size() > summaries[number].size();
-                    summaries[number] = summary;
-                }
-            }
-        }
+        until_settled(callees, |number| {
+            let body = &procedures[number].body;
+            let summary = summarise(&summaries, body, body.given);
+            summary.size() > std::mem::replace(&mut summaries[number], summary).size()
+        });
         Dependences(summaries)
     }
 
