@@ -38,14 +38,14 @@ function timeToPause(page: Page): Promise<number> {
   return page.locator("#pause").evaluate(async (button: HTMLElement) => {
     const began = performance.now();
     button.click();
-    while (!button.classList.contains("paused")) await new Promise(requestAnimationFrame);
+    while (!button.textContent?.includes("Resume")) await new Promise(requestAnimationFrame);
     return performance.now() - began;
   });
 }
 
 visit("boid with 10,000 birds", "", async (page) => {
   const clicked = performance.now();
-  await page.locator("#models a").first().click();
+  await page.locator("#models a", { hasText: "boid" }).first().click();
   await passes(page, 0);
   console.log(`from a click in the gallery to a step: ${Math.round(performance.now() - clicked)} ms`);
   await page.getByLabel("Speed", { exact: true }).fill("10");
