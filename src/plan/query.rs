@@ -26,7 +26,7 @@ impl Planner<'_> {
     pub fn reduction(self, query: &Query, is_vector: bool) -> Reduction {
         let value = query.value.as_ref().expect("the verb takes a value");
         if is_vector {
-            let items: Vec<Sort> = (0..2 + usize::from(self.program.has_air)).map(Sort::Item).collect();
+            let items: Vec<Sort> = (0..self.program.dimensions()).map(Sort::Item).collect();
             let Some(whole) = self.kernel(query, value, &items).filter(|kernel| !kernel.has_scalars()) else {
                 return Reduction::Alone;
             };
@@ -55,10 +55,12 @@ impl Planner<'_> {
 /// one is a circle.
 pub(super) fn filters(test: &Expr, kernel: impl Fn(&Expr) -> Option<Kernel>) -> Option<Vec<Kernel>> {
     let parts: Option<Vec<Kernel>> = test.conjuncts().into_iter().map(&kernel).collect();
-    let are_better_apart = |parts: &Vec<Kernel>| {
-        parts.iter().all(|part| part.fused().is_some()) || parts.iter().any(|part| part.radius().is_some())
+    let serve_as_they_are = |parts: &Vec<Kernel>| {
+        parts.len() == 1
+            || parts.iter().all(|part| part.fused().is_some())
+            || parts.iter().any(|part| part.radius().is_some())
     };
-    parts.filter(are_better_apart).or_else(|| Some(vec![kernel(test)?]))
+    parts.filter(serve_as_they_are).or_else(|| Some(vec![kernel(test)?]))
 }
 
 /// A sum over some patches of the count on each, as one count of the turtles on them all.

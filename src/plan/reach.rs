@@ -8,7 +8,7 @@ use super::fusion::Fused;
 use super::kernel::{Attribute, Formula, Input, Kernel, Operator};
 use super::lowering::Planner;
 use crate::program::{Expr, Plan, Query};
-use crate::words::families::{Place, Verb};
+use crate::words::families::Place;
 use crate::world::Kind;
 
 pub enum Reach {
@@ -37,8 +37,7 @@ impl Planner<'_> {
         }
         let filters = self.tests(query);
         Reach::of_filters(&filters).or_else(|| {
-            let wants_least = matches!(query.name.verb, Verb::Min | Verb::MinOne | Verb::WhoMin);
-            let wants_nearest = wants_least && self.numbers_of(query).is_distance();
+            let wants_nearest = query.name.verb.wants_least() && self.numbers_of(query).is_distance();
             (wants_nearest && filters.iter().all(Kernel::only_compares)).then_some(Reach::Outward)
         })
     }

@@ -115,7 +115,8 @@ pub fn substituted(
 
 /// The same for a group that has come to a command. If that command's list stays, the later ones wait for their turn.
 pub fn substituted_for_group(program: &Program, block: &[Command], first: usize) -> Option<Vec<Command>> {
-    from_first(program, &block[first..], true).and_then(|_| substituted(program, block, first, true))
+    let planned = [&block[..first], &from_first(program, &block[first..], true)?].concat();
+    Some(substituted(program, &planned, first + 1, true).unwrap_or(planned))
 }
 
 /// Substitutes the list that the first of some commands stores.

@@ -11,7 +11,7 @@ use crate::world::{Kind, Variable};
 
 impl Lowering<'_> {
     pub fn dimensions(&self) -> usize {
-        2 + usize::from(self.planner.program.has_air)
+        self.planner.program.dimensions()
     }
 
     /// One item of `offset`, `location` or `direction`.

@@ -58,6 +58,13 @@ pub struct Program {
     pub memo: Memo,
 }
 
+impl Program {
+    /// The items of a vector in its world.
+    pub fn dimensions(&self) -> usize {
+        2 + usize::from(self.has_air)
+    }
+}
+
 impl Index<ProcedureId> for Program {
     type Output = Procedure;
 

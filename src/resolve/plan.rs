@@ -2,7 +2,7 @@
 
 use super::effects::{Effects, is_of_local};
 use crate::program::{AskerPart, Centre, Expr, ExprKind, NearestFilter, Plan, Query, Reference};
-use crate::words::families::{Place, Set, Suffix, Verb};
+use crate::words::families::{Place, Set, Suffix};
 use crate::words::{Effect, Tag};
 use crate::world::{Variable, variables::WHO};
 
@@ -25,8 +25,7 @@ pub fn plan(query: &Query, test_effects: &Effects) -> Plan {
         }
         Some(_) => NearestFilter::SameForAll,
     };
-    let wants_least =
-        matches!(query.name.verb, Verb::Min | Verb::WhoMin | Verb::MinOne) && query.name.set != Set::Patches;
+    let wants_least = query.name.verb.wants_least() && query.name.set != Set::Patches;
     query
         .value
         .as_ref()

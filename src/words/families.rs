@@ -239,6 +239,10 @@ impl Verb {
         matches!(self, Verb::Sum | Verb::Average)
     }
 
+    pub fn wants_least(self) -> bool {
+        matches!(self, Verb::Min | Verb::WhoMin | Verb::MinOne)
+    }
+
     /// Whether it reports one member, by a draw.
     pub fn chooses(self) -> bool {
         matches!(self, Verb::OneOf | Verb::MinOne | Verb::MaxOne)

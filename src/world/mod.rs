@@ -298,12 +298,7 @@ impl World {
             topology.axes()[axis].wrap_all(&mut moved);
             moved
         });
-        maths::zip_columns(
-            &xs,
-            &ys,
-            #[inline(always)]
-            move |x, y| topology.patch_or_none([x, y]),
-        )
+        topology.patches_or_none(&xs, &ys)
     }
 
     /// The patch at an angle from an agent's heading and a distance, or [`NONE`].

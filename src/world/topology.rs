@@ -388,6 +388,16 @@ impl Topology {
         whole_below(patch, self.x.length * self.y.length)
     }
 
+    /// The same for some points.
+    pub fn patches_or_none(self, xs: &[f64], ys: &[f64]) -> Vec<u32> {
+        crate::maths::zip_columns(
+            xs,
+            ys,
+            #[inline(always)]
+            move |x, y| self.patch_or_none([x, y]),
+        )
+    }
+
     #[inline(always)]
     pub fn centre(&self, patch: u32) -> Point {
         self.centre_of(self.cell_of(patch))

@@ -341,7 +341,7 @@ impl Frame {
                     !self.departed.get(row as usize).is_some_and(|&has_left| has_left)
                         & world.is_alive(self.agent(row))
                 };
-                rows.where_is(&rows.iter().map(stays).collect::<Vec<_>>(), true)
+                rows.filter(stays)
             }
         }
     }

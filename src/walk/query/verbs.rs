@@ -37,7 +37,7 @@ pub fn no_summary(verb: Verb, count: usize) -> Message {
 /// The index, among some, of the least or greatest value. The first wins a tie.
 #[inline]
 pub fn best(verb: Verb, values: &[f64], indices: impl Iterator<Item = usize>) -> Option<usize> {
-    let sign = if matches!(verb, Verb::WhoMin | Verb::MinOne) { 1.0 } else { -1.0 };
+    let sign = if verb.wants_least() { 1.0 } else { -1.0 };
     indices.reduce(|best, index| if sign * values[index] < sign * values[best] { index } else { best })
 }
 

@@ -170,14 +170,14 @@ impl Chunk<'_> {
 
     #[inline(never)]
     fn function(&mut self, function: Function, input: &Formula) -> Lanes {
-        if let Function::Other(code) = function {
-            return self.each([input, input], &|input, _| code(input));
-        }
-        let input = self.value(input);
         match function {
-            Function::Abs => input.abs(),
-            Function::Sqrt => input.sqrt(),
-            Function::Square | Function::Other(_) => input * input,
+            Function::Abs => self.value(input).abs(),
+            Function::Sqrt => self.value(input).sqrt(),
+            Function::Square => {
+                let base = self.value(input);
+                base * base
+            }
+            Function::Other(code) => self.each([input, input], &|input, _| code(input)),
         }
     }
 

@@ -119,13 +119,6 @@ impl Pair {
             Pair::Numbers([a, b]) => Some([a.get(world, machine)?, b.get(world, machine)?]),
         }
     }
-
-    /// The patch at this offset from the running agent, or [`NONE`](crate::world::NONE).
-    #[inline(always)]
-    pub fn patch(&self, world: &World, machine: &mut Machine) -> Option<u32> {
-        let offset = self.get(world, machine)?;
-        Some(world.patch_at(machine.turn.agent(), offset))
-    }
 }
 
 fn binary(a: Number, b: Number, code: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Node<f64> {

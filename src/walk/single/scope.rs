@@ -5,9 +5,10 @@ use super::lists::Stored;
 use super::node::{Builder, Node, node};
 use super::numbers::{Number, Pair};
 use super::search::Search;
+use super::values::Owner;
 use crate::plan::{Reach, as_asker};
 use crate::program::{Centre, NearestFilter, Plan, Query};
-use crate::words::families::{Place, Verb};
+use crate::words::families::{Place, Suffix, Verb};
 use crate::world::{Breed, EVERY_BREED, LinkKind, Location, ON_GROUND, Set};
 
 #[repr(u8)] // A tag of its own is quicker to test.
@@ -82,16 +83,10 @@ impl Builder<'_> {
             (Place::Here, _) if let Set::Links(kind) = name.set => Scope::OwnLinks(kind),
             (Place::Here, _) => Scope::Patch(None),
             (Place::On, _) => Scope::Patch(Some(self.patch(&inputs[0]))),
-            (Place::At, _) => {
-                let offset = self.pair(inputs);
-                Scope::Patch(Some(node(move |world, machine| offset.patch(world, machine))))
-            }
-            (Place::Towards, _) => {
-                let inputs = self.pair(inputs);
-                Scope::Patch(Some(node(move |world, machine| {
-                    let [angle, distance] = inputs.get(world, machine)?;
-                    Some(world.patch_towards(machine.turn.agent(), angle, distance))
-                })))
+            (place @ (Place::At | Place::Towards), _) => {
+                let suffix = if place == Place::At { Suffix::At } else { Suffix::Towards };
+                let owner = Owner::At(suffix, self.pair(inputs));
+                Scope::Patch(Some(node(move |world, machine| owner.slot(world, machine))))
             }
             (Place::Within, _) => Scope::Within(self.number(&inputs[0])),
             (Place::Around, _) => Scope::Around(self.number(&inputs[0])),

@@ -211,7 +211,7 @@ impl Changes {
     /// The items of a vector lie side by side among the totals.
     #[inline(always)]
     fn set_totals(&self, totals: &[f64], mut world: Option<&mut World>, machine: &mut Machine) {
-        let dimensions = 2 + usize::from(machine.context.program.has_air);
+        let dimensions = machine.context.program.dimensions();
         for (index, &(place, axis)) in self.totals.iter().enumerate() {
             let total = match (axis, &totals[index..]) {
                 (None, &[number, ..]) => number.into(),
@@ -227,17 +227,18 @@ impl Changes {
         for (variable, test, given) in &self.stores {
             let sets = |member| test.is_none_or(|test| table.get(test, member) == 1.0);
             let setters = slots.iter().copied().enumerate().filter(|&(member, _)| sets(member));
-            let value = |member| match *given {
-                Given::Constant(ref value) => value.clone(),
-                Given::Output(output, _) => Value::Bool(table.get(output, member) == 1.0),
-            };
             match (*variable, given) {
                 (Variable::Turtle(own), &Given::Constant(Value::Bool(truth))) => {
                     setters.for_each(|(_, slot)| world.turtles.set_truth(own, slot, truth))
                 }
-                (_, &Given::Output(output, Sort::Number)) => setters
+                (_, Given::Constant(value)) => {
+                    setters.for_each(|(_, slot)| world.set(*variable, slot, value.clone()))
+                }
+                (_, &Given::Output(output, Sort::Truth)) => setters.for_each(|(member, slot)| {
+                    world.set(*variable, slot, (table.get(output, member) == 1.0).into())
+                }),
+                (_, &Given::Output(output, _)) => setters
                     .for_each(|(member, slot)| world.set_number(*variable, slot, table.get(output, member))),
-                _ => setters.for_each(|(member, slot)| world.set(*variable, slot, value(member))),
             }
             machine.memory.changed.add(Variables::one(*variable));
         }

@@ -2,7 +2,7 @@
 
 use super::{Breed, EVERY_BREED, Turtles, is_of};
 use crate::maths::{self, sin_cos};
-use crate::value::{Numbers, Selection, SmallVector};
+use crate::value::{Selection, SmallVector};
 use crate::world::index::{Four, Index, Occupancy, Roster, Tree};
 use crate::world::lookups::{Journal, Lookups};
 use crate::world::ranks::Ranks;
@@ -62,14 +62,7 @@ impl Turtles {
     /// The patch under each of some turtles, or [`NONE`](crate::world::NONE).
     pub fn patches_under(&self, slots: Selection) -> Vec<u32> {
         let [xs, ys] = [&self.xs, &self.ys].map(|all| slots.view(all));
-        let topology = self.topology;
-        maths::zip(
-            slots.len(),
-            Numbers::Each(&xs),
-            Numbers::Each(&ys),
-            #[inline(always)]
-            move |x, y| topology.patch_or_none([x, y]),
-        )
+        self.topology.patches_or_none(&xs, &ys)
     }
 
     /// Adds, in order, the turtles of a breed within a radius of a wrapped point, but for `skipped`.
